@@ -1,0 +1,141 @@
+// Package cli holds what every tool does alike: flags, inputs, records,
+// diagnostics, and stopping when the reader of stdout goes away.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"reflect"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// A Tool describes one binary.
+type Tool struct {
+	Name, Summary string
+	// Examples ends the help, as it is.
+	Examples string
+	// UsageStatus and FailureStatus replace the usual 2 and 1.
+	UsageStatus, FailureStatus int
+	// CleansUp means that the command watches its context, and must be left to
+	// finish when the reader goes away. Other commands are abandoned.
+	CleansUp bool
+}
+
+// A Command is a pointer to a struct of kong flags.
+type Command interface {
+	Run(env *Env) error
+}
+
+// An Env is what a command runs in.
+type Env struct {
+	// Context ends, with ErrReaderGone as its cause, when nobody reads stdout any more.
+	Context context.Context
+	// Stdout is not buffered. Its errors name the cause.
+	Stdout io.Writer
+	// Parsed is the command line.
+	Parsed *kong.Context
+
+	tool   Tool
+	status atomic.Int32
+}
+
+type standardFlags struct {
+	Version    bool   `help:"Print the version."`
+	Completion string `hidden:"" placeholder:"SHELL"`
+}
+
+// Main runs a command with the process's arguments, and returns its exit status.
+func Main(tool Tool, command Command) int {
+	env := &Env{Stdout: stdout{}, tool: tool}
+	if proceed, err := env.parse(command); !proceed {
+		env.Fail(err)
+		return int(env.status.Load())
+	}
+	if tool.CleansUp {
+		// An ignored signal would stay ignored in the programs that the tool starts.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	} else {
+		signal.Ignore(syscall.SIGPIPE)
+	}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	env.Context = ctx
+	finished := make(chan struct{}, 2)
+	go func() { // ends with the process
+		if awaitHangup(os.Stdout) {
+			if cancel(ErrReaderGone); !tool.CleansUp {
+				finished <- struct{}{}
+			}
+		}
+	}()
+	go func() {
+		env.Fail(command.Run(env))
+		finished <- struct{}{}
+	}()
+	<-finished
+	return int(env.status.Load())
+}
+
+// parse fills in the command's flags, or answers --help, --version or --completion.
+func (e *Env) parse(command Command) (proceed bool, err error) {
+	var standard standardFlags
+	helped := false
+	parser, err := kong.New(command,
+		kong.Name(e.tool.Name), kong.Description(e.tool.Summary), kong.Embed(&standard),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
+		kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+	if err != nil {
+		return false, err
+	}
+	e.Parsed, err = parser.Parse(os.Args[1:])
+	switch {
+	case helped:
+		_, err = fmt.Fprintf(e.Stdout, "\nExamples:\n%s\n", strings.Trim(e.tool.Examples, "\n"))
+	case given(e.Parsed, err, "version") != nil:
+		_, err = fmt.Fprintln(e.Stdout, e.tool.Name, version())
+	case given(e.Parsed, err, "completion") != nil:
+		err = writeCompletion(e.Stdout, parser.Model.Node, given(e.Parsed, err, "completion").String())
+	case err != nil:
+		err = Usagef("%v; see %s --help", err, e.tool.Name)
+	default:
+		return true, nil
+	}
+	return false, err
+}
+
+// given returns the value of a flag if it is on the command line, even one
+// that is incomplete.
+func given(parsed *kong.Context, err error, name string) *reflect.Value {
+	if failure, ok := errors.AsType[*kong.ParseError](err); ok {
+		parsed = failure.Context
+	}
+	if parsed == nil {
+		return nil
+	}
+	for _, step := range parsed.Path {
+		if step.Flag != nil && step.Flag.Name == name {
+			return new(parsed.Value(step))
+		}
+	}
+	return nil
+}
+
+// decodeString replaces kong's, which goes through JSON and so alters bytes that are not UTF-8.
+func decodeString(ctx *kong.DecodeContext, target reflect.Value) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("needs a value")
+	}
+	target.SetString(token.String())
+	return nil
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// An ExitError is a failure with a status of its own. With no Err it is silent.
+type ExitError struct {
+	Status int
+	Err    error
+}
+
+func (e *ExitError) Error() string {
+	if e.Err == nil {
+		return "exit status " + strconv.Itoa(e.Status)
+	}
+	return e.Err.Error()
+}
+
+func (e *ExitError) Unwrap() error { return e.Err }
+
+type usageError struct{ error }
+
+// Usagef returns an error that is the command line's fault.
+func Usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
+
+// Fail reports err, if it is a failure, and makes it the exit status unless an
+// earlier one has. The command may go on, to write what it has.
+func (e *Env) Fail(err error) {
+	if err == nil || errors.Is(err, ErrReaderGone) {
+		return
+	}
+	status, silent := cmp.Or(e.tool.FailureStatus, 1), false
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		status, silent = exit.Status, exit.Err == nil
+	} else if errors.As(err, new(usageError)) {
+		status = cmp.Or(e.tool.UsageStatus, 2)
+	}
+	e.status.CompareAndSwap(0, int32(status))
+	if !silent {
+		e.Warn(err.Error())
+	}
+}
+
+// Warn writes one line on stderr. Control characters in it are escaped.
+func (e *Env) Warn(message string) {
+	fmt.Fprintf(os.Stderr, "%s: %s\n", e.tool.Name, escaped(message))
+}
+
+// Show writes lines of a screen on stderr, to explain a failure.
+func (e *Env) Show(lines []string) {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(strings.TrimRight("  | "+escaped(line), " ") + "\n")
+	}
+	fmt.Fprint(os.Stderr, text.String())
+}
+
+func escaped(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Cause strips the operation and the path from a file error, for a message that names them itself.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

@@ -1,0 +1,185 @@
+// Package escape splits terminal output into text, control characters and
+// escape sequences, as ECMA-48 defines them. It knows syntax and no meaning.
+//
+// The tokens do not depend on how the input is split between writes, except
+// that a run of text may arrive in pieces, even in mid-character. Bytes from
+// 0x80 up are never controls, because in UTF-8 they are parts of characters.
+// Memory use is constant.
+package escape
+
+// The control characters that have a part in the syntax.
+const (
+	BEL = 0x07
+	CAN = 0x18
+	SUB = 0x1a
+	ESC = 0x1b
+	DEL = 0x7f
+)
+
+// A Handler receives tokens in order. It must not keep its arguments.
+type Handler interface {
+	// Text receives a run of bytes with no C0 control and no DEL.
+	Text(run []byte)
+	// Control receives a C0 control other than ESC, CAN and SUB.
+	Control(b byte)
+	// Escape receives an ESC sequence, which has no parameters.
+	Escape(seq *Sequence)
+	// CSI receives a well-formed control sequence.
+	CSI(seq *Sequence)
+	// ControlString receives an OSC (kind ']') or a DCS (kind 'P').
+	ControlString(kind byte, payload []byte)
+}
+
+type state uint8
+
+const (
+	ground state = iota
+	inEscape
+	inCSI
+	inString
+)
+
+// A Parser holds what has been read of an unfinished sequence.
+// The zero value is ready to use, and reports no control strings.
+type Parser struct {
+	// MaxString is the longest control string to report. Longer ones are skipped.
+	MaxString int
+
+	state   state
+	seq     Sequence
+	kind    byte // of the control string being read
+	payload []byte
+	skipped bool // the control string is too long, or of a kind that nobody reads
+}
+
+// Pending reports whether the input so far ends inside a sequence.
+func (p *Parser) Pending() bool { return p.state != ground }
+
+// Parse passes the tokens in data to h.
+func (p *Parser) Parse(data []byte, h Handler) {
+	for len(data) > 0 {
+		var n int
+		switch p.state {
+		case ground:
+			n = p.ground(data, h)
+		case inEscape:
+			n = p.escape(data[0], h)
+		case inCSI:
+			n = p.csi(data, h)
+		case inString:
+			n = p.controlString(data, h)
+		}
+		data = data[n:]
+	}
+}
+
+// Each state's function returns the number of bytes that it consumed.
+
+func (p *Parser) ground(data []byte, h Handler) int {
+	n := TextLength(data)
+	if n > 0 {
+		h.Text(data[:n])
+	}
+	switch {
+	case n == len(data):
+		return n
+	case data[n] == ESC && n+1 < len(data) && data[n+1] == '[':
+		p.seq.reset()
+		p.state = inCSI
+		return n + 2
+	}
+	p.control(data[n], h)
+	return n + 1
+}
+
+// control acts on a C0 control or DEL, which may interrupt a sequence.
+func (p *Parser) control(b byte, h Handler) {
+	switch b {
+	case ESC:
+		p.seq.reset()
+		p.state = inEscape
+	case CAN, SUB:
+		p.state = ground
+	case DEL:
+	default:
+		h.Control(b)
+	}
+}
+
+func (p *Parser) escape(b byte, h Handler) int {
+	bare := p.seq.Intermediate == 0
+	switch {
+	case isControl(b):
+		p.control(b, h)
+	case b > DEL: // not a sequence after all, and text must not be lost
+		p.state = ground
+		return 0
+	case b < '0':
+		p.seq.addIntermediate(b)
+	case bare && b == '[':
+		p.state = inCSI
+	case bare && (b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_'):
+		p.state, p.kind, p.payload = inString, b, p.payload[:0]
+		p.skipped = p.MaxString == 0 || b != ']' && b != 'P'
+	default:
+		p.state, p.seq.Final = ground, b
+		if !p.seq.malformed {
+			h.Escape(&p.seq)
+		}
+	}
+	return 1
+}
+
+func (p *Parser) csi(data []byte, h Handler) int {
+	seq := &p.seq
+	for i, b := range data {
+		switch {
+		case b-'0' <= 9:
+			seq.addDigit(b)
+		case b >= '@' && b < DEL:
+			p.state, seq.Final = ground, b
+			if !seq.malformed {
+				h.CSI(seq)
+			}
+			return i + 1
+		case b == ';' || b == ':':
+			seq.addSeparator(b)
+		case isControl(b):
+			p.control(b, h)
+			return i + 1
+		case b > DEL:
+			p.state = ground
+			return i
+		case b < '0':
+			seq.addIntermediate(b)
+		default:
+			seq.addPrivate(b)
+		}
+	}
+	return len(data)
+}
+
+// controlString ends the string at any ESC, so the ST that usually follows is
+// read as an ESC sequence of its own.
+func (p *Parser) controlString(data []byte, h Handler) int {
+	n := TextLength(data)
+	if p.skipped = p.skipped || len(p.payload)+n > p.MaxString; !p.skipped {
+		p.payload = append(p.payload, data[:n]...)
+	}
+	if n == len(data) {
+		return n
+	}
+	switch b := data[n]; {
+	case b == CAN || b == SUB:
+		p.state = ground
+	case b == ESC || b == BEL && p.kind == ']':
+		if !p.skipped {
+			h.ControlString(p.kind, p.payload)
+		}
+		p.state = ground
+		if b == ESC {
+			p.control(b, h)
+		}
+	}
+	return n + 1
+}

@@ -1,0 +1,40 @@
+package render
+
+import (
+	"bufio"
+
+	"terminal-capture/internal/screen"
+)
+
+// A textEncoder counts white space, and writes it only when text follows.
+type textEncoder struct {
+	w                *bufio.Writer
+	join             bool
+	newlines, spaces int
+	started          bool
+}
+
+func (e *textEncoder) Line(line screen.Line) {
+	text := line.Trimmed()
+	if text != "" {
+		repeat(e.w, "\n", &e.newlines)
+		repeat(e.w, " ", &e.spaces)
+		e.w.WriteString(text)
+		e.started = true
+	}
+	if e.join && line.Wrapped {
+		e.spaces += len(line.Text) - len(text)
+	} else {
+		e.newlines, e.spaces = e.newlines+1, 0
+	}
+}
+
+func (e *textEncoder) Finish(s screen.Screen) error {
+	for _, line := range s.Lines {
+		e.Line(line)
+	}
+	if e.started {
+		e.w.WriteByte('\n')
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package screen
+
+import (
+	"iter"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
+)
+
+const (
+	firstCombining = 0x300 // every printable rune below it is narrow and joins nothing
+	zeroWidthJoin  = 0x200d
+	emojiSelector  = 0xfe0f
+)
+
+// RuneWidth returns the columns that a printable rune takes when it stands alone.
+func RuneWidth(r rune) int {
+	switch {
+	case r < firstCombining, r >= 0x2500 && r <= 0x259f: // Latin, box lines and blocks
+		return 1
+	case r >= 0x4e00 && r <= 0x9fff: // ideographs
+		return 2
+	case isRegional(r): // only a pair is a flag
+		return 1
+	case r >= 0x1160 && r <= 0x11ff, r >= 0xd7b0 && r <= 0xd7ff: // Hangul vowels and finals
+		return 0
+	}
+	return displaywidth.Rune(r)
+}
+
+func isRegional(r rune) bool { return r >= 0x1f1e6 && r <= 0x1f1ff }
+func isSkinTone(r rune) bool { return r >= 0x1f3fb && r <= 0x1f3ff }
+
+// isPictograph errs towards yes. It is only asked about the neighbours of a
+// joiner, a selector or a skin tone, which are put there to make an emoji.
+func isPictograph(r rune) bool {
+	switch {
+	case r < 0x203c:
+		return r == '©' || r == '®'
+	case r < 0x3300:
+		return unicode.In(r, unicode.So, unicode.Sm) || r == '‼' || r == '⁉' || r == 'ℹ'
+	}
+	return r >= 0x1f000 && r <= 0x1faff && !isRegional(r)
+}
+
+// MayJoin is a quick test: if it fails, r starts a cell wherever it stands.
+func MayJoin(r rune, width int) bool {
+	return width == 0 || r >= 0x2194 && r < 0x2c00 || r >= 0x1f000 && r <= 0x1faff
+}
+
+// A Cluster sums up the runes in one cell, as far as joining depends on them.
+type Cluster struct {
+	First, Last rune
+	Width       int
+}
+
+// Join reports whether r, whose own width is given, belongs in the same cell,
+// and if so adds it. Marks join anything. An emoji sequence (a skin tone, a
+// flag, a selector or a joined family) is one cell of two columns.
+func (c *Cluster) Join(r rune, width int) bool {
+	switch {
+	case !MayJoin(r, width):
+		return false
+	case r == emojiSelector && c.Last == c.First && (isPictograph(c.First) || isKeycap(c.First)),
+		isRegional(r) && isRegional(c.Last) && c.Width == 1,
+		isSkinTone(r) && isPictograph(c.First) && isPictograph(c.Last) && !isSkinTone(c.Last),
+		c.Last == zeroWidthJoin && isPictograph(c.First) && isPictograph(r):
+		c.Width = 2
+	case width != 0:
+		return false
+	}
+	c.Last = r
+	return true
+}
+
+func isKeycap(r rune) bool { return r >= '0' && r <= '9' || r == '#' || r == '*' }
+
+// Clusters yields the cells that text fills, each with its width.
+func Clusters(text string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		var cluster Cluster
+		start := 0
+		for i, r := range text {
+			width := RuneWidth(r)
+			if i > 0 && cluster.Join(r, width) {
+				continue
+			}
+			if i > 0 && !yield(text[start:i], cluster.Width) {
+				return
+			}
+			cluster, start = Cluster{r, r, width}, i
+		}
+		if text != "" {
+			yield(text[start:], cluster.Width)
+		}
+	}
+}
+
+// WouldJoin reports whether the first character of right would join the last
+// cell of left, if it were printed straight after it.
+func WouldJoin(left, right string) bool {
+	r, _ := utf8.DecodeRuneInString(right)
+	width := RuneWidth(r)
+	if left == "" || !MayJoin(r, width) {
+		return false
+	}
+	var cluster Cluster
+	for text, w := range Clusters(left) {
+		cluster = ClusterOf(text, w)
+	}
+	return cluster.Join(r, width)
+}
+
+// ClusterOf sums up the text of one cell.
+func ClusterOf(text string, width int) Cluster {
+	first, _ := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return Cluster{first, last, width}
+}

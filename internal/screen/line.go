@@ -1,0 +1,105 @@
+package screen
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Line is one row.
+type Line struct {
+	// Text has a wide character once. It ends in spaces only where they show,
+	// as a coloured background does, or where the row is wrapped.
+	Text string
+	// Runs divides Text by style. It is nil if all of Text is plain.
+	Runs []Run
+	// Wrapped means that the text reached the margin and goes on in the next row.
+	Wrapped bool
+}
+
+// A Run is a stretch of one style. It ends where the next begins, and no
+// cluster crosses that border.
+type Run struct {
+	Offset int // in Line.Text
+	Style  Style
+}
+
+// A Span is a piece of a line, with its place on the screen.
+type Span struct {
+	Text       string
+	Col, Width int
+	Style      Style
+}
+
+// Trimmed returns the text without spaces at its end.
+func (l Line) Trimmed() string { return strings.TrimRight(l.Text, " ") }
+
+// Styled yields the text of each run, with its style.
+func (l Line) Styled() iter.Seq2[string, Style] {
+	return func(yield func(string, Style) bool) {
+		if l.Runs == nil && l.Text != "" {
+			yield(l.Text, Style{})
+		}
+		for i, run := range l.Runs {
+			end := len(l.Text)
+			if i+1 < len(l.Runs) {
+				end = l.Runs[i+1].Offset
+			}
+			if !yield(l.Text[run.Offset:end], run.Style) {
+				return
+			}
+		}
+	}
+}
+
+// Spans yields each run with its columns.
+func (l Line) Spans() iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		col := 0
+		for text, style := range l.Styled() {
+			width := Width(text)
+			if !yield(Span{text, col, width, style}) {
+				return
+			}
+			col += width
+		}
+	}
+}
+
+// Cells yields each character, or cluster, with its columns.
+func (l Line) Cells() iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		col := 0
+		for text, style := range l.Styled() {
+			for cluster, width := range Clusters(text) {
+				if !yield(Span{cluster, col, width, style}) {
+					return
+				}
+				col += width
+			}
+		}
+	}
+}
+
+// Width returns the number of columns that the line takes.
+func (l Line) Width() (width int) {
+	for text := range l.Styled() {
+		width += Width(text)
+	}
+	return width
+}
+
+// Width returns the number of columns that text takes.
+func Width(text string) (width int) {
+	ascii := true
+	for i := 0; i < len(text) && ascii; i++ {
+		ascii = text[i] < utf8.RuneSelf
+	}
+	if ascii {
+		return len(text)
+	}
+	for _, w := range Clusters(text) {
+		width += w
+	}
+	return width
+}

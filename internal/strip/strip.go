@@ -1,0 +1,159 @@
+// Package strip removes escape sequences and control characters from a stream.
+//
+// It keeps \n, \t and \r, and passes every other byte on unchanged, valid UTF-8
+// or not. The output does not depend on how the input is split between writes.
+package strip
+
+import (
+	"io"
+
+	"terminal-capture/internal/escape"
+)
+
+// CR says what becomes of a carriage return.
+type CR uint8
+
+const (
+	// Keep passes it on.
+	Keep CR = iota
+	// Drop removes it.
+	Drop
+	// Overwrite removes it, and the text that a later state of the line replaces.
+	Overwrite
+)
+
+// Options choose what is left in place of the sequences.
+type Options struct {
+	CR CR
+	// Spaces turns cursor moves into white space.
+	Spaces bool
+	// Records keeps each NUL, and lets it end any sequence.
+	Records bool
+}
+
+// A Writer strips what is written to it, and passes the rest on at once. Only
+// Overwrite holds anything back: the line that may yet be replaced.
+type Writer struct {
+	w      io.Writer
+	opts   Options
+	parser escape.Parser
+	out    []byte
+	cursor cursor
+	line   overwriter
+}
+
+// NewWriter returns a Writer. Call End when the input ends.
+func NewWriter(w io.Writer, opts Options) *Writer { return &Writer{w: w, opts: opts} }
+
+func (s *Writer) Write(data []byte) (int, error) {
+	for rest := data; len(rest) > 0; {
+		if !s.parser.Pending() && !s.opts.Spaces && s.opts.CR != Overwrite {
+			rest = rest[s.skim(rest):]
+		}
+		n := min(len(rest), 1)
+		n += escape.TextLength(rest[n:])
+		if n > 0 && rest[0] == 0 && s.opts.Records {
+			s.endRecord()
+			s.out, n = append(s.out, 0), 1
+		} else {
+			s.parser.Parse(rest[:n], handler{s})
+		}
+		rest = rest[n:]
+	}
+	return len(data), s.flush()
+}
+
+// End writes what is held back, and forgets any unfinished sequence.
+func (s *Writer) End() error {
+	s.endRecord()
+	return s.flush()
+}
+
+func (s *Writer) endRecord() {
+	s.out = s.line.end(s.out)
+	s.parser, s.cursor = escape.Parser{}, cursor{}
+}
+
+func (s *Writer) flush() (err error) {
+	if len(s.out) > 0 {
+		_, err = s.w.Write(s.out)
+		s.out = s.out[:0]
+	}
+	return err
+}
+
+// skim is the fast path for text, line ends and complete control sequences,
+// which is nearly all input. It returns how much it took; the parser does the rest.
+func (s *Writer) skim(data []byte) int {
+	out, i := s.out, 0
+	for i < len(data) {
+		switch b := data[i]; {
+		case b == escape.ESC:
+			n := escape.CSILength(data[i:])
+			if n == 0 {
+				s.out = out
+				return i
+			}
+			i += n
+		case b == '\n' || b == '\t' || b == '\r' && s.opts.CR == Keep:
+			out = append(out, b)
+			i++
+		default:
+			n := escape.TextLength(data[i:])
+			if n == 0 {
+				s.out = out
+				return i
+			}
+			out = append(out, data[i:i+n]...)
+			i += n
+		}
+	}
+	s.out = out
+	return i
+}
+
+type handler struct{ *Writer }
+
+func (s handler) Text(run []byte) {
+	if s.opts.Spaces {
+		s.catchUp(run)
+	}
+	s.emit(run)
+}
+
+func (s *Writer) emit(text []byte) {
+	if s.opts.CR == Overwrite {
+		s.out = s.line.add(s.out, text)
+	} else {
+		s.out = append(s.out, text...)
+	}
+}
+
+func (s handler) Control(b byte) {
+	s.cursor.control(b)
+	switch {
+	case b == '\t':
+		s.emit([]byte{b})
+	case b == '\n':
+		s.newline()
+	case b == '\r' && s.opts.CR == Keep:
+		s.out = append(s.out, b)
+	case b == '\r':
+		s.line.returned = true
+	}
+}
+
+func (s *Writer) newline() { s.out = append(s.line.end(s.out), '\n') }
+
+func (s handler) CSI(seq *escape.Sequence) {
+	if seq.Private|seq.Intermediate != 0 {
+		return
+	}
+	s.cursor.csi(seq)
+	if s.opts.CR == Overwrite {
+		s.line.csi(seq)
+	}
+}
+
+func (s handler) Escape(seq *escape.Sequence) { s.cursor.escape(seq) }
+func (handler) ControlString(byte, []byte)    {}

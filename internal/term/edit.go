@@ -1,0 +1,83 @@
+package term
+
+// erased is what erasing leaves: a space with the current background.
+func (t *Terminal) erased() cell { return cell{' ', pen{bg: t.pen.bg}} }
+
+// el erases in the line. During a pending wrap the cursor is still on the last
+// column, so that is erased too, and the wrap is cancelled.
+func (t *Terminal) el(which int) {
+	from, to := 0, t.size.Cols
+	switch which {
+	case 0:
+		from = t.x
+	case 1:
+		to = t.x + 1
+	case 2:
+	default:
+		return
+	}
+	t.grid.fill(t.y, from, to, t.erased())
+	t.wrapNext = false
+}
+
+func (t *Terminal) ed(which int) {
+	from, to := 0, t.size.Rows
+	switch which {
+	case 0:
+		from = t.y + 1
+	case 1:
+		to = t.y
+	case 2:
+	case 3:
+		t.history.clear()
+		return
+	default:
+		return
+	}
+	t.el(which)
+	for y := from; y < to; y++ {
+		t.grid.fill(y, 0, t.size.Cols, t.erased())
+	}
+	if t.grid == t.primary && (which != 0 || t.x+t.y == 0) {
+		t.history.endLine()
+	}
+	t.repaints++
+}
+
+func (t *Terminal) ech(n int) {
+	t.grid.fill(t.y, t.x, min(t.x+n, t.size.Cols), t.erased())
+	t.wrapNext = false
+}
+
+func (t *Terminal) ich(n int) {
+	t.grid.insert(t.y, t.x, n, t.erased())
+	t.wrapNext = false
+}
+
+func (t *Terminal) dch(n int) {
+	t.grid.remove(t.y, t.x, n, t.erased())
+	t.wrapNext = false
+}
+
+// shiftColumns inserts n columns at x in every row of the region, or deletes
+// them if n is negative. It serves DECIC, DECDC, SR and SL.
+func (t *Terminal) shiftColumns(x, n int) {
+	if !t.inRegion() {
+		return
+	}
+	for y := t.top; y <= t.bottom; y++ {
+		if n > 0 {
+			t.grid.insert(y, x, n, t.erased())
+		} else {
+			t.grid.remove(y, x, -n, t.erased())
+		}
+	}
+}
+
+func (t *Terminal) decaln() {
+	t.top, t.bottom, t.origin = 0, t.size.Rows-1, false
+	for y := range t.size.Rows {
+		t.grid.fill(y, 0, t.size.Cols, cell{r: 'E'})
+	}
+	t.cup(0, 0)
+}

@@ -1,0 +1,126 @@
+package term
+
+// Modes are the switches that a program sets. The zero value is the initial state.
+type Modes struct {
+	AppCursor      bool // DECCKM: arrows send SS3
+	NewLine        bool // LNM: Enter sends CR LF
+	CursorHidden   bool
+	BracketedPaste bool
+	Synchronized   bool // mode 2026: a frame is being drawn
+	Mouse          int  // the tracking mode: 9, 1000, 1002, 1003, or 0 for none
+	MouseSGR       bool // mode 1006
+
+	insert, noWrap, focus bool
+}
+
+// flag returns the variable behind a mode that is just a switch, and whether
+// it holds the opposite of the mode.
+func (t *Terminal) flag(private bool, mode int) (value *bool, inverted bool) {
+	m := &t.modes
+	if !private {
+		switch mode {
+		case 4:
+			return &m.insert, false
+		case 20:
+			return &m.NewLine, false
+		}
+		return nil, false
+	}
+	switch mode {
+	case 1:
+		return &m.AppCursor, false
+	case 6:
+		return &t.origin, false
+	case 7:
+		return &m.noWrap, true
+	case 25:
+		return &m.CursorHidden, true
+	case 1004:
+		return &m.focus, false
+	case 1006:
+		return &m.MouseSGR, false
+	case 2004:
+		return &m.BracketedPaste, false
+	case 2026:
+		return &m.Synchronized, false
+	}
+	return nil, false
+}
+
+func (t *Terminal) setMode(private bool, mode int, on bool) {
+	if value, inverted := t.flag(private, mode); value != nil {
+		*value = on != inverted
+	}
+	if !private {
+		return
+	}
+	switch mode {
+	case 6:
+		t.cup(0, 0)
+	case 9, 1000, 1002, 1003:
+		if t.modes.Mouse = 0; on {
+			t.modes.Mouse = mode
+		}
+	case 47, 1047, 1049:
+		t.switchScreen(mode, on)
+	case 1048:
+		if on {
+			t.decsc()
+		} else {
+			t.decrc()
+		}
+	}
+}
+
+// switchScreen enters or leaves the alternate screen. Mode 1049 also saves the
+// cursor and clears on the way in, and 1047 clears on the way out.
+func (t *Terminal) switchScreen(mode int, alternate bool) {
+	t.repaints++
+	t.sawTerminal()
+	clearScreen := func() {
+		for y := range t.size.Rows {
+			t.grid.fill(y, 0, t.size.Cols, t.erased())
+		}
+	}
+	if !alternate {
+		if mode == 1047 && t.grid != t.primary {
+			clearScreen()
+		}
+		if t.grid = t.primary; mode == 1049 {
+			t.decrc()
+		}
+		return
+	}
+	if mode == 1049 {
+		t.decsc()
+	}
+	if t.alternate == nil {
+		t.alternate = newGrid(t.size)
+	}
+	if t.grid = t.alternate; mode == 1049 {
+		clearScreen()
+	}
+}
+
+// modeReport returns DECRPM's value: 0 unknown, 1 set, 2 reset, 3 always set.
+func (t *Terminal) modeReport(private bool, mode int) int {
+	var on bool
+	switch value, inverted := t.flag(private, mode); {
+	case value != nil:
+		on = *value != inverted
+	case !private:
+		return 0
+	case mode == 9 || mode == 1000 || mode == 1002 || mode == 1003:
+		on = t.modes.Mouse == mode
+	case mode == 47 || mode == 1047 || mode == 1049:
+		on = t.grid != t.primary
+	case mode == 2027: // an emoji cluster is one cell
+		return 3
+	default:
+		return 0
+	}
+	if on {
+		return 1
+	}
+	return 2
+}

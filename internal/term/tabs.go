@@ -1,0 +1,37 @@
+package term
+
+const tabWidth = 8
+
+// growTabs gives the default stops to columns that are new.
+func (t *Terminal) growTabs() {
+	for x := len(t.tabs); x < t.size.Cols; x++ {
+		t.tabs = append(t.tabs, x%tabWidth == 0)
+	}
+}
+
+// cht moves forward by n stops. At the margin a pending wrap stays pending.
+func (t *Terminal) cht(n int) {
+	for n > 0 && t.x < t.size.Cols-1 {
+		if t.x++; t.tabs[t.x] {
+			n--
+		}
+	}
+}
+
+func (t *Terminal) cbt(n int) {
+	t.wrapNext = false
+	for n > 0 && t.x > 0 {
+		if t.x--; t.tabs[t.x] {
+			n--
+		}
+	}
+}
+
+func (t *Terminal) tbc(which int) {
+	switch which {
+	case 0:
+		t.tabs[t.x] = false
+	case 3:
+		clear(t.tabs)
+	}
+}
