@@ -3,6 +3,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -30,6 +31,7 @@ type options struct {
 	Interval   time.Duration `group:"Output" default:"100ms" help:"The least time between snapshots."`
 	Scrollback int           `group:"Output" default:"10000" help:"Lines above the screen that a snapshot holds."`
 	Record     string        `group:"Output" placeholder:"FILE" help:"Also write an asciicast v2 file."`
+	Tee        string        `group:"Output" placeholder:"FILE" help:"Also write the raw bytes to a file."`
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
 	Idle    *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. Default: 4s in raw mode, without --until."`
@@ -38,9 +40,10 @@ type options struct {
 	Grace   time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
 
 	stepFlags
-	Warmup    time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
-	StepDelay time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
-	Ignore    []string      `group:"Pacing" placeholder:"REGEX" sep:"none" help:"Text that --wait-stable overlooks, such as a clock."`
+	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
+	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
+	OptionalSteps bool          `group:"Pacing" help:"Take the steps as far as the program allows; one that is never met is no failure."`
+	Ignore        []string      `group:"Pacing" placeholder:"REGEX" sep:"none" help:"Text that --wait-stable overlooks, such as a clock."`
 
 	Program []string `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
 }
@@ -82,6 +85,14 @@ func (o *options) Run(env *cli.Env) error {
 	if err != nil {
 		return err
 	}
+	if o.Tee != "" {
+		file, err := os.Create(o.Tee)
+		if err != nil {
+			return fmt.Errorf("--tee %s: %w", o.Tee, cli.Cause(err))
+		}
+		defer file.Close()
+		opts.Tee = file
+	}
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
 	status, err := capture.Run(ctx, opts)
@@ -106,7 +117,7 @@ func (o *options) Run(env *cli.Env) error {
 func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	opts = capture.Options{
 		Spec:   child.Spec{Args: cli.Program(o.Program), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}},
-		Warmup: o.Warmup, StepDelay: o.StepDelay, Timeout: o.Timeout, Grace: o.Grace, Idle: o.Idle,
+		Warmup: o.Warmup, StepDelay: o.StepDelay, Timeout: o.Timeout, Grace: o.Grace, Idle: o.Idle, OptionalSteps: o.OptionalSteps,
 		Output: env.Stdout, Snapshots: o.Snapshots, Interval: o.Interval, Scrollback: o.Scrollback, Record: o.Record,
 		Notice: env.Warn,
 	}

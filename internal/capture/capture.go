@@ -32,8 +32,10 @@ var ErrTimeout = errors.New("timed out")
 type Options struct {
 	child.Spec
 	Steps []steps.Step
-	Until *steps.Step
-	Masks []session.Pattern
+	// OptionalSteps means that steps that are never met are no failure.
+	OptionalSteps bool
+	Until         *steps.Step
+	Masks         []session.Pattern
 
 	Warmup, StepDelay, Timeout, Grace time.Duration
 	Idle                              *time.Duration // nil for the default
@@ -42,7 +44,8 @@ type Options struct {
 	Snapshots  bool
 	Interval   time.Duration
 	Scrollback int
-	Record     string // a file name
+	Record     string    // a file name
+	Tee        io.Writer // also gets the raw bytes
 
 	// Notice receives what is worth knowing about a run that goes well.
 	Notice func(message string)
@@ -111,27 +114,33 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 
 func (r *run) start() (err error) {
 	opts := session.Options{Spec: r.Spec, Unwatched: len(r.Steps) == 0 && r.Until == nil}
-	switch {
-	case r.Snapshots && r.recorder != nil:
-		opts.Scrollback, opts.Output = r.Scrollback, r.recorder
-	case r.Snapshots:
+	var outputs fanOut
+	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
-	case r.recorder != nil:
-		opts.Output = both{r.Output, r.recorder}
-	default:
-		opts.Output = r.Output
+	} else {
+		outputs = append(outputs, r.Output)
+	}
+	if r.recorder != nil {
+		outputs = append(outputs, r.recorder)
+	}
+	if r.Tee != nil {
+		outputs = append(outputs, r.Tee)
+	}
+	if outputs != nil {
+		opts.Output = outputs
 	}
 	r.session, err = session.Start(opts)
 	return err
 }
 
-// both writes to the second even if the first fails, so that neither loses what the other has.
-type both [2]io.Writer
+// A fanOut writes to all even if one fails, so that none loses what another has.
+type fanOut []io.Writer
 
-func (b both) Write(data []byte) (int, error) {
-	_, err := b[0].Write(data)
-	if _, second := b[1].Write(data); err == nil {
-		err = second
+func (f fanOut) Write(data []byte) (n int, err error) {
+	for _, w := range f {
+		if _, failure := w.Write(data); err == nil {
+			err = failure
+		}
 	}
 	return len(data), err
 }

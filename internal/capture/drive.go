@@ -24,6 +24,9 @@ func (r *run) drive(ctx context.Context) (status int, err error) {
 	}
 	unsent := false
 	for i, step := range r.Steps {
+		if r.OptionalSteps && ctx.Err() != nil {
+			break
+		}
 		r.pending = fmt.Sprintf("step %d (%v)", i+1, step)
 		pause := r.StepDelay
 		if i == 0 {
@@ -35,12 +38,15 @@ func (r *run) drive(ctx context.Context) (status int, err error) {
 		if err == nil {
 			err = step.Run(ctx, stage)
 		}
-		if errors.Is(err, session.ErrEnded) && !step.Waits {
+		switch ended := errors.Is(err, session.ErrEnded); {
+		case r.OptionalSteps && (ended || ctx.Err() != nil):
+			err = nil
+		case ended && !step.Waits:
 			if !unsent {
 				r.Notice("the program ended before " + r.pending)
 			}
 			unsent, err = true, nil
-		} else if err != nil {
+		case err != nil:
 			return 0, err
 		}
 	}

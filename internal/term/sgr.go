@@ -72,3 +72,10 @@ func extendedColor(seq *escape.Sequence, i int, c *screen.Color) int {
 	}
 	return i
 }
+
+// ApplySGR returns what an SGR sequence makes of a style.
+func ApplySGR(style screen.Style, seq *escape.Sequence) screen.Style {
+	p := pen{fg: style.FG, bg: style.BG, attrs: style.Attrs}
+	p.sgr(seq)
+	return screen.Style{FG: p.fg, BG: p.bg, Attrs: p.attrs, Link: style.Link}
+}
