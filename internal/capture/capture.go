@@ -21,8 +21,8 @@ const (
 	DefaultIdle = 4 * time.Second
 	// lastWrite is how long the reader gets to take the rest, once time is up.
 	lastWrite = 2 * time.Second
-	// shownLines is how much of the screen explains a failure.
-	shownLines = 10
+	// How much of the screen explains a failure.
+	shownLines, shownWidth = 10, 200
 )
 
 // ErrTimeout is the cause of a run that reached Options.Timeout.

@@ -111,7 +111,7 @@ func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
 func lastLines(text string, n int) (lines []string) {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, " \n"); line != "" {
-			lines = append(lines, line)
+			lines = append(lines, strings.TrimRight(fmt.Sprintf("%.*s", shownWidth, line), " "))
 		}
 	}
 	return lines[max(len(lines)-n, 0):]

@@ -158,3 +158,9 @@ func (c *Child) Activity() (cpu uint64, runnable bool) {
 	}
 	return cpu, runnable
 }
+
+// Alive reports whether a process exists and has not ended.
+func Alive(pid int) bool {
+	p, ok := inspect(pid)
+	return ok && !p.zombie
+}

@@ -13,7 +13,7 @@ import (
 // findCode says of each line whether it is in a fence.
 func (l *layout) findCode(lines []row) []bool {
 	code := make([]bool, len(lines))
-	if !l.styled {
+	if !l.rich {
 		return code
 	}
 	var seeds []int

@@ -14,6 +14,8 @@ type layout struct {
 	release
 	width  int
 	styled bool
+	// rich means that the theme has more than 16 colours, so that those can only be syntax.
+	rich bool
 	// marked means that the input has kept its no-break spaces.
 	marked bool
 
@@ -39,6 +41,7 @@ func isRule(r row) bool {
 func divide(in *input) layout {
 	l := layout{styled: in.styled, transcript: in.rows}
 	l.marked = slices.ContainsFunc(in.rows, func(r row) bool { return strings.Contains(r.Text, noBreakSpace) })
+	l.rich = slices.ContainsFunc(in.rows, func(r row) bool { return r.some(func(s screen.Style) bool { return s.FG != 0 && !isBasic(s) }) })
 	version := l.cutBanner()
 	hints := l.cutBox()
 	if !l.hasBox {

@@ -40,16 +40,7 @@ func (r row) outdent(n int) row { return r.slice(min(n, r.indent()), len(r.Text)
 
 func (r row) trimmed() row { return r.slice(0, len(r.Trimmed())).outdent(len(r.Text)) }
 
-// slice returns the bytes from one offset to another.
-func (r row) slice(from, to int) row {
-	part := row{screen.Line{Text: r.Text[from:to]}}
-	for i, run := range r.Runs {
-		if run.Offset < to && from < to && (i+1 == len(r.Runs) || r.Runs[i+1].Offset > from) {
-			part.Runs = append(part.Runs, screen.Run{Offset: max(run.Offset-from, 0), Style: run.Style})
-		}
-	}
-	return part
-}
+func (r row) slice(from, to int) row { return row{r.Slice(from, to)} }
 
 // firstStyle returns the style of the first character that is not a space.
 func (r row) firstStyle() screen.Style {

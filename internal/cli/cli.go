@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -97,7 +98,11 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	e.Parsed, err = parser.Parse(os.Args[1:])
+	if e.Parsed, err = parser.Parse(os.Args[1:]); err != nil && !helped {
+		if parsed, retryErr := parser.Parse(phraseLast(os.Args[1:])); retryErr == nil {
+			e.Parsed, err = parsed, nil
+		}
+	}
 	switch {
 	case helped:
 		_, err = fmt.Fprintf(e.Stdout, "\nExamples:\n%s\n", strings.Trim(e.tool.Examples, "\n"))
@@ -111,6 +116,18 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 		return true, nil
 	}
 	return false, err
+}
+
+// phraseLast moves an argument such as "-- INSERT --", which no flag can be, to behind a "--".
+func phraseLast(args []string) []string {
+	at := slices.IndexFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return strings.HasPrefix(name, "-") && strings.Contains(name, " ")
+	})
+	if at < 0 || slices.Contains(args, "--") {
+		return args
+	}
+	return slices.Concat(args[:at], args[at+1:], []string{"--", args[at]})
 }
 
 // given returns the value of a flag if it is on the command line, even one

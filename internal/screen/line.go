@@ -34,6 +34,17 @@ type Span struct {
 // Trimmed returns the text without spaces at its end.
 func (l Line) Trimmed() string { return strings.TrimRight(l.Text, " ") }
 
+// Slice returns the part of the line between two offsets in its text.
+func (l Line) Slice(from, to int) Line {
+	part := Line{Text: l.Text[from:to]}
+	for i, run := range l.Runs {
+		if run.Offset < to && from < to && (i+1 == len(l.Runs) || l.Runs[i+1].Offset > from) {
+			part.Runs = append(part.Runs, Run{Offset: max(run.Offset-from, 0), Style: run.Style})
+		}
+	}
+	return part
+}
+
 // Styled yields the text of each run, with its style.
 func (l Line) Styled() iter.Seq2[string, Style] {
 	return func(yield func(string, Style) bool) {

@@ -1,9 +1,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -15,6 +17,9 @@ import (
 
 // ErrNotShown means that input was not sent, because its condition is not on the screen.
 var ErrNotShown = errors.New("the text is not on the screen")
+
+// ErrNotReading means that input was not all sent, because the program has stopped reading.
+var ErrNotReading = errors.New("the program is not reading its input, so not all of it was sent")
 
 // An Input is one thing to send. The zero value sends nothing.
 type Input struct {
@@ -61,9 +66,10 @@ func Line(text string) []Input {
 }
 
 type keyboard struct {
-	ready atomic.Bool   // start-up is over
-	turn  chan struct{} // held for one Send
-	wire  chan struct{} // held for one write, by a Send or by a reply
+	patience time.Duration
+	ready    atomic.Bool   // start-up is over
+	turn     chan struct{} // held for one Send
+	wire     chan struct{} // held for one write, by a Send or by a reply
 
 	// The rest belongs to the holder of turn.
 	last   sent
@@ -162,18 +168,32 @@ func (s *Session) transmit(ctx context.Context, data []byte) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(s.reading, func() { cancel(ErrEnded) })()
+	progress, pieceLength := func() {}, len(data)
+	if patience := s.keyboard.patience; patience > 0 {
+		timer := time.AfterFunc(patience, func() { cancel(ErrNotReading) })
+		defer timer.Stop()
+		progress, pieceLength = func() { timer.Reset(patience) }, child.MaxLine
+	}
 	if err := acquire(ctx, s.keyboard.wire); err != nil {
 		return err
 	}
 	defer func() { <-s.keyboard.wire }()
-	err := s.child.Write(ctx, data)
-	if err != nil && ctx.Err() == nil {
-		return ErrEnded // only a closed terminal refuses input
+	for piece := range slices.Chunk(data, max(pieceLength, 1)) {
+		if err := s.child.Write(ctx, piece); err != nil {
+			return cmp.Or(context.Cause(ctx), ErrEnded) // only a closed terminal refuses input
+		}
+		progress()
 	}
-	return err
+	return nil
 }
 
+// acquire takes a free lock even if ctx has ended.
 func acquire(ctx context.Context, lock chan<- struct{}) error {
+	select {
+	case lock <- struct{}{}:
+		return nil
+	default:
+	}
 	select {
 	case lock <- struct{}{}:
 		return nil

@@ -74,3 +74,10 @@ func calmNeeded(drawn, raw bool) time.Duration {
 	}
 	return calmBlank
 }
+
+// AwaitText returns when the screen is not blank.
+func (s *Session) AwaitText(ctx context.Context) error {
+	return s.watch(ctx, func(time.Time) (bool, time.Time) {
+		return len(screen.TrimBlank(s.term.Screen().Lines)) > 0, time.Time{}
+	})
+}

@@ -29,6 +29,8 @@ type Options struct {
 	Output io.Writer
 	// Unwatched promises that nothing will wait for text, which saves keeping what scrolls off.
 	Unwatched bool
+	// Patience, if set, is how long a program may refuse input before Send fails with ErrNotReading.
+	Patience time.Duration
 }
 
 // A Session is one program and its screen.
@@ -67,7 +69,7 @@ func Start(opts Options) (*Session, error) {
 	s := &Session{
 		child: program, output: opts.Output, started: time.Now(), drained: make(chan struct{}),
 		replies: make(chan string, maxReplies), watchers: map[*watcher]struct{}{},
-		keyboard: keyboard{turn: make(chan struct{}, 1), wire: make(chan struct{}, 1)},
+		keyboard: keyboard{patience: opts.Patience, turn: make(chan struct{}, 1), wire: make(chan struct{}, 1)},
 	}
 	s.reading, s.stopReading = context.WithCancel(context.Background())
 	s.frames.lastOutput = s.started

@@ -81,3 +81,17 @@ func (s *Session) Follow(ctx context.Context, interval time.Duration, withScroll
 	}
 	return nil
 }
+
+// Size returns the size of the screen.
+func (s *Session) Size() screen.Size {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.term.Size()
+}
+
+// Modes returns the modes that the program has set.
+func (s *Session) Modes() term.Modes {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.term.Modes()
+}

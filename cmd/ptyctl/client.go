@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"io"
+	"os"
+	"strings"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host"
+	"terminal-capture/internal/render"
+	"terminal-capture/internal/screen"
+)
+
+// A client is what every command works with.
+type client struct {
+	*cli.Env
+	folder  host.Folder
+	session *string
+	format  string
+}
+
+// result is the JSON of a command that has little to say.
+type result struct {
+	Success   bool   `json:"success"`
+	SessionID string `json:"session_id,omitempty"`
+	Error     string `json:"error,omitempty"`
+}
+
+// id returns the session that is meant. An id that is given and empty, as from
+// a run that failed, is an error: it must not fall through to another session.
+func (c *client) id(argument *string) (string, error) {
+	if given := cmp.Or(argument, c.session); given != nil {
+		return *given, host.CheckID(*given)
+	}
+	if id, set := os.LookupEnv("PTYCTL_SESSION"); set {
+		return id, host.CheckID(id)
+	}
+	if id := c.folder.Active(); id != "" {
+		return id, nil
+	}
+	return "", &host.Error{Class: host.NoSession, Message: "there is no active session; start a new one with run, or name one with --session"}
+}
+
+func (c *client) call(request host.Request) (id string, response host.Response, err error) {
+	if id, err = c.id(nil); err == nil {
+		response, err = c.folder.Call(id, request)
+	}
+	return id, response, err
+}
+
+// report prints value as JSON, or else the text.
+func report[Value any](c *client, value Value, text string) (err error) {
+	if c.format == "json" {
+		encoder := json.NewEncoder(c.Stdout)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}
+	if text != "" {
+		_, err = io.WriteString(c.Stdout, strings.TrimSuffix(text, "\n")+"\n")
+	}
+	return err
+}
+
+func draw(s screen.Screen, opts render.Options) (string, error) {
+	var drawn bytes.Buffer
+	out := bufio.NewWriter(&drawn)
+	err := render.New(out, opts).Finish(s)
+	out.Flush()
+	return drawn.String(), err
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/child"
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host"
+	"terminal-capture/internal/screen"
+)
+
+type runCommand struct {
+	Cwd        string        `short:"d" placeholder:"DIR" help:"Run the program in this folder."`
+	Rows       int           `default:"40" help:"Screen height."`
+	Cols       int           `default:"120" help:"Screen width."`
+	Env        []string      `placeholder:"K=V" sep:"none" help:"Set a variable for the program."`
+	Scrollback int           `default:"10000" help:"Lines above the screen that capture gives."`
+	TTL        time.Duration `name:"ttl" default:"24h" help:"End the session after this long without a command; 0 is never."`
+	Program    []string      `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
+}
+
+func (o *runCommand) run(c *client) error {
+	args := cli.Program(o.Program)
+	if len(args) == len(o.Program) && len(args) > 1 && args[1] == "--" { // run vim -- -n, as agent-tui has it
+		args = slices.Delete(args, 1, 2)
+	}
+	opts := host.Options{Spec: child.Spec{Args: args, Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}}, Scrollback: o.Scrollback, TTL: o.TTL}
+	err := opts.Check()
+	if c.session != nil && err == nil {
+		opts.ID, err = *c.session, host.CheckID(*c.session)
+	}
+	if err != nil {
+		return cli.Usagef("%v", err)
+	} else if o.Scrollback < 0 || o.TTL < 0 {
+		return cli.Usagef("--scrollback and --ttl cannot be negative")
+	}
+	id, pid, err := c.folder.Launch(opts)
+	if failure, ok := errors.AsType[*host.Error](err); ok && failure.Class == host.NotFound && strings.Contains(args[0], " ") {
+		return fmt.Errorf("%w; no shell is used, so give each word as an argument of its own", err)
+	} else if err != nil {
+		return err
+	}
+	err = report(c, struct {
+		SessionID string `json:"session_id"`
+		Pid       int    `json:"pid"`
+	}{id, pid}, id)
+	if err != nil && !errors.Is(err, cli.ErrReaderGone) { // nobody could ever kill it
+		return errors.Join(err, c.folder.Kill(id))
+	}
+	return err
+}
+
+type resizeCommand struct {
+	Rows int `required:"" help:"Screen height."`
+	Cols int `required:"" help:"Screen width."`
+}
+
+func (o *resizeCommand) run(c *client) error {
+	size := screen.Size{Rows: o.Rows, Cols: o.Cols}
+	if err := size.Check(); err != nil {
+		return cli.Usagef("--%v", err)
+	}
+	id, _, err := c.call(host.Request{Op: host.OpResize, Size: size})
+	return c.done(id, err)
+}
+
+// done reports a command that has nothing to say but that it worked.
+func (c *client) done(id string, err error) error {
+	if err != nil {
+		return err
+	}
+	return report(c, result{Success: true, SessionID: id}, "")
+}
+
+type confirmation struct {
+	Yes bool `short:"y" help:"Accepted for agent-tui's scripts; nothing is ever asked."`
+}
+
+type restartCommand struct{ confirmation }
+
+func (*restartCommand) run(c *client) error {
+	id, response, err := c.call(host.Request{Op: host.OpRestart})
+	if err != nil {
+		return err
+	}
+	return report(c, struct {
+		result
+		Pid int `json:"pid"`
+	}{result{Success: true, SessionID: id}, response.Pid}, id)
+}
+
+type killCommand struct{ confirmation }
+
+func (*killCommand) run(c *client) error {
+	id, err := c.id(nil)
+	if err == nil {
+		err = c.folder.Kill(id)
+	}
+	return c.done(id, err)
+}

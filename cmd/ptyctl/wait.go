@@ -1,0 +1,137 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host"
+	"terminal-capture/internal/render"
+	"terminal-capture/internal/session"
+)
+
+// A duration is one of Go's, or a bare number of milliseconds.
+type duration struct{ time.Duration }
+
+func (d *duration) UnmarshalText(text []byte) (err error) {
+	spelled := string(text)
+	if _, err := strconv.ParseUint(spelled, 10, 64); err == nil {
+		spelled += "ms"
+	}
+	if d.Duration, err = time.ParseDuration(spelled); err != nil || d.Duration < 0 {
+		return fmt.Errorf("%q is not a number of milliseconds, or a duration such as 5s", text)
+	}
+	return nil
+}
+
+type waitCommand struct {
+	Text    *string  `arg:"" optional:"" help:"The text to wait for."`
+	Regex   bool     `help:"The text is a regular expression; ^ and $$ match at each line."`
+	Gone    bool     `short:"g" xor:"goal" help:"Wait until the text is not on the screen."`
+	New     bool     `xor:"goal" help:"Only text that is new since the last input counts."`
+	Stable  bool     `xor:"goal" help:"Wait until the screen's text stops changing."`
+	For     duration `default:"300ms" help:"How long a stable screen has not changed."`
+	Ignore  []string `placeholder:"REGEX" sep:"none" help:"Text that --stable overlooks, such as a clock."`
+	Exit    bool     `xor:"goal" help:"Wait until the program ends, and print its exit status."`
+	Timeout duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
+	Assert  bool     `help:"Exit 1 if the wait is not met, even when run as agent-tui."`
+}
+
+func (o *waitCommand) run(c *client) error {
+	wait := &host.Wait{Goal: host.Present}
+	for goal, chosen := range map[host.Goal]bool{host.Gone: o.Gone, host.New: o.New, host.Stable: o.Stable, host.Exit: o.Exit} {
+		if chosen {
+			wait.Goal = goal
+		}
+	}
+	var err error
+	switch {
+	case (o.Text != nil) == (o.Stable || o.Exit):
+		return cli.Usagef("wait needs one of: a text, --stable, --exit")
+	case len(o.Ignore) > 0 && !o.Stable:
+		return cli.Usagef("--ignore is for --stable")
+	case o.Text != nil:
+		wait.Text = host.Text{Text: *o.Text, Regex: o.Regex}
+		_, err = wait.Pattern()
+	case o.Stable:
+		wait.For, wait.Ignore = o.For.Duration, o.Ignore
+		for i := 0; i < len(o.Ignore) && err == nil; i++ {
+			_, err = session.Regexp(o.Ignore[i])
+		}
+	}
+	if err != nil {
+		return cli.Usagef("%v", err)
+	}
+	return c.act(host.Request{Op: host.OpAct, Wait: wait, Timeout: o.Timeout.Duration}, o.Assert || filepath.Base(os.Args[0]) != "agent-tui")
+}
+
+// An actResult is the JSON of a command that sends or waits.
+type actResult struct {
+	result
+	*waitResult
+	ExitCode   *int    `json:"exit_code,omitempty"`
+	Screenshot *string `json:"screenshot,omitempty"`
+}
+
+type waitResult struct {
+	Found   bool         `json:"found"`
+	Elapsed int64        `json:"elapsed_ms"`
+	Outcome host.Outcome `json:"outcome"`
+}
+
+// act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
+func (c *client) act(request host.Request, mustMeet bool) error {
+	id, response, problem := c.call(request)
+	if problem != nil && response.Snapshot == nil {
+		return problem
+	}
+	r, text := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode}, ""
+	if response.Outcome != "" {
+		r.waitResult = &waitResult{response.Outcome == host.Met, response.Elapsed.Milliseconds(), response.Outcome}
+		problem = unmet(request, response)
+	}
+	if response.Snapshot != nil {
+		shown, err := response.Screen()
+		if err != nil {
+			return err
+		}
+		text, _ = draw(shown, render.Options{Format: "text"}) // only pictures fail
+		r.Screenshot = new(strings.TrimSuffix(text, "\n"))
+	}
+	if r.Success = problem == nil; r.Success {
+		if request.Wait != nil && request.Wait.Goal == host.Exit {
+			text = strconv.Itoa(*response.ExitCode)
+		}
+		return report(c, r, text)
+	}
+	if r.Error = problem.Error(); mustMeet {
+		c.Fail(problem)
+	} else {
+		c.Warn(r.Error)
+	}
+	if c.format == "text" && text != "" {
+		c.Show(strings.Split(*r.Screenshot, "\n"))
+	}
+	return report(c, r, "")
+}
+
+func unmet(request host.Request, response host.Response) error {
+	wanted := map[host.Goal]string{
+		host.Present: "%q", host.New: "a new %q", host.Gone: "%q to go", host.Stable: "a stable screen%.0s", host.Exit: "the program to end%.0s",
+	}[request.Wait.Goal]
+	wanted = fmt.Sprintf(wanted, request.Wait.Text.Text)
+	switch {
+	case response.Outcome == host.TimedOut:
+		return fmt.Errorf("timed out after %v, waiting for %s; the session is still open", request.Timeout, wanted)
+	case response.Outcome == host.Exited && response.ExitCode != nil:
+		return fmt.Errorf("the program ended with status %d, while waiting for %s", *response.ExitCode, wanted)
+	case response.Outcome != host.Met:
+		return errors.New("the program was killed, while waiting for " + wanted)
+	}
+	return nil
+}
