@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"io"
@@ -11,8 +9,6 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/render"
-	"terminal-capture/internal/screen"
 )
 
 // A client is what every command works with.
@@ -63,12 +59,4 @@ func report[Value any](c *client, value Value, text string) (err error) {
 		_, err = io.WriteString(c.Stdout, strings.TrimSuffix(text, "\n")+"\n")
 	}
 	return err
-}
-
-func draw(s screen.Screen, opts render.Options) (string, error) {
-	var drawn bytes.Buffer
-	out := bufio.NewWriter(&drawn)
-	err := render.New(out, opts).Finish(s)
-	out.Flush()
-	return drawn.String(), err
 }

@@ -13,6 +13,8 @@ type daemonCommand struct {
 	Status daemonStatus `cmd:"" help:"Print the folder and the number of sessions."`
 }
 
+func (o *daemonCommand) run(c *client) error { return o.Status.run(c) }
+
 type daemonStart struct {
 	Foreground bool `help:"Block until a signal or daemon stop."`
 }

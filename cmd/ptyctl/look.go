@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -123,4 +125,12 @@ func (o *captureCommand) run(c *client) error {
 		return err
 	}
 	return write(response)
+}
+
+func draw(s screen.Screen, opts render.Options) (string, error) {
+	var drawn bytes.Buffer
+	out := bufio.NewWriter(&drawn)
+	err := render.New(out, opts).Finish(s)
+	out.Flush()
+	return drawn.String(), err
 }

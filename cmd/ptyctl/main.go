@@ -4,6 +4,10 @@ package main
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
@@ -26,22 +30,42 @@ type options struct {
 	JSON    bool    `help:"The same as --format json."`
 	NoColor bool    `hidden:""` // agent-tui's; nothing here is coloured, and nothing asks
 	NoInput bool    `hidden:""`
+}
 
-	Start      runCommand        `cmd:"" name:"run" help:"Start a program in a new session, and print the session's id."`
-	Screenshot screenshotCommand `cmd:"" help:"Print the screen."`
-	Find       findCommand       `cmd:"" help:"Print the row and column of a text, counted from 0."`
-	Capture    captureCommand    `cmd:"" help:"Write a snapshot, with scrollback, for vtrender -z."`
-	Type       typeCommand       `cmd:"" help:"Type text as it is."`
-	Paste      pasteCommand      `cmd:"" help:"Paste text, in brackets if the program wants them."`
-	Press      pressCommand      `cmd:"" help:"Press keys, such as Enter, Down, Ctrl+C or F5."`
-	Click      clickCommand      `cmd:"" help:"Click a cell, in a program that has turned the mouse on."`
-	Scroll     scrollCommand     `cmd:"" help:"Turn the mouse wheel, or without a mouse press an arrow key."`
-	Wait       waitCommand       `cmd:"" help:"Wait for a text, a stable screen or the program's exit."`
-	Resize     resizeCommand     `cmd:"" help:"Change the size of the screen."`
-	Restart    restartCommand    `cmd:"" help:"End the program and run it again, in the same session."`
-	Kill       killCommand       `cmd:"" help:"End the session and all its processes."`
-	Sessions   sessionsCommand   `cmd:"" help:"List and manage sessions."`
-	Daemon     daemonCommand     `cmd:"" help:"For scripts that were written for agent-tui."`
+// grammar returns the commands. Modelling them all takes kong as long as the
+// rest of a run, so if the arguments name one, it is the only one.
+func grammar(args []string) (all []kong.Option) {
+	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		if slices.Contains([]string{"-s", "--session", "-f", "--format"}, args[0]) && len(args) > 1 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	for _, c := range []struct {
+		name, help string
+		flags      command
+	}{
+		{"run", "Start a program in a new session, and print the session's id.", new(runCommand)},
+		{"screenshot", "Print the screen.", new(screenshotCommand)},
+		{"find", "Print the row and column of a text, counted from 0.", new(findCommand)},
+		{"capture", "Write a snapshot, with scrollback, for vtrender -z.", new(captureCommand)},
+		{"type", "Type text as it is.", new(typeCommand)},
+		{"paste", "Paste text, in brackets if the program wants them.", new(pasteCommand)},
+		{"press", "Press keys, such as Enter, Down, Ctrl+C or F5.", new(pressCommand)},
+		{"click", "Click a cell, in a program that has turned the mouse on.", new(clickCommand)},
+		{"scroll", "Turn the mouse wheel, or without a mouse press an arrow key.", new(scrollCommand)},
+		{"wait", "Wait for a text, a stable screen or the program's exit.", new(waitCommand)},
+		{"resize", "Change the size of the screen.", new(resizeCommand)},
+		{"restart", "End the program and run it again, in the same session.", new(restartCommand)},
+		{"kill", "End the session and all its processes.", new(killCommand)},
+		{"sessions", "List and manage sessions.", new(sessionsCommand)},
+		{"daemon", "For scripts that were written for agent-tui.", new(daemonCommand)},
+	} {
+		if all = append(all, kong.DynamicCommand(c.name, c.help, "", c.flags)); len(args) > 0 && args[0] == c.name {
+			return all[len(all)-1:]
+		}
+	}
+	return all
 }
 
 const examples = `
@@ -59,13 +83,16 @@ func main() {
 		}
 		return
 	}
+	if quickScreenshot(os.Args[1:]) {
+		return
+	}
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptyctl", Summary: "Keep a terminal program open, to look at it, act on it and wait for it.",
-		Examples: examples, UsageStatus: statusUsage,
+		Examples: examples, UsageStatus: statusUsage, Grammar: grammar(os.Args[1:]),
 	}, &options{}))
 }
 
-// A command is one of the fields of options.
+// A command is a pointer to a struct of kong flags.
 type command interface {
 	run(c *client) error
 }

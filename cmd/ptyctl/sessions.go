@@ -23,6 +23,8 @@ type sessionsCommand struct {
 	Cleanup cleanupCommand `cmd:"" help:"Remove the dead sessions, and end their processes."`
 }
 
+func (o *sessionsCommand) run(c *client) error { return o.List.run(c) }
+
 type listCommand struct{}
 
 func (*listCommand) run(c *client) error {

@@ -11,7 +11,6 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/render"
 	"terminal-capture/internal/session"
 )
 
@@ -87,7 +86,7 @@ type waitResult struct {
 // act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
 func (c *client) act(request host.Request, mustMeet bool) error {
 	id, response, problem := c.call(request)
-	if problem != nil && response.Snapshot == nil {
+	if problem != nil && response.Text == nil {
 		return problem
 	}
 	r, text := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode}, ""
@@ -95,13 +94,8 @@ func (c *client) act(request host.Request, mustMeet bool) error {
 		r.waitResult = &waitResult{response.Outcome == host.Met, response.Elapsed.Milliseconds(), response.Outcome}
 		problem = unmet(request, response)
 	}
-	if response.Snapshot != nil {
-		shown, err := response.Screen()
-		if err != nil {
-			return err
-		}
-		text, _ = draw(shown, render.Options{Format: "text"}) // only pictures fail
-		r.Screenshot = new(strings.TrimSuffix(text, "\n"))
+	if response.Text != nil {
+		text, r.Screenshot = *response.Text, new(strings.TrimSuffix(*response.Text, "\n"))
 	}
 	if r.Success = problem == nil; r.Success {
 		if request.Wait != nil && request.Wait.Goal == host.Exit {

@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/alecthomas/kong"
 )
@@ -28,6 +26,8 @@ type Tool struct {
 	// CleansUp means that the command watches its context, and must be left to
 	// finish when the reader goes away. Other commands are abandoned.
 	CleansUp bool
+	// Grammar adds commands to the flags.
+	Grammar []kong.Option
 }
 
 // A Command is a pointer to a struct of kong flags.
@@ -55,16 +55,10 @@ type standardFlags struct {
 
 // Main runs a command with the process's arguments, and returns its exit status.
 func Main(tool Tool, command Command) int {
-	env := &Env{Stdout: stdout{}, tool: tool}
+	env := &Env{Stdout: Stdout, tool: tool}
 	if proceed, err := env.parse(command); !proceed {
 		env.Fail(err)
 		return int(env.status.Load())
-	}
-	if tool.CleansUp {
-		// An ignored signal would stay ignored in the programs that the tool starts.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	} else {
-		signal.Ignore(syscall.SIGPIPE)
 	}
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
@@ -89,12 +83,12 @@ func Main(tool Tool, command Command) int {
 func (e *Env) parse(command Command) (proceed bool, err error) {
 	var standard standardFlags
 	helped := false
-	parser, err := kong.New(command,
+	parser, err := kong.New(command, append(e.tool.Grammar,
 		kong.Name(e.tool.Name), kong.Description(e.tool.Summary), kong.Embed(&standard),
 		kong.WithHyphenPrefixedParameters(true),
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
 		kong.Exit(func(int) { helped = true }),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))...)
 	if err != nil {
 		return false, err
 	}

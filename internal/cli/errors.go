@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strconv"
 	"strings"
 	"unicode"
@@ -53,7 +52,7 @@ func (e *Env) Fail(err error) {
 
 // Warn writes one line on stderr. Control characters in it are escaped.
 func (e *Env) Warn(message string) {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", e.tool.Name, escaped(message))
+	fmt.Fprintf(stderr, "%s: %s\n", e.tool.Name, escaped(message))
 }
 
 // Show writes lines of a screen on stderr, to explain a failure.
@@ -62,7 +61,7 @@ func (e *Env) Show(lines []string) {
 	for _, line := range lines {
 		text.WriteString(strings.TrimRight("  | "+escaped(line), " ") + "\n")
 	}
-	fmt.Fprint(os.Stderr, text.String())
+	fmt.Fprint(stderr, text.String())
 }
 
 func escaped(text string) string {

@@ -19,11 +19,11 @@ func act(ctx context.Context, program *session.Session, request Request) (Respon
 	if len(request.Inputs) > 0 {
 		switch err := sendInputs(limited, program, request); {
 		case errors.Is(err, context.DeadlineExceeded):
-			return look(ctx, program, false), fmt.Errorf("the program had not taken the input after %v", request.Timeout)
+			return glance(ctx, program), fmt.Errorf("the program had not taken the input after %v", request.Timeout)
 		case errors.Is(err, session.ErrNotShown):
-			return look(ctx, program, false), fmt.Errorf("nothing was sent: %q is not on the screen", request.If.Text)
+			return glance(ctx, program), fmt.Errorf("nothing was sent: %q is not on the screen", request.If.Text)
 		case err != nil:
-			return look(ctx, program, false), err
+			return glance(ctx, program), err
 		}
 	}
 	if request.Wait == nil {
@@ -40,7 +40,7 @@ func act(ctx context.Context, program *session.Session, request Request) (Respon
 	}
 	elapsed, response := time.Since(start), describe(program)
 	if outcome != Met || len(request.Inputs) > 0 {
-		response = look(ctx, program, false)
+		response.Text = glance(ctx, program).Text
 	}
 	response.Outcome, response.Elapsed = outcome, elapsed
 	return response, nil

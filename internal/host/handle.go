@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/child"
+	"terminal-capture/internal/render"
 	"terminal-capture/internal/session"
 )
 
@@ -20,10 +21,13 @@ func (s *server) handle(ctx context.Context, request Request, send func(Response
 	defer release()
 	switch request.Op {
 	case OpStatus:
-	case OpLook:
+	case OpLook, OpText:
 		starting, cancel := context.WithDeadline(ctx, started.Add(firstPaint))
 		defer cancel()
 		_ = program.AwaitText(starting) // a screen that stays blank is shown so
+		if request.Op == OpText {
+			return glance(ctx, program), nil
+		}
 		return look(ctx, program, request.Scrollback), nil
 	case OpAct:
 		return act(ctx, program, request)
@@ -81,4 +85,11 @@ func look(ctx context.Context, program *session.Session, scrollback bool) Respon
 	frame := program.Frame(ctx, scrollback)
 	response.Snapshot, response.Size, response.Modes = frame.Snapshot(), frame.Size, frame.Modes
 	return response
+}
+
+// glance returns the screen's text, which saves the client from playing a snapshot.
+func glance(ctx context.Context, program *session.Session) Response {
+	ctx, cancel := context.WithTimeout(ctx, wholeFrame)
+	defer cancel()
+	return Response{Text: new(render.Text(program.Frame(ctx, false).Screen))}
 }

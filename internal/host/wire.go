@@ -20,7 +20,8 @@ type Op string
 const (
 	OpStatus  Op = "status" // does not count as use of the session
 	OpLook    Op = "look"
-	OpAct     Op = "act" // send Inputs, and then Wait
+	OpText    Op = "text" // see Folder.Text
+	OpAct     Op = "act"  // send Inputs, and then Wait
 	OpFollow  Op = "follow"
 	OpResize  Op = "resize"
 	OpRestart Op = "restart"
@@ -109,6 +110,7 @@ type Response struct {
 	Pid      int         `json:"pid,omitempty"`
 	Size     screen.Size `json:"size,omitzero"`
 	ExitCode *int        `json:"exit_code,omitempty"`
+	Text     *string     `json:"text,omitempty"`
 	Snapshot []byte      `json:"snapshot,omitempty"`
 	Modes    term.Modes  `json:"modes,omitzero"`
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"strings"
 
 	"terminal-capture/internal/screen"
 )
@@ -37,4 +38,14 @@ func (e *textEncoder) Finish(s screen.Screen) error {
 		e.w.WriteByte('\n')
 	}
 	return nil
+}
+
+// Text returns the visible grid in the text format.
+func Text(s screen.Screen) string {
+	var text strings.Builder
+	for _, line := range screen.TrimBlank(s.Lines) {
+		text.WriteString(line.Trimmed())
+		text.WriteByte('\n')
+	}
+	return text.String()
 }

@@ -69,6 +69,9 @@ const minExtras = 4096
 // commit moves every draft into vt10x.
 func (g *grid) commit() {
 	if g.store == nil {
+		if !slices.ContainsFunc(g.rows, func(r *row) bool { return len(r.cells) > 0 }) {
+			return // making vt10x would be most of the work for an empty input
+		}
 		g.store = newStore(len(g.rows), g.cols)
 	}
 	if len(g.store.extras) > len(g.rows)*g.cols+minExtras {

@@ -121,10 +121,9 @@ func (t *Terminal) read(g *grid) []screen.Line {
 	g.commit()
 	lines := make([]screen.Line, len(g.rows))
 	for y, r := range g.rows {
-		if r.line == nil {
-			r.line = new(t.line(g, y))
+		if lines[y] = t.line(g, y); r.line == nil && !r.draft {
+			r.line = new(lines[y])
 		}
-		lines[y] = *r.line
 	}
 	return lines
 }
