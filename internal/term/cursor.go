@@ -23,9 +23,7 @@ func (t *Terminal) decrc() {
 	link := t.pen.link
 	t.cursor = cursor(t.grid.saved)
 	t.pen.link = link
-	wrapNext := t.wrapNext
 	t.moveTo(t.x, t.y)
-	t.wrapNext = wrapNext && t.x == t.size.Cols-1
 	t.repaints++
 }
 

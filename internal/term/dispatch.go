@@ -6,10 +6,13 @@ import "terminal-capture/internal/escape"
 type handler struct{ *Terminal }
 
 // interrupt is called for every token that is not text.
-func (t *Terminal) interrupt() {
+// It returns what REP would have repeated, which no later token can.
+func (t *Terminal) interrupt() (last printed) {
 	if len(t.partial) > 0 {
 		t.dropPartial()
 	}
+	last, t.last.width = t.last, 0
+	return last
 }
 
 func (t handler) Text(run []byte) {
@@ -80,7 +83,7 @@ func (t *Terminal) escape(final byte) {
 }
 
 func (t handler) CSI(seq *escape.Sequence) {
-	t.interrupt()
+	last := t.interrupt()
 	t.afterCR = false
 	switch {
 	case seq.Private|seq.Intermediate != 0:
@@ -88,6 +91,8 @@ func (t handler) CSI(seq *escape.Sequence) {
 	case seq.Final == 'm':
 		t.pen.sgr(seq)
 		return
+	case seq.Final == 'b':
+		t.rep(last, seq.Count(0))
 	default:
 		t.plainCSI(seq)
 	}
@@ -138,8 +143,6 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 		t.ech(n)
 	case 'Z':
 		t.cbt(n)
-	case 'b':
-		t.rep(n)
 	case 'd': // VPA
 		t.cup(t.x, n-1)
 	case 'e': // VPR

@@ -122,7 +122,7 @@ func (t *Terminal) advance(n int) {
 
 // wrap goes on in the next row.
 func (t *Terminal) wrap() {
-	if !t.wrapNext {
+	if row := *t.grid.edit(t.y); !t.wrapNext && (t.x >= len(row) || row[t.x].isEmpty()) {
 		t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
 	}
 	switch {
@@ -184,11 +184,9 @@ func (t *Terminal) join(r rune, width int) bool {
 }
 
 // rep repeats the last character. It wraps at the margin as printing does.
-func (t *Terminal) rep(n int) {
-	if t.last.width == 0 {
-		return
+func (t *Terminal) rep(last printed, n int) {
+	for ; n > 0 && last.width > 0; n-- {
+		t.put(last.cell, last.width)
 	}
-	for c := (cell{t.last.cell.r, t.pen}); n > 0; n-- {
-		t.put(c, t.last.width)
-	}
+	t.last.width = 0
 }
