@@ -122,7 +122,7 @@ func (l *layout) trailer(b block, live, hasResult bool) (int, kind) {
 	paragraph, unfinished := rows[at:], live && (l.busy || !l.hasBox || !l.modern)
 	switch {
 	case at == 0 && b.kind != answer || at > 0 && paragraph[0].indent() != textIndent:
-	case l.modern && (at > 0 || b.headless || unfinished) && l.isSummary(paragraph):
+	case l.modern && (at > 0 || b.headless || unfinished) && l.isSummary(paragraph, unfinished):
 		return at, summary
 	case at > 0 && unfinished && (hasResult || b.kind != answer) && toolCall().MatchString(l.callText(paragraph)),
 		at > 0 && unfinished && hasResult && l.modern && len(paragraph) == 1,
@@ -156,12 +156,13 @@ func (l *layout) isResult(rows []row, at int, live bool) bool {
 	return failure().MatchString(text) || interruption().MatchString(text) || toolCall().MatchString(l.callText(rows[:at]))
 }
 
-func (l *layout) isSummary(rows []row) bool {
-	first := rows[0].after(textIndent).firstStyle()
-	if l.styled && (isGrey(first) || first == screen.Style{}) {
+// isSummary goes by colour, except that a summary is not grey until its calls have ended.
+func (l *layout) isSummary(rows []row, unfinished bool) bool {
+	first, text := rows[0].after(textIndent).firstStyle(), l.callText(rows)
+	if inProgress := unfinished && strings.HasSuffix(text, ellipsis); l.styled && (isGrey(first) || first == screen.Style{} && !inProgress) {
 		return isGrey(first) && len(rows) <= 2
 	}
-	_, ok := summaryCalls(l.callText(rows))
+	_, ok := summaryCalls(text)
 	return ok
 }
 
@@ -177,7 +178,7 @@ func (l *layout) isCall(rows []row, under []block, last bool) bool {
 	}
 	result := l.outputText(under[0].rows)
 	return len(rows) == 1 && !interruption().MatchString(result) && !apiError().MatchString(result) &&
-		(toolTitle().MatchString(text) || l.modern && strings.HasPrefix(result, "$ "))
+		(toolTitle().MatchString(text) || l.modern && (l.busy || l.dialog != nil || strings.HasPrefix(result, "$ ")))
 }
 
 func (l *layout) isIndented(rows []row, n int) bool {

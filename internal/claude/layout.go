@@ -25,7 +25,7 @@ type layout struct {
 	dialog     *dialog
 
 	endsTurns bool // every finished turn has an end line
-	busy      bool // the footer says so
+	busy      bool // the footer or the spinner says so
 	dimmed    bool // the box's prompt mark is, as it is during a turn
 	scrolled  bool // the view is not at the end of the transcript
 }
@@ -53,7 +53,14 @@ func divide(in *input) layout {
 		}
 	}
 	l.identify(version, in.rows, hints)
+	l.busy = l.busy || l.endsWithSpinner()
 	return l
+}
+
+// endsWithSpinner finds the hint that older releases put in the transcript, not in the footer.
+func (l *layout) endsWithSpinner() bool {
+	at := lastIndex(l.transcript, row.atEdge)
+	return at > 0 && l.transcript[at-1].blank() && l.transcript[at].markedBy(statusMarks) && busyHint().MatchString(l.transcript[at].Text)
 }
 
 // cutBanner drops all that is above the last banner, and returns the version that it gives.
@@ -63,6 +70,9 @@ func (l *layout) cutBanner() (version []int) {
 		return text != "" && r.indent() < textIndent && bannerTitle().MatchString(text) &&
 			(strings.ContainsRune(bannerMarks, []rune(text)[0]) || strings.Contains(text, "Welcome to") && !r.markedBy(promptMarks+answerMarks))
 	})
+	if top := l.transcript[:min(len(l.transcript), logoHeight)]; at < 0 && !slices.ContainsFunc(top, func(r row) bool { return r.markedBy(promptMarks + answerMarks) }) {
+		at = slices.IndexFunc(top, func(r row) bool { return movingLogo().MatchString(r.Text) })
+	}
 	if at < 0 {
 		return nil
 	}

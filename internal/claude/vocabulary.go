@@ -25,6 +25,7 @@ const (
 	dashedGlyph  = "╌"
 	optionCursor = "❯"
 	optionTick   = "✔"
+	ellipsis     = "…"
 	quoteBar     = "▎"
 	frameTop     = "╭"
 	frameSide    = "│"
@@ -50,6 +51,7 @@ const (
 // Phrases.
 var (
 	bannerTitle  = phrase(`Claude Code(?: v(\d+)\.(\d+)\.(\d+)|!| *[│─]|$)`)
+	movingLogo   = phrase(`^[ ·▀-▟]{8,}Claude Code v\d+\.\d+\.\d+$`) // it hops into place, so the row can start with any part of it
 	busyHint     = phrase(`(?i)\b(?:esc|ctrl\+c) to (?:in|…|cancel)`)
 	modernHint   = phrase(`for agents|/effort|auto mode`)
 	scrolledHint = phrase(`^ {4,}(?:Jump to bottom|\d+ new messages?)\b`)
@@ -103,7 +105,10 @@ var (
 	release21 = release{promptMargin: 1, promptIndent: textIndent, modern: true}
 )
 
-const outputMargin = 5 // of a command's output
+const (
+	outputMargin = 5 // of a command's output
+	logoHeight   = 3
+)
 
 // endLinesSince is the first version that is known to end every turn with a line.
 var endLinesSince = []int{2, 1, 358}

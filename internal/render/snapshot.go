@@ -62,15 +62,17 @@ func AppendRows(out []byte, lines []screen.Line, cols int) []byte {
 func wrapAid(line, next screen.Line, cols int) string {
 	const narrow, wide = " \r\x1b[K", "\u3000\r\x1b[K"
 	first, _ := utf8.DecodeRuneInString(next.Text)
+	lastRun := line.Text
+	if n := len(line.Runs); n > 0 {
+		lastRun = line.Text[line.Runs[n-1].Offset:]
+	}
+	// A row that scrolls in takes the background of the character that wraps to it.
+	unaided := next.Text != "" && !screen.WouldJoin(lastRun, next.Text) && (next.Runs == nil || next.Runs[0].Style.BG == 0)
 	switch width := line.Width(); {
-	case width == cols-1 && cols > 1 && (next.Text == "" || screen.RuneWidth(first) != 2 || screen.WouldJoin(line.Text, next.Text)):
+	case width == cols-1 && cols > 1 && (!unaided || screen.RuneWidth(first) != 2):
 		return separator + wide
-	case width != cols: // a row from before a resize, or one that a wide character left
-		return ""
-	case next.Text == "" || screen.WouldJoin(line.Text, next.Text):
-		return narrow
-	case next.Runs != nil && next.Runs[0].Style.BG != 0: // scrolling would fill the row with that colour
+	case width == cols && !unaided:
 		return narrow
 	}
-	return ""
+	return "" // it wraps by itself, or is a row from before a resize
 }

@@ -39,7 +39,7 @@ func (t *Terminal) ed(which int) {
 		t.grid.fill(y, 0, t.size.Cols, t.erased())
 	}
 	if t.grid == t.primary && (which != 0 || t.x+t.y == 0) {
-		t.history.endLine()
+		t.endHistory()
 	}
 	t.repaints++
 }

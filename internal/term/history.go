@@ -65,9 +65,17 @@ func footprint(line screen.Line) int {
 	return n
 }
 
-// endLine says that the top row of the screen no longer continues the last line.
-func (h *history) endLine() {
-	if last := len(h.queue) - 1; last >= h.start {
-		h.queue[last].Wrapped = false
+// endHistory says that the top row of the screen no longer continues the last
+// line above it. That line is built again, to lose the spaces at its end.
+func (t *Terminal) endHistory() {
+	for _, line := range t.history.popWrapped(1) {
+		var row cells
+		for span := range line.Cells() {
+			c := t.cellOf(span)
+			if row = append(row, c); span.Width == 2 {
+				row = append(row, cell{spacer, c.pen})
+			}
+		}
+		t.history.push(t.lines.build(row, false, len(row), &t.pool))
 	}
 }

@@ -97,7 +97,8 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 	if t.alternate == nil {
 		t.alternate = newGrid(t.size)
 	}
-	if t.grid = t.alternate; mode == 1049 {
+	entering := t.grid != t.alternate
+	if t.grid = t.alternate; mode == 1049 && entering {
 		clearScreen()
 	}
 }

@@ -175,6 +175,7 @@ func (t *Terminal) join(r rune, width int) bool {
 		t.last.cell, t.last.width = c, min(t.last.width, 1)*oldWidth
 		return true
 	}
+	(*row)[x] = blank // it may no longer fit in this row
 	t.x, t.wrapNext = x, false
 	if t.modes.insert {
 		t.grid.remove(t.y, x, 1, blank)

@@ -1,0 +1,87 @@
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+GO ?= go
+
+TOOLS := $(notdir $(wildcard cmd/*))
+SCRIPTS := $(notdir $(wildcard scripts/*))
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+RELEASE := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/cli/version.go)
+
+BUILD := CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w'
+# The race detector needs a C compiler, except on macOS.
+RACE = $(shell { [ "$$(uname)" = Darwin ] || [ "$$($(GO) env CGO_ENABLED)" = 1 ]; } && echo -race)
+
+.PHONY: build help demo test test-live fuzz lint bench completions install uninstall dist clean
+
+build: ## Build the tools into bin/, beside copies of the scripts
+	$(BUILD) -o bin/ ./cmd/...
+	install -m 755 scripts/* bin/
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
+
+demo: build ## Drive an interactive bash, and print its screen
+	@PATH="$(CURDIR)/bin:$$PATH" sh docs/demo.sh
+
+test: ## Run the tests, and list those that were skipped
+	@[ -n "$(RACE)" ] || echo "skipped: the race detector, which needs a C compiler"
+	@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
+	TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 ./...; status=$$?; sort "$$log"; exit $$status
+
+test-live: ## Run the real Claude Code against a mock (needs ../shared and root)
+	$(GO) test -tags live -count=1 -timeout 60m -v -run '^TestLive' ./internal/e2e
+
+FUZZTIME ?= 1m
+fuzz: ## Run each fuzz target for FUZZTIME
+	for package in escape term render asciicast claude; do \
+		$(GO) test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./internal/$$package || exit; \
+	done
+
+lint: ## Check the code, the scripts and the man pages, and build for macOS
+	golangci-lint run ./...
+	$(GO) vet -tags live ./...
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./...
+	GOOS=darwin GOARCH=arm64 $(BUILD) ./...
+	shellcheck scripts/* docs/*.sh .ci/run
+	mandoc -Tlint man/*.1
+
+bench: build ## Time the tools beside their peers (needs ../shared); ONLY=REGEX picks rows
+	$(BUILD) -o bin/bench/ ./bench/...
+	bin/bench/bench -only '$(ONLY)'
+
+# The completions come from the tools' own flags, so they need a build for this machine.
+completions: build
+	mkdir -p bin/share/bash-completion/completions bin/share/zsh/site-functions bin/share/fish/vendor_completions.d
+	for tool in $(TOOLS); do \
+		bin/$$tool --completion bash >bin/share/bash-completion/completions/$$tool && \
+		bin/$$tool --completion zsh >bin/share/zsh/site-functions/_$$tool && \
+		bin/$$tool --completion fish >bin/share/fish/vendor_completions.d/$$tool.fish || exit; \
+	done
+
+COMPLETIONS := $(TOOLS:%=bash-completion/completions/%) $(TOOLS:%=zsh/site-functions/_%) $(TOOLS:%=fish/vendor_completions.d/%.fish)
+
+install: completions ## Install the tools, scripts, man pages and completions under DESTDIR and PREFIX
+	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" $(foreach d,$(sort $(dir $(COMPLETIONS))),"$(DESTDIR)$(DATADIR)/$d")
+	install -m 755 $(TOOLS:%=bin/%) scripts/* "$(DESTDIR)$(BINDIR)"
+	install -m 644 man/*.1 "$(DESTDIR)$(MANDIR)/man1"
+	for file in $(COMPLETIONS); do install -m 644 bin/share/$$file "$(DESTDIR)$(DATADIR)/$$file" || exit; done
+
+uninstall: ## Remove what install put there
+	for name in $(TOOLS) $(SCRIPTS); do rm -f "$(DESTDIR)$(BINDIR)/$$name" "$(DESTDIR)$(MANDIR)/man1/$$name.1" || exit; done
+	for file in $(COMPLETIONS); do rm -f "$(DESTDIR)$(DATADIR)/$$file" || exit; done
+
+dist: completions ## Write archives for Linux and macOS, and their checksums, into dist/
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		name=terminal-capture-$(RELEASE)-$$platform && mkdir -p dist/$$name/share/man/man1 && \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
+		cp scripts/* dist/$$name/bin && cp man/*.1 dist/$$name/share/man/man1 && \
+		cp -R bin/share README.md LICENSE docs dist/$$name && \
+		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
+	done
+	cd dist && if command -v sha256sum >/dev/null; then sha256sum *.tar.gz; else shasum -a 256 *.tar.gz; fi >SHA256SUMS
+
+clean: ## Remove bin/ and dist/
+	rm -rf bin dist

@@ -1,0 +1,126 @@
+package escape
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"terminal-capture/internal/fixture"
+)
+
+// A log writes tokens down. Text is left bare, so its pieces join.
+type log struct{ strings.Builder }
+
+func (l *log) Text(run []byte)      { l.Write(run) }
+func (l *log) Control(b byte)       { fmt.Fprintf(l, "<%02x>", b) }
+func (l *log) Escape(seq *Sequence) { l.sequence("ESC", seq) }
+func (l *log) CSI(seq *Sequence)    { l.sequence("CSI", seq) }
+
+func (l *log) ControlString(kind byte, payload []byte) { fmt.Fprintf(l, "<%c %s>", kind, payload) }
+
+func (l *log) sequence(name string, seq *Sequence) {
+	params := ""
+	for i := range seq.Len() {
+		params += map[bool]string{true: ":", false: ";"}[seq.IsSub(i)] + fmt.Sprint(seq.Param(i))
+	}
+	text := string(seq.Private) + strings.TrimPrefix(params, ";") + string(seq.Intermediate) + string(seq.Final)
+	fmt.Fprintf(l, "<%s %s>", name, strings.ReplaceAll(text, "\x00", ""))
+}
+
+func tokens(pieces ...[]byte) string {
+	parser, l := Parser{MaxString: 16}, new(log)
+	for _, piece := range pieces {
+		parser.Parse(piece, l)
+	}
+	return l.String()
+}
+
+func TestTokens(t *testing.T) {
+	for _, c := range []struct{ name, input, want string }{
+		{"text and controls", "a\r\n日\x7fb", "a<0d><0a>日b"},
+		{"parameters", "\x1b[1;;3H", "<CSI 1;0;3H>"},
+		{"subparameters", "\x1b[38:2::1:2:3m", "<CSI 38:2:0:1:2:3m>"},
+		{"private and intermediate", "\x1b[?2026$p", "<CSI ?2026$p>"},
+		{"a huge parameter is capped", "\x1b[99999999999999999999A", "<CSI 65535A>"},
+		{"extra parameters are dropped", "\x1b[" + strings.Repeat("1;", 99) + "m", "<CSI " + strings.Repeat("1;", MaxParams-1) + "1m>"},
+		{"a negative parameter is malformed", "\x1b[-5@x", "x"},
+		{"a control acts inside a sequence", "\x1b[1\n2A", "<0a><CSI 12A>"},
+		{"CAN aborts", "\x1b[1\x18A\x1b]2;t\x1ab", "Ab"},
+		{"ESC starts again", "\x1b[1\x1b(0", "<ESC (0>"},
+		{"0x9c in a title is no terminator", "\x1b]2;✳ x\a", "<] 2;✳ x>"},
+		{"BEL does not end a DCS", "\x1bPa\ab\x1b\\", "<P ab><ESC \\>"},
+		{"APC is skipped", "\x1b_hidden\x1b\\x", "<ESC \\>x"},
+		{"a long string is skipped", "\x1b]" + strings.Repeat("x", 17) + "\ay", "y"},
+		{"text after a lone ESC is kept", "\x1bé", "é"},
+	} {
+		if got := tokens([]byte(c.input)); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestTokensDoNotDependOnSplits(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		data := fixture.Output().Draw(t, "data")
+		if whole, split := tokens(data), tokens(fixture.Pieces(t, data)...); whole != split {
+			t.Fatalf("whole %q, split %q", whole, split)
+		}
+	})
+}
+
+func TestTextLengthIsThePlainSearch(t *testing.T) {
+	for b := range 256 {
+		for at := range 18 {
+			for _, filler := range []byte{' ', '~', 0x80, 0xff} {
+				data := slices.Repeat([]byte{filler}, 18)
+				data[at] = byte(b)
+				if got, want := TextLength(data), slices.IndexFunc(append(data, 0), isControl); got != want {
+					t.Fatalf("TextLength(%q) = %d, want %d", data, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestCSILengthIsWhatTheParserTakes(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		data := append([]byte("\x1b["), rapid.SliceOfN(rapid.SampledFrom([]byte("01;:?$ m@~\x7f\n\x1b\xc3")), 0, 6).Draw(t, "rest")...)
+		var parser Parser
+		want := 0
+		for i, b := range data {
+			if i > 0 && (isControl(b) || b > DEL) {
+				break
+			}
+			if parser.Parse([]byte{b}, new(log)); !parser.Pending() {
+				want = i + 1
+				break
+			}
+		}
+		if got := CSILength(data); got != want {
+			t.Fatalf("CSILength(%q) = %d, want %d", data, got, want)
+		}
+	})
+}
+
+func TestEndlessStringTakesNoMemory(t *testing.T) {
+	parser, chunk := Parser{MaxString: 1024}, []byte(strings.Repeat("x", 1000))
+	parser.Parse([]byte("\x1b]2;"), new(log))
+	for range 1000 {
+		parser.Parse(chunk, new(log))
+	}
+	if !parser.Pending() || cap(parser.payload) > 4096 {
+		t.Errorf("pending %t, with %d bytes held", parser.Pending(), cap(parser.payload))
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte("a\x1b[?1;2:3$p\x1b]2;✳\a\x1bPq\x1b\\\x1b(0\x18\xff"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if whole, split := tokens(data), tokens(slices.Collect(slices.Chunk(data, 1))...); whole != split {
+			t.Fatalf("whole %q, byte by byte %q", whole, split)
+		}
+	})
+}
