@@ -1,0 +1,112 @@
+// Package e2e tests the built tools as a user runs them. It has nothing but
+// tests: the transcripts in testdata/script, and what needs more than a transcript.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"terminal-capture/internal/fixture"
+)
+
+// binDir holds the tools and the scripts.
+var binDir string
+
+// TestMain puts a stand-in for claude first on the PATH, so that no test can reach a real one.
+func TestMain(m *testing.M) {
+	testscript.Main(withTools{m}, map[string]func(){"puppet": puppet, "claude": replayClaude})
+}
+
+type withTools struct{ m *testing.M }
+
+func (w withTools) Run() int {
+	dir, err := os.MkdirTemp("", "e2e")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		binDir = filepath.Join(dir, "bin")
+		err = build()
+	}
+	if err != nil {
+		fmt.Println(err)
+		return 1
+	}
+	// A log, because a race in a host or in the middle of a pipeline shows in no status.
+	os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(dir, "race"))
+	os.Setenv("PATH", binDir+":"+os.Getenv("PATH"))
+	status := w.m.Run()
+	races, _ := filepath.Glob(filepath.Join(dir, "race.*"))
+	for _, file := range races {
+		report, _ := os.ReadFile(file)
+		fmt.Printf("%s", report)
+		status = 1
+	}
+	return status
+}
+
+func racing() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+func build() error {
+	cmd := exec.Command("sh", "-c", `go build -buildvcs=false -race="$1" -o "$2/" ./cmd/... && cp scripts/* "$2"`, "sh", fmt.Sprint(racing()), binDir)
+	cmd.Dir = fixture.Root
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build the tools: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// environment is all that a test's programs get, so that the user's own settings change nothing.
+func environment(dir string) []string {
+	return []string{
+		"PATH=" + os.Getenv("PATH"), "GORACE=" + os.Getenv("GORACE"), "HOME=" + dir, "LANG=C.UTF-8",
+		"PTYCTL_DIR=" + filepath.Join(dir, "sessions"), "CORPUS=" + filepath.Join(fixture.Root, "testdata/claude/corpus"),
+	}
+}
+
+// endSessions leaves nothing running after a test that has failed half-way.
+func endSessions(dir string) {
+	cmd := exec.Command("ptyctl", "daemon", "stop")
+	cmd.Env = environment(dir)
+	_ = cmd.Run()
+}
+
+// A shell runs commands in a folder of its own.
+type shell struct {
+	t   *testing.T
+	dir string
+}
+
+func newShell(t *testing.T) shell {
+	t.Helper()
+	fixture.Need(t, "bash")
+	s := shell{t, t.TempDir()}
+	t.Cleanup(func() { endSessions(s.dir) })
+	return s
+}
+
+func (s shell) command(script string) *exec.Cmd {
+	cmd := exec.Command("bash", "-eo", "pipefail", "-c", script)
+	cmd.Dir, cmd.Env = s.dir, environment(s.dir)
+	return cmd
+}
+
+// run returns the stdout of a script that must succeed.
+func (s shell) run(script string) string {
+	s.t.Helper()
+	out, err := s.command(script).Output()
+	if failure, ok := err.(*exec.ExitError); ok { //nolint:errorlint // Output does not wrap it
+		s.t.Fatalf("%s\n%v\n%s%s", script, err, out, failure.Stderr)
+	} else if err != nil {
+		s.t.Fatal(err)
+	}
+	return string(out)
+}

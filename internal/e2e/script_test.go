@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"errors"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"terminal-capture/internal/child"
+	"terminal-capture/internal/fixture"
+)
+
+// TestScripts runs the transcripts. Beside testscript's own commands, they have:
+//
+//	exits STATUS PROGRAM ARG...  run a program, which must end with that status
+//	pipe STATUS SCRIPT           the same for a line of bash, with pipefail
+//	gone COUNT FILE              the file lists that many pids, and none is alive
+//	need PROGRAM...              skip the rest unless these are installed
+func TestScripts(t *testing.T) {
+	fixture.Need(t, "bash")
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata/script", RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars, env.Values["t"] = append(env.Vars, environment(env.WorkDir)...), env.T()
+			env.Defer(func() { endSessions(env.WorkDir) })
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits,
+			"pipe": func(ts *testscript.TestScript, neg bool, args []string) {
+				exits(ts, neg, []string{args[0], "bash", "-eo", "pipefail", "-c", args[1]})
+			},
+			"gone": gone,
+			"need": func(ts *testscript.TestScript, _ bool, args []string) {
+				fixture.Need(ts.Value("t").(testing.TB), args...)
+			},
+		},
+	})
+}
+
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status, err := 0, ts.Exec(args[1], args[2:]...)
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = failure.ExitCode(), nil
+	}
+	if ts.Check(err); strconv.Itoa(status) != args[0] {
+		ts.Fatalf("the status is %d, not %s", status, args[0])
+	}
+}
+
+func gone(ts *testscript.TestScript, _ bool, args []string) {
+	pids := strings.Fields(ts.ReadFile(args[1]))
+	if strconv.Itoa(len(pids)) != args[0] {
+		ts.Fatalf("%s lists %d processes, not %s", args[1], len(pids), args[0])
+	}
+	for _, text := range pids {
+		if pid, err := strconv.Atoi(text); err != nil || child.Alive(pid) {
+			ts.Fatalf("process %s is alive", text)
+		}
+	}
+}
