@@ -31,7 +31,7 @@ test: ## Run the tests, and list those that were skipped
 	TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 ./...; status=$$?; sort "$$log"; exit $$status
 
 test-live: ## Run the real Claude Code against a mock (needs ../shared and root)
-	$(GO) test -tags live -count=1 -timeout 60m -v -run '^TestLive' ./internal/e2e
+	$(GO) test -tags live -count=1 -timeout 60m -v -run '^TestLive' -bench Live -benchtime 1x ./internal/e2e
 
 FUZZTIME ?= 1m
 fuzz: ## Run each fuzz target for FUZZTIME

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/cli"
@@ -42,9 +43,9 @@ func (p *printer) write(report claude.Report) (err error) {
 	case report.Text == "":
 		return nil
 	case p.streaming:
-		record.WriteString(report.Text + "\n\x00")
+		record.WriteString(strings.TrimSuffix(report.Text, "\n") + "\n\x00")
 	default:
-		record.WriteString(report.Text + "\n")
+		record.WriteString(strings.TrimSuffix(report.Text, "\n") + "\n")
 	}
 	if err == nil && !bytes.Equal(record.Bytes(), p.written) {
 		p.written = record.Bytes()

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+// workload returns a file of the peers' terminal output.
+func (b *bench) workload(name string) string {
+	if _, err := os.Stat(name); err != nil {
+		b.write(name, b.output("", "python3", b.workloads, name, strconv.Itoa(*megabytes)))
+	}
+	return name
+}
+
+func (b *bench) write(name, content string) string {
+	b.fail(os.WriteFile(name, []byte(content), 0o600))
+	return name
+}
+
+// raceOn makes the workload only if the race is wanted.
+func (b *bench) raceOn(workload string, r race) {
+	if r.work += ", " + workload; b.wants(r.work) {
+		b.workload(workload)
+		b.race(r)
+	}
+}
+
+func (b *bench) rendering() {
+	for _, name := range []string{"ascii", "sgr", "unicode", "tui", "ink"} {
+		peers := []runner{
+			b.process("libvterm", name, "render-vterm", "40", "120"),
+			b.process("xterm.js", name, "render-xterm", "40", "120"),
+			b.process("tmux", name, "render-tmux", "40", "120"),
+		}
+		screen := b.process("", name, "vtrender", "--screen")
+		if name == "tui" || name == "ink" {
+			b.raceOn(name, race{"`vtrender --screen`", 5, 1.5, equal, screen, []runner{b.process("bare vt10x", name, "barevt10x")}})
+			b.raceOn(name, race{"`vtrender --screen`", 5, 0, equal, screen, peers[:1]})
+			continue
+		}
+		b.raceOn(name, race{"`vtrender --screen`", 5, 2, equal, screen, peers})
+		b.raceOn(name, race{"`vtrender`", 5, 1, strings.HasSuffix, b.process("", name, "vtrender"), peers})
+	}
+}
+
+func (b *bench) stripping() {
+	butForCR := func(ours, theirs string) bool {
+		return strings.ReplaceAll(ours, "\r", "") == strings.ReplaceAll(theirs, "\r", "")
+	}
+	for _, name := range []string{"ascii", "sgr"} {
+		ours := b.process("", name, "stripansi")
+		b.raceOn(name, race{"`stripansi`", 9, 3, butForCR, ours, []runner{
+			b.process("ansi2txt", name, "ansi2txt"), b.process("sed", name, "env", "LC_ALL=C", "sed", `s/\x1b\[[0-9;]*[a-zA-Z]//g`),
+		}})
+		b.raceOn(name, race{"`stripansi`", 9, 0, unrelated, ours, []runner{b.process("cat", name, "cat")}})
+	}
+}
+
+func (b *bench) capturing() {
+	b.raceOn("ascii", race{"`ptycap -- cat`", 9, 1, equal, b.process("", "", "ptycap", "--", "cat", "ascii"), []runner{
+		b.process("script", "", "script", "-qc", "cat ascii", os.DevNull),
+	}})
+
+	const rounds = 200
+	steps := ""
+	for i := range rounds {
+		steps += fmt.Sprintf("expect >>>\nline %d*7\n", i)
+	}
+	b.write("steps", steps+"expect >>>\nkey Ctrl+D\n")
+	b.write("steps.exp", fmt.Sprintf(`set stty_init "rows 40 cols 120"; set env(TERM) xterm-256color; spawn -noecho python3 -q
+		for {set i 0} {$i < %d} {incr i} { expect ">>> "; send "$i*7\r" }
+		expect ">>> "; send "\004"; expect eof`, rounds))
+	b.race(race{"200 rounds with the Python REPL", 15, 1, equal, b.process("", "", "ptycap", "--script", "steps", "--", "python3", "-q"), []runner{
+		b.process("expect", "", "expect", "steps.exp"),
+	}})
+}
+
+func (b *bench) starting() {
+	for _, tool := range []string{"vtrender", "stripansi", "prefixdelta", "claudeparse"} {
+		ours := b.process("", "", tool)
+		if tool == "claudeparse" { // empty input is no answer, so its status is 1
+			ours.run = func(io.Writer) { _ = exec.Command(tool).Run() }
+		}
+		b.race(race{"start-up of `" + tool + "`", 501, 1 / 1.5, unrelated, ours, []runner{b.process("an empty kong program", "", "emptykong")}})
+	}
+}

@@ -1,0 +1,74 @@
+//go:build live
+
+package e2e
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/render"
+	"terminal-capture/internal/screen"
+	"terminal-capture/internal/term"
+)
+
+// race takes turns between the ways to ask, and prints "NAME START END" for each.
+// In the runs that are named lag, each read of the terminal is printed first, with its time.
+const race = `
+	export LC_NUMERIC=C
+	prompt='What is six times seven?'
+	timed() { local start=$EPOCHREALTIME; eval "$2" >answer; local end=$EPOCHREALTIME; grep -q 42 answer; wait; echo "$1 $start $end"; }
+	stamp='import os, time
+for data in iter(lambda: os.read(0, 1 << 16), b""): print("read", time.time(), data.hex())'
+	mkfifo raw
+	claude -p "$prompt" >/dev/null </dev/null
+	for _ in {1..9}; do
+		timed print 'claude -p "$prompt" </dev/null'
+		timed pipe 'claude-pipe "$prompt"'
+		python3 -c "$stamp" <raw &
+		timed lag 'claude-pipe --raw raw "$prompt"'
+	done
+	timed recipe 'ptycap --warmup 4s --send "$prompt" --key Enter --step-delay 600ms --idle 4s --timeout 60s -- claude | vtrender | claudeparse'`
+
+// BenchmarkLive reports the medians that docs/performance.md has.
+func BenchmarkLive(b *testing.B) {
+	for _, release := range releases {
+		b.Run(release, func(b *testing.B) {
+			out, _ := live(b, release, shortAnswer, race)
+			seconds := raceTimes(out)
+			median := func(name string) float64 { return slices.Sorted(slices.Values(seconds[name]))[len(seconds[name])/2] }
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median("pipe"), "s-claude-pipe")
+			b.ReportMetric(median("pipe")/median("print"), "x-claude-p")
+			b.ReportMetric(median("pipe")/median("recipe"), "x-recipe")
+			b.ReportMetric(median("lag")*1000, "ms-after-last-frame")
+		})
+	}
+}
+
+// raceTimes counts a lag from the first read after which the screen is complete.
+func raceTimes(out string) map[string][]float64 {
+	seconds, completed := map[string][]float64{}, 0.0
+	blank := term.Options{Size: screen.Size{Rows: screen.DefaultRows, Cols: 1000}}
+	terminal := term.New(blank)
+	for line := range strings.Lines(out) {
+		var name, last string
+		var start, end float64
+		must(fmt.Sscan(line, &name, &start, &last))
+		if name == "read" {
+			terminal.Write(must(hex.DecodeString(last)))
+			if completed == 0 && !claude.Parse([]byte(render.Text(terminal.Screen()))).Report(claude.Options{}).IsError {
+				completed = start
+			}
+			continue
+		}
+		if must(fmt.Sscan(last, &end)); name == "lag" {
+			start, completed, terminal = completed, 0, term.New(blank)
+		}
+		seconds[name] = append(seconds[name], end-start)
+	}
+	return seconds
+}
