@@ -54,30 +54,33 @@ func (b *bench) stripping() {
 	}
 	for _, name := range []string{"ascii", "sgr"} {
 		ours := b.process("", name, "stripansi")
-		b.raceOn(name, race{"`stripansi`", 9, 3, butForCR, ours, []runner{
+		b.raceOn(name, race{"`stripansi`", 21, 3, butForCR, ours, []runner{
 			b.process("ansi2txt", name, "ansi2txt"), b.process("sed", name, "env", "LC_ALL=C", "sed", `s/\x1b\[[0-9;]*[a-zA-Z]//g`),
 		}})
-		b.raceOn(name, race{"`stripansi`", 9, 0, unrelated, ours, []runner{b.process("cat", name, "cat")}})
+		b.raceOn(name, race{"`stripansi`", 21, 0, unrelated, ours, []runner{b.process("cat", name, "cat")}})
 	}
 }
 
 func (b *bench) capturing() {
-	b.raceOn("ascii", race{"`ptycap -- cat`", 9, 1, equal, b.process("", "", "ptycap", "--", "cat", "ascii"), []runner{
-		b.process("script", "", "script", "-qc", "cat ascii", os.DevNull),
-	}})
+	for _, name := range []string{"ascii", "sgr"} {
+		b.raceOn(name, race{"`ptycap -- cat`", 21, 1, equal, b.process("", "", "ptycap", "--", "cat", name), []runner{
+			b.process("script", "", "script", "-qc", "cat "+name, os.DevNull),
+		}})
+	}
 
 	const rounds = 200
-	steps := ""
-	for i := range rounds {
-		steps += fmt.Sprintf("expect >>>\nline %d*7\n", i)
-	}
-	b.write("steps", steps+"expect >>>\nkey Ctrl+D\n")
 	b.write("steps.exp", fmt.Sprintf(`set stty_init "rows 40 cols 120"; set env(TERM) xterm-256color; spawn -noecho python3 -q
 		for {set i 0} {$i < %d} {incr i} { expect ">>> "; send "$i*7\r" }
 		expect ">>> "; send "\004"; expect eof`, rounds))
-	b.race(race{"200 rounds with the Python REPL", 15, 1, equal, b.process("", "", "ptycap", "--script", "steps", "--", "python3", "-q"), []runner{
-		b.process("expect", "", "expect", "steps.exp"),
-	}})
+	// Like expect, --send writes the text and Enter at once. --line waits for the echo between them.
+	for _, step := range [][2]string{{"send", `"%d*7\r"`}, {"line", "%d*7"}} {
+		steps := ""
+		for i := range rounds {
+			steps += "expect >>>\n" + step[0] + " " + fmt.Sprintf(step[1], i) + "\n"
+		}
+		ours := b.process("", "", "ptycap", "--script", b.write("steps", steps+"expect >>>\nkey Ctrl+D\n"), "--", "python3", "-q")
+		b.race(race{"200 rounds with the Python REPL, `--" + step[0] + "`", 31, 1, equal, ours, []runner{b.process("expect", "", "expect", "steps.exp")}})
+	}
 }
 
 func (b *bench) starting() {

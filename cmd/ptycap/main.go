@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	"terminal-capture/internal/capture"
@@ -92,6 +93,9 @@ func (o *options) Run(env *cli.Env) error {
 		}
 		defer file.Close()
 		opts.Tee = file
+	}
+	if !o.Snapshots { // reading and typing take turns, so a second thread would only have to be woken
+		runtime.GOMAXPROCS(1)
 	}
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()

@@ -28,6 +28,7 @@ for data in iter(lambda: os.read(0, 1 << 16), b""): print("read", time.time(), d
 	for _ in {1..9}; do
 		timed print 'claude -p "$prompt" </dev/null'
 		timed pipe 'claude-pipe "$prompt"'
+		timed bare 'ptycap --until "is 42" -- claude "$prompt" | vtrender'
 		python3 -c "$stamp" <raw &
 		timed lag 'claude-pipe --raw raw "$prompt"'
 	done
@@ -43,6 +44,7 @@ func BenchmarkLive(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median("pipe"), "s-claude-pipe")
 			b.ReportMetric(median("pipe")/median("print"), "x-claude-p")
+			b.ReportMetric(median("bare")/median("print"), "x-claude-p-with-no-parsing")
 			b.ReportMetric(median("pipe")/median("recipe"), "x-recipe")
 			b.ReportMetric(median("lag")*1000, "ms-after-last-frame")
 		})

@@ -71,14 +71,18 @@ func TestTokensDoNotDependOnSplits(t *testing.T) {
 	})
 }
 
-func TestTextLengthIsThePlainSearch(t *testing.T) {
+func TestLengthsAreThePlainSearch(t *testing.T) {
 	for b := range 256 {
 		for at := range 18 {
-			for _, filler := range []byte{' ', '~', 0x80, 0xff} {
+			for _, filler := range []byte{' ', '~', '\n', '\t', 0x80, 0xff} {
 				data := slices.Repeat([]byte{filler}, 18)
 				data[at] = byte(b)
 				if got, want := TextLength(data), slices.IndexFunc(append(data, 0), isControl); got != want {
 					t.Fatalf("TextLength(%q) = %d, want %d", data, got, want)
+				}
+				endsLines := func(b byte) bool { return isControl(b) && !strings.Contains("\t\n\r", string(b)) }
+				if got, want := LinesLength(data), slices.IndexFunc(append(data, 0), endsLines); got != want {
+					t.Fatalf("LinesLength(%q) = %d, want %d", data, got, want)
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"syscall"
@@ -74,6 +75,7 @@ func Serve(id string) error {
 	}
 	if err == nil { // otherwise nobody knows of this session
 		debug.SetGCPercent(gcPercent)
+		runtime.GOMAXPROCS(1) // each processor has caches of its own, and threads to wake
 		go s.accept()
 		<-ctx.Done()
 	}

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,9 +25,10 @@ type oldMatch struct {
 }
 
 func newNovelty(pattern Pattern, before page) *novelty {
-	n := &novelty{pattern: pattern, before: before}
-	for _, m := range pattern.find(before, -1) {
-		n.old = append(n.old, oldMatch{match: m})
+	matches := pattern.find(before, -1)
+	n := &novelty{pattern: pattern, before: before, old: make([]oldMatch, len(matches))}
+	for i, m := range matches {
+		n.old[i].match = m
 	}
 	return n
 }
@@ -34,19 +37,16 @@ func newNovelty(pattern Pattern, before page) *novelty {
 // match: the one in its place, or else one in a line with the same start.
 func (n *novelty) first(current page, now time.Time) (match, bool) {
 	matches := n.pattern.find(current, -1)
-	unplaced := make(map[[2]int]bool, len(matches))
-	for _, m := range matches {
-		unplaced[[2]int{m.line, m.col}] = true
-	}
+	placed := make([]bool, len(matches))
 	var moved []match
 	for i := range n.old {
 		old := &n.old[i]
-		place := [2]int{old.line, old.col}
+		at, inPlace := slices.BinarySearchFunc(matches, old.match, func(a, b match) int { return cmp.Or(a.line-b.line, a.col-b.col) })
 		old.replaced = old.replaced || !old.erased.IsZero() && now.Sub(old.erased) >= flicker
 		switch index := old.line - current.first; {
 		case index < 0: // it has scrolled off, in its place
-		case unplaced[place]:
-			unplaced[place], old.erased = old.replaced, time.Time{}
+		case inPlace:
+			placed[at], old.erased = !old.replaced, time.Time{}
 		case index < len(current.lines) && len(current.lines[index]) > old.col:
 			old.replaced, moved = true, append(moved, old.match)
 		default:
@@ -55,8 +55,8 @@ func (n *novelty) first(current page, now time.Time) (match, bool) {
 			}
 		}
 	}
-	for _, m := range matches {
-		if n.isFreshPrompt(m, current) || unplaced[[2]int{m.line, m.col}] && !claim(moved, m) {
+	for i, m := range matches {
+		if n.isFreshPrompt(m, current) || !placed[i] && !claim(moved, m) {
 			return m, true
 		}
 	}

@@ -82,34 +82,23 @@ func (s *Writer) flush() (err error) {
 	return err
 }
 
-// skim is the fast path for text, line ends and complete control sequences,
-// which is nearly all input. It returns how much it took; the parser does the rest.
+// skim is the fast path for lines of text and complete control sequences, which
+// are nearly all input. It returns how much it took; the parser does the rest.
 func (s *Writer) skim(data []byte) int {
-	out, i := s.out, 0
-	for i < len(data) {
-		switch b := data[i]; {
-		case b == escape.ESC:
-			n := escape.CSILength(data[i:])
-			if n == 0 {
-				s.out = out
-				return i
-			}
-			i += n
-		case b == '\n' || b == '\t' || b == '\r' && s.opts.CR == Keep:
-			out = append(out, b)
-			i++
-		default:
-			n := escape.TextLength(data[i:])
-			if n == 0 {
-				s.out = out
-				return i
-			}
-			out = append(out, data[i:i+n]...)
-			i += n
+	out, rest := s.out, data
+	for n := 1; n > 0; rest = rest[n:] {
+		if n = escape.CSILength(rest); n > 0 {
+			continue
 		}
+		if s.opts.CR == Keep {
+			n = escape.LinesLength(rest)
+		} else {
+			n = escape.TextLength(rest)
+		}
+		out = append(out, rest[:n]...)
 	}
 	s.out = out
-	return i
+	return len(data) - len(rest)
 }
 
 type handler struct{ *Writer }

@@ -13,6 +13,7 @@ func (t *Terminal) Resize(size screen.Size) {
 	if size == t.size {
 		return
 	}
+	t.catchUp()
 	shown, modes, now := t.grid, t.modes, t.cursor
 	onAlternate := shown != t.primary
 	at := now

@@ -61,6 +61,7 @@ type Terminal struct {
 	modes       Modes
 	newline     Newline
 
+	backlog  []byte
 	partial  []byte // the start of a UTF-8 character
 	last     printed
 	afterCR  bool
@@ -82,7 +83,10 @@ func New(opts Options) *Terminal {
 
 // Write feeds the terminal. It never fails.
 func (t *Terminal) Write(data []byte) (int, error) {
-	t.parser.Parse(data, handler{t})
+	if !t.postpone(data) {
+		t.catchUp()
+		t.parser.Parse(data, handler{t})
+	}
 	return len(data), nil
 }
 
@@ -101,13 +105,14 @@ func (t *Terminal) Repaints() int { return t.repaints }
 
 // Screen returns what is visible now.
 func (t *Terminal) Screen() screen.Screen {
+	lines := t.read(t.grid)
 	return screen.Screen{
 		Size:      t.size,
 		Cursor:    screen.Cursor{Row: t.y, Col: t.x, Visible: !t.modes.CursorHidden},
 		Title:     t.title,
 		Clipboard: t.clipboard,
 		Alternate: t.grid != t.primary,
-		Lines:     t.read(t.grid),
+		Lines:     lines,
 	}
 }
 
@@ -118,6 +123,7 @@ func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
 func (t *Terminal) Primary() []screen.Line { return t.read(t.primary) }
 
 func (t *Terminal) read(g *grid) []screen.Line {
+	t.catchUp()
 	g.commit()
 	lines := make([]screen.Line, len(g.rows))
 	for y, r := range g.rows {
