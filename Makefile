@@ -13,7 +13,7 @@ BUILD := CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w'
 # The race detector needs a C compiler, except on macOS.
 RACE = $(shell { [ "$$(uname)" = Darwin ] || [ "$$($(GO) env CGO_ENABLED)" = 1 ]; } && echo -race)
 
-.PHONY: build help demo test test-live fuzz lint bench completions install uninstall dist clean
+.PHONY: build help demo test test-live fuzz bench completions install uninstall dist clean
 
 build: ## Build the tools into bin/, beside copies of the scripts
 	$(BUILD) -o bin/ ./cmd/...
@@ -38,14 +38,6 @@ fuzz: ## Run each fuzz target for FUZZTIME
 	for package in escape term render asciicast claude; do \
 		$(GO) test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./internal/$$package || exit; \
 	done
-
-lint: ## Check the code, the scripts and the man pages, and build for macOS
-	golangci-lint run ./...
-	$(GO) vet -tags live ./...
-	GOOS=darwin GOARCH=arm64 $(GO) vet ./...
-	GOOS=darwin GOARCH=arm64 $(BUILD) ./...
-	shellcheck scripts/* docs/*.sh .ci/run
-	mandoc -Tlint man/*.1
 
 bench: build ## Time the tools beside their peers (needs ../shared); ONLY=REGEX picks rows
 	$(BUILD) -o bin/bench/ ./bench/...

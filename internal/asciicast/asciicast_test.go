@@ -56,7 +56,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		text, file := strings.Join(fixture.Tokens().Draw(t, "tokens"), ""), new(bytes.Buffer)
 		writer, err := NewWriter(file, screen.Size{Rows: 2, Cols: 8}, "xterm")
 		for _, piece := range fixture.Pieces(t, []byte(text)) {
-			writer.Write(piece)
+			_, _ = writer.Write(piece) // a buffer never fails
 		}
 		if err != nil || writer.Flush() != nil {
 			t.Fatal(err)

@@ -98,7 +98,7 @@ func (c *Child) Read(buf []byte, deadline time.Time) (int, error) {
 	}
 	// A deadline may pass with output waiting, so look once more. The kernel
 	// hands over all that was written before it says that there is nothing.
-	exited, n, err := c.hasExited(), 0, error(io.EOF)
+	exited, n, err := c.hasExited(), 0, io.EOF
 	withFd(c.master, func(fd int) { n, err = unix.Read(fd, buf) })
 	if !exited && errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
 		return 0, nil

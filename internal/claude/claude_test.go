@@ -16,7 +16,9 @@ func idle(transcript string) string {
 	return " ▐▛███▛█   Claude Code v2.1.358\n\n" + transcript + "\n\n" + rule + "\n❯\u00a0Try \"fix it\"\n" + rule + "\n  ? for shortcuts\n"
 }
 
-func finished(answer string) string { return idle("❯ Why?\n\n● " + answer + "\n\n✻ Baked for 1s") }
+func finished(answer string) string {
+	return idle("❯ Why?\n\n● " + answer + "\n\n✻ Baked for 1s")
+}
 
 func TestStates(t *testing.T) {
 	for _, c := range []struct {

@@ -56,7 +56,6 @@ var (
 	modernHint   = phrase(`for agents|/effort|auto mode`)
 	scrolledHint = phrase(`^ {4,}(?:Jump to bottom|\d+ new messages?)\b`)
 	endLine      = phrase(endLineText + `(?: · .*)?$`)
-	thoughtTitle = phrase(`^Thinking…$`)
 	interruption = phrase(`^Interrupted\b`)
 	failure      = phrase(`^(?:API Error|Error:|Invalid API key|Not logged in|Credit balance|Prompt is too long|Request timed out|Unknown (?:slash )?command)|run /login|(?i:limit reached|hit your .*limit)`)
 	apiError     = phrase(`^API Error`)

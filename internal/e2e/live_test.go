@@ -20,6 +20,8 @@ var releases = []string{"2.1.358", "2.0.77", "1.0.128"}
 
 const (
 	shortAnswer = `{"replies":["The answer is **42**."]}`
+	permission  = `{"settings":{"permissions":{"defaultMode":"default"}},"replies":["Paris.",
+			["I will.",{"type":"tool_use","name":"Bash","input":{"command":"touch new.txt"}}],"It is there."]}`
 	// leftovers fails if a process of this user remains, other than the script itself.
 	leftovers = `
 		for p in /proc/[0-9]*; do
@@ -65,10 +67,8 @@ func TestLive(t *testing.T) {
 		fmt.Fprintf(&long, "- Line %d of the answer.\n", i+1)
 	}
 	const (
-		story      = "One comes first.\n\nTwo follows a pause.\n\nThree ends it.\n"
-		permission = `{"settings":{"permissions":{"defaultMode":"default"}},"replies":["Paris.",
-			["I will.",{"type":"tool_use","name":"Bash","input":{"command":"touch new.txt"}}],"It is there."]}`
-		ask = "claude-pipe --format text 'What is six times seven?'"
+		story = "One comes first.\n\nTwo follows a pause.\n\nThree ends it.\n"
+		ask   = "claude-pipe --format text 'What is six times seven?'"
 	)
 	for _, c := range []struct{ name, scenario, script, want string }{
 		{
@@ -91,22 +91,6 @@ func TestLive(t *testing.T) {
 			"permission", permission,
 			"claude-pipe One. >/dev/null; { " + ask + " 2>&1 || echo $?; } | grep -o -e 'for permission' -e '^1$'; test ! -e new.txt", "for permission\n1\n",
 		},
-		{"conversation", permission, `
-			ptyctl run --env CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1 -- claude >/dev/null
-			turn() { ptyctl capture --follow | vtrender -z | claudeparse -z --last --turns "$1"; }
-			ptyctl wait --regex '^─+\n[>❯]'
-			ptyctl type --enter 'What is the capital of France?'
-			turn 1 >/dev/null
-			ptyctl capture | vtrender -z | claudeparse --format text
-			ptyctl type --enter 'Create a file.'
-			{ turn 2 || true; } | grep -o '"state":"permission"'
-			ptyctl wait --stable --ignore '●|⏺| '
-			ptyctl press Enter --if 'touch new.txt'
-			ptyctl wait --gone 'Do you want to proceed?'
-			turn 2 >/dev/null
-			ptyctl capture | vtrender -z | claudeparse --format text
-			ptyctl kill
-			ls new.txt`, "Paris.\n\"state\":\"permission\"\nIt is there.\nnew.txt\n"},
 	} {
 		for _, release := range releases {
 			t.Run(c.name+"/"+release, func(t *testing.T) {
@@ -115,6 +99,19 @@ func TestLive(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestLiveConversationRecipe(t *testing.T) {
+	blocks := codeBlocks(t, "docs/recipes.md", "sh")
+	recipe := blocks[slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, "--turns") })]
+	for _, release := range releases {
+		t.Run(release, func(t *testing.T) {
+			got, _ := live(t, release, permission, "(\n"+recipe+"ptyctl capture | vtrender -z | claudeparse --format text); ls new.txt")
+			if want := "Paris.\nI will.\nIt is there.\nIt is there.\nnew.txt\n"; got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
 	}
 }
 

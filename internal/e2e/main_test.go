@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -31,7 +32,7 @@ func (w withTools) Run() int {
 	if err == nil {
 		defer os.RemoveAll(dir)
 		binDir = filepath.Join(dir, "bin")
-		err = build()
+		err = build(binDir, racing())
 	}
 	if err != nil {
 		fmt.Println(err)
@@ -55,8 +56,8 @@ func racing() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
-func build() error {
-	cmd := exec.Command("sh", "-c", `go build -buildvcs=false -race="$1" -o "$2/" ./cmd/... && cp scripts/* "$2"`, "sh", fmt.Sprint(racing()), binDir)
+func build(dir string, race bool) error {
+	cmd := exec.Command("sh", "-c", `go build -buildvcs=false -race="$1" -o "$2/" ./cmd/... && cp scripts/* "$2"`, "sh", fmt.Sprint(race), dir)
 	cmd.Dir = fixture.Root
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the tools: %w\n%s", err, out)
@@ -103,7 +104,7 @@ func (s shell) command(script string) *exec.Cmd {
 func (s shell) run(script string) string {
 	s.t.Helper()
 	out, err := s.command(script).Output()
-	if failure, ok := err.(*exec.ExitError); ok { //nolint:errorlint // Output does not wrap it
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		s.t.Fatalf("%s\n%v\n%s%s", script, err, out, failure.Stderr)
 	} else if err != nil {
 		s.t.Fatal(err)

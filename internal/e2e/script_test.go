@@ -19,6 +19,7 @@ import (
 //	pipe STATUS SCRIPT           the same for a line of bash, with pipefail
 //	gone COUNT FILE              the file lists that many pids, and none is alive
 //	need PROGRAM...              skip the rest unless these are installed
+//	can PROGRAM ARG...           skip the rest unless that succeeds
 func TestScripts(t *testing.T) {
 	fixture.Need(t, "bash")
 	testscript.Run(t, testscript.Params{
@@ -34,6 +35,11 @@ func TestScripts(t *testing.T) {
 				exits(ts, neg, []string{args[0], "bash", "-eo", "pipefail", "-c", args[1]})
 			},
 			"gone": gone,
+			"can": func(ts *testscript.TestScript, _ bool, args []string) {
+				if ts.Exec(args[0], args[1:]...) != nil {
+					fixture.Skip(ts.Value("t").(testing.TB), "this user cannot "+strings.Join(args, " "))
+				}
+			},
 			"need": func(ts *testscript.TestScript, _ bool, args []string) {
 				fixture.Need(ts.Value("t").(testing.TB), args...)
 			},

@@ -80,7 +80,7 @@ func TestLengthsAreThePlainSearch(t *testing.T) {
 				if got, want := TextLength(data), slices.IndexFunc(append(data, 0), isControl); got != want {
 					t.Fatalf("TextLength(%q) = %d, want %d", data, got, want)
 				}
-				endsLines := func(b byte) bool { return isControl(b) && !strings.Contains("\t\n\r", string(b)) }
+				endsLines := func(b byte) bool { return isControl(b) && b != '\t' && b != '\n' && b != '\r' }
 				if got, want := LinesLength(data), slices.IndexFunc(append(data, 0), endsLines); got != want {
 					t.Fatalf("LinesLength(%q) = %d, want %d", data, got, want)
 				}

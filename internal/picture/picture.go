@@ -84,6 +84,9 @@ func colors(style screen.Style) (fg, bg screen.Color) {
 	if fg = style.FG; fg == 0 {
 		fg = screen.Foreground
 	}
+	if n, ok := fg.Index(); ok && n < 8 && style.Has(screen.Bold) { // as in xterm; dialog's frames rely on it
+		fg = screen.Palette(n + 8)
+	}
 	if bg = style.BG; bg == 0 {
 		bg = screen.Background
 	}

@@ -81,6 +81,12 @@ func TestPNG(t *testing.T) {
 	}
 }
 
+func TestBoldWhiteShowsOnWhite(t *testing.T) {
+	if fg, bg := colors(screen.Style{FG: screen.Palette(7), BG: screen.Palette(7), Attrs: screen.Bold}); fg != screen.Palette(15) || bg != screen.Palette(7) {
+		t.Errorf("got %s on %s", fg.Hex(), bg.Hex())
+	}
+}
+
 func TestEveryShapeHasInk(t *testing.T) {
 	for r := '─'; r <= '▟'; r++ {
 		if shape := (shapes{}).of(string(r)); shape == nil || slices.Max(shape.Pix) == 0 {

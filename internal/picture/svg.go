@@ -106,18 +106,21 @@ func (s *svg) define(shape *image.Alpha) int {
 	}
 	fmt.Fprintf(s.w, `<defs><path id="s%d" fill-opacity="%.2f" d="`, id, opacity)
 	rowAt := func(y int) []byte { return shape.Pix[y*cellWidth:][:cellWidth] }
-	for y, height := 0, 0; y < cellHeight; y += height {
-		for height = 1; y+height < cellHeight && string(rowAt(y+height)) == string(rowAt(y)); {
+	for y := 0; y < cellHeight; {
+		height := 1
+		for y+height < cellHeight && string(rowAt(y+height)) == string(rowAt(y)) {
 			height++
 		}
-		for x, width := 0, 0; x < cellWidth; x += width + 1 {
-			for width = 0; x+width < cellWidth && rowAt(y)[x+width] >= cutoff; {
-				width++
+		for x := 0; x < cellWidth; x++ {
+			start := x
+			for x < cellWidth && rowAt(y)[x] >= cutoff {
+				x++
 			}
-			if width > 0 {
-				fmt.Fprintf(s.w, "M%d %dh%dv%dh-%dz", x, y, width, height, width)
+			if x > start {
+				fmt.Fprintf(s.w, "M%d %dh%dv%dh-%[3]dz", start, y, x-start, height)
 			}
 		}
+		y += height
 	}
 	s.w.WriteString(`"/></defs>`)
 	return id

@@ -91,6 +91,9 @@ func (t handler) CSI(seq *escape.Sequence) {
 	case seq.Final == 'm':
 		t.pen.sgr(seq)
 		return
+	case seq.Final == 'K' && seq.Len() == 0 && t.wrapNext && last.fresh && last.width == 0 && t.newline != NewlineTTY:
+		// grep and gcc follow each SGR with EL. At the margin a terminal loses a character to that; a log must not.
+		return
 	case seq.Final == 'b':
 		t.rep(last, seq.Count(0))
 	default:

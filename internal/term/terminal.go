@@ -159,8 +159,8 @@ func (t *Terminal) ris() {
 	t.growTabs()
 }
 
-// decstr is the soft reset (VT510 table 5-9). That table turns autowrap off,
-// but xterm turns it on, and the xterm terminfo entries rely on that.
+// decstr is the soft reset. The VT510 turns autowrap off, but xterm's terminfo
+// entries send DECSTR to initialise a terminal that wraps.
 func (t *Terminal) decstr() {
 	t.cursor = cursor{x: t.x, y: t.y, wrapNext: t.wrapNext}
 	t.top, t.bottom = 0, t.size.Rows-1

@@ -38,7 +38,7 @@ func checkDrawings(t *testing.T, drawings []drawing) {
 	}
 }
 
-// docs/terminal.md gives the source of each.
+// docs/terminal.md gives the reason for each.
 func TestWhereTerminalsDiffer(t *testing.T) {
 	checkDrawings(t, []drawing{
 		{"DECSTR resets insert mode", "abc\r^4h^!pX", "Xbc"},
@@ -132,6 +132,7 @@ func TestNewline(t *testing.T) {
 		input, want string
 	}{
 		{NewlineTTY, "a\nb", "a| b"}, {NewlineLF, "a\r\nb\nc", "a|b|c"}, {NewlineAuto, "^31ma\rb\nc", "b|c"},
+		{NewlineAuto, "12345678^31m^K9", `12345678\9`}, {NewlineTTY, "12345678^31m^K9", "12345679"}, {NewlineAuto, "12345678^K", "1234567"},
 		{NewlineAuto, "a\r\nb\nc", "a|b| c"}, {NewlineAuto, "^Ha\nb", "a| b"}, {NewlineAuto, "^?1049ha\nb", "a| b"},
 	} {
 		if got := rowsOf(play(Options{Newline: c.mode}, c.input).Screen().Lines); got != c.want {

@@ -1,0 +1,118 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"terminal-capture/internal/fixture"
+)
+
+// allHelp returns the help of a tool, and of each command that it lists.
+func allHelp(sh shell, tool string) string {
+	help := sh.run(tool + " --help")
+	if _, commands, ok := strings.Cut(help, "\nCommands:\n"); ok {
+		commands, _, _ = strings.Cut(commands, "\n\n")
+		for _, command := range regexp.MustCompile(`(?m)^  ([a-z]+(?: [a-z]+)?)  `).FindAllStringSubmatch(commands, -1) {
+			help += sh.run(tool + " " + command[1] + " --help")
+		}
+	}
+	return help
+}
+
+func TestEveryFlagIsInItsManPage(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	flagLine := regexp.MustCompile(`(?m)^ +(?:(-[a-z]), )?(--[a-z-]+)`)
+	for _, entry := range must(os.ReadDir(binDir)) {
+		tool := entry.Name()
+		page := regexp.MustCompile(`\\f.|\\`).ReplaceAllString(string(fixture.Read(t, fixture.Root, "man", tool+".1")), "")
+		help := allHelp(sh, tool)
+		flags := flagLine.FindAllStringSubmatch(help, -1)
+		if len(flags) < 3 || !strings.Contains(help, "\nExamples:\n") || !strings.Contains(page, ".SH EXAMPLES") {
+			t.Errorf("%s lacks flags or examples", tool)
+		}
+		for _, names := range flags {
+			for _, name := range names[1:] {
+				if name != "" && !regexp.MustCompile(`[^\w-]`+name+`[^\w-]`).MatchString(page) {
+					t.Errorf("man/%s.1 lacks %s", tool, name)
+				}
+			}
+		}
+		if version := sh.run(tool + " --version"); !regexp.MustCompile(`^` + tool + ` \d+\.\d+\.\d+\n$`).MatchString(version) {
+			t.Errorf("%s --version prints %q", tool, version)
+		}
+	}
+}
+
+// codeBlocks returns the fenced blocks of one language in a Markdown file.
+func codeBlocks(t *testing.T, file, language string) (blocks []string) {
+	t.Helper()
+	for _, block := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```$").FindAllSubmatch(fixture.Read(t, fixture.Root, file), -1) {
+		blocks = append(blocks, string(block[1]))
+	}
+	if len(blocks) == 0 {
+		t.Fatalf("%s has no %s block", file, language)
+	}
+	return blocks
+}
+
+// A console block has commands after "$ ", each followed by its stdout.
+func TestExamplesPrintWhatTheyShow(t *testing.T) {
+	t.Parallel()
+	example := regexp.MustCompile(`(?s)^((?:[^\n]*[\\|]\n)*[^\n]*)\n(.*)$`)
+	for _, file := range []string{"README.md", "docs/recipes.md"} {
+		for _, block := range codeBlocks(t, file, "console") {
+			t.Run(file, func(t *testing.T) {
+				t.Parallel()
+				fixture.Need(t, regexp.MustCompile(`\b(python3|jq|vim|dialog|fzf)\b`).FindAllString(block, -1)...)
+				sh := newShell(t)
+				for _, text := range regexp.MustCompile(`(?m)^\$ `).Split(block, -1)[1:] {
+					parts := example.FindStringSubmatch(text)
+					if got := sh.run("export REPLAY=2.1.358-short; " + parts[1]); got != parts[2] {
+						t.Errorf("%s\nprints\n%s\nnot\n%s", parts[1], got, parts[2])
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestDemo(t *testing.T) {
+	t.Parallel()
+	if got := newShell(t).run("sh '" + filepath.Join(fixture.Root, "docs/demo.sh") + "'"); !strings.Contains(got, "\n42\n") || !strings.Contains(got, "\n420\n") {
+		t.Errorf("the demo prints\n%s", got)
+	}
+}
+
+func TestSkillCommandsWork(t *testing.T) {
+	t.Parallel()
+	fixture.Need(t, "vim")
+	sh := newShell(t)
+	out := sh.run(strings.Join(codeBlocks(t, "docs/skill/SKILL.md", "sh"), ""))
+	if saved := fixture.Read(t, sh.dir, "note.txt"); string(saved) != "Hello\n" || !strings.Contains(out, "-- INSERT --") {
+		t.Errorf("the file holds %q, after\n%s", saved, out)
+	}
+	if left := sh.run("ptyctl sessions"); left != "" {
+		t.Errorf("this is left open: %s", left)
+	}
+}
+
+func TestCompletions(t *testing.T) {
+	t.Parallel()
+	for shell, script := range map[string]string{
+		"bash": `ptyctl --completion bash >c; . ./c; COMP_WORDS=(ptyctl wait --st); COMP_CWORD=2; _ptyctl ptyctl --st wait; echo "${COMPREPLY[@]}"`,
+		"fish": `ptyctl --completion fish >c; fish --no-config -c 'source c; complete -C "ptyctl wait --st"'`,
+		"zsh": `ptyctl --completion zsh >_ptyctl; ptycap --env 'PS1=> ' --expect '>' --line 'fpath+=($PWD); autoload compinit; compinit -u -D' \
+			--expect '>' --send 'ptyctl wait --st' --key Tab --until --stable -- zsh -f | vtrender`,
+	} {
+		t.Run(shell, func(t *testing.T) {
+			fixture.Need(t, shell)
+			if got := newShell(t).run(script); !strings.Contains(got, "--stable") {
+				t.Errorf("--st is completed to %q", got)
+			}
+		})
+	}
+}

@@ -1,0 +1,35 @@
+package e2e
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"terminal-capture/internal/fixture"
+)
+
+// Each input is larger than the limit on memory. The race detector needs far more, so these tools are built without it.
+func TestMemoryIsBounded(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		fixture.Skip(t, "it reads Linux's /proc")
+	}
+	sh := newShell(t)
+	sh.run("mkfifo in")
+	if err := build(sh.dir, false); err != nil {
+		t.Fatal(err)
+	}
+	const lines = `(yes $'\e[32ma line of a log\e[m, which goes on for a while' || true) | head -n 1500000`
+	const endless = `printf '\e]2;'; head -c 100000000 /dev/zero | tr '\0' x; printf '\aend\n'`
+	for _, c := range []struct {
+		tool, input     string
+		lines, megabyte int
+	}{{"vtrender", lines, 1500000, 64}, {"stripansi", lines, 1500000, 16}, {"vtrender", endless, 1, 64}, {"stripansi", endless, 1, 16}} {
+		out := sh.run(fmt.Sprintf(`./%s <in >out & { %s; grep VmHWM /proc/$!/status >&3; } 3>&1 >in; wait $!; wc -l <out`, c.tool, c.input))
+		var kilobytes, lines int
+		if _, err := fmt.Sscanf(strings.Join(strings.Fields(out), " "), "VmHWM: %d kB %d", &kilobytes, &lines); err != nil || kilobytes > c.megabyte*1000 || lines != c.lines {
+			t.Errorf("%s | %s: %q", c.input, c.tool, out)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package e2e
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"net"
+	"strings"
+	"testing"
+
+	"terminal-capture/internal/host"
+)
+
+// The requests are spelled out, because a later client must be able to send exactly these.
+func TestHostRefusesWhatItDoesNotKnow(t *testing.T) {
+	sh := newShell(t)
+	t.Chdir(sh.dir) // the socket's whole path may be too long
+	sh.run("ptyctl -s old run -- puppet say:ready upto:. hang; ptyctl wait ready")
+	for _, c := range []struct{ request, want string }{
+		{`{"version":2,"op":"text"}`, "it speaks version 1 of the wire, not 2"},
+		{`{"version":1,"op":"teleport"}`, `it has no operation "teleport"`},
+		{`{"version":1,"op":"act","inputs":[{"kind":"type","data":"eA=="}],"unless":{"text":"ready"}}`, `unknown field "unless"`},
+		{`{"version":1,"op":"act","wait":{"goal":"blinking"},"timeout":1}`, `it cannot wait for "blinking"`},
+		{`{"version":1,"op":"text"}`, ""},
+	} {
+		conn, err := net.Dial("unix", "sessions/old.sock")
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintln(conn, c.request)
+		line, _ := bufio.NewReader(conn).ReadString('\n')
+		conn.Close()
+		var response host.Response
+		switch err := json.Unmarshal([]byte(line), &response); {
+		case c.want == "":
+			if line != `{"text":"ready\n"}`+"\n" {
+				t.Errorf("after the refusals, the screen is %s", line)
+			}
+		case err != nil || response.Error == nil || response.Error.Class != host.Mismatch || !strings.Contains(response.Error.Message, c.want):
+			t.Errorf("%s is answered with %s", c.request, line)
+		}
+	}
+}
