@@ -37,6 +37,7 @@ func TestReader(t *testing.T) {
 		{v2 + `[1,"o","a"]` + "\n" + `[2,"o","b`, `1s "a" <nil>, asciicast line 3: not an event`},
 		{v2 + `[1,"r","big"]`, `asciicast line 2: the size "big"`},
 		{v2 + `[1,"o",5]`, `asciicast line 2: the event's data is not a string`},
+		{strings.ReplaceAll(v2, "\n", "\r") + `[1,"o","a"]`, "asciicast line 1: not the header alone"},
 		{`{"version":1,"width":8,"height":2,"stdout":[`, "asciicast version 1 is not supported"},
 		{`{"version":2,"message":"a log line"}`, "no header"},
 	} {

@@ -82,7 +82,9 @@ func NewReader(r io.Reader, header Header) (*Reader, error) {
 	}
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, maxLine)
-	lines.Scan() // the header
+	if lines.Scan(); !json.Valid(lines.Bytes()) {
+		return nil, errors.New("asciicast line 1: not the header alone; each event needs a line of its own, ended by LF")
+	}
 	return &Reader{lines: lines, number: 1, relative: header.Version == 3}, nil
 }
 

@@ -51,6 +51,9 @@ func Play(r io.Reader, opts Options) (*term.Terminal, error) {
 	if repair.Cut || p.term != nil && p.At == nil && p.term.Pending() {
 		p.Warn("the input ends inside an escape sequence or a character, which is dropped")
 	}
+	if p.term != nil && p.term.Staircase() {
+		p.Warn("the line ends are mixed, so some lines are indented as on a terminal; for a log, use --newline lf")
+	}
 	return p.term, err
 }
 

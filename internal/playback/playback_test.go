@@ -48,6 +48,8 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 	}{
 		{"a CI log", clean, Options{}, drawn},
 		{"CRLF", strings.ReplaceAll(clean, "\n", "\r\n"), Options{}, drawn},
+		{"mixed line ends", "a\r\nb\nc", Options{}, "40x120 a\nb\n c\nwarning: the line ends are mixed..."},
+		{"LF as a move of the cursor", "a\r\nb\nc\x1b[H", Options{}, "40x120 a\nb\n c\n"},
 		{"a byte order mark", "\ufeff" + clean, Options{}, drawn},
 		{"UTF-16", utf16(unicode.LittleEndian, clean), Options{}, drawn},
 		{"big-endian UTF-16", utf16(unicode.BigEndian, clean), Options{}, drawn},
@@ -58,6 +60,7 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 			"a typescript", "Script started on 2026-01-01 10:00:00+00:00 [COMMAND=\"a\nb\" TERM=\"xterm\" COLUMNS=\"20\" LINES=\"5\"]\n" +
 				"hi\r\n\nScript done on 2026-01-01 10:00:01+00:00 [COMMAND_EXIT_CODE=\"0\"]\n", Options{}, "5x20 hi\n",
 		},
+		{"a typescript with an odd header", "Script started on x [COMMAND=\"a\nhi\r\n\nScript done on x [A=\"0\"]\n", Options{}, "40x120 hi\n"},
 		{"a typescript from macOS", "Script started on Thu Jan  1 10:00:00 2026\nhi\r\n\nScript done on Thu Jan  1 10:00:01 2026\n", Options{}, "40x120 hi\n"},
 		{"a snapshot", "\x1b[8;2;4tabcde", Options{}, "2x4 abcd\ne\n"},
 		{"a snapshot with a size of ours", "\x1b[8;2;4tabcde", Options{Terminal: term.Options{Size: screen.Size{Cols: 9}}}, "2x9 abcde\n"},

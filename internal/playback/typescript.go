@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"terminal-capture/internal/screen"
 )
@@ -20,12 +21,9 @@ func typescriptHeader(head []byte) (length int, size screen.Size) {
 		return 0, size
 	}
 	length = bytes.IndexByte(head, '\n') + 1
-	if start := bytes.Index(head[:length], []byte(`[COMMAND="`)); start >= 0 { // which may have several lines
-		for _, ending := range []string{"]\n", "]\r\n"} {
-			if end := bytes.Index(head[start:], []byte(ending)); end >= 0 {
-				length = start + end + len(ending)
-				break
-			}
+	if bytes.Contains(head[:length], []byte(`[COMMAND="`)) { // which may have several lines
+		if end := regexp.MustCompile(`(?: LINES="-?\d+"|terminal>)\](?:\r?\n|\r)`).FindIndex(head); end != nil {
+			length = end[1]
 		}
 	}
 	if at := bytes.LastIndex(head[:length], []byte(` COLUMNS="`)); at >= 0 {

@@ -21,6 +21,9 @@ func Load(path string) ([]Step, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--script %s: %w", path, err)
 	}
+	if !strings.Contains(script, "\n") { // its lines may end in CR alone
+		script = strings.ReplaceAll(script, "\r", "\n")
+	}
 	var all []Step
 	for i, line := range strings.Split(script, "\n") {
 		line = strings.TrimLeft(strings.TrimSuffix(line, "\r"), " \t")

@@ -13,6 +13,7 @@ func TestLoad(t *testing.T) {
 		"# a note\n\n  wait $ \nline  echo # \"x\"\nkey Enter \nline\n": `[--wait "$ " --line " echo # \"x\"" --key "Enter" --line ""]`,
 		"\ufeffsend \"a\\tb\\n\"\r\nsend \"not\" JSON\r\n":              `[--send "a\tb\n" --send "\"not\" JSON"]`,
 		"key Enter\nkey Entr": `error: steps: line 2: --key "Entr": unknown key`,
+		"# a note\rkey Up\r":  `[--key "Up"]`,
 		"wait-regex (":        `error: steps: line 1: --wait-regex "(": bad regular expression`,
 		"wait  ":              `error: steps: line 1: --wait " ": the text to look for is blank`,
 		"sleep 5":             `error: steps: line 1: --sleep "5": not a duration`,

@@ -67,7 +67,7 @@ func (t *Terminal) cud(n int) {
 
 // sawTerminal ends NewlineAuto's guess that the input is a plain text file.
 func (t *Terminal) sawTerminal() {
-	if t.newline == NewlineAuto {
+	if t.onlyCRLF = false; t.newline == NewlineAuto {
 		t.newline = NewlineTTY
 	}
 }

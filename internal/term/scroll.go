@@ -14,13 +14,14 @@ func (t *Terminal) decstbm(top, bottom int) {
 
 // lineFeed serves LF, VT and FF.
 func (t *Terminal) lineFeed() {
-	if t.afterCR {
-		t.sawTerminal()
+	if t.afterCR && t.newline == NewlineAuto {
+		t.newline, t.onlyCRLF = NewlineTTY, true
 	}
 	t.ind()
 	if t.modes.NewLine || t.newline != NewlineTTY {
 		t.x = 0
 	}
+	t.stairs = t.stairs || t.x > 0
 }
 
 func (t *Terminal) ind() {

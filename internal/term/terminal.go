@@ -60,6 +60,8 @@ type Terminal struct {
 	tabs        []bool
 	modes       Modes
 	newline     Newline
+	onlyCRLF    bool // nothing else has shown NewlineAuto that the input came from a terminal
+	stairs      bool // an LF has left the cursor in mid-row
 
 	backlog  []byte
 	partial  []byte // the start of a UTF-8 character
@@ -102,6 +104,12 @@ func (t *Terminal) Pending() bool { return t.parser.Pending() || len(t.partial) 
 // Repaints counts the sequences that go back over what was drawn. While it
 // stays the same, the program is only adding text or editing its last line.
 func (t *Terminal) Repaints() int { return t.repaints }
+
+// Staircase reports whether NewlineAuto may have taken a log with mixed line ends for a terminal's output.
+func (t *Terminal) Staircase() bool {
+	t.catchUp()
+	return t.onlyCRLF && t.stairs
+}
 
 // Screen returns what is visible now.
 func (t *Terminal) Screen() screen.Screen {
