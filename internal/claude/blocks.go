@@ -124,7 +124,7 @@ func (l *layout) trailer(b block, live, hasResult bool) (int, kind) {
 	case at == 0 && b.kind != answer || at > 0 && paragraph[0].indent() != textIndent:
 	case l.modern && (at > 0 || b.headless || unfinished) && l.isSummary(paragraph, unfinished):
 		return at, summary
-	case at > 0 && unfinished && (hasResult || b.kind != answer) && toolCall().MatchString(l.callText(paragraph)),
+	case at > 0 && unfinished && (hasResult || b.kind != answer || l.busy && !l.modern) && toolCall().MatchString(l.callText(paragraph)),
 		at > 0 && unfinished && hasResult && l.modern && len(paragraph) == 1,
 		at > 0 && unfinished && l.styled && isCallStyle(paragraph[0]):
 		return at, call

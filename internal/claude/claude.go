@@ -107,7 +107,7 @@ func (c *Conversation) report(n int, opts Options) Report {
 		r.Turns, r.NumTurns = append(r.Turns, e.turns...), r.NumTurns+e.count
 	}
 	r.State = e.state
-	if d := c.layout.dialog; d != nil && n == len(c.exchanges) {
+	if d := c.layout.dialog; d != nil && n == len(c.exchanges) && (!e.closed || !d.isCopyPicker()) {
 		r.Question, r.Options, r.Details = d.question, d.options, d.details
 		switch {
 		case permissionQuestion().MatchString(d.question), e.state == Working && (e.last == call || e.last == summary):

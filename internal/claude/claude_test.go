@@ -57,12 +57,41 @@ func TestPartialAcceptsOnlyAnAnswer(t *testing.T) {
 	}
 }
 
+func TestStreamedTextLosesAndGainsNothing(t *testing.T) {
+	box := "\n\n" + rule + "\n❯\u00a0\n" + rule + "\n"
+	for _, c := range []struct {
+		name    string
+		screens []string
+		want    string
+	}{
+		{"two calls whose marks have blinked off", []string{"❯ Go.\n\n● Looking.\n\n  Bash(ls)\n  ⎿ \u00a0Running…\n\n  Read(a)\n\n✻ Hm… (esc to interrupt)" + box}, "Looking."},
+		{"the top of the screen has been printed", []string{"● Alpha beta" + box + "  esc to interrupt", "  beta\n  gamma" + box + "  esc to interrupt"}, "gamma"},
+		{"the top of the screen is new", []string{"● Alpha" + box + "  esc to interrupt", "  beta\n  gamma" + box + "  esc to interrupt"}, "beta\ngamma"},
+	} {
+		var follower Follower
+		var r Report
+		for _, screen := range c.screens {
+			r, _ = follower.Next(Parse([]byte(screen)))
+		}
+		if r.Text != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, r.Text, c.want)
+		}
+	}
+}
+
 func TestClipboardMustAgreeWithTheScreen(t *testing.T) {
 	screen := idle("❯ Why?\n\n● Title\n  x\n\n✻ Baked for 1s\n\n❯ /copy\n  ⎿ \u00a0Copied to clipboard")
 	for copied, want := range map[string]string{"IyMjIFRpdGxlCng=": "### Title\nx", "b3RoZXI=": "Title\nx"} {
 		if got := Parse([]byte(screen + "\x1b]52;c;" + copied + "\a")).Report(Options{}).Result; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestCopyPickerIsNoQuestion(t *testing.T) {
+	screen := "❯ Why?\n\n● Two\n  rows\n\n✻ Baked for 1s\n\n" + rule + "\n Copy response\n\n ❯ Full response\n   Code block\n"
+	if c := Parse([]byte(screen)); !c.ExpectsCopy() || c.Report(Options{}).IsError || c.Report(Options{}).Question != "" {
+		t.Errorf("got %+v", c.Report(Options{}))
 	}
 }
 

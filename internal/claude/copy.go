@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // CopySteps returns a ptycap script that has Claude Code send the Markdown of
@@ -26,20 +25,19 @@ func (c *Conversation) ExpectsCopy() bool {
 	}
 	e, d := c.exchanges[len(c.exchanges)-1], c.layout.dialog
 	return e.closed && e.final && e.texts[len(e.texts)-1].rows > 1 &&
-		(d == nil || strings.Contains(copyPicker, d.question))
+		(d == nil || d.isCopyPicker())
 }
 
-// agrees reports whether copied can be the source of the text that is shown: it
-// has all its letters, in order. Digits are left out, because lists are numbered anew.
+func (d *dialog) isCopyPicker() bool { return d.question == copyTitle }
+
+// agrees reports whether copied can be the source of the text that is shown: it has all its letters, in order.
 func agrees(copied, shown string) bool {
-	for _, letter := range shown {
-		if unicode.IsLetter(letter) {
-			at := strings.IndexRune(copied, letter)
-			if at < 0 {
-				return false
-			}
-			copied = copied[at+1:]
+	for _, letter := range letters(shown) {
+		at := strings.IndexRune(copied, letter)
+		if at < 0 {
+			return false
 		}
+		copied = copied[at+1:]
 	}
 	return true
 }

@@ -3,6 +3,7 @@ package claude
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A Follower reads the screens of one run in order, and knows when it is over.
@@ -18,7 +19,7 @@ type Follower struct {
 	ended   int
 	working bool // one has been seen at work since the last one ended
 	lastEnd [2]string
-	spoke   bool
+	said    string // the last Text
 }
 
 // Next returns the report for a screen. Until the turn has ended, its Text
@@ -47,11 +48,25 @@ func (f *Follower) Next(c *Conversation) (r Report, over bool) {
 	case r.State == Working:
 		r.Text = f.settled(c.exchanges[n-1].texts)
 	}
-	if r.Truncated && f.spoke { // its first line may be the rest of one that has been printed
-		_, r.Text, _ = strings.Cut(r.Text, "\n")
+	said := f.said
+	if r.Text != "" {
+		f.said = r.Text
 	}
-	f.spoke = f.spoke || r.Text != ""
+	// The first line of a truncated text may be the rest of one that has been printed.
+	if first, rest, _ := strings.Cut(r.Text, "\n"); r.Truncated && said != "" && strings.Contains(letters(said), letters(first)) {
+		r.Text = rest
+	}
 	return r, over
+}
+
+// letters leaves out digits too, because lists are numbered anew.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, text)
 }
 
 func (f *Follower) count(c *Conversation) {

@@ -79,7 +79,8 @@ var (
 const (
 	durationText = `(?: \d+[dhms])+`
 	endLineText  = `^\S+ for` + durationText
-	copyPicker   = `^─+\n +Copy response\n\n +❯ Full response`
+	copyTitle    = "Copy response"
+	copyPicker   = `^─+\n +` + copyTitle + `\n\n +❯ Full response`
 )
 
 // summaryTools names the tool behind the first letters of a summary's verb.
