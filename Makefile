@@ -8,8 +8,10 @@ TOOLS := $(notdir $(wildcard cmd/*))
 SCRIPTS := $(notdir $(wildcard scripts/*))
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 RELEASE := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/cli/version.go)
+# The go command's own stamp fails the build where git distrusts the checkout.
+COMMIT := $(shell [ -e .git ] && git describe --always --dirty --abbrev=12 --exclude '*' 2>/dev/null)
 
-BUILD := CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w'
+BUILD := CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false -ldflags '-s -w -X terminal-capture/internal/cli.commit=$(COMMIT)'
 # The race detector needs a C compiler, except on macOS.
 RACE = $(shell { [ "$$(uname)" = Darwin ] || [ "$$($(GO) env CGO_ENABLED)" = 1 ]; } && echo -race)
 

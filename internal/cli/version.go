@@ -5,15 +5,16 @@ import "runtime/debug"
 // release is the version of this source tree. The Makefile reads it too.
 const release = "0.1.0"
 
-// version adds the commit, if the go command has recorded one.
+// commit is set by the Makefile. Other builds use what the go command recorded.
+var commit string
+
 func version() string {
-	const shortHash = 12
-	revision := ""
-	if info, ok := debug.ReadBuildInfo(); ok {
+	revision := commit
+	if info, ok := debug.ReadBuildInfo(); ok && revision == "" {
 		for _, setting := range info.Settings {
 			switch {
 			case setting.Key == "vcs.revision":
-				revision = setting.Value[:min(len(setting.Value), shortHash)] + revision
+				revision = setting.Value[:min(len(setting.Value), 12)] + revision
 			case setting.Key == "vcs.modified" && setting.Value == "true":
 				revision += "-dirty"
 			}
