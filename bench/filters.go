@@ -69,7 +69,9 @@ func (b *bench) capturing() {
 	}
 
 	const rounds = 200
-	b.write("steps.exp", fmt.Sprintf(`set stty_init "rows 40 cols 120"; set env(TERM) xterm-256color; spawn -noecho python3 -q
+	// A version manager's shim would take longer than the rounds.
+	python := b.output("", "python3", "-c", "import sys; print(sys.executable, end='')")
+	b.write("steps.exp", fmt.Sprintf(`set stty_init "rows 40 cols 120"; set env(TERM) xterm-256color; spawn -noecho [lindex $argv 0] -q
 		for {set i 0} {$i < %d} {incr i} { expect ">>> "; send "$i*7\r" }
 		expect ">>> "; send "\004"; expect eof`, rounds))
 	// Like expect, --send writes the text and Enter at once. --line waits for the echo between them.
@@ -78,8 +80,8 @@ func (b *bench) capturing() {
 		for i := range rounds {
 			steps += "expect >>>\n" + step[0] + " " + fmt.Sprintf(step[1], i) + "\n"
 		}
-		ours := b.process("", "", "ptycap", "--script", b.write("steps", steps+"expect >>>\nkey Ctrl+D\n"), "--", "python3", "-q")
-		b.race(race{"200 rounds with the Python REPL, `--" + step[0] + "`", 31, 1, equal, ours, []runner{b.process("expect", "", "expect", "steps.exp")}})
+		ours := b.process("", "", "ptycap", "--script", b.write("steps", steps+"expect >>>\nkey Ctrl+D\n"), "--", python, "-q")
+		b.race(race{"200 rounds with the Python REPL, `--" + step[0] + "`", 31, 1, equal, ours, []runner{b.process("expect", "", "expect", "steps.exp", python)}})
 	}
 }
 

@@ -60,3 +60,11 @@ func report[Value any](c *client, value Value, text string) (err error) {
 	}
 	return err
 }
+
+// done reports a command that has nothing to say but that it worked.
+func (c *client) done(id string, err error) error {
+	if err != nil {
+		return err
+	}
+	return report(c, result{Success: true, SessionID: id}, "")
+}

@@ -68,14 +68,6 @@ func (o *resizeCommand) run(c *client) error {
 	return c.done(id, err)
 }
 
-// done reports a command that has nothing to say but that it worked.
-func (c *client) done(id string, err error) error {
-	if err != nil {
-		return err
-	}
-	return report(c, result{Success: true, SessionID: id}, "")
-}
-
 type confirmation struct {
 	Yes bool `short:"y" help:"Accepted for agent-tui's scripts; nothing is ever asked."`
 }
