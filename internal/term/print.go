@@ -122,7 +122,7 @@ func (t *Terminal) advance(n int) {
 
 // wrap goes on in the next row.
 func (t *Terminal) wrap() {
-	if row := *t.grid.edit(t.y); !t.wrapNext && (t.x >= len(row) || row[t.x].isEmpty()) {
+	if row := *t.grid.edit(t.y); !t.wrapNext && (t.modes.insert || t.x >= len(row) || row[t.x].isEmpty()) {
 		t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
 	}
 	switch {

@@ -59,6 +59,7 @@ func TestWhereTerminalsDiffer(t *testing.T) {
 		{"DCH on the left half", "a日b^2G^P", "a b"},
 		{"ICH pushes half a character off", "123456日\r^@", " 123456"},
 		{"a wide character that does not fit leaves the last cell", "12345678^8G日", `12345678\日`},
+		{"in insert mode, it pushes that cell off", "12345678^4h^8G日", `1234567\日`},
 		{"IL and DL return the carriage", "ab^LX\r\nc^MY", "X|Y"},
 		{"entering the alternate screen again keeps it", "^?1049hA^?1049hB", "AB"},
 		{"DECCOLM is ignored", "a^?3hb", "ab"},
