@@ -56,6 +56,7 @@ func run() (err error) {
 	defer os.RemoveAll(dir)
 	b.fail(os.Setenv("PATH", fmt.Sprintf("%s/bin:%[1]s/bin/bench:%s:%s", root, installed[1], os.Getenv("PATH"))))
 	b.fail(os.Setenv("PTYCTL_DIR", dir+"/sessions"))
+	b.fail(os.Setenv("HOME", dir+"/none")) // so that Python neither reads nor adds to a history
 	b.fail(os.Chdir(dir))
 
 	fmt.Println("| work | ours | against | ratio | target |\n|---|---|---|---|---|")
