@@ -5,6 +5,7 @@
 package strip
 
 import (
+	"bytes"
 	"io"
 
 	"terminal-capture/internal/escape"
@@ -90,12 +91,13 @@ func (s *Writer) skim(data []byte) int {
 		if n = escape.CSILength(rest); n > 0 {
 			continue
 		}
-		if s.opts.CR == Keep {
-			n = escape.LinesLength(rest)
-		} else {
-			n = escape.TextLength(rest)
+		if n = escape.LinesLength(rest); s.opts.CR == Keep {
+			out = append(out, rest[:n]...)
+			continue
 		}
-		out = append(out, rest[:n]...)
+		for piece := range bytes.SplitSeq(rest[:n], []byte{'\r'}) {
+			out = append(out, piece...)
+		}
 	}
 	s.out = out
 	return len(data) - len(rest)
