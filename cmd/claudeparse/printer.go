@@ -42,10 +42,11 @@ func (p *printer) write(report claude.Report) (err error) {
 		err = encoder.Encode(report.Turns)
 	case report.Text == "":
 		return nil
-	case p.streaming:
-		record.WriteString(strings.TrimSuffix(report.Text, "\n") + "\n\x00")
 	default:
 		record.WriteString(strings.TrimSuffix(report.Text, "\n") + "\n")
+		if p.streaming {
+			record.WriteByte(0)
+		}
 	}
 	if err == nil && !bytes.Equal(record.Bytes(), p.written) {
 		p.written = record.Bytes()

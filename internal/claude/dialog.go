@@ -23,12 +23,12 @@ func (l *layout) cutDialog() {
 		_, numbered := optionNumber(strings.TrimPrefix(text, optionCursor+" "))
 		return strings.HasPrefix(strings.TrimLeft(text, " "), optionCursor+" ") && (text[0] == ' ' || numbered)
 	})
-	if cursor < 0 || slices.ContainsFunc(rows[cursor+1:], func(r row) bool { return r.markedBy(answerMarks + promptMarks) }) {
+	if cursor < 0 || slices.ContainsFunc(rows[cursor+1:], row.startsMessage) {
 		return
 	}
 	top := lastIndex(rows[:cursor], func(r row) bool { return isRule(r) || strings.HasPrefix(r.Text, frameTop) })
 	if top < 0 && !l.hasBanner ||
-		slices.ContainsFunc(rows[top+1:cursor], func(r row) bool { return r.markedBy(answerMarks + promptMarks) }) {
+		slices.ContainsFunc(rows[top+1:cursor], row.startsMessage) {
 		return
 	}
 	body := make([]row, 0, len(rows)-top)

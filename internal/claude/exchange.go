@@ -146,7 +146,7 @@ func (l *layout) stateOf(e *exchange, blocks []block, current bool) State {
 	}
 	last := blocks[len(blocks)-1]
 	e.closed = last.kind == end
-	since := blocks[lastBlock(blocks, func(b block) bool { return b.kind == answer || b.kind == call || b.kind == prompt })+1:]
+	since := blocks[lastIndex(blocks, func(b block) bool { return b.kind == answer || b.kind == call || b.kind == prompt })+1:]
 	spinning := last.kind == status || last.kind == thought || slices.ContainsFunc(since, isSpinner)
 	switch {
 	case current && spinning && l.spinsAfterError && apiError().MatchString(e.fault) && !retrying().MatchString(e.fault):
@@ -172,12 +172,3 @@ func (l *layout) stateOf(e *exchange, blocks []block, current bool) State {
 func isSpinner(b block) bool { return b.kind == status && busyHint().MatchString(plainText(b.rows)) }
 
 func isActivity(b block) bool { return b.kind != unrecognised && b.kind != output && b.kind != summary }
-
-func lastBlock(blocks []block, test func(block) bool) int {
-	for i, b := range slices.Backward(blocks) {
-		if test(b) {
-			return i
-		}
-	}
-	return -1
-}

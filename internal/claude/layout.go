@@ -68,9 +68,9 @@ func (l *layout) cutBanner() (version []int) {
 	at := lastIndex(l.transcript, func(r row) bool {
 		text := strings.TrimPrefix(r.Text, " ")
 		return text != "" && r.indent() < textIndent && bannerTitle().MatchString(text) &&
-			(strings.ContainsRune(bannerMarks, []rune(text)[0]) || strings.Contains(text, "Welcome to") && !r.markedBy(promptMarks+answerMarks))
+			(strings.ContainsRune(bannerMarks, []rune(text)[0]) || strings.Contains(text, "Welcome to") && !r.startsMessage())
 	})
-	if top := l.transcript[:min(len(l.transcript), logoHeight)]; at < 0 && !slices.ContainsFunc(top, func(r row) bool { return r.markedBy(promptMarks + answerMarks) }) {
+	if top := l.transcript[:min(len(l.transcript), logoHeight)]; at < 0 && !slices.ContainsFunc(top, row.startsMessage) {
 		at = slices.IndexFunc(top, func(r row) bool { return movingLogo().MatchString(r.Text) })
 	}
 	if at < 0 {
@@ -92,7 +92,7 @@ func (l *layout) cutBox() (hints []row) {
 	prompt := lastIndex(rows[:max(bottom, 0)], row.atEdge)
 	top := prompt - 1
 	if top < 0 || !rows[prompt].markedBy(promptMarks+localMarks) || !isRule(rows[top]) || rows[top].Width() != rows[bottom].Width() ||
-		slices.ContainsFunc(rows[bottom:], func(r row) bool { return r.markedBy(promptMarks + answerMarks) }) {
+		slices.ContainsFunc(rows[bottom:], row.startsMessage) {
 		return nil
 	}
 	l.hasBox, l.width = true, rows[top].Width()

@@ -25,6 +25,9 @@ func (r row) markedBy(glyphs string) bool {
 	return r.atEdge() && strings.ContainsRune(glyphs, first) && (rest == "" || rest[0] == ' ' || strings.HasPrefix(rest, noBreakSpace))
 }
 
+// startsMessage reports whether the row has the mark of a prompt or of an answer.
+func (r row) startsMessage() bool { return r.markedBy(promptMarks + answerMarks) }
+
 // after returns the row without its first n characters.
 func (r row) after(n int) row {
 	offset := 0
@@ -111,10 +114,10 @@ func plainText(rows []row) string {
 	return strings.Join(texts, "\n")
 }
 
-// lastIndex returns the index of the last row that passes the test, or -1.
-func lastIndex(rows []row, test func(row) bool) int {
-	for i, r := range slices.Backward(rows) {
-		if test(r) {
+// lastIndex returns the index of the last item that passes the test, or -1.
+func lastIndex[Item row | block](items []Item, test func(Item) bool) int {
+	for i, item := range slices.Backward(items) {
+		if test(item) {
 			return i
 		}
 	}
