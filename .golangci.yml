@@ -11,7 +11,7 @@ linters:
         - (*bufio.Writer).Write
         - (*bufio.Writer).WriteByte
         - (*bufio.Writer).WriteString
-        - (*terminal-capture/internal/term.Terminal).Write
+        - (*terminal-capture/internal/vt/term.Terminal).Write
   exclusions:
     presets: [std-error-handling]
 formatters:

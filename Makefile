@@ -37,7 +37,7 @@ test-live: ## Run the real Claude Code against a mock (needs ../shared and root)
 
 FUZZTIME ?= 1m
 fuzz: ## Run each fuzz target for FUZZTIME
-	for package in escape term render asciicast claude; do \
+	for package in vt/escape vt/term format/render format/asciicast claude; do \
 		$(GO) test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./internal/$$package || exit; \
 	done
 

@@ -8,7 +8,7 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/delta"
-	"terminal-capture/internal/textenc"
+	"terminal-capture/internal/format/textenc"
 )
 
 type options struct {

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"terminal-capture/internal/capture"
-	"terminal-capture/internal/child"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/session"
-	"terminal-capture/internal/steps"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
 )
 
 const (
@@ -142,7 +142,7 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 		opts.Masks = append(opts.Masks, mask)
 	}
 	if o.Until != nil {
-		until, err := steps.Parse("until", *o.Until)
+		until, err := action.Parse("until", *o.Until)
 		if opts.Until = &until; err != nil {
 			return opts, err
 		}
@@ -151,7 +151,7 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	return opts, err
 }
 
-func orderedSteps(env *cli.Env) (all []steps.Step, err error) {
+func orderedSteps(env *cli.Env) (all []action.Step, err error) {
 	used := map[string]int{}
 	for _, part := range env.Parsed.Path {
 		flag := part.Flag
@@ -160,11 +160,11 @@ func orderedSteps(env *cli.Env) (all []steps.Step, err error) {
 		}
 		text := flag.Target.Index(used[flag.Name]).String()
 		used[flag.Name]++
-		more := make([]steps.Step, 1)
+		more := make([]action.Step, 1)
 		if flag.Name == "script" {
-			more, err = steps.Load(text)
+			more, err = action.Load(text)
 		} else {
-			more[0], err = steps.Parse(flag.Name, text)
+			more[0], err = action.Parse(flag.Name, text)
 		}
 		if err != nil {
 			return nil, err

@@ -9,7 +9,7 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/keys"
+	"terminal-capture/internal/vt/keys"
 )
 
 // maxScroll bounds the request that one command makes.

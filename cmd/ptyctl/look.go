@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
+	"terminal-capture/internal/format/picture"
+	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/picture"
-	"terminal-capture/internal/render"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/session"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
 )
 
 type screenshotCommand struct {

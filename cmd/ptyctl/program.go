@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"terminal-capture/internal/child"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
 )
 
 type runCommand struct {

@@ -8,11 +8,11 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"terminal-capture/internal/attach"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/keys"
-	"terminal-capture/internal/term"
+	"terminal-capture/internal/host/attach"
+	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/vt/term"
 )
 
 type sessionsCommand struct {

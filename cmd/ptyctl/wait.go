@@ -11,7 +11,7 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/session"
+	"terminal-capture/internal/pty/session"
 )
 
 // A duration is one of Go's, or a bare number of milliseconds.

@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"terminal-capture/internal/cli"
+	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/strip"
-	"terminal-capture/internal/textenc"
 )
 
 type options struct {

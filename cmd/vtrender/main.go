@@ -11,12 +11,12 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/picture"
-	"terminal-capture/internal/playback"
-	"terminal-capture/internal/render"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/term"
-	"terminal-capture/internal/textenc"
+	"terminal-capture/internal/format/picture"
+	"terminal-capture/internal/format/playback"
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/format/textenc"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
 )
 
 type options struct {

@@ -10,10 +10,10 @@ import (
 	"io"
 	"time"
 
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/session"
-	"terminal-capture/internal/steps"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
 )
 
 const (
@@ -31,10 +31,10 @@ var ErrTimeout = errors.New("timed out")
 // Options describe a run. Zero durations mean none.
 type Options struct {
 	child.Spec
-	Steps []steps.Step
+	Steps []action.Step
 	// OptionalSteps means that steps that are never met are no failure.
 	OptionalSteps bool
-	Until         *steps.Step
+	Until         *action.Step
 	Masks         []session.Pattern
 
 	Warmup, StepDelay, Timeout, Grace time.Duration

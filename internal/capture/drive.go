@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/session"
-	"terminal-capture/internal/steps"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
 )
 
 // errIdle ends the wait for --until when --idle comes first.
@@ -16,7 +16,7 @@ var errIdle = errors.New("idle")
 
 // drive runs the steps, and then waits for the end.
 func (r *run) drive(ctx context.Context) (status int, err error) {
-	stage := steps.Stage{Session: r.session, Masks: r.Masks, Resize: func(size screen.Size) error {
+	stage := action.Stage{Session: r.session, Masks: r.Masks, Resize: func(size screen.Size) error {
 		return errors.Join(r.recorder.resize(size), r.session.Resize(size))
 	}}
 	if r.Warmup > 0 {
@@ -58,7 +58,7 @@ func (r *run) drive(ctx context.Context) (status int, err error) {
 	return r.awaitEnd(ctx)
 }
 
-func (r *run) awaitUntil(ctx context.Context, stage steps.Stage) error {
+func (r *run) awaitUntil(ctx context.Context, stage action.Stage) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if r.Idle != nil && *r.Idle > 0 {

@@ -3,7 +3,7 @@ package capture
 import (
 	"bytes"
 
-	"terminal-capture/internal/steps"
+	"terminal-capture/internal/pty/action"
 )
 
 // A masker replaces secrets with as many asterisks, in case the program echoes them.
@@ -12,7 +12,7 @@ type masker struct {
 	held    []byte // what may be the start of a secret
 }
 
-func newMasker(all []steps.Step) *masker {
+func newMasker(all []action.Step) *masker {
 	m := new(masker)
 	for _, step := range all {
 		for line := range bytes.Lines([]byte(step.Secret)) { // an echo changes the line ends

@@ -7,13 +7,13 @@ import (
 	"pgregory.net/rapid"
 
 	"terminal-capture/internal/fixture"
-	"terminal-capture/internal/steps"
+	"terminal-capture/internal/pty/action"
 )
 
 func TestSecretIsMaskedAcrossReads(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`(hunter2|hunt|h| )*`).Draw(t, "text")
-		m, got := newMasker([]steps.Step{{Secret: "hunter2\n"}}), ""
+		m, got := newMasker([]action.Step{{Secret: "hunter2\n"}}), ""
 		for _, piece := range fixture.Pieces(t, []byte(text)) {
 			got += string(m.mask(piece))
 		}

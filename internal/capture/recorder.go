@@ -6,10 +6,10 @@ import (
 	"os"
 	"sync"
 
-	"terminal-capture/internal/asciicast"
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/steps"
+	"terminal-capture/internal/format/asciicast"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A recorder writes output, and never input, to an asciicast file. A nil
@@ -21,7 +21,7 @@ type recorder struct {
 	masker *masker
 }
 
-func newRecorder(path string, size screen.Size, all []steps.Step) (*recorder, error) {
+func newRecorder(path string, size screen.Size, all []action.Step) (*recorder, error) {
 	if path == "" {
 		return nil, nil
 	}

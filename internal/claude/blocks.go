@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 type kind uint8

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // Fences are not drawn. Code is found by its colours, and then extended over

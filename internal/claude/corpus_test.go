@@ -15,8 +15,8 @@ import (
 
 	"terminal-capture/internal/delta"
 	"terminal-capture/internal/fixture"
-	"terminal-capture/internal/render"
-	"terminal-capture/internal/term"
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/vt/term"
 )
 
 var (

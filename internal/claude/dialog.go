@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A dialog is a question with a list of options, one of them under a cursor.

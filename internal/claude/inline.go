@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A look is what Markdown can say of a piece of text.

@@ -5,9 +5,9 @@ import (
 	"encoding/base64"
 	"strings"
 
-	"terminal-capture/internal/escape"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/term"
+	"terminal-capture/internal/vt/escape"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
 )
 
 // maxString is the longest link or clipboard that is read.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A layout is a screen divided into its parts. From the top, Claude Code draws a

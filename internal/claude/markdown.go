@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A composer writes the lines of an answer as Markdown.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A row is a line of the input, or several of them joined again.

@@ -1,6 +1,6 @@
 package claude
 
-import "terminal-capture/internal/screen"
+import "terminal-capture/internal/vt/screen"
 
 // Themes differ, so colours are told by their kind and never by their number.
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // table writes the boxed table that lines start with as a pipe table, and

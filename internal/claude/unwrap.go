@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/vt/screen"
 )
 
 // body returns a block's rows without the mark and the indent, and with what

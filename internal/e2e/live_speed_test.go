@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"terminal-capture/internal/claude"
-	"terminal-capture/internal/render"
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/term"
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
 )
 
 // race takes turns between the ways to ask, and prints "NAME START END" for each.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"terminal-capture/internal/child"
 	"terminal-capture/internal/fixture"
+	"terminal-capture/internal/pty/child"
 )
 
 // TestScripts runs the transcripts. Beside testscript's own commands, they have:

@@ -7,8 +7,8 @@ import (
 	"math"
 	"time"
 
-	"terminal-capture/internal/keys"
-	"terminal-capture/internal/session"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/keys"
 )
 
 // act sends a request's inputs, and then waits. Whatever goes wrong, the screen comes back.

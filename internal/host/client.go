@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
-	"terminal-capture/internal/playback"
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/format/playback"
+	"terminal-capture/internal/vt/screen"
 )
 
 // replyPatience is how much longer than a request allows a host may take. A host

@@ -10,7 +10,7 @@ import (
 	"net"
 	"time"
 
-	"terminal-capture/internal/child"
+	"terminal-capture/internal/pty/child"
 )
 
 const (

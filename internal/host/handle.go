@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/render"
-	"terminal-capture/internal/session"
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/session"
 )
 
 const (

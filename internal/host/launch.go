@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
 )
 
 // Flag is the first argument of a process that is to be a host; see Serve.

@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"time"
 
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"time"
 
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/session"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/session"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"terminal-capture/internal/child"
-	"terminal-capture/internal/screen"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
 )
 
 // statusPatience is how long a listing waits for one host, and killPatience how long a kill does.

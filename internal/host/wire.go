@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"terminal-capture/internal/screen"
-	"terminal-capture/internal/term"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
 )
 
 // Version is that of the wire. A connection carries one Request, as a line of

@@ -1,6 +1,6 @@
 package strip
 
-import "terminal-capture/internal/escape"
+import "terminal-capture/internal/vt/escape"
 
 // maxHeld is how much of one line is held for overwriting. No progress line is
 // that long, so beyond it the text is passed on.

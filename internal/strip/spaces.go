@@ -3,7 +3,7 @@ package strip
 import (
 	"unicode/utf8"
 
-	"terminal-capture/internal/escape"
+	"terminal-capture/internal/vt/escape"
 )
 
 // maxSpaces caps the white space for one move, so that a few bytes of input

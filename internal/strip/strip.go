@@ -8,7 +8,7 @@ import (
 	"bytes"
 	"io"
 
-	"terminal-capture/internal/escape"
+	"terminal-capture/internal/vt/escape"
 )
 
 // CR says what becomes of a carriage return.

@@ -1,0 +1,87 @@
+package asciicast
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"terminal-capture/internal/fixture"
+	"terminal-capture/internal/vt/screen"
+)
+
+func readAll(data []byte) (events []Event, err error) {
+	header, ok := ParseHeader(data)
+	if !ok {
+		return nil, errors.New("no header")
+	}
+	reader, err := NewReader(bytes.NewReader(data), header)
+	for err == nil {
+		var event Event
+		if event, err = reader.Next(); err == nil {
+			events = append(events, event)
+		}
+	}
+	return events, err
+}
+
+func TestReader(t *testing.T) {
+	const v2, v3 = `{"version":2,"width":8,"height":2}` + "\n", `{"version":3,"term":{"cols":8,"rows":2}}` + "\n"
+	for _, c := range []struct{ input, want string }{
+		{v2 + `[1,"o","a"]` + "\n" + `[1.5,"i","x"]` + "\r\n\n" + `[2,"r","10x3"]`, `1s "a" <nil>, 2s "" &{3 10}, EOF`},
+		{v3 + `[1,"o","a"]` + "\n# note\n" + `[0.5,"m",""]` + "\n" + `[2,"o","\u001b"]` + "\n" + `[0,"x","0"]`, `1s "a" <nil>, 3.5s "\x1b" <nil>, EOF`},
+		{v2 + `[1,"o","a"]` + "\n" + `[2,"o","b`, `1s "a" <nil>, asciicast line 3: not an event`},
+		{v2 + `[1,"r","big"]`, `asciicast line 2: the size "big"`},
+		{v2 + `[1,"o",5]`, `asciicast line 2: the event's data is not a string`},
+		{strings.ReplaceAll(v2, "\n", "\r") + `[1,"o","a"]`, "asciicast line 1: not the header alone"},
+		{`{"version":1,"width":8,"height":2,"stdout":[`, "asciicast version 1 is not supported"},
+		{`{"version":2,"message":"a log line"}`, "no header"},
+	} {
+		events, err := readAll([]byte(c.input))
+		got := ""
+		for _, event := range events {
+			got += fmt.Sprintf("%v %q %v, ", event.Time, event.Output, event.Resize)
+		}
+		if got += err.Error(); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s\n got %s\nwant %s", c.input, got, c.want)
+		}
+	}
+}
+
+func TestWhatIsWrittenReadsBack(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		text, file := strings.Join(fixture.Tokens().Draw(t, "tokens"), ""), new(bytes.Buffer)
+		writer, err := NewWriter(file, screen.Size{Rows: 2, Cols: 8}, "xterm")
+		for _, piece := range fixture.Pieces(t, []byte(text)) {
+			_, _ = writer.Write(piece) // a buffer never fails
+		}
+		if err != nil || writer.Flush() != nil {
+			t.Fatal(err)
+		}
+		events, err := readAll(file.Bytes())
+		got := ""
+		for _, event := range events {
+			got += event.Output
+		}
+		if got != text || !errors.Is(err, io.EOF) {
+			t.Fatalf("got %q (%v), want %q", got, err, text)
+		}
+	})
+}
+
+func FuzzReader(f *testing.F) {
+	f.Add([]byte(`{"version":2,"width":8,"height":2}` + "\n" + `[1e3,"o","a"]` + "\n" + `[2,"r","10x3"]`))
+	f.Add([]byte(`{"version":3,"term":{"cols":8,"rows":2}}` + "\n" + `[1e300,"o","a"]` + "\n#\n" + `[1e300,"o","b"]`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		events, err := readAll(data)
+		for _, event := range events {
+			if event.Time < 0 || event.Output != "" && event.Resize != nil {
+				t.Fatalf("got %+v, and then %v", event, err)
+			}
+		}
+	})
+}

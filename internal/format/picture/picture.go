@@ -1,0 +1,119 @@
+// Package picture draws a screen as SVG or PNG. Both put every character in
+// its own columns, and draw box lines and blocks as shapes, so that they join.
+package picture
+
+import (
+	"bufio"
+	"fmt"
+	"image"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// The geometry, in PNG pixels. A monospaced glyph is 0.6 of its font size wide.
+const (
+	cellWidth  = 12
+	cellHeight = 24
+	fontSize   = 20
+	baseline   = 18
+	margin     = 12
+)
+
+// Options are the details of a picture.
+type Options struct {
+	// WholeGrid keeps the blank rows at the bottom.
+	WholeGrid bool
+	// Fonts are font files to try, in order, for what Go Mono lacks (PNG only).
+	Fonts [][]byte
+	// Warn is told about characters that could not be drawn.
+	Warn func(message string)
+}
+
+// An Encoder gathers lines, and draws them at the end.
+type Encoder struct {
+	w      *bufio.Writer
+	format string
+	opts   Options
+	lines  []screen.Line
+	count  int
+}
+
+// NewEncoder returns an encoder for "svg" or "png".
+func NewEncoder(w *bufio.Writer, format string, opts Options) *Encoder {
+	return &Encoder{w: w, format: format, opts: opts}
+}
+
+// Line adds a line from above the screen.
+func (e *Encoder) Line(line screen.Line) {
+	if e.count++; e.count <= screen.MaxRows {
+		e.lines = append(e.lines, line)
+	}
+}
+
+// Finish adds the screen, and writes the picture.
+func (e *Encoder) Finish(s screen.Screen) error {
+	rows := s.Lines
+	for !e.opts.WholeGrid && len(rows) > 1 && rows[len(rows)-1].Text == "" {
+		rows = rows[:len(rows)-1]
+	}
+	cols := s.Cols
+	for _, line := range rows {
+		e.Line(line)
+	}
+	if e.count > screen.MaxRows {
+		return fmt.Errorf("%d lines are over the limit of %d for a picture; use --screen", e.count, screen.MaxRows)
+	}
+	for _, line := range e.lines {
+		cols = max(cols, line.Width())
+	}
+	bounds := image.Rect(0, 0, cols*cellWidth+2*margin, len(e.lines)*cellHeight+2*margin)
+	if e.format == "svg" {
+		writeSVG(e.w, e.lines, bounds, s.Title)
+		return nil
+	}
+	return writePNG(e.w, e.lines, bounds, e.opts)
+}
+
+// box returns the pixels that a span covers.
+func box(row int, span screen.Span) image.Rectangle {
+	return image.Rect(0, 0, span.Width*cellWidth, cellHeight).Add(image.Pt(margin+span.Col*cellWidth, margin+row*cellHeight))
+}
+
+// colors returns what a style's text and background look like.
+func colors(style screen.Style) (fg, bg screen.Color) {
+	if fg = style.FG; fg == 0 {
+		fg = screen.Foreground
+	}
+	if n, ok := fg.Index(); ok && n < 8 && style.Has(screen.Bold) { // as in xterm; dialog's frames rely on it
+		fg = screen.Palette(n + 8)
+	}
+	if bg = style.BG; bg == 0 {
+		bg = screen.Background
+	}
+	if style.Has(screen.Reverse) {
+		fg, bg = bg, fg
+	}
+	if style.Has(screen.Dim) {
+		r1, g1, b1 := fg.Channels()
+		r2, g2, b2 := bg.Channels()
+		mix := func(a, b uint8) uint8 { return uint8((3*int(a) + 2*int(b)) / 5) }
+		fg = screen.RGB(mix(r1, r2), mix(g1, g2), mix(b1, b2))
+	}
+	return fg, bg
+}
+
+// paintSpan fills a span's background, underline and strike.
+func paintSpan(row int, span screen.Span, fill func(image.Rectangle, screen.Color)) {
+	fg, bg := colors(span.Style)
+	area := box(row, span)
+	if bg != screen.Background {
+		fill(area, bg)
+	}
+	rule := func(y int) { fill(image.Rect(area.Min.X, area.Min.Y+y, area.Max.X, area.Min.Y+y+2), fg) }
+	if span.Style.Has(screen.Underline) {
+		rule(baseline + 2)
+	}
+	if span.Style.Has(screen.Strike) {
+		rule(baseline - 6)
+	}
+}

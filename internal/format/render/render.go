@@ -1,0 +1,48 @@
+// Package render writes screens: as text, ANSI, JSON, pictures and snapshots.
+package render
+
+import (
+	"bufio"
+
+	"terminal-capture/internal/format/picture"
+	"terminal-capture/internal/vt/screen"
+)
+
+// An Encoder writes one document to a buffered writer, which keeps any error
+// for its Flush. Text formats stream, so they take any number of lines.
+type Encoder interface {
+	// Line adds a line from above the screen.
+	Line(screen.Line)
+	// Finish adds the screen, and ends the document.
+	Finish(screen.Screen) error
+}
+
+// Options choose a format and its details.
+type Options struct {
+	Format string // text, ansi, json, svg or png
+	// Join joins the rows of a wrapped line. The ansi format always does.
+	Join bool
+	// Clipboard makes the ansi format repeat what the program last copied.
+	Clipboard bool
+	Picture   picture.Options
+}
+
+// New returns the encoder for a format.
+func New(w *bufio.Writer, opts Options) Encoder {
+	switch opts.Format {
+	case "ansi":
+		return &ansiEncoder{w: w, clipboard: opts.Clipboard}
+	case "json":
+		return &jsonEncoder{w: w, join: opts.Join}
+	case "svg", "png":
+		return picture.NewEncoder(w, opts.Format, opts.Picture)
+	}
+	return &textEncoder{w: w, join: opts.Join}
+}
+
+// repeat writes text n times, and resets n.
+func repeat(w *bufio.Writer, text string, n *int) {
+	for ; *n > 0; *n-- {
+		w.WriteString(text)
+	}
+}

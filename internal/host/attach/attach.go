@@ -1,0 +1,129 @@
+// Package attach shows a session on a person's terminal, and passes their keys to it.
+//
+// The terminal gets repaints of the emulated screen, never the program's own
+// bytes. So it answers no query twice, and is left in no mode that we did not set.
+package attach
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	tty "golang.org/x/term"
+
+	"terminal-capture/internal/host"
+	"terminal-capture/internal/vt/screen"
+)
+
+const (
+	frameInterval = 10 * time.Millisecond
+	sendTimeout   = 5 * time.Second
+	// maxQueued is how many reads of the keyboard wait for a program that takes none. Later ones are dropped.
+	maxQueued = 1024
+)
+
+// Options say what to attach to.
+type Options struct {
+	Folder host.Folder
+	ID     string
+	// DetachKeys is the bytes that end the attachment. They do not reach the program.
+	DetachKeys string
+	// Resize makes the session follow the size of the terminal.
+	Resize bool
+}
+
+var errDetached = errors.New("detached")
+
+// Run returns when the person detaches, the program ends, or ctx does. The
+// terminal is then as it was. Its goroutines end with the process.
+func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, err error) {
+	before, err := tty.MakeRaw(int(in.Fd()))
+	if err != nil {
+		return false, err
+	}
+	defer tty.Restore(int(in.Fd()), before) //nolint:errcheck // it fails only if the terminal has gone
+	view := newView(out)
+	defer view.close()
+
+	ctx, finish := context.WithCancelCause(ctx)
+	frames, typed, delivered := make(chan host.Response), make(chan string, maxQueued), make(chan struct{})
+	go func() {
+		finish(opts.Folder.Follow(opts.ID, false, frameInterval, func(frame host.Response) error {
+			frames <- frame
+			return nil
+		}))
+	}()
+	go func() { finish(readKeys(in, opts.DetachKeys, typed)) }()
+	go opts.deliver(typed, delivered)
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, syscall.SIGWINCH)
+	resized <- syscall.SIGWINCH
+
+	for err == nil {
+		select {
+		case frame := <-frames:
+			err = view.show(frame)
+		case <-resized:
+			err = opts.fit(view, out)
+		case <-ctx.Done():
+			err = context.Cause(ctx)
+		}
+	}
+	if detached = errors.Is(err, errDetached); detached {
+		select { // what was typed before the detach keys still counts
+		case <-delivered:
+		case <-time.After(sendTimeout):
+		}
+	}
+	if finish(nil); detached || errors.Is(err, context.Canceled) {
+		return detached, nil
+	}
+	return false, err
+}
+
+func (o Options) fit(view *view, out *os.File) error {
+	cols, rows, _ := tty.GetSize(int(out.Fd()))
+	size := screen.Size{Rows: min(rows, screen.MaxRows), Cols: min(cols, screen.MaxCols)}
+	if size.Check() != nil { // a terminal that does not know its size
+		return nil
+	}
+	if o.Resize {
+		_, _ = o.Folder.Call(o.ID, host.Request{Op: host.OpResize, Size: size}) // if the session has gone, Follow says so
+	}
+	return view.resize(size)
+}
+
+// deliver has a goroutine of its own, so that a program that does not read cannot prevent detaching.
+func (o Options) deliver(typed <-chan string, done chan<- struct{}) {
+	defer close(done)
+	for keys := range typed {
+		input := host.Input{Kind: host.Forward, Data: []byte(keys)}
+		_, _ = o.Folder.Call(o.ID, host.Request{Op: host.OpAct, Inputs: []host.Input{input}, Timeout: sendTimeout}) // as above
+	}
+}
+
+// readKeys holds back what may be the start of the detach keys.
+func readKeys(in io.Reader, detach string, typed chan<- string) error {
+	defer close(typed)
+	for buf, held := make([]byte, 4096), ""; ; {
+		n, err := in.Read(buf)
+		keys, _, detached := strings.Cut(held+string(buf[:n]), detach)
+		held = ""
+		for i := len(detach) - 1; i > 0 && held == "" && !detached; i-- {
+			if rest, ok := strings.CutSuffix(keys, detach[:i]); ok {
+				keys, held = rest, detach[:i]
+			}
+		}
+		if keys != "" && len(typed) < cap(typed) {
+			typed <- keys
+		}
+		if detached || err != nil {
+			return errDetached
+		}
+	}
+}

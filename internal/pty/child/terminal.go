@@ -1,0 +1,180 @@
+package child
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// A terminal is our two ends of a pseudo-terminal, both non-blocking.
+type terminal struct {
+	master *os.File
+	// probe is the program's side, held open to ask about its input. It also
+	// keeps the terminal alive while a program closes and reopens it.
+	probe *os.File
+}
+
+// openTerminal also returns the program's own end, for the caller to close.
+func openTerminal(size screen.Size) (t *terminal, tty *os.File, err error) {
+	blocking, tty, err := pty.Open()
+	if errors.Is(err, syscall.ENOSPC) {
+		return nil, nil, fmt.Errorf("the system has none left (%w)", err)
+	} else if err != nil {
+		return nil, nil, err
+	}
+	defer blocking.Close()
+	t = new(terminal)
+	if err := t.adopt(blocking, tty, size); err != nil {
+		t.hangUp()
+		tty.Close()
+		return nil, nil, err
+	}
+	return t, tty, nil
+}
+
+func (t *terminal) adopt(blocking, tty *os.File, size screen.Size) error {
+	// creack/pty's file is blocking, so nothing could interrupt a read or a write.
+	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	err = unix.SetNonblock(fd, true)
+	if t.master = os.NewFile(uintptr(fd), "pty"); err != nil {
+		return err
+	}
+	// Opened blocking, the probe stays out of Go's poller, which its every change would wake.
+	if fd, err = unix.Open(tty.Name(), unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC, 0); err != nil {
+		return err
+	}
+	t.probe = os.NewFile(uintptr(fd), tty.Name())
+	settings, err := unix.IoctlGetTermios(fd, getTermios)
+	if err != nil {
+		return err
+	}
+	settings.Iflag |= unix.IUTF8
+	return errors.Join(unix.IoctlSetTermios(fd, setTermios, settings), unix.SetNonblock(fd, true), t.Resize(size))
+}
+
+// withFd calls use with the descriptor of a file, unless it is closed.
+func withFd(file *os.File, use func(fd int)) {
+	if conn, err := file.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) { use(int(fd)) })
+	}
+}
+
+func (t *terminal) hangUp() {
+	t.master.Close()
+	t.probe.Close()
+}
+
+// Resize sets the size, which sends the program SIGWINCH.
+func (t *terminal) Resize(size screen.Size) error {
+	err := os.ErrClosed
+	withFd(t.master, func(fd int) {
+		err = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: uint16(size.Rows), Col: uint16(size.Cols)})
+	})
+	return err
+}
+
+// Read returns output. With none by the deadline, which may be zero, it returns
+// 0 and nil. It returns io.EOF when the program has ended and its output has
+// been drained, even if a descendant holds the terminal open. Only one
+// goroutine may read.
+func (c *Child) Read(buf []byte, deadline time.Time) (int, error) {
+	_ = c.master.SetReadDeadline(deadline) // if it is closed, the read says so
+	if !c.hasExited() {
+		if n, err := c.master.Read(buf); !errors.Is(err, os.ErrDeadlineExceeded) {
+			return endOfOutput(n, err)
+		}
+	}
+	// A deadline may pass with output waiting, so look once more. The kernel
+	// hands over all that was written before it says that there is nothing.
+	exited, n, err := c.hasExited(), 0, io.EOF
+	withFd(c.master, func(fd int) { n, err = unix.Read(fd, buf) })
+	if !exited && errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
+		return 0, nil
+	}
+	return endOfOutput(n, err)
+}
+
+// endOfOutput takes every failure for the end: EIO is how Linux reports it.
+func endOfOutput(n int, err error) (int, error) {
+	if err != nil || n == 0 {
+		return 0, io.EOF
+	}
+	return n, nil
+}
+
+func (t *terminal) interruptRead() { _ = t.master.SetReadDeadline(time.Now()) }
+
+func (c *Child) hasExited() bool {
+	select {
+	case <-c.exited:
+		return true
+	default:
+		return false
+	}
+}
+
+// Write sends input, and blocks while the program does not take it, until ctx
+// ends. Calls must not overlap.
+func (t *terminal) Write(ctx context.Context, data []byte) error {
+	n, err := 0, os.ErrClosed
+	withFd(t.master, func(fd int) { n, err = unix.Write(fd, data) })
+	if n == len(data) || errors.Is(err, os.ErrClosed) {
+		return err
+	}
+	interrupted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		_ = t.master.SetWriteDeadline(time.Now())
+		close(interrupted)
+	})
+	_, err = t.master.Write(data[max(n, 0):])
+	if !stop() {
+		<-interrupted
+		_ = t.master.SetWriteDeadline(time.Time{})
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// A Discipline is how the terminal treats input.
+type Discipline struct {
+	// Raw means that the program gets each byte at once, not line by line.
+	Raw bool
+	// EOF is the character that hands over an unfinished line.
+	EOF byte
+}
+
+// Discipline returns what the program has set now.
+func (t *terminal) Discipline() (d Discipline) {
+	withFd(t.probe, func(fd int) {
+		if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
+			d = Discipline{Raw: settings.Lflag&unix.ICANON == 0, EOF: settings.Cc[unix.VEOF]}
+		}
+	})
+	return d
+}
+
+// InputPending reports whether there is input that the program could read, and has not.
+func (t *terminal) InputPending() (pending bool) {
+	withFd(t.probe, func(fd int) { pending = inputPending(fd) })
+	return pending
+}
+
+// Reading reports whether some process is known to be blocked in a read of the terminal.
+func (t *terminal) Reading() (reading bool) {
+	withFd(t.probe, func(fd int) { reading = beingRead(fd) })
+	return reading
+}

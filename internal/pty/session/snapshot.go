@@ -1,0 +1,97 @@
+package session
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"time"
+
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
+)
+
+// A Frame is the terminal at one moment.
+type Frame struct {
+	screen.Screen
+	Scrollback []screen.Line
+	Modes      term.Modes
+}
+
+// Snapshot returns the frame as terminal output.
+func (f Frame) Snapshot() []byte { return render.Snapshot(nil, f.Scrollback, f.Screen) }
+
+func (s *Session) frame(withScrollback bool) Frame {
+	f := Frame{Screen: s.term.Screen(), Modes: s.term.Modes()}
+	if withScrollback {
+		f.Scrollback = s.term.Scrollback()
+	}
+	return f
+}
+
+// Frame returns the next whole frame, or if ctx ends first, the screen as it is.
+func (s *Session) Frame(ctx context.Context, withScrollback bool) (f Frame) {
+	if s.onFrame(ctx, func() { f = s.frame(withScrollback) }) != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.frame(withScrollback)
+	}
+	return f
+}
+
+// Dropped returns how many lines have left the scrollback.
+func (s *Session) Dropped() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dropped
+}
+
+// Follow passes show each frame that differs from the one before, with its
+// snapshot, at most once an interval, and the last frame whenever it comes. A
+// slow show makes it skip frames, and never holds up the program. A blank
+// screen before the program's first output is left out, unless it is the last.
+func (s *Session) Follow(ctx context.Context, interval time.Duration, withScrollback bool, show func(Frame, []byte) error) error {
+	var shown, snapshot []byte
+	var modes term.Modes
+	var due time.Time
+	for version, ended := 0, false; !ended; {
+		var f Frame
+		err := s.watch(ctx, func(now time.Time) (bool, time.Time) {
+			if ended = s.reading.Err() != nil; !ended && s.frames.version == version {
+				return false, time.Time{}
+			} else if !ended && now.Before(due) {
+				return false, due
+			}
+			f, version = s.frame(withScrollback), s.frames.version
+			return true, now
+		})
+		if errors.Is(err, ErrEnded) {
+			f, ended = s.Frame(ctx, withScrollback), true
+		} else if err != nil {
+			return err
+		}
+		snapshot = render.Snapshot(snapshot[:0], f.Scrollback, f.Screen)
+		if bytes.Equal(snapshot, shown) && (withScrollback || f.Modes == modes) {
+			continue
+		}
+		shown, snapshot, modes, due = snapshot, shown, f.Modes, time.Now().Add(interval)
+		if err := show(f, shown); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Size returns the size of the screen.
+func (s *Session) Size() screen.Size {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.term.Size()
+}
+
+// Modes returns the modes that the program has set.
+func (s *Session) Modes() term.Modes {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.term.Modes()
+}

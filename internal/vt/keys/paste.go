@@ -1,0 +1,21 @@
+package keys
+
+import (
+	"strings"
+
+	"terminal-capture/internal/vt/term"
+)
+
+// Paste returns text in paste brackets, if the program has asked for them. A
+// closing bracket inside the text loses its ESC, so it cannot end the paste.
+func Paste(text string, modes term.Modes) string {
+	const closing = "[201~"
+	if !modes.BracketedPaste {
+		return text
+	}
+	pieces := strings.Split(text, "\x1b"+closing)
+	for i := range pieces[:len(pieces)-1] {
+		pieces[i] = strings.TrimRight(pieces[i], "\x1b")
+	}
+	return "\x1b[200~" + strings.Join(pieces, closing) + "\x1b" + closing
+}

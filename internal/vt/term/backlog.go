@@ -1,0 +1,50 @@
+package term
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"terminal-capture/internal/vt/escape"
+)
+
+// The backlog is the fast path for a terminal that keeps no lines above its
+// screen. Lines without sequences wait there until something else comes or the
+// screen is read, and those that would have scrolled off by then are dropped unparsed.
+
+// maxBacklog is the size at which the backlog is pruned, or else played.
+const maxBacklog = 64 << 10
+
+// postpone reports whether it has taken data into the backlog.
+func (t *Terminal) postpone(data []byte) bool {
+	if t.history.wanted() || t.opts.Scrolled != nil || t.top > 0 || t.bottom < t.size.Rows-1 || t.Pending() || !t.charsets.plain() ||
+		len(data) == 0 || data[len(data)-1] >= utf8.RuneSelf || escape.LinesLength(data) < len(data) {
+		return false
+	}
+	if t.backlog = append(t.backlog, data...); len(t.backlog) >= maxBacklog {
+		if t.backlog = append(t.backlog[:0], t.pruned()...); len(t.backlog) >= maxBacklog/2 {
+			t.catchUp()
+		}
+	}
+	return true
+}
+
+// pruned returns the end of the backlog that decides the screen. From any row,
+// a screenful of line ends reaches the bottom, and another replaces every row.
+func (t *Terminal) pruned() []byte {
+	start := len(t.backlog)
+	for range 2 * t.size.Rows {
+		if start = bytes.LastIndex(t.backlog[:start], []byte("\r\n")); start < 0 {
+			return t.backlog
+		}
+	}
+	return t.backlog[start:]
+}
+
+// catchUp plays the backlog.
+func (t *Terminal) catchUp() {
+	if len(t.backlog) > 0 {
+		lines := t.pruned()
+		t.backlog = t.backlog[:0]
+		t.parser.Parse(lines, handler{t})
+	}
+}

@@ -1,0 +1,76 @@
+package term
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// A pen is a style without pointers, so that rows of cells copy quickly.
+type pen struct {
+	fg, bg screen.Color
+	attrs  screen.Attrs
+	link   textID
+}
+
+// A cell is one column of one row.
+type cell struct {
+	r rune // a character, or one of the values below
+	pen
+}
+
+const (
+	spacer      rune = -1               // the right half of a wide character
+	gap         rune = -2               // the last column, which a wide character did not fit in
+	clusterBase rune = utf8.MaxRune + 1 // plus the textID of a cluster of several runes
+)
+
+var blank = cell{r: ' '}
+
+// isEmpty reports whether the cell looks as if nothing had been written there.
+func (c cell) isEmpty() bool {
+	const visibleOnSpace = screen.Underline | screen.Reverse | screen.Strike
+	return (c.r == ' ' || c.r == gap) && c.bg == 0 && c.attrs&visibleOnSpace == 0 && c.link == 0
+}
+
+// cells is a row from its left edge. The columns past its end are blank.
+type cells []cell
+
+// span returns columns [from, to) for overwriting. It extends the row if need
+// be, and blanks any wide character that the span would cut in half.
+func (c *cells) span(from, to int) []cell {
+	row := *c
+	if from < len(row) {
+		row.split(from)
+		row.split(to)
+	}
+	if known := len(row); to > known {
+		row = slices.Grow(row, to-known)[:to]
+		for x := known; x < from; x++ {
+			row[x] = blank
+		}
+		*c = row
+	}
+	return row[from:to]
+}
+
+// split blanks the wide character that lies across the left edge of column x.
+func (c cells) split(x int) {
+	if x < len(c) && c[x].r == spacer {
+		c[x-1].r, c[x].r = ' ', ' '
+	}
+}
+
+// fill sets columns [from, to) to a narrow cell.
+func (c *cells) fill(from, to int, with cell) {
+	if with == blank && to >= len(*c) {
+		c.split(from)
+		*c = (*c)[:min(from, len(*c))]
+		return
+	}
+	span := c.span(from, to)
+	for x := range span {
+		span[x] = with
+	}
+}

@@ -1,0 +1,167 @@
+package term
+
+import (
+	"slices"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// A grid is the primary or the alternate screen.
+//
+// Its cells live in vt10x, which takes text one character at a time and
+// slowly. So changes to a row gather in a draft, and reach vt10x when the
+// screen is read. Text that is overwritten or scrolls off before anyone looks
+// never gets there. That is the draft fast path; the plain path is to commit
+// after every token.
+type grid struct {
+	store *store
+	rows  []*row
+	cols  int
+	// stored counts the rows that are not drafts.
+	stored int
+	saved  savedCursor
+}
+
+type row struct {
+	cells   cells // the draft; otherwise only its length holds
+	draft   bool
+	wrapped bool
+	line    *screen.Line // what was last read, until the row changes
+}
+
+func newGrid(size screen.Size) *grid {
+	g := &grid{rows: make([]*row, size.Rows), cols: size.Cols}
+	rows := make([]row, size.Rows)
+	for y := range rows {
+		rows[y].draft = true
+		g.rows[y] = &rows[y]
+	}
+	return g
+}
+
+// edit returns the cells of row y, to be changed.
+func (g *grid) edit(y int) *cells {
+	r := g.rows[y]
+	if !r.draft {
+		g.open(y)
+	}
+	return &r.cells
+}
+
+func (g *grid) open(y int) {
+	r := g.rows[y]
+	r.cells, r.draft, r.line = g.load(y), true, nil
+	g.stored--
+}
+
+// load returns the cells of row y, valid until the grid is next used.
+func (g *grid) load(y int) cells {
+	r := g.rows[y]
+	if r.draft || len(r.cells) == 0 {
+		return r.cells
+	}
+	return g.store.read(r.cells[:0], y, len(r.cells))
+}
+
+// minExtras is how many dead entries a store may have beyond one for each cell.
+const minExtras = 4096
+
+// commit moves every draft into vt10x.
+func (g *grid) commit() {
+	if g.store == nil {
+		if !slices.ContainsFunc(g.rows, func(r *row) bool { return len(r.cells) > 0 }) {
+			return // making vt10x would be most of the work for an empty input
+		}
+		g.store = newStore(len(g.rows), g.cols)
+	}
+	if len(g.store.extras) > len(g.rows)*g.cols+minExtras {
+		for y := range g.rows {
+			g.edit(y)
+		}
+		g.store.forget()
+	}
+	for y, r := range g.rows {
+		if r.draft && len(r.cells) > 0 {
+			g.store.write(y, r.cells)
+		}
+		r.draft = false
+	}
+	g.stored = len(g.rows)
+}
+
+// setWrapped says whether the text of row y goes on in the next row.
+func (g *grid) setWrapped(y int, wrapped bool) {
+	if y >= 0 && g.rows[y].wrapped != wrapped {
+		g.rows[y].wrapped, g.rows[y].line = wrapped, nil
+	}
+}
+
+// fill sets columns [from, to) of row y.
+func (g *grid) fill(y, from, to int, with cell) {
+	if from == 0 && to == g.cols {
+		g.rows[y].cells = g.rows[y].cells[:0] // no need to load what is about to go
+	}
+	g.edit(y).fill(from, to, with)
+	if to == g.cols {
+		g.setWrapped(y, false)
+	}
+}
+
+// insert moves the cells of row y from column x on to the right by n.
+func (g *grid) insert(y, x, n int, with cell) {
+	n = min(n, g.cols-x)
+	if row := g.edit(y); x < len(*row) {
+		row.split(x)
+		row.fill(g.cols-n, g.cols, blank)
+		end := len(*row)
+		row.span(end, end+n)
+		copy((*row)[x+n:], (*row)[x:end])
+		clear((*row)[x : x+n]) // leaves no spacer for fill to repair
+	}
+	g.edit(y).fill(x, x+n, with)
+}
+
+// remove deletes n cells of row y at column x, and closes up the rest.
+func (g *grid) remove(y, x, n int, with cell) {
+	n = min(n, g.cols-x)
+	if row := g.edit(y); x < len(*row) {
+		row.split(x)
+		row.split(x + n)
+		*row = slices.Delete(*row, x, min(x+n, len(*row)))
+	}
+	g.fill(y, g.cols-n, g.cols, with)
+}
+
+// scroll moves rows top to bottom up by n, or down if n is negative, and fills
+// the rows that come in. The size of n is at most the number of rows.
+func (g *grid) scroll(top, bottom, n int, with cell) {
+	if g.stored > 0 {
+		g.store.scroll(top, bottom, n)
+	}
+	region := g.rows[top : bottom+1]
+	from, to := bottom+1-n, bottom+1
+	if n > 0 {
+		g.setWrapped(bottom, false)
+		rotate(region, n)
+	} else {
+		rotate(region, len(region)+n)
+		g.setWrapped(bottom, false)
+		from, to = top, top-n
+	}
+	g.setWrapped(top-1, false)
+	for y := from; y < to; y++ {
+		g.fill(y, 0, g.cols, with)
+	}
+}
+
+// rotate moves the first n rows to the end.
+func rotate(rows []*row, n int) {
+	if n == 1 {
+		first := rows[0]
+		rows[copy(rows, rows[1:])] = first
+		return
+	}
+	slices.Reverse(rows[:n])
+	slices.Reverse(rows[n:])
+	slices.Reverse(rows)
+}

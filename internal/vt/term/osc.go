@@ -1,0 +1,66 @@
+package term
+
+import (
+	"bytes"
+	"encoding/base64"
+	"strings"
+	"unicode"
+
+	"terminal-capture/internal/vt/escape"
+	"terminal-capture/internal/vt/screen"
+)
+
+const (
+	maxTitle  = 4096 // bytes; a longer title is cut
+	maxLink   = 2083 // bytes, as in VTE; a longer address makes no link
+	maxTitles = 10   // the depth of xterm's title stack
+)
+
+func (t *Terminal) osc(payload []byte) {
+	number, text, _ := bytes.Cut(payload, []byte(";"))
+	switch string(number) {
+	case "0", "2":
+		t.title = string(printable(text[:min(len(text), maxTitle)]))
+	case "4", "10", "11", "12":
+		t.colorQuery(string(number), strings.SplitSeq(string(text), ";"))
+	case "8":
+		_, address, _ := bytes.Cut(text, []byte(";"))
+		if t.pen.link = 0; len(address) <= maxLink {
+			t.collect()
+			t.pen.link = t.pool.intern(printable(address))
+		}
+	case "52":
+		_, encoded, _ := bytes.Cut(text, []byte(";"))
+		if copied, err := base64.StdEncoding.AppendDecode(nil, encoded); err == nil {
+			t.clipboard = string(copied)
+		}
+	}
+}
+
+// printable drops invalid UTF-8 and C1 controls, so that text is safe to write back in an OSC.
+func printable(text []byte) []byte {
+	return bytes.Map(func(r rune) rune {
+		if r == unicode.ReplacementChar || unicode.IsControl(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// windowOp handles XTWINOPS.
+func (t *Terminal) windowOp(seq *escape.Sequence) {
+	titleToo := seq.Param(1) != 1 // 1 is the icon's name alone
+	switch op := seq.Param(0); {
+	case op == 8 && t.opts.SizeRequested != nil:
+		t.opts.SizeRequested(screen.Size{Rows: seq.Param(1), Cols: seq.Param(2)})
+	case op == 22 && titleToo:
+		if t.titles = append(t.titles, t.title); len(t.titles) > maxTitles {
+			t.titles = t.titles[1:]
+		}
+	case op == 23 && titleToo && len(t.titles) > 0:
+		last := len(t.titles) - 1
+		t.title, t.titles = t.titles[last], t.titles[:last]
+	default:
+		t.sizeQuery(op)
+	}
+}

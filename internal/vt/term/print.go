@@ -1,0 +1,193 @@
+package term
+
+import (
+	"unicode/utf8"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// maxCluster caps the bytes in one cell. The longest emoji takes 35.
+const maxCluster = 64
+
+// printed remembers the last character, for REP and for what may join it.
+type printed struct {
+	cell  cell
+	width int  // 0 if there is nothing to repeat
+	fresh bool // the cursor has not moved since
+}
+
+// text prints a run of bytes, of which the first and last may be parts of characters.
+func (t *Terminal) text(run []byte) {
+	for len(t.partial) > 0 && len(run) > 0 {
+		if utf8.RuneStart(run[0]) {
+			t.dropPartial()
+			break
+		}
+		t.partial, run = append(t.partial, run[0]), run[1:]
+		if whole := t.partial; utf8.FullRune(whole) {
+			t.partial = t.partial[:0]
+			for _, r := range string(whole) {
+				t.printRune(r)
+			}
+		}
+	}
+	for len(run) > 0 {
+		if run[0] < utf8.RuneSelf {
+			run = run[t.printASCII(run):]
+			continue
+		}
+		r, size := utf8.DecodeRune(run)
+		if size == 1 && !utf8.FullRune(run) {
+			t.partial = append(t.partial, run...)
+			return
+		}
+		t.printRune(r)
+		run = run[size:]
+	}
+}
+
+// dropPartial prints a replacement for each byte of a character that was cut short.
+func (t *Terminal) dropPartial() {
+	for range t.partial {
+		t.printRune(utf8.RuneError)
+	}
+	t.partial = t.partial[:0]
+}
+
+// printASCII prints ASCII from the start of run, as far as the margin, and
+// returns how much. It is the fast path of printRune.
+func (t *Terminal) printASCII(run []byte) int {
+	if t.wrapNext || t.modes.insert || !t.charsets.plain() {
+		t.printRune(rune(run[0]))
+		return 1
+	}
+	n, room := 1, min(len(run), t.size.Cols-t.x)
+	for n < room && run[n] < utf8.RuneSelf {
+		n++
+	}
+	span, p := t.grid.edit(t.y).span(t.x, t.x+n), t.pen
+	for i, b := range run[:len(span)] {
+		c := &span[i]
+		c.r, c.pen = rune(b), p
+	}
+	t.last = printed{span[n-1], 1, true}
+	t.advance(n)
+	return n
+}
+
+func (t *Terminal) printRune(r rune) {
+	if r < utf8.RuneSelf {
+		r = t.charsets.translate(r)
+	} else if r < 0xa0 { // C1 controls are not acted on
+		return
+	}
+	width := screen.RuneWidth(r)
+	if screen.MayJoin(r, width) && (t.join(r, width) || width == 0) {
+		return
+	}
+	t.put(cell{r, t.pen}, width)
+}
+
+// put writes one character at the cursor.
+func (t *Terminal) put(c cell, width int) {
+	cols := t.size.Cols
+	if t.wrapNext || t.x+width > cols {
+		switch {
+		case width > cols, width == 2 && t.modes.noWrap:
+			t.last.fresh = false
+			return
+		case !t.modes.noWrap:
+			t.wrap()
+		}
+	}
+	if t.modes.insert {
+		t.grid.insert(t.y, t.x, width, blank)
+	}
+	span := t.grid.edit(t.y).span(t.x, t.x+width)
+	span[0] = c
+	if width == 2 {
+		span[1] = cell{spacer, c.pen}
+	}
+	t.last = printed{c, width, true}
+	t.advance(width)
+}
+
+// advance moves the cursor past n columns that have just been written.
+func (t *Terminal) advance(n int) {
+	if t.x += n; t.x == t.size.Cols {
+		t.x, t.wrapNext = t.x-1, true
+		t.grid.setWrapped(t.y, false) // until more text comes
+	}
+}
+
+// wrap goes on in the next row.
+func (t *Terminal) wrap() {
+	if row := *t.grid.edit(t.y); !t.wrapNext && (t.modes.insert || t.x >= len(row) || row[t.x].isEmpty()) {
+		t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
+	}
+	switch {
+	case t.y == t.bottom:
+		t.grid.setWrapped(t.y, true)
+		t.scrollUp(1)
+		t.grid.setWrapped(t.y-1, true)
+	case t.y < t.size.Rows-1:
+		t.grid.setWrapped(t.y, true)
+		t.y++
+	}
+	t.x, t.wrapNext = 0, false
+}
+
+// join adds r to the character before the cursor, if it belongs there. A mark
+// joins whatever is there; an emoji only one that was printed just before it.
+func (t *Terminal) join(r rune, width int) bool {
+	x := t.x
+	if !t.wrapNext {
+		x--
+	}
+	if x < 0 || width != 0 && !t.last.fresh {
+		return false
+	}
+	t.collect()
+	row := t.grid.edit(t.y)
+	if x >= len(*row) {
+		row.span(x, x+1)[0] = blank
+	}
+	x, cluster := row.clusterAt(x, &t.pool)
+	oldWidth := cluster.Width
+	if !cluster.Join(r, width) {
+		return false
+	}
+	c := (*row)[x]
+	text := make([]byte, 0, maxCluster+utf8.UTFMax)
+	if c.r > clusterBase {
+		text = append(text, t.pool.text(textID(c.r-clusterBase))...)
+	} else {
+		text = utf8.AppendRune(text, cluster.First)
+	}
+	text = utf8.AppendRune(text, r)
+	widens := cluster.Width > oldWidth
+	if len(text) > maxCluster || widens && x+2 > t.size.Cols && (t.modes.noWrap || x == 0) {
+		return true
+	}
+	c.r = clusterBase + rune(t.pool.intern(text))
+	if !widens {
+		(*row)[x] = c
+		t.last.cell, t.last.width = c, min(t.last.width, 1)*oldWidth
+		return true
+	}
+	(*row)[x] = blank // it may no longer fit in this row
+	t.x, t.wrapNext = x, false
+	if t.modes.insert {
+		t.grid.remove(t.y, x, 1, blank)
+	}
+	t.put(c, cluster.Width)
+	return true
+}
+
+// rep repeats the last character. It wraps at the margin as printing does.
+func (t *Terminal) rep(last printed, n int) {
+	for ; n > 0 && last.width > 0; n-- {
+		t.put(last.cell, last.width)
+	}
+	t.last.width = 0
+}

@@ -1,0 +1,138 @@
+package term
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"terminal-capture/internal/fixture"
+	"terminal-capture/internal/vt/screen"
+)
+
+func anySize(t *rapid.T) screen.Size {
+	return screen.Size{Rows: rapid.IntRange(1, 6).Draw(t, "rows"), Cols: rapid.IntRange(1, 12).Draw(t, "cols")}
+}
+
+func assertSame(t rapid.TB, a, b *Terminal) {
+	t.Helper()
+	if !reflect.DeepEqual(a.Screen(), b.Screen()) || !reflect.DeepEqual(a.Scrollback(), b.Scrollback()) || a.Modes() != b.Modes() {
+		t.Fatalf("the terminals differ:\n%+v %+v\n%+v %+v", a.Scrollback(), a.Screen(), b.Scrollback(), b.Screen())
+	}
+}
+
+func assertSound(t rapid.TB, terminal *Terminal) {
+	t.Helper()
+	s := terminal.Screen()
+	if len(s.Lines) != s.Rows || s.Cursor.Row < 0 || s.Cursor.Row >= s.Rows || s.Cursor.Col < 0 || s.Cursor.Col >= s.Cols ||
+		slices.ContainsFunc(s.Lines, func(line screen.Line) bool { return line.Width() > s.Cols }) {
+		t.Fatalf("something is outside the screen: %+v", s)
+	}
+}
+
+// pair feeds two terminals: one all at once, and one in pieces, after each of which it is read.
+// So the second has its cells in vt10x throughout, which is the plain path of the drafts.
+func pair(size screen.Size, pieces [][]byte) (whole, split *Terminal) {
+	whole, split = New(Options{Size: size, Scrollback: 5}), New(Options{Size: size, Scrollback: 5})
+	whole.Write(slices.Concat(pieces...))
+	for _, piece := range pieces {
+		split.Write(piece)
+		split.Screen()
+	}
+	return whole, split
+}
+
+func TestScreenDoesNotDependOnSplitsOrDrafts(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		whole, split := pair(anySize(t), fixture.Pieces(t, fixture.Output().Draw(t, "data")))
+		assertSame(t, whole, split)
+	})
+}
+
+// runeByRune is the handler without printASCII.
+type runeByRune struct{ handler }
+
+func (h runeByRune) Text(run []byte) {
+	h.afterCR = false
+	for _, r := range string(run) {
+		h.printRune(r)
+	}
+}
+
+func TestPrintASCIIIsPrintRune(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		opts, data := Options{Size: anySize(t), Scrollback: 5}, []byte(strings.Join(fixture.Tokens().Draw(t, "tokens"), ""))
+		fast, plain := New(opts), New(opts)
+		fast.Write(data)
+		plain.parser.Parse(data, runeByRune{handler{plain}})
+		assertSame(t, fast, plain)
+	})
+}
+
+func TestBacklogIsThePlainPath(t *testing.T) {
+	lines := rapid.StringMatching(`(a|word |日|\x{301}|\t|\r|\n|\r\n|\r\n){0,20}`)
+	fixture.Check(t, func(t *rapid.T) {
+		opts := Options{Size: anySize(t), Newline: Newline(rapid.IntRange(0, 2).Draw(t, "newline"))}
+		fast, plain := New(opts), New(opts)
+		for range 2 {
+			text := []byte(strings.Repeat(lines.Draw(t, "lines"), rapid.SampledFrom([]int{1, 3, 3, 20, 20, 20, 20, 2000}).Draw(t, "times")))
+			for _, data := range [][]byte{fixture.Output().Draw(t, "data"), text[:len(text)/2], text[len(text)/2:]} {
+				fast.Write(data)
+				plain.parser.Parse(data, handler{plain})
+			}
+		}
+		assertSame(t, fast, plain)
+	})
+}
+
+func TestAnyInputAndResizeLeaveASoundScreen(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		terminal := New(Options{Size: anySize(t), Scrollback: 5, Reply: func(string) {}})
+		for range 3 {
+			terminal.Write(fixture.Output().Draw(t, "data"))
+			assertSound(t, terminal)
+			terminal.Resize(anySize(t))
+			assertSound(t, terminal)
+		}
+	})
+}
+
+func TestTablesStayBounded(t *testing.T) {
+	for name, token := range map[string]func(i int) string{
+		"marks on one cell": func(int) string { return "\u0301" },
+		"styles":            func(i int) string { return fmt.Sprintf("\x1b[38;2;%d;%d;0mx", i>>8, i&0xff) },
+		"clusters":          func(i int) string { return string(rune(0x4e00+i%20000)) + string(rune(0x300+i/20000)) },
+		"links":             func(i int) string { return fmt.Sprintf("\x1b]8;;http://example.com/%d\ax", i) },
+		"pushed titles":     func(int) string { return "\x1b[22t" },
+	} {
+		terminal := play(Options{Scrollback: 10}, "e")
+		for i := range 40000 {
+			if terminal.Write([]byte(token(i))); i%8 == 0 {
+				terminal.Screen()
+			}
+		}
+		extras := len(terminal.primary.store.extras)
+		if terminal.pool.bytes > 2*minPool || extras > 2*minExtras || len(terminal.titles) > maxTitles {
+			t.Errorf("%s: %d bytes of texts, %d extras, %d titles", name, terminal.pool.bytes, extras, len(terminal.titles))
+		}
+		terminal.Write([]byte("\x1b]8;;kept\a\x1b[He\u0301\x1b[K"))
+		if got := terminal.Screen().Lines[0]; got.Text != "e\u0301" || got.Runs[0].Style.Link != "kept" {
+			t.Errorf("%s: afterwards a cell reads %+v", name, got)
+		}
+	}
+}
+
+func FuzzTerminal(f *testing.F) {
+	f.Add([]byte("ab日👩\u200d💻\x1b[2;3r\x1b[?6h\x1b[4hx\x1b[3b\x1b[?1049h\x1b[31m\x1b[@\x1b]8;;a\a\r\n\x1b7\x1b[P"), uint8(3), uint8(7))
+	f.Fuzz(func(t *testing.T, data []byte, rows, cols uint8) {
+		whole, split := pair(screen.Size{Rows: 1 + int(rows%8), Cols: 1 + int(cols%16)}, slices.Collect(slices.Chunk(data, 1)))
+		assertSame(t, whole, split)
+		assertSound(t, whole)
+		whole.Resize(screen.Size{Rows: 1 + int(rows/32), Cols: 1 + int(cols/16)})
+		whole.Write(data)
+		assertSound(t, whole)
+	})
+}

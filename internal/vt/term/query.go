@@ -1,0 +1,117 @@
+package term
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"strconv"
+
+	"terminal-capture/internal/vt/escape"
+	"terminal-capture/internal/vt/screen"
+)
+
+const (
+	primaryAttributes = "\x1b[?62;22c" // a VT220 with colour
+
+	// The size of a cell in pixels, for programs that ask.
+	cellWidth, cellHeight = 10, 20
+)
+
+func (t *Terminal) reply(answer string) {
+	if t.opts.Reply != nil {
+		t.opts.Reply(answer)
+	}
+}
+
+// query answers the control sequences that programs wait on. The kitty keyboard
+// query gets no answer, which is how a terminal says that it lacks the protocol.
+func (t *Terminal) query(seq *escape.Sequence) {
+	if t.opts.Reply == nil {
+		return
+	}
+	param, row := seq.Param(0), t.y+1
+	if t.origin {
+		row -= t.top
+	}
+	if seq.Intermediate == '$' && seq.Final == 'p' { // DECRQM
+		switch seq.Private {
+		case 0:
+			t.reply(fmt.Sprintf("\x1b[%d;%d$y", param, t.modeReport(false, param)))
+		case '?':
+			t.reply(fmt.Sprintf("\x1b[?%d;%d$y", param, t.modeReport(true, param)))
+		}
+	}
+	if seq.Intermediate != 0 {
+		return
+	}
+	type request struct {
+		private byte
+		param   int
+		final   byte
+	}
+	switch (request{seq.Private, param, seq.Final}) {
+	case request{0, 0, 'c'}:
+		t.reply(primaryAttributes)
+	case request{'>', 0, 'c'}:
+		t.reply("\x1b[>1;10;0c")
+	case request{'=', 0, 'c'}:
+		t.reply("\x1bP!|00000000\x1b\\")
+	case request{'>', 0, 'q'}:
+		t.reply("\x1bP>|terminal-capture\x1b\\")
+	case request{0, 5, 'n'}:
+		t.reply("\x1b[0n")
+	case request{0, 6, 'n'}:
+		t.reply(fmt.Sprintf("\x1b[%d;%dR", row, t.x+1))
+	case request{'?', 6, 'n'}:
+		t.reply(fmt.Sprintf("\x1b[?%d;%d;1R", row, t.x+1))
+	case request{'?', 996, 'n'}: // the colour scheme is dark
+		t.reply("\x1b[?997;1n")
+	}
+}
+
+func (t *Terminal) sizeQuery(op int) {
+	switch op {
+	case 14:
+		t.reply(fmt.Sprintf("\x1b[4;%d;%dt", t.size.Rows*cellHeight, t.size.Cols*cellWidth))
+	case 16:
+		t.reply(fmt.Sprintf("\x1b[6;%d;%dt", cellHeight, cellWidth))
+	case 18, 19:
+		t.reply(fmt.Sprintf("\x1b[%d;%d;%dt", op-10, t.size.Rows, t.size.Cols))
+	}
+}
+
+// colorQuery answers each "?" among the arguments of OSC 4, 10, 11 or 12.
+func (t *Terminal) colorQuery(number string, args iter.Seq[string]) {
+	answer := func(name string, c screen.Color) {
+		r, g, b := c.Channels()
+		t.reply(fmt.Sprintf("\x1b]%s;rgb:%02x%02x/%02x%02x/%02x%02x\x1b\\", name, r, r, g, g, b, b))
+	}
+	which, _ := strconv.Atoi(number)
+	previous := ""
+	for arg := range args {
+		switch index, err := strconv.ParseUint(previous, 10, 8); {
+		case arg != "?":
+		case number == "4" && err == nil:
+			answer("4;"+previous, screen.Palette(uint8(index)))
+		case number == "4":
+		case which == 11:
+			answer("11", screen.Background)
+		case which <= 12:
+			answer(strconv.Itoa(which), screen.Foreground)
+		}
+		previous = arg
+		which++
+	}
+}
+
+// dcsQuery answers DECRQSS for the margins, and declines the rest and XTGETTCAP.
+func (t *Terminal) dcsQuery(payload []byte) {
+	switch {
+	case string(payload) == "$qr":
+		t.reply(fmt.Sprintf("\x1bP1$r%d;%dr\x1b\\", t.top+1, t.bottom+1))
+	case bytes.HasPrefix(payload, []byte("$q")):
+		t.reply("\x1bP0$r\x1b\\")
+	case bytes.HasPrefix(payload, []byte("+q")):
+		t.reply("\x1bP0+r\x1b\\")
+	}
+}

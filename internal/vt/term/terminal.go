@@ -1,0 +1,178 @@
+// Package term emulates a terminal: bytes go in, and a screen comes out.
+//
+// It follows xterm and the DEC VT510 manual, and ignores what it does not
+// implement. The result does not depend on how input is split between writes,
+// and no input makes it fail or use unbounded memory. docs/terminal.md lists
+// what is implemented, and the choices where terminals differ.
+package term
+
+import (
+	"terminal-capture/internal/vt/escape"
+	"terminal-capture/internal/vt/screen"
+)
+
+// maxString is the longest control string that is read. The clipboard needs it.
+const maxString = 2 << 20
+
+// Newline says what a bare LF does.
+type Newline uint8
+
+const (
+	// NewlineTTY moves down, as on a terminal.
+	NewlineTTY Newline = iota
+	// NewlineLF also returns the carriage, as a text file expects.
+	NewlineLF
+	// NewlineAuto is NewlineLF until the input shows that it came from a terminal.
+	NewlineAuto
+)
+
+// Options configure a Terminal. The functions may be nil. They are called
+// during Write, and may read the terminal but not write to it.
+type Options struct {
+	Size    screen.Size // must pass Check
+	Newline Newline
+	// Scrollback is how many lines are kept above the primary screen.
+	Scrollback int
+	// Evicted receives each line that no longer fits in the scrollback.
+	Evicted func(screen.Line)
+	// Scrolled receives each line that leaves the top of any screen or region.
+	Scrolled func(screen.Line)
+	// Reply receives the answers to the program's queries.
+	Reply func(answer string)
+	// SizeRequested receives each CSI 8 t, and may call Resize.
+	SizeRequested func(screen.Size)
+}
+
+// A Terminal is not safe for concurrent use.
+type Terminal struct {
+	opts   Options
+	parser escape.Parser
+	size   screen.Size
+
+	grid, primary, alternate *grid // grid is the one that shows; alternate may be nil
+	history                  history
+	pool                     pool
+	poolLive                 int // pool.bytes after the last collection
+	lines                    lineBuilder
+
+	cursor
+	top, bottom int // the scroll region, inclusive
+	tabs        []bool
+	modes       Modes
+	newline     Newline
+	onlyCRLF    bool // nothing else has shown NewlineAuto that the input came from a terminal
+	stairs      bool // an LF has left the cursor in mid-row
+
+	backlog  []byte
+	partial  []byte // the start of a UTF-8 character
+	last     printed
+	afterCR  bool
+	repaints int
+
+	title, clipboard string
+	titles           []string
+}
+
+// New returns a blank terminal.
+func New(opts Options) *Terminal {
+	t := &Terminal{opts: opts, size: opts.Size, newline: opts.Newline}
+	t.parser.MaxString = maxString
+	t.history.limit, t.history.evicted = opts.Scrollback, opts.Evicted
+	t.primary = newGrid(t.size)
+	t.ris()
+	return t
+}
+
+// Write feeds the terminal. It never fails.
+func (t *Terminal) Write(data []byte) (int, error) {
+	if !t.postpone(data) {
+		t.catchUp()
+		t.parser.Parse(data, handler{t})
+	}
+	return len(data), nil
+}
+
+// Size returns the size of the screen.
+func (t *Terminal) Size() screen.Size { return t.size }
+
+// Modes returns the modes that the program has set.
+func (t *Terminal) Modes() Modes { return t.modes }
+
+// Pending reports whether the input so far ends inside a sequence or a character.
+func (t *Terminal) Pending() bool { return t.parser.Pending() || len(t.partial) > 0 }
+
+// Repaints counts the sequences that go back over what was drawn. While it
+// stays the same, the program is only adding text or editing its last line.
+func (t *Terminal) Repaints() int { return t.repaints }
+
+// Staircase reports whether NewlineAuto may have taken a log with mixed line ends for a terminal's output.
+func (t *Terminal) Staircase() bool {
+	t.catchUp()
+	return t.onlyCRLF && t.stairs
+}
+
+// Screen returns what is visible now.
+func (t *Terminal) Screen() screen.Screen {
+	lines := t.read(t.grid)
+	return screen.Screen{
+		Size:      t.size,
+		Cursor:    screen.Cursor{Row: t.y, Col: t.x, Visible: !t.modes.CursorHidden},
+		Title:     t.title,
+		Clipboard: t.clipboard,
+		Alternate: t.grid != t.primary,
+		Lines:     lines,
+	}
+}
+
+// Scrollback returns the lines above the primary screen, oldest first.
+func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
+
+// Primary returns the rows of the primary screen, even while it is hidden.
+func (t *Terminal) Primary() []screen.Line { return t.read(t.primary) }
+
+func (t *Terminal) read(g *grid) []screen.Line {
+	t.catchUp()
+	g.commit()
+	lines := make([]screen.Line, len(g.rows))
+	for y, r := range g.rows {
+		if lines[y] = t.line(g, y); r.line == nil && !r.draft {
+			r.line = new(lines[y])
+		}
+	}
+	return lines
+}
+
+func (t *Terminal) line(g *grid, y int) screen.Line {
+	if line := g.rows[y].line; line != nil {
+		return *line
+	}
+	return t.lines.build(g.load(y), g.rows[y].wrapped, g.cols, &t.pool)
+}
+
+func (t *Terminal) grids() []*grid {
+	if t.alternate == nil {
+		return []*grid{t.primary}
+	}
+	return []*grid{t.primary, t.alternate}
+}
+
+// ris is the full reset. Like xterm's, it keeps the title and drops the scrollback.
+func (t *Terminal) ris() {
+	t.grid, t.alternate = t.primary, nil
+	t.cursor, t.modes = cursor{}, Modes{}
+	t.decstr()
+	t.ed(2)
+	t.history.clear()
+	t.tabs = nil
+	t.growTabs()
+}
+
+// decstr is the soft reset. The VT510 turns autowrap off, but xterm's terminfo
+// entries send DECSTR to initialise a terminal that wraps.
+func (t *Terminal) decstr() {
+	t.cursor = cursor{x: t.x, y: t.y, wrapNext: t.wrapNext}
+	t.top, t.bottom = 0, t.size.Rows-1
+	t.grid.saved = savedCursor{}
+	m := &t.modes
+	m.CursorHidden, m.AppCursor, m.insert, m.noWrap = false, false, false, false
+}
