@@ -12,50 +12,6 @@ import (
 	"strings"
 )
 
-// A State is how the conversation stands.
-type State string
-
-// The states.
-const (
-	Complete    State = "complete"
-	Working     State = "working"
-	Ready       State = "ready"
-	Permission  State = "permission"
-	Dialog      State = "dialog"
-	Interrupted State = "interrupted"
-	Error       State = "error"
-	Unknown     State = "unknown"
-)
-
-func (s State) ended() bool { return s == Complete || s == Interrupted || s == Error }
-
-// A Turn is one message: of the user, assistant, tool_use, tool_result or error role.
-type Turn struct {
-	Role string `json:"role"`
-	Name string `json:"name,omitempty"`
-	Text string `json:"text"`
-}
-
-// A Report is the result of a parse. Its first five fields are those of claude -p.
-type Report struct {
-	Type      string   `json:"type"`
-	Subtype   string   `json:"subtype"`
-	IsError   bool     `json:"is_error"`
-	Result    string   `json:"result"`
-	NumTurns  int      `json:"num_turns"`
-	State     State    `json:"state"`
-	Truncated bool     `json:"truncated"`
-	Question  string   `json:"question,omitempty"`
-	Options   []string `json:"options,omitempty"`
-	Details   []string `json:"details,omitempty"`
-	Turns     []Turn   `json:"turns"`
-
-	// Text is Result as it should be printed: see Options.Interim and Follower.
-	Text string `json:"-"`
-	// Problem says why there is no whole answer, and what to do. It is nil unless IsError.
-	Problem error `json:"-"`
-}
-
 // Options choose what counts as an answer.
 type Options struct {
 	// Partial accepts an answer that is truncated or unfinished.
@@ -101,7 +57,7 @@ func (c *Conversation) Report(opts Options) Report { return c.report(len(c.excha
 
 // report describes the screen as if it ended with the nth exchange.
 func (c *Conversation) report(n int, opts Options) Report {
-	r := Report{Type: "result", Subtype: "success", State: Ready, Turns: []Turn{}}
+	r := Report{Type: "result", Subtype: "success", State: Ready, Source: FromScreen, Turns: []Turn{}}
 	e := exchange{state: Ready}
 	for _, e = range c.exchanges[:n] {
 		r.Turns, r.NumTurns = append(r.Turns, e.turns...), r.NumTurns+e.count
@@ -122,7 +78,7 @@ func (c *Conversation) report(n int, opts Options) Report {
 	if last := len(e.texts) - 1; last >= 0 && r.State != Unknown && (e.final || r.State != Complete) {
 		r.Result, r.Truncated, r.NumTurns = e.texts[last].markdown, e.texts[last].truncated, max(r.NumTurns, 1)
 		if r.State == Complete && !r.Truncated && n == len(c.exchanges) && c.clipboard != "" && agrees(c.clipboard, r.Result) {
-			r.Result = c.clipboard
+			r.Result, r.Source = c.clipboard, FromClipboard
 			setLastAnswer(r.Turns, r.Result)
 		}
 	}

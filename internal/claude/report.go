@@ -1,0 +1,63 @@
+package claude
+
+import "encoding/json"
+
+// A State is how the conversation stands.
+type State string
+
+// The states.
+const (
+	Complete    State = "complete"
+	Working     State = "working"
+	Ready       State = "ready"
+	Permission  State = "permission"
+	Dialog      State = "dialog"
+	Interrupted State = "interrupted"
+	Error       State = "error"
+	Unknown     State = "unknown"
+)
+
+func (s State) ended() bool { return s == Complete || s == Interrupted || s == Error }
+
+// A Source is where a result came from.
+type Source string
+
+// The sources. The screen has what was drawn, which is not always what was written.
+const (
+	FromScreen     Source = "screen"
+	FromClipboard  Source = "clipboard"
+	FromTranscript Source = "transcript"
+)
+
+// A Turn is one message: of the user, assistant, tool_use, tool_result or error role.
+type Turn struct {
+	Role string `json:"role"`
+	Name string `json:"name,omitempty"`
+	Text string `json:"text"`
+}
+
+// A Report is the result of a parse. Its first five fields are those of claude -p.
+type Report struct {
+	Type      string   `json:"type"`
+	Subtype   string   `json:"subtype"`
+	IsError   bool     `json:"is_error"`
+	Result    string   `json:"result"`
+	NumTurns  int      `json:"num_turns"`
+	State     State    `json:"state"`
+	Truncated bool     `json:"truncated"`
+	Question  string   `json:"question,omitempty"`
+	Options   []string `json:"options,omitempty"`
+	Details   []string `json:"details,omitempty"`
+	Turns     []Turn   `json:"turns"`
+	Source    Source   `json:"source"`
+
+	// These are also those of claude -p. Only a transcript has them.
+	SessionID  string          `json:"session_id,omitempty"`
+	StopReason string          `json:"stop_reason,omitempty"`
+	Usage      json.RawMessage `json:"usage,omitempty"`
+
+	// Text is Result as it should be printed: see Options.Interim and Follower.
+	Text string `json:"-"`
+	// Problem says why there is no whole answer, and what to do. It is nil unless IsError.
+	Problem error `json:"-"`
+}
