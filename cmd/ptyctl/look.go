@@ -65,9 +65,10 @@ func (o *screenshotCommand) run(c *client) error {
 		Cursor     screen.Cursor `json:"cursor"`
 		Size       screen.Size   `json:"size"`
 		Title      string        `json:"title"`
+		Status     screen.Status `json:"status"`
 		Running    bool          `json:"running"`
 		ExitCode   *int          `json:"exit_code"`
-	}{id, strings.TrimSuffix(drawn, "\n"), shown.Cursor, shown.Size, shown.Title, response.ExitCode == nil, response.ExitCode}, text)
+	}{id, strings.TrimSuffix(drawn, "\n"), shown.Cursor, shown.Size, shown.Title, shown.Status, response.ExitCode == nil, response.ExitCode}, text)
 }
 
 type findCommand struct {

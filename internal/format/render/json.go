@@ -100,7 +100,8 @@ func (e *jsonEncoder) Finish(s screen.Screen) error {
 		Title      string        `json:"title"`
 		Alternate  bool          `json:"alt_screen"`
 		Scrollback int           `json:"scrollback"`
-	}{s.Size, s.Cursor, s.Title, s.Alternate, above})
+		Status     screen.Status `json:"status"`
+	}{s.Size, s.Cursor, s.Title, s.Alternate, above, s.Status})
 	if err == nil {
 		fmt.Fprintf(e.w, "],%s\n", rest[1:])
 	}

@@ -40,11 +40,11 @@ func TestFormats(t *testing.T) {
 		{Options{Format: "ansi"}, "\x1b[2;9;91ma\x1b[0;38;5;99;48;2;1;2;3mb", "\x1b[2;9;91ma\x1b[0;38;5;99;48;2;1;2;3mb\x1b[0m\n"},
 		{Options{Format: "ansi"}, "\x1b]8;;http://a\ax\x1b]8;;\a\x1b]52;c;aGk=\a", "\x1b]8;;http://a\x1b\\x\x1b]8;;\x1b\\\n"},
 		{Options{Format: "ansi", Clipboard: true}, "x\x1b]52;c;aGk=\a", "x\x1b]52;c;aGk=\a\n"},
-		{Options{Format: "json"}, "", `{"lines":[` + strings.Replace(tail, "%", `0,"col":0`, 1) + "0}\n"},
+		{Options{Format: "json"}, "", `{"lines":[` + strings.Replace(tail, "%", `0,"col":0`, 1) + `0,"status":null}` + "\n"},
 		{
 			Options{Format: "json"}, "\n日\x1b[1;31;48;2;1;2;3m\"\x1b[m\n\n",
 			`{"lines":[{"text":"","wrapped":false,"spans":[]},{"text":"日\"","wrapped":false,"spans":[{"col":0,"text":"日"},` +
-				`{"col":2,"text":"\"","fg":1,"bg":"#010203","bold":true}]}` + strings.Replace(tail, "%", `2,"col":3`, 1) + "1}\n",
+				`{"col":2,"text":"\"","fg":1,"bg":"#010203","bold":true}]}` + strings.Replace(tail, "%", `2,"col":3`, 1) + `1,"status":null}` + "\n",
 		},
 	} {
 		if got := encode(t, c.opts, screen.Size{Rows: 3, Cols: 6}, c.input); got != c.want {

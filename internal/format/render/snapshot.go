@@ -1,6 +1,7 @@
 package render
 
 import (
+	"encoding/base64"
 	"fmt"
 	"unicode/utf8"
 
@@ -28,8 +29,24 @@ func Snapshot(out []byte, scrollback []screen.Line, s screen.Screen) []byte {
 	}
 	out = AppendRows(out, lines, s.Cols)
 	out = appendClipboard(out, s.Clipboard)
+	out = appendStatus(out, s.Status)
 	out = append(append(append(out, "\x1b]2;"...), s.Title...), '\a')
 	return AppendCursor(out, s.Cursor)
+}
+
+// appendStatus writes the report in its shortest form, so that it stays within the limit that it came in under.
+func appendStatus(out []byte, status screen.Status) []byte {
+	if status.State == "" {
+		return out
+	}
+	out = fmt.Appendf(out, "\x1b]7501;state=%s", status.State)
+	if status.Kind != "" {
+		out = fmt.Appendf(out, ":kind=%s", status.Kind)
+	}
+	if status.Msg != "" {
+		out = base64.RawStdEncoding.AppendEncode(append(out, ":msg="...), []byte(status.Msg))
+	}
+	return append(out, '\a')
 }
 
 // AppendCursor appends the sequences that place the cursor, and show or hide it.

@@ -49,11 +49,20 @@ type Parser struct {
 	seq     Sequence
 	kind    byte // of the control string being read
 	payload []byte
+	bell    bool // the last control string ended in BEL
 	skipped bool // the control string is too long, or of a kind that nobody reads
 }
 
 // Pending reports whether the input so far ends inside a sequence.
 func (p *Parser) Pending() bool { return p.state != ground }
+
+// Terminator returns what ended the control string that is being handled: BEL or ST.
+func (p *Parser) Terminator() string {
+	if p.bell {
+		return "\a"
+	}
+	return "\x1b\\"
+}
 
 // Parse passes the tokens in data to h.
 func (p *Parser) Parse(data []byte, h Handler) {
@@ -173,6 +182,7 @@ func (p *Parser) controlString(data []byte, h Handler) int {
 	case b == CAN || b == SUB:
 		p.state = ground
 	case b == ESC || b == BEL && p.kind == ']':
+		p.bell = b == BEL
 		if !p.skipped {
 			h.ControlString(p.kind, p.payload)
 		}

@@ -42,6 +42,7 @@ type Screen struct {
 	Cursor    Cursor
 	Title     string
 	Clipboard string // what the program last copied with OSC 52
+	Status    Status // what it last reported with OSC 7501
 	Alternate bool
 	// Lines has one element for each row of the visible grid.
 	Lines []Line

@@ -20,7 +20,7 @@ func (t *Terminal) osc(payload []byte) {
 	number, text, _ := bytes.Cut(payload, []byte(";"))
 	switch string(number) {
 	case "0", "2":
-		t.title = string(printable(text[:min(len(text), maxTitle)]))
+		t.setTitle(string(printable(text[:min(len(text), maxTitle)])))
 	case "4", "10", "11", "12":
 		t.colorQuery(string(number), strings.SplitSeq(string(text), ";"))
 	case "8":
@@ -34,6 +34,15 @@ func (t *Terminal) osc(payload []byte) {
 		if copied, err := base64.StdEncoding.AppendDecode(nil, encoded); err == nil {
 			t.clipboard = string(copied)
 		}
+	case "7501":
+		t.programStatus(string(text))
+	}
+}
+
+func (t *Terminal) setTitle(title string) {
+	t.title = title
+	if t.opts.Titled != nil {
+		t.opts.Titled(title)
 	}
 }
 
@@ -59,7 +68,8 @@ func (t *Terminal) windowOp(seq *escape.Sequence) {
 		}
 	case op == 23 && titleToo && len(t.titles) > 0:
 		last := len(t.titles) - 1
-		t.title, t.titles = t.titles[last], t.titles[:last]
+		t.setTitle(t.titles[last])
+		t.titles = t.titles[:last]
 	default:
 		t.sizeQuery(op)
 	}

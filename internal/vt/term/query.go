@@ -23,6 +23,9 @@ func (t *Terminal) reply(answer string) {
 	}
 }
 
+// replyOSC ends an answer as the query was ended, because programs read up to that.
+func (t *Terminal) replyOSC(answer string) { t.reply("\x1b]" + answer + t.parser.Terminator()) }
+
 // query answers the control sequences that programs wait on. The kitty keyboard
 // query gets no answer, which is how a terminal says that it lacks the protocol.
 func (t *Terminal) query(seq *escape.Sequence) {
@@ -84,7 +87,7 @@ func (t *Terminal) sizeQuery(op int) {
 func (t *Terminal) colorQuery(number string, args iter.Seq[string]) {
 	answer := func(name string, c screen.Color) {
 		r, g, b := c.Channels()
-		t.reply(fmt.Sprintf("\x1b]%s;rgb:%02x%02x/%02x%02x/%02x%02x\x1b\\", name, r, r, g, g, b, b))
+		t.replyOSC(fmt.Sprintf("%s;rgb:%02x%02x/%02x%02x/%02x%02x", name, r, r, g, g, b, b))
 	}
 	which, _ := strconv.Atoi(number)
 	previous := ""

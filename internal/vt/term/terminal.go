@@ -39,6 +39,10 @@ type Options struct {
 	Scrolled func(screen.Line)
 	// Reply receives the answers to the program's queries.
 	Reply func(answer string)
+	// Reported receives each status report. The id names a task, or is "" for the program itself.
+	Reported func(id string, status screen.Status)
+	// Titled receives each title that the program sets.
+	Titled func(title string)
 	// SizeRequested receives each CSI 8 t, and may call Resize.
 	SizeRequested func(screen.Size)
 }
@@ -71,6 +75,7 @@ type Terminal struct {
 
 	title, clipboard string
 	titles           []string
+	status           screen.Status
 }
 
 // New returns a blank terminal.
@@ -119,6 +124,7 @@ func (t *Terminal) Screen() screen.Screen {
 		Cursor:    screen.Cursor{Row: t.y, Col: t.x, Visible: !t.modes.CursorHidden},
 		Title:     t.title,
 		Clipboard: t.clipboard,
+		Status:    t.status,
 		Alternate: t.grid != t.primary,
 		Lines:     lines,
 	}
@@ -163,6 +169,7 @@ func (t *Terminal) ris() {
 	t.decstr()
 	t.ed(2)
 	t.history.clear()
+	t.clearStatus()
 	t.tabs = nil
 	t.growTabs()
 }
