@@ -142,7 +142,7 @@ func (f Folder) Kill(id string) error {
 			return nil
 		}
 	}
-	if err := r.Tree.End(child.DefaultGrace); err != nil {
+	if err := r.Tree.End(0, child.DefaultGrace); err != nil {
 		return err
 	}
 	return f.locked(func() error {

@@ -2,6 +2,9 @@
 //
 // A process may have one Child at a time, and must start nothing else
 // meanwhile, because a Child reaps every process that ends below this one.
+//
+// The build tag macmodel gives a Linux build only the abilities of macOS, so
+// that tests can run the logic for macOS without a Mac.
 package child
 
 import (
@@ -25,12 +28,14 @@ type Spec struct {
 // A Child is a running program. Its methods may be called concurrently.
 type Child struct {
 	*terminal
-	tree Tree
+	tree    Tree
+	monitor *monitor
 
-	exited chan struct{}
-	status int
-	reaped chan struct{} // receives whenever a process has ended
-	alone  chan struct{} // closed when this process has no children left
+	exited  chan struct{}
+	status  int
+	reaped  chan struct{} // receives whenever a process has ended
+	alone   chan struct{} // closed when this process has no children left
+	stirred chan struct{} // receives whenever there has been input or output
 }
 
 // Start runs the program as the leader of a new session. If the program is at
@@ -39,7 +44,7 @@ func Start(spec Spec) (*Child, error) {
 	if err := checkDir(spec.Dir); err != nil {
 		return nil, err
 	}
-	tree := Tree{Mark: markPrefix + rand.Text()[:12] + "=1", strangers: adoptOrphans(), owned: true}
+	tree := Tree{Mark: markPrefix + rand.Text()[:12] + "=1", owner: os.Getpid(), earlier: adoptOrphans()}
 	env := environment(spec, tree.Mark)
 	path, err := lookPath(spec.Args[0], spec.Dir, env)
 	if err != nil {
@@ -62,8 +67,19 @@ func Start(spec Spec) (*Child, error) {
 	if leader, ok := inspect(tree.Leader); ok {
 		tree.Started = leader.started
 	}
-	c := &Child{terminal: terminal, tree: tree, exited: make(chan struct{}), reaped: make(chan struct{}, 1), alone: make(chan struct{})}
+	c := &Child{
+		terminal: terminal,
+		tree:     tree,
+		monitor:  newMonitor(newSampler(tree, terminal.probe)),
+		exited:   make(chan struct{}),
+		reaped:   make(chan struct{}, 1),
+		alone:    make(chan struct{}),
+		stirred:  make(chan struct{}, 1),
+	}
 	go c.reap()
+	if !hasSubreaper {
+		go c.track()
+	}
 	return c, nil
 }
 
@@ -81,7 +97,7 @@ func checkDir(dir string) error {
 // ends when there are none left.
 func (c *Child) reap() {
 	defer close(c.alone)
-	for running := true; ; {
+	for {
 		var status syscall.WaitStatus
 		pid, err := syscall.Wait4(-1, &status, 0, nil)
 		switch {
@@ -89,17 +105,15 @@ func (c *Child) reap() {
 			continue
 		case err != nil:
 			return
-		case pid == c.tree.Leader && running:
-			if c.status, running = status.ExitStatus(), false; status.Signaled() {
+		case pid == c.tree.Leader && !c.hasExited():
+			c.status = status.ExitStatus()
+			if status.Signaled() {
 				c.status = 128 + int(status.Signal())
 			}
 			close(c.exited)
 			c.interruptRead()
 		}
-		select {
-		case c.reaped <- struct{}{}:
-		default:
-		}
+		notify(c.reaped)
 	}
 }
 

@@ -1,29 +1,46 @@
 package child
 
 import (
-	"bytes"
-	"syscall"
+	"sync"
+	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
+// This file only asks the system. The logic is in macos.go, where tests on Linux reach it.
+
 const (
-	// MaxLine is the longest line that canonical mode takes without cutting it.
-	MaxLine = 1000
+	getTermios = unix.TIOCGETA
+	setTermios = unix.TIOCSETA
+	countInput = 0x4004667f // FIONREAD
 
-	hasSubreaper = false
-	getTermios   = unix.TIOCGETA
-	setTermios   = unix.TIOCSETA
-
-	fionread    = 0x4004667f
-	stateZombie = 5
+	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
+	errNoTerminal = unix.ENXIO
 )
 
-func sessionLeader() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true, Setctty: true} }
+// From XNU's bsd/sys/proc.h, proc_info.h and syscalls.master.
+const (
+	stateZombie = 5 // SZOMB
 
-// macOS gives orphans to launchd, so they are found by their session or their mark.
-func adoptOrphans() []process { return nil }
-func hasChildren() bool       { return true }
+	sysProcInfo     = 336
+	callListPids    = 1 // PROC_INFO_CALL_LISTPIDS
+	callPidInfo     = 2 // PROC_INFO_CALL_PIDINFO
+	listByParent    = 6 // PROC_PPID_ONLY
+	flavourTaskInfo = 4 // PROC_PIDTASKINFO
+)
+
+// procTaskInfo is struct proc_taskinfo.
+type procTaskInfo struct {
+	_            [2]uint64 // sizes
+	user, system uint64    // in ticks of mach_absolute_time
+	_            [2]uint64 // the same for live threads
+	_            [10]int32 // from the policy to the number of threads
+	running      int32
+	_            int32 // priority
+}
+
+func canList() bool { return true }
 
 func processes() (all []process) {
 	infos, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
@@ -47,19 +64,54 @@ func describe(info *unix.KinfoProc) process {
 	pid := int(info.Proc.P_pid)
 	session, _ := unix.Getsid(pid)
 	return process{
-		pid: pid, parent: int(info.Eproc.Ppid), session: session,
-		started: uint64(info.Proc.P_starttime.Nano()), zombie: info.Proc.P_stat == stateZombie,
+		identity: identity{pid, uint64(info.Proc.P_starttime.Nano())},
+		parent:   int(info.Eproc.Ppid),
+		group:    int(info.Eproc.Pgid),
+		session:  session,
+		zombie:   info.Proc.P_stat == stateZombie,
 	}
 }
 
-func hasInEnvironment(pid int, entry string) bool {
+// childrenOf is libproc's proc_listchildpids.
+func childrenOf(parent int) (children []int) {
+	var pids [512]int32
+	size, _, errno := unix.Syscall6(sysProcInfo, callListPids, listByParent, uintptr(parent), 0, uintptr(unsafe.Pointer(&pids)), unsafe.Sizeof(pids))
+	if errno != 0 || size >= unsafe.Sizeof(pids) {
+		return childrenByScan(parent)
+	}
+	for _, pid := range pids[:size/unsafe.Sizeof(pids[0])] {
+		children = append(children, int(pid))
+	}
+	return children
+}
+
+// taskInfo is libproc's proc_pidinfo. It fails for another user's process.
+func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
+	var info procTaskInfo
+	size, _, errno := unix.Syscall6(sysProcInfo, callPidInfo, uintptr(pid), flavourTaskInfo, 0, uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	if errno != 0 || size != unsafe.Sizeof(info) {
+		return 0, 0, false
+	}
+	return time.Duration(float64(info.user+info.system) * nanosecondsPerTick()), int(info.running), true
+}
+
+var nanosecondsPerTick = sync.OnceValue(func() float64 {
+	frequency, err := unix.SysctlUint64("hw.tbfrequency")
+	if err != nil || frequency == 0 {
+		return 1
+	}
+	return float64(time.Second) / float64(frequency)
+})
+
+func cpuTime(pid int) time.Duration {
+	cpu, _, _ := taskInfo(pid)
+	return cpu
+}
+
+// visibleEnvironment has only the arguments of a program that is part of the system.
+func visibleEnvironment(pid int) []byte {
 	args, _ := unix.SysctlRaw("kern.procargs2", pid)
-	return bytes.Contains(args, []byte(entry+"\x00"))
+	return args
 }
 
-func inputPending(fd int) bool {
-	n, _ := unix.IoctlGetInt(fd, fionread)
-	return n > 0
-}
-
-func beingRead(int) bool { return false }
+func inputPending(fd int) bool { return inputCount(fd) > 0 }

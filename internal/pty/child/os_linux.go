@@ -1,12 +1,11 @@
+//go:build !macmodel
+
 package child
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -17,8 +16,6 @@ const (
 	MaxLine = 4095
 
 	hasSubreaper = true
-	getTermios   = unix.TCGETS
-	setTermios   = unix.TCSETS
 )
 
 // sessionLeader also has the program killed if this process is.
@@ -27,66 +24,66 @@ func sessionLeader() *syscall.SysProcAttr {
 }
 
 // adoptOrphans makes every descendant stay one, and returns the children that there are already.
-func adoptOrphans() []process {
+func adoptOrphans() (earlier []identity) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // in every kernel that Go supports
 	if !hasChildren() {
 		return nil
 	}
-	return slices.DeleteFunc(processes(), func(p process) bool { return p.parent != os.Getpid() })
+	if !canList() {
+		for pid := 1; pid < pidLimit; pid++ {
+			if isChild(pid) {
+				earlier = append(earlier, identity{pid: pid})
+			}
+		}
+		return earlier
+	}
+	for _, p := range processes() {
+		if p.parent == os.Getpid() {
+			earlier = append(earlier, p.identity)
+		}
+	}
+	return earlier
 }
 
-func hasChildren() bool {
-	err := unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil)
+func hasChildren() bool { return canWaitFor(unix.P_ALL, 0) }
+
+func isChild(pid int) bool { return canWaitFor(unix.P_PID, pid) }
+
+func canWaitFor(kind, id int) bool {
+	err := unix.Waitid(kind, id, nil, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil)
 	return !errors.Is(err, unix.ECHILD)
 }
 
-func processes() (all []process) {
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			if p, ok := inspect(pid); ok && !p.zombie {
-				all = append(all, p)
+// pidLimit is above every process id: the kernel's PID_MAX_LIMIT.
+const pidLimit = 1 << 22
+
+// unlistedChildren finds children of this process that /proc does not show, by
+// asking the kernel about one id after another. All ids take about a second, so
+// it starts at the leader's and returns the first few. Their own children fall
+// to this process as they end, for a later call to find.
+func (t Tree) unlistedChildren() (found []process) {
+	if canList() && len(t.earlier) > 0 { // those explain why there are still children
+		return nil
+	}
+	const batch = 1024
+	for from := 0; from < pidLimit && len(found) == 0 && hasChildren(); from += batch {
+		for i := range batch {
+			id := identity{pid: (t.Leader + from + i) % pidLimit}
+			if id.pid > 0 && isChild(id.pid) && !slices.Contains(t.earlier, id) && !inOwnSession(id.pid) {
+				found = append(found, process{identity: id})
 			}
 		}
 	}
-	return all
+	return found
 }
 
-func inspect(pid int) (process, bool) {
-	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return process{}, false
-	}
-	defer unix.Close(fd)
-	var buf [1024]byte
-	n, _ := unix.Read(fd, buf[:])
-	stat := buf[:max(n, 0)]
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) < 20 {
-		return process{}, false
-	}
-	field := func(number int) uint64 { // as numbered in proc(5)
-		value, _ := strconv.ParseUint(fields[number-3], 10, 64)
-		return value
-	}
-	return process{
-		pid: pid, parent: int(field(4)), session: int(field(6)), started: field(22), cpu: field(14) + field(15),
-		runnable: fields[0] == "R" || fields[0] == "D",
-		zombie:   fields[0] == "Z" && field(20) <= 1, // the state is the main thread's alone
-	}, true
+func inOwnSession(pid int) bool {
+	own, _ := unix.Getsid(0)
+	its, _ := unix.Getsid(pid)
+	return its == own
 }
 
-func hasInEnvironment(pid int, entry string) bool {
-	env, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
-	return bytes.Contains(env, []byte(entry+"\x00"))
-}
-
-// inputPending polls, because unlike FIONREAD that first takes in what is still on its way.
-func inputPending(fd int) bool {
-	fds := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
-	_, err := unix.Poll(fds, 0)
-	return errors.Is(err, unix.EINTR) || fds[0].Revents == unix.POLLIN
-}
+func visibleEnvironment(pid int) []byte { return environmentOf(pid) }
 
 // beingRead relies on a blocked reader holding the terminal's read lock, which
 // makes a non-blocking read of nothing fail.
@@ -94,3 +91,6 @@ func beingRead(fd int) bool {
 	_, err := unix.Read(fd, nil)
 	return errors.Is(err, unix.EAGAIN)
 }
+
+// A subreaper loses no descendant, so there is nothing to remember.
+func (*sampler) remember() []process { return nil }

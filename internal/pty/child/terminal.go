@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"syscall"
 	"time"
 
 	"github.com/creack/pty"
@@ -26,10 +26,8 @@ type terminal struct {
 // openTerminal also returns the program's own end, for the caller to close.
 func openTerminal(size screen.Size) (t *terminal, tty *os.File, err error) {
 	blocking, tty, err := pty.Open()
-	if errors.Is(err, syscall.ENOSPC) {
-		return nil, nil, fmt.Errorf("the system has none left (%w)", err)
-	} else if err != nil {
-		return nil, nil, err
+	if err != nil {
+		return nil, nil, explainOpen(err)
 	}
 	defer blocking.Close()
 	t = new(terminal)
@@ -41,6 +39,16 @@ func openTerminal(size screen.Size) (t *terminal, tty *os.File, err error) {
 	return t, tty, nil
 }
 
+func explainOpen(err error) error {
+	switch {
+	case errors.Is(err, errNoTerminal):
+		return fmt.Errorf("the system has none left (%w)", err)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%w; if this is a sandbox, allow pseudo-terminals in it, or run this command outside it", err)
+	}
+	return err
+}
+
 func (t *terminal) adopt(blocking, tty *os.File, size screen.Size) error {
 	// creack/pty's file is blocking, so nothing could interrupt a read or a write.
 	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
@@ -48,7 +56,8 @@ func (t *terminal) adopt(blocking, tty *os.File, size screen.Size) error {
 		return err
 	}
 	err = unix.SetNonblock(fd, true)
-	if t.master = os.NewFile(uintptr(fd), "pty"); err != nil {
+	t.master = os.NewFile(uintptr(fd), "pty")
+	if err != nil {
 		return err
 	}
 	// Opened blocking, the probe stays out of Go's poller, which its every change would wake.
@@ -80,7 +89,12 @@ func (t *terminal) hangUp() {
 func (t *terminal) Resize(size screen.Size) error {
 	err := os.ErrClosed
 	withFd(t.master, func(fd int) {
-		err = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: uint16(size.Rows), Col: uint16(size.Cols)})
+		err = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
+			Row:    uint16(size.Rows),
+			Col:    uint16(size.Cols),
+			Xpixel: uint16(size.Cols * screen.CellWidth),
+			Ypixel: uint16(size.Rows * screen.CellHeight),
+		})
 	})
 	return err
 }
@@ -90,6 +104,7 @@ func (t *terminal) Resize(size screen.Size) error {
 // been drained, even if a descendant holds the terminal open. Only one
 // goroutine may read.
 func (c *Child) Read(buf []byte, deadline time.Time) (int, error) {
+	notify(c.stirred)
 	_ = c.master.SetReadDeadline(deadline) // if it is closed, the read says so
 	if !c.hasExited() {
 		if n, err := c.master.Read(buf); !errors.Is(err, os.ErrDeadlineExceeded) {
@@ -127,7 +142,15 @@ func (c *Child) hasExited() bool {
 
 // Write sends input, and blocks while the program does not take it, until ctx
 // ends. Calls must not overlap.
-func (t *terminal) Write(ctx context.Context, data []byte) error {
+func (c *Child) Write(ctx context.Context, data []byte) error {
+	if !hasSubreaper {
+		c.monitor.remembered() // input may end a parent
+		notify(c.stirred)
+	}
+	return c.write(ctx, data)
+}
+
+func (t *terminal) write(ctx context.Context, data []byte) error {
 	n, err := 0, os.ErrClosed
 	withFd(t.master, func(fd int) { n, err = unix.Write(fd, data) })
 	if n == len(data) || errors.Is(err, os.ErrClosed) {
@@ -147,34 +170,4 @@ func (t *terminal) Write(ctx context.Context, data []byte) error {
 		return context.Cause(ctx)
 	}
 	return err
-}
-
-// A Discipline is how the terminal treats input.
-type Discipline struct {
-	// Raw means that the program gets each byte at once, not line by line.
-	Raw bool
-	// EOF is the character that hands over an unfinished line.
-	EOF byte
-}
-
-// Discipline returns what the program has set now.
-func (t *terminal) Discipline() (d Discipline) {
-	withFd(t.probe, func(fd int) {
-		if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
-			d = Discipline{Raw: settings.Lflag&unix.ICANON == 0, EOF: settings.Cc[unix.VEOF]}
-		}
-	})
-	return d
-}
-
-// InputPending reports whether there is input that the program could read, and has not.
-func (t *terminal) InputPending() (pending bool) {
-	withFd(t.probe, func(fd int) { pending = inputPending(fd) })
-	return pending
-}
-
-// Reading reports whether some process is known to be blocked in a read of the terminal.
-func (t *terminal) Reading() (reading bool) {
-	withFd(t.probe, func(fd int) { reading = beingRead(fd) })
-	return reading
 }

@@ -27,7 +27,7 @@ const (
 // AwaitStart returns when the program has drawn and settled, so that input will
 // not be lost to its start-up. Once it has, later calls return at once.
 func (s *Session) AwaitStart(ctx context.Context) error {
-	var lastCPU uint64
+	var lastCPU time.Duration
 	var drawn time.Time
 	busy := s.started
 	for pause := time.Millisecond; !s.keyboard.ready.Load() && s.reading.Err() == nil; pause = min(2*pause, sampleEvery) {
@@ -39,7 +39,8 @@ func (s *Session) AwaitStart(ctx context.Context) error {
 			break
 		}
 		if pause == sampleEvery || pause == time.Millisecond {
-			cpu, runnable := s.child.Activity()
+			activity := s.child.Activity()
+			cpu, runnable := activity.CPU, activity.Busy
 			if runnable || cpu != lastCPU && pause == sampleEvery {
 				busy = now
 			}

@@ -1,0 +1,37 @@
+//go:build macmodel
+
+package child
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// This file stands in for os_darwin.go in tests. It takes from /proc only what macOS would tell.
+
+func childrenOf(parent int) []int { return childrenByScan(parent) }
+
+func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
+	cpu = cpuTime(pid)
+	threads := numberedEntries(procPath(pid, "task"))
+	for _, tid := range threads {
+		content, _ := os.ReadFile(procPath(pid, "task/"+strconv.Itoa(tid)+"/stat"))
+		if s, _ := parseStat(pid, content); s.state == 'R' {
+			running++
+		}
+	}
+	return cpu, running, len(threads) > 0
+}
+
+// visibleEnvironment hides that of the system's programs, as System Integrity Protection does.
+func visibleEnvironment(pid int) []byte {
+	program, _ := os.Readlink(procPath(pid, "exe"))
+	protected := []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/"}
+	if slices.ContainsFunc(protected, func(folder string) bool { return strings.HasPrefix(program, folder) }) {
+		return nil
+	}
+	return environmentOf(pid)
+}

@@ -1,0 +1,100 @@
+//go:build darwin || macmodel
+
+package child
+
+import (
+	"os"
+	"slices"
+	"syscall"
+)
+
+// This file is the logic for macOS. What it asks of the system is in
+// os_darwin.go, or for tests on Linux in macmodel_linux.go.
+
+const (
+	// MaxLine is the longest line that canonical mode takes without cutting it.
+	MaxLine = 1000
+
+	// Orphans fall to launchd, so they are found by their session or their mark,
+	// or from having been seen before.
+	hasSubreaper = false
+)
+
+func sessionLeader() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true, Setctty: true} }
+
+func adoptOrphans() []identity           { return nil }
+func hasChildren() bool                  { return true }
+func (Tree) unlistedChildren() []process { return nil }
+
+// Nothing shows what a thread is blocked on, short of a debugger's rights.
+func beingRead(int) bool          { return false }
+func (*sampler) wait(sample) wait { return wait{terminal: Unsure} }
+
+// A sampler keeps every descendant that it has seen, for as long as it lives.
+// The mark is not enough: macOS hides the environment of its own programs.
+type sampler struct{ known []process }
+
+func newSampler(tree Tree, _ *os.File) *sampler {
+	leader := process{identity: identity{tree.Leader, tree.Started}, session: tree.Leader}
+	return &sampler{known: []process{leader}}
+}
+
+func (*sampler) close() {}
+
+// remember brings the known processes up to date, and returns them, parents first.
+func (s *sampler) remember() []process {
+	var alive []process
+	listed := map[int]bool{}
+	add := func(p process) {
+		if !listed[p.pid] && !p.zombie {
+			listed[p.pid] = true
+			alive = append(alive, p)
+		}
+	}
+	var deserted []int // sessions that a known process has left by ending
+	for _, old := range s.known {
+		if p, ok := old.current(); ok {
+			add(p)
+		} else {
+			deserted = append(deserted, old.session)
+		}
+	}
+	for _, p := range heirs(deserted, alive) {
+		add(p)
+	}
+	for i := 0; i < len(alive); i++ {
+		parent := alive[i].pid
+		for _, pid := range childrenOf(parent) {
+			if listed[pid] {
+				continue
+			}
+			if p, ok := inspect(pid); ok && p.parent == parent {
+				add(p)
+			}
+		}
+	}
+	s.known = alive
+	return alive
+}
+
+// heirs returns the processes in those sessions that no live one stands for.
+// A session's id is free for reuse once it is empty, so it is not kept for later.
+func heirs(sessions []int, alive []process) []process {
+	sessions = slices.DeleteFunc(sessions, func(session int) bool {
+		return session <= 1 || slices.ContainsFunc(alive, func(p process) bool { return p.session == session })
+	})
+	if len(sessions) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(processes(), func(p process) bool { return !slices.Contains(sessions, p.session) })
+}
+
+// family returns the tree's live processes, parents first.
+func (s *sampler) family() (family []sample, ok bool) {
+	for _, p := range s.remember() {
+		cpu, running, ok := taskInfo(p.pid)
+		_, alive := p.current()
+		family = append(family, sample{process: p, cpu: cpu, busy: running > 0 || !alive, hidden: !ok && alive})
+	}
+	return family, true
+}

@@ -1,0 +1,26 @@
+package child
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	getTermios = unix.TCGETS
+	setTermios = unix.TCSETS
+	countInput = unix.TIOCINQ
+
+	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
+	errNoTerminal = unix.ENOSPC
+)
+
+// inputPending polls, because unlike FIONREAD that first takes in what is still on its way.
+func inputPending(fd int) bool {
+	fds := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+	for {
+		if _, err := unix.Poll(fds, 0); !errors.Is(err, unix.EINTR) {
+			return fds[0].Revents == unix.POLLIN
+		}
+	}
+}
