@@ -35,7 +35,7 @@ type options struct {
 	Tee        string        `group:"Output" placeholder:"FILE" help:"Also write the raw bytes to a file."`
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
-	Idle    *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. Default: 4s in raw mode, without --until."`
+	Idle    *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
 	Until   *string        `group:"Ending" placeholder:"TEXT" help:"End as soon as TEXT is on the screen, once the steps are done."`
 	Timeout time.Duration  `group:"Ending" default:"60s" help:"The hard limit; 0 is none."`
 	Grace   time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
@@ -61,6 +61,8 @@ type stepFlags struct {
 	WaitRegex  []string `group:"Steps" sep:"none" placeholder:"RE" help:"Wait until RE matches; ^ and $ match at each line."`
 	WaitGone   []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Wait until TEXT is not on the screen."`
 	WaitStable []string `group:"Steps" sep:"none" placeholder:"D" help:"Wait until the screen's text has not changed for D."`
+	WaitStatus []string `group:"Steps" sep:"none" placeholder:"STATES" help:"Wait until the program reports one of these, such as done,blocked."`
+	WaitTitle  []string `group:"Steps" sep:"none" placeholder:"RE" help:"Wait until the title matches RE."`
 	Expect     []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Wait for TEXT that is new since the last input."`
 	Sleep      []string `group:"Steps" sep:"none" placeholder:"D" help:"Pause."`
 	Resize     []string `group:"Steps" sep:"none" placeholder:"ROWSxCOLS" help:"Change the size of the screen."`

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -48,7 +46,8 @@ func (o *screenshotCommand) run(c *client) error {
 			shown.Lines[y].Wrapped = false
 		}
 	}
-	drawn, err := draw(shown, opts)
+	document, err := render.Document(nil, shown, opts)
+	drawn := string(document)
 	if err != nil {
 		return err
 	} else if isPicture {
@@ -126,12 +125,4 @@ func (o *captureCommand) run(c *client) error {
 		return err
 	}
 	return write(response)
-}
-
-func draw(s screen.Screen, opts render.Options) (string, error) {
-	var drawn bytes.Buffer
-	out := bufio.NewWriter(&drawn)
-	err := render.New(out, opts).Finish(s)
-	out.Flush()
-	return drawn.String(), err
 }

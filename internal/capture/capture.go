@@ -113,7 +113,7 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 }
 
 func (r *run) start() (err error) {
-	opts := session.Options{Spec: r.Spec, Unwatched: len(r.Steps) == 0 && r.Until == nil}
+	opts := session.Options{Spec: withDefaults(r.Spec), Unwatched: len(r.Steps) == 0 && r.Until == nil}
 	var outputs fanOut
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
@@ -196,6 +196,6 @@ func (r *run) explain(err error) error {
 			text += "\n"
 		}
 	}
-	unfinished.Screen = lastLines(string(append(masker.mask([]byte(text)), masker.held...)), shownLines)
+	unfinished.Screen = LastLines(string(append(masker.mask([]byte(text)), masker.held...)))
 	return unfinished
 }

@@ -76,6 +76,7 @@ func (r *run) awaitUntil(ctx context.Context, stage action.Stage) error {
 	return err
 }
 
+// idle returns when the program has been silent for --idle, or by default has finished its turn.
 func (r *run) idle(ctx context.Context) error {
 	if len(r.Steps) == 0 {
 		if err := r.session.Sleep(ctx, r.Warmup); err != nil {
@@ -84,9 +85,13 @@ func (r *run) idle(ctx context.Context) error {
 	}
 	switch {
 	case r.Idle == nil:
-		return r.session.AwaitIdle(ctx, DefaultIdle, true)
+		reported, err := r.session.AwaitTurnEnd(ctx, DefaultIdle)
+		if err == nil && !reported {
+			r.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
+		}
+		return err
 	case *r.Idle > 0:
-		return r.session.AwaitIdle(ctx, *r.Idle, false)
+		return r.session.AwaitSilence(ctx, *r.Idle)
 	}
 	select {
 	case <-r.session.Ended():
@@ -101,18 +106,15 @@ func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
 	if status, exited := r.session.Status(); errors.Is(err, session.ErrEnded) && exited {
 		return status, nil
 	}
-	if err == nil && r.Idle == nil {
-		r.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
-	}
 	return 0, err
 }
 
-// lastLines returns the last n lines of text that are not blank.
-func lastLines(text string, n int) (lines []string) {
+// LastLines returns as much of a screen's text as explains a failure: its last lines that are not blank.
+func LastLines(text string) (lines []string) {
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, " \n"); line != "" {
 			lines = append(lines, strings.TrimRight(fmt.Sprintf("%.*s", shownWidth, line), " "))
 		}
 	}
-	return lines[max(len(lines)-n, 0):]
+	return lines[max(len(lines)-shownLines, 0):]
 }

@@ -3,6 +3,7 @@ package render
 
 import (
 	"bufio"
+	"bytes"
 
 	"terminal-capture/internal/format/picture"
 	"terminal-capture/internal/vt/screen"
@@ -38,6 +39,21 @@ func New(w *bufio.Writer, opts Options) Encoder {
 		return picture.NewEncoder(w, opts.Format, opts.Picture)
 	}
 	return &textEncoder{w: w, join: opts.Join}
+}
+
+// Document returns a screen in one format. The lines above it are left out if it is the alternate one.
+func Document(above []screen.Line, s screen.Screen, opts Options) ([]byte, error) {
+	var document bytes.Buffer
+	out := bufio.NewWriter(&document)
+	encoder := New(out, opts)
+	if !s.Alternate {
+		for _, line := range above {
+			encoder.Line(line)
+		}
+	}
+	err := encoder.Finish(s)
+	out.Flush()
+	return document.Bytes(), err
 }
 
 // repeat writes text n times, and resets n.

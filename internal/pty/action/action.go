@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,6 +68,10 @@ func parse(name, text string) (Step, error) {
 		err = step.timed()
 	case name == "resize":
 		err = step.resize()
+	case name == "wait-status":
+		err = step.waitStatus()
+	case name == "wait-title":
+		err = step.waitTitle()
 	default:
 		err = step.wait()
 	}
@@ -132,6 +137,24 @@ func (s *Step) resize() error {
 		return stage.Resize(size)
 	}
 	return size.Check()
+}
+
+func (s *Step) waitStatus() error {
+	states, err := screen.ParseStates(s.Text)
+	s.Waits, s.Run = true, func(ctx context.Context, stage Stage) error {
+		_, err := stage.WaitStatus(ctx, states)
+		return err
+	}
+	return err
+}
+
+func (s *Step) waitTitle() error {
+	re, err := regexp.Compile(s.Text)
+	s.Waits, s.Run = true, func(ctx context.Context, stage Stage) error {
+		_, err := stage.WaitTitle(ctx, re)
+		return err
+	}
+	return err
 }
 
 func (s *Step) wait() error {

@@ -50,7 +50,7 @@ func parseLine(line string) (Step, error) {
 		return Step{}, fmt.Errorf("%q is not a step; a script has the names of steps, without dashes", name)
 	case strings.HasPrefix(quoted, `"`) && json.Unmarshal([]byte(quoted), &decoded) == nil:
 		return parse(name, decoded)
-	case name == "key" || name == "sleep" || name == "wait-stable" || name == "resize" || name == "send-env":
+	case name == "key" || name == "sleep" || name == "wait-stable" || name == "resize" || name == "send-env" || name == "wait-status":
 		text = quoted
 	}
 	return Parse(name, text)

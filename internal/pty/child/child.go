@@ -23,6 +23,8 @@ type Spec struct {
 	Dir  string      `json:"dir"` // or "" for the current one
 	Env  []string    `json:"env"` // NAME=VALUE, on top of this process's
 	Size screen.Size `json:"size"`
+	// Stdin, if set, takes the place of the terminal as the standard input.
+	Stdin *os.File `json:"-"`
 }
 
 // A Child is a running program. Its methods may be called concurrently.
@@ -33,6 +35,7 @@ type Child struct {
 
 	exited  chan struct{}
 	status  int
+	killed  bool          // a signal ended it
 	reaped  chan struct{} // receives whenever a process has ended
 	alone   chan struct{} // closed when this process has no children left
 	stirred chan struct{} // receives whenever there has been input or output
@@ -56,6 +59,10 @@ func Start(spec Spec) (*Child, error) {
 	}
 	defer tty.Close()
 	attr := &syscall.ProcAttr{Dir: spec.Dir, Env: env, Files: []uintptr{tty.Fd(), tty.Fd(), tty.Fd()}, Sys: sessionLeader()}
+	if spec.Stdin != nil {
+		attr.Files[syscall.Stdin] = spec.Stdin.Fd()
+		attr.Sys.Ctty = syscall.Stdout
+	}
 	tree.Leader, err = syscall.ForkExec(path, spec.Args, attr)
 	if errors.Is(err, syscall.ENOEXEC) && isScript(path, spec.Dir) { // as execvp does
 		tree.Leader, err = syscall.ForkExec("/bin/sh", append([]string{"sh", "--", path}, spec.Args[1:]...), attr)
@@ -107,7 +114,8 @@ func (c *Child) reap() {
 			return
 		case pid == c.tree.Leader && !c.hasExited():
 			c.status = status.ExitStatus()
-			if status.Signaled() {
+			c.killed = status.Signaled()
+			if c.killed {
 				c.status = 128 + int(status.Signal())
 			}
 			close(c.exited)

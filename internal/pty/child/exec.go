@@ -80,6 +80,12 @@ func isScript(path, dir string) bool {
 	return bytes.IndexByte(head[:n], 0) < 0
 }
 
+// Sets reports whether the program would get a variable, even an empty one.
+func (s Spec) Sets(name string) bool {
+	_, inherited := os.LookupEnv(name)
+	return inherited || slices.ContainsFunc(s.Env, func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+}
+
 // outerTerminal lists the variables that describe the terminal that this
 // process runs in. A name that ends in _ is a prefix.
 var outerTerminal = [...]string{

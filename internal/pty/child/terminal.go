@@ -1,12 +1,14 @@
 package child
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/creack/pty"
@@ -21,6 +23,8 @@ type terminal struct {
 	// probe is the program's side, held open to ask about its input. It also
 	// keeps the terminal alive while a program closes and reopens it.
 	probe *os.File
+	// holding means that the last read returned output, or is under way.
+	holding atomic.Bool
 }
 
 // openTerminal also returns the program's own end, for the caller to close.
@@ -105,20 +109,63 @@ func (t *terminal) Resize(size screen.Size) error {
 // goroutine may read.
 func (c *Child) Read(buf []byte, deadline time.Time) (int, error) {
 	notify(c.stirred)
+	c.holding.Store(false)
 	_ = c.master.SetReadDeadline(deadline) // if it is closed, the read says so
 	if !c.hasExited() {
-		if n, err := c.master.Read(buf); !errors.Is(err, os.ErrDeadlineExceeded) {
+		if n, err := c.awaitRead(buf); !errors.Is(err, os.ErrDeadlineExceeded) {
 			return endOfOutput(n, err)
 		}
 	}
 	// A deadline may pass with output waiting, so look once more. The kernel
 	// hands over all that was written before it says that there is nothing.
 	exited, n, err := c.hasExited(), 0, io.EOF
-	withFd(c.master, func(fd int) { n, err = unix.Read(fd, buf) })
-	if !exited && errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
+	withFd(c.master, func(fd int) { n, err = c.readNow(fd, buf) })
+	if !exited && errors.Is(err, unix.EAGAIN) {
 		return 0, nil
 	}
 	return endOfOutput(n, err)
+}
+
+// awaitRead reads as soon as there is output.
+func (t *terminal) awaitRead(buf []byte) (n int, err error) {
+	conn, err := t.master.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	waitErr := conn.Read(func(fd uintptr) bool {
+		n, err = t.readNow(int(fd), buf)
+		return !errors.Is(err, unix.EAGAIN)
+	})
+	return n, cmp.Or(waitErr, err)
+}
+
+func (t *terminal) readNow(fd int, buf []byte) (int, error) {
+	t.holding.Store(true)
+	for {
+		n, err := unix.Read(fd, buf)
+		if !errors.Is(err, unix.EINTR) {
+			t.holding.Store(n > 0)
+			return n, err
+		}
+	}
+}
+
+// OutputPending reports whether there is output that has not been dealt with:
+// it is unread, or the caller of Read has not yet come back for more.
+func (t *terminal) OutputPending() (pending bool) {
+	withFd(t.master, func(fd int) { pending = readable(fd) })
+	return pending || t.holding.Load()
+}
+
+// readable asks select, because the poll of macOS does not work on terminals.
+func readable(fd int) bool {
+	if fd >= unix.FD_SETSIZE {
+		return inputPending(fd)
+	}
+	var set unix.FdSet
+	set.Set(fd)
+	n, _ := unix.Select(fd+1, &set, nil, nil, new(unix.Timeval))
+	return n != 0
 }
 
 // endOfOutput takes every failure for the end: EIO is how Linux reports it.

@@ -134,6 +134,7 @@ func (s *Session) prepare(input Input, only *Pattern) (data string, err error) {
 	}
 	s.transcript.forget(before.first)
 	s.transcript.mark = before
+	s.said.mark()
 	s.keyboard.last.record(input, s.term.Repaints(), s.frames.version)
 	return data, nil
 }

@@ -2,7 +2,6 @@ package session
 
 import (
 	"bytes"
-	"context"
 	"time"
 )
 
@@ -33,7 +32,6 @@ type frames struct {
 
 // readOutput feeds the terminal and Options.Output, until the output ends or is cut.
 func (s *Session) readOutput() {
-	defer close(s.drained)
 	buf := make([]byte, 32<<10)
 	var deadline time.Time
 	for afterExit := 0; afterExit < maxDrain && s.reading.Err() == nil; {
@@ -51,8 +49,19 @@ func (s *Session) readOutput() {
 		}
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.cut()
+	s.mu.Unlock()
+	close(s.drained)
+	s.discardOutput(buf)
+}
+
+// discardOutput keeps the program from blocking on what it writes after the cut. It ends with the terminal.
+func (s *Session) discardOutput(buf []byte) {
+	for {
+		if _, err := s.child.Read(buf, time.Time{}); err != nil {
+			return
+		}
+	}
 }
 
 func (s *Session) awaitExit() {
@@ -144,24 +153,4 @@ func (s *Session) silence() time.Duration {
 		return 0
 	}
 	return time.Since(s.frames.lastOutput)
-}
-
-// AwaitIdle returns once there has been no output for d, counted from the call.
-// With onlyRaw, the terminal must also be in raw mode by then.
-func (s *Session) AwaitIdle(ctx context.Context, d time.Duration, onlyRaw bool) error {
-	for pause := d; ; {
-		if err := s.Sleep(ctx, pause); err != nil {
-			return err
-		}
-		switch silence := s.silence(); {
-		case s.reading.Err() != nil:
-			return ErrEnded
-		case silence < d:
-			pause = d - silence
-		case onlyRaw && !s.child.Discipline().Raw:
-			pause = d
-		default:
-			return nil
-		}
-	}
 }

@@ -52,6 +52,7 @@ type Session struct {
 	term       *term.Terminal
 	frames     frames
 	transcript transcript
+	said       reports
 	watchers   map[*watcher]struct{}
 	dropped    int  // lines that left the scrollback
 	waited     bool // some text has been waited for and found
@@ -73,12 +74,14 @@ func Start(opts Options) (*Session, error) {
 	}
 	s.reading, s.stopReading = context.WithCancel(context.Background())
 	s.frames.lastOutput = s.started
+	s.said.news = make(chan struct{})
 	emulation := term.Options{Size: opts.Size, Scrollback: opts.Scrollback, Reply: func(answer string) {
 		select {
 		case s.replies <- answer:
 		default:
 		}
 	}}
+	emulation.Reported, emulation.Titled = s.noteReport, s.noteTitle
 	if opts.Scrollback > 0 {
 		emulation.Evicted = func(screen.Line) { s.dropped++ }
 	}
@@ -126,6 +129,19 @@ func (s *Session) Stop(grace time.Duration) error {
 	s.mu.Lock()
 	s.cut()
 	s.mu.Unlock()
+	return s.child.Stop(grace)
+}
+
+// Dismiss is Stop for a program that has work to do as it leaves. It asks the
+// program's process group to end, and leaves it alone for up to patience, so
+// that what it starts meanwhile is not disturbed.
+func (s *Session) Dismiss(ctx context.Context, patience, grace time.Duration) error {
+	s.mu.Lock()
+	s.cut()
+	s.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	s.child.AskToEnd(ctx)
 	return s.child.Stop(grace)
 }
 

@@ -39,6 +39,17 @@ func (s *Session) Frame(ctx context.Context, withScrollback bool) (f Frame) {
 	return f
 }
 
+// AwaitChange returns the number of the first whole frame after the one numbered
+// seen. If the program or ctx ends first, it returns seen.
+func (s *Session) AwaitChange(ctx context.Context, seen int) (next int) {
+	next = seen
+	_ = s.watch(ctx, func(time.Time) (bool, time.Time) {
+		next = s.frames.version
+		return next != seen, time.Time{}
+	})
+	return next
+}
+
 // Dropped returns how many lines have left the scrollback.
 func (s *Session) Dropped() int {
 	s.mu.Lock()

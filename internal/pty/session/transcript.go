@@ -27,7 +27,7 @@ type transcript struct {
 	mark  page // the screen at the last input
 }
 
-func (t *transcript) add(row screen.Line) {
+func (t *transcript) add(row screen.Line, _ int) {
 	text := row.Text
 	if row.Wrapped && len(t.open) < maxLine {
 		t.open = append(t.open, text...)

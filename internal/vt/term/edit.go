@@ -30,6 +30,7 @@ func (t *Terminal) ed(which int) {
 	case 2:
 	case 3:
 		t.history.clear()
+		t.wipes++
 		return
 	default:
 		return

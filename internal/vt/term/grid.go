@@ -26,7 +26,9 @@ type row struct {
 	cells   cells // the draft; otherwise only its length holds
 	draft   bool
 	wrapped bool
-	line    *screen.Line // what was last read, until the row changes
+	// unwritten is how many columns, from the left, have had nothing printed in them since the last Mark.
+	unwritten int
+	line      *screen.Line // what was last read, until the row changes
 }
 
 func newGrid(size screen.Size) *grid {
@@ -46,6 +48,13 @@ func (g *grid) edit(y int) *cells {
 		g.open(y)
 	}
 	return &r.cells
+}
+
+// print returns columns [from, to) of row y, to be printed in.
+func (g *grid) print(y, from, to int) []cell {
+	r := g.rows[y]
+	r.unwritten = min(r.unwritten, from)
+	return g.edit(y).span(from, to)
 }
 
 func (g *grid) open(y int) {

@@ -65,7 +65,7 @@ func (t *Terminal) printASCII(run []byte) int {
 	for n < room && run[n] < utf8.RuneSelf {
 		n++
 	}
-	span, p := t.grid.edit(t.y).span(t.x, t.x+n), t.pen
+	span, p := t.grid.print(t.y, t.x, t.x+n), t.pen
 	for i, b := range run[:len(span)] {
 		c := &span[i]
 		c.r, c.pen = rune(b), p
@@ -103,7 +103,7 @@ func (t *Terminal) put(c cell, width int) {
 	if t.modes.insert {
 		t.grid.insert(t.y, t.x, width, blank)
 	}
-	span := t.grid.edit(t.y).span(t.x, t.x+width)
+	span := t.grid.print(t.y, t.x, t.x+width)
 	span[0] = c
 	if width == 2 {
 		span[1] = cell{spacer, c.pen}
@@ -114,7 +114,9 @@ func (t *Terminal) put(c cell, width int) {
 
 // advance moves the cursor past n columns that have just been written.
 func (t *Terminal) advance(n int) {
-	if t.x += n; t.x == t.size.Cols {
+	t.printed += n
+	t.x += n
+	if t.x == t.size.Cols {
 		t.x, t.wrapNext = t.x-1, true
 		t.grid.setWrapped(t.y, false) // until more text comes
 	}

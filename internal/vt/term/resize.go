@@ -51,9 +51,9 @@ func (t *Terminal) reflow(at cursor, rows int) (x, y int, wrapNext bool) {
 	// The rows are counted as they scroll, so that the cursor's can be followed.
 	scrolled, report := 0, t.opts.Scrolled
 	defer func() { t.opts.Scrolled = report }()
-	t.opts.Scrolled = func(line screen.Line) {
+	t.opts.Scrolled = func(line screen.Line, unwritten int) {
 		if scrolled++; report != nil {
-			report(line)
+			report(line, unwritten)
 		}
 	}
 	for i, line := range lines {

@@ -54,7 +54,7 @@ func (t *Terminal) scrollUp(n int) {
 			t.history.push(line)
 		}
 		if t.opts.Scrolled != nil {
-			t.opts.Scrolled(line)
+			t.opts.Scrolled(line, t.grid.rows[y].unwritten)
 		}
 	}
 	t.grid.scroll(t.top, t.bottom, n, t.erased())

@@ -36,7 +36,8 @@ type Options struct {
 	// Evicted receives each line that no longer fits in the scrollback.
 	Evicted func(screen.Line)
 	// Scrolled receives each line that leaves the top of any screen or region.
-	Scrolled func(screen.Line)
+	// The columns before unwritten have had nothing printed in them since the last Mark.
+	Scrolled func(line screen.Line, unwritten int)
 	// Reply receives the answers to the program's queries.
 	Reply func(answer string)
 	// Reported receives each status report. The id names a task, or is "" for the program itself.
@@ -72,6 +73,8 @@ type Terminal struct {
 	last     printed
 	afterCR  bool
 	repaints int
+	printed  int
+	wipes    int
 
 	title, clipboard string
 	titles           []string

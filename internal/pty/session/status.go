@@ -1,0 +1,167 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"time"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// These bound what a program can make us remember.
+const (
+	maxTitles = 256
+	maxTasks  = 1024
+)
+
+// reports is what the program has said of itself.
+type reports struct {
+	status  screen.Status
+	title   string
+	count   int             // of status reports, its tasks' included
+	shown   int             // the terminal's count of characters at the program's own last report
+	working map[string]bool // the ids of the tasks that have not ended
+	news    chan struct{}   // closed and replaced when a turn ends
+
+	// Since the last input:
+	states []screen.State
+	titles []string
+}
+
+// mark forgets what was said before an input.
+func (r *reports) mark() { r.states, r.titles = nil, nil }
+
+// turnEnded reports whether the program's last word, since the last input, is that it has stopped working.
+func (r *reports) turnEnded() bool {
+	switch r.status.State {
+	case screen.Done, screen.Blocked, screen.Failed:
+		return len(r.states) > 0
+	case screen.Idle:
+		return slices.Contains(r.states, screen.Working)
+	}
+	return false
+}
+
+// noteReport is called by the terminal, with mu held.
+func (s *Session) noteReport(id string, status screen.Status) {
+	r := &s.said
+	r.count++
+	if id != "" {
+		r.noteTask(id, status.State)
+		return
+	}
+	r.status, r.shown = status, s.term.Printed()
+	if !slices.Contains(r.states, status.State) {
+		r.states = append(r.states, status.State)
+	}
+	if r.turnEnded() {
+		close(r.news)
+		r.news = make(chan struct{})
+	}
+}
+
+func (r *reports) noteTask(id string, state screen.State) {
+	if r.working == nil {
+		r.working = map[string]bool{}
+	}
+	delete(r.working, id)
+	if goesOn := state == screen.Working || state == screen.Blocked; goesOn && len(r.working) < maxTasks {
+		r.working[id] = true
+	}
+}
+
+// noteTitle is called by the terminal, with mu held.
+func (s *Session) noteTitle(title string) {
+	r := &s.said
+	r.title = title
+	r.titles = append(r.titles[max(len(r.titles)+1-maxTitles, 0):], title)
+}
+
+// A Progress is how the program says that it stands.
+type Progress struct {
+	screen.Status
+	// TurnEnded means that since the last input it has reported done, blocked or
+	// error, or idle after working, and has not gone back to work.
+	TurnEnded bool
+	// Tasks is the number of its tasks that it has reported to be under way.
+	Tasks int
+	// Reports counts its reports.
+	Reports int
+}
+
+// Progress returns what the program has reported.
+func (s *Session) Progress() Progress {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := &s.said
+	return Progress{Status: r.status, TurnEnded: r.turnEnded(), Tasks: len(r.working), Reports: r.count}
+}
+
+// WaitStatus returns when the program has reported one of the states since the
+// last input, and the screen that follows the report is whole.
+func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (screen.State, error) {
+	var met screen.State
+	err := s.watch(ctx, func(time.Time) (bool, time.Time) {
+		for _, state := range s.said.states {
+			if slices.Contains(states, state) {
+				met = state
+			}
+		}
+		return met != "", time.Time{}
+	})
+	if err == nil && met != screen.Working {
+		s.AwaitReportedScreen(ctx)
+	}
+	return met, err
+}
+
+// AwaitReportedScreen returns when the screen that follows the last report is whole, or ctx ends.
+func (s *Session) AwaitReportedScreen(ctx context.Context) {
+	// If the program ends, its screen is whole too.
+	_ = s.observe(ctx, func(o observation) bool {
+		return s.drewReport(o) || o.elapsed >= maxAfterReport
+	})
+}
+
+// drewReport reports whether the program has finished drawing what it last reported.
+func (s *Session) drewReport(o observation) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	needed := afterDrawing
+	switch {
+	case s.term.Printed() == s.said.shown:
+		needed = beforeDrawing
+	case s.said.status.State == screen.Blocked:
+		needed = afterBlocking
+	}
+	return o.calm >= needed && s.frames.drawing.IsZero()
+}
+
+// WaitTitle returns a title that matches. One that was set since the last input
+// counts at once. An older one counts when the program has dealt with that
+// input and kept it, so that a "Ready" from before is not taken for the next.
+func (s *Session) WaitTitle(ctx context.Context, re *regexp.Regexp) (title string, err error) {
+	matches := func(settled bool) bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		title = s.said.title
+		if at := slices.IndexFunc(s.said.titles, re.MatchString); at >= 0 {
+			title = s.said.titles[at]
+			return true
+		}
+		return settled && re.MatchString(title)
+	}
+	var waitingSince time.Duration
+	err = s.observe(ctx, func(o observation) bool {
+		if o.unread || !o.mayWait() {
+			waitingSince = o.elapsed
+		}
+		return matches(o.elapsed-waitingSince >= oldTitle && o.isCalm)
+	})
+	if errors.Is(err, ErrEnded) && matches(true) {
+		return title, nil
+	}
+	return title, err
+}

@@ -1,0 +1,32 @@
+package term
+
+// Mark starts a new record of where text is printed, on both screens. Waits use
+// it to tell text that has been written from text that has stayed, moved or come back.
+func (t *Terminal) Mark() {
+	t.catchUp()
+	for _, g := range t.grids() {
+		for _, r := range g.rows {
+			r.unwritten = g.cols
+		}
+	}
+}
+
+// Unwritten returns, for each visible row, how many columns from the left have
+// had nothing printed in them since the last Mark.
+func (t *Terminal) Unwritten() []int {
+	t.catchUp()
+	columns := make([]int, len(t.grid.rows))
+	for y, r := range t.grid.rows {
+		columns[y] = r.unwritten
+	}
+	return columns
+}
+
+// Printed returns a number that grows whenever text is printed.
+func (t *Terminal) Printed() int {
+	t.catchUp()
+	return t.printed
+}
+
+// Wipes counts the times that the program has erased the scrollback, as one does before it prints everything again.
+func (t *Terminal) Wipes() int { return t.wipes }
