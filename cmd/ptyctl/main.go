@@ -88,8 +88,22 @@ func main() {
 	}
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptyctl", Summary: "Keep a terminal program open, to look at it, act on it and wait for it.",
-		Examples: examples, UsageStatus: statusUsage, Grammar: grammar(os.Args[1:]),
+		Examples: examples, UsageStatus: statusUsage, Grammar: grammar(os.Args[1:]), Streams: streams,
 	}, &options{}))
+}
+
+// streams reports whether a command has nothing left to do once its reader has gone.
+func streams(parsed *kong.Context) bool {
+	if parsed.Selected() == nil {
+		return false
+	}
+	switch selected := parsed.Selected().Target.Addr().Interface().(type) {
+	case *captureCommand:
+		return selected.Follow
+	case *attachCommand:
+		return true
+	}
+	return false
 }
 
 // A command is a pointer to a struct of kong flags.

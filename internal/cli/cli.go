@@ -24,8 +24,13 @@ type Tool struct {
 	// UsageStatus and FailureStatus replace the usual 2 and 1.
 	UsageStatus, FailureStatus int
 	// CleansUp means that the command watches its context, and must be left to
-	// finish when the reader goes away. Other commands are abandoned.
+	// finish when the reader goes away. Other commands are abandoned, unless
+	// their input is sure to end.
 	CleansUp bool
+	// Streams, if set, reports whether a command line is one that streams. Any
+	// other is carried out whether or not stdout is read: its context does not
+	// end, and what nobody reads is discarded. If it is nil, all of them stream.
+	Streams func(parsed *kong.Context) bool
 	// Grammar adds commands to the flags.
 	Grammar []kong.Option
 }
@@ -37,7 +42,8 @@ type Command interface {
 
 // An Env is what a command runs in.
 type Env struct {
-	// Context ends, with ErrReaderGone as its cause, when nobody reads stdout any more.
+	// Context ends, with ErrReaderGone as its cause, when the command streams
+	// and nobody reads stdout any more.
 	Context context.Context
 	// Stdout is not buffered. Its errors name the cause.
 	Stdout io.Writer
@@ -64,13 +70,19 @@ func Main(tool Tool, command Command) int {
 	defer cancel(nil)
 	env.Context = ctx
 	finished := make(chan struct{}, 2)
-	go func() { // ends with the process
-		if awaitHangup(os.Stdout) {
-			if cancel(ErrReaderGone); !tool.CleansUp {
+	if env.streams() {
+		go func() { // ends with the process
+			if !awaitHangup(int(Stdout)) {
+				return
+			}
+			cancel(ErrReaderGone)
+			if env.mayAbandon() {
 				finished <- struct{}{}
 			}
-		}
-	}()
+		}()
+	} else {
+		env.Stdout = readerOptional{Stdout}
+	}
 	go func() {
 		env.Fail(command.Run(env))
 		finished <- struct{}{}

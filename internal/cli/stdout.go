@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -30,10 +28,12 @@ const (
 func (s stream) Write(data []byte) (n int, err error) {
 	for n < len(data) && err == nil {
 		var more int
-		if more, err = unix.Write(int(s), data[n:]); errors.Is(err, unix.EAGAIN) { // another process made it non-blocking
+		more, err = unix.Write(int(s), data[n:])
+		n += max(more, 0)
+		if errors.Is(err, unix.EAGAIN) { // another process made it non-blocking
 			_, err = unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLOUT}}, -1)
 		}
-		if n += max(more, 0); errors.Is(err, unix.EINTR) {
+		if errors.Is(err, unix.EINTR) {
 			err = nil
 		}
 	}
@@ -44,26 +44,4 @@ func (s stream) Write(data []byte) (n int, err error) {
 		return n, outputError{ErrReaderGone}
 	}
 	return n, outputError{fmt.Errorf("cannot write the output: %w", err)}
-}
-
-// awaitHangup blocks until the other end of a pipe or socket is closed. It
-// returns false at once for any other kind of file.
-func awaitHangup(file *os.File) bool {
-	info, err := file.Stat()
-	if err != nil || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
-		return false
-	}
-	conn, err := file.SyscallConn()
-	if err != nil {
-		return false
-	}
-	// macOS reports nothing for an empty set of events; POLLRDBAND never occurs.
-	const pollRdBand = 0x80
-	fds := []unix.PollFd{{Events: pollRdBand}}
-	_ = conn.Control(func(fd uintptr) { fds[0].Fd = int32(fd) })
-	for {
-		if _, err := unix.Poll(fds, -1); !errors.Is(err, unix.EINTR) {
-			return err == nil && fds[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0
-		}
-	}
 }

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"errors"
+
+	"golang.org/x/sys/unix"
+)
+
+// fileType returns the S_IFMT bits of a descriptor, or 0.
+func fileType(fd int) int {
+	var info unix.Stat_t
+	if unix.Fstat(fd, &info) != nil {
+		return 0
+	}
+	return int(info.Mode & unix.S_IFMT)
+}
+
+// awaitPoll blocks until one of events occurs, or a hang-up or an error. It returns those that did.
+func awaitPoll(fd int, events int16) int16 {
+	fds := []unix.PollFd{{Fd: int32(fd), Events: events}}
+	for {
+		if _, err := unix.Poll(fds, -1); !errors.Is(err, unix.EINTR) {
+			return fds[0].Revents
+		}
+	}
+}
+
+func isHangup(events int16) bool { return events&(unix.POLLERR|unix.POLLHUP) != 0 }

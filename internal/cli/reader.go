@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/sys/unix"
+)
+
+// streams reports whether the command may stop because its reader has gone.
+func (e *Env) streams() bool { return e.tool.Streams == nil || e.tool.Streams(e.Parsed) }
+
+// mayAbandon reports whether to exit without waiting for a command whose reader
+// has gone. A filter whose input is sure to end is left to meet that end, or to
+// fail at its next write, so that a fault in the input still shows in its status.
+func (e *Env) mayAbandon() bool {
+	switch {
+	case e.tool.CleansUp:
+		return false
+	case e.tool.Streams != nil:
+		return true
+	}
+	return slices.ContainsFunc(inputNames(e.Parsed), mayBeEndless)
+}
+
+// inputNames returns a filter's operands, or "-" if it has none.
+func inputNames(parsed *kong.Context) (names []string) {
+	for _, step := range parsed.Path {
+		if step.Positional == nil {
+			continue
+		}
+		switch operand := parsed.Value(step).Interface().(type) {
+		case string:
+			names = append(names, operand)
+		case []string:
+			names = append(names, operand...)
+		}
+	}
+	if len(names) == 0 {
+		return []string{"-"}
+	}
+	return names
+}
+
+func mayBeEndless(name string) bool {
+	if name != "-" {
+		info, err := os.Stat(name)
+		return err == nil && !info.Mode().IsRegular() && !info.IsDir()
+	}
+	if fileType(unix.Stdin) == unix.S_IFREG {
+		return false
+	}
+	fds := []unix.PollFd{{Fd: int32(unix.Stdin), Events: unix.POLLIN}}
+	_, _ = unix.Poll(fds, 0) // a failure leaves no event
+	writerHasGone := fds[0].Revents&unix.POLLHUP != 0
+	return !writerHasGone
+}
+
+// readerOptional discards what nobody reads, so that a command goes on to its end.
+type readerOptional struct{ io.Writer }
+
+func (w readerOptional) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	if errors.Is(err, ErrReaderGone) {
+		return len(data), nil
+	}
+	return n, err
+}
