@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Folder holds one user's sessions. Only that user can enter it.
@@ -26,24 +28,58 @@ type Folder struct{ path string }
 func OpenFolder() (Folder, error) {
 	path := os.Getenv("PTYCTL_DIR")
 	if path == "" {
-		path = filepath.Join(os.TempDir(), "ptyctl-"+strconv.Itoa(os.Geteuid()))
-		if runtime := os.Getenv("XDG_RUNTIME_DIR"); runtime != "" && checkPrivate(runtime) == nil {
-			path = filepath.Join(runtime, "ptyctl")
-		}
+		path = defaultFolder()
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return Folder{}, err
 	}
-	if err = checkPrivate(path); errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(path, 0o700); err == nil {
-			err = checkPrivate(path)
-		}
-	}
-	if err != nil {
+	if err := makePrivate(path); err != nil {
 		return Folder{}, failf(Unsafe, "cannot keep sessions in %s: %v", path, pathless(err))
 	}
 	return Folder{path}, nil
+}
+
+func defaultFolder() string {
+	if runtime := os.Getenv("XDG_RUNTIME_DIR"); runtime != "" && checkPrivate(runtime) == nil {
+		return filepath.Join(runtime, "ptyctl")
+	}
+	name := "ptyctl-" + strconv.Itoa(os.Geteuid())
+	path := filepath.Join(os.TempDir(), name)
+	if isLoginTemp(os.TempDir()) {
+		return preferShared(path, filepath.Join("/tmp", name))
+	}
+	return path
+}
+
+// isLoginTemp reports whether path is the TMPDIR that macOS sets at login. Nobody
+// chose it, and the same user's cron jobs and sudo shells do not have it.
+func isLoginTemp(path string) bool {
+	matches, _ := filepath.Match("/var/folders/*/*/T", strings.TrimPrefix(filepath.Clean(path), "/private"))
+	return matches
+}
+
+// preferShared returns the folder that a shell with no TMPDIR uses too, unless
+// it cannot be used, or the login's own still has sessions.
+func preferShared(login, shared string) string {
+	if sessions, _ := (Folder{login}).names(recordSuffix); len(sessions) > 0 {
+		return login
+	}
+	if makePrivate(shared) != nil || unix.Access(shared, unix.W_OK) != nil {
+		return login
+	}
+	return shared
+}
+
+// makePrivate makes a folder if there is none, and checks it.
+func makePrivate(path string) error {
+	if err := checkPrivate(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	return checkPrivate(path)
 }
 
 func checkPrivate(path string) error {
@@ -116,7 +152,7 @@ var workingDir sync.Mutex
 // too long for one, the address is relative, and use runs inside the folder.
 func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
 	if path := f.file(name); len(path) <= maxAddress {
-		return use(&net.UnixAddr{Net: "unix", Name: path})
+		return withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: path}))
 	}
 	workingDir.Lock()
 	defer workingDir.Unlock()
@@ -128,7 +164,14 @@ func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
 	if err := os.Chdir(f.path); err != nil {
 		return err
 	}
-	return errors.Join(use(&net.UnixAddr{Net: "unix", Name: name}), back.Chdir())
+	return errors.Join(withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: name})), back.Chdir())
+}
+
+func withSandboxHint(err error) error {
+	if errors.Is(err, syscall.EPERM) {
+		return fmt.Errorf("%w; if this is a sandbox, allow Unix sockets in it, or run this command outside it", err)
+	}
+	return err
 }
 
 func (f Folder) listen(name string) (listener *net.UnixListener, err error) {

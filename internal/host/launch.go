@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -88,13 +87,7 @@ func startHost(id string) (*os.File, error) {
 	}
 	defer syscall.Close(pair[1])
 	line := os.NewFile(uintptr(pair[0]), "host")
-	// A pipe that the host inherited would keep whoever reads it waiting.
-	open, _ := os.ReadDir("/dev/fd")
-	for _, entry := range open {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > syscall.Stderr {
-			syscall.CloseOnExec(fd)
-		}
-	}
+	closeInheritedOnExec()
 	syscall.CloseOnExec(pair[0])
 	syscall.CloseOnExec(pair[1])
 	if _, err := syscall.ForkExec(self, []string{"ptyctl", Flag, id}, &syscall.ProcAttr{

@@ -13,10 +13,13 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// statusPatience is how long a listing waits for one host, and killPatience how long a kill does.
 const (
+	// statusPatience is how long a listing waits for one host.
 	statusPatience = 2 * time.Second
-	killPatience   = 7 * time.Second
+	// killPatience outlasts the time that a host gives its processes to go.
+	killPatience = 7 * time.Second
+	// hostEndPause is about as long as a host takes to go once it has answered.
+	hostEndPause = 200 * time.Microsecond
 )
 
 // A State is how a session stands.
@@ -126,20 +129,16 @@ func (f Folder) Kill(id string) error {
 		return err
 	}
 	if alive {
-		err = f.exchange(id, Request{Op: OpKill}, killPatience, func(Response) error { return nil })
-		if isClass(err, Failed) {
+		f.signalHost(id, syscall.SIGCONT) // a host that was stopped can still clean up best
+		err := f.exchange(id, Request{Op: OpKill}, killPatience, func(Response) error { return nil })
+		switch {
+		case err == nil:
+			return awaitHostEnd(id, r.Host)
+		case isClass(err, Failed):
 			return err
 		}
-		if r, alive, _ := f.inspect(id); err != nil && alive && r.Host > 1 { // the lock proves that the pid is still the host's
-			_ = syscall.Kill(r.Host, syscall.SIGKILL) // whether it worked shows below
-		}
-		for deadline := time.Now().Add(killPatience); child.Alive(r.Host); time.Sleep(200 * time.Microsecond) {
-			if time.Now().After(deadline) {
-				return fmt.Errorf("cannot end process %d, the host of session %s", r.Host, id)
-			}
-		}
-		if err == nil {
-			return nil
+		if err := errors.Join(f.killHost(id), awaitHostEnd(id, r.Host)); err != nil {
+			return err
 		}
 	}
 	if err := r.Tree.End(0, child.DefaultGrace); err != nil {
@@ -151,6 +150,34 @@ func (f Folder) Kill(id string) error {
 		}
 		return f.forget(id)
 	})
+}
+
+// signalHost returns the session's record, and whether there was a host to signal.
+func (f Folder) signalHost(id string, signal syscall.Signal) (r record, sent bool) {
+	r, alive, _ := f.inspect(id) // the lock proves that the pid is still the host's
+	return r, alive && r.Host > 1 && syscall.Kill(r.Host, signal) == nil
+}
+
+// killHost ends a host that does not answer. Its program's processes go first,
+// because an orphan that has cleared its environment is known only as the host's
+// child. The host is stopped meanwhile, so that it starts nothing more.
+func (f Folder) killHost(id string) error {
+	r, stopped := f.signalHost(id, syscall.SIGSTOP)
+	if !stopped {
+		return nil
+	}
+	defer f.signalHost(id, syscall.SIGKILL)
+	return r.Tree.End(r.Host, child.DefaultGrace)
+}
+
+// awaitHostEnd polls, because a host is not this process's child.
+func awaitHostEnd(id string, pid int) error {
+	for deadline := time.Now().Add(killPatience); child.Alive(pid); time.Sleep(hostEndPause) {
+		if time.Now().After(deadline) {
+			return fmt.Errorf("cannot end process %d, the host of session %s", pid, id)
+		}
+	}
+	return nil
 }
 
 // Cleanup kills the dead sessions, or all, and returns their ids.

@@ -54,7 +54,7 @@ func processes() (all []process) {
 
 func inspect(pid int) (process, bool) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
-	if err != nil {
+	if err != nil || pid == 0 { // 0 stands for no process, though macOS gives it to the kernel
 		return process{}, false
 	}
 	return describe(info), true
