@@ -27,10 +27,15 @@ help: ## List the targets
 demo: build ## Drive an interactive bash, and print its screen
 	@PATH="$(CURDIR)/bin:$$PATH" sh docs/demo.sh
 
-test: ## Run the tests, and list those that were skipped
+test: ## Run the tests, on Linux again with only macOS's abilities, and list those that were skipped
 	@[ -n "$(RACE)" ] || echo "skipped: the race detector, which needs a C compiler"
 	@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
-	TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 ./...; status=$$?; sort "$$log"; exit $$status
+	TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 ./...; status=$$?; \
+	if [ "$$(uname)" = Linux ]; then \
+		echo "with only macOS's abilities:"; \
+		TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 -tags macmodel ./internal/pty/... ./internal/host/... ./internal/e2e || status=$$?; \
+	fi; \
+	sort -u "$$log"; exit $$status
 
 test-live: ## Run the real Claude Code against a mock (needs ../shared and root)
 	$(GO) test -tags live -count=1 -timeout 60m -v -run '^TestLive' -bench Live -benchtime 1x ./internal/e2e

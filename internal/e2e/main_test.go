@@ -56,8 +56,20 @@ func racing() bool {
 	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
+// buildTags returns those of this test, so that the tools get macmodel if it has.
+func buildTags() string {
+	info, _ := debug.ReadBuildInfo()
+	for _, setting := range info.Settings {
+		if setting.Key == "-tags" {
+			return setting.Value
+		}
+	}
+	return ""
+}
+
 func build(dir string, race bool) error {
-	cmd := exec.Command("sh", "-c", `go build -buildvcs=false -race="$1" -o "$2/" ./cmd/... && cp scripts/* "$2"`, "sh", fmt.Sprint(race), dir)
+	const script = `go build -buildvcs=false -race="$1" -tags="$2" -o "$3/" ./cmd/... && cp scripts/* "$3"`
+	cmd := exec.Command("sh", "-c", script, "sh", fmt.Sprint(race), buildTags(), dir)
 	cmd.Dir = fixture.Root
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the tools: %w\n%s", err, out)
