@@ -73,6 +73,8 @@ func (w wait) and(other wait) wait {
 		onPeer:   w.onPeer || other.onPeer,
 	}
 	switch {
+	case w.terminal == Yes && other.terminal == Yes:
+		both.terminal, both.napping = Yes, w.napping && other.napping
 	case w.terminal == Yes:
 		both.terminal, both.napping = Yes, w.napping
 	case other.terminal == Yes:

@@ -94,17 +94,6 @@ func (r *running) awaitText(text string) {
 	r.await(text, func() bool { return strings.Contains(r.shown(), text) })
 }
 
-// awaitActivity waits for one that is as wanted, CPU aside.
-func (r *running) awaitActivity(want Activity) {
-	r.t.Helper()
-	want.Known = true
-	r.await(fmt.Sprintf("%+v", want), func() bool {
-		got := r.Activity()
-		got.CPU = 0
-		return got == want
-	})
-}
-
 func (r *running) awaitRest() (a Activity) {
 	r.t.Helper()
 	r.await("rest", func() bool {

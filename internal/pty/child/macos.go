@@ -62,8 +62,9 @@ func (s *sampler) remember() []process {
 	for _, p := range heirs(deserted, alive) {
 		add(p)
 	}
-	for i := 0; i < len(alive); i++ {
-		parent := alive[i].pid
+	for next := 0; next < len(alive); { // the list grows meanwhile
+		parent := alive[next].pid
+		next++
 		for _, pid := range childrenOf(parent) {
 			if listed[pid] {
 				continue
@@ -97,4 +98,10 @@ func (s *sampler) family() (family []sample, ok bool) {
 		family = append(family, sample{process: p, cpu: cpu, busy: running > 0 || !alive, hidden: !ok && alive})
 	}
 	return family, true
+}
+
+// current returns the process as it is now, unless it has ended.
+func (id identity) current() (process, bool) {
+	p, ok := inspect(id.pid)
+	return p, ok && p.identity == id && !p.zombie
 }

@@ -25,8 +25,6 @@ type stat struct {
 	threads int
 }
 
-func (s stat) busy() bool { return s.state == 'R' || s.state == 'D' }
-
 func parseStat(pid int, content []byte) (stat, bool) {
 	// The fields are numbered as in proc(5). The second, a name, may hold anything.
 	const state, parent, group, session, threads, started = 3, 4, 5, 6, 20, 22

@@ -18,12 +18,6 @@ type process struct {
 	zombie                 bool
 }
 
-// current returns the process as it is now, unless it has ended.
-func (id identity) current() (process, bool) {
-	p, ok := inspect(id.pid)
-	return p, ok && p.identity == id && !p.zombie
-}
-
 // exists reports whether there is such a process, even a zombie or a hidden one.
 func exists(pid int) bool {
 	return pid > 0 && !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)

@@ -96,7 +96,7 @@ func (s *sampler) look(pid, parent int) *view {
 		if tid != pid {
 			state, _ = s.stat(thread{pid, tid})
 		}
-		v.busy = v.busy || state.busy()
+		v.busy = v.busy || state.state == 'R' || state.state == 'D'
 		if state.state == 'S' {
 			v.sleepers = append(v.sleepers, tid)
 		}
@@ -143,7 +143,8 @@ func (s *sampler) wait(of sample) wait {
 	all := wait{terminal: No}
 	for _, tid := range v.sleepers {
 		all = all.and(sleeper{s, thread{v.pid, tid}, v.session}.wait())
-		if all.terminal == Yes {
+		// Go's poller watches a /dev/tty that another thread reads, so a nap is not the last word.
+		if all.terminal == Yes && !all.napping {
 			break
 		}
 	}

@@ -3,6 +3,7 @@
 package child
 
 import (
+	"fmt"
 	"os"
 	"syscall"
 	"testing"
@@ -42,6 +43,7 @@ func TestWaiting(t *testing.T) {
 		{"select of a pipe", python("select.select([r], [], [0])"), blocked},
 		{"poll", python("p = select.poll(); p.register(r); p.register(0, select.POLLIN); p.poll()"), waiting},
 		{"poll with a short timeout", python("p = select.poll(); p.register(0, select.POLLIN)\nwhile 1: p.poll(200)"), waitingBriefly},
+		{"a reader beside a poller", python("threading.Thread(target=os.read, args=(0, 1)).start()\nwhile 1: select.select([0], [], [], .2)"), waiting},
 		{"poll for a hang-up", python("p = select.poll(); p.register(0, 0); p.poll(600000)"), napping},
 		{"epoll", python("e = select.epoll(); e.register(0, select.EPOLLIN); e.poll()"), waiting},
 		{"epoll of a pipe", python("e = select.epoll(); e.register(r, select.EPOLLIN); e.poll()"), blocked},
@@ -120,4 +122,15 @@ func BenchmarkActivity(b *testing.B) {
 			})
 		}
 	}
+}
+
+// awaitActivity waits for one that is as wanted, CPU aside.
+func (r *running) awaitActivity(want Activity) {
+	r.t.Helper()
+	want.Known = true
+	r.await(fmt.Sprintf("%+v", want), func() bool {
+		got := r.Activity()
+		got.CPU = 0
+		return got == want
+	})
 }
