@@ -5,7 +5,6 @@ MANDIR ?= $(DATADIR)/man
 GO ?= go
 
 TOOLS := $(notdir $(wildcard cmd/*))
-SCRIPTS := $(notdir $(wildcard scripts/*))
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 RELEASE := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/cli/version.go)
 # The go command's own stamp fails the build where git distrusts the checkout.
@@ -17,9 +16,9 @@ RACE = $(shell { [ "$$(uname)" = Darwin ] || [ "$$($(GO) env CGO_ENABLED)" = 1 ]
 
 .PHONY: build help demo test test-live fuzz bench completions install uninstall dist clean
 
-build: ## Build the tools into bin/, beside copies of the scripts
+build: ## Build the tools into bin/
+	@rm -f $$(grep -Ils '^#!' bin/claude-*) # go build will not replace the scripts that release 0.1.0 put there
 	$(BUILD) -o bin/ ./cmd/...
-	install -m 755 scripts/* bin/
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
@@ -61,14 +60,14 @@ completions: build
 
 COMPLETIONS := $(TOOLS:%=bash-completion/completions/%) $(TOOLS:%=zsh/site-functions/_%) $(TOOLS:%=fish/vendor_completions.d/%.fish)
 
-install: completions ## Install the tools, scripts, man pages and completions under DESTDIR and PREFIX
+install: completions ## Install the tools, man pages and completions under DESTDIR and PREFIX
 	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" $(foreach d,$(sort $(dir $(COMPLETIONS))),"$(DESTDIR)$(DATADIR)/$d")
-	install -m 755 $(TOOLS:%=bin/%) scripts/* "$(DESTDIR)$(BINDIR)"
+	install -m 755 $(TOOLS:%=bin/%) "$(DESTDIR)$(BINDIR)"
 	install -m 644 man/*.1 "$(DESTDIR)$(MANDIR)/man1"
 	for file in $(COMPLETIONS); do install -m 644 bin/share/$$file "$(DESTDIR)$(DATADIR)/$$file" || exit; done
 
 uninstall: ## Remove what install put there
-	for name in $(TOOLS) $(SCRIPTS); do rm -f "$(DESTDIR)$(BINDIR)/$$name" "$(DESTDIR)$(MANDIR)/man1/$$name.1" || exit; done
+	for name in $(TOOLS); do rm -f "$(DESTDIR)$(BINDIR)/$$name" "$(DESTDIR)$(MANDIR)/man1/$$name.1" || exit; done
 	for file in $(COMPLETIONS); do rm -f "$(DESTDIR)$(DATADIR)/$$file" || exit; done
 
 dist: completions ## Write archives for Linux and macOS, and their checksums, into dist/
@@ -76,7 +75,7 @@ dist: completions ## Write archives for Linux and macOS, and their checksums, in
 	for platform in $(PLATFORMS); do \
 		name=terminal-capture-$(RELEASE)-$$platform && mkdir -p dist/$$name/share/man/man1 && \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
-		cp scripts/* dist/$$name/bin && cp man/*.1 dist/$$name/share/man/man1 && \
+		cp man/*.1 dist/$$name/share/man/man1 && \
 		cp -R bin/share README.md LICENSE docs dist/$$name && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done

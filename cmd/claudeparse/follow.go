@@ -13,7 +13,7 @@ import (
 const copyPatience = 3 * time.Second
 
 // follow reads screens until the run is over.
-func (o *options) follow(in io.Reader, out *printer) error {
+func (o *options) follow(in io.Reader, out *output) error {
 	follower := claude.Follower{Options: o.claudeOptions(), Resumed: o.Resumed}
 	if o.Turns != nil {
 		follower.Turns = *o.Turns

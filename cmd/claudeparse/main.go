@@ -7,14 +7,16 @@ import (
 	"os"
 
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/format/textenc"
 )
 
 type options struct {
-	Format  string `enum:"json,text,turns" default:"json" help:"The whole result (json), the answer alone (text), or the array of turns."`
-	Partial bool   `help:"Accept an answer that is truncated or unfinished."`
-	Interim bool   `help:"With text, also print what Claude says before its tool calls."`
+	Format    string  `enum:"json,text,turns" default:"json" help:"The whole result (json), the answer alone (text), or the array of turns."`
+	Partial   bool    `help:"Accept an answer that is truncated or unfinished."`
+	Interim   bool    `help:"With text, also print what Claude says before its tool calls."`
+	SessionID *string `placeholder:"ID" help:"Take the exact texts from the transcript of this session of Claude Code."`
 
 	Null      bool `group:"Streaming" short:"z" help:"Read NUL-ended screens, write a record for each change, and exit when the turn has ended."`
 	Turns     *int `group:"Streaming" placeholder:"N" help:"Exit when the Nth prompt has ended. Default: 1."`
@@ -44,6 +46,8 @@ func (o *options) Run(env *cli.Env) error {
 		return err
 	case !o.Null && (o.Turns != nil || o.Follow || o.Last || o.Resumed || o.Copy):
 		return cli.Usagef("--turns, --follow, --last, --resumed and --copy need -z")
+	case o.SessionID != nil && !transcript.IsID(*o.SessionID):
+		return cli.Usagef("--session-id %q is not a UUID; give the id that claude was given", *o.SessionID)
 	case o.Turns != nil && (*o.Turns < 1 || o.Follow):
 		return cli.Usagef("--turns must be 1 or more, and cannot be used with --follow")
 	}
@@ -52,7 +56,11 @@ func (o *options) Run(env *cli.Env) error {
 		files = []string{o.File}
 	}
 	return env.EachInput(files, func(in cli.Input) error {
-		out := &printer{env: env, format: o.Format, streaming: o.Null && !o.Last}
+		out := &output{env: env, opts: o.claudeOptions(), streaming: o.Null && !o.Last}
+		out.printer = claude.Printer{Out: env.Stdout, Format: o.Format, Records: out.streaming}
+		if o.SessionID != nil {
+			out.sessionID = *o.SessionID
+		}
 		if o.Null {
 			return o.follow(textenc.Decode(in), out)
 		}

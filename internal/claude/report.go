@@ -55,9 +55,26 @@ type Report struct {
 	SessionID  string          `json:"session_id,omitempty"`
 	StopReason string          `json:"stop_reason,omitempty"`
 	Usage      json.RawMessage `json:"usage,omitempty"`
+	DurationMS *int64          `json:"duration_ms,omitempty"`
+	CostUSD    *float64        `json:"total_cost_usd,omitempty"`
 
 	// Text is Result as it should be printed: see Options.Interim and Follower.
 	Text string `json:"-"`
 	// Problem says why there is no whole answer, and what to do. It is nil unless IsError.
 	Problem error `json:"-"`
+}
+
+// Fail says that there is no whole answer. As in claude -p, an error of the API is still of the subtype "success".
+func (r *Report) Fail(state State, problem error) {
+	r.State, r.IsError, r.Problem = state, true, problem
+	r.Subtype = "error_during_execution"
+	if state == Error {
+		r.Subtype = "success"
+	}
+}
+
+// Succeed says that text is the whole answer.
+func (r *Report) Succeed(text string) {
+	r.State, r.IsError, r.Problem, r.Subtype = Complete, false, nil, "success"
+	r.Result, r.Text, r.Truncated = text, text, false
 }

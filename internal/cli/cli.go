@@ -31,6 +31,8 @@ type Tool struct {
 	// other is carried out whether or not stdout is read: its context does not
 	// end, and what nobody reads is discarded. If it is nil, all of them stream.
 	Streams func(parsed *kong.Context) bool
+	// Args, if set, is parsed in place of the process's arguments.
+	Args []string
 	// Grammar adds commands to the flags.
 	Grammar []kong.Option
 }
@@ -104,8 +106,12 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if e.Parsed, err = parser.Parse(os.Args[1:]); err != nil && !helped {
-		if parsed, retryErr := parser.Parse(phraseLast(os.Args[1:])); retryErr == nil {
+	args := e.tool.Args
+	if args == nil {
+		args = os.Args[1:]
+	}
+	if e.Parsed, err = parser.Parse(args); err != nil && !helped {
+		if parsed, retryErr := parser.Parse(phraseLast(args)); retryErr == nil {
 			e.Parsed, err = parsed, nil
 		}
 	}

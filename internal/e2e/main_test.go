@@ -17,7 +17,7 @@ import (
 	"terminal-capture/internal/fixture"
 )
 
-// binDir holds the tools and the scripts.
+// binDir holds the tools.
 var binDir string
 
 // TestMain puts a stand-in for claude first on the PATH, so that no test can reach a real one.
@@ -68,7 +68,7 @@ func buildTags() string {
 }
 
 func build(dir string, race bool) error {
-	const script = `go build -buildvcs=false -race="$1" -tags="$2" -o "$3/" ./cmd/... && cp scripts/* "$3"`
+	const script = `go build -buildvcs=false -race="$1" -tags="$2" -o "$3/" ./cmd/...`
 	cmd := exec.Command("sh", "-c", script, "sh", fmt.Sprint(race), buildTags(), dir)
 	cmd.Dir = fixture.Root
 	if out, err := cmd.CombinedOutput(); err != nil {

@@ -1,0 +1,113 @@
+// Command claude-pipe gives what claude -p does, through the interactive Claude Code.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/ask"
+	"terminal-capture/internal/cli"
+)
+
+type options struct {
+	Format       string `enum:",json,text,turns" default:"" placeholder:"FORMAT" help:"json, text or turns. Default: json, or text with --stream or -p."`
+	Stream       bool   `help:"Print the answer as it comes."`
+	Print        bool   `short:"p" help:"As claude -p: send piped stdin as well as the prompt, and print text."`
+	OutputFormat string `enum:",text,json,stream-json" default:"" placeholder:"FORMAT" help:"text, json or stream-json, as in claude -p."`
+	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text from the screen or the transcript alone, or fail."`
+
+	Command *string       `placeholder:"'/NAME ARGS'" help:"Run a slash command or a skill, in place of a prompt."`
+	Cwd     string        `placeholder:"DIR" help:"Run Claude Code in this folder."`
+	Timeout time.Duration `default:"10m" help:"Give up after this long; 0 is never."`
+	Cols    int           `default:"1000" help:"The terminal's width."`
+	Raw     string        `placeholder:"FILE" help:"Also save the terminal output."`
+	NoCopy  bool          `hidden:""` // for scripts that ask for it; /copy is never typed
+
+	Prompt []string `arg:"" optional:"" sep:"none" help:"The prompt. Default: stdin. Claude Code's own flags may come with it, or after --."`
+
+	claudeArgs []string
+}
+
+const examples = `
+  claude-pipe 'What is six times seven?' | jq -r .result
+  git diff | claude-pipe -p --model sonnet 'Review this diff.'
+  claude-pipe --format text --command /status
+`
+
+func main() {
+	o := new(options)
+	var own []string
+	own, o.claudeArgs = ask.SplitArgs(os.Args[1:], "--format", "--output-format", "--source", "--command", "--cwd", "--timeout", "--cols", "--raw")
+	os.Exit(cli.Main(cli.Tool{
+		Name: "claude-pipe", Summary: "Ask the interactive Claude Code one thing, and print its exact answer.", Examples: examples,
+		Args: own, CleansUp: true, Streams: func(*kong.Context) bool { return o.streams() },
+	}, o))
+}
+
+func (o *options) streams() bool { return o.Stream || o.OutputFormat == "stream-json" }
+
+func (o *options) format() string {
+	if o.Print || o.Stream {
+		return cmp.Or(o.OutputFormat, o.Format, "text")
+	}
+	return cmp.Or(o.OutputFormat, o.Format, "json")
+}
+
+func (o *options) check() error {
+	switch {
+	case len(o.Prompt) > 1:
+		return cli.Usagef("more than one prompt; put it in quotes")
+	case len(o.Prompt) > 0 && o.Command != nil:
+		return cli.Usagef("--command takes the place of the prompt; put its arguments inside its quotes")
+	case o.Format != "" && o.OutputFormat != "" && o.Format != o.OutputFormat:
+		return cli.Usagef("--format and --output-format disagree; give one of them")
+	case o.OutputFormat == "stream-json" && o.Source == "screen":
+		return cli.Usagef("stream-json has the messages of the transcript, so it cannot be used with --source screen")
+	case o.Timeout < 0:
+		return cli.Usagef("--timeout cannot be negative")
+	}
+	if err := ask.CheckArgs(o.claudeArgs); err != nil {
+		return cli.Usagef("%v", err)
+	}
+	return nil
+}
+
+func (o *options) Run(env *cli.Env) error {
+	if err := o.check(); err != nil {
+		return err
+	}
+	prompt, unread, err := o.prompt(env)
+	if err != nil {
+		return err
+	}
+	opts := ask.Options{
+		Prompt: prompt, IsCommand: o.Command != nil, Args: o.claudeArgs, Dir: o.Cwd, Cols: o.Cols, Timeout: o.Timeout,
+		Source: claude.Source(o.Source), Interim: o.Stream,
+	}
+	if o.Raw != "" {
+		file, err := os.Create(o.Raw)
+		if err != nil {
+			return &cli.ExitError{Status: ask.StatusOwn, Err: fmt.Errorf("--raw %s: %w", o.Raw, cli.Cause(err))}
+		}
+		defer file.Close()
+		opts.Raw = file
+	}
+	out := o.output(env.Stdout, &opts)
+
+	ctx, stop := cli.Interruptible(env.Context)
+	defer stop()
+	result, err := ask.Run(ctx, opts)
+	if !ask.Explain(env, result, err) {
+		return nil
+	}
+	if result.Notice != "" {
+		env.Warn(result.Notice)
+	}
+	o.reportUnread(env, unread)
+	return out(result)
+}

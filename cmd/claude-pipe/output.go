@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+	"io"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/ask"
+)
+
+// output sets opts up to stream, if that is wanted, and returns what writes the rest.
+func (o *options) output(out io.Writer, opts *ask.Options) func(*ask.Result) error {
+	printer := &claude.Printer{Out: out, Format: o.format()}
+	switch {
+	case printer.Format == "stream-json":
+		events := &ask.EventStream{Out: out}
+		opts.Watch, printer.Format = events.Watch, "json"
+		return func(result *ask.Result) error {
+			return errors.Join(events.Finish(result.Turn), printer.Print(result.Report))
+		}
+	case o.Stream && printer.Format == "text":
+		text := &ask.TextStream{Out: out, AsDrawn: opts.Source == claude.FromScreen}
+		opts.Watch = text.Watch
+		return func(result *ask.Result) error {
+			err := text.Finish(result.Text)
+			if result.IsError && errors.Is(err, ask.ErrStreamDiffers) {
+				return nil // the failure has been reported
+			}
+			return err
+		}
+	case o.Stream:
+		opts.Watch = func(g ask.Glimpse) error { return printer.Print(g.Shown) }
+	}
+	return func(result *ask.Result) error { return printer.Print(result.Report) }
+}

@@ -1,0 +1,154 @@
+// Package ask puts one prompt to the interactive Claude Code, and returns its answer.
+//
+// It asks the program before it guesses. The end of the turn comes from the
+// status that Claude Code reports, and the text from its transcript. The screen
+// stands in for either where there is none, and says what a dialog asks. No key is ever pressed.
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"terminal-capture/internal/capture"
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/transcript"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+// Scrollback is how many lines of an answer the screen can give.
+const Scrollback = 100000
+
+// environment is what Claude Code gets on top of the caller's variables. The
+// commands that it runs inherit them, so none may have a meaning to another program.
+var environment = []string{
+	"CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1", // or the start of a long answer is never drawn
+	"CLAUDE_CODE_DISABLE_TERMINAL_TITLE=1",   // or it asks the API for one
+}
+
+// Options describe a run.
+type Options struct {
+	// Prompt may be "", to end as soon as the opening screen is drawn.
+	Prompt string
+	// IsCommand means that the prompt is a slash command.
+	IsCommand bool
+	// Args are Claude Code's own.
+	Args    []string
+	Dir     string
+	Cols    int
+	Timeout time.Duration // or 0 for none
+	// Source, if set, is the only place that the text may come from.
+	Source claude.Source
+	// Interim puts in the report's Text what Claude said before its tool calls, too.
+	Interim bool
+
+	// Raw, if set, receives the terminal output.
+	Raw io.Writer
+	// Watch, if set, is called while the turn goes on. An error ends the run.
+	Watch func(Glimpse) error
+}
+
+// A Glimpse is a turn that is under way.
+type Glimpse struct {
+	// Shown is what the screen says. Its Text has the lines that will not be drawn again in another way.
+	Shown claude.Report
+	// Styled means that the screen's styles show where Markdown has changed the text.
+	Styled bool
+	// Turn is nil until the transcript has it.
+	Turn *transcript.Turn
+}
+
+// A Result is how a run ended.
+type Result struct {
+	claude.Report
+	// Turn is the run's turn in the transcript, or nil.
+	Turn *transcript.Turn
+	// Notice says why the text is the screen's, if that was not asked for.
+	Notice string
+	// Screen has the last lines of a screen that could not be placed.
+	Screen []string
+}
+
+// An ExitError means that Claude Code ended by itself, before it had answered.
+type ExitError struct{ Status int }
+
+func (e *ExitError) Error() string {
+	return fmt.Sprintf("no answer: Claude Code ended with status %d", e.Status)
+}
+
+type run struct {
+	Options
+	conversation
+	session *session.Session
+	view    view
+	records records
+}
+
+// Run returns a result even with an error, if Claude Code was started. Its whole tree has ended by then.
+func Run(ctx context.Context, opts Options) (*Result, error) {
+	r := &run{Options: opts}
+	if err := r.start(); err != nil {
+		return nil, err
+	}
+	limited, cancel := context.WithCancel(ctx)
+	if opts.Timeout > 0 {
+		limited, cancel = context.WithTimeoutCause(ctx, opts.Timeout, capture.ErrTimeout)
+	}
+	defer cancel()
+
+	end, err := r.awaitEnd(limited)
+	patience := maxLeaving
+	if err != nil {
+		patience = child.DefaultGrace
+	}
+	stopErr := r.session.Dismiss(ctx, patience, child.DefaultGrace)
+	<-r.session.Drained()
+	result := r.conclude(end)
+	if errors.Is(err, capture.ErrTimeout) {
+		err = fmt.Errorf("%w after %v; allow more time with --timeout", err, opts.Timeout)
+	}
+	if err != nil {
+		result.abandon(err, r.view)
+	}
+	return result, cmp.Or(err, stopErr, r.session.OutputErr())
+}
+
+func (r *run) start() (err error) {
+	if r.conversation, err = readArgs(r.Args); err != nil {
+		return err
+	}
+	usesTranscript := r.Source != claude.FromScreen && r.Prompt != ""
+	spec := child.Spec{Args: []string{"claude"}, Dir: r.Dir, Env: environment, Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols}}
+	if err := spec.Check(); err != nil {
+		return err
+	}
+	if r.Prompt != "" {
+		spec.Args = append(spec.Args, "--verbose") // or calls of tools are folded away
+	}
+	if usesTranscript && r.id == "" && !r.resumed {
+		r.id = transcript.NewID()
+		spec.Args = append(spec.Args, "--session-id", r.id)
+	}
+	spec.Args = append(spec.Args, r.Args...)
+	switch {
+	case r.Prompt == "":
+	case fitsArgument(r.Prompt):
+		spec.Args = append(spec.Args, "--", r.Prompt)
+	default:
+		if spec.Stdin, err = promptFile(r.Prompt); err != nil {
+			return err
+		}
+		defer spec.Stdin.Close()
+	}
+	if usesTranscript {
+		r.records = newRecords(r.conversation, r.Dir, r.Prompt)
+	}
+	r.view.follower = claude.Follower{Options: claude.Options{Interim: r.Interim}, Turns: 1, Resumed: r.resumed}
+	r.session, err = session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
+	return err
+}

@@ -1,0 +1,138 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"terminal-capture/internal/capture"
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/claude/transcript"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+// conclude makes the result. Claude Code has ended by now, and so has written all of its transcript.
+func (r *run) conclude(end ending) *Result {
+	r.view.read(context.Background(), r.session)
+	r.records.read()
+	progress := r.session.Progress()
+	result := &Result{Report: r.shown(progress), Turn: r.records.only()}
+	if result.Turn != nil {
+		result.Report = exact.Describe(result.Turn, result.Report)
+	}
+	switch end {
+	case commandRan:
+		r.useCommandOutput(result)
+	case opened:
+		result.Succeed("")
+	case stalled:
+		result.Fail(claude.Unknown, errors.New("no answer: Claude Code is waiting at a screen that is not known; run it by hand to see what it wants"))
+		result.Screen = capture.LastLines(r.view.text)
+	case turnEnded:
+		r.useTranscript(result, progress)
+	case notYet:
+	}
+	return result
+}
+
+// shown returns the screen's report of this run's turn, corrected by what Claude Code has reported.
+func (r *run) shown(progress session.Progress) claude.Report {
+	report := r.view.last
+	isOurs := !r.resumed || r.view.over || progress.TurnEnded && exact.ShowsPrompt(r.view.lastPrompt(), r.Prompt)
+	isAsking := report.State == claude.Permission || report.State == claude.Dialog
+	if !isOurs && !isAsking {
+		report = claude.Report{Type: report.Type, Source: report.Source, Turns: []claude.Turn{}}
+		report.Fail(claude.Unknown, errors.New("no answer: the screen does not show this prompt's turn"))
+	}
+	isExplained := isAsking || report.State == claude.Error
+	switch blocked := progress.State == screen.Blocked; {
+	case !progress.TurnEnded:
+	case progress.State == screen.Failed || blocked && progress.Kind == "auth":
+		if report.State != claude.Error {
+			report.Result, report.Text = progress.Msg, progress.Msg
+			report.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", progress.Msg))
+		}
+	case isExplained:
+	case blocked && progress.Kind == "permission":
+		report.Question = progress.Msg
+		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; allow the tool with claude --allowedTools, or in its settings", progress.Msg))
+	case blocked && (progress.Kind != "" || report.IsError):
+		report.Question = progress.Msg
+		report.Fail(claude.Dialog, fmt.Errorf("no answer: Claude Code is asking something (%q); run it once by hand, and answer that", progress.Msg))
+	case progress.State == screen.Idle:
+		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; a hook may have blocked the prompt"))
+	}
+	return report
+}
+
+func (r *run) useCommandOutput(result *Result) {
+	text, _ := r.view.conversation.CommandOutput()
+	result.Succeed(text)
+	result.Question, result.Options, result.Details = "", nil, nil
+	if r.Source == claude.FromTranscript {
+		result.Fail(claude.Complete, errors.New("no answer: a built-in command's output is only on the screen; drop --source transcript"))
+	}
+}
+
+func (r *run) useTranscript(result *Result, progress session.Progress) {
+	shown := result.Report
+	if r.Source == claude.FromScreen {
+		result.showIfUnplaced(r.view)
+		return
+	}
+	turn, err := r.records.ended(r.view.last)
+	if err == nil && !overrules(shown, progress, turn.Answer()) {
+		result.Turn, result.Report = turn, exact.Report(turn, shown, r.view.follower.Options)
+		// Where the status is reported, it stays "working" for as long as any task does.
+		if !result.IsError && !progress.TurnEnded && turn.Answer().Tasks > 0 {
+			result.Fail(claude.Working, exact.ErrOpenTask)
+		}
+		return
+	}
+	switch {
+	case err == nil:
+	case shown.State == claude.Unknown:
+		result.Problem = fmt.Errorf("no answer: the screen is not in a known layout, and %w", err)
+	case shown.IsError:
+	case r.Source == claude.FromTranscript:
+		result.Result, result.Text = "", ""
+		result.Fail(claude.Complete, fmt.Errorf("no exact answer: %w", err))
+	default:
+		result.Notice = exact.Notice(err)
+	}
+	result.showIfUnplaced(r.view)
+}
+
+// overrules reports whether a failure stands although the transcript ends with
+// a message of Claude's: a background task may be what is asking, or has failed.
+func overrules(shown claude.Report, progress session.Progress, a transcript.Answer) bool {
+	switch {
+	case a.Failed:
+		return false
+	case progress.State == screen.Failed, progress.State == screen.Blocked && progress.Kind != "":
+		return true
+	case progress.State == screen.Blocked:
+		return progress.Tasks > 0 || shown.IsError && !a.Final()
+	}
+	isAsking := shown.State == claude.Permission || shown.State == claude.Dialog
+	return isAsking && !progress.TurnEnded && !a.Final()
+}
+
+func (r *Result) showIfUnplaced(v view) {
+	if r.IsError && (r.State == claude.Unknown || v.last.State == claude.Unknown || r.State == claude.Interrupted) {
+		r.Screen = capture.LastLines(v.text)
+	}
+}
+
+// abandon is for a run that was cut short. Whatever the screen shows, it is no answer.
+func (r *Result) abandon(cause error, v view) {
+	state := r.State
+	if state == claude.Complete {
+		state = claude.Working
+	}
+	r.Fail(cmp.Or(state, claude.Unknown), cause)
+	r.Screen = capture.LastLines(v.text)
+}

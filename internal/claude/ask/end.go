@@ -1,0 +1,181 @@
+package ask
+
+import (
+	"context"
+	"time"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+// An ending is why the wait for the answer is over.
+type ending uint8
+
+const (
+	notYet     ending = iota
+	turnEnded         // with an answer, an error or a dialog
+	commandRan        // a built-in command has shown its output
+	opened            // the opening screen is drawn, and there is no prompt
+	stalled           // the screen stands still, and nothing says why
+)
+
+// A watch is what is known at one look.
+type watch struct {
+	*run
+	session.Progress
+	// sinceReport is the time since Claude Code last reported anything.
+	sinceReport time.Duration
+}
+
+// awaitEnd looks at each frame, and now and then, until the turn has ended.
+func (r *run) awaitEnd(ctx context.Context) (ending, error) {
+	w := watch{run: r}
+	for frame, reported := 0, time.Now(); ; {
+		tick, cancel := context.WithTimeout(ctx, lookEvery)
+		frame = r.session.AwaitChange(tick, frame)
+		cancel()
+		if err := r.interruption(ctx); err != nil {
+			return notYet, err
+		}
+		reports := w.Reports
+		w.Progress = r.session.Progress()
+		if w.Reports != reports {
+			reported = time.Now()
+			if w.TurnEnded {
+				r.session.AwaitReportedScreen(ctx)
+				w.Progress = r.session.Progress()
+			}
+		}
+		w.sinceReport = time.Since(reported)
+		if w.State == screen.Working && r.Watch == nil {
+			continue
+		}
+
+		start := time.Now()
+		r.view.read(ctx, r.session)
+		r.records.read()
+		if end := w.ending(); end != notYet {
+			return end, nil
+		}
+		if r.Watch != nil {
+			styled := w.State == screen.Working && r.view.styled()
+			if err := r.Watch(Glimpse{Shown: r.view.followed, Styled: styled, Turn: r.records.only()}); err != nil {
+				return notYet, err
+			}
+		}
+		// On a long screen, reading it must leave Claude Code the time to draw it.
+		_ = r.session.Sleep(ctx, max(parseEvery, time.Since(start)))
+	}
+}
+
+// interruption returns why there can be no more waiting, or nil.
+func (r *run) interruption(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-r.session.Ended():
+		if status, exited := r.session.Status(); exited {
+			return &ExitError{status}
+		}
+		<-r.session.Drained()
+		return r.session.OutputErr()
+	default:
+		return nil
+	}
+}
+
+func (w watch) ending() ending {
+	switch {
+	case w.State == screen.Working:
+		return notYet
+	case w.Prompt == "":
+		return w.onceOpen()
+	case w.showsCommandOutput():
+		return w.after(panelSettles, commandRan)
+	case w.TurnEnded && w.State == screen.Blocked && w.Kind == "":
+		return w.behindDialog()
+	case w.TurnEnded:
+		return turnEnded
+	}
+	return w.withoutStatus()
+}
+
+func (w watch) after(still time.Duration, end ending) ending {
+	if w.view.still() < still {
+		return notYet
+	}
+	return end
+}
+
+func (w watch) onceOpen() ending {
+	if w.view.text == "" || !w.session.Listening() {
+		return notYet
+	}
+	return w.after(panelSettles, opened)
+}
+
+func (w watch) showsCommandOutput() bool {
+	_, shown := w.view.conversation.CommandOutput()
+	return w.IsCommand && shown && w.view.last.State != claude.Error
+}
+
+// behindDialog is for a dialog that is not Claude's own question, such as the
+// offer of auto mode. It may come after the answer, or while a background task
+// runs that will wake Claude again.
+func (w watch) behindDialog() ending {
+	turn := w.records.only()
+	switch {
+	case w.Tasks > 0 && (turn == nil || turn.Answer().Spoke):
+		return notYet
+	case turn != nil && turn.Answer().Final():
+		return turnEnded
+	case w.sinceReport < exact.MaxLag:
+		return notYet
+	}
+	return turnEnded
+}
+
+// withoutStatus is for a release that reports none, and for the time before the turn has begun.
+func (w watch) withoutStatus() ending {
+	state := w.view.last.State
+	turn := w.records.only()
+	switch {
+	case state == claude.Permission || state == claude.Dialog && !w.IsCommand:
+		return turnEnded
+	case state == claude.Dialog: // or a panel that is still being drawn
+		return w.after(panelSettles, turnEnded)
+	case turn != nil && turn.Answer().Final() && w.view.still() >= closedSettles:
+		return turnEnded
+	case w.view.over:
+		return w.onceRecorded()
+	case state == claude.Complete && w.recorded(): // the turn was too quick for the screen to be seen at work
+		return w.onceRecorded()
+	case state == claude.Working || w.view.text == "" || !w.session.Listening():
+		return notYet
+	case state == claude.Unknown || w.IsCommand:
+		return w.after(maxUnplaced, stalled)
+	}
+	return w.after(maxUnsent, stalled)
+}
+
+func (w watch) recorded() bool {
+	_, err := w.records.ended(w.view.last)
+	return err == nil
+}
+
+// onceRecorded waits for the transcript to catch up with a screen that shows an
+// end. Only the transcript is sure to know of a task that is about to wake Claude.
+func (w watch) onceRecorded() ending {
+	turn, err := w.records.ended(w.view.last)
+	switch {
+	case w.records.finder == nil:
+		return turnEnded
+	case err != nil:
+		return w.after(exact.MaxLag, turnEnded)
+	case turn.Answer().Tasks > 0 && !turn.Answer().Failed:
+		return w.after(maxUnplaced, turnEnded)
+	}
+	return turnEnded
+}

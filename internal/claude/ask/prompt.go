@@ -1,0 +1,65 @@
+package ask
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"terminal-capture/internal/format/textenc"
+)
+
+const (
+	// maxPrompt is the longest prompt that is read.
+	maxPrompt = 64 << 20
+	// maxArgument is well within what any system takes in one argument.
+	maxArgument = 30000
+)
+
+// ReadPrompt reads a prompt to the end of the input.
+func ReadPrompt(in io.Reader) (string, error) {
+	prompt, err := io.ReadAll(io.LimitReader(textenc.Decode(in), maxPrompt+1))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("cannot read the prompt from stdin: %w", errors.Unwrap(err))
+	case len(prompt) > maxPrompt:
+		return "", fmt.Errorf("the prompt is longer than the limit of %d MiB", maxPrompt>>20)
+	}
+	return string(prompt), nil
+}
+
+// CheckPrompt refuses a prompt that Claude Code would not send to Claude.
+func CheckPrompt(prompt string) error {
+	// Claude Code trims what JavaScript takes for white space, and then looks for a command.
+	start := strings.TrimLeftFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	switch {
+	case start == "":
+		return errors.New("the prompt is empty")
+	case start[0] == '/' || start[0] == '!':
+		return errors.New("a prompt that starts with / or ! would run as a command; put a word before it, or use claude-pipe --command")
+	}
+	return nil
+}
+
+// fitsArgument reports whether the prompt can be Claude Code's argument. One
+// word in lower case could be taken for a subcommand, such as "update".
+func fitsArgument(prompt string) bool {
+	isWord := strings.Trim(prompt, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	return !isWord && len(prompt) <= maxArgument && !strings.Contains(prompt, "\x00")
+}
+
+// promptFile returns an open file that holds the prompt, and that has no name.
+func promptFile(prompt string) (*os.File, error) {
+	file, err := os.CreateTemp("", "claude-pipe")
+	if err != nil {
+		return nil, fmt.Errorf("cannot store the prompt: %w", err)
+	}
+	_, err = file.WriteAt([]byte(prompt), 0)
+	if err = errors.Join(err, os.Remove(file.Name())); err != nil {
+		file.Close()
+		return nil, fmt.Errorf("cannot store the prompt: %w", err)
+	}
+	return file, nil
+}

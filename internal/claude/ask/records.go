@@ -1,0 +1,79 @@
+package ask
+
+import (
+	"cmp"
+	"os"
+	"slices"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/claude/transcript"
+)
+
+// records finds this run's turn in Claude Code's transcripts. The zero value finds nothing.
+type records struct {
+	conversation
+	finder      *transcript.Finder
+	dir, prompt string
+
+	// turns are those that may be this run's, and err says why there is none.
+	turns []*transcript.Turn
+	err   error
+}
+
+// newRecords must be called before Claude Code starts, so that no earlier turn is taken for its.
+func newRecords(c conversation, dir, prompt string) records {
+	finder := transcript.NewFinder(transcript.Projects(dir), c.id)
+	finder.Mark()
+	return records{conversation: c, finder: finder, dir: cmp.Or(dir, "."), prompt: prompt}
+}
+
+func (r *records) read() {
+	if r.finder == nil {
+		return
+	}
+	turns, err := r.finder.Find()
+	r.turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !r.mayBeOurs(turn) })
+	r.err = cmp.Or(err, exact.ErrNoTurn)
+}
+
+// mayBeOurs goes by the prompt. Where Claude Code has chosen the session, that
+// must also be one of this folder's, with an earlier turn.
+func (r *records) mayBeOurs(turn *transcript.Turn) bool {
+	if !transcript.SamePrompt(turn.Prompt, r.prompt) {
+		return false
+	}
+	return r.id != "" || turn.Previous != nil && sameFolder(turn.Opening.Dir, r.dir)
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// only returns the one turn that may be this run's, or nil.
+func (r *records) only() *transcript.Turn {
+	if len(r.turns) != 1 {
+		return nil
+	}
+	return r.turns[0]
+}
+
+// ended returns this run's turn, if the transcript has all of it and the screen does not speak against it.
+func (r *records) ended(shown claude.Report) (*transcript.Turn, error) {
+	var fitting []*transcript.Turn
+	err := r.err
+	for _, turn := range r.turns {
+		if err = exact.Check(turn, shown, !r.resumed); err == nil {
+			fitting = append(fitting, turn)
+		}
+	}
+	switch {
+	case len(fitting) == 0:
+		return nil, err
+	case len(r.turns) > 1 && (len(fitting) > 1 || shown.State != claude.Complete):
+		return nil, exact.ErrAmbiguous
+	}
+	return fitting[0], nil
+}

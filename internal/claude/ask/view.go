@@ -1,0 +1,59 @@
+package ask
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/pty/session"
+)
+
+// A view is the last reading of the screen.
+type view struct {
+	follower claude.Follower
+
+	record       []byte
+	text         string // of the visible rows
+	changed      time.Time
+	conversation *claude.Conversation
+	// last is about the last exchange on the screen, which in a resumed conversation may be an old one.
+	last claude.Report
+	// followed and over are about this run's exchange.
+	followed claude.Report
+	over     bool
+}
+
+// read reads the next whole frame, or if ctx ends first, the screen as it is.
+func (v *view) read(ctx context.Context, s *session.Session) {
+	frame := s.Frame(ctx, true)
+	record, _ := render.Document(frame.Scrollback, frame.Screen, render.Options{Format: "ansi"}) // this format never fails
+	if v.conversation != nil && bytes.Equal(record, v.record) {
+		return
+	}
+	if text := render.Text(frame.Screen); text != v.text || v.changed.IsZero() {
+		v.text, v.changed = text, time.Now()
+	}
+	v.record, v.conversation = record, claude.Parse(record)
+	v.last = v.conversation.Report(v.follower.Options)
+	var over bool
+	v.followed, over = v.follower.Next(v.conversation)
+	v.over = over && v.followed.State != claude.Working
+}
+
+// still returns for how long the text has not changed.
+func (v *view) still() time.Duration { return time.Since(v.changed) }
+
+// styled reports whether the screen has colours, without which it does not show what was Markdown.
+func (v *view) styled() bool { return bytes.Contains(v.record, []byte("38;")) }
+
+// lastPrompt returns the last prompt on the screen.
+func (v *view) lastPrompt() (prompt string) {
+	for _, turn := range v.last.Turns {
+		if turn.Role == "user" {
+			prompt = turn.Text
+		}
+	}
+	return prompt
+}

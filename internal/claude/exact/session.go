@@ -1,0 +1,76 @@
+package exact
+
+import (
+	"cmp"
+	"time"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/transcript"
+)
+
+const (
+	// MaxLag is how long a transcript is waited for. It is about 100 ms behind the screen, and more on a busy machine.
+	MaxLag = 2 * time.Second
+	// readEvery is how often it is read meanwhile.
+	readEvery = 20 * time.Millisecond
+)
+
+// FromSession returns a screen's report with the texts from a session's
+// transcript. If those cannot be had, it returns the report as it is, and why.
+func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Options) (claude.Report, error) {
+	for deadline := time.Now().Add(MaxLag); ; time.Sleep(readEvery) {
+		turns, findErr := finder.Find()
+		turn, err := shownTurn(turns, shown)
+		if err == nil {
+			return withTasks(Report(turn, shown, opts), turn, opts), nil
+		}
+		if time.Now().After(deadline) {
+			return shown, cmp.Or(findErr, err)
+		}
+	}
+}
+
+// shownTurn returns the turn that the screen ends with: the last one with its
+// prompt, if the transcript has that prompt at least as often as the screen.
+func shownTurn(turns []*transcript.Turn, shown claude.Report) (*transcript.Turn, error) {
+	var prompts []string
+	for _, turn := range shown.Turns {
+		if turn.Role == "user" {
+			prompts = append(prompts, turn.Text)
+		}
+	}
+	if len(prompts) > 0 {
+		last, times := prompts[len(prompts)-1], 0
+		for _, prompt := range prompts {
+			if prompt == last {
+				times++
+			}
+		}
+		if turns = withPrompt(turns, last); len(turns) < times {
+			return nil, ErrNoTurn
+		}
+	}
+	if len(turns) == 0 {
+		return nil, ErrNoTurn
+	}
+	turn := turns[len(turns)-1]
+	isOnlyTurn := len(prompts) == 1 && len(turns) == 1 && turn.Previous == nil && !shown.Truncated
+	return turn, Check(turn, shown, isOnlyTurn)
+}
+
+func withPrompt(turns []*transcript.Turn, shown string) (found []*transcript.Turn) {
+	for _, turn := range turns {
+		if ShowsPrompt(shown, turn.Prompt) {
+			found = append(found, turn)
+		}
+	}
+	return found
+}
+
+// withTasks fails a report whose answer is not the last, because a background task has yet to wake Claude.
+func withTasks(r claude.Report, turn *transcript.Turn, opts claude.Options) claude.Report {
+	if !r.IsError && !opts.Partial && turn.Answer().Tasks > 0 {
+		r.Fail(claude.Working, ErrOpenTask)
+	}
+	return r
+}

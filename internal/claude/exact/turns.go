@@ -1,0 +1,59 @@
+package exact
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/transcript"
+)
+
+// turnsUpTo returns the messages of a conversation, up to the end of a turn.
+func turnsUpTo(last *transcript.Turn) (all []claude.Turn) {
+	var turns []*transcript.Turn
+	for turn := last; turn != nil; turn = turn.Previous {
+		turns = append(turns, turn)
+	}
+	for _, turn := range slices.Backward(turns) {
+		all = append(all, claude.Turn{Role: "user", Text: turn.Prompt})
+		for _, entry := range turn.Entries {
+			for _, block := range entry.Message.Content {
+				if message, ok := turnOf(entry, block); ok {
+					all = append(all, message)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func turnOf(entry *transcript.Entry, block transcript.Block) (turn claude.Turn, ok bool) {
+	switch {
+	case block.Type == "tool_use":
+		return claude.Turn{Role: "tool_use", Name: block.Name, Text: argument(block.Input)}, true
+	case block.Type == "tool_result":
+		var content transcript.Content
+		_ = json.Unmarshal(block.Content, &content) // a result in another form has no text
+		return claude.Turn{Role: "tool_result", Text: content.Text()}, true
+	case block.Type != "text" || entry.Type != "assistant":
+		return turn, false
+	case entry.APIError:
+		return claude.Turn{Role: "error", Text: block.Text}, true
+	}
+	return claude.Turn{Role: "assistant", Text: block.Text}, true
+}
+
+// argument returns what the screen shows of a call: its command, its path or the like, and else all its input.
+func argument(input json.RawMessage) string {
+	var known struct {
+		Command     string `json:"command"`
+		File        string `json:"file_path"`
+		Pattern     string `json:"pattern"`
+		URL         string `json:"url"`
+		Query       string `json:"query"`
+		Description string `json:"description"`
+	}
+	_ = json.Unmarshal(input, &known) // another tool may give these names other types
+	return cmp.Or(known.Command, known.File, known.Pattern, known.URL, known.Query, known.Description, string(input))
+}

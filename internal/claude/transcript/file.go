@@ -1,0 +1,121 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// maxLine is the longest entry that is read. A longer one counts as damage.
+const maxLine = 128 << 20
+
+// A Turn is a prompt, and all that has come of it so far.
+type Turn struct {
+	Prompt string
+	// Opening is the prompt's entry, and Entries are the later ones.
+	Opening *Entry
+	Entries []*Entry
+	// Previous is the turn before it in its conversation, or nil.
+	Previous *Turn
+
+	file    *File
+	offset  int64 // of its prompt in the file
+	damaged bool  // a line that may be one of its own cannot be read
+}
+
+// A File is a transcript that may still be growing.
+type File struct {
+	path  string
+	read  int64 // up to the end of the last whole line
+	cut   bool  // there is an unfinished line after that
+	turns []*Turn
+	// owners has the turn of each entry, by its id. Two runs can write to one file at once.
+	owners  map[string]*Turn
+	costUSD *float64
+}
+
+func newFile(path string) *File { return &File{path: path, owners: map[string]*Turn{}} }
+
+// update reads the lines that have been added.
+func (f *File) update() error {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() < f.read { // it has been written anew
+		*f = *newFile(f.path)
+	}
+	if _, err := file.Seek(f.read, io.SeekStart); err != nil {
+		return err
+	}
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, maxLine)
+	lines.Split(f.splitLines)
+	f.cut = false
+	for lines.Scan() {
+		f.add(lines.Bytes())
+		f.read += int64(len(lines.Bytes()))
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("%s has a line of over %d MiB", f.path, maxLine>>20)
+	}
+	return lines.Err()
+}
+
+// splitLines keeps the line ends, and leaves an unfinished line for the next update.
+func (f *File) splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexByte(data, '\n'); end >= 0 {
+		return end + 1, data[:end+1], nil
+	}
+	f.cut = atEOF && len(data) > 0
+	return 0, nil, nil
+}
+
+func (f *File) add(line []byte) {
+	if len(bytes.TrimSpace(line)) == 0 {
+		return
+	}
+	entry, err := parseEntry(line)
+	if err != nil {
+		if turn := f.latest(); turn != nil {
+			turn.damaged = true
+		}
+		return
+	}
+	if _, repeated := f.owners[entry.UUID]; repeated || entry.Sidechain {
+		return
+	}
+	if entry.Type == "cost-state" {
+		f.costUSD = entry.CostUSD
+	}
+	turn := f.owners[entry.Parent]
+	if turn == nil {
+		turn = f.latest()
+	}
+	switch {
+	case entry.isPrompt():
+		turn = &Turn{Prompt: entry.promptText(), Opening: entry, Previous: turn, file: f, offset: f.read}
+		f.turns = append(f.turns, turn)
+	case turn != nil && entry.matters():
+		turn.Entries = append(turn.Entries, entry)
+	}
+	if entry.UUID != "" {
+		f.owners[entry.UUID] = turn
+	}
+}
+
+func (f *File) latest() *Turn {
+	if len(f.turns) == 0 {
+		return nil
+	}
+	return f.turns[len(f.turns)-1]
+}
+
+// matters reports whether the entry can bear on an answer.
+func (e *Entry) matters() bool {
+	return e.IsMessage() || e.Type == "system" || len(e.endedTasks()) > 0
+}

@@ -1,0 +1,18 @@
+package cli
+
+import (
+	"os"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+// StdinHoldsData reports whether stdin is a file or a pipe with bytes that nothing has read. It reads none.
+func StdinHoldsData() bool {
+	request := uint(0x541b) // FIONREAD, which x/sys does not have under one name
+	if runtime.GOOS == "darwin" {
+		request = 0x4004667f
+	}
+	count, err := unix.IoctlGetInt(unix.Stdin, request)
+	return err == nil && int32(count) > 0 && !IsTerminal(os.Stdin)
+}
