@@ -16,6 +16,11 @@ func idle(transcript string) string {
 	return " ▐▛███▛█   Claude Code v2.1.358\n\n" + transcript + "\n\n" + rule + "\n❯\u00a0Try \"fix it\"\n" + rule + "\n  ? for shortcuts\n"
 }
 
+// busy draws it during a turn.
+func busy(transcript string) string {
+	return strings.Replace(idle(transcript), "? for shortcuts", "esc to interrupt", 1)
+}
+
 func finished(answer string) string {
 	return idle("❯ Why?\n\n● " + answer + "\n\n✻ Baked for 1s")
 }
@@ -33,7 +38,7 @@ func TestStates(t *testing.T) {
 		{"lookalikes", finished("See:\n\n  ● a\n  ❯ b\n  ✻ Baked for 2s\n  esc to interrupt"), Complete, "See:\n\n● a\n❯ b\n✻ Baked for 2s\nesc to interrupt"},
 		{"wrapped prose", finished("One two three four five six seven\n  eighteen.\n\n  - a\n  - b"), Complete, "One two three four five six seven eighteen.\n\n- a\n- b"},
 		{"code", finished("if x:\n      y()"), Complete, "if x:\n    y()"},
-		{"no end line yet", idle("❯ Why?\n\n● Because"), Working, "Because"},
+		{"no end line yet", busy("❯ Why?\n\n● Because"), Working, "Because"},
 		{"a suggestion is no prompt", idle(""), Ready, ""},
 		{"an error", idle("❯ Why?\n\n∷ API Error: 400 Bad"), Error, "API Error: 400 Bad"},
 		{"an interruption", idle("❯ Why?\n\n● Bec\n\n∷ Interrupted"), Interrupted, "Bec"},
@@ -50,7 +55,7 @@ func TestStates(t *testing.T) {
 }
 
 func TestPartialAcceptsOnlyAnAnswer(t *testing.T) {
-	for screen, want := range map[string]bool{idle("❯ Why?\n\n● Bec"): true, idle("❯ Why?"): false, idle("❯ Why?\n\n∷ API Error: 400"): false} {
+	for screen, want := range map[string]bool{busy("❯ Why?\n\n● Bec"): true, idle("❯ Why?"): false, idle("❯ Why?\n\n∷ API Error: 400"): false} {
 		if r := Parse([]byte(screen)).Report(Options{Partial: true}); r.IsError == want {
 			t.Errorf("is_error is %t for\n%s", r.IsError, screen)
 		}

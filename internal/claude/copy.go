@@ -2,33 +2,51 @@ package claude
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"terminal-capture/internal/claude/layout"
+	"terminal-capture/internal/claude/row"
 )
 
 // CopySteps returns a ptycap script that has Claude Code send the Markdown of
-// its answer by OSC 52. Its first wait is met only when ExpectsCopy is true, and
+// its answer by OSC 52. Its first wait is met when ExpectsCopy is true, and
 // each key waits for the screen that it is meant for.
 func CopySteps() string {
-	finished := `^  .*\n\n[` + regexp.QuoteMeta(statusMarks) + `] ` + strings.TrimPrefix(endLineText, "^")
-	typed := `^` + ruleGlyph + `.*\n[` + promptMarks + `][ ` + noBreakSpace + `]` + copyCommand + ` *$`
 	return fmt.Sprintf("wait-regex %s\npaste %s\nwait-regex %s\nsend %[4]s\nwait-regex %[5]s\nsend %[4]s\n",
-		finished, copyCommand, typed, strconv.Quote("\r"), copyPicker)
+		layout.BeforeCopy, layout.CopyCommand, layout.TypedCopy, strconv.Quote("\r"), layout.CopyPicker)
 }
 
 // ExpectsCopy reports whether CopySteps is about to fetch the answer. An answer
 // of one row is not worth the time, because its styles give its Markdown.
 func (c *Conversation) ExpectsCopy() bool {
-	if len(c.exchanges) == 0 || c.clipboard != "" {
+	e, d := c.last(), c.screen.Dialog
+	if e == nil || c.clipboard() != "" {
 		return false
 	}
-	e, d := c.exchanges[len(c.exchanges)-1], c.layout.dialog
-	return e.closed && e.final && e.texts[len(e.texts)-1].rows > 1 &&
-		(d == nil || d.isCopyPicker())
+	isAnswered := e.closed && e.final && !e.waits
+	takesKeys := d == nil || d.IsCopyPicker()
+	return isAnswered && takesKeys && e.lastMessage().lastHeight > 1
 }
 
-func (d *dialog) isCopyPicker() bool { return d.question == copyTitle }
+// clipboard returns what was copied, if that was after the last exchange.
+func (c *Conversation) clipboard() string {
+	if c.command == nil || !c.command[0].IsCopy() {
+		return ""
+	}
+	return c.screen.Clipboard
+}
+
+// useClipboard replaces the answer with the copied text, if that can be its source.
+func (c *Conversation) useClipboard(r *Report) {
+	copied := c.clipboard()
+	if copied == "" || !agrees(copied, r.Result) {
+		return
+	}
+	r.Result, r.Source = copied, FromClipboard
+	r.Turns[row.LastIndex(r.Turns, func(t Turn) bool { return t.Role == "assistant" })].Text = copied
+}
 
 // agrees reports whether copied can be the source of the text that is shown: it has all its letters, in order.
 func agrees(copied, shown string) bool {
@@ -40,4 +58,14 @@ func agrees(copied, shown string) bool {
 		copied = copied[at+1:]
 	}
 	return true
+}
+
+// letters leaves out digits too, because lists are numbered anew.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return r
+		}
+		return -1
+	}, text)
 }

@@ -2,173 +2,142 @@ package claude
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+
+	"terminal-capture/internal/claude/layout"
 )
 
 // An exchange is a prompt and all that follows it, up to the next one. The
 // first on a screen may have lost its start.
 type exchange struct {
-	prompt string
-	turns  []Turn
-	count  int // of prompts and tool calls
-	state  State
+	blocks   []layout.Block // without the tips and surveys that come after the end line
+	prompt   string
+	turns    []Turn
+	messages []message
+	count    int // as num_turns of claude -p
+	state    State
 
-	texts []text // what Claude said, in order
-	// final means that nothing but the end follows the last of them.
+	// last is the kind of the last block that moved the turn on.
+	last layout.Kind
+	// final means that nothing but the end follows the last message.
 	final bool
-	// closed means that the exchange has its end line.
+	// closed means that the exchange ends with its end line.
 	closed bool
-	last   kind // of the last block that is a turn
-	fault  string
+	// waits means that the turn has ended, but its background work has not.
+	waits bool
+	// fault is the error that came last, if nothing has followed it.
+	fault *layout.Block
 }
 
-// A text is one of Claude's messages.
-type text struct {
-	markdown  string
-	settled   int // bytes at its start that more text will not change
-	rows      int
-	truncated bool
-}
-
-// exchanges groups the blocks, and leaves out the commands that Claude has no
-// part in. It returns the command that the transcript ends with, if there is one.
-func (l *layout) exchanges() (all []exchange, command string) {
-	blocks := l.blocks()
-	for len(blocks) > 0 && (blocks[0].kind == unrecognised || blocks[0].kind == status && len(blocks) > 1) {
-		blocks = blocks[1:] // the banner, and the notices under it
+// group divides the blocks at each prompt or command, and leaves out the banner and the notices under it.
+func group(blocks []layout.Block) (groups [][]layout.Block) {
+	for len(blocks) > 0 && (blocks[0].Kind == layout.Unrecognised || blocks[0].Kind == layout.Status && len(blocks) > 1) {
+		blocks = blocks[1:]
 	}
-	for len(blocks) > 0 {
-		n := 1
-		for n < len(blocks) && blocks[n].kind != prompt && blocks[n].kind != local {
-			n++
+	start := 0
+	for i := 1; i <= len(blocks); i++ {
+		if i == len(blocks) || startsGroup(blocks[i]) {
+			groups, start = append(groups, blocks[start:i]), i
 		}
-		group := blocks[:n]
-		blocks = blocks[n:]
-		e := l.read(group)
-		answered := slices.ContainsFunc(group, func(b block) bool { return b.kind == answer || b.kind == call || b.kind == status })
-		if command = e.prompt; group[0].kind == local || slashCommand().MatchString(e.prompt) && !answered && (n > 1 || !l.busy) {
+	}
+	return groups
+}
+
+func startsGroup(b layout.Block) bool {
+	return b.Kind == layout.Prompt || b.Kind == layout.Local || b.Kind == layout.Refusal
+}
+
+func readExchange(blocks []layout.Block, screen *layout.Screen) exchange {
+	e := exchange{blocks: withoutAfterword(blocks)}
+	e.closed = e.lastBlock().Kind == layout.End
+	for rest := e.blocks; len(rest) > 0; {
+		if rest[0].Kind != layout.Answer {
+			e.add(rest[0], screen)
+			rest = rest[1:]
 			continue
 		}
-		e.state = l.stateOf(&e, group, len(blocks) == 0)
-		all, command = append(all, e), ""
-	}
-	return all, command
-}
-
-func (l *layout) read(blocks []block) (e exchange) {
-	for _, b := range blocks {
-		var turns []Turn
-		switch b.kind {
-		case prompt:
-			e.prompt = l.promptText(b.rows)
-			turns, e.count = []Turn{{Role: "user", Text: e.prompt}}, 1
-		case answer:
-			t := l.markdown(l.answerLines(b.rows))
-			t.rows, t.truncated = len(b.rows), b.headless
-			turns, e.texts = []Turn{{Role: "assistant", Text: t.markdown}}, append(e.texts, t)
-		case call:
-			turns = []Turn{callTurn(l.callText(b.rows))}
+		m, taken := readMessage(rest, screen)
+		// With nothing above it, the message may have had earlier blocks.
+		m.truncated = !screen.HasBanner && e.last == layout.Unrecognised
+		if e.last == layout.Hook { // it has made Claude go on
 			e.count++
-		case summary:
-			calls, _ := summaryCalls(l.callText(b.rows))
-			for _, c := range calls {
-				turns, e.count = append(turns, c.Turn), e.count+c.count
-			}
-		case output, notice:
-			turns = l.readOutput(&e, b)
-		case end:
-			e.closed = true
-		case unrecognised, local, thought, status:
 		}
-		if len(turns) > 0 {
-			e.turns, e.last, e.fault = append(e.turns, turns...), b.kind, ""
-			if e.final = b.kind == answer; turns[0].Role == "error" {
-				e.fault = turns[0].Text
-			}
-		}
+		e.messages = append(e.messages, m)
+		e.moveOn(layout.Answer, Turn{Role: "assistant", Text: m.text})
+		rest = rest[taken:]
 	}
 	return e
 }
 
-func (l *layout) readOutput(e *exchange, b block) []Turn {
-	text := l.outputText(b.rows)
-	fromTool := b.kind == output && (e.last == call || e.last == summary || e.last == output && e.fault == "" && e.count > 1)
-	switch command, isCommand := strings.CutPrefix(text, "$ "); {
-	case interruption().MatchString(text), fromTool && progress().MatchString(text):
-		return nil
-	case e.last == call && isCommand && e.turns[len(e.turns)-1].Text == "" && l.modern: // its description stood in for its name
-		e.turns[len(e.turns)-1] = Turn{Role: "tool_use", Name: "Bash", Text: command}
-		return nil
-	case b.kind == notice, apiError().MatchString(text),
-		!fromTool && (failure().MatchString(text) || isRed(b.rows[0].after(resultIndent).firstStyle())) && (!l.modern || e.last == prompt):
-		return []Turn{{Role: "error", Text: text}}
-	case e.last == prompt, e.last == answer && e.closed: // about an attachment, or the like
-		return nil
-	}
-	return []Turn{{Role: "tool_result", Text: text}}
-}
-
-func callTurn(text string) Turn {
-	if parts := toolCall().FindStringSubmatch(text); parts != nil {
-		return Turn{Role: "tool_use", Name: parts[1], Text: parts[2]}
-	}
-	return Turn{Role: "tool_use", Name: text}
-}
-
-// A foldedCall stands for a number of calls of one tool.
-type foldedCall struct {
-	Turn
-	count int
-}
-
-func summaryCalls(text string) (calls []foldedCall, ok bool) {
-	ok = startsSentence(text)
-	for part := range strings.SplitSeq(summaryTail().ReplaceAllString(text, ""), ", ") {
-		found := summaryPart().FindStringSubmatch(part)
-		if found == nil {
-			ok = false
-			continue
+// withoutAfterword removes the tips and surveys that follow an end line.
+func withoutAfterword(blocks []layout.Block) []layout.Block {
+	afterword := []layout.Kind{layout.Unrecognised, layout.Output, layout.Summary, layout.Thought, layout.Hook}
+	for i, b := range slices.Backward(blocks) {
+		if b.Kind == layout.End {
+			return blocks[:i+1]
 		}
-		for _, known := range summaryTools {
-			if count, _ := strconv.Atoi(found[2]); strings.HasPrefix(strings.ToLower(found[1]), known.verb) {
-				calls = append(calls, foldedCall{Turn{Role: "tool_use", Name: known.tool, Text: part}, count})
-			}
+		if !slices.Contains(afterword, b.Kind) {
+			break
 		}
 	}
-	return calls, ok
+	return blocks
 }
 
-// stateOf says how an exchange stands. Only the one at the end of the screen can still be going on.
-func (l *layout) stateOf(e *exchange, blocks []block, current bool) State {
-	for e.closed && blocks[len(blocks)-1].kind != end && !isActivity(blocks[len(blocks)-1]) {
-		blocks = blocks[:len(blocks)-1] // tips and surveys come after the end
+func (e *exchange) lastBlock() layout.Block { return e.blocks[len(e.blocks)-1] }
+
+func (e *exchange) lastMessage() message { return e.messages[len(e.messages)-1] }
+
+func (e *exchange) moveOn(kind layout.Kind, turns ...Turn) {
+	e.turns = append(e.turns, turns...)
+	e.last, e.final, e.fault = kind, kind == layout.Answer, nil
+}
+
+// add reads a block that is no part of a message.
+func (e *exchange) add(b layout.Block, screen *layout.Screen) {
+	switch b.Kind {
+	case layout.Prompt:
+		e.prompt, e.count = b.Text, 1
+		e.moveOn(b.Kind, Turn{Role: "user", Text: b.Text})
+	case layout.Call, layout.Summary:
+		for _, use := range b.Uses() {
+			e.count += use.Count
+			e.moveOn(b.Kind, Turn{Role: "tool_use", Name: use.Name, Text: use.Text})
+		}
+	case layout.Output, layout.Notice, layout.Refusal:
+		e.addOutput(b, screen)
+	case layout.Hook:
+		e.last = layout.Hook
+	case layout.TaskEnd: // it is a new prompt to Claude, and claude -p counts from there
+		e.count = 1
+		e.moveOn(b.Kind)
+	case layout.Thought:
+		// In plain text it may be the answer's last paragraph, which must not go missing.
+		e.final = e.final && screen.Styled
+	case layout.End:
+		if e.last == layout.Unrecognised {
+			e.last = layout.End
+		}
 	}
-	last := blocks[len(blocks)-1]
-	e.closed = last.kind == end
-	since := blocks[lastIndex(blocks, func(b block) bool { return b.kind == answer || b.kind == call || b.kind == prompt })+1:]
-	spinning := last.kind == status || last.kind == thought || slices.ContainsFunc(since, isSpinner)
+}
+
+func (e *exchange) addOutput(b layout.Block, screen *layout.Screen) {
+	underCall := e.last == layout.Call || e.last == layout.Summary
+	underResult := e.last == layout.Output && e.fault == nil && e.count > 1
+	fromTool := b.Kind == layout.Output && (underCall || underResult)
+	mayBeError := !fromTool && (screen.ErrorsAsResults || e.awaitsAnswer())
+	command, isCommand := strings.CutPrefix(b.Text, "$ ")
+	isDescribed := e.last == layout.Call && screen.FoldsCalls && e.turns[len(e.turns)-1].Text == ""
 	switch {
-	case current && spinning && l.spinsAfterError && apiError().MatchString(e.fault) && !retrying().MatchString(e.fault):
-		return Error
-	case current && (l.busy || spinning):
-		return Working
-	case slices.ContainsFunc(since, func(b block) bool { return b.kind == unrecognised }):
-		return Unknown
-	case (last.kind == output || last.kind == notice) && interruption().MatchString(l.outputText(last.rows)):
-		return Interrupted
-	case e.fault != "" && !retrying().MatchString(e.fault):
-		return Error
-	case e.closed:
-		return Complete
-	case !current && (e.last == prompt || l.endsTurns && !e.final):
-		return Interrupted
-	case current && (e.last == prompt || e.fault != "" || l.dialog != nil || l.dimmed || l.endsTurns && !l.styled):
-		return Working
+	case b.IsInterruption(), fromTool && b.IsProgress():
+	case isCommand && isDescribed: // the description stood in for the name
+		e.turns[len(e.turns)-1] = Turn{Role: "tool_use", Name: "Bash", Text: command}
+	case b.IsHookMessage() && (e.last == layout.Answer || e.last == layout.Hook):
+		e.last = layout.Hook
+	case b.Kind != layout.Output, b.IsAPIError(), mayBeError && b.LooksLikeError():
+		e.moveOn(b.Kind, Turn{Role: "error", Text: b.Text})
+		e.fault = &b
+	case e.awaitsAnswer(): // about an attachment, or the like
+	default:
+		e.moveOn(b.Kind, Turn{Role: "tool_result", Text: b.Text})
 	}
-	return Complete
 }
-
-func isSpinner(b block) bool { return b.kind == status && busyHint().MatchString(plainText(b.rows)) }
-
-func isActivity(b block) bool { return b.kind != unrecognised && b.kind != output && b.kind != summary }

@@ -1,11 +1,5 @@
 package claude
 
-import (
-	"slices"
-	"strings"
-	"unicode"
-)
-
 // A Follower reads the screens of one run in order, and knows when it is over.
 // The zero value follows for ever.
 type Follower struct {
@@ -14,91 +8,100 @@ type Follower struct {
 	Turns int
 	// Resumed means that the run starts with earlier turns on the screen, which do not count.
 	Resumed bool
+	// LastOnly means that the caller prints no Report.Text but the last, so
+	// that an answer which is drawn anew in another way is no failure.
+	LastOnly bool
 
 	// Exchanges scroll out of the alternate screen, so they are also counted as they end.
 	ended   int
 	working bool // one has been seen at work since the last one ended
 	lastEnd [2]string
-	said    string // the last Text
+
+	hintSeen  bool   // the footer has offered to interrupt
+	waitingAt string // the last turn when Claude was seen to wait for background work
+	history   history
+	stream    stream
 }
 
 // Next returns the report for a screen. Until the turn has ended, its Text
-// lacks the tail that may yet be drawn in another way.
+// lacks the tail that may yet be drawn in another way. If Text that has been
+// returned turns out not to be what Claude said, the turn's last report is a failure.
 func (f *Follower) Next(c *Conversation) (r Report, over bool) {
-	if c.raw { // and so will all the others be
+	if c.screen.Raw { // and so will all the others be
 		return c.Report(f.Options), true
 	}
-	n := len(c.exchanges)
+	c = f.inContext(c)
+	if f.Resumed && f.ended == 0 && !f.history.isPast(c) {
+		c = &Conversation{screen: c.screen, command: c.command, placed: c.placed}
+	}
 	f.count(c)
-	if f.Turns > 0 && n > f.Turns && !f.Resumed && c.layout.hasBanner {
-		n = f.Turns
+	n := len(c.exchanges)
+	showsAll := c.screen.HasBanner && !f.Resumed
+	if showsAll && f.Turns > 0 {
+		n = min(n, f.Turns)
 	}
 	r = c.report(n, f.Options)
 	switch {
 	case r.State == Permission || r.State == Dialog:
 		over = f.Turns > 0
-	case f.Resumed && f.ended == 0 && !f.working:
-		return (&Conversation{placed: c.placed, lastLine: c.lastLine}).Report(f.Options), false
-	case r.State.ended():
-		over = f.Turns > 0 && (f.ended >= f.Turns || r.Question != "")
-		if over && f.ended < f.Turns { // the dialog keeps the next prompt out
-			r.State, r.IsError, r.Subtype = Dialog, true, "error_during_execution"
-			r.Problem = c.problem(r, f.Options)
-		}
-	case r.State == Working:
-		r.Text = f.settled(c.exchanges[n-1].texts)
+	case r.State.ended() && f.ended >= f.Turns:
+		over = f.Turns > 0
+	case r.State.ended() && r.Question != "": // the dialog keeps the next prompt out
+		r.State, over = Dialog, true
+		r.setProblem(c.problem(r, f.Options))
 	}
-	said := f.said
-	if r.Text != "" {
-		f.said = r.Text
-	}
-	// The first line of a truncated text may be the rest of one that has been printed.
-	if first, rest, _ := strings.Cut(r.Text, "\n"); r.Truncated && said != "" && strings.Contains(letters(said), letters(first)) {
-		r.Text = rest
+	if n > 0 {
+		f.stream.pass(&r, &c.exchanges[n-1], n, f.Interim, !f.LastOnly)
 	}
 	return r, over
 }
 
-// letters leaves out digits too, because lists are numbered anew.
-func letters(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) {
-			return r
-		}
-		return -1
-	}, text)
+// inContext reads a screen again with what the earlier ones have shown.
+func (f *Follower) inContext(c *Conversation) *Conversation {
+	if box := c.screen.Box; box != nil && box.OffersInterrupt {
+		f.hintSeen = true
+	}
+	e := c.last()
+	switch {
+	case e == nil:
+		return c
+	case e.waits:
+		f.waitingAt = e.ending()
+	case e.awaitsAnswer():
+		f.waitingAt = ""
+	case e.state == Working && f.hintSeen && !c.screen.Busy:
+		c = converse(c.screen, true)
+	}
+	// The signs of background work go a moment before Claude is told that it has ended.
+	if e := c.last(); e.state == Complete && f.waitingAt == e.ending() && !e.followsTask() {
+		c = converse(c.screen, f.hintSeen)
+		c.last().state, c.last().waits = Working, true
+	}
+	return c
 }
 
 func (f *Follower) count(c *Conversation) {
+	e := c.last()
+	if e == nil {
+		return
+	}
+	end := [2]string{e.prompt, joinMessages(e.messages)}
+	isNew := e.prompt != "" && end != f.lastEnd && !f.Resumed
+	isFirst := f.ended == 0 // and, if the run is resumed, known not to be an earlier one
+	switch {
+	case e.state == Working:
+		f.working = true
+	case e.state.ended() && (f.working || isNew || isFirst && f.Resumed):
+		f.ended, f.working, f.lastEnd = f.ended+1, false, end
+	}
+	if f.Resumed {
+		return
+	}
 	shown := 0
 	for _, e := range c.exchanges {
 		if e.state.ended() {
 			shown++
 		}
 	}
-	if last := len(c.exchanges) - 1; last >= 0 {
-		e := c.exchanges[last]
-		end := [2]string{e.prompt, joinTexts(e.texts)}
-		switch isNew := !f.Resumed && e.prompt != "" && end != f.lastEnd; {
-		case e.state == Working:
-			f.working = true
-		case e.state.ended() && (f.working || isNew):
-			f.ended, f.working, f.lastEnd = f.ended+1, false, end
-		}
-	}
-	if !f.Resumed {
-		f.ended = max(f.ended, shown)
-	}
-}
-
-func (f *Follower) settled(texts []text) string {
-	if len(texts) == 0 {
-		return ""
-	}
-	if texts = slices.Clone(texts); !f.Interim {
-		texts = texts[len(texts)-1:]
-	}
-	last := &texts[len(texts)-1]
-	last.markdown = last.markdown[:last.settled]
-	return strings.TrimRight(joinTexts(texts), "\n")
+	f.ended = max(f.ended, shown)
 }

@@ -1,9 +1,10 @@
-package claude
+package markdown
 
 import (
 	"slices"
 	"strings"
 
+	"terminal-capture/internal/claude/row"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -27,7 +28,7 @@ type delimiter struct {
 
 // inline writes a line with its emphasis, code and links. The attributes in
 // implied belong to the line as a whole, and are not marked.
-func (c *composer) inline(r row, implied screen.Attrs) string {
+func (c *composer) inline(r row.Row, implied screen.Attrs) string {
 	if r.Runs == nil {
 		return r.Text
 	}
@@ -61,13 +62,17 @@ func (c *composer) inline(r row, implied screen.Attrs) string {
 // pieces divides a line by look. Spaces get the look that their neighbours
 // share: a delimiter cannot stand next to one, and newer releases skip over
 // spaces instead of drawing them.
-func (c *composer) pieces(r row, implied screen.Attrs) (pieces []piece) {
+func (c *composer) pieces(r row.Row, implied screen.Attrs) (pieces []piece) {
+	start, end := 0, 0 // of the last piece, in the text
 	add := func(text string, l look) {
-		if n := len(pieces); n > 0 && pieces[n-1].look == l {
-			pieces[n-1].text += text
-		} else if text != "" {
-			pieces = append(pieces, piece{text, l})
+		if text == "" {
+			return
 		}
+		if n := len(pieces); n == 0 || pieces[n-1].look != l {
+			pieces, start = append(pieces, piece{look: l}), end
+		}
+		end += len(text)
+		pieces[len(pieces)-1].text = r.Text[start:end]
 	}
 	gap := ""
 	for text, style := range r.Styled() {
@@ -77,27 +82,41 @@ func (c *composer) pieces(r row, implied screen.Attrs) (pieces []piece) {
 			continue
 		}
 		lead := strings.Index(text, word)
-		l := look{attrs: style.Attrs & (screen.Bold | screen.Italic | screen.Strike) &^ implied, code: isCodeColor(style), link: style.Link}
-		if isAddress := strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://"); isAddress && c.coloursLinks {
+		l := look{attrs: style.Attrs & (screen.Bold | screen.Italic | screen.Strike) &^ implied, code: row.IsCodeColor(style), link: style.Link}
+		if isAddress := strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://"); isAddress && c.ColoursLinks {
 			l.code = false
 		}
-		if l.link != "" && strings.Contains(l.link, word) && strings.Contains(r.Text, strings.TrimPrefix(l.link, "mailto:")) {
-			l.link = "" // the address itself
+		if spellsLink(r.Text, end+len(gap)+lead, word, l.link) {
+			l.link = ""
 		}
 		var shared look
-		if n := len(pieces); n > 0 && (c.modern || !l.code) {
-			before := pieces[n-1].look
-			if shared = (look{attrs: before.attrs & l.attrs, code: before.code && l.code}); before.link == l.link {
-				shared.link = l.link
-			}
-		} else if n > 0 {
-			shared.attrs = pieces[n-1].attrs & l.attrs
+		if n := len(pieces); n > 0 {
+			shared = c.between(pieces[n-1].look, l)
 		}
 		add(gap+text[:lead], shared)
 		add(word, l)
 		gap = text[lead+len(word):]
 	}
 	return pieces
+}
+
+// spellsLink reports whether the word at an offset in the line is a part of the address that it links to.
+func spellsLink(line string, offset int, word, link string) bool {
+	around := line[max(offset-len(link), 0):min(offset+len(link), len(line))]
+	return link != "" && strings.Contains(link, word) && strings.Contains(around, strings.TrimPrefix(link, "mailto:"))
+}
+
+// between returns the look of the spaces between two pieces.
+func (c *composer) between(before, after look) look {
+	shared := look{attrs: before.attrs & after.attrs}
+	if after.code && !c.SkipsSpaces {
+		return shared
+	}
+	shared.code = before.code && after.code
+	if before.link == after.link {
+		shared.link = after.link
+	}
+	return shared
 }
 
 // delimitersOf returns those of the first piece, with the one that reaches furthest first.
@@ -129,8 +148,13 @@ func codeSpan(text string) string {
 
 // longerRun returns ticks, lengthened until text does not contain it.
 func longerRun(text, ticks string) string {
-	for strings.Contains(text, ticks) {
-		ticks += "`"
+	length, run := len(ticks), 0
+	for _, b := range []byte(text) {
+		run++
+		if b != '`' {
+			run = 0
+		}
+		length = max(length, run+1)
 	}
-	return ticks
+	return strings.Repeat("`", length)
 }

@@ -1,10 +1,12 @@
-package claude
+package layout
 
 import (
 	"bytes"
 	"encoding/base64"
 	"strings"
+	"unicode"
 
+	"terminal-capture/internal/claude/row"
 	"terminal-capture/internal/vt/escape"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
@@ -15,12 +17,12 @@ const maxString = 4 << 20
 
 // An input is one of vtrender's records, in text or ansi format.
 type input struct {
-	rows      []row
+	rows      []row.Row
 	styled    bool
 	clipboard string
 	raw       bool // it has sequences that vtrender never writes
 
-	line  rowBuilder
+	line  row.Builder
 	style screen.Style
 }
 
@@ -28,18 +30,18 @@ func decode(record []byte) *input {
 	in, parser := new(input), escape.Parser{MaxString: maxString}
 	parser.Parse(record, in)
 	in.Control('\n')
-	in.rows = trimBlank(in.rows)
+	in.rows = row.TrimBlank(in.rows)
 	return in
 }
 
-func (in *input) Text(run []byte) { in.line.add(strings.ToValidUTF8(string(run), "\ufffd"), in.style) }
+func (in *input) Text(run []byte) { in.line.Add(strings.ToValidUTF8(string(run), "\ufffd"), in.style) }
 
 func (in *input) Control(b byte) {
 	switch b {
 	case '\n':
-		in.rows = append(in.rows, in.line.take())
+		in.rows = append(in.rows, in.line.Take())
 	case '\t':
-		in.line.add("\t", in.style)
+		in.line.Add("\t", in.style)
 	}
 }
 
@@ -57,7 +59,29 @@ func (in *input) ControlString(_ byte, payload []byte) {
 		in.style.Link = string(fields[2])
 	case string(fields[0]) == "52":
 		if copied, err := base64.StdEncoding.AppendDecode(nil, fields[2]); err == nil {
-			in.clipboard = string(copied)
+			in.clipboard = withoutControls(copied)
 		}
 	}
 }
+
+// withoutControls removes escape sequences, and all controls but newline and tab.
+func withoutControls(copied []byte) string {
+	var text textOnly
+	parser := escape.Parser{MaxString: maxString}
+	parser.Parse(copied, &text)
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text.String())
+}
+
+// A textOnly keeps what is outside escape sequences.
+type textOnly struct{ strings.Builder }
+
+func (t *textOnly) Text(run []byte)            { t.Write(run) }
+func (t *textOnly) Control(b byte)             { t.WriteByte(b) }
+func (t *textOnly) Escape(*escape.Sequence)    {}
+func (t *textOnly) CSI(*escape.Sequence)       {}
+func (t *textOnly) ControlString(byte, []byte) {}

@@ -1,0 +1,88 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+
+	"terminal-capture/internal/claude/layout"
+)
+
+// CommandOutput returns the output of a built-in slash command, if that is the
+// last thing on the screen and is finished: the text of an open panel, the text
+// under the command, or the notice that there is no such command. It has no
+// frame, key hints or common indent.
+func (c *Conversation) CommandOutput() (text string, ok bool) {
+	e := c.last()
+	switch {
+	case c.hasPanel():
+		if d := c.screen.Dialog; !d.IsLoading() {
+			return d.Text, true
+		}
+	case c.screen.Box == nil || c.screen.Busy:
+	case c.command != nil:
+		return textUnder(c.command)
+	case e != nil && e.blocks[0].Kind == layout.Refusal:
+		return e.fault.Text, true
+	}
+	return "", false
+}
+
+// textUnder returns what a slash command has printed:
+//
+//	❯ /cost
+//	  ⎿  Total cost: $0.0000
+func textUnder(command []layout.Block) (text string, ok bool) {
+	var parts []string
+	for _, b := range command[1:] {
+		switch {
+		case b.Kind == layout.Output && !b.IsProgress():
+			parts = append(parts, b.Verbatim())
+		case b.Kind == layout.Notice:
+			parts = append(parts, b.Text)
+		default:
+			return "", false
+		}
+	}
+	if !command[0].IsCommand() || len(parts) == 0 {
+		return "", false
+	}
+	return strings.Join(parts, "\n"), true
+}
+
+// isOwnCommand reports whether the blocks are a command that Claude has no part in, and its output.
+func isOwnCommand(blocks []layout.Block, busy bool) bool {
+	involvesClaude := slices.ContainsFunc(blocks, func(b layout.Block) bool {
+		return b.IsAPIError() && b.Kind != layout.Prompt ||
+			slices.Contains([]layout.Kind{layout.Answer, layout.Call, layout.Summary, layout.Status, layout.End}, b.Kind)
+	})
+	mayBeStarting := busy && len(blocks) == 1
+	return blocks[0].Kind == layout.Local || blocks[0].IsCommand() && !involvesClaude && !mayBeStarting
+}
+
+// hasPanel reports whether the dialog is what a built-in command shows. The
+// full-screen mode draws it as an overlay, without the command.
+//
+//	❯ /status
+//
+//	────────────────
+//	  Settings  Status   Config
+//
+//	  Version: 2.1.358
+func (c *Conversation) hasPanel() bool {
+	d := c.screen.Dialog
+	if d == nil || !c.placed {
+		return false
+	}
+	if d.AsksPermission() || d.IsFromClaude() || d.IsOffer() || d.IsCopyPicker() {
+		return false
+	}
+	if len(c.command) == 1 && c.command[0].IsCommand() {
+		return true
+	}
+	awaitsCall := c.last() != nil && c.last().awaitsCall()
+	return d.Overlay && !awaitsCall && !strings.HasSuffix(d.Question, "?")
+}
+
+func panelLines(d *layout.Dialog) []string {
+	return strings.FieldsFunc(d.Text, func(r rune) bool { return r == '\n' })
+}
