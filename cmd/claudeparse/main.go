@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/alecthomas/kong"
+
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/cli"
@@ -36,7 +38,11 @@ const examples = `
 `
 
 func main() {
-	os.Exit(cli.Main(cli.Tool{Name: "claudeparse", Summary: "Turn Claude Code's screen into JSON.", Examples: examples}, &options{}))
+	o := new(options)
+	os.Exit(cli.Main(cli.Tool{
+		Name: "claudeparse", Summary: "Turn Claude Code's screen into JSON.", Examples: examples,
+		Streams: func(*kong.Context) bool { return o.Null },
+	}, o))
 }
 
 func (o *options) Run(env *cli.Env) error {
