@@ -62,6 +62,8 @@ func (t *Terminal) escape(final byte) {
 		t.decsc()
 	case '8':
 		t.decrc()
+	case '=', '>': // DECKPAM, DECKPNM
+		t.modes.AppKeypad = final == '='
 	case 'D':
 		t.ind()
 	case 'E': // NEL
@@ -186,6 +188,16 @@ func (t *Terminal) extendedCSI(seq *escape.Sequence) {
 		t.shiftColumns(t.x, n)
 	case [3]byte{0, '\'', '~'}: // DECDC
 		t.shiftColumns(t.x, -n)
+	case [3]byte{'>', 0, 'm'}:
+		t.xtmodkeys(seq)
+	case [3]byte{'>', 0, 'n'}:
+		t.disableModifierOption(seq.Param(0))
+	case [3]byte{'>', 0, 'u'}:
+		t.kitty().push(KittyFlags(seq.Param(0)))
+	case [3]byte{'<', 0, 'u'}:
+		t.kitty().pop(n)
+	case [3]byte{'=', 0, 'u'}:
+		t.kitty().set(KittyFlags(seq.Param(0)), seq.Count(1))
 	default:
 		t.query(seq)
 	}

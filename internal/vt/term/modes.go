@@ -10,6 +10,10 @@ type Modes struct {
 	Mouse          int  // the tracking mode: 9, 1000, 1002, 1003, or 0 for none
 	MouseSGR       bool // mode 1006
 
+	AppKeypad       bool       `json:",omitzero"` // DECKPAM, mode 66: the keypad sends SS3
+	ModifyOtherKeys int        `json:",omitzero"` // xterm's level: 1, 2, or 0 for off
+	Kitty           KittyFlags `json:",omitzero"` // of the screen that shows
+
 	insert, noWrap, focus bool
 }
 
@@ -35,6 +39,8 @@ func (t *Terminal) flag(private bool, mode int) (value *bool, inverted bool) {
 		return &m.noWrap, true
 	case 25:
 		return &m.CursorHidden, true
+	case 66:
+		return &m.AppKeypad, false
 	case 1004:
 		return &m.focus, false
 	case 1006:

@@ -10,12 +10,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-const (
-	primaryAttributes = "\x1b[?62;22c" // a VT220 with colour
-
-	// The size of a cell in pixels, for programs that ask.
-	cellWidth, cellHeight = 10, 20
-)
+const primaryAttributes = "\x1b[?62;22c" // a VT220 with colour
 
 func (t *Terminal) reply(answer string) {
 	if t.opts.Reply != nil {
@@ -26,8 +21,7 @@ func (t *Terminal) reply(answer string) {
 // replyOSC ends an answer as the query was ended, because programs read up to that.
 func (t *Terminal) replyOSC(answer string) { t.reply("\x1b]" + answer + t.parser.Terminator()) }
 
-// query answers the control sequences that programs wait on. The kitty keyboard
-// query gets no answer, which is how a terminal says that it lacks the protocol.
+// query answers the control sequences that programs wait on.
 func (t *Terminal) query(seq *escape.Sequence) {
 	if t.opts.Reply == nil {
 		return
@@ -69,15 +63,19 @@ func (t *Terminal) query(seq *escape.Sequence) {
 		t.reply(fmt.Sprintf("\x1b[?%d;%d;1R", row, t.x+1))
 	case request{'?', 996, 'n'}: // the colour scheme is dark
 		t.reply("\x1b[?997;1n")
+	case request{'?', 0, 'u'}:
+		t.reply(fmt.Sprintf("\x1b[?%du", t.kitty().flags))
+	case request{'?', otherKeysResource, 'm'}: // XTQMODKEYS
+		t.reply(fmt.Sprintf("\x1b[>%d;%dm", otherKeysResource, t.modes.ModifyOtherKeys))
 	}
 }
 
 func (t *Terminal) sizeQuery(op int) {
 	switch op {
 	case 14:
-		t.reply(fmt.Sprintf("\x1b[4;%d;%dt", t.size.Rows*cellHeight, t.size.Cols*cellWidth))
+		t.reply(fmt.Sprintf("\x1b[4;%d;%dt", t.size.Rows*screen.CellHeight, t.size.Cols*screen.CellWidth))
 	case 16:
-		t.reply(fmt.Sprintf("\x1b[6;%d;%dt", cellHeight, cellWidth))
+		t.reply(fmt.Sprintf("\x1b[6;%d;%dt", screen.CellHeight, screen.CellWidth))
 	case 18, 19:
 		t.reply(fmt.Sprintf("\x1b[%d;%d;%dt", op-10, t.size.Rows, t.size.Cols))
 	}

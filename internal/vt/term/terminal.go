@@ -63,10 +63,12 @@ type Terminal struct {
 	cursor
 	top, bottom int // the scroll region, inclusive
 	tabs        []bool
-	modes       Modes
+	modes       Modes // but for Kitty, which the stacks below hold
 	newline     Newline
 	onlyCRLF    bool // nothing else has shown NewlineAuto that the input came from a terminal
 	stairs      bool // an LF has left the cursor in mid-row
+
+	primaryKitty, alternateKitty kittyStack
 
 	backlog  []byte
 	partial  []byte // the start of a UTF-8 character
@@ -104,7 +106,11 @@ func (t *Terminal) Write(data []byte) (int, error) {
 func (t *Terminal) Size() screen.Size { return t.size }
 
 // Modes returns the modes that the program has set.
-func (t *Terminal) Modes() Modes { return t.modes }
+func (t *Terminal) Modes() Modes {
+	modes := t.modes
+	modes.Kitty = t.kitty().flags
+	return modes
+}
 
 // Pending reports whether the input so far ends inside a sequence or a character.
 func (t *Terminal) Pending() bool { return t.parser.Pending() || len(t.partial) > 0 }
@@ -169,6 +175,7 @@ func (t *Terminal) grids() []*grid {
 func (t *Terminal) ris() {
 	t.grid, t.alternate = t.primary, nil
 	t.cursor, t.modes = cursor{}, Modes{}
+	t.primaryKitty, t.alternateKitty = kittyStack{}, kittyStack{}
 	t.decstr()
 	t.ed(2)
 	t.history.clear()
@@ -185,4 +192,5 @@ func (t *Terminal) decstr() {
 	t.grid.saved = savedCursor{}
 	m := &t.modes
 	m.CursorHidden, m.AppCursor, m.insert, m.noWrap = false, false, false, false
+	m.AppKeypad, m.ModifyOtherKeys = false, 0
 }

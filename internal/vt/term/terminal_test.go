@@ -145,7 +145,7 @@ func TestNewline(t *testing.T) {
 func TestReplies(t *testing.T) {
 	for query, want := range map[string]string{
 		"^2;3H^6n": "^2;3R", "^2;4r^?6h^6n": "^1;1R", "^5n": "^0n", "^c": "^?62;22c", "^>c": "^>1;10;0c", "^18t": "^8;4;8t",
-		"^?2026$p": "^?2026;2$y", "^?2004h^?2004$p": "^?2004;1$y", "^?12345$p": "^?12345;0$y", "^?u": "",
+		"^?2026$p": "^?2026;2$y", "^?2004h^?2004$p": "^?2004;1$y", "^?12345$p": "^?12345;0$y", "^?u": "^?0u",
 		"\x1b]11;?\a": "\x1b]11;rgb:1212/1212/1212\a", "\x1b]4;196;?\x1b\\": "\x1b]4;196;rgb:ffff/0000/0000\x1b\\",
 		"\x1bP+q544e\x1b\\": "\x1bP0+r\x1b\\",
 		// What the program has put in the title or the clipboard must not come back as input.
