@@ -1,146 +1,141 @@
-// Package keys encodes key presses, pastes and mouse events as xterm does.
+// Package keys encodes key presses, pastes and mouse events for a program.
+//
+// A key is sent in the best form that the program has asked for: the kitty
+// keyboard protocol, else xterm's modifyOtherKeys, else xterm's legacy codes.
+//
+// There is no keyboard layout. Each character is a key of its own, and Shift
+// changes only letters: ? is not Shift+/, and Shift+1 is not !.
 package keys
 
 import (
 	"fmt"
-	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"terminal-capture/internal/vt/term"
 )
 
-// The modifiers, as the bits that xterm reports.
+// The modifiers, as the bits that both protocols report.
 const (
 	shift = 1 << iota
 	alt
 	ctrl
+	super // only in kitty's protocol; to xterm this bit is Meta
+)
+
+// The characters of the keys that type no text.
+const (
+	tab       = '\t'
+	enter     = '\r'
+	escape    = 0x1b
+	backspace = 0x7f
 )
 
 // A Key is a key with its modifiers. It is a character, or else a sequence.
 type Key struct {
-	char      rune
+	char      rune // a capital letter is the small one with shift
 	number    int  // of a sequence that ends in ~
 	final     byte // of any other sequence
 	modifiers int
+
+	// extra is kitty's code for a key of the keypad, or one past F12.
+	// The fields above then give the ordinary key that stands in for it.
+	extra int
 }
 
 // Enter is the Enter key.
-var Enter = Key{char: '\r'}
+var Enter = Key{char: enter}
 
-func named(name string) (Key, bool) {
-	for _, entry := range [...]struct {
-		names string
-		key   Key
-	}{
-		{"enter return", Enter}, {"tab", Key{char: '\t'}}, {"backtab", Key{char: '\t', modifiers: shift}},
-		{"escape esc", Key{char: 0x1b}}, {"space", Key{char: ' '}}, {"backspace", Key{char: 0x7f}},
-		{"up arrowup", Key{final: 'A'}}, {"down arrowdown", Key{final: 'B'}},
-		{"right arrowright", Key{final: 'C'}}, {"left arrowleft", Key{final: 'D'}},
-		{"home", Key{final: 'H'}}, {"end", Key{final: 'F'}},
-		{"insert ins", Key{number: 2}}, {"delete del", Key{number: 3}},
-		{"pageup pgup", Key{number: 5}}, {"pagedown pgdn", Key{number: 6}},
-		{"f1", Key{final: 'P'}}, {"f2", Key{final: 'Q'}}, {"f3", Key{final: 'R'}}, {"f4", Key{final: 'S'}},
-		{"f5", Key{number: 15}}, {"f6", Key{number: 17}}, {"f7", Key{number: 18}}, {"f8", Key{number: 19}},
-		{"f9", Key{number: 20}}, {"f10", Key{number: 21}}, {"f11", Key{number: 23}}, {"f12", Key{number: 24}},
-	} {
-		for known := range strings.FieldsSeq(entry.names) {
-			if strings.EqualFold(known, name) {
-				return entry.key, true
-			}
-		}
-	}
-	r, size := utf8.DecodeRuneInString(name)
-	return Key{char: r}, size == len(name) && r != utf8.RuneError && unicode.IsGraphic(r)
-}
-
-// Parse reads a name such as Enter, Ctrl+C or Shift+ArrowUp, in any letter
-// case. A single character stands for itself.
-func Parse(name string) (Key, error) {
-	rest, modifiers := name, 0
-	for {
-		prefix, after, _ := strings.Cut(rest, "+")
-		bit := modifierNamed(prefix)
-		if bit == 0 || after == "" {
-			break
-		}
-		rest, modifiers = after, modifiers|bit
-	}
-	key, ok := named(rest)
-	if !ok {
-		return key, fmt.Errorf("unknown key %q; keys are like Enter, Tab, Escape, Down, PageUp, F5, Ctrl+C, Alt+x or one character", name)
-	}
-	key.modifiers |= modifiers
-	if _, ok := controlOf(key.char); key.char != 0 && key.modifiers&ctrl != 0 && !ok {
-		return key, fmt.Errorf("unknown key %q: a terminal has no code for Ctrl with that character", name)
-	}
-	return key, nil
-}
-
-func modifierNamed(name string) int {
-	switch strings.ToLower(name) {
-	case "shift":
-		return shift
-	case "alt", "meta", "option":
-		return alt
-	case "ctrl", "control":
-		return ctrl
-	}
-	return 0
-}
-
-// controlOf returns what Ctrl makes of a character.
-func controlOf(r rune) (code rune, ok bool) {
+// Encode returns what the key sends to a program that has set modes, with the
+// release if the program wants it. A key that fails Check sends nothing.
+func (k Key) Encode(modes term.Modes) string {
 	switch {
-	case r >= '@' && r <= '~' || r == ' ':
-		return r & 0x1f, true
-	case r == '/' || r == '-':
-		return 0x1f, true
-	case r == '?':
-		return 0x7f, true
-	case r == 0x7f:
-		return '\b', true
+	case k.Check(modes) != nil:
+		return ""
+	case usesKitty(modes):
+		return k.kittyPress(modes) + k.kittyRelease(modes.Kitty)
+	case k.usesAppKeypad(modes):
+		return k.appKeypad()
 	}
-	return r, r < ' '
+	k = k.standIn()
+	if k.usesOtherKeys(modes.ModifyOtherKeys) {
+		return k.otherKeys()
+	}
+	return k.legacy(modes)
+}
+
+// Check returns an error if the key has no code at all under modes.
+func (k Key) Check(modes term.Modes) error {
+	switch {
+	case usesKitty(modes):
+		return nil
+	case k.has(super):
+		return fmt.Errorf("cannot send %s: Super needs the kitty keyboard protocol, which the program has not turned on", k)
+	case !k.hasLegacyCode() && modes.ModifyOtherKeys == 0:
+		return fmt.Errorf("cannot send %s: Ctrl with that character needs modifyOtherKeys or the kitty keyboard protocol, and the program has turned on neither", k)
+	}
+	return nil
+}
+
+// Lost returns the name of the key that the program will take this one for, such
+// as Enter for Shift+Enter. It returns "" if the key arrives with all its
+// modifiers, or fails Check. A control character is what Ctrl with its key
+// means, so Ctrl+M, Ctrl+[ and Ctrl+6 lose nothing.
+func (k Key) Lost(modes term.Modes) string {
+	if k.Check(modes) != nil {
+		return ""
+	}
+	if received := k.received(modes); received != k {
+		return received.String()
+	}
+	return ""
+}
+
+// received returns the key that a program reads from what Encode sends.
+func (k Key) received(modes term.Modes) Key {
+	switch {
+	case usesKitty(modes) && k.usesKittyCode(modes.Kitty):
+		return k
+	case k.usesAppKeypad(modes):
+		return k
+	}
+	k = k.standIn()
+	if !usesKitty(modes) && k.usesOtherKeys(modes.ModifyOtherKeys) {
+		return k
+	}
+	return k.legacyReceived()
 }
 
 // IsEscape reports whether the key sends a lone ESC, which a program can tell
 // from the start of a sequence only by the pause after it.
 func (k Key) IsEscape() bool { return k.Encode(term.Modes{}) == "\x1b" }
 
-// Encode returns what the key sends to a program that has set modes.
-func (k Key) Encode(modes term.Modes) string {
-	switch {
-	case k.char != 0:
-		return k.encodeChar(modes)
-	case k.number != 0 && k.modifiers != 0:
-		return fmt.Sprintf("\x1b[%d;%d~", k.number, k.modifiers+1)
-	case k.number != 0:
-		return fmt.Sprintf("\x1b[%d~", k.number)
-	case k.modifiers != 0:
-		return fmt.Sprintf("\x1b[1;%d%c", k.modifiers+1, k.final)
-	case modes.AppCursor || k.final >= 'P':
-		return "\x1bO" + string(k.final)
-	}
-	return "\x1b[" + string(k.final)
+// has reports whether the key has any of modifiers.
+func (k Key) has(modifiers int) bool { return k.modifiers&modifiers != 0 }
+
+func (k Key) with(modifiers int) Key {
+	k.modifiers |= modifiers
+	return k
 }
 
-func (k Key) encodeChar(modes term.Modes) string {
-	r := k.char
-	if k.modifiers&ctrl != 0 {
-		r, _ = controlOf(r)
-	} else if k.modifiers&shift != 0 {
-		r = unicode.ToUpper(r)
+func (k Key) without(modifiers int) Key {
+	k.modifiers &^= modifiers
+	return k
+}
+
+// shifted returns the key's character after Shift.
+func (k Key) shifted() rune {
+	if k.has(shift) {
+		return unicode.ToUpper(k.char)
 	}
-	text := string(r)
-	switch {
-	case k.char == '\t' && k.modifiers&shift != 0:
-		text = "\x1b[Z"
-	case k.char == '\r' && modes.NewLine:
-		text = "\r\n"
-	}
-	if k.modifiers&alt != 0 {
-		return "\x1b" + text
-	}
-	return text
+	return k.char
+}
+
+// typesText reports whether the key puts a character into a text field.
+func (k Key) typesText() bool { return unicode.IsGraphic(k.char) && !k.has(ctrl|alt|super) }
+
+// isPlainText reports whether the key is no more than a character of text.
+// Shift+Space is more: it has a code of its own in both protocols.
+func (k Key) isPlainText() bool {
+	shiftSpace := k.char == ' ' && k.has(shift)
+	return k.typesText() && !shiftSpace && k.extra == 0
 }

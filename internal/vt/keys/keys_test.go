@@ -29,7 +29,7 @@ func TestEncode(t *testing.T) {
 }
 
 func TestUnknownKeys(t *testing.T) {
-	for _, name := range []string{"", "Entr", "F13", "Ctrl+", "Hyper+x", "Ctrl+1", "ab", "\n", "\xff"} {
+	for _, name := range []string{"", "Entr", "F25", "KP10", "Ctrl+", "Hyper+x", "ab", "\n", "\xff"} {
 		if _, err := Parse(name); err == nil || !strings.Contains(err.Error(), "unknown key") {
 			t.Errorf("%q: got %v", name, err)
 		}
