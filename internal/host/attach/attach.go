@@ -7,10 +7,8 @@ package attach
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -31,7 +29,8 @@ const (
 type Options struct {
 	Folder host.Folder
 	ID     string
-	// DetachKeys is the bytes that end the attachment. They do not reach the program.
+	// DetachKeys is the keys that end the attachment, in their legacy codes. They
+	// count in whatever form the terminal sends them, and do not reach the program.
 	DetachKeys string
 	// Resize makes the session follow the size of the terminal.
 	Resize bool
@@ -104,26 +103,5 @@ func (o Options) deliver(typed <-chan string, done chan<- struct{}) {
 	for keys := range typed {
 		input := host.Input{Kind: host.Forward, Data: []byte(keys)}
 		_, _ = o.Folder.Call(o.ID, host.Request{Op: host.OpAct, Inputs: []host.Input{input}, Timeout: sendTimeout}) // as above
-	}
-}
-
-// readKeys holds back what may be the start of the detach keys.
-func readKeys(in io.Reader, detach string, typed chan<- string) error {
-	defer close(typed)
-	for buf, held := make([]byte, 4096), ""; ; {
-		n, err := in.Read(buf)
-		keys, _, detached := strings.Cut(held+string(buf[:n]), detach)
-		held = ""
-		for i := len(detach) - 1; i > 0 && held == "" && !detached; i-- {
-			if rest, ok := strings.CutSuffix(keys, detach[:i]); ok {
-				keys, held = rest, detach[:i]
-			}
-		}
-		if keys != "" && len(typed) < cap(typed) {
-			typed <- keys
-		}
-		if detached || err != nil {
-			return errDetached
-		}
 	}
 }

@@ -55,7 +55,37 @@ func (v *view) switchModes(to term.Modes) (out []byte) {
 		set(v.modes.Mouse, v.modes.Mouse != 0, false)
 		set(to.Mouse, false, to.Mouse != 0)
 	}
+	out = appendKeyboardModes(out, v.modes, to)
 	v.modes = to
+	return out
+}
+
+// appendKeyboardModes switches the keypad and the two keyboard protocols.
+// It keeps at most one entry on the terminal's stack of kitty flags.
+func appendKeyboardModes(out []byte, from, to term.Modes) []byte {
+	switch {
+	case from.AppKeypad == to.AppKeypad:
+	case to.AppKeypad:
+		out = append(out, "\x1b="...)
+	default:
+		out = append(out, "\x1b>"...)
+	}
+	switch to.ModifyOtherKeys {
+	case from.ModifyOtherKeys:
+	case 0:
+		out = append(out, "\x1b[>4m"...)
+	default:
+		out = fmt.Appendf(out, "\x1b[>4;%dm", to.ModifyOtherKeys)
+	}
+	if from.Kitty == to.Kitty {
+		return out
+	}
+	if from.Kitty != 0 {
+		out = append(out, "\x1b[<u"...)
+	}
+	if to.Kitty != 0 {
+		out = fmt.Appendf(out, "\x1b[>%du", to.Kitty)
+	}
 	return out
 }
 
