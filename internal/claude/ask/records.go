@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strings"
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
@@ -23,7 +24,11 @@ type records struct {
 
 // newRecords must be called before Claude Code starts, so that no earlier turn is taken for its.
 func newRecords(c conversation, dir, prompt string) records {
-	finder := transcript.NewFinder(transcript.Projects(dir), c.id)
+	id := c.id
+	if c.resumed {
+		id = "" // see forksOnResume
+	}
+	finder := transcript.NewFinder(transcript.Projects(dir), id)
 	finder.Mark()
 	return records{conversation: c, finder: finder, dir: cmp.Or(dir, "."), prompt: prompt}
 }
@@ -43,7 +48,16 @@ func (r *records) mayBeOurs(turn *transcript.Turn) bool {
 	if !transcript.SamePrompt(turn.Prompt, r.prompt) {
 		return false
 	}
-	return r.id != "" || turn.Previous != nil && sameFolder(turn.Opening.Dir, r.dir)
+	if !r.resumed || r.id != "" && strings.EqualFold(turn.Opening.SessionID, r.id) {
+		return true
+	}
+	mayHaveChosen := r.id == "" || forksOnResume(turn.Opening.Version)
+	return mayHaveChosen && turn.Previous != nil && sameFolder(turn.Opening.Dir, r.dir)
+}
+
+// forksOnResume reports whether a release may go on in a new session, whichever it was told to resume.
+func forksOnResume(version string) bool {
+	return strings.HasPrefix(version, "1.") || strings.HasPrefix(version, "2.0.")
 }
 
 func sameFolder(a, b string) bool {
