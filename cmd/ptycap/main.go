@@ -8,11 +8,13 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -36,37 +38,16 @@ type options struct {
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
 	Idle    *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
-	Until   *string        `group:"Ending" placeholder:"TEXT" help:"End as soon as TEXT is on the screen, once the steps are done."`
 	Timeout time.Duration  `group:"Ending" default:"60s" help:"The hard limit; 0 is none."`
 	Grace   time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
 
-	stepFlags
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
 	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
-	OptionalSteps bool          `group:"Pacing" help:"Take the steps as far as the program allows; one that is never met is no failure."`
-	Ignore        []string      `group:"Pacing" placeholder:"REGEX" sep:"none" help:"Text that --wait-stable overlooks, such as a clock."`
+	TypeDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
+	OptionalSteps bool          `group:"Pacing" help:"Take the steps as far as the program allows; one that it ends before is no failure."`
+	Ignore        []string      `group:"Pacing" placeholder:"REGEX" sep:"none" help:"Text that a stable screen may change in, such as a clock."`
 
 	Program []string `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
-}
-
-// stepFlags are read back from the parse, which has their order.
-type stepFlags struct {
-	Send       []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Send the bytes as they are. - sends stdin."`
-	Line       []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Send TEXT, then Enter once the program has taken it in."`
-	Paste      []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Paste TEXT, in brackets if the program wants them."`
-	PasteFile  []string `group:"Steps" sep:"none" placeholder:"FILE" help:"Paste the text of a file."`
-	SendEnv    []string `group:"Steps" sep:"none" placeholder:"NAME" help:"Send a variable's value, and keep it out of messages and recordings."`
-	Key        []string `group:"Steps" sep:"none" placeholder:"NAME" help:"Press a key, such as Enter, Down, Ctrl+C, Shift+Tab or F5."`
-	Wait       []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Wait until TEXT is on the screen."`
-	WaitRegex  []string `group:"Steps" sep:"none" placeholder:"RE" help:"Wait until RE matches; ^ and $ match at each line."`
-	WaitGone   []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Wait until TEXT is not on the screen."`
-	WaitStable []string `group:"Steps" sep:"none" placeholder:"D" help:"Wait until the screen's text has not changed for D."`
-	WaitStatus []string `group:"Steps" sep:"none" placeholder:"STATES" help:"Wait until the program reports one of these, such as done,blocked."`
-	WaitTitle  []string `group:"Steps" sep:"none" placeholder:"RE" help:"Wait until the title matches RE."`
-	Expect     []string `group:"Steps" sep:"none" placeholder:"TEXT" help:"Wait for TEXT that is new since the last input."`
-	Sleep      []string `group:"Steps" sep:"none" placeholder:"D" help:"Pause."`
-	Resize     []string `group:"Steps" sep:"none" placeholder:"ROWSxCOLS" help:"Change the size of the screen."`
-	Script     []string `group:"Steps" sep:"none" placeholder:"FILE" help:"Take steps from a file, one a line."`
 }
 
 const examples = `
@@ -80,6 +61,7 @@ func main() {
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptycap", Summary: "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
 		Examples: examples, UsageStatus: statusOwn, FailureStatus: statusOwn, CleansUp: true,
+		Grammar: []kong.Option{kong.Embed(action.Flags(action.Ends, action.Steps, action.Rules).Interface())},
 	}, &options{}))
 }
 
@@ -123,55 +105,22 @@ func (o *options) Run(env *cli.Env) error {
 func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	opts = capture.Options{
 		Spec:   child.Spec{Args: cli.Program(o.Program), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}},
-		Warmup: o.Warmup, StepDelay: o.StepDelay, Timeout: o.Timeout, Grace: o.Grace, Idle: o.Idle, OptionalSteps: o.OptionalSteps,
+		Warmup: o.Warmup, StepDelay: o.StepDelay, TypeDelay: o.TypeDelay, Timeout: o.Timeout, Grace: o.Grace, Idle: o.Idle, OptionalSteps: o.OptionalSteps,
 		Output: env.Stdout, Snapshots: o.Snapshots, Interval: o.Interval, Scrollback: o.Scrollback, Record: o.Record,
-		Notice: env.Warn,
+		Notice: env.Warn, Warn: env.Warn,
 	}
 	if o.Quiet {
 		opts.Notice = func(string) {}
 	}
-	if err := opts.Check(); err != nil {
+	if err := opts.Spec.Check(); err != nil {
 		return opts, err
 	}
-	if min(o.Warmup, o.StepDelay, o.Timeout, o.Grace, o.Interval) < 0 || o.Idle != nil && *o.Idle < 0 || o.Scrollback < 0 {
+	if min(o.Warmup, o.StepDelay, o.TypeDelay, o.Timeout, o.Grace, o.Interval) < 0 || o.Idle != nil && *o.Idle < 0 || o.Scrollback < 0 {
 		return opts, errors.New("a duration or a number of lines cannot be negative")
 	}
-	for _, expr := range o.Ignore {
-		mask, err := session.Regexp(expr)
-		if err != nil {
-			return opts, cli.Usagef("--ignore: %v", err)
-		}
-		opts.Masks = append(opts.Masks, mask)
+	if opts.Ignore, err = match.CompileAll(o.Ignore); err != nil {
+		return opts, cli.Usagef("--ignore: %v", err)
 	}
-	if o.Until != nil {
-		until, err := action.Parse("until", *o.Until)
-		if opts.Until = &until; err != nil {
-			return opts, err
-		}
-	}
-	opts.Steps, err = orderedSteps(env)
+	opts.Plan, err = action.FromFlags(env.Parsed)
 	return opts, err
-}
-
-func orderedSteps(env *cli.Env) (all []action.Step, err error) {
-	used := map[string]int{}
-	for _, part := range env.Parsed.Path {
-		flag := part.Flag
-		if flag == nil || flag.Group == nil || flag.Group.Key != "Steps" {
-			continue
-		}
-		text := flag.Target.Index(used[flag.Name]).String()
-		used[flag.Name]++
-		more := make([]action.Step, 1)
-		if flag.Name == "script" {
-			more, err = action.Load(text)
-		} else {
-			more[0], err = action.Parse(flag.Name, text)
-		}
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, more...)
-	}
-	return all, nil
 }

@@ -45,6 +45,9 @@ func (c *client) call(request host.Request) (id string, response host.Response, 
 	if id, err = c.id(nil); err == nil {
 		response, err = c.folder.Call(id, request)
 	}
+	for _, notice := range response.Notices {
+		c.Warn(notice)
+	}
 	return id, response, err
 }
 

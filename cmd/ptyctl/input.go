@@ -2,43 +2,51 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/keys"
 )
 
-// maxScroll bounds the request that one command makes.
-const maxScroll = 10000
-
 // conditions are the flags of every command that sends input.
 type conditions struct {
-	If      *string  `placeholder:"TEXT" help:"Send only if TEXT is on the screen."`
-	Wait    *string  `placeholder:"TEXT" help:"Then wait for TEXT that is new, and print the screen."`
-	Regex   bool     `help:"The texts of --if and --wait are regular expressions."`
-	Timeout duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
+	If         *string  `placeholder:"TEXT" help:"Send only if TEXT is on the screen."`
+	Wait       *string  `xor:"wait" placeholder:"TEXT" help:"Then wait for TEXT that is new, and print the screen."`
+	WaitStatus *string  `xor:"wait" placeholder:"STATES" help:"Then wait for the program to report one of these, and print the screen."`
+	WaitTitle  *string  `xor:"wait" placeholder:"RE" help:"Then wait for the title to match, and print the screen."`
+	Regex      bool     `help:"The texts of --if and --wait are regular expressions."`
+	Timeout    duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
 }
 
 func (o conditions) send(c *client, inputs ...host.Input) error {
-	request := host.Request{Op: host.OpAct, Inputs: inputs, Timeout: o.Timeout.Duration}
-	for _, text := range []*string{o.If, o.Wait} {
-		if text == nil {
-			continue
-		}
-		if _, err := (host.Text{Text: *text, Regex: o.Regex}).Pattern(); err != nil {
+	return o.act(c, host.Request{Inputs: inputs})
+}
+
+func (o conditions) act(c *client, request host.Request) error {
+	request.Op, request.Timeout = host.OpAct, o.Timeout.Duration
+	if o.If != nil {
+		request.If = &host.Text{Text: *o.If, Regex: o.Regex}
+		if _, err := match.Compile(*o.If, o.Regex); err != nil {
 			return cli.Usagef("%v", err)
 		}
 	}
-	if o.If != nil {
-		request.If = &host.Text{Text: *o.If, Regex: o.Regex}
-	}
-	if o.Wait != nil {
+	switch {
+	case o.Wait != nil:
 		request.Wait = &host.Wait{Goal: host.New, Text: host.Text{Text: *o.Wait, Regex: o.Regex}}
+	case o.WaitStatus != nil:
+		request.Wait = &host.Wait{Goal: host.Status, Text: host.Text{Text: *o.WaitStatus}}
+	case o.WaitTitle != nil:
+		request.Wait = &host.Wait{Goal: host.Title, Text: host.Text{Text: *o.WaitTitle}}
 	}
+	request.Show = request.Wait != nil && len(request.Steps) > 0
 	return c.act(request, true)
 }
 
@@ -50,6 +58,10 @@ func (o textArgument) data() ([]byte, error) {
 	if o.Text != "-" {
 		return []byte(o.Text), nil
 	}
+	return readStdin()
+}
+
+func readStdin() ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, host.MaxText+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read stdin: %w", cli.Cause(err))
@@ -61,18 +73,34 @@ func (o textArgument) data() ([]byte, error) {
 
 type typeCommand struct {
 	textArgument
-	Enter bool `help:"Then press Enter, once the program has taken the text in."`
+	Enter     bool          `help:"Then press Enter."`
+	Env       bool          `help:"The text names a variable. Type its value, and keep that out of messages and recordings."`
+	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character."`
 	conditions
 }
 
 func (o *typeCommand) run(c *client) error {
+	request := host.Request{TypeDelay: o.TypeDelay}
+	if o.Env {
+		secret, err := action.Parse("send-env", o.Text)
+		if err != nil {
+			return cli.Usagef("--env %s: %v", o.Text, errors.Unwrap(err))
+		}
+		request.Steps = []action.Action{secret}
+		if o.Enter {
+			request.Steps = append(request.Steps, action.New("key", "Enter"))
+		}
+		return o.act(c, request)
+	}
 	data, err := o.data()
 	if err != nil {
 		return err
-	} else if o.Enter {
-		return o.send(c, host.Input{Kind: host.Line, Data: data})
 	}
-	return o.send(c, host.Input{Kind: host.Type, Data: data})
+	request.Inputs = []host.Input{{Kind: host.Type, Data: data}}
+	if o.Enter {
+		request.Inputs[0].Kind = host.Line
+	}
+	return o.act(c, request)
 }
 
 type pasteCommand struct {
@@ -125,8 +153,8 @@ type scrollCommand struct {
 
 func (o *scrollCommand) run(c *client) error {
 	amount := *cmp.Or(o.Amount, new(1))
-	if amount < 1 || amount > maxScroll {
-		return cli.Usagef("the amount must be from 1 to %d, not %d", maxScroll, amount)
+	if amount < 1 || amount > action.MaxScroll {
+		return cli.Usagef("the amount must be from 1 to %d, not %d", action.MaxScroll, amount)
 	}
 	return o.send(c, slices.Repeat([]host.Input{{Kind: host.Scroll, Name: o.Direction, Row: o.Row, Col: o.Col}}, amount)...)
 }

@@ -11,7 +11,7 @@ import (
 	"terminal-capture/internal/format/picture"
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -32,6 +32,13 @@ func (o *screenshotCommand) run(c *client) error {
 	isPicture := c.format == "svg" || c.format == "png"
 	if c.format == "png" && cli.IsTerminal(os.Stdout) {
 		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
+	}
+	if c.format == "text" && !o.RetainANSI && !o.IncludeCursor {
+		_, response, err := c.call(host.Request{Op: host.OpText})
+		if err == nil {
+			_, err = io.WriteString(c.Stdout, *response.Text)
+		}
+		return err
 	}
 	id, response, shown, err := c.look()
 	if err != nil {
@@ -77,7 +84,7 @@ type findCommand struct {
 }
 
 func (o *findCommand) run(c *client) error {
-	pattern, err := host.Text{Text: o.Text, Regex: o.Regex}.Pattern()
+	pattern, err := match.Compile(o.Text, o.Regex)
 	if err != nil {
 		return cli.Usagef("%v", err)
 	}
@@ -87,8 +94,8 @@ func (o *findCommand) run(c *client) error {
 	}
 	found := struct {
 		Found bool `json:"found"`
-		*session.Place
-		Matches []session.Place `json:"matches"`
+		*match.Place
+		Matches []match.Place `json:"matches"`
 	}{Matches: pattern.Locate(shown)}
 	var text strings.Builder
 	for i, place := range found.Matches {

@@ -4,13 +4,13 @@ package main
 import (
 	"errors"
 	"os"
-	"slices"
-	"strings"
+	"reflect"
 
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
+	"terminal-capture/internal/pty/action"
 )
 
 // The statuses that sysexits.h and env(1) give these failures.
@@ -35,12 +35,7 @@ type options struct {
 // grammar returns the commands. Modelling them all takes kong as long as the
 // rest of a run, so if the arguments name one, it is the only one.
 func grammar(args []string) (all []kong.Option) {
-	for len(args) > 0 && strings.HasPrefix(args[0], "-") {
-		if slices.Contains([]string{"-s", "--session", "-f", "--format"}, args[0]) && len(args) > 1 {
-			args = args[1:]
-		}
-		args = args[1:]
-	}
+	named := commandOf(args)
 	for _, c := range []struct {
 		name, help string
 		flags      command
@@ -55,15 +50,22 @@ func grammar(args []string) (all []kong.Option) {
 		{"click", "Click a cell, in a program that has turned the mouse on.", new(clickCommand)},
 		{"scroll", "Turn the mouse wheel, or without a mouse press an arrow key.", new(scrollCommand)},
 		{"wait", "Wait for a text, a stable screen or the program's exit.", new(waitCommand)},
+		{"do", "Take several of ptycap's steps in one call, and print the screen.", new(doCommand)},
 		{"resize", "Change the size of the screen.", new(resizeCommand)},
 		{"restart", "End the program and run it again, in the same session.", new(restartCommand)},
 		{"kill", "End the session and all its processes.", new(killCommand)},
 		{"sessions", "List and manage sessions.", new(sessionsCommand)},
 		{"daemon", "For scripts that were written for agent-tui.", new(daemonCommand)},
 	} {
-		if all = append(all, kong.DynamicCommand(c.name, c.help, "", c.flags)); len(args) > 0 && args[0] == c.name {
-			return all[len(all)-1:]
+		flags := reflect.ValueOf(c.flags)
+		if c.name == "do" {
+			flags = action.WithFlags(c.flags, action.Steps)
 		}
+		option := kong.DynamicCommand(c.name, c.help, "", flags.Interface())
+		if c.name == named {
+			return []kong.Option{option}
+		}
+		all = append(all, option)
 	}
 	return all
 }
@@ -72,6 +74,7 @@ const examples = `
   id=$(ptyctl run -- python3 -q)
   ptyctl -s "$id" wait '>>>'
   ptyctl -s "$id" type --enter '6*7' --wait '>>>'
+  ptyctl -s "$id" do --line 'x = 5' --expect '>>>' --line 'x * x' --expect '>>>'
   ptyctl -s "$id" screenshot --format svg > python.svg
   ptyctl -s "$id" kill
 `
@@ -83,12 +86,9 @@ func main() {
 		}
 		return
 	}
-	if quickScreenshot(os.Args[1:]) {
-		return
-	}
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptyctl", Summary: "Keep a terminal program open, to look at it, act on it and wait for it.",
-		Examples: examples, UsageStatus: statusUsage, Grammar: grammar(os.Args[1:]), Streams: streams,
+		Examples: examples, UsageStatus: statusUsage, Args: phraseLast(os.Args[1:]), Grammar: grammar(os.Args[1:]), Streams: streams,
 	}, &options{}))
 }
 
@@ -119,7 +119,7 @@ func (o *options) Run(env *cli.Env) (err error) {
 	if env.Parsed.Selected() == nil {
 		return cli.Usagef("expected a command, such as run or screenshot; see ptyctl --help")
 	}
-	selected, ok := env.Parsed.Selected().Target.Addr().Interface().(command)
+	selected, ok := action.Own(env.Parsed.Selected().Target).Interface().(command)
 	if _, draws := selected.(*screenshotCommand); !ok || !draws && c.format != "text" && c.format != "json" {
 		return cli.Usagef("--format %s is for screenshot alone", c.format)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ type runCommand struct {
 	Env        []string      `placeholder:"K=V" sep:"none" help:"Set a variable for the program."`
 	Scrollback int           `default:"10000" help:"Lines above the screen that capture gives."`
 	TTL        time.Duration `name:"ttl" default:"24h" help:"End the session after this long without a command; 0 is never."`
+	Record     string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
 	Program    []string      `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
 }
 
@@ -37,6 +39,11 @@ func (o *runCommand) run(c *client) error {
 		return cli.Usagef("%v", err)
 	} else if o.Scrollback < 0 || o.TTL < 0 {
 		return cli.Usagef("--scrollback and --ttl cannot be negative")
+	}
+	if o.Record != "" {
+		if opts.Record, err = filepath.Abs(o.Record); err != nil {
+			return err
+		}
 	}
 	id, pid, err := c.folder.Launch(opts)
 	if failure, ok := errors.AsType[*host.Error](err); ok && failure.Class == host.NotFound && strings.Contains(args[0], " ") {

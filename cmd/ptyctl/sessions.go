@@ -105,6 +105,9 @@ func (o *attachCommand) run(c *client) (err error) {
 	opts := attach.Options{Folder: c.folder, Resize: o.Resize}
 	for _, name := range o.DetachKeys {
 		key, err := keys.Parse(strings.Replace(name, "ctrl-", "ctrl+", 1))
+		if err == nil {
+			err = key.Check(term.Modes{})
+		}
 		if err != nil {
 			return cli.Usagef("--detach-keys: %v", err)
 		}

@@ -11,7 +11,8 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/secret"
 )
 
 // A duration is one of Go's, or a bare number of milliseconds.
@@ -37,36 +38,52 @@ type waitCommand struct {
 	For     duration `default:"300ms" help:"How long a stable screen has not changed."`
 	Ignore  []string `placeholder:"REGEX" sep:"none" help:"Text that --stable overlooks, such as a clock."`
 	Exit    bool     `xor:"goal" help:"Wait until the program ends, and print its exit status."`
+	Status  *string  `xor:"goal" aliases:"wait-status" placeholder:"STATES" help:"Wait until the program reports one of these, such as done,blocked."`
+	Title   *string  `xor:"goal" aliases:"wait-title" placeholder:"RE" help:"Wait until the title matches RE."`
 	Timeout duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
 	Assert  bool     `help:"Exit 1 if the wait is not met, even when run as agent-tui."`
 }
 
 func (o *waitCommand) run(c *client) error {
 	wait := &host.Wait{Goal: host.Present}
-	for goal, chosen := range map[host.Goal]bool{host.Gone: o.Gone, host.New: o.New, host.Stable: o.Stable, host.Exit: o.Exit} {
-		if chosen {
-			wait.Goal = goal
-		}
-	}
-	var err error
 	switch {
-	case (o.Text != nil) == (o.Stable || o.Exit):
-		return cli.Usagef("wait needs one of: a text, --stable, --exit")
+	case o.Gone:
+		wait.Goal = host.Gone
+	case o.New:
+		wait.Goal = host.New
+	case o.Stable:
+		wait = &host.Wait{Goal: host.Stable, For: o.For.Duration, Ignore: o.Ignore}
+	case o.Exit:
+		wait.Goal = host.Exit
+	case o.Status != nil:
+		wait = &host.Wait{Goal: host.Status, Text: host.Text{Text: *o.Status}}
+	case o.Title != nil:
+		wait = &host.Wait{Goal: host.Title, Text: host.Text{Text: *o.Title}}
+	}
+	needsText := wait.Goal == host.Present || o.Gone || o.New
+	switch {
+	case needsText != (o.Text != nil):
+		return cli.Usagef("wait needs one of: a text, --stable, --exit, --status, --title")
 	case len(o.Ignore) > 0 && !o.Stable:
 		return cli.Usagef("--ignore is for --stable")
-	case o.Text != nil:
+	case needsText:
 		wait.Text = host.Text{Text: *o.Text, Regex: o.Regex}
-		_, err = wait.Pattern()
-	case o.Stable:
-		wait.For, wait.Ignore = o.For.Duration, o.Ignore
-		for i := 0; i < len(o.Ignore) && err == nil; i++ {
-			_, err = session.Regexp(o.Ignore[i])
-		}
-	}
-	if err != nil {
-		return cli.Usagef("%v", err)
 	}
 	return c.act(host.Request{Op: host.OpAct, Wait: wait, Timeout: o.Timeout.Duration}, o.Assert || filepath.Base(os.Args[0]) != "agent-tui")
+}
+
+func checkWait(wait *host.Wait) error {
+	if wait == nil {
+		return nil
+	}
+	a, err := wait.Action()
+	if err == nil {
+		err = a.Check()
+	}
+	if err == nil {
+		_, err = match.CompileAll(wait.Ignore)
+	}
+	return err
 }
 
 // An actResult is the JSON of a command that sends or waits.
@@ -81,17 +98,21 @@ type waitResult struct {
 	Found   bool         `json:"found"`
 	Elapsed int64        `json:"elapsed_ms"`
 	Outcome host.Outcome `json:"outcome"`
+	Match   *string      `json:"match,omitempty"`
 }
 
 // act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
 func (c *client) act(request host.Request, mustMeet bool) error {
+	if err := checkWait(request.Wait); err != nil {
+		return cli.Usagef("%v", err)
+	}
 	id, response, problem := c.call(request)
 	if problem != nil && response.Text == nil {
 		return problem
 	}
 	r, text := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode}, ""
 	if response.Outcome != "" {
-		r.waitResult = &waitResult{response.Outcome == host.Met, response.Elapsed.Milliseconds(), response.Outcome}
+		r.waitResult = &waitResult{response.Outcome == host.Met, response.Elapsed.Milliseconds(), response.Outcome, response.Match}
 		problem = unmet(request, response)
 	}
 	if response.Text != nil {
@@ -103,7 +124,13 @@ func (c *client) act(request host.Request, mustMeet bool) error {
 		}
 		return report(c, r, text)
 	}
-	if r.Error = problem.Error(); mustMeet {
+	var secrets secret.Set
+	for _, step := range request.Steps {
+		secrets.Add(step.Secret())
+	}
+	problem = errors.New(secrets.Mask(problem.Error()))
+	r.Error = problem.Error()
+	if mustMeet {
 		c.Fail(problem)
 	} else {
 		c.Warn(r.Error)
@@ -115,17 +142,26 @@ func (c *client) act(request host.Request, mustMeet bool) error {
 }
 
 func unmet(request host.Request, response host.Response) error {
-	wanted := map[host.Goal]string{
-		host.Present: "%q", host.New: "a new %q", host.Gone: "%q to go", host.Stable: "a stable screen%.0s", host.Exit: "the program to end%.0s",
-	}[request.Wait.Goal]
-	wanted = fmt.Sprintf(wanted, request.Wait.Text.Text)
-	switch {
+	if response.Outcome == host.Met {
+		return nil
+	}
+	switch wanted := wanted(request, response.Step); {
 	case response.Outcome == host.TimedOut:
 		return fmt.Errorf("timed out after %v, waiting for %s; the session is still open", request.Timeout, wanted)
 	case response.Outcome == host.Exited && response.ExitCode != nil:
 		return fmt.Errorf("the program ended with status %d, while waiting for %s", *response.ExitCode, wanted)
-	case response.Outcome != host.Met:
+	default:
 		return errors.New("the program was killed, while waiting for " + wanted)
 	}
-	return nil
+}
+
+func wanted(request host.Request, step int) string {
+	if request.Wait == nil {
+		return fmt.Sprintf("step %d (%v)", step, request.Steps[step-1])
+	}
+	form := map[host.Goal]string{
+		host.Present: "%q", host.New: "a new %q", host.Gone: "%q to go", host.Stable: "a stable screen%.0s", host.Exit: "the program to end%.0s",
+		host.Status: "the status %q", host.Title: "a title that matches %q",
+	}[request.Wait.Goal]
+	return fmt.Sprintf(form, request.Wait.Text.Text)
 }

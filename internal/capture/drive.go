@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
-	"terminal-capture/internal/vt/screen"
 )
 
 // errIdle ends the wait for --until when --idle comes first.
@@ -16,49 +14,50 @@ var errIdle = errors.New("idle")
 
 // drive runs the steps, and then waits for the end.
 func (r *run) drive(ctx context.Context) (status int, err error) {
-	stage := action.Stage{Session: r.session, Masks: r.Masks, Resize: func(size screen.Size) error {
-		return errors.Join(r.recorder.resize(size), r.session.Resize(size))
-	}}
+	runner := r.runner()
+	if err := r.takeSteps(ctx, runner); err != nil {
+		return 0, err
+	}
+	if r.Until != nil {
+		r.pending = r.Until.String()
+		return r.awaitUntil(ctx, runner)
+	}
+	r.pending = "the program to end"
+	return r.awaitEnd(ctx)
+}
+
+func (r *run) takeSteps(ctx context.Context, runner *action.Runner) (err error) {
 	if r.Warmup > 0 {
 		r.session.SkipStart()
 	}
 	unsent := false
 	for i, step := range r.Steps {
-		if r.OptionalSteps && ctx.Err() != nil {
-			break
-		}
 		r.pending = fmt.Sprintf("step %d (%v)", i+1, step)
 		pause := r.StepDelay
 		if i == 0 {
 			pause = r.Warmup
 		}
 		if pause > 0 {
-			err = r.session.Sleep(ctx, pause)
-		}
-		if err == nil {
-			err = step.Run(ctx, stage)
-		}
-		switch ended := errors.Is(err, session.ErrEnded); {
-		case r.OptionalSteps && (ended || ctx.Err() != nil):
-			err = nil
-		case ended && !step.Waits:
-			if !unsent {
-				r.Notice("the program ended before " + r.pending)
+			if err := r.session.Sleep(ctx, pause); err != nil {
+				return err
 			}
-			unsent, err = true, nil
+		}
+		_, err := runner.Run(ctx, step)
+		switch ended := errors.Is(err, session.ErrEnded); {
+		case ended && r.OptionalSteps:
+		case ended && !step.Waits():
+			if !unsent {
+				r.notice("the program ended before " + r.pending)
+			}
+			unsent = true
 		case err != nil:
-			return 0, err
+			return err
 		}
 	}
-	if r.Until != nil {
-		r.pending = r.Until.String()
-		return 0, r.awaitUntil(ctx, stage)
-	}
-	r.pending = "the program to end"
-	return r.awaitEnd(ctx)
+	return nil
 }
 
-func (r *run) awaitUntil(ctx context.Context, stage action.Stage) error {
+func (r *run) awaitUntil(ctx context.Context, runner *action.Runner) (status int, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if r.Idle != nil && *r.Idle > 0 {
@@ -68,12 +67,15 @@ func (r *run) awaitUntil(ctx context.Context, stage action.Stage) error {
 			}
 		}()
 	}
-	err := r.Until.Run(ctx, stage)
+	_, err = runner.Run(ctx, *r.Until)
 	if errors.Is(err, errIdle) {
-		r.Notice(fmt.Sprintf("--idle ended the capture before %v was met", r.Until))
-		return nil
+		r.notice(fmt.Sprintf("--idle ended the capture before %v was met", r.Until))
+		return 0, nil
 	}
-	return err
+	if r.Until.Name == "until-stable" { // the screen of a program that has failed is stable too
+		status, _ = r.session.ExitStatus()
+	}
+	return status, err
 }
 
 // idle returns when the program has been silent for --idle, or by default has finished its turn.
@@ -91,6 +93,7 @@ func (r *run) idle(ctx context.Context) error {
 		}
 		return err
 	case *r.Idle > 0:
+		r.session.AwaitReaction(ctx)
 		return r.session.AwaitSilence(ctx, *r.Idle)
 	}
 	select {
@@ -107,14 +110,4 @@ func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
 		return status, nil
 	}
 	return 0, err
-}
-
-// LastLines returns as much of a screen's text as explains a failure: its last lines that are not blank.
-func LastLines(text string) (lines []string) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \n"); line != "" {
-			lines = append(lines, strings.TrimRight(fmt.Sprintf("%.*s", shownWidth, line), " "))
-		}
-	}
-	return lines[max(len(lines)-shownLines, 0):]
 }

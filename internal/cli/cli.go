@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -110,11 +109,7 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	if args == nil {
 		args = os.Args[1:]
 	}
-	if e.Parsed, err = parser.Parse(args); err != nil && !helped {
-		if parsed, retryErr := parser.Parse(phraseLast(args)); retryErr == nil {
-			e.Parsed, err = parsed, nil
-		}
-	}
+	e.Parsed, err = parser.Parse(args)
 	switch {
 	case helped:
 		_, err = fmt.Fprintf(e.Stdout, "\nExamples:\n%s\n", strings.Trim(e.tool.Examples, "\n"))
@@ -128,18 +123,6 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 		return true, nil
 	}
 	return false, err
-}
-
-// phraseLast moves an argument such as "-- INSERT --", which no flag can be, to behind a "--".
-func phraseLast(args []string) []string {
-	at := slices.IndexFunc(args, func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return strings.HasPrefix(name, "-") && strings.Contains(name, " ")
-	})
-	if at < 0 || slices.Contains(args, "--") {
-		return args
-	}
-	return slices.Concat(args[:at], args[at+1:], []string{"--", args[at]})
 }
 
 // given returns the value of a flag if it is on the command line, even one

@@ -4,143 +4,172 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
+	"strconv"
 	"time"
 
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
-	"terminal-capture/internal/vt/keys"
 )
 
-// act sends a request's inputs, and then waits. Whatever goes wrong, the screen comes back.
-func act(ctx context.Context, program *session.Session, request Request) (Response, error) {
+// act carries out a request's actions. Whatever goes wrong, the screen comes back.
+func (s *server) act(ctx context.Context, program *session.Session, request Request) (Response, error) {
+	var response Response
+	actions, runner, err := s.prepare(program, request)
+	if err != nil {
+		return response, err
+	}
+	runner.Notice = func(_ action.Action, message string) { response.Notices = append(response.Notices, message) }
 	start := time.Now()
 	limited, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
-	if len(request.Inputs) > 0 {
-		switch err := sendInputs(limited, program, request); {
-		case errors.Is(err, context.DeadlineExceeded):
-			return glance(ctx, program), fmt.Errorf("the program had not taken the input after %v", request.Timeout)
-		case errors.Is(err, session.ErrNotShown):
-			return glance(ctx, program), fmt.Errorf("nothing was sent: %q is not on the screen", request.If.Text)
-		case err != nil:
-			return glance(ctx, program), err
+	for i, a := range actions {
+		matched, err := runner.Run(limited, a)
+		if a.Waits() {
+			response.Match, response.Outcome = &matched, outcomeOf(err)
+		}
+		if err == nil {
+			continue
+		}
+		response.Match, response.Step, response.Elapsed = nil, i+1, time.Since(start)
+		response.Text = new(excerpt(ctx, program))
+		if a.Waits() && response.Outcome != "" {
+			return describe(program, response), nil
+		}
+		response.Outcome = ""
+		return response, errors.New(program.Mask(explainFailure(err, request, actions[:i+1])))
+	}
+	response.Elapsed = time.Since(start)
+	if request.Show || request.Wait != nil && len(request.Inputs) > 0 {
+		response.Text = new(visibleText(ctx, program, !actions[len(actions)-1].Waits()))
+	}
+	return describe(program, response), nil
+}
+
+func (s *server) prepare(program *session.Session, request Request) ([]action.Action, *action.Runner, error) {
+	actions, err := request.actions()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, a := range actions {
+		if err := a.Check(); errors.Is(err, action.ErrUnknown) {
+			return nil, nil, mismatch("it has no step %q", a.Name)
+		} else if err != nil {
+			return nil, nil, err
 		}
 	}
-	if request.Wait == nil {
-		return describe(program), nil
+	runner := &action.Runner{Session: program, TypeDelay: request.TypeDelay, Resized: s.recorder.Resize}
+	ignore := request.Ignore
+	if request.Wait != nil {
+		ignore = slices.Concat(ignore, request.Wait.Ignore)
 	}
-	outcome := Met
-	switch err := request.Wait.run(limited, program); {
+	runner.Ignore, err = match.CompileAll(ignore)
+	return actions, runner, err
+}
+
+func outcomeOf(err error) Outcome {
+	switch {
+	case err == nil:
+		return Met
 	case errors.Is(err, context.DeadlineExceeded):
-		outcome = TimedOut
+		return TimedOut
 	case errors.Is(err, session.ErrEnded):
-		outcome = Exited
-	case err != nil:
-		return Response{}, err
+		return Exited
 	}
-	elapsed, response := time.Since(start), describe(program)
-	if outcome != Met || len(request.Inputs) > 0 {
-		response.Text = glance(ctx, program).Text
-	}
-	response.Outcome, response.Elapsed = outcome, elapsed
-	return response, nil
+	return ""
 }
 
-// Pattern compiles the text.
-func (t Text) Pattern() (session.Pattern, error) {
+// explainFailure says why the last of the actions, which is no wait, has failed.
+func explainFailure(err error, request Request, taken []action.Action) string {
+	last := len(taken) - 1
+	message := err.Error()
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && taken[last].Types():
+		message = fmt.Sprintf("the program had not taken the input after %v", request.Timeout)
+	case errors.Is(err, context.DeadlineExceeded):
+		message = fmt.Sprintf("timed out after %v", request.Timeout)
+	case errors.Is(err, session.ErrNotShown):
+		message = fmt.Sprintf("nothing was sent: %q is not on the screen", taken[last-1].Text)
+	}
+	if len(request.Steps) > 1 {
+		return fmt.Sprintf("step %d (%v): %s", last+1, taken[last], message)
+	}
+	return message
+}
+
+// actions parses a request into the one vocabulary.
+func (r Request) actions() (all []action.Action, err error) {
+	if r.If != nil {
+		all = append(all, r.If.action("if"))
+	}
+	for _, input := range r.Inputs {
+		a, err := input.action()
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, a)
+	}
+	all = append(all, r.Steps...)
+	if r.Wait != nil {
+		a, err := r.Wait.Action()
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, a)
+	}
+	if len(all) == 0 {
+		return nil, errors.New("there is no step to take")
+	}
+	return all, nil
+}
+
+func (t Text) action(name string) action.Action {
 	if t.Regex {
-		return session.Regexp(t.Text)
+		name += "-regex"
 	}
-	return session.Literal(t.Text)
+	return action.New(name, t.Text)
 }
 
-func (w *Wait) run(ctx context.Context, program *session.Session) error {
+// Action returns the wait as an action.
+func (w *Wait) Action() (action.Action, error) {
 	switch w.Goal {
-	case Exit:
-		if err := program.Sleep(ctx, math.MaxInt64); describe(program).ExitCode == nil {
-			return errors.Join(err, session.ErrEnded) // it is being killed
-		}
-		return nil
+	case Present:
+		return w.action("wait"), nil
+	case New:
+		return w.action("expect"), nil
+	case Gone:
+		return w.action("wait-gone"), nil
 	case Stable:
-		masks := make([]session.Pattern, len(w.Ignore))
-		for i, expr := range w.Ignore {
-			var err error
-			if masks[i], err = session.Regexp(expr); err != nil {
-				return err
-			}
-		}
-		return program.WaitStable(ctx, w.For, masks)
-	case Present, New, Gone:
-		pattern, err := w.Pattern()
-		if err != nil {
-			return err
-		}
-		return program.Wait(ctx, map[Goal]session.Goal{Present: session.Present, New: session.New, Gone: session.Gone}[w.Goal], pattern)
+		return action.New("wait-stable", w.For.String()), nil
+	case Exit:
+		return action.New("wait-exit", ""), nil
+	case Status:
+		return action.New("wait-status", w.Text.Text), nil
+	case Title:
+		return action.New("wait-title", w.Text.Text), nil
 	}
-	return mismatch("it cannot wait for %q", w.Goal)
+	return action.Action{}, mismatch("it cannot wait for %q", w.Goal)
 }
 
-func sendInputs(ctx context.Context, program *session.Session, request Request) error {
-	var only *session.Pattern
-	if request.If != nil {
-		pattern, err := request.If.Pattern()
-		if only = &pattern; err != nil {
-			return err
+func (in Input) action() (action.Action, error) {
+	place := func(n *int) string {
+		if n == nil {
+			return ""
 		}
+		return strconv.Itoa(*n)
 	}
-	var all []session.Input
-	for _, input := range request.Inputs {
-		more, err := input.translate(ctx, program)
-		if err != nil {
-			return err
-		}
-		all = append(all, more...)
-	}
-	return program.Send(ctx, only, all...)
-}
-
-func (in Input) translate(ctx context.Context, program *session.Session) ([]session.Input, error) {
 	switch in.Kind {
 	case Type:
-		return []session.Input{session.Text(string(in.Data))}, nil
-	case Paste:
-		return []session.Input{session.Paste(string(in.Data))}, nil
-	case Line:
-		return session.Line(string(in.Data)), nil
-	case Forward:
-		return []session.Input{session.Forward(string(in.Data))}, nil
+		return action.Action{Name: "send", Text: in.Data}, nil
+	case Paste, Line, Forward:
+		return action.Action{Name: string(in.Kind), Text: in.Data}, nil
 	case Key:
-		key, err := keys.Parse(in.Name)
-		return []session.Input{session.Key(key)}, err
-	case Click, Scroll:
-		return in.mouse(ctx, program)
+		return action.New("key", in.Name), nil
+	case Click:
+		return action.New("click", fmt.Sprintf("%s,%s,%s", place(in.Row), place(in.Col), in.Name)), nil
+	case Scroll:
+		return action.New("scroll", fmt.Sprintf("%s,1,%s,%s", in.Name, place(in.Row), place(in.Col))), nil
 	}
-	return nil, mismatch("it cannot send %q", in.Kind)
-}
-
-// mouse turns the wheel into arrow keys for a program that has not turned the mouse on, as terminals do.
-func (in Input) mouse(ctx context.Context, program *session.Session) ([]session.Input, error) {
-	if err := program.AwaitStart(ctx); err != nil {
-		return nil, err
-	}
-	buttons := map[string]keys.Button{"left": keys.Left, "middle": keys.Middle, "right": keys.Right}
-	if in.Kind == Scroll {
-		if program.Modes().Mouse == 0 {
-			return Input{Kind: Key, Name: in.Name}.translate(ctx, program)
-		}
-		buttons = map[string]keys.Button{"up": keys.WheelUp, "down": keys.WheelDown, "left": keys.WheelLeft, "right": keys.WheelRight}
-	}
-	button, ok := buttons[in.Name]
-	if !ok {
-		return nil, mismatch("it has no button %q", in.Name)
-	}
-	size := program.Size()
-	row, col := size.Rows/2, size.Cols/2
-	if in.Row != nil {
-		row = *in.Row
-	}
-	if in.Col != nil {
-		col = *in.Col
-	}
-	return []session.Input{session.Click(button, row, col)}, nil
+	return action.Action{}, mismatch("it cannot send %q", in.Kind)
 }

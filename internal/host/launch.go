@@ -21,15 +21,16 @@ type Options struct {
 	ID         string // or "" for a random one
 	Scrollback int
 	TTL        time.Duration // or 0 for none
+	Record     string        // the absolute path of an asciicast file to write, or ""
 }
 
 // An order is what a host is told as it starts. JSON would alter a string that is not UTF-8.
 type order struct {
-	Folder, Dir []byte
-	Args, Env   [][]byte
-	Size        screen.Size
-	Scrollback  int
-	TTL         time.Duration
+	Folder, Dir, Record []byte
+	Args, Env           [][]byte
+	Size                screen.Size
+	Scrollback          int
+	TTL                 time.Duration
 }
 
 func convert[From, To string | []byte](list []From) []To {
@@ -56,7 +57,7 @@ func (f Folder) Launch(opts Options) (id string, pid int, err error) {
 	defer line.Close()
 	var response Response
 	err = json.NewEncoder(line).Encode(order{
-		[]byte(f.path), []byte(dir), convert[string, []byte](opts.Args), convert[string, []byte](opts.Env), opts.Size, opts.Scrollback, opts.TTL,
+		[]byte(f.path), []byte(dir), []byte(opts.Record), convert[string, []byte](opts.Args), convert[string, []byte](opts.Env), opts.Size, opts.Scrollback, opts.TTL,
 	})
 	if err == nil {
 		err = json.NewDecoder(line).Decode(&response)

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/recording"
+	"terminal-capture/internal/pty/secret"
 	"terminal-capture/internal/pty/session"
 )
 
@@ -35,6 +37,7 @@ type server struct {
 	listener *net.UnixListener
 	ttl      time.Duration
 	created  time.Time
+	recorder *recording.Recorder
 
 	end      context.CancelFunc
 	ended    chan struct{} // closed when the program and the files are gone
@@ -47,6 +50,7 @@ type server struct {
 	users   int
 	expiry  *time.Timer
 	closing bool
+	warned  bool            // of a secret in the recording
 	killers []*net.UnixConn // left open, so that each sees this process end
 }
 
@@ -84,7 +88,7 @@ func (s *server) open() (err error) {
 	s.folder, s.ttl = Folder{string(o.Folder)}, o.TTL
 	s.opts = session.Options{
 		Spec:       child.Spec{Args: convert[[]byte, string](o.Args), Env: convert[[]byte, string](o.Env), Dir: string(o.Dir), Size: o.Size},
-		Scrollback: o.Scrollback, Patience: inputPatience,
+		Scrollback: o.Scrollback, Patience: inputPatience, Secrets: new(secret.Set),
 	}
 	if err := s.opts.Check(); err != nil {
 		return err
@@ -92,7 +96,14 @@ func (s *server) open() (err error) {
 	if s.lock, err = s.folder.claim(s.id); err != nil {
 		return err
 	}
-	if s.listener, err = s.folder.listen(s.id + socketSuffix); err == nil {
+	s.recorder, err = recording.New(string(o.Record), o.Size, s.opts.Secrets)
+	if s.recorder != nil {
+		s.opts.Output = s.recorder
+	}
+	if err == nil {
+		s.listener, err = s.folder.listen(s.id + socketSuffix)
+	}
+	if err == nil {
 		err = s.start()
 	}
 	if err == nil {
@@ -118,9 +129,13 @@ func (s *server) start() error {
 
 func (s *server) close() {
 	s.mu.Lock()
-	if s.closing = true; s.session != nil {
+	s.closing = true
+	if s.session != nil {
 		s.endErr = s.session.Stop(child.DefaultGrace)
+		<-s.session.Drained()
+		s.endErr = errors.Join(s.endErr, s.session.OutputErr())
 	}
+	s.endErr = errors.Join(s.endErr, s.recorder.Close())
 	s.mu.Unlock()
 	if err := s.folder.locked(func() error { return s.folder.forget(s.id) }); !errors.Is(err, os.ErrNotExist) {
 		s.endErr = errors.Join(s.endErr, err)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
@@ -20,8 +21,8 @@ type Op string
 const (
 	OpStatus  Op = "status" // does not count as use of the session
 	OpLook    Op = "look"
-	OpText    Op = "text" // see Folder.Text
-	OpAct     Op = "act"  // send Inputs, and then Wait
+	OpText    Op = "text" // the screen as plain text
+	OpAct     Op = "act"  // check If, send Inputs, take Steps, and then Wait
 	OpFollow  Op = "follow"
 	OpResize  Op = "resize"
 	OpRestart Op = "restart"
@@ -37,6 +38,12 @@ type Request struct {
 	If      *Text         `json:"if,omitempty"`
 	Wait    *Wait         `json:"wait,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`
+
+	// Steps can say all that those can. A client uses them only for what those cannot, because an older host refuses them.
+	Steps     []action.Action `json:"steps,omitempty"`
+	Ignore    []string        `json:"ignore,omitempty"`
+	TypeDelay time.Duration   `json:"type_delay,omitempty"`
+	Show      bool            `json:"show,omitempty"` // the screen, afterwards
 
 	Size       screen.Size   `json:"size,omitzero"`
 	Scrollback bool          `json:"scrollback,omitempty"`
@@ -82,6 +89,8 @@ const (
 	Gone    Goal = "gone"
 	Stable  Goal = "stable"
 	Exit    Goal = "exit"
+	Status  Goal = "status" // Text is a list of states
+	Title   Goal = "title"  // Text is a regular expression
 )
 
 // A Wait is a condition.
@@ -116,6 +125,9 @@ type Response struct {
 
 	Outcome Outcome       `json:"outcome,omitempty"`
 	Elapsed time.Duration `json:"elapsed,omitempty"`
+	Match   *string       `json:"match,omitempty"` // what met the last wait
+	Step    int           `json:"step,omitempty"`  // the one that failed, counted from 1
+	Notices []string      `json:"notices,omitempty"`
 }
 
 // A Class is a kind of failure.

@@ -11,64 +11,85 @@ import (
 	"terminal-capture/internal/format/textenc"
 )
 
-// maxScript is the largest script file.
-const maxScript = 64 << 20
+// maxFile is the largest script, or file to paste.
+const maxFile = 64 << 20
 
-// Load reads a file of steps, one a line: the name, a space, and the text as it
+// load reads a script, one flag a line: its name, a space, and its text as it
 // is or as a JSON string. Blank lines and # lines are skipped.
-func Load(path string) ([]Step, error) {
-	script, err := readFile(path, maxScript)
-	if err != nil {
-		return nil, fmt.Errorf("--script %s: %w", path, err)
+func (p *Plan) load(path string) error {
+	read := readFile
+	if path == "-" {
+		read = func(string) ([]byte, error) { return readText(os.Stdin) }
 	}
+	content, err := read(path)
+	if err != nil {
+		return fmt.Errorf("--script %s: %w", path, err)
+	}
+	script := string(content)
 	if !strings.Contains(script, "\n") { // its lines may end in CR alone
 		script = strings.ReplaceAll(script, "\r", "\n")
 	}
-	var all []Step
 	for i, line := range strings.Split(script, "\n") {
 		line = strings.TrimLeft(strings.TrimSuffix(line, "\r"), " \t")
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		step, err := parseLine(line)
-		if err != nil {
-			return nil, fmt.Errorf("%s: line %d: %w", path, i+1, err)
+		if err := p.addLine(line); err != nil {
+			return fmt.Errorf("%s: line %d: %w", path, i+1, err)
 		}
-		all = append(all, step)
 	}
-	return all, nil
+	return nil
 }
 
-func parseLine(line string) (Step, error) {
-	name, text := line, ""
+func (p *Plan) addLine(line string) error {
+	name, text, quoted, err := splitLine(line)
+	switch {
+	case err != nil:
+		return err
+	case name == "script":
+		return errors.New("a script cannot take in another; give --script once for each")
+	case quoted:
+		return p.add(name, text, parseLiteral)
+	}
+	return p.Add(name, text)
+}
+
+// splitLine reads a line of a script. Spaces around a text that cannot mean them are dropped.
+func splitLine(line string) (name, text string, quoted bool, err error) {
+	name = line
 	if at := strings.IndexAny(line, " \t"); at >= 0 {
 		name, text = line[:at], line[at+1:]
 	}
 	var decoded string
-	switch quoted := strings.TrimSpace(text); {
-	case name == "until" || strings.HasPrefix(name, "-"):
-		return Step{}, fmt.Errorf("%q is not a step; a script has the names of steps, without dashes", name)
-	case strings.HasPrefix(quoted, `"`) && json.Unmarshal([]byte(quoted), &decoded) == nil:
-		return parse(name, decoded)
-	case name == "key" || name == "sleep" || name == "wait-stable" || name == "resize" || name == "send-env" || name == "wait-status":
-		text = quoted
+	known, _ := lookUp(name)
+	switch trimmed := strings.TrimSpace(text); {
+	case strings.HasPrefix(name, "-"):
+		return "", "", false, fmt.Errorf("%q is not a step; a script has the names of steps, without dashes", name)
+	case strings.HasPrefix(trimmed, `"`) && json.Unmarshal([]byte(trimmed), &decoded) == nil:
+		return name, decoded, true, nil
+	case known.name != "" && known.argument != "TEXT" && known.argument != "RE" && known.argument != "FILE":
+		text = trimmed
 	}
-	return Parse(name, text)
+	return name, text, false, nil
 }
 
-// readFile returns a text file's content, without a byte order mark.
-func readFile(path string, limit int64) (string, error) {
+func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", errors.Unwrap(err)
+		return nil, errors.Unwrap(err)
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(textenc.Decode(file), limit+1))
+	return readText(file)
+}
+
+// readText returns a text file's content, without a byte order mark.
+func readText(file *os.File) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(textenc.Decode(file), maxFile+1))
 	switch {
 	case err != nil:
-		return "", errors.Unwrap(err)
-	case int64(len(text)) > limit:
-		return "", fmt.Errorf("the file is over the limit of %d MiB", limit>>20)
+		return nil, errors.Unwrap(err)
+	case len(text) > maxFile:
+		return nil, fmt.Errorf("the file is over the limit of %d MiB", maxFile>>20)
 	}
-	return string(text), nil
+	return text, nil
 }

@@ -25,8 +25,9 @@ func TestLoad(t *testing.T) {
 		if err := os.WriteFile("steps", []byte(script), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		all, err := Load("steps")
-		got := fmt.Sprint(all)
+		var plan Plan
+		err := plan.Add("script", "steps")
+		got := fmt.Sprint(plan.Steps)
 		if err != nil {
 			got = "error: " + err.Error()
 		}

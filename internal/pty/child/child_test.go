@@ -106,7 +106,7 @@ func (r *running) awaitRest() (a Activity) {
 
 func (r *running) send(text string) {
 	r.t.Helper()
-	if err := r.Write(r.t.Context(), []byte(text)); err != nil {
+	if _, err := r.Write(r.t.Context(), []byte(text)); err != nil {
 		r.t.Fatal(err)
 	}
 }

@@ -1,6 +1,8 @@
 package child
 
 import (
+	"context"
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -57,10 +59,26 @@ func (t *terminal) foreground() (group int) {
 	return group
 }
 
-// InputPending reports whether there is input that the program could read, and has not.
-func (t *terminal) InputPending() (pending bool) {
-	withFd(t.probe, func(fd int) { pending = inputPending(fd) })
-	return pending
+// HandOver lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with no echo of that key.
+func (t *terminal) HandOver(ctx context.Context) error {
+	t.Unread() // takes in what is on its way, while the echo is on
+	settings := t.settings()
+	if settings == nil {
+		return os.ErrClosed
+	}
+	if echoesEOF {
+		quiet := *settings
+		quiet.Lflag &^= unix.ECHO
+		t.apply(&quiet)
+		defer t.apply(settings)
+	}
+	_, err := t.write(ctx, []byte{settings.Cc[unix.VEOF]})
+	t.Unread()
+	return err
+}
+
+func (t *terminal) apply(settings *unix.Termios) {
+	withFd(t.probe, func(fd int) { _ = unix.IoctlSetTermios(fd, setTermios, settings) }) // it fails only once closed
 }
 
 // Unread returns the number of bytes that the program could read, and has not.

@@ -15,6 +15,8 @@ const (
 	// MaxLine is the longest line that canonical mode takes without cutting it.
 	MaxLine = 1000
 
+	echoesEOF = true // as ^D and two backspaces
+
 	// Orphans fall to launchd, so they are found by their session or their mark,
 	// or from having been seen before.
 	hasSubreaper = false

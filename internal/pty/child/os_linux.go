@@ -15,6 +15,7 @@ const (
 	// MaxLine is the longest line that canonical mode takes without cutting it.
 	MaxLine = 4095
 
+	echoesEOF    = false
 	hasSubreaper = true
 )
 

@@ -188,8 +188,8 @@ func (c *Child) hasExited() bool {
 }
 
 // Write sends input, and blocks while the program does not take it, until ctx
-// ends. Calls must not overlap.
-func (c *Child) Write(ctx context.Context, data []byte) error {
+// ends. It returns how much has gone. Calls must not overlap.
+func (c *Child) Write(ctx context.Context, data []byte) (int, error) {
 	if !hasSubreaper {
 		c.monitor.remembered() // input may end a parent
 		notify(c.stirred)
@@ -197,24 +197,25 @@ func (c *Child) Write(ctx context.Context, data []byte) error {
 	return c.write(ctx, data)
 }
 
-func (t *terminal) write(ctx context.Context, data []byte) error {
+func (t *terminal) write(ctx context.Context, data []byte) (int, error) {
 	n, err := 0, os.ErrClosed
 	withFd(t.master, func(fd int) { n, err = unix.Write(fd, data) })
+	n = max(n, 0)
 	if n == len(data) || errors.Is(err, os.ErrClosed) {
-		return err
+		return n, err
 	}
 	interrupted := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		_ = t.master.SetWriteDeadline(time.Now())
 		close(interrupted)
 	})
-	_, err = t.master.Write(data[max(n, 0):])
+	more, err := t.master.Write(data[n:])
 	if !stop() {
 		<-interrupted
 		_ = t.master.SetWriteDeadline(time.Time{})
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return context.Cause(ctx)
+		err = context.Cause(ctx)
 	}
-	return err
+	return n + more, err
 }

@@ -9,7 +9,7 @@ import (
 
 // AwaitSilence returns once there has been no output for d, counted from the call.
 func (s *Session) AwaitSilence(ctx context.Context, d time.Duration) error {
-	return s.observe(ctx, func(o observation) bool { return o.silent >= d })
+	return s.observe(ctx, onReport, func(o observation) bool { return o.silent >= d && !s.alerted() })
 }
 
 // AwaitTurnEnd returns when a program that has the terminal in raw mode has
@@ -18,12 +18,12 @@ func (s *Session) AwaitSilence(ctx context.Context, d time.Duration) error {
 func (s *Session) AwaitTurnEnd(ctx context.Context, idle time.Duration) (reported bool, err error) {
 	var reports int
 	var reportedAt, workedAt time.Duration
-	err = s.observe(ctx, func(o observation) bool {
+	err = s.observe(ctx, onReport, func(o observation) bool {
 		progress := s.Progress()
 		if progress.Reports != reports {
 			reports, reportedAt = progress.Reports, o.elapsed
 		}
-		if !o.Raw || !o.mayWait() {
+		if !o.Raw || !o.mayWait() || s.alerted() {
 			workedAt = o.elapsed
 			return false
 		}
@@ -34,10 +34,4 @@ func (s *Session) AwaitTurnEnd(ctx context.Context, idle time.Duration) (reporte
 		return isIdle && progress.State != screen.Working && s.hasText()
 	})
 	return reported, err
-}
-
-func (s *Session) hasText() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(screen.TrimBlank(s.term.Screen().Lines)) > 0
 }

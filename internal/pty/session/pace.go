@@ -4,123 +4,249 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/pty/child"
 )
 
-// A program in raw mode tells typing from pasting, and Escape from Alt, by what
-// arrives together. So input waits for the input before it to be taken in.
-const (
-	// How long input waits for the program to read what came before it.
-	maxUnreadText = 5 * time.Second // Enter, after text
-	maxUnread     = 250 * time.Millisecond
+// Input is a closed loop. A stroke goes when the program has read the last one,
+// has finished reacting to it, and waits for its terminal again. Time comes in
+// only where the system cannot show that, or the program keeps time itself.
 
-	// How long Enter waits for a program that shows no echo to fall silent.
-	quietAfterTyping = 50 * time.Millisecond
-	quietAfterPaste  = 300 * time.Millisecond // Ink gathers a paste for 100 ms before it draws
-	maxReaction      = 2 * time.Second
-	// burstWindow outlasts the time in which full-screen programs take Enter for a part of a paste.
-	burstWindow = 150 * time.Millisecond
-	// escapeWindow outlasts the time in which most programs take ESC for the start of a sequence.
-	escapeWindow = 120 * time.Millisecond
+type keyboard struct {
+	turn    chan struct{} // held for one Send
+	started atomic.Bool   // start-up is over
 
-	echoLength  = 16  // runes at the end of a text that prove its echo
-	pasteLength = 256 // bytes from which typed text is as good as pasted
-)
+	// The rest belongs to the holder of turn.
+	last sent
+	// mute means that the stroke before the last drew nothing, as at a password prompt.
+	mute bool
+	// overdue means that a limit has been reached, and the program has not been seen at rest since.
+	overdue bool
+	// repaints is the terminal's count before the text that is being typed.
+	repaints int
+}
 
-// sent describes the last input.
+// sent describes a stroke that has gone.
 type sent struct {
-	Input
-	at                time.Time
-	repaints, version int  // of the screen just before it
-	stalled           bool // the program has let input lie, so waiting for it is no use
+	stroke
+	isEscape bool
+	at       time.Time // when it went, or if the program was slow to, when it was read
+	version  int       // of the screen before it
+	dealt    bool      // the program has been seen to have dealt with it
 }
 
-func (l *sent) record(input Input, repaints, version int) {
-	*l = sent{input, time.Now(), repaints, version, l.stalled}
+func (k *keyboard) record(st stroke, data string, version, repaints int) {
+	k.mute = k.last.isText() && k.last.version == version
+	if st.first {
+		k.repaints = repaints
+	}
+	k.last = sent{stroke: st, isEscape: strings.HasSuffix(data, escape), at: time.Now(), version: version}
 }
 
-// pace waits until next can be sent without running into the last input.
-func (s *Session) pace(ctx context.Context, next Input) error {
-	if err := s.AwaitStart(ctx); err != nil {
-		return err
+func (l sent) isText() bool { return l.part != "" && !l.submits() }
+
+// A pacer judges whether one stroke may go.
+type pacer struct {
+	s    *Session
+	next stroke
+	// limit is the longest that it may wait, given the caller's deadline.
+	limit time.Duration
+
+	asleep   time.Duration // time spent neither waiting for the terminal nor computing
+	restless time.Duration // time spent waiting for it
+	gaveUp   bool
+}
+
+// pace waits until next can be sent.
+func (s *Session) pace(ctx context.Context, how Sending, next stroke) error {
+	p := pacer{s: s, next: next, limit: shareOf(ctx, maxPace)}
+	wasOverdue := s.keyboard.overdue
+	s.awaitAnswer()
+	err := s.observe(ctx, onOutput, p.ready)
+	s.SkipStart()
+	if p.gaveUp && !wasOverdue && !next.signals() {
+		how.notice("the program was not waiting for input, so this was typed ahead; wait for its prompt first if it may discard that")
 	}
-	last := &s.keyboard.last
-	afterText := last.text != "" && last.kind != forwarded
-	if last.at.IsZero() || afterText && next.kind == typed || !s.child.Discipline().Raw {
-		return nil
+	return err
+}
+
+// awaitAnswer saves a look that would come too soon after a stroke to show anything.
+func (s *Session) awaitAnswer() {
+	last := s.keyboard.last
+	s.mu.Lock()
+	output, answered := s.frames.news.next(), s.frames.version != last.version
+	s.mu.Unlock()
+	if wait := time.Until(last.at.Add(firstLook)); wait > 0 && !answered && !s.keyboard.mute {
+		select {
+		case <-output:
+		case <-time.After(wait):
+		}
 	}
-	submits, patience := afterText && next == Key(keys.Enter), maxUnread
-	if submits {
-		patience = maxUnreadText
+}
+
+func (p *pacer) ready(o observation) bool {
+	k := &p.s.keyboard
+	if o.unread && o.elapsed > answerWindow && !k.overdue {
+		k.last.at = time.Now() // the program's own timers start when it reads
 	}
-	if err := s.awaitRead(ctx, patience); err != nil || last.stalled {
-		return err
+	windowOpen := o.Raw && time.Since(k.last.at) < p.window(o) && !(o.unread && k.overdue)
+	echoes := p.next.secret && p.next.first && o.Echo && o.elapsed < echoWindow
+	switch {
+	case (windowOpen || echoes) && o.elapsed < p.limit:
+		return false
+	case p.atRest(o):
+		k.overdue, k.last.dealt = false, true
+		return true
+	case p.overLimit(o):
+		p.gaveUp = !o.mayWait() || o.unread
+		k.overdue = true
+		return true
+	}
+	return false
+}
+
+// window returns how long after the last stroke the program may still take the next for a part of it.
+func (p *pacer) window(o observation) time.Duration {
+	k := &p.s.keyboard
+	answered := o.version != k.last.version
+	switch {
+	case k.last.isEscape && o.Waiting == child.Yes && !o.Napping:
+		return escapeWindow
+	case k.last.isEscape:
+		return longEscapeWindow
+	case k.last.isText() && p.next.submits() && !p.isLineEditor(o):
+		return burstWindow
+	case !answered && (!k.mute || p.next.first):
+		return answerWindow
+	}
+	return 0
+}
+
+// isLineEditor reports whether the program has just echoed the text, as one that reads a key at a time does.
+func (p *pacer) isLineEditor(o observation) bool {
+	k := &p.s.keyboard
+	p.s.mu.Lock()
+	defer p.s.mu.Unlock()
+	return o.version != k.last.version && p.s.term.Repaints() == k.repaints && !o.Napping
+}
+
+// atRest reports whether the program has dealt with all its input, and waits for more.
+func (p *pacer) atRest(o observation) bool {
+	if !o.isCalm || !o.mayWait() {
+		return false
+	}
+	if !p.s.keyboard.started.Load() && !p.s.hasWaited() {
+		return o.calm >= p.s.calmAtStart(o)
+	}
+	// The screen that a key of the same text has drawn holds no new question.
+	continues := !p.next.first || p.s.keyboard.last.isText() && p.next.submits()
+	silence := time.Since(o.lastOutput)
+	switch {
+	case o.Waiting == child.Yes && !o.Napping:
+		return true
+	case o.Waiting == child.Yes && continues:
+		return o.calm >= nappingBetweenKeys
+	case o.Waiting == child.Yes:
+		return o.calm >= nappingBetweenKeys && (silence >= nappingBeforeInput || o.elapsed >= nappingBeforeInput)
+	case continues && o.Known:
+		return o.calm >= unsureBetweenKeys
+	}
+	return o.calm >= unsureBetweenKeys && silence >= unsureBeforeInput
+}
+
+// calmAtStart returns how long a program must be calm for its start-up to be over.
+func (s *Session) calmAtStart(o observation) time.Duration {
+	drawn := s.hasText()
+	switch {
+	case o.Waiting == child.Yes && !o.Napping && (drawn || !o.Raw):
+		return startWaiting
+	case drawn && o.Raw:
+		return startDrawnRaw
+	case drawn:
+		return startDrawn
+	case o.Known:
+		return startBlank
+	}
+	return startUnseen
+}
+
+func (p *pacer) overLimit(o observation) bool {
+	k := &p.s.keyboard
+	starting := !k.started.Load() && !p.s.hasText()
+	switch {
+	case o.mayWait() && !o.unread && !starting && (o.Waiting == child.Yes || !o.Busy):
+		p.restless += o.step
+	case !o.Busy:
+		p.asleep += o.step
 	}
 	switch {
-	case submits:
-		return s.awaitReaction(ctx)
-	case last.kind == pressed && last.key.IsEscape():
-		return s.Sleep(ctx, time.Until(last.at.Add(escapeWindow)))
+	case o.elapsed >= p.limit:
+		return true
+	case k.overdue:
+		return o.elapsed >= maxAgain || !p.next.first && o.isCalm
+	case p.next.signals() && !starting && !o.mayWait():
+		return p.asleep >= maxBeforeSignal || o.cpu >= maxBeforeSignal
 	}
-	return nil
+	return p.restless >= maxRestless || p.asleep >= maxAsleep || o.cpu >= maxComputing && !starting
 }
 
-// awaitRead waits for the input queue to empty. No event tells of that, so it
-// looks at every frame, and at growing intervals.
-func (s *Session) awaitRead(ctx context.Context, patience time.Duration) error {
-	last, start := &s.keyboard.last, time.Now()
-	if !s.child.InputPending() {
-		last.stalled = false
+func (s *Session) hasWaited() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.waited
+}
+
+// SkipStart declares the program's start-up over, for a caller that has its own way to know.
+func (s *Session) SkipStart() { s.keyboard.started.Store(true) }
+
+// AwaitStart returns when the program has drawn and settled. Once it has, later calls return at once.
+// Unlike input, it does not need the program to wait for its terminal.
+func (s *Session) AwaitStart(ctx context.Context) error {
+	if s.keyboard.started.Load() || s.hasWaited() {
 		return nil
 	}
-	err := s.watch(ctx, func(now time.Time) (bool, time.Time) {
-		pending, waited := s.child.InputPending(), now.Sub(start)
-		last.stalled = pending && (last.stalled || waited >= patience)
-		return !pending || last.stalled, now.Add(min(waited/2+200*time.Microsecond, sampleEvery))
-	})
-	if time.Since(start) > quietAfterTyping {
-		last.at = time.Now() // the program's own timers start when it reads
-	}
-	return err
-}
-
-// awaitReaction waits until the program shows the last text, or falls silent.
-func (s *Session) awaitReaction(ctx context.Context) error {
-	last, quiet := s.keyboard.last, quietAfterTyping
-	if last.kind == pasted || len(last.text) >= pasteLength {
-		quiet = quietAfterPaste
-	}
-	echoed := func(time.Time) (match, bool) { return match{}, false }
-	if tail, err := Literal(tailOf(last.text)); err == nil {
-		echoed = s.appears(tail, true)
-	}
-	seen, start := false, time.Now()
-	err := s.watch(ctx, func(now time.Time) (bool, time.Time) {
-		if !seen && s.frames.version != last.version {
-			_, seen = echoed(now)
+	var drawn time.Duration
+	err := s.observe(ctx, onOutput, func(o observation) bool {
+		needed := s.calmAtStart(o)
+		if s.hasText() {
+			drawn += o.step
+		} else if !o.mayWait() {
+			needed = startUnseen
 		}
-		until := last.at.Add(quiet)
-		switch repainted := s.term.Repaints() != last.repaints; {
-		case seen && !repainted:
-			return true, now
-		case seen:
-			until = last.at.Add(burstWindow)
-		case s.frames.lastOutput.After(last.at):
-			until = s.frames.lastOutput.Add(quiet)
-		}
-		return !now.Before(until) || now.Sub(start) >= maxReaction, until
+		return o.calm >= needed || drawn >= 2*maxRestless || o.elapsed >= maxPace
 	})
 	if errors.Is(err, ErrEnded) {
-		return nil // the sending will say so
+		return nil
+	}
+	if err == nil {
+		s.mu.Lock()
+		s.waited = true
+		s.mu.Unlock()
 	}
 	return err
 }
 
-// tailOf returns the end of the last line of text.
-func tailOf(text string) string {
-	text = strings.TrimSpace(text)
-	runes := []rune(text[max(strings.LastIndexAny(text, "\r\n\t")+1, len(text)-4*echoLength):])
-	return string(runes[max(len(runes)-echoLength, 0):])
+// AwaitReaction returns when the program has read the last input, and has
+// drawn what it makes of it. It need not be waiting for more.
+func (s *Session) AwaitReaction(ctx context.Context) {
+	select {
+	case s.keyboard.turn <- struct{}{}:
+		defer func() { <-s.keyboard.turn }()
+	default:
+		return // more input is on its way
+	}
+	last := &s.keyboard.last
+	if last.dealt || time.Since(last.at) > maxAsleep {
+		return
+	}
+	limit := shareOf(ctx, maxAsleep)
+	_ = s.observe(ctx, onOutput, func(o observation) bool { // whatever ends it, the caller's next look will tell
+		answered := o.version != last.version || time.Since(last.at) >= answerWindow
+		drawsLate := o.Waiting == child.Unsure || o.Waiting == child.Yes && o.Napping
+		last.dealt = o.isCalm && answered && (!drawsLate || o.calm >= flicker)
+		isRestless := o.mayWait() && !o.unread && o.elapsed >= maxRestless
+		return last.dealt || isRestless || o.elapsed >= limit
+	})
 }

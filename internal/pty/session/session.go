@@ -1,9 +1,13 @@
 // Package session joins a running program to an emulated terminal, so that
 // callers can send input, wait for the screen, and take snapshots.
 //
-// Waits and snapshots see whole frames only, and are woken by them; see
-// output.go. Every method may be called concurrently, and every one that blocks
-// ends with its context, returning the context's cause.
+// It goes by what the program says of itself (status.go), then by what the
+// system shows of it (observe.go), then by its screen, and only then by a timer
+// (timing.go). Input is a closed loop: see pace.go. Waits and snapshots see whole
+// frames only, and are woken by them: see output.go.
+//
+// Every method may be called concurrently, and every one that blocks ends with
+// its context, returning the context's cause.
 package session
 
 import (
@@ -11,9 +15,15 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/text/transform"
+
+	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/secret"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
@@ -31,13 +41,16 @@ type Options struct {
 	Unwatched bool
 	// Patience, if set, is how long a program may refuse input before Send fails with ErrNotReading.
 	Patience time.Duration
+	// Secrets, if set, is where the secrets that are typed are noted.
+	Secrets *secret.Set
 }
 
 // A Session is one program and its screen.
 type Session struct {
-	child   *child.Child
+	program Program
 	output  io.Writer
-	started time.Time
+	watched bool
+	secrets *secret.Set
 
 	// reading ends when no more output will be taken in; drained, when it has all been passed on.
 	reading     context.Context
@@ -45,21 +58,23 @@ type Session struct {
 	drained     chan struct{}
 	outputErr   error // set before drained is closed
 
-	keyboard keyboard
-	replies  chan string
+	keyboard    keyboard
+	wire        wire
+	replies     chan string
+	owedReplies atomic.Int32
 
-	mu         sync.Mutex
-	term       *term.Terminal
-	frames     frames
-	transcript transcript
-	said       reports
-	watchers   map[*watcher]struct{}
-	dropped    int  // lines that left the scrollback
-	waited     bool // some text has been waited for and found
+	mu       sync.Mutex
+	term     *term.Terminal
+	decoder  io.Writer // in front of term, so that waits see what vtrender prints
+	frames   frames
+	log      match.Log
+	said     reports
+	alerts   alerts
+	watchers map[*watcher]struct{}
+	wipes    int  // the terminal's count, as the log knows it
+	dropped  int  // lines that left the scrollback
+	waited   bool // some text has been waited for and found
 }
-
-// maxReplies bounds the answers that wait for a program that does not read them.
-const maxReplies = 1024
 
 // Start runs the program. The caller must call Stop.
 func Start(opts Options) (*Session, error) {
@@ -67,35 +82,55 @@ func Start(opts Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	return open(program, opts), nil
+}
+
+func open(program Program, opts Options) *Session {
 	s := &Session{
-		child: program, output: opts.Output, started: time.Now(), drained: make(chan struct{}),
-		replies: make(chan string, maxReplies), watchers: map[*watcher]struct{}{},
-		keyboard: keyboard{patience: opts.Patience, turn: make(chan struct{}, 1), wire: make(chan struct{}, 1)},
+		program:  program,
+		output:   opts.Output,
+		watched:  !opts.Unwatched,
+		secrets:  opts.Secrets,
+		drained:  make(chan struct{}),
+		keyboard: keyboard{turn: make(chan struct{}, 1)},
+		wire:     wire{patience: opts.Patience, lock: make(chan struct{}, 1)},
+		replies:  make(chan string, maxReplies),
+		watchers: map[*watcher]struct{}{},
+	}
+	if s.secrets == nil {
+		s.secrets = new(secret.Set)
 	}
 	s.reading, s.stopReading = context.WithCancel(context.Background())
-	s.frames.lastOutput = s.started
-	s.said.news = make(chan struct{})
-	emulation := term.Options{Size: opts.Size, Scrollback: opts.Scrollback, Reply: func(answer string) {
-		select {
-		case s.replies <- answer:
-		default:
-		}
-	}}
-	emulation.Reported, emulation.Titled = s.noteReport, s.noteTitle
+	s.frames.lastOutput = time.Now()
+	emulation := term.Options{Size: opts.Size, Scrollback: opts.Scrollback, Reply: s.reply, Reported: s.noteReport, Titled: s.noteTitle}
 	if opts.Scrollback > 0 {
 		emulation.Evicted = func(screen.Line) { s.dropped++ }
 	}
-	if !opts.Unwatched {
-		emulation.Scrolled = s.transcript.add
+	if s.watched {
+		emulation.Scrolled = s.noteScrolled
 	}
 	s.term = term.New(emulation)
+	s.decoder = transform.NewWriter(s.term, new(textenc.Repair))
 	go s.readOutput()
 	go s.writeReplies()
-	return s, nil
+	return s
+}
+
+// noteScrolled is called by the terminal, with mu held.
+func (s *Session) noteScrolled(row screen.Line, unwritten int) {
+	s.noteWipe()
+	s.log.Add(row, unwritten)
+}
+
+func (s *Session) noteWipe() {
+	if wipes := s.term.Wipes(); wipes != s.wipes {
+		s.wipes = wipes
+		s.log.Wipe()
+	}
 }
 
 // Tree identifies the program's processes.
-func (s *Session) Tree() child.Tree { return s.child.Tree() }
+func (s *Session) Tree() child.Tree { return s.program.Tree() }
 
 // Drained is closed when the output has ended or been cut, and has all been written.
 func (s *Session) Drained() <-chan struct{} { return s.drained }
@@ -116,40 +151,50 @@ func (s *Session) OutputErr() error {
 // Status returns the program's exit status, if it has ended.
 func (s *Session) Status() (status int, exited bool) {
 	select {
-	case <-s.child.Exited():
-		return s.child.Status(), true
+	case <-s.program.Exited():
+		return s.program.Status(), true
 	default:
 		return 0, false
 	}
 }
 
+// ExitStatus is Status, but only once the program's last output is on the screen.
+func (s *Session) ExitStatus() (status int, ended bool) {
+	if s.reading.Err() == nil {
+		return 0, false
+	}
+	return s.Status()
+}
+
 // Stop cuts the capture, and only then ends the program and all that it
 // started, because a program wipes its screen as it leaves.
 func (s *Session) Stop(grace time.Duration) error {
-	s.mu.Lock()
-	s.cut()
-	s.mu.Unlock()
-	return s.child.Stop(grace)
+	s.Cut()
+	return s.program.Stop(grace)
 }
 
 // Dismiss is Stop for a program that has work to do as it leaves. It asks the
 // program's process group to end, and leaves it alone for up to patience, so
 // that what it starts meanwhile is not disturbed.
 func (s *Session) Dismiss(ctx context.Context, patience, grace time.Duration) error {
-	s.mu.Lock()
-	s.cut()
-	s.mu.Unlock()
+	s.Cut()
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	s.child.AskToEnd(ctx)
-	return s.child.Stop(grace)
+	s.program.AskToEnd(ctx)
+	return s.program.Stop(grace)
 }
 
-// cut freezes the screen. The caller holds mu.
+// Cut freezes the screen, and ends the output.
+func (s *Session) Cut() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cut()
+}
+
 func (s *Session) cut() {
 	if s.reading.Err() == nil {
 		s.stopReading()
-		s.showFrame(time.Now())
+		s.showFrame(time.Now(), false)
 	}
 }
 
@@ -163,4 +208,42 @@ func (s *Session) Sleep(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 	}
 	return context.Cause(ctx)
+}
+
+// Resize changes the size, which must pass Check. For waits, it counts as input.
+func (s *Session) Resize(size screen.Size) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.reading.Err() != nil {
+		return ErrEnded
+	}
+	s.term.Resize(size)
+	s.frames.version++
+	s.markScreen()
+	if s.frames.whole() {
+		defer s.showFrame(time.Now(), false)
+	}
+	return s.program.Resize(size)
+}
+
+// markScreen makes all that has been drawn old. The caller holds mu.
+func (s *Session) markScreen() {
+	s.log.Mark(s.term.Screen())
+	s.term.Mark()
+}
+
+// view returns the terminal as searches need it. The caller holds mu.
+func (s *Session) view() match.View {
+	return match.View{Screen: s.term.Screen(), Unwritten: s.term.Unwritten()}
+}
+
+// visible returns the page of the screen alone. The caller holds mu.
+func (s *Session) visible() match.Page {
+	return s.log.Page(s.log.Top(), match.View{Screen: s.term.Screen()})
+}
+
+func (s *Session) hasText() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(screen.TrimBlank(s.term.Screen().Lines)) > 0
 }

@@ -39,6 +39,23 @@ func (s *Session) Frame(ctx context.Context, withScrollback bool) (f Frame) {
 	return f
 }
 
+// Excerpt returns the screen's text for a message, with the secrets masked. If a part of one may
+// still show, it returns a line that says so instead. Wrapped rows are joined on request, or to mask them.
+func (s *Session) Excerpt(ctx context.Context, join bool) string {
+	shown := s.Frame(ctx, false).Screen
+	if s.secrets.Empty() && !join {
+		return render.Text(shown)
+	}
+	joined, _ := render.Document(nil, shown, render.Options{Format: "text", Join: true}) // this format never fails
+	if masked, ok := s.secrets.Screen(string(joined)); ok {
+		return masked
+	}
+	return "(the screen is left out, because it may show a part of a secret)\n"
+}
+
+// Mask replaces each secret in a message with asterisks.
+func (s *Session) Mask(message string) string { return s.secrets.Mask(message) }
+
 // AwaitChange returns the number of the first whole frame after the one numbered
 // seen. If the program or ctx ends first, it returns seen.
 func (s *Session) AwaitChange(ctx context.Context, seen int) (next int) {

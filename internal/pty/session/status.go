@@ -23,7 +23,7 @@ type reports struct {
 	count   int             // of status reports, its tasks' included
 	shown   int             // the terminal's count of characters at the program's own last report
 	working map[string]bool // the ids of the tasks that have not ended
-	news    chan struct{}   // closed and replaced when a turn ends
+	news    signal          // of the end of a turn
 
 	// Since the last input:
 	states []screen.State
@@ -57,8 +57,7 @@ func (s *Session) noteReport(id string, status screen.Status) {
 		r.states = append(r.states, status.State)
 	}
 	if r.turnEnded() {
-		close(r.news)
-		r.news = make(chan struct{})
+		r.news.raise()
 	}
 }
 
@@ -120,7 +119,7 @@ func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (screen
 // AwaitReportedScreen returns when the screen that follows the last report is whole, or ctx ends.
 func (s *Session) AwaitReportedScreen(ctx context.Context) {
 	// If the program ends, its screen is whole too.
-	_ = s.observe(ctx, func(o observation) bool {
+	_ = s.observe(ctx, onReport, func(o observation) bool {
 		return s.drewReport(o) || o.elapsed >= maxAfterReport
 	})
 }
@@ -136,7 +135,7 @@ func (s *Session) drewReport(o observation) bool {
 	case s.said.status.State == screen.Blocked:
 		needed = afterBlocking
 	}
-	return o.calm >= needed && s.frames.drawing.IsZero()
+	return o.calm >= needed && s.frames.whole()
 }
 
 // WaitTitle returns a title that matches. One that was set since the last input
@@ -154,7 +153,7 @@ func (s *Session) WaitTitle(ctx context.Context, re *regexp.Regexp) (title strin
 		return settled && re.MatchString(title)
 	}
 	var waitingSince time.Duration
-	err = s.observe(ctx, func(o observation) bool {
+	err = s.observe(ctx, onReport, func(o observation) bool {
 		if o.unread || !o.mayWait() {
 			waitingSince = o.elapsed
 		}

@@ -2,70 +2,87 @@ package session
 
 import (
 	"context"
+	"errors"
+	"regexp"
 	"strings"
 	"time"
+
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/match"
 )
 
-// A Goal says what to wait for about a pattern.
-type Goal uint8
+// Each wait returns when it is met, or ErrEnded as soon as it no longer can be.
 
-const (
-	// Present is met by text on the screen, or scrolled off since the last step.
-	Present Goal = iota
-	// New is Present, for text that has come since the last input.
-	New
-	// Gone is met when the text is not on the screen.
-	Gone
-	// Final is Present, and cuts the capture at the very frame that meets it.
-	Final
-)
-
-// Wait returns when the goal is met, or ErrEnded as soon as it no longer can be.
-func (s *Session) Wait(ctx context.Context, goal Goal, pattern Pattern) error {
-	if goal == Gone {
-		if err := s.AwaitStart(ctx); err != nil {
-			return err
-		}
-		return s.watch(ctx, s.gone(pattern))
-	}
-	appears := s.appears(pattern, goal == New)
-	return s.watch(ctx, func(now time.Time) (bool, time.Time) {
-		m, found := appears(now)
-		if found {
-			s.waited = true
-			s.transcript.forget(m.line)
-			if goal == Final {
-				s.stopReading()
-			}
-		}
+// Wait waits for text that is on the screen, or has scrolled off it since the
+// last input. Lines that have scrolled off count from the one numbered from.
+func (s *Session) Wait(ctx context.Context, pattern match.Pattern, from int) (m match.Match, err error) {
+	s.mu.Lock()
+	search := s.log.Search(pattern, from)
+	s.mu.Unlock()
+	err = s.watch(ctx, func(time.Time) (found bool, _ time.Time) {
+		m, found = search.Next(s.view())
+		s.waited = s.waited || found
 		return found, time.Time{}
 	})
+	return m, err
 }
 
-// appears returns a search to run on each frame. It reads each line that has scrolled off once.
-func (s *Session) appears(pattern Pattern, onlyNew bool) func(now time.Time) (match, bool) {
-	var novel *novelty
-	from := 0
-	return func(now time.Time) (match, bool) {
-		current := s.transcript.page(from, s.term.Screen())
-		from = s.transcript.top() - pattern.reach()
-		if onlyNew {
-			if novel == nil {
-				novel = newNovelty(pattern, s.transcript.mark)
+// WaitNew waits for text that is new since the last input; see match.NewSearch.
+func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (m match.Match, err error) {
+	search, verdict := s.log.NewSearch(pattern), match.NotNew
+	w := s.keepWatch(func(time.Time) (bool, time.Time) {
+		m, verdict = search.Next(s.view())
+		s.waited = s.waited || verdict == match.New
+		return verdict == match.New, time.Time{}
+	})
+	defer s.endWatch(w)
+	for {
+		err = s.watch(ctx, func(time.Time) (bool, time.Time) {
+			s.consultOnce(w)
+			return verdict != match.NotNew, time.Time{}
+		})
+		if err != nil {
+			return match.Match{}, err
+		}
+		met := false
+		isDecided := func(asks bool) bool {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			met = verdict == match.New || verdict == match.NewIfWaiting && asks && s.frames.whole()
+			if met {
+				delete(s.watchers, w)
 			}
-			return novel.first(current, now)
+			return met || verdict == match.NotNew
 		}
-		for _, m := range pattern.find(current, 1) {
-			return m, true
+		if !isDecided(false) {
+			err = s.observe(ctx, onOutput, func(o observation) bool { return isDecided(o.asks()) })
 		}
-		return match{}, false
+		if met || errors.Is(err, ErrEnded) && isDecided(false) && met {
+			return m, nil
+		}
+		if err != nil {
+			return match.Match{}, err
+		}
 	}
 }
 
-func (s *Session) gone(pattern Pattern) check {
+// asks reports whether the program has stopped to wait for an answer.
+func (o observation) asks() bool {
+	if o.Waiting == child.Yes && !o.Napping {
+		return o.isCalm
+	}
+	return o.mayWait() && o.calm >= unsureBeforeInput
+}
+
+// WaitGone waits until text is not on the screen, and is not just being drawn again.
+func (s *Session) WaitGone(ctx context.Context, pattern match.Pattern) error {
+	if err := s.AwaitStart(ctx); err != nil {
+		return err
+	}
+	s.AwaitReaction(ctx)
 	var since time.Time
-	return func(now time.Time) (bool, time.Time) {
-		if len(pattern.find(s.visible(), 1)) > 0 {
+	gone := func(now time.Time) (bool, time.Time) {
+		if len(pattern.Find(s.visible(), 1)) > 0 {
 			since = time.Time{}
 			return false, time.Time{}
 		}
@@ -74,32 +91,120 @@ func (s *Session) gone(pattern Pattern) check {
 		}
 		return s.reading.Err() != nil || now.Sub(since) >= flicker, since.Add(flicker)
 	}
+	err := s.watch(ctx, gone)
+	if err == nil || since.IsZero() {
+		return err
+	}
+	// It was gone as the time ran out, which is all that one look can show.
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), flicker+2*maxRepaint)
+	defer cancel()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) && s.watch(last, gone) == nil {
+		return nil
+	}
+	return err
 }
 
-// WaitStable returns when the screen's text has not changed for d, or the
-// program has ended. What the masks match does not count.
-func (s *Session) WaitStable(ctx context.Context, d time.Duration, masks []Pattern) error {
+// WaitStable returns when the screen's text has not changed for d, or the program has
+// ended. What ignore matches does not count, and nor does time in which we held the program up.
+func (s *Session) WaitStable(ctx context.Context, d time.Duration, ignore []*regexp.Regexp) error {
 	if err := s.AwaitStart(ctx); err != nil {
 		return err
 	}
+	s.AwaitReaction(ctx)
 	var last string
-	var since time.Time
-	return s.watch(ctx, func(now time.Time) (bool, time.Time) {
-		if text := masked(s.visible().text(), masks); text != last || since.IsZero() {
-			last, since = text, now
-		}
-		return s.reading.Err() != nil || now.Sub(since) >= d, since.Add(d)
+	changed := true
+	w := s.keepWatch(func(time.Time) (bool, time.Time) {
+		text := without(s.visible().Text(), ignore)
+		last, changed = text, changed || text != last
+		return false, time.Time{}
 	})
+	defer s.endWatch(w)
+	var stable, held time.Duration
+	err := s.observe(ctx, onReport, func(o observation) bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		heldBefore := held
+		held = s.frames.heldUp()
+		stable += max(o.step-(held-heldBefore), 0)
+		if changed {
+			stable, changed = 0, false
+		}
+		// A frame that is half-drawn may turn out to differ, unless the program never finishes one.
+		isSure := s.frames.whole() && !o.writing || stable >= d+2*maxRepaint
+		return stable >= d && isSure
+	})
+	if errors.Is(err, ErrEnded) {
+		return nil
+	}
+	return err
 }
 
-// masked removes what masks match, and the white space that this leaves at the ends of lines.
-func masked(text string, masks []Pattern) string {
-	for _, mask := range masks {
-		text = mask.re.ReplaceAllLiteralString(text, "")
+// without removes what the expressions match, and the white space that this leaves at the ends of lines.
+func without(text string, ignore []*regexp.Regexp) string {
+	for _, re := range ignore {
+		text = re.ReplaceAllLiteralString(text, "")
 	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")
 	}
 	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
+}
+
+// CutAt is Wait, and cuts the capture as soon as the program has finished drawing
+// the text. If the text is from before the last input, the reaction to that is drawn first.
+func (s *Session) CutAt(ctx context.Context, pattern match.Pattern, from int) error {
+	fresh := s.log.NewSearch(pattern)
+	for reacted := false; ; {
+		s.mu.Lock()
+		search := s.log.Search(pattern, from)
+		s.mu.Unlock()
+		var isNew, isCut bool
+		err := s.watch(ctx, func(time.Time) (bool, time.Time) {
+			view := s.view()
+			_, found := search.Next(view)
+			_, verdict := fresh.Next(view)
+			isNew = verdict == match.New
+			// A frame that the program has declared whole is cut at once, before the next can replace it.
+			if isCut = found && (isNew || reacted) && s.frames.declared && !s.alerts.open(); isCut {
+				s.stopReading()
+			}
+			return found, time.Time{}
+		})
+		if err != nil || isCut {
+			return err
+		}
+		if !isNew && !reacted {
+			s.AwaitReaction(ctx)
+			reacted = true
+		}
+		if s.cutOnceDrawn(ctx, search) {
+			return nil
+		}
+	}
+}
+
+// cutOnceDrawn cuts when the program next stops, or has gone on for a frame's
+// time, provided that the text is still there. It reports whether it has cut.
+func (s *Session) cutOnceDrawn(ctx context.Context, search *match.Search) (cut bool) {
+	if s.AwaitAnswered(ctx) != nil && s.reading.Err() == nil {
+		return false
+	}
+	// If the program or ctx ends, the screen is taken as it is.
+	_ = s.observe(ctx, onOutput, func(o observation) bool {
+		return !o.Busy && !o.writing || o.cpu >= framePause || o.elapsed >= maxRepaint
+	})
+	_ = s.onFrame(ctx, func() {
+		if _, cut = search.Next(s.view()); cut {
+			s.stopReading()
+		}
+	})
+	return cut
+}
+
+// AwaitText returns when the screen is not blank.
+func (s *Session) AwaitText(ctx context.Context) error {
+	return s.watch(ctx, func(time.Time) (bool, time.Time) {
+		return strings.TrimSpace(s.visible().Text()) != "", time.Time{}
+	})
 }

@@ -105,10 +105,6 @@ func (k Key) received(modes term.Modes) Key {
 	return k.legacyReceived()
 }
 
-// IsEscape reports whether the key sends a lone ESC, which a program can tell
-// from the start of a sequence only by the pause after it.
-func (k Key) IsEscape() bool { return k.Encode(term.Modes{}) == "\x1b" }
-
 // has reports whether the key has any of modifiers.
 func (k Key) has(modifiers int) bool { return k.modifiers&modifiers != 0 }
 

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"time"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/match"
+)
+
+// A doCommand also has the flags of action.Steps.
+type doCommand struct {
+	Timeout   duration      `short:"t" default:"30000" help:"The limit for all the steps, in milliseconds or as a duration."`
+	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character."`
+	Ignore    []string      `placeholder:"REGEX" sep:"none" help:"Text that --wait-stable overlooks, such as a clock."`
+}
+
+func (o *doCommand) run(c *client) error {
+	plan, err := action.FromFlags(c.Parsed)
+	if err == nil {
+		_, err = match.CompileAll(o.Ignore)
+	}
+	switch {
+	case err != nil:
+		return cli.Usagef("%v", err)
+	case len(plan.Rules) > 0 || plan.Until != nil:
+		return cli.Usagef("do takes steps, but not the rules or the until of a script for ptycap")
+	case len(plan.Steps) == 0:
+		return cli.Usagef("do needs a step, such as --line or --expect; see ptyctl do --help")
+	}
+	for i, step := range plan.Steps {
+		if !step.Stdin {
+			continue
+		}
+		if plan.Steps[i].Text, err = readStdin(); err != nil {
+			return err
+		}
+	}
+	return c.act(host.Request{Op: host.OpAct, Steps: plan.Steps, Ignore: o.Ignore, TypeDelay: o.TypeDelay, Timeout: o.Timeout.Duration, Show: true}, true)
+}

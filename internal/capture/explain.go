@@ -1,0 +1,54 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/pty/session"
+)
+
+// How much of the screen explains a failure.
+const shownLines, shownWidth = 10, 200
+
+// An Unfinished error says why a run did not get to its end, and what it was waiting for.
+type Unfinished struct {
+	Message  string
+	TimedOut bool
+	Screen   []string // its last lines
+}
+
+func (u *Unfinished) Error() string { return u.Message }
+
+// Explain turns a timeout, an early end or a condition that failed into an Unfinished. It returns other errors as they are.
+func Explain(s *session.Session, rules *Rules, err error, pending string, timeout time.Duration) error {
+	unfinished := &Unfinished{TimedOut: errors.Is(err, ErrTimeout)}
+	_, isRule := errors.AsType[*ruleError](err)
+	switch status, _ := s.Status(); {
+	case unfinished.TimedOut:
+		unfinished.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, rules.Summary())
+	case isRule:
+		unfinished.Message = err.Error()
+	case errors.Is(err, session.ErrEnded):
+		unfinished.Message = fmt.Sprintf("the program ended with status %d before %s was met", status, pending)
+	case errors.Is(err, session.ErrNotShown):
+		unfinished.Message = fmt.Sprintf("%s was not sent, because the text of its --if is not on the screen", pending)
+	default:
+		return err
+	}
+	unfinished.Message = s.Mask(unfinished.Message)
+	unfinished.Screen = LastLines(s.Excerpt(context.Background(), true))
+	return unfinished
+}
+
+// LastLines returns as much of a screen's text as explains a failure: its last lines that are not blank.
+func LastLines(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			lines = append(lines, strings.TrimRight(fmt.Sprintf("%.*s", shownWidth, line), " "))
+		}
+	}
+	return lines[max(len(lines)-shownLines, 0):]
+}

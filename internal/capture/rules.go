@@ -1,0 +1,128 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/session"
+)
+
+// Rules carries out a plan's rules, beside whatever else is done with the session.
+type Rules struct {
+	all     []action.Rule
+	session *session.Session
+	stop    context.CancelFunc
+	done    chan struct{}
+
+	// These belong to the goroutine until done is closed.
+	fired   []int
+	pending string // the step that it was taking when it stopped
+	failure error
+}
+
+// A ruleError means that a rule has ended the run.
+type ruleError struct{ error }
+
+// StartRules calls fail when a rule ends the run. The caller must call Finish.
+func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, fail func(error)) *Rules {
+	ctx, stop := context.WithCancel(ctx)
+	r := &Rules{all: all, session: runner.Session, stop: stop, done: make(chan struct{}), fired: make([]int, len(all))}
+	alerts := make([]session.Alert, len(all))
+	for i, rule := range all {
+		alerts[i] = session.Alert{Pattern: rule.Pattern, Fatal: rule.Fails()}
+	}
+	runner.Answers = true
+	r.session.LookOut(alerts)
+	go func() { // ends with ctx or the session
+		defer close(r.done)
+		if r.failure = r.follow(ctx, runner); r.failure != nil {
+			fail(r.failure)
+		}
+	}()
+	return r
+}
+
+func (r *Rules) follow(ctx context.Context, runner *action.Runner) error {
+	for {
+		next, err := r.session.NextAlert(ctx)
+		if err != nil {
+			return nil // the run is ending for a reason of its own
+		}
+		rule := r.all[next]
+		if rule.Fails() {
+			return appeared(rule)
+		}
+		r.fired[next]++
+		if err := r.take(ctx, runner, rule); err != nil {
+			return err
+		}
+	}
+}
+
+// take stops as soon as a fatal alert is raised, even in the middle of a step.
+func (r *Rules) take(ctx context.Context, runner *action.Runner, rule action.Rule) error {
+	ctx, cancel := r.session.UntilFatal(ctx)
+	defer cancel()
+	for _, step := range rule.Steps {
+		_, err := runner.Run(ctx, step)
+		switch {
+		case ctx.Err() != nil:
+			r.pending = fmt.Sprintf("%v of %v", step, rule.On)
+			return nil
+		case errors.Is(err, session.ErrEnded) && !step.Waits():
+			return nil
+		case err != nil:
+			return &ruleError{fmt.Errorf("%v of the rule %v: %w", step, rule.On, err)}
+		}
+	}
+	return nil
+}
+
+func appeared(rule action.Rule) error {
+	return &ruleError{fmt.Errorf("the text of %v has appeared", rule.On)}
+}
+
+// Failure returns what a fatal rule makes of the screen so far, or nil.
+func (r *Rules) Failure() error {
+	if index, raised := r.session.FatalAlert(); raised {
+		return appeared(r.all[index])
+	}
+	return nil
+}
+
+// Finish stops the rules, and returns the failure that one has made, even of the last frame.
+func (r *Rules) Finish() error {
+	select {
+	case <-r.session.Ended(): // each step ends by itself, and a wait that is not met then fails
+		<-r.done
+	default:
+	}
+	r.stop()
+	<-r.done
+	if r.failure != nil {
+		return r.failure
+	}
+	return r.Failure()
+}
+
+// Summary says which rules have fired, as the end of a message. Call it after Finish.
+func (r *Rules) Summary() string {
+	var fired []string
+	for i, count := range r.fired {
+		if count > 0 {
+			fired = append(fired, fmt.Sprintf("%v (%d×)", r.all[i].On, count))
+		}
+	}
+	switch {
+	case len(r.all) == 0:
+		return ""
+	case len(fired) == 0:
+		return "; no rule has fired"
+	case r.pending != "":
+		return "; rules fired: " + strings.Join(fired, ", ") + "; still at " + r.pending
+	}
+	return "; rules fired: " + strings.Join(fired, ", ")
+}

@@ -1,0 +1,91 @@
+// Package recording writes a live program's output, and never its input, to an asciicast file.
+package recording
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"terminal-capture/internal/format/asciicast"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/vt/screen"
+)
+
+// A Recorder masks secrets as it writes. Its methods may be called concurrently. A nil one records nothing.
+type Recorder struct {
+	mu     sync.Mutex
+	file   *os.File
+	cast   *asciicast.Writer
+	masker *secret.Stream
+}
+
+// New starts a recording, or returns nil if the path is "".
+func New(path string, size screen.Size, secrets *secret.Set) (*Recorder, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, explain(err)
+	}
+	cast, err := asciicast.NewWriter(file, size, child.Term)
+	if err != nil {
+		file.Close()
+		return nil, explain(err)
+	}
+	return &Recorder{file: file, cast: cast, masker: secret.NewStream(secrets, size)}, nil
+}
+
+func explain(err error) error {
+	if failure, ok := errors.AsType[*os.PathError](err); ok {
+		return fmt.Errorf("cannot write the recording %s: %w", failure.Path, failure.Err)
+	}
+	return err
+}
+
+func (r *Recorder) Write(data []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, err := r.cast.Write(r.masker.Mask(data))
+	return len(data), explain(err)
+}
+
+// Resize records a new size.
+func (r *Recorder) Resize(size screen.Size) error {
+	if r == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.masker.Resize(size)
+	if err := r.cast.Resize(size); !errors.Is(err, os.ErrClosed) {
+		return explain(err)
+	}
+	return nil
+}
+
+// Close ends the recording.
+func (r *Recorder) Close() error {
+	if r == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, err := r.cast.Write(r.masker.Rest())
+	return explain(errors.Join(err, r.cast.Flush(), r.file.Close()))
+}
+
+// Warning says that the recording holds a secret that could not be masked, or is "".
+func (r *Recorder) Warning() string {
+	if r == nil {
+		return ""
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.masker.Leaked() {
+		return ""
+	}
+	return fmt.Sprintf("the recording %s may hold a secret, because the program drew it in pieces that cannot be masked; do not share it", r.file.Name())
+}

@@ -1,0 +1,125 @@
+// Package secret keeps what was typed in secret out of messages and recordings.
+//
+// A whole secret is replaced by asterisks. But a program may wrap it in a box,
+// crop it, or draw it key by key, and then it cannot be masked. So what is left
+// is searched for pieces, and the caller is told if there are any.
+package secret
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// pieceLength is how many characters in a row give a secret away. Fewer are in too many other words.
+const pieceLength = 4
+
+// A Set is the secrets of one session. Its methods may be called concurrently. The zero value is empty.
+type Set struct {
+	mu     sync.Mutex
+	lines  [][]byte // an echo changes the line ends, so each line is a secret of its own
+	pieces map[string]bool
+	short  []string // secrets of less than a piece
+}
+
+// Add adds a secret.
+func (s *Set) Add(secret string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pieces == nil {
+		s.pieces = map[string]bool{}
+	}
+	for line := range strings.FieldsFuncSeq(secret, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if !slices.ContainsFunc(s.lines, func(known []byte) bool { return string(known) == line }) {
+			s.lines = append(s.lines, []byte(line))
+		}
+	}
+	characters := squeeze(secret)
+	for i := 0; i+pieceLength <= len(characters); i++ {
+		s.pieces[string(characters[i:i+pieceLength])] = true
+	}
+	if len(characters) > 0 && len(characters) < pieceLength {
+		s.short = append(s.short, string(characters))
+	}
+}
+
+// Empty reports whether there is no secret.
+func (s *Set) Empty() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.lines) == 0
+}
+
+// Mask replaces each whole secret with as many asterisks.
+func (s *Set) Mask(text string) string {
+	masked := []byte(text)
+	s.mask([]byte(text), masked)
+	return string(masked)
+}
+
+// mask writes asterisks in masked wherever data has a secret. Secrets may overlap.
+func (s *Set) mask(data, masked []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, secret := range s.lines {
+		for from := 0; ; from++ {
+			at := bytes.Index(data[from:], secret)
+			if at < 0 {
+				break
+			}
+			from += at
+			copy(masked[from:], bytes.Repeat([]byte("*"), len(secret)))
+		}
+	}
+}
+
+// unfinished returns the length of the longest end of data that is the start of a secret.
+func (s *Set) unfinished(data []byte) (longest int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, secret := range s.lines {
+		for n := min(len(secret)-1, len(data)); n > longest; n-- {
+			if bytes.HasSuffix(data, secret[:n]) {
+				longest = n
+			}
+		}
+	}
+	return longest
+}
+
+// HasPiece reports whether text has a piece of a secret, even with spaces or a box's lines in between.
+func (s *Set) HasPiece(text string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	characters := squeeze(text)
+	for i := 0; i+pieceLength <= len(characters); i++ {
+		if s.pieces[string(characters[i:i+pieceLength])] {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.short, func(secret string) bool { return strings.Contains(string(characters), secret) })
+}
+
+// Screen returns a screen's text with the secrets masked. If that cannot be sure, ok is false.
+func (s *Set) Screen(text string) (masked string, ok bool) {
+	masked = s.Mask(text)
+	top, _, _ := strings.Cut(masked, "\n")
+	return masked, !s.HasPiece(masked) && !s.isEnd(strings.TrimSpace(top))
+}
+
+// isEnd reports whether text is the end of a secret, whose start may have scrolled off.
+func (s *Set) isEnd(text string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return text != "" && slices.ContainsFunc(s.lines, func(secret []byte) bool { return bytes.HasSuffix(secret, []byte(text)) })
+}
+
+// squeeze leaves out what a program may draw between the characters of a secret, and our own mask.
+func squeeze(text string) []rune {
+	return slices.DeleteFunc([]rune(text), func(r rune) bool {
+		isBoxLine := r == '|' || r >= 0x2500 && r <= 0x259f
+		return unicode.IsSpace(r) || isBoxLine || r == '*'
+	})
+}

@@ -1,0 +1,66 @@
+package secret
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"terminal-capture/internal/fixture"
+	"terminal-capture/internal/vt/screen"
+)
+
+var size = screen.Size{Rows: 5, Cols: 40}
+
+func setOf(secrets ...string) *Set {
+	set := new(Set)
+	for _, secret := range secrets {
+		set.Add(secret)
+	}
+	return set
+}
+
+func TestSecretIsMaskedAcrossReads(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`(hunter2|hunter2-x9|hunt|h| )*\.`).Draw(t, "text")
+		stream, got := NewStream(setOf("hunter2\n", "hunter2-x9"), size), ""
+		for _, piece := range fixture.Pieces(t, []byte(text)) {
+			got += string(stream.Mask(piece))
+		}
+		got += string(stream.Rest())
+		if want := strings.NewReplacer("hunter2-x9", "**********", "hunter2", "*******").Replace(text); got != want {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func TestWhatCannotBeMaskedIsNoticed(t *testing.T) {
+	for output, want := range map[string]bool{
+		"token: Zq81xLmP0aa7\r\n":                    false,
+		"token: ****\r\n":                            false,
+		"\x1b[1mZ\x1b[m\x1b[1mq\x1b[m8\x1b[m1x":      true,
+		"Z\x1b[3H1\x1b[1;2Hq\x1b[3H2\x1b[1;3H81 ...": true,
+		"…LmP0aa7\r\x1b[K":                           true,
+		"│ Zq8 │\r\n│ 1xL │":                         true,
+	} {
+		stream := NewStream(setOf("Zq81xLmP0aa7"), size)
+		stream.Mask([]byte(output))
+		if stream.Rest(); stream.Leaked() != want {
+			t.Errorf("for %q, leaked is %t", output, !want)
+		}
+	}
+}
+
+func TestScreenIsShownOnlyIfItIsSafe(t *testing.T) {
+	for shown, want := range map[string]string{
+		"token: Zq81xLmP0aa7\n": "token: ************\n",
+		"denied\n":              "denied\n",
+		"LmP0aa7\ndenied\n":     "",
+		"a7\ndenied\n":          "",
+		"[Z q 8 1 _ _]\n":       "",
+	} {
+		if got, ok := setOf("Zq81xLmP0aa7").Screen(shown); ok != (want != "") || ok && got != want {
+			t.Errorf("%q gives %q, %t", shown, got, ok)
+		}
+	}
+}

@@ -1,0 +1,29 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
+)
+
+// A Program is what a session sees of a running program. It is a child.Child,
+// which describes these methods, or in tests a scripted one.
+type Program interface {
+	Read(buf []byte, deadline time.Time) (int, error)
+	Write(ctx context.Context, data []byte) (int, error)
+	HandOver(ctx context.Context) error
+	Resize(screen.Size) error
+
+	Discipline() child.Discipline
+	Unread() int
+	Activity() child.Activity
+	OutputPending() bool
+
+	Tree() child.Tree
+	Exited() <-chan struct{}
+	Status() int
+	AskToEnd(ctx context.Context)
+	Stop(grace time.Duration) error
+}

@@ -1,0 +1,222 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/vt/term"
+)
+
+// maxTyped is the longest text that is typed key by key. Of a longer one, which is data, only the first key goes alone.
+const maxTyped = 4096
+
+// ErrNotShown means that input was not sent, because its condition is not on the screen.
+var ErrNotShown = errors.New("the text is not on the screen")
+
+// errAlerted means that an alert has come up just as input was about to go.
+var errAlerted = errors.New("an alert comes first")
+
+// Sending says how to send.
+type Sending struct {
+	// Only, if set, must be on the screen at the moment that the first input goes.
+	Only *match.Pattern
+	// TypeDelay, if set, is a pause after each character that is typed.
+	TypeDelay time.Duration
+	// Answer means that the input answers an alert. Other input waits until no alert is open.
+	Answer bool
+	// Notice, if set, is told when the input may not arrive as it was meant.
+	Notice func(message string)
+}
+
+func (how Sending) notice(message string) {
+	if how.Notice != nil {
+		how.Notice(message)
+	}
+}
+
+// Send sends inputs in order, each once the program has dealt with the one before.
+func (s *Session) Send(ctx context.Context, how Sending, inputs ...Input) error {
+	if len(inputs) == 1 && inputs[0].kind == forwarded {
+		return s.forward(ctx, inputs[0].text)
+	}
+	for {
+		if _, fatal := s.FatalAlert(); fatal && how.Answer {
+			return errAlerted
+		}
+		if !how.Answer {
+			if err := s.AwaitAnswered(ctx); err != nil {
+				return err
+			}
+		}
+		if err := s.sendInTurn(ctx, how, inputs); !errors.Is(err, errAlerted) {
+			return err
+		}
+	}
+}
+
+// forward does not wait its turn, so that a person can interrupt a script.
+func (s *Session) forward(ctx context.Context, text string) error {
+	s.mu.Lock()
+	s.markScreen()
+	s.said.mark()
+	s.mu.Unlock()
+	if s.reading.Err() != nil {
+		return ErrEnded
+	}
+	return s.transmit(ctx, text)
+}
+
+func (s *Session) sendInTurn(ctx context.Context, how Sending, inputs []Input) error {
+	if err := acquire(ctx, s.keyboard.turn); err != nil {
+		return err
+	}
+	defer func() { <-s.keyboard.turn }()
+	for _, input := range inputs {
+		if input.secret {
+			s.secrets.Add(input.text)
+		}
+		if err := s.sendOne(ctx, how, input); err != nil {
+			return err
+		}
+		how.Only, how.Answer = nil, true // once the first has gone, nothing comes between them
+	}
+	return nil
+}
+
+// sendOne sends a key, a click or a paste at once, and a text in parts.
+func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
+	rest, stopTyping := input.text, time.Now().Add(shareOf(ctx, maxTyping))
+	for first := true; first || rest != ""; first = false {
+		next := stroke{Input: input, first: first, part: nextKey(rest)}
+		if err := s.pace(ctx, how, next); err != nil {
+			return err
+		}
+		switch isData := len(input.text) > maxTyped || time.Now().After(stopTyping); {
+		case input.kind != typed:
+			next.part = rest
+		case how.TypeDelay > 0:
+		case isData && !first:
+			next.part = rest
+		case !s.program.Discipline().Raw:
+			next.part = nextLine(rest)
+		}
+		if err := s.strike(ctx, how, next); err != nil {
+			return err
+		}
+		rest = rest[len(next.part):]
+		if how.TypeDelay > 0 {
+			if err := s.Sleep(ctx, how.TypeDelay); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// shareOf returns limit, or less if that would leave ctx too little time for what comes after.
+func shareOf(ctx context.Context, limit time.Duration) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(limit, time.Until(deadline)/2)
+	}
+	return limit
+}
+
+// strike makes one write. The first of an input marks the screen as it was before it.
+func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err error) {
+	var data, lost string
+	prepare := func() {
+		if err = s.admit(how, next); err != nil {
+			return
+		}
+		modes := s.term.Modes()
+		if data, err = next.encode(next.part, modes, s.term.Size()); err != nil {
+			return
+		}
+		if next.kind == pressed {
+			lost = next.key.Lost(modes)
+		}
+		if next.first {
+			s.markScreen()
+			s.said.mark()
+		}
+		s.alerts.noteTyped(s, next)
+		s.keyboard.record(next, data, s.frames.version, s.term.Repaints())
+	}
+	if how.Only != nil && next.first {
+		if waitErr := s.onFrame(ctx, prepare); waitErr != nil {
+			return waitErr
+		}
+	} else {
+		s.mu.Lock()
+		prepare()
+		s.mu.Unlock()
+	}
+	if err != nil {
+		return err
+	}
+	if lost != "" {
+		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart", next.key, lost))
+	}
+	return s.write(ctx, data)
+}
+
+// admit says why a stroke cannot go now, if it cannot. The caller holds mu.
+func (s *Session) admit(how Sending, next stroke) error {
+	switch {
+	case s.reading.Err() != nil:
+		return ErrEnded
+	case s.alerts.hasFatal():
+		return errAlerted
+	case !next.first:
+		return nil
+	case !how.Answer && s.alerts.claimTurn():
+		return errAlerted
+	case how.Only != nil && len(how.Only.Find(s.visible(), 1)) == 0:
+		return ErrNotShown
+	}
+	return nil
+}
+
+// A stroke is one write: a key, a click, a paste, or a part of a text.
+type stroke struct {
+	Input
+	first bool // of its input
+	part  string
+}
+
+// submits reports whether the stroke is Enter.
+func (st stroke) submits() bool {
+	if st.kind == pressed {
+		return st.key == keys.Enter
+	}
+	return st.kind == typed && (st.part == "\r" || st.part == "\n")
+}
+
+// signals reports whether the stroke is Ctrl+C, Ctrl+Z or Ctrl+\.
+func (st stroke) signals() bool {
+	sent := st.part
+	if st.kind == pressed {
+		sent = st.key.Encode(term.Modes{})
+	}
+	return len(sent) == 1 && strings.Contains("\x03\x1a\x1c", sent)
+}
+
+// acquire takes a free lock even if ctx has ended.
+func acquire(ctx context.Context, lock chan<- struct{}) error {
+	select {
+	case lock <- struct{}{}:
+		return nil
+	default:
+	}
+	select {
+	case lock <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
