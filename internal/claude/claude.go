@@ -35,14 +35,15 @@ func converse(screen *layout.Screen, hintSeen bool) *Conversation {
 	c := &Conversation{screen: screen}
 	groups := group(screen.Blocks)
 	for i, blocks := range groups {
+		isLast := i == len(groups)-1
 		c.command = nil
-		if isOwnCommand(blocks, screen.Busy) {
+		if isOwnCommand(blocks, isLast && screen.Busy) {
 			c.command = blocks
 			continue
 		}
 		e := readExchange(blocks, screen)
 		e.state = e.pastState(screen)
-		if i == len(groups)-1 {
+		if isLast {
 			e.state = e.presentState(screen, hintSeen)
 		}
 		c.exchanges = append(c.exchanges, e)
@@ -88,8 +89,9 @@ func (c *Conversation) report(n int, opts Options) Report {
 	if !c.placed {
 		r.State = Unknown
 	}
+	showsPanel := isLast && c.hasPanel()
 	endsWithoutText := r.State == Complete && !e.final
-	if len(e.messages) > 0 && r.State != Unknown && !endsWithoutText {
+	if len(e.messages) > 0 && r.State != Unknown && !endsWithoutText && !showsPanel {
 		m := e.lastMessage()
 		r.Result, r.Truncated, r.NumTurns = m.text, m.truncated, max(r.NumTurns, 1)
 		if isLast && r.State == Complete && !r.Truncated {

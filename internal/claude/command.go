@@ -50,13 +50,13 @@ func textUnder(command []layout.Block) (text string, ok bool) {
 }
 
 // isOwnCommand reports whether the blocks are a command that Claude has no part in, and its output.
+// While the program is busy with a command, that cannot be told yet.
 func isOwnCommand(blocks []layout.Block, busy bool) bool {
-	involvesClaude := slices.ContainsFunc(blocks, func(b layout.Block) bool {
-		return b.IsAPIError() && b.Kind != layout.Prompt ||
-			slices.Contains([]layout.Kind{layout.Answer, layout.Call, layout.Summary, layout.Status, layout.End}, b.Kind)
+	fromClaude := []layout.Kind{layout.Answer, layout.Call, layout.Summary, layout.Status, layout.End}
+	involvesClaude := slices.ContainsFunc(blocks[1:], func(b layout.Block) bool {
+		return b.IsAPIError() || slices.Contains(fromClaude, b.Kind)
 	})
-	mayBeStarting := busy && len(blocks) == 1
-	return blocks[0].Kind == layout.Local || blocks[0].IsCommand() && !involvesClaude && !mayBeStarting
+	return blocks[0].Kind == layout.Local || blocks[0].IsCommand() && !involvesClaude && !busy
 }
 
 // hasPanel reports whether the dialog is what a built-in command shows. The

@@ -116,21 +116,43 @@ func checkTurns(t *testing.T, report Report, truth fixture.Recording) {
 	}
 }
 
-// docs/claude.md has the shares that this test logs.
+// docs/claude.md has the shares that this test logs. A share says as much of
+// the mix of cases as of the parser, so its floor is for the releases that have
+// every case recorded. On all releases, a text with no marks must be exact.
 func TestShareOfExactMarkdown(t *testing.T) {
+	fullyRecorded := []string{"1.0.128", "2.0.77", "2.1.358"}
 	dirs, _ := filepath.Glob(filepath.Join(fixture.Shared(t, "claude/corpus"), "*"))
 	for format, least := range map[string]float64{"text": 0.5, "ansi": 0.7} {
-		exact, all := 0, 0
+		var all, full share
 		for _, dir := range dirs {
-			if truth := fixture.LoadRecording(t, dir); truth.State == "complete" {
-				if all++; Parse(lastScreen(truth, format)).Report(Options{}).Result == truth.Answer {
-					exact++
-				}
+			truth := fixture.LoadRecording(t, dir)
+			if truth.State != "complete" {
+				continue
+			}
+			report := Parse(lastScreen(truth, format)).Report(Options{})
+			exact := report.Result == truth.Answer
+			all.add(exact)
+			if slices.Contains(fullyRecorded, truth.Version) {
+				full.add(exact)
+			}
+			hasMarks := strings.ContainsAny(truth.Answer, "*`") || !norm.NFC.IsNormalString(truth.Answer)
+			if !exact && !hasMarks && !report.Truncated {
+				t.Errorf("from %s, %s is not byte-equal", format, filepath.Base(dir))
 			}
 		}
-		if t.Logf("from %s, %d of %d answers are byte-equal", format, exact, all); float64(exact) < least*float64(all) {
+		t.Logf("from %s, %d of %d answers are byte-equal, and %d of %d on %s", format, all.exact, all.of, full.exact, full.of, fullyRecorded)
+		if float64(full.exact) < least*float64(full.of) || format == "ansi" && float64(all.exact) < least*float64(all.of) {
 			t.Errorf("that is less than %.0f%%", least*100)
 		}
+	}
+}
+
+type share struct{ exact, of int }
+
+func (s *share) add(exact bool) {
+	s.of++
+	if exact {
+		s.exact++
 	}
 }
 
@@ -169,6 +191,8 @@ func TestNoPrefixIsTakenForComplete(t *testing.T) {
 			switch {
 			case over != (final.State != Working && final.State != Ready):
 				t.Errorf("from %s, over is %t in the state %s", format, over, report.State)
+			case over && report.IsError != final.IsError:
+				t.Errorf("from %s, it ended with the problem %v, not %v", format, report.Problem, final.Problem)
 			case report.State != final.State || report.Result != final.Result:
 				t.Errorf("from %s, it ended %s with %q, not %s with %q", format, report.State, report.Result, final.State, final.Result)
 			case final.State == Complete && len(truth.Prompts) == 1 && !final.Truncated && streamed != final.Text:

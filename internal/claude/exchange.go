@@ -31,7 +31,11 @@ type exchange struct {
 
 // group divides the blocks at each prompt or command, and leaves out the banner and the notices under it.
 func group(blocks []layout.Block) (groups [][]layout.Block) {
-	for len(blocks) > 0 && (blocks[0].Kind == layout.Unrecognised || blocks[0].Kind == layout.Status && len(blocks) > 1) {
+	for len(blocks) > 0 {
+		isOldNotice := blocks[0].Kind == layout.Status && len(blocks) > 1 // on its own, it is the spinner
+		if blocks[0].Kind != layout.Unrecognised && !isOldNotice {
+			break
+		}
 		blocks = blocks[1:]
 	}
 	start := 0

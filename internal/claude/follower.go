@@ -73,8 +73,9 @@ func (f *Follower) inContext(c *Conversation) *Conversation {
 		c = converse(c.screen, true)
 	}
 	// The signs of background work go a moment before Claude is told that it has ended.
-	if e := c.last(); e.state == Complete && f.waitingAt == e.ending() && !e.followsTask() {
-		c = converse(c.screen, f.hintSeen)
+	e = c.last()
+	if e.state == Complete && f.waitingAt == e.ending() && !e.followsTask() {
+		c = converse(c.screen, f.hintSeen) // a copy, since the caller may keep its own
 		c.last().state, c.last().waits = Working, true
 	}
 	return c

@@ -12,6 +12,7 @@ var errRedrawn = errors.New("the streamed text differs from the final answer, be
 type stream struct {
 	said  string // the last Text
 	given string // of the last message, from its start
+	whole string // of all messages, with Options.Interim and while the prompt is on the screen
 
 	// These tell when the next exchange has begun.
 	prompt   string
@@ -29,6 +30,9 @@ func (s *stream) pass(r *Report, e *exchange, position int, interim, strict bool
 	case r.State == Working:
 		r.Text = settledText(e.messages, interim)
 		s.give(e.messages)
+		if interim && e.prompt != "" && len(r.Text) > len(s.whole) {
+			s.whole = r.Text
+		}
 	}
 	said := s.said
 	if r.Text != "" {
@@ -56,7 +60,7 @@ func (s *stream) follow(e *exchange, position int) {
 	hasOtherPrompt := e.prompt != "" && e.prompt != s.prompt
 	startsAgain := s.ended && e.state == Working
 	if hasOtherPrompt || startsAgain || position > s.position {
-		s.given = ""
+		s.given, s.whole = "", ""
 	}
 	s.prompt, s.position, s.ended = e.prompt, position, e.state.ended()
 }
@@ -66,7 +70,8 @@ func (s *stream) give(messages []message) {
 		return
 	}
 	m := messages[len(messages)-1]
-	switch settled := m.text[:m.settled]; {
+	settled := m.text[:m.settled]
+	switch {
 	case m.truncated:
 		s.given = ""
 	case !strings.HasPrefix(s.given, settled):
@@ -77,6 +82,9 @@ func (s *stream) give(messages []message) {
 // isContradicted reports whether no message starts with the text that was given
 // out. A later message is no contradiction, and nor is one that has scrolled away.
 func (s *stream) isContradicted(e *exchange) bool {
+	if e.prompt != "" && !strings.HasPrefix(joinMessages(e.messages), s.whole) {
+		return true
+	}
 	goesOn := func(m message) bool { return strings.HasPrefix(m.text, s.given) }
 	if s.given == "" || slices.ContainsFunc(e.messages, goesOn) {
 		return false

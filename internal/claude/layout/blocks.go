@@ -20,10 +20,8 @@ func (s *Screen) blocks() (all []Block) {
 			b.Kind, b.Headless = headlessKind(rows[0]), true
 		}
 		b.rows = row.TrimBlank(rows[start:stop])
-		at := place{last: stop == len(rows)}
-		at.beforeAnswer = !at.last && kindOf(rows[stop]) == Answer
 		if len(b.rows) > 0 {
-			all = append(all, s.split(b, at)...)
+			all = append(all, s.split(b, placeAbove(rows[stop:]))...)
 		}
 		start = stop
 	}
@@ -39,7 +37,20 @@ func (s *Screen) blocks() (all []Block) {
 }
 
 // A place is where a block stands in the transcript.
-type place struct{ last, beforeAnswer bool }
+type place struct {
+	last         bool
+	newest       bool // no more than the spinner is under it
+	beforeAnswer bool
+}
+
+func placeAbove(below []row.Row) place {
+	if len(below) == 0 {
+		return place{last: true, newest: true}
+	}
+	next := below[0]
+	isSpinner := next.MarkedBy(statusMarks+answerMarks) && spinnerText().MatchString(next.After(textIndent).Text)
+	return place{newest: isSpinner, beforeAnswer: kindOf(next) == Answer}
+}
 
 func kindOf(r row.Row) Kind {
 	switch {

@@ -24,6 +24,7 @@ type Box struct {
 	footer   []row.Row
 	hints    string // the footer, and what stands at the right above the box
 	empty    bool
+	queued   bool // a message waits above the box
 	coloured bool
 	dimmed   bool // the prompt mark is, as it is during a turn
 }
@@ -54,10 +55,11 @@ func (s *Screen) cutBox() {
 		footer:          rows[bottom+1:],
 		hints:           footer + "\n" + row.Join(rows[end:top]),
 		empty:           typed == "" && bottom == prompt+1,
+		queued:          queuedHint().MatchString(typed),
 		coloured:        rows[top].FirstStyle().FG != 0,
 		dimmed:          rows[prompt].FirstStyle() != screen.Style{},
 	}
-	s.Busy = s.Box.OffersInterrupt || queuedHint().MatchString(typed)
+	s.Busy = s.Box.OffersInterrupt || s.Box.queued
 	s.Incomplete = slices.ContainsFunc(rows[max(end-2, 0):prompt], func(r row.Row) bool { return scrolledHint().MatchString(r.Text) })
 	s.transcript = rows[:end]
 }
@@ -81,7 +83,11 @@ func (s *Screen) Idle(hintSeen bool) bool {
 		return true
 	case manageHint().MatchString(b.hints): // a sub-agent may be at work
 		return false
-	case b.coloured, shortcutsHint().MatchString(b.hints):
+	case b.coloured:
+		return true
+	case vimMode().MatchString(b.hints): // Esc leaves that mode, so it is not offered
+		return false
+	case shortcutsHint().MatchString(b.hints):
 		return true
 	}
 	return s.lacksBusyHint(hintSeen)

@@ -85,7 +85,7 @@ func (s *Screen) isSummary(rows []row.Row, unfinished, beforeAnswer bool) bool {
 	switch {
 	case s.Styled && row.IsGrey(first):
 		isLabelledCode := len(rows) > 1 && !strings.Contains(rows[0].Trim().Text, " ")
-		return !isLabelledCode && row.StartsSentence(text)
+		return !isLabelledCode && !row.IsItalic(first) && row.StartsSentence(text)
 	case s.Rich && first == screen.Style{} && !inProgress:
 		return false
 	case isSummaryText(text):
@@ -131,10 +131,10 @@ func (s *Screen) isCall(rows []row.Row, under []Block, last bool) bool {
 //
 //	  Bash(ls)
 //	  ⎿  Running…
-func (s *Screen) isBlinkedCall(rows []row.Row, under Kind, hasResult bool) bool {
-	cannotBeText := hasResult || under != Answer || s.endsWithSpinner()
+func (s *Screen) isBlinkedCall(rows []row.Row, under Kind, at place, hasResult bool) bool {
+	mayBePending := hasResult || under != Answer || s.Busy && at.newest
 	isDescribed := hasResult && s.FoldsCalls && len(rows) == 1
-	return cannotBeText && s.hasCallText(rows) || isDescribed || s.Styled && isCallStyle(rows[0])
+	return mayBePending && s.hasCallText(rows) || isDescribed || s.Styled && isCallStyle(rows[0])
 }
 
 // hasCallText reports whether the rows read as Name(arguments).

@@ -56,6 +56,9 @@ func (s *Screen) trailer(b Block, at place, hasResult bool) (int, Kind) {
 	if isFirst && b.Kind != Answer || !isFirst && paragraph[0].Indent() != textIndent {
 		return -1, Unrecognised
 	}
+	if !isFirst && at.last && s.isQueued(paragraph[0]) {
+		return start, Status
+	}
 	unfinished := live && (s.Busy || s.Box == nil || !s.HintInFooter)
 	mayLackMark := !isFirst || b.Headless
 	if s.FoldsCalls && (mayLackMark || unfinished) && s.isSummary(paragraph, unfinished, mayLackMark && at.beforeAnswer) {
@@ -64,10 +67,19 @@ func (s *Screen) trailer(b Block, at place, hasResult bool) (int, Kind) {
 		}
 		return start, Summary
 	}
-	if !isFirst && unfinished && s.isBlinkedCall(paragraph, b.Kind, hasResult) {
+	if !isFirst && unfinished && s.isBlinkedCall(paragraph, b.Kind, at, hasResult) {
 		return start, Call
 	}
 	return -1, Unrecognised
+}
+
+// isQueued reports whether the row starts a message that Claude has not been given yet:
+//
+//	  ● Background command "Long job" completed (exit code 0).
+//	────────
+//	❯ Press up to edit queued messages
+func (s *Screen) isQueued(r row.Row) bool {
+	return s.Box != nil && s.Box.queued && startsMessage(r.Outdent(textIndent))
 }
 
 // isOutsideResult reports whether the row cannot be a later row of a result.
@@ -82,6 +94,7 @@ func (s *Screen) isOutsideResult(r row.Row) bool {
 //	  ⎿  notes.txt
 func (s *Screen) isResult(rows []row.Row, at int, live bool) bool {
 	text, ok := strings.CutPrefix(rows[at].Text, resultHook)
+	underCommand := at == 1 && rows[0].MarkedBy(promptMarks) && slashCommand().MatchString(rows[0].After(textIndent).Text)
 	inProgress := live && (s.Busy || s.Dialog != nil)
 	switch {
 	case !ok:
@@ -90,7 +103,7 @@ func (s *Screen) isResult(rows []row.Row, at int, live bool) bool {
 		return !s.Styled || !row.IsCodeColor(rows[at].FirstStyle())
 	case s.GreyResults && s.Styled:
 		return row.IsGrey(rows[at].FirstStyle())
-	case s.FoldsCalls && inProgress:
+	case s.FoldsCalls && inProgress, underCommand:
 		return true
 	case s.marked && strings.HasPrefix(text, " "):
 		return false

@@ -47,12 +47,13 @@ const (
 var (
 	bannerTitle   = phrase(`Claude Code(?: v(\d+\.\d+\.\d+)|!| *[│─]|$)`)
 	movingLogo    = phrase(`^[ ·▀-▟]{8,}Claude Code v\d+\.\d+\.\d+$`) // it hops into place, so the row can start with any part of it
-	busyHint      = phrase(`(?i)\b(?:esc|ctrl\+c) to (?:in|…|cancel)`)
+	busyHint      = phrase(`(?i)\b(?:esc|ctrl\+c) to (?:in|…|cancel)|\+\w+ to interrupt`)
 	queuedHint    = phrase(`^Press up to edit queued messages`)
 	recentHint    = phrase(`for agents|/effort|auto mode`)
 	shortcutsHint = phrase(`(?m)(?:^ +|· )\? for shortcuts`)
 	modeHint      = phrase(`[⏵⏸] .* on(?: \(| ·|  |$)|← for agents`)
 	cycleHint     = phrase(`to cycle\)$`)
+	vimMode       = phrase(`-- [A-Z ]+ --`)
 	agentsHint    = phrase(`← for agents`)
 	manageHint    = phrase(`↓ to manage|(?m:^ +◯ )`)
 	taskCount     = phrase(`(?m)(?:^  |· )\d+ (?:shells?|bash(?:es)?|monitors?|(?:background|local) (?:tasks?|agents?))(?:,| ·|  |$)`)

@@ -59,9 +59,11 @@ func isLabel(lines []row.Row, i int) bool {
 	if i < 0 || i+1 >= len(lines) || lines[i+1].Blank() {
 		return false
 	}
-	r := lines[i]
-	isMuted := r.All(row.IsGrey) || r.All(row.IsDim) && !r.Some(row.IsItalic) && !r.Some(row.IsSyntax)
-	return isMuted && !strings.Contains(r.Text, " ")
+	return lines[i].All(isMuted) && !strings.Contains(lines[i].Text, " ")
+}
+
+func isMuted(s screen.Style) bool {
+	return row.IsGrey(s) || row.IsDim(s) && !row.IsItalic(s) && s.FG == 0
 }
 
 // extend marks the lines on one side of a line of code, up to prose or other code.

@@ -31,6 +31,7 @@ type composer struct {
 	lines   []row.Row
 	out     []byte
 	settled int
+	frozen  bool // nothing more will settle
 	list    list
 }
 
@@ -72,7 +73,7 @@ func (c *composer) blankAt(i int) bool { return i < 0 || i >= len(c.lines) || c.
 func (c *composer) line(i int) {
 	r, before := c.lines[i], len(c.out)
 	mayBeCode := c.Styled && !isProse(r)
-	mayChange := mayBeCode || mayBeTable(r)
+	mayChange := mayBeCode || mayBeTable(r) || c.isOpening(i)
 	switch heading := c.heading(i); {
 	case r.Blank():
 		isInside := i > 0 && i+1 < len(c.lines)
@@ -96,15 +97,26 @@ func (c *composer) line(i int) {
 	default:
 		marker, rest := c.list.next(r, c.HangsLists)
 		c.write(marker + c.inline(rest, 0))
-		mayBeHeading := r.All(row.IsBold) && i == len(c.lines)-1
-		mayChange = mayChange || mayBeHeading
 		if r.Text == "---" && c.Styled && c.FaintMarkup && c.blankAt(i-1) {
 			c.write("")
 		}
 	}
-	if !mayChange {
+	c.frozen = c.frozen || c.RespacesRules && r.Text == "---"
+	if !mayChange && !c.frozen {
 		c.settled = before + len(strings.TrimRight(string(c.out[before:]), "\n"))
 	}
+}
+
+// isOpening reports whether line i is the last so far, and the next one decides
+// what it is: a heading, the label of a fence, or the marker of a list's item.
+func (c *composer) isOpening(i int) bool {
+	if i != len(c.lines)-1 {
+		return false
+	}
+	r := c.lines[i]
+	item, isItem := row.ListItemOf(r.Text + " ")
+	isBareMarker := isItem && item.Content() > len(r.Text)
+	return isBareMarker || r.All(row.IsBold) || r.All(isMuted)
 }
 
 // heading returns the marks of the heading that line i is, if it is one. All

@@ -45,6 +45,8 @@ type Facts struct {
 	OverwritesSpinner bool
 	// StreamsText means that an unfinished answer is drawn, with no spinner under it.
 	StreamsText bool
+	// RespacesRules means that the blank row under a rule goes when the answer is whole.
+	RespacesRules bool
 	// StillSpinner means that with reduced motion the spinner has an answer's mark.
 	StillSpinner bool
 	// EndsTurns means that a turn has an end line, unless the user has turned those off.
@@ -95,6 +97,7 @@ var history = []struct {
 	}},
 	{Version{2, 1, 21}, func(f *Facts) {
 		f.StreamsText = true
+		f.RespacesRules = true
 		f.StillSpinner = true
 	}},
 	{Version{2, 1, 90}, func(f *Facts) { f.OverwritesSpinner = false }},
@@ -103,6 +106,7 @@ var history = []struct {
 		f.ErrorsAsAnswers = true
 		f.HasAgentsHint = true
 	}},
+	{Version{2, 1, 220}, func(f *Facts) { f.RespacesRules = false }},
 	{Version{2, 1, 221}, func(f *Facts) { f.ColoursPlainCode = true }},
 	{Version{2, 1, 355}, func(f *Facts) {
 		f.ErrorsAsAnswers = false
