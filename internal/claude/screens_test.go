@@ -142,6 +142,7 @@ func TestBackgroundWork(t *testing.T) {
 		{"a shell in the end line", asked("2.1.220", started+endLine+" · 1 shell still running", autoMode), Working, "Soon."},
 		{"a shell in the footer", asked("2.1.90", started, "⏵⏵ accept edits on · 2 shells · ↓ to manage"), Working, "Soon."},
 		{"a task in the footer", asked("2.0.77", started, "⏵⏵ accept edits on · 1 background task · ↓ to view"), Working, "Soon."},
+		{"a notice hides the footer", asked("2.1.50", started, "Claude Code has switched installer"), Working, "Soon."},
 		{"an agent", asked("2.1.358", "● Soon.\n\n✻ Waiting for 1 background agent to finish", autoMode), Working, "Soon."},
 		{"an agent, and no end lines", inColour(asked("2.1.358", "● Soon.", autoMode+" · ↓ to manage")), Working, "Soon."},
 		{"no reply yet", asked("2.1.358", started+endLine+ended, autoMode), Working, "Soon."},
@@ -173,6 +174,9 @@ func TestNoEndLine(t *testing.T) {
 	checkScreens(t, []screenCase{
 		{"a bright mark", inColour(screen), Complete, "Paris."},
 		{"a dim mark", inColour(strings.Replace(screen, "❯\u00a0", "<246>❯</>\u00a0", 1)), Working, "Paris."},
+		{"idle before the reply to a result", asked("2.1.50", "● Soon.\n\n● Bash(ls)"+result+"a", "? for shortcuts"), Working, "Soon."},
+		{"idle before the reply to a hook", asked("2.1.50", "● Draft.\n\n● Ran 1 stop hook"+result+"Stop hook error: Test it.", "? for shortcuts"), Working, "Draft."},
+		{"idle after a hook that failed", asked("2.1.50", "● Done.\n\n● Ran 1 stop hook"+result+"Stop hook error: Failed with non-blocking status code", "? for shortcuts"), Complete, "Done."},
 		{"a frame cut short", asked("2.1.20", "● It is 42.        upt)", "? for shortcuts"), Unknown, ""},
 	})
 }

@@ -19,7 +19,8 @@ func (e *exchange) presentState(screen *layout.Screen, hintSeen bool) State {
 		return state
 	}
 	isRetrying := e.fault != nil
-	if e.awaitsAnswer() || isRetrying || !screen.Idle(hintSeen) {
+	lacksLastMessage := screen.IdlesEarly && (!e.final || e.lastBlock().MayContinue())
+	if e.awaitsAnswer() || isRetrying || lacksLastMessage || !screen.Idle(hintSeen) {
 		return Working
 	}
 	return Complete
@@ -103,7 +104,29 @@ func (e *exchange) awaitsCall() bool {
 //	────────
 //	  ⏵⏵ accept edits on · 1 shell
 func (e *exchange) hasWorkLeft(screen *layout.Screen) bool {
-	return e.lastBlock().LeavesWork() || screen.Box != nil && screen.Box.CountsTasks
+	box := screen.Box
+	switch {
+	case e.lastBlock().LeavesWork():
+		return true
+	case box == nil:
+		return false
+	case box.HidesHints && !box.CountsTasks && !e.closed:
+		return e.openTasks() > 0
+	}
+	return box.CountsTasks
+}
+
+// openTasks counts the background commands that were started and are not said to have ended.
+func (e *exchange) openTasks() (n int) {
+	for _, b := range e.blocks {
+		switch {
+		case b.StartsTask():
+			n++
+		case b.Kind == layout.TaskEnd:
+			n--
+		}
+	}
+	return n
 }
 
 // followsTask reports whether the last message is Claude's reply to the end of background work.

@@ -88,6 +88,12 @@ func (b Block) IsProgress() bool { return progress().MatchString(b.Text) }
 //	⎿  Stop says: Formatted 3 files
 func (b Block) IsHookMessage() bool { return b.Kind == Output && hookMessage().MatchString(b.Text) }
 
+// MayContinue reports whether the block tells of a Stop hook that may have made Claude go on.
+func (b Block) MayContinue() bool { return b.Kind == Hook && !harmlessHook().MatchString(b.Text) }
+
+// StartsTask reports whether an Output says that its command runs in the background.
+func (b Block) StartsTask() bool { return b.Kind == Output && taskStart().MatchString(b.Text) }
+
 // IsCommand reports whether the block is a prompt that starts with a slash command.
 func (b Block) IsCommand() bool { return b.Kind == Prompt && slashCommand().MatchString(b.Text) }
 

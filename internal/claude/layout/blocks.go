@@ -126,7 +126,7 @@ func (s *Screen) readText(b *Block) {
 		b.Text = s.callText(b.rows)
 	case Output, Notice:
 		b.Text = s.outputText(b.rows)
-	case Status, End:
+	case Status, End, Hook:
 		b.Text = s.flatText(b.rows)
 	}
 }

@@ -20,6 +20,8 @@ type Box struct {
 	OffersInterrupt bool
 	// CountsTasks means that the footer counts background work, as in "· 1 shell".
 	CountsTasks bool
+	// HidesHints means that a notice or a status line has taken the place of the footer's own hints.
+	HidesHints bool
 
 	footer   []row.Row
 	hints    string // the footer, and what stands at the right above the box
@@ -52,6 +54,7 @@ func (s *Screen) cutBox() {
 	s.Box = &Box{
 		OffersInterrupt: busyHint().MatchString(footer),
 		CountsTasks:     taskCount().MatchString(footer),
+		HidesHints:      !modeHint().MatchString(footer) && !shortcutsHint().MatchString(footer),
 		footer:          rows[bottom+1:],
 		hints:           footer + "\n" + row.Join(rows[end:top]),
 		empty:           typed == "" && bottom == prompt+1,

@@ -37,7 +37,10 @@ func (s *Screen) split(b Block, at place) []Block {
 	case b.Headless:
 	case s.isHookReport(b, under):
 		b.Kind = Hook
-		under = slices.DeleteFunc(under, func(u Block) bool { return u.Kind == Output })
+		b.rows = slices.Clip(b.rows)
+		for len(under) > 0 && under[0].Kind == Output {
+			b.rows, under = append(b.rows, under[0].rows...), under[1:]
+		}
 	case b.Kind == Answer:
 		b.Kind = s.bulletKind(b.rows, under, at)
 	}

@@ -49,6 +49,8 @@ type Facts struct {
 	RespacesRules bool
 	// StillSpinner means that with reduced motion the spinner has an answer's mark.
 	StillSpinner bool
+	// IdlesEarly means that the box is idle one frame before the last message is drawn.
+	IdlesEarly bool
 	// EndsTurns means that a turn has an end line, unless the user has turned those off.
 	EndsTurns bool
 
@@ -96,11 +98,17 @@ var history = []struct {
 		f.ErrorsAsResults = false
 	}},
 	{Version{2, 1, 21}, func(f *Facts) {
+		f.StillSpinner = true
+		f.IdlesEarly = true
+	}},
+	{Version{2, 1, 51}, func(f *Facts) {
 		f.StreamsText = true
 		f.RespacesRules = true
-		f.StillSpinner = true
 	}},
-	{Version{2, 1, 90}, func(f *Facts) { f.OverwritesSpinner = false }},
+	{Version{2, 1, 90}, func(f *Facts) {
+		f.OverwritesSpinner = false
+		f.IdlesEarly = false
+	}},
 	{Version{2, 1, 150}, func(f *Facts) { f.EndsTurns = true }},
 	{Version{2, 1, 151}, func(f *Facts) {
 		f.ErrorsAsAnswers = true
