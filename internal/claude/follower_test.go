@@ -54,6 +54,13 @@ func TestStreamAddsUp(t *testing.T) {
 	}
 }
 
+func TestSpinnerAloneShowsAPendingCall(t *testing.T) {
+	screen := asked("2.1.50", "● Starting.\n\n  Bash(make)"+result+"Running…\n\n✽ Forming…", "A notice that hides the hints")
+	if _, _, printed := follow(Follower{Turns: 1}, screen); printed != "Starting." {
+		t.Errorf("got %q", printed)
+	}
+}
+
 func TestEachPromptHasItsOwnStream(t *testing.T) {
 	const again = "● One." + endLine + "\n\n❯ Go.\n\n"
 	if r, end, _ := follow(Follower{Turns: 2}, during("● One."), after("● One."), after(again+"● Two.")); end != 2 || r.IsError {

@@ -21,7 +21,7 @@ func (s *Screen) blocks() (all []Block) {
 		}
 		b.rows = row.TrimBlank(rows[start:stop])
 		if len(b.rows) > 0 {
-			all = append(all, s.split(b, placeAbove(rows[stop:]))...)
+			all = append(all, s.split(b, s.placeAbove(rows[stop:]))...)
 		}
 		start = stop
 	}
@@ -39,17 +39,18 @@ func (s *Screen) blocks() (all []Block) {
 // A place is where a block stands in the transcript.
 type place struct {
 	last         bool
-	newest       bool // no more than the spinner is under it
+	aboveSpinner bool
 	beforeAnswer bool
 }
 
-func placeAbove(below []row.Row) place {
+func (s *Screen) placeAbove(below []row.Row) place {
 	if len(below) == 0 {
-		return place{last: true, newest: true}
+		return place{last: true}
 	}
 	next := below[0]
-	isSpinner := next.MarkedBy(statusMarks+answerMarks) && spinnerText().MatchString(next.After(textIndent).Text)
-	return place{newest: isSpinner, beforeAnswer: kindOf(next) == Answer}
+	isLast := row.LastIndex(below, row.Row.AtEdge) == 0
+	isSpinner := isLast && (next.MarkedBy(statusMarks) || s.Busy) && spinnerText().MatchString(next.After(textIndent).Text)
+	return place{aboveSpinner: isSpinner, beforeAnswer: kindOf(next) == Answer}
 }
 
 func kindOf(r row.Row) Kind {

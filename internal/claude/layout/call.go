@@ -132,7 +132,7 @@ func (s *Screen) isCall(rows []row.Row, under []Block, last bool) bool {
 //	  Bash(ls)
 //	  ⎿  Running…
 func (s *Screen) isBlinkedCall(rows []row.Row, under Kind, at place, hasResult bool) bool {
-	mayBePending := hasResult || under != Answer || s.Busy && at.newest
+	mayBePending := hasResult || under != Answer || at.aboveSpinner || s.Busy && at.last
 	isDescribed := hasResult && s.FoldsCalls && len(rows) == 1
 	return mayBePending && s.hasCallText(rows) || isDescribed || s.Styled && isCallStyle(rows[0])
 }

@@ -49,7 +49,7 @@ func (s *Screen) split(b Block, at place) []Block {
 
 // trailer finds the last thing under a block, and returns its first row, or -1.
 func (s *Screen) trailer(b Block, at place, hasResult bool) (int, Kind) {
-	rows, live := b.rows, at.last || s.Busy
+	rows, live := b.rows, at.last || at.aboveSpinner || s.Busy
 	hook := row.LastIndex(rows, s.isOutsideResult)
 	if hook >= 0 && s.isResult(rows, hook, live) {
 		return hook, Output
@@ -62,7 +62,7 @@ func (s *Screen) trailer(b Block, at place, hasResult bool) (int, Kind) {
 	if !isFirst && at.last && s.isQueued(paragraph[0]) {
 		return start, Status
 	}
-	unfinished := live && (s.Busy || s.Box == nil || !s.HintInFooter)
+	unfinished := live && (s.Busy || at.aboveSpinner || s.Box == nil || !s.HintInFooter)
 	mayLackMark := !isFirst || b.Headless
 	if s.FoldsCalls && (mayLackMark || unfinished) && s.isSummary(paragraph, unfinished, mayLackMark && at.beforeAnswer) {
 		if thoughtOnly().MatchString(s.callText(paragraph)) {
