@@ -14,7 +14,7 @@ const copyPatience = 3 * time.Second
 
 // follow reads screens until the run is over.
 func (o *options) follow(in io.Reader, out *output) error {
-	follower := claude.Follower{Options: o.claudeOptions(), Resumed: o.Resumed}
+	follower := claude.Follower{Options: o.claudeOptions(), Resumed: o.Resumed, LastOnly: o.Last || o.Format != "text" || o.SessionID != nil}
 	if o.Turns != nil {
 		follower.Turns = *o.Turns
 	} else if !o.Follow {

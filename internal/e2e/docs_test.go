@@ -103,15 +103,15 @@ func TestSkillCommandsWork(t *testing.T) {
 func TestCompletions(t *testing.T) {
 	t.Parallel()
 	for shell, script := range map[string]string{
-		"bash": `ptyctl --completion bash >c; . ./c; COMP_WORDS=(ptyctl wait --st); COMP_CWORD=2; _ptyctl ptyctl --st wait; echo "${COMPREPLY[@]}"`,
-		"fish": `ptyctl --completion fish >c; fish --no-config -c 'source c; complete -C "ptyctl wait --st"'`,
+		"bash": `ptyctl --completion bash >c; . ./c; COMP_WORDS=(ptyctl wait --stab); COMP_CWORD=2; _ptyctl ptyctl --stab wait; echo "${COMPREPLY[@]}"`,
+		"fish": `ptyctl --completion fish >c; fish --no-config -c 'source c; complete -C "ptyctl wait --stab"'`,
 		"zsh": `ptyctl --completion zsh >_ptyctl; ptycap --env 'PS1=> ' --expect '>' --line 'fpath+=($PWD); autoload compinit; compinit -u -D' \
-			--expect '>' --send 'ptyctl wait --st' --key Tab --until --stable -- zsh -f | vtrender`,
+			--expect '>' --send 'ptyctl wait --stab' --key Tab --until --stable -- zsh -f | vtrender`,
 	} {
 		t.Run(shell, func(t *testing.T) {
 			fixture.Need(t, shell)
 			if got := newShell(t).run(script); !strings.Contains(got, "--stable") {
-				t.Errorf("--st is completed to %q", got)
+				t.Errorf("--stab is completed to %q", got)
 			}
 		})
 	}

@@ -148,7 +148,7 @@ func (r *run) start() (err error) {
 	if usesTranscript {
 		r.records = newRecords(r.conversation, r.Dir, r.Prompt)
 	}
-	r.view.follower = claude.Follower{Options: claude.Options{Interim: r.Interim}, Turns: 1, Resumed: r.resumed}
+	r.view.follower = claude.Follower{Options: claude.Options{Interim: r.Interim}, Turns: 1, Resumed: r.resumed, LastOnly: true}
 	r.session, err = session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
 	return err
 }

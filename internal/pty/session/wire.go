@@ -143,30 +143,40 @@ func (s *Session) deliver(ctx context.Context, data string) (written int, err er
 	return written, nil
 }
 
-// deliverPatiently fails when the program has read nothing for the session's
-// patience. A full terminal does not show a slow reader's progress, so it is kept from filling.
+// deliverPatiently fails when the program has read nothing for the session's patience. A full
+// terminal does not show a slow reader's progress, so that gets no more than the terminal counts.
 func (s *Session) deliverPatiently(ctx context.Context, data string) (written int, err error) {
-	unread, progressed := 0, time.Now()
-	for written < len(data) && time.Since(progressed) < s.wire.patience {
-		room := child.MaxLine - unread
-		if room >= min(len(data)-written, child.MaxLine/2) {
-			n, err := s.writeWithin(ctx, s.wire.patience, data[written:min(written+room, len(data))])
-			if written += n; err != nil || written == len(data) {
-				return written, err
-			}
-			unread, progressed = unread+n, time.Now()
-		} else if err := s.Sleep(ctx, min(max(time.Since(progressed)/8, firstLook), lastLook)); err != nil {
+	const maxPiece = 64 << 10
+	for piece := child.MaxLine; ; {
+		n, err := s.writeWithin(ctx, s.wire.patience, data[written:min(written+piece, len(data))])
+		if written += n; err != nil || written == len(data) {
 			return written, err
 		}
-		now := s.program.Unread()
-		if now < unread {
-			progressed = time.Now()
+		start := time.Now()
+		if !s.awaitAllRead(ctx) { // the terminal may still have room to keep the rest for it
+			n, err = s.writeWithin(ctx, lastLook, data[written:])
+			return written + n, err
 		}
-		unread = now
+		piece = min(2*piece, maxPiece)
+		if time.Since(start) > lastLook {
+			piece = child.MaxLine
+		}
 	}
-	// The terminal may still have room to keep the rest for it.
-	n, err := s.writeWithin(ctx, lastLook, data[written:])
-	return written + n, err
+}
+
+// awaitAllRead gives up when the program has read nothing for the session's patience.
+func (s *Session) awaitAllRead(ctx context.Context) bool {
+	unread, progressed := s.program.Unread(), time.Now()
+	for unread > 0 {
+		waited := time.Since(progressed)
+		if waited >= s.wire.patience || s.Sleep(ctx, min(max(waited/8, firstLook), lastLook)) != nil {
+			return false
+		}
+		if now := s.program.Unread(); now != unread {
+			unread, progressed = now, time.Now()
+		}
+	}
+	return true
 }
 
 func (s *Session) writeWithin(ctx context.Context, limit time.Duration, data string) (int, error) {
