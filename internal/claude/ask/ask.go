@@ -24,11 +24,11 @@ import (
 // Scrollback is how many lines of an answer the screen can give.
 const Scrollback = 100000
 
-// environment is what Claude Code gets on top of the caller's variables. The
-// commands that it runs inherit them, so none may have a meaning to another program.
+// environment is what Claude Code gets on top of the caller's variables. The commands that it
+// runs inherit them, so none may have a meaning to another program. CLAUDE_CODE_DISABLE_TERMINAL_TITLE
+// would save a request, but it also turns the status off.
 var environment = []string{
 	"CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1", // or the start of a long answer is never drawn
-	"CLAUDE_CODE_DISABLE_TERMINAL_TITLE=1",   // or it asks the API for one
 }
 
 // Options describe a run.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -128,14 +129,17 @@ func (s *Session) AwaitReportedScreen(ctx context.Context) {
 func (s *Session) drewReport(o observation) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	needed := afterDrawing
 	switch {
+	case !s.frames.whole() || o.writing:
+		return false
 	case s.term.Printed() == s.said.shown:
-		needed = beforeDrawing
+		return o.calm >= beforeDrawing
 	case s.said.status.State == screen.Blocked:
-		needed = afterBlocking
+		return o.calm >= afterBlocking
 	}
-	return o.calm >= needed && s.frames.whole()
+	// An event loop that has declared its frame whole, and gone back to sleep, needs no more time.
+	isDeclared := s.frames.declared && o.Waiting == child.Yes && o.Napping
+	return isDeclared || o.calm >= afterDrawing
 }
 
 // WaitTitle returns a title that matches. One that was set since the last input
