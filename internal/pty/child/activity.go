@@ -23,6 +23,10 @@ func (s Sign) String() string { return [...]string{"unsure", "no", "yes"}[s] }
 // It covers the time that vim and ncurses give an escape sequence to end.
 const shortTimeout = time.Second
 
+// sameWait is for how long one system call with the same arguments is taken to wait for the same
+// thing. That saves most of the cost of a look, for each key that is typed into a line editor.
+const sameWait = 5 * time.Millisecond
+
 // Activity is what the system shows of the program's processes at one moment.
 //
 // It is about those in the foreground. A shell's background job and a detached
@@ -92,6 +96,8 @@ type monitor struct {
 	closed  bool
 	total   time.Duration
 	history map[identity]history
+	// rested is when a full look last showed the program to be waiting for its terminal alone, or zero.
+	rested time.Time
 }
 
 // history is what earlier looks have shown of a process.
@@ -120,6 +126,13 @@ func (c *Child) Activity() Activity {
 	if m.closed {
 		return Activity{}
 	}
+	if time.Since(m.rested) < sameWait {
+		if leader, ok := m.sampler.waitsAsBefore(); ok {
+			m.addCPU([]sample{leader})
+			return Activity{Known: true, CPU: m.total, Waiting: Yes}
+		}
+	}
+	m.rested = time.Time{}
 	foreground := c.foreground()
 	family, ok := m.sampler.family()
 	if !ok {
@@ -133,6 +146,9 @@ func (c *Child) Activity() Activity {
 	m.addCPU(counted)
 	busy := waiting.woken || slices.ContainsFunc(counted, isBusy) || foreground != c.foreground()
 	waiting = c.correct(waiting, busy)
+	if waiting.terminal == Yes && !waiting.napping && !busy {
+		m.rested = time.Now()
+	}
 	return Activity{Known: true, Busy: busy, CPU: m.total, Waiting: waiting.terminal, Napping: waiting.napping}
 }
 

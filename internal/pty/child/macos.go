@@ -29,8 +29,9 @@ func hasChildren() bool                  { return true }
 func (Tree) unlistedChildren() []process { return nil }
 
 // Nothing shows what a thread is blocked on, short of a debugger's rights.
-func beingRead(int) bool          { return false }
-func (*sampler) wait(sample) wait { return wait{terminal: Unsure} }
+func beingRead(int) bool                       { return false }
+func (*sampler) waitsAsBefore() (sample, bool) { return sample{}, false }
+func (*sampler) wait(sample) wait              { return wait{terminal: Unsure} }
 
 // A sampler keeps every descendant that it has seen, for as long as it lives.
 // The mark is not enough: macOS hides the environment of its own programs.

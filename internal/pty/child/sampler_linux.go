@@ -18,6 +18,8 @@ type sampler struct {
 	terminal unix.Stat_t
 	files    threadFiles
 	views    map[int]*view // from the last call of family, by pid
+	// call is the system call in which a thread was last seen to wait for the terminal, with its arguments.
+	call string
 }
 
 // A view is a sample with the details that cannot change until the process runs.
@@ -132,6 +134,22 @@ func (s *sampler) childrenOf(pid int, threads []int) (children []int) {
 		}
 	}
 	return children
+}
+
+// waitsAsBefore reports whether the tree was one thread that waited for the terminal, and
+// that thread is asleep in the very same call again, as a line editor is between two keys.
+func (s *sampler) waitsAsBefore() (_ sample, ok bool) {
+	leader := s.views[s.tree.Leader]
+	if len(s.views) != 1 || leader == nil || len(leader.threads) != 1 {
+		return sample{}, false
+	}
+	call, err := s.files.read(thread{leader.pid, leader.pid}, "syscall")
+	if err != nil || string(call) != s.call {
+		return sample{}, false
+	}
+	now := leader.sample
+	now.cpu = cpuTime(leader.pid)
+	return now, true
 }
 
 // wait returns what a process of the last family is waiting for.

@@ -59,11 +59,15 @@ func (s sleeper) wait() wait {
 	if bytes.HasPrefix(line, []byte("running")) {
 		return wait{terminal: No, woken: true}
 	}
-	c, ok := parseCall(string(line))
+	described := string(line)
+	c, ok := parseCall(described)
 	if !ok {
 		return wait{terminal: Unsure}
 	}
 	w, timeout := s.decode(c)
+	if w.terminal == Yes {
+		s.call = described
+	}
 	w.napping = timeout <= shortTimeout || timeout != forever && w.terminal != Yes
 	return w
 }

@@ -54,13 +54,14 @@ type pacer struct {
 	// limit is the longest that it may wait, given the caller's deadline.
 	limit time.Duration
 
-	asleep   time.Duration // time spent neither waiting for the terminal nor computing
-	restless time.Duration // time spent waiting for it
-	gaveUp   bool
+	asleep     time.Duration // time spent neither waiting for the terminal nor computing
+	restless   time.Duration // time spent waiting for it
+	gaveUp     bool
+	discipline child.Discipline
 }
 
-// pace waits until next can be sent.
-func (s *Session) pace(ctx context.Context, how Sending, next stroke) error {
+// pace waits until next can be sent, and returns how the terminal will treat it.
+func (s *Session) pace(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
 	p := pacer{s: s, next: next, limit: shareOf(ctx, maxPace)}
 	wasOverdue := s.keyboard.overdue
 	s.awaitAnswer()
@@ -69,7 +70,7 @@ func (s *Session) pace(ctx context.Context, how Sending, next stroke) error {
 	if p.gaveUp && !wasOverdue && !next.signals() {
 		how.notice("the program was not waiting for input, so this was typed ahead; wait for its prompt first if it may discard that")
 	}
-	return err
+	return p.discipline, err
 }
 
 // awaitAnswer saves a look that would come too soon after a stroke to show anything.
@@ -88,6 +89,7 @@ func (s *Session) awaitAnswer() {
 
 func (p *pacer) ready(o observation) bool {
 	k := &p.s.keyboard
+	p.discipline = o.Discipline
 	if o.unread && o.elapsed > answerWindow && !k.overdue {
 		k.last.at = time.Now() // the program's own timers start when it reads
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/term"
@@ -93,16 +94,18 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 	rest, stopTyping := input.text, time.Now().Add(shareOf(ctx, maxTyping))
 	for first := true; first || rest != ""; first = false {
 		next := stroke{Input: input, first: first, part: nextKey(rest)}
-		if err := s.pace(ctx, how, next); err != nil {
+		discipline, err := s.pace(ctx, how, next)
+		if err != nil {
 			return err
 		}
+		next.discipline = discipline
 		switch isData := len(input.text) > maxTyped || time.Now().After(stopTyping); {
 		case input.kind != typed:
 			next.part = rest
 		case how.TypeDelay > 0:
 		case isData && !first:
 			next.part = rest
-		case !s.program.Discipline().Raw:
+		case !discipline.Raw:
 			next.part = nextLine(rest)
 		}
 		if err := s.strike(ctx, how, next); err != nil {
@@ -162,7 +165,7 @@ func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err err
 	if lost != "" {
 		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart", next.key, lost))
 	}
-	return s.write(ctx, data)
+	return s.write(ctx, data, next.discipline)
 }
 
 // admit says why a stroke cannot go now, if it cannot. The caller holds mu.
@@ -185,8 +188,9 @@ func (s *Session) admit(how Sending, next stroke) error {
 // A stroke is one write: a key, a click, a paste, or a part of a text.
 type stroke struct {
 	Input
-	first bool // of its input
-	part  string
+	first      bool // of its input
+	part       string
+	discipline child.Discipline // as it was last seen
 }
 
 // submits reports whether the stroke is Enter.

@@ -30,9 +30,9 @@ type wire struct {
 
 // write sends data. In canonical mode the terminal would silently cut a long
 // line, so the line is handed to the program in pieces, as Ctrl+D does.
-func (s *Session) write(ctx context.Context, data string) error {
+func (s *Session) write(ctx context.Context, data string, discipline child.Discipline) error {
 	for data != "" {
-		n := s.wire.fit(data, s.program.Discipline())
+		n := s.wire.fit(data, discipline)
 		if err := s.transmit(ctx, data[:n]); err != nil {
 			return err
 		}
@@ -40,6 +40,7 @@ func (s *Session) write(ctx context.Context, data string) error {
 			if err := s.handOver(ctx); err != nil {
 				return err
 			}
+			discipline = s.program.Discipline()
 		}
 	}
 	return nil
