@@ -9,6 +9,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/ask"
 	"terminal-capture/internal/cli"
@@ -92,7 +93,7 @@ func (o *options) Run(env *cli.Env) error {
 	if o.Raw != "" {
 		file, err := os.Create(o.Raw)
 		if err != nil {
-			return &cli.ExitError{Status: ask.StatusOwn, Err: fmt.Errorf("--raw %s: %w", o.Raw, cli.Cause(err))}
+			return &cli.ExitError{Status: capture.StatusOwn, Err: fmt.Errorf("--raw %s: %w", o.Raw, cli.Cause(err))}
 		}
 		defer file.Close()
 		opts.Raw = file

@@ -2,27 +2,26 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
+	"terminal-capture/internal/console"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
 
-const (
-	statusUnmet   = 1
-	statusTimeout = 124
-	statusOwn     = 125
-)
+const defaultTimeout = time.Minute
 
 type options struct {
 	Rows int      `default:"40" help:"Screen height."`
@@ -35,11 +34,13 @@ type options struct {
 	Scrollback int           `group:"Output" default:"10000" help:"Lines above the screen that a snapshot holds."`
 	Record     string        `group:"Output" placeholder:"FILE" help:"Also write an asciicast v2 file."`
 	Tee        string        `group:"Output" placeholder:"FILE" help:"Also write the raw bytes to a file."`
+	Pipe       bool          `group:"Output" help:"Only stdout is a terminal: stdin and stderr are the caller's, and no CR is added."`
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
-	Idle    *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
-	Timeout time.Duration  `group:"Ending" default:"60s" help:"The hard limit; 0 is none."`
-	Grace   time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
+	Idle        *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
+	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or none with --pipe."`
+	Grace       time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
+	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
 	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
@@ -60,7 +61,7 @@ const examples = `
 func main() {
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptycap", Summary: "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
-		Examples: examples, UsageStatus: statusOwn, FailureStatus: statusOwn, CleansUp: true,
+		Examples: examples, UsageStatus: capture.StatusOwn, FailureStatus: capture.StatusOwn, CleansUp: true,
 		Grammar: []kong.Option{kong.Embed(action.Flags(action.Ends, action.Steps, action.Rules).Interface())},
 	}, &options{}))
 }
@@ -84,30 +85,26 @@ func (o *options) Run(env *cli.Env) error {
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
 	status, err := capture.Run(ctx, opts)
-	if unfinished, ok := errors.AsType[*capture.Unfinished](err); ok {
-		if status = statusUnmet; unfinished.TimedOut {
-			status = statusTimeout
-		}
-		env.Fail(&cli.ExitError{Status: status, Err: err})
-		env.Show(unfinished.Screen)
-		return nil
-	}
-	if failure, ok := errors.AsType[*child.ExecError](err); ok {
-		return &cli.ExitError{Status: failure.Status(), Err: err}
-	}
-	if err == nil || errors.Is(err, cli.ErrReaderGone) {
-		return &cli.ExitError{Status: status}
-	}
-	return err
+	return capture.Exit(env, status, err)
 }
 
 // plan checks everything that can be checked before the program starts.
 func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	opts = capture.Options{
 		Spec:   child.Spec{Args: cli.Program(o.Program), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}},
-		Warmup: o.Warmup, StepDelay: o.StepDelay, TypeDelay: o.TypeDelay, Timeout: o.Timeout, Grace: o.Grace, Idle: o.Idle, OptionalSteps: o.OptionalSteps,
+		Warmup: o.Warmup, StepDelay: o.StepDelay, TypeDelay: o.TypeDelay, Timeout: defaultTimeout, KeepDaemons: o.KeepDaemons, Grace: o.Grace, Idle: o.Idle, OptionalSteps: o.OptionalSteps,
 		Output: env.Stdout, Snapshots: o.Snapshots, Interval: o.Interval, Scrollback: o.Scrollback, Record: o.Record,
 		Notice: env.Warn, Warn: env.Warn,
+	}
+	if o.Pipe {
+		opts.Piped, opts.Timeout, opts.Idle = true, 0, cmp.Or(o.Idle, new(time.Duration))
+	}
+	if o.Timeout != nil {
+		opts.Timeout = *o.Timeout
+	}
+	if cli.IsTerminal(os.Stdout) {
+		opts.Console = console.New(env.Stdout)
+		opts.Output = opts.Console
 	}
 	if o.Quiet {
 		opts.Notice = func(string) {}
@@ -115,12 +112,34 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	if err := opts.Spec.Check(); err != nil {
 		return opts, err
 	}
-	if min(o.Warmup, o.StepDelay, o.TypeDelay, o.Timeout, o.Grace, o.Interval) < 0 || o.Idle != nil && *o.Idle < 0 || o.Scrollback < 0 {
+	if min(o.Warmup, o.StepDelay, o.TypeDelay, opts.Timeout, o.Grace, o.Interval) < 0 || o.Idle != nil && *o.Idle < 0 || o.Scrollback < 0 {
 		return opts, errors.New("a duration or a number of lines cannot be negative")
 	}
 	if opts.Ignore, err = match.CompileAll(o.Ignore); err != nil {
 		return opts, cli.Usagef("--ignore: %v", err)
 	}
-	opts.Plan, err = action.FromFlags(env.Parsed)
-	return opts, err
+	if opts.Plan, err = action.FromFlags(env.Parsed); err != nil {
+		return opts, err
+	}
+	if size, known := console.Size(os.Stdout); opts.Interact && known {
+		opts.Size = size
+	}
+	return opts, o.checkTogether(opts.Plan)
+}
+
+// checkTogether refuses flags that contradict each other.
+func (o *options) checkTogether(plan action.Plan) error {
+	steps := plan.All()
+	typing := slices.IndexFunc(steps, action.Action.Types)
+	switch {
+	case o.Pipe && typing >= 0:
+		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal", steps[typing])
+	case !plan.Interact:
+		return nil
+	case o.Pipe || o.Snapshots || o.Idle != nil || plan.Until != nil || plan.ReadsStdin:
+		return errors.New("--interact cannot be used with --pipe, --snapshots, --idle, --until or a step that reads stdin")
+	case !cli.IsTerminal(os.Stdin) || !cli.IsTerminal(os.Stdout):
+		return errors.New("--interact needs a terminal as stdin and stdout; a script can use ptyctl")
+	}
+	return nil
 }

@@ -24,8 +24,8 @@ func (o *doCommand) run(c *client) error {
 	switch {
 	case err != nil:
 		return cli.Usagef("%v", err)
-	case len(plan.Rules) > 0 || plan.Until != nil:
-		return cli.Usagef("do takes steps, but not the rules or the until of a script for ptycap")
+	case len(plan.Rules) > 0 || plan.Until != nil || plan.Interact:
+		return cli.Usagef("do takes steps, but not the rules or the ending of a script for ptycap")
 	case len(plan.Steps) == 0:
 		return cli.Usagef("do needs a step, such as --line or --expect; see ptyctl do --help")
 	}

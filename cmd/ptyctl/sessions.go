@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -124,10 +125,18 @@ func (o *attachCommand) run(c *client) (err error) {
 	detached, err := attach.Run(ctx, os.Stdin, os.Stdout, opts)
 	if detached {
 		c.Warn("detached; session " + opts.ID + " is still open")
-	} else if err == nil {
-		c.Warn("the program has ended")
 	}
-	return err
+	if detached || err != nil {
+		return err
+	}
+	c.Warn("the program has ended")
+	info, err := c.folder.Describe(opts.ID)
+	if err == nil && info.ExitCode == nil {
+		return errors.New("it was killed or restarted, so it has no status of its own")
+	} else if err != nil {
+		return err
+	}
+	return &cli.ExitError{Status: *info.ExitCode}
 }
 
 type cleanupCommand struct {

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"time"
 
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/console"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/recording"
@@ -40,7 +42,12 @@ type Options struct {
 	Warmup, StepDelay, TypeDelay, Timeout, Grace time.Duration
 	Idle                                         *time.Duration // nil for the default
 
-	Output     io.Writer
+	// KeepDaemons leaves what outlives a program that has ended by itself.
+	KeepDaemons bool
+
+	Output io.Writer
+	// Console is set, and is Output, if that is a person's terminal.
+	Console    *console.Console
 	Snapshots  bool
 	Interval   time.Duration
 	Scrollback int
@@ -65,11 +72,6 @@ type run struct {
 func Run(ctx context.Context, opts Options) (status int, err error) {
 	r := &run{Options: opts}
 	interruptible := ctx
-	if opts.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, opts.Timeout, ErrTimeout)
-		defer cancel()
-	}
 	for _, a := range r.All() {
 		r.secrets.Add(a.Secret())
 	}
@@ -90,14 +92,29 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 		written <- err
 	}()
 
-	ruled, fail := context.WithCancelCause(ctx)
+	limited, cancel := r.withTimeout(ctx)
+	defer cancel()
+	ruled, fail := context.WithCancelCause(limited)
 	defer fail(nil)
-	r.rules = StartRules(ruled, r.runner(), r.Rules, fail)
+	// What follows the hand-over to a person has no time limit.
+	handed, failHanded := context.WithCancelCause(ctx)
+	defer failHanded(nil)
+	r.rules = StartRules(ctx, r.runner(), r.Rules, func(err error) {
+		fail(err)
+		failHanded(err)
+	})
 	status, err = r.drive(ruled)
+	if r.Interact && err == nil {
+		limited = ctx
+		status, err = r.interact(handed)
+	}
 	r.session.Cut()
 	err = cmp.Or(r.rules.Finish(), err)
-	stopErr := r.session.Stop(opts.Grace)
-	writeErr := r.awaitWritten(ctx, written)
+	stopErr := r.stop()
+	writeErr := r.awaitWritten(limited, written)
+	if r.Console != nil {
+		writeErr = cmp.Or(writeErr, r.Console.Close())
+	}
 	// Report the write error, not the exit that it caused.
 	if err == nil || writeErr != nil && errors.Is(err, session.ErrEnded) {
 		err = writeErr
@@ -108,7 +125,34 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	if warning := r.recorder.Warning(); warning != "" {
 		r.Warn(warning)
 	}
-	return status, cmp.Or(Explain(r.session, r.rules, err, r.pending, r.Timeout), stopErr)
+	err = Explain(r.session, r.rules, err, r.pending, r.Timeout)
+	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
+		unfinished.Message += r.stdinHint()
+	}
+	return status, cmp.Or(err, stopErr)
+}
+
+func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.Timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, r.Timeout, ErrTimeout)
+}
+
+func (r *run) stop() error {
+	if _, endedByItself := r.session.Status(); endedByItself && r.KeepDaemons {
+		r.session.Release()
+		return nil
+	}
+	return r.session.Stop(r.Grace)
+}
+
+// stdinHint is the end of a message, for a caller who may have meant stdin to reach the program.
+func (r *run) stdinHint() string {
+	if r.Piped || r.ReadsStdin || !cli.StdinHoldsData() {
+		return ""
+	}
+	return "; stdin holds data that nothing has read: type it with --send -, or pass it on with --pipe"
 }
 
 func (r *run) start() (err error) {

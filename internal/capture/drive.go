@@ -18,6 +18,9 @@ func (r *run) drive(ctx context.Context) (status int, err error) {
 	if err := r.takeSteps(ctx, runner); err != nil {
 		return 0, err
 	}
+	if r.Interact {
+		return 0, nil
+	}
 	if r.Until != nil {
 		r.pending = r.Until.String()
 		return r.awaitUntil(ctx, runner)
@@ -89,7 +92,7 @@ func (r *run) idle(ctx context.Context) error {
 	case r.Idle == nil:
 		reported, err := r.session.AwaitTurnEnd(ctx, DefaultIdle)
 		if err == nil && !reported {
-			r.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
+			r.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until%s", DefaultIdle, r.stdinHint()))
 		}
 		return err
 	case *r.Idle > 0:
@@ -106,6 +109,9 @@ func (r *run) idle(ctx context.Context) error {
 
 func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
 	err = r.idle(ctx)
+	if hint := r.stdinHint(); err == nil && r.Idle != nil && hint != "" {
+		r.Notice("--idle ended the capture" + hint)
+	}
 	if status, exited := r.session.Status(); errors.Is(err, session.ErrEnded) && exited {
 		return status, nil
 	}

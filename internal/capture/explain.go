@@ -22,14 +22,19 @@ type Unfinished struct {
 
 func (u *Unfinished) Error() string { return u.Message }
 
+type failure struct{ error }
+
+// Failure marks an error as one of the program, which its screen explains, and not one of ours.
+func Failure(err error) error { return &failure{err} }
+
 // Explain turns a timeout, an early end or a condition that failed into an Unfinished. It returns other errors as they are.
 func Explain(s *session.Session, rules *Rules, err error, pending string, timeout time.Duration) error {
 	unfinished := &Unfinished{TimedOut: errors.Is(err, ErrTimeout)}
-	_, isRule := errors.AsType[*ruleError](err)
+	_, isFailure := errors.AsType[*failure](err)
 	switch status, _ := s.Status(); {
 	case unfinished.TimedOut:
 		unfinished.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, rules.Summary())
-	case isRule:
+	case isFailure:
 		unfinished.Message = err.Error()
 	case errors.Is(err, session.ErrEnded):
 		unfinished.Message = fmt.Sprintf("the program ended with status %d before %s was met", status, pending)

@@ -23,9 +23,6 @@ type Rules struct {
 	failure error
 }
 
-// A ruleError means that a rule has ended the run.
-type ruleError struct{ error }
-
 // StartRules calls fail when a rule ends the run. The caller must call Finish.
 func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, fail func(error)) *Rules {
 	ctx, stop := context.WithCancel(ctx)
@@ -68,25 +65,26 @@ func (r *Rules) take(ctx context.Context, runner *action.Runner, rule action.Rul
 	defer cancel()
 	for _, step := range rule.Steps {
 		_, err := runner.Run(ctx, step)
-		switch {
-		case ctx.Err() != nil:
+		_, exited := r.session.Status()
+		switch wasCut := errors.Is(err, session.ErrEnded) && !exited; {
+		case ctx.Err() != nil || wasCut:
 			r.pending = fmt.Sprintf("%v of %v", step, rule.On)
 			return nil
 		case errors.Is(err, session.ErrEnded) && !step.Waits():
 			return nil
 		case err != nil:
-			return &ruleError{fmt.Errorf("%v of the rule %v: %w", step, rule.On, err)}
+			return Failure(fmt.Errorf("%v of the rule %v: %w", step, rule.On, err))
 		}
 	}
 	return nil
 }
 
 func appeared(rule action.Rule) error {
-	return &ruleError{fmt.Errorf("the text of %v has appeared", rule.On)}
+	return Failure(fmt.Errorf("the text of %v has appeared", rule.On))
 }
 
-// Failure returns what a fatal rule makes of the screen so far, or nil.
-func (r *Rules) Failure() error {
+// fatal returns what a fatal rule makes of the screen so far, or nil.
+func (r *Rules) fatal() error {
 	if index, raised := r.session.FatalAlert(); raised {
 		return appeared(r.all[index])
 	}
@@ -105,7 +103,7 @@ func (r *Rules) Finish() error {
 	if r.failure != nil {
 		return r.failure
 	}
-	return r.Failure()
+	return r.fatal()
 }
 
 // Summary says which rules have fired, as the end of a message. Call it after Finish.

@@ -14,11 +14,14 @@ var ErrRecordSize = errors.New("a record is longer than the limit of 64 MiB")
 
 // EachRecord calls use on each NUL-ended record as soon as it has arrived. A
 // last record without its NUL counts. The record is only valid during the call.
-func EachRecord(r io.Reader, use func(record []byte) error) error {
+func EachRecord(r io.Reader, use func(record []byte) error) error { return EachEndedBy(r, 0, use) }
+
+// EachEndedBy is EachRecord for records that end with another byte.
+func EachEndedBy(r io.Reader, end byte, use func(record []byte) error) error {
 	in := bufio.NewReaderSize(r, 64<<10)
 	var record []byte
 	for {
-		piece, err := in.ReadSlice(0)
+		piece, err := in.ReadSlice(end)
 		if err == nil {
 			piece = piece[:len(piece)-1]
 		}

@@ -11,12 +11,6 @@ import (
 	"terminal-capture/internal/pty/child"
 )
 
-// The exit statuses of the commands that ask, beyond 1 for no answer. They are ptycap's.
-const (
-	StatusTimeout = 124
-	StatusOwn     = 125
-)
-
 // SplitArgs divides a command line between a command and Claude Code. The
 // command gets its flags, of which those in valued take a value, and then "--" and the prompt.
 func SplitArgs(args []string, valued ...string) (own, claudes []string) {
@@ -87,7 +81,7 @@ func statusOf(err error) int {
 		return max(exit.Status, 1)
 	}
 	if errors.Is(err, capture.ErrTimeout) {
-		return StatusTimeout
+		return capture.StatusTimeout
 	}
-	return StatusOwn
+	return capture.StatusOwn
 }

@@ -14,8 +14,8 @@ import (
 
 	tty "golang.org/x/term"
 
+	"terminal-capture/internal/console"
 	"terminal-capture/internal/host"
-	"terminal-capture/internal/vt/screen"
 )
 
 const (
@@ -86,9 +86,8 @@ func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, er
 }
 
 func (o Options) fit(view *view, out *os.File) error {
-	cols, rows, _ := tty.GetSize(int(out.Fd()))
-	size := screen.Size{Rows: min(rows, screen.MaxRows), Cols: min(cols, screen.MaxCols)}
-	if size.Check() != nil { // a terminal that does not know its size
+	size, known := console.Size(out)
+	if !known {
 		return nil
 	}
 	if o.Resize {

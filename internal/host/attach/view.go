@@ -41,52 +41,10 @@ func (v *view) resize(size screen.Size) error {
 	return v.draw([]byte("\x1b[2J"))
 }
 
-// switchModes mirrors the modes that decide what the keyboard and the mouse send.
-func (v *view) switchModes(to term.Modes) (out []byte) {
-	set := func(mode int, was, is bool) {
-		if was != is {
-			out = fmt.Appendf(out, "\x1b[?%d%c", mode, map[bool]rune{true: 'h', false: 'l'}[is])
-		}
-	}
-	set(1, v.modes.AppCursor, to.AppCursor)
-	set(2004, v.modes.BracketedPaste, to.BracketedPaste)
-	set(1006, v.modes.MouseSGR, to.MouseSGR)
-	if v.modes.Mouse != to.Mouse {
-		set(v.modes.Mouse, v.modes.Mouse != 0, false)
-		set(to.Mouse, false, to.Mouse != 0)
-	}
-	out = appendKeyboardModes(out, v.modes, to)
+func (v *view) switchModes(to term.Modes) []byte {
+	from := v.modes
 	v.modes = to
-	return out
-}
-
-// appendKeyboardModes switches the keypad and the two keyboard protocols.
-// It keeps at most one entry on the terminal's stack of kitty flags.
-func appendKeyboardModes(out []byte, from, to term.Modes) []byte {
-	switch {
-	case from.AppKeypad == to.AppKeypad:
-	case to.AppKeypad:
-		out = append(out, "\x1b="...)
-	default:
-		out = append(out, "\x1b>"...)
-	}
-	switch to.ModifyOtherKeys {
-	case from.ModifyOtherKeys:
-	case 0:
-		out = append(out, "\x1b[>4m"...)
-	default:
-		out = fmt.Appendf(out, "\x1b[>4;%dm", to.ModifyOtherKeys)
-	}
-	if from.Kitty == to.Kitty {
-		return out
-	}
-	if from.Kitty != 0 {
-		out = append(out, "\x1b[<u"...)
-	}
-	if to.Kitty != 0 {
-		out = fmt.Appendf(out, "\x1b[>%du", to.Kitty)
-	}
-	return out
+	return render.AppendModes(nil, from, to)
 }
 
 // draw writes the rows that have changed. On a short terminal it keeps the cursor's row in sight.

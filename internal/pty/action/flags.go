@@ -32,6 +32,7 @@ func flagsOf(group string) []definition {
 			{name: "until", argument: "TEXT", help: "End as soon as TEXT is on the screen, once the steps are done."},
 			{name: "until-regex", argument: "RE", help: "The same for a regular expression."},
 			{name: "until-stable", argument: "D", help: "End once the steps are done, and the screen's text has not changed for D."},
+			{name: "interact", help: "Once the steps are done, hand the program to the person at the terminal."},
 		}
 	}
 	steps := slices.DeleteFunc(slices.Clone(table), func(d definition) bool { return d.help == "" })

@@ -14,6 +14,10 @@ type Plan struct {
 	Rules []Rule
 	// Until, if set, ends the run once the steps are done.
 	Until *Action
+	// Interact hands the program to a person once the steps are done.
+	Interact bool
+	// ReadsStdin means that a step, or the script, is stdin.
+	ReadsStdin bool
 
 	inRule bool // the last flag or line was a part of a rule
 }
@@ -36,7 +40,11 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 	wasInRule := p.inRule
 	p.inRule = false
 	switch name {
+	case "interact":
+		p.Interact = true
+		return nil
 	case "script":
+		p.ReadsStdin = p.ReadsStdin || text == "-"
 		return p.load(text)
 	case "on", "on-regex", "fail-on", "fail-on-regex":
 		return p.addRule(New(name, text))
@@ -58,7 +66,7 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 	case !isFlag(name):
 		return fmt.Errorf("%v: %w", a, ErrUnknown)
 	default:
-		p.Steps = append(p.Steps, a)
+		p.Steps, p.ReadsStdin = append(p.Steps, a), p.ReadsStdin || a.Stdin
 	}
 	return nil
 }

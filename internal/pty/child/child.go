@@ -25,6 +25,8 @@ type Spec struct {
 	Size screen.Size `json:"size"`
 	// Stdin, if set, takes the place of the terminal as the standard input.
 	Stdin *os.File `json:"-"`
+	// Piped gives the program this process's stdin and stderr, and a terminal that neither echoes nor adds CR.
+	Piped bool `json:"-"`
 }
 
 // A Child is a running program. Its methods may be called concurrently.
@@ -59,6 +61,10 @@ func Start(spec Spec) (*Child, error) {
 	}
 	defer tty.Close()
 	attr := &syscall.ProcAttr{Dir: spec.Dir, Env: env, Files: []uintptr{tty.Fd(), tty.Fd(), tty.Fd()}, Sys: sessionLeader()}
+	if spec.Piped {
+		terminal.passThrough()
+		spec.Stdin, attr.Files[syscall.Stderr] = os.Stdin, uintptr(syscall.Stderr)
+	}
 	if spec.Stdin != nil {
 		attr.Files[syscall.Stdin] = spec.Stdin.Fd()
 		attr.Sys.Ctty = syscall.Stdout

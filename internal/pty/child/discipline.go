@@ -77,6 +77,15 @@ func (t *terminal) HandOver(ctx context.Context) error {
 	return err
 }
 
+// passThrough makes the output exactly what the program writes.
+func (t *terminal) passThrough() {
+	if settings := t.settings(); settings != nil {
+		settings.Oflag &^= unix.OPOST
+		settings.Lflag &^= unix.ECHO
+		t.apply(settings)
+	}
+}
+
 func (t *terminal) apply(settings *unix.Termios) {
 	withFd(t.probe, func(fd int) { _ = unix.IoctlSetTermios(fd, setTermios, settings) }) // it fails only once closed
 }

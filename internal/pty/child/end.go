@@ -45,6 +45,12 @@ func (c *Child) Stop(grace time.Duration) error {
 	}
 }
 
+// Release is Stop for a program that has ended by itself. It hangs up the terminal, and leaves whatever outlives that.
+func (c *Child) Release() {
+	c.hangUp()
+	c.monitor.close()
+}
+
 // members is the tree's, with what only its owner can find.
 func (c *Child) members(known []process) []process {
 	found := c.tree.members(slices.Concat(known, c.monitor.remembered()))

@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"terminal-capture/internal/vt/screen"
@@ -125,6 +126,20 @@ func (l *Log) Page(from int, v View) Page {
 		p.lines = p.lines[:len(p.lines)-1]
 	}
 	return p
+}
+
+// BeforeCursor returns the number of the cursor's line, and its text up to the cursor, blanks included.
+func (l *Log) BeforeCursor(s screen.Screen) (number int, before string) {
+	number = l.Top()
+	text := slices.Clone(l.open.text)
+	for _, row := range s.Lines[:s.Cursor.Row] {
+		if text = append(text, row.Text...); !row.Wrapped {
+			number, text = number+1, text[:0]
+		}
+	}
+	row := s.Lines[s.Cursor.Row]
+	start := row.Text[:min(offsetOf(row, s.Cursor.Col), len(row.Text))]
+	return number, string(text) + start + strings.Repeat(" ", max(s.Cursor.Col-screen.Width(start), 0))
 }
 
 // A Search looks for a pattern in one frame after another. It reads each line that has scrolled off once.

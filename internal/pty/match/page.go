@@ -120,6 +120,13 @@ func (p Page) Cursor() (number int, text string, atEnd bool) {
 	return p.first + p.cursorLine, p.lines[p.cursorLine].text + strings.Repeat(" ", max(p.cursorGap, 0)), p.cursorGap >= 0
 }
 
+// Each passes each line to take.
+func (p Page) Each(take func(number int, text string, goesOn bool)) {
+	for i, l := range p.lines {
+		take(p.first+i, l.text, l.goesOn)
+	}
+}
+
 // line returns the text of the line with a number, or "" if it is not on the page.
 func (p Page) line(number int) string {
 	if index := number - p.first; index >= 0 && index < len(p.lines) {

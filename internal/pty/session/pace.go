@@ -49,8 +49,9 @@ func (l sent) isText() bool { return l.part != "" && !l.submits() }
 
 // A pacer judges whether one stroke may go.
 type pacer struct {
-	s    *Session
-	next stroke
+	s     *Session
+	next  stroke
+	brisk bool
 	// limit is the longest that it may wait, given the caller's deadline.
 	limit time.Duration
 
@@ -62,7 +63,7 @@ type pacer struct {
 
 // pace waits until next can be sent, and returns how the terminal will treat it.
 func (s *Session) pace(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
-	p := pacer{s: s, next: next, limit: shareOf(ctx, maxPace)}
+	p := pacer{s: s, next: next, brisk: how.Brisk, limit: shareOf(ctx, maxPace)}
 	wasOverdue := s.keyboard.overdue
 	s.awaitAnswer()
 	err := s.observe(ctx, onOutput, p.ready)
@@ -118,7 +119,7 @@ func (p *pacer) window(o observation) time.Duration {
 		return escapeWindow
 	case k.last.isEscape:
 		return longEscapeWindow
-	case k.last.isText() && p.next.submits() && !p.isLineEditor(o):
+	case k.last.isText() && p.next.submits() && !p.brisk && !p.isLineEditor(o):
 		return burstWindow
 	case !answered && (!k.mute || p.next.first):
 		return answerWindow
@@ -143,7 +144,7 @@ func (p *pacer) atRest(o observation) bool {
 		return o.calm >= p.s.calmAtStart(o)
 	}
 	// The screen that a key of the same text has drawn holds no new question.
-	continues := !p.next.first || p.s.keyboard.last.isText() && p.next.submits()
+	continues := p.brisk || !p.next.first || p.s.keyboard.last.isText() && p.next.submits()
 	silence := time.Since(o.lastOutput)
 	switch {
 	case o.Waiting == child.Yes && !o.Napping:

@@ -25,5 +25,6 @@ type Program interface {
 	Exited() <-chan struct{}
 	Status() int
 	AskToEnd(ctx context.Context)
+	Release()
 	Stop(grace time.Duration) error
 }

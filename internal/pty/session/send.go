@@ -28,6 +28,10 @@ type Sending struct {
 	Only *match.Pattern
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
+	// Brisk is for a program that is known to take a paste, and Enter straight after it. It saves the pauses for those that keep time.
+	Brisk bool
+	// BeforeWrite, if set, is told where the cursor is as each input goes. It must not use the session.
+	BeforeWrite func(Cursor)
 	// Answer means that the input answers an alert. Other input waits until no alert is open.
 	Answer bool
 	// Notice, if set, is told when the input may not arrive as it was meant.
@@ -65,6 +69,7 @@ func (s *Session) forward(ctx context.Context, text string) error {
 	s.mu.Lock()
 	s.markScreen()
 	s.said.mark()
+	s.alerts.noteTyped(s, stroke{Input: Text(text), first: true, part: text})
 	s.mu.Unlock()
 	if s.reading.Err() != nil {
 		return ErrEnded
@@ -146,6 +151,9 @@ func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err err
 		if next.first {
 			s.markScreen()
 			s.said.mark()
+		}
+		if next.first && how.BeforeWrite != nil {
+			how.BeforeWrite(s.cursor())
 		}
 		s.alerts.noteTyped(s, next)
 		s.keyboard.record(next, data, s.frames.version, s.term.Repaints())

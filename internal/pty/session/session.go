@@ -43,6 +43,10 @@ type Options struct {
 	Patience time.Duration
 	// Secrets, if set, is where the secrets that are typed are noted.
 	Secrets *secret.Set
+	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one. It must not block.
+	Finished func(number int, text string, goesOn bool)
+	// KeepTabs draws each tab as one character, Tab, so that it can be told from spaces.
+	KeepTabs bool
 }
 
 // A Session is one program and its screen.
@@ -109,8 +113,15 @@ func open(program Program, opts Options) *Session {
 	if s.watched {
 		emulation.Scrolled = s.noteScrolled
 	}
+	if opts.Piped {
+		emulation.Newline = term.NewlineLF
+	}
+	s.log.Finished = opts.Finished
 	s.term = term.New(emulation)
 	s.decoder = transform.NewWriter(s.term, new(textenc.Repair))
+	if opts.KeepTabs {
+		s.decoder = transform.NewWriter(tabKeeper{s.term}, new(textenc.Repair))
+	}
 	go s.readOutput()
 	go s.writeReplies()
 	return s
@@ -171,6 +182,12 @@ func (s *Session) ExitStatus() (status int, ended bool) {
 func (s *Session) Stop(grace time.Duration) error {
 	s.Cut()
 	return s.program.Stop(grace)
+}
+
+// Release is Stop for a program that has ended by itself. It leaves the processes that outlive the hang-up.
+func (s *Session) Release() {
+	s.Cut()
+	s.program.Release()
 }
 
 // Dismiss is Stop for a program that has work to do as it leaves. It asks the

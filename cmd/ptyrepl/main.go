@@ -1,0 +1,107 @@
+// Command ptyrepl makes a filter of a program with a prompt.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"terminal-capture/internal/capture"
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/format/textenc"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/repl"
+	"terminal-capture/internal/vt/screen"
+)
+
+type options struct {
+	Prompt  *string       `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: the first prompt."`
+	Format  string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
+	Null    bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
+	Timeout time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
+
+	Rows int      `default:"40" help:"Screen height."`
+	Cols int      `default:"120" help:"Screen width."`
+	Cwd  string   `placeholder:"DIR" help:"Run the program in this folder."`
+	Env  []string `placeholder:"K=V" sep:"none" help:"Set a variable for the program."`
+
+	Program []string `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
+}
+
+const examples = `
+  printf '%s\n' '6*7' 'print("hi")' | ptyrepl -- python3
+  ptyrepl --format json -- sqlite3 shop.db < queries.sql | jq -r .output
+  ptyrepl --on=--More-- --do 'key Space' -- ssh switch < commands
+`
+
+func main() {
+	os.Exit(cli.Main(cli.Tool{
+		Name: "ptyrepl", Summary: "Send each line of stdin to a program at its prompt, and write that command's output.",
+		Examples: examples, UsageStatus: capture.StatusOwn, FailureStatus: capture.StatusOwn, CleansUp: true,
+		Streams: func(*kong.Context) bool { return true },
+		Grammar: []kong.Option{kong.Embed(action.Flags(action.Rules).Interface())},
+	}, &options{}))
+}
+
+func (o *options) Run(env *cli.Env) error {
+	opts, err := o.plan(env)
+	if err != nil {
+		return err
+	}
+	runtime.GOMAXPROCS(1) // reading and typing take turns, so a second thread would only have to be woken
+	ctx, stop := cli.Interruptible(env.Context)
+	defer stop()
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	commands := make(chan string)
+	opts.Commands = commands
+	go func() { // a read cannot be interrupted, so at worst this ends with the process
+		if err := o.readCommands(commands); err != nil {
+			fail(fmt.Errorf("stdin: %w", cli.Cause(err)))
+			return
+		}
+		close(commands)
+	}()
+	status, err := repl.Run(ctx, opts)
+	return capture.Exit(env, status, err)
+}
+
+func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
+	opts = repl.Options{
+		Spec:    child.Spec{Args: cli.Program(o.Program), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}},
+		Timeout: o.Timeout, Output: env.Stdout, JSON: o.Format == "json", Records: o.Null, Notice: env.Warn,
+	}
+	if err := opts.Check(); err != nil {
+		return opts, err
+	}
+	if o.Timeout < 0 {
+		return opts, errors.New("--timeout cannot be negative")
+	}
+	if o.Prompt != nil {
+		if opts.Prompt, err = match.CompileRegexp(*o.Prompt); err != nil {
+			return opts, fmt.Errorf("--prompt: %w", err)
+		}
+	}
+	plan, err := action.FromFlags(env.Parsed)
+	opts.Rules = plan.Rules
+	return opts, err
+}
+
+func (o *options) readCommands(commands chan<- string) error {
+	end := byte('\n')
+	if o.Null {
+		end = 0
+	}
+	return cli.EachEndedBy(textenc.Decode(os.Stdin), end, func(record []byte) error {
+		commands <- strings.ReplaceAll(strings.TrimSuffix(string(record), "\r"), "\r\n", "\n")
+		return nil
+	})
+}

@@ -1,0 +1,68 @@
+package session
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"terminal-capture/internal/pty/match"
+)
+
+// A Cursor is where the program has left the cursor.
+type Cursor struct {
+	// Line is the number of its line, and Before is that line's text up to it.
+	Line   int
+	Before string
+}
+
+// Cursor returns where the cursor is now.
+func (s *Session) Cursor() Cursor {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.cursor()
+}
+
+func (s *Session) cursor() Cursor {
+	line, before := s.log.BeforeCursor(s.term.Screen())
+	return Cursor{line, before}
+}
+
+// AwaitPrompt returns when the program waits for input, with no alert open, and
+// the cursor where isPrompt wants it. If it is still starting, that is over first.
+func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (at Cursor, err error) {
+	s.awaitAnswer()
+	err = s.observe(ctx, onOutput, func(o observation) bool {
+		if !o.asks() || !s.keyboard.started.Load() && o.calm < s.calmAtStart(o) {
+			return false
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.frames.version != o.version || s.alerts.claimTurn() {
+			return false
+		}
+		at = s.cursor()
+		return isPrompt(at)
+	})
+	if err == nil {
+		s.SkipStart()
+	}
+	return at, err
+}
+
+// Lines passes the lines that are on the screen to take, as Options.Finished gets those that leave it.
+func (s *Session) Lines(take func(number int, text string, goesOn bool)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.log.Page(s.log.Top(), match.View{Screen: s.term.Screen()}).Each(take)
+}
+
+// Tab stands for a tab on the screen of a session that has Options.KeepTabs. It is a private-use character.
+const Tab = "\U0010fffd"
+
+// tabKeeper writes Tab for each tab.
+type tabKeeper struct{ io.Writer }
+
+func (w tabKeeper) Write(data []byte) (int, error) {
+	_, err := w.Writer.Write(bytes.ReplaceAll(data, []byte("\t"), []byte(Tab)))
+	return len(data), err
+}

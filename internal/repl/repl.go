@@ -1,0 +1,215 @@
+// Package repl makes a filter of a program with a prompt: commands go in, and each one's output comes out.
+package repl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/capture"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/keys"
+)
+
+// maxLeaving is how long the program gets to end by itself at the end of the commands.
+const maxLeaving = 5 * time.Second
+
+// environment comes before the caller's --env. Each variable keeps something that is not output out of the way.
+var environment = []string{
+	"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "PSQL_PAGER=cat", "SYSTEMD_PAGER=cat",
+	"PROMPT_EOL_MARK=", // zsh draws it after output that lacks its last newline
+}
+
+// Options describe a run.
+type Options struct {
+	child.Spec
+	Rules []action.Rule
+	// Prompt is nil to take the first that the program shows.
+	Prompt *regexp.Regexp
+	// Timeout is for each command, and for the first prompt; 0 is none.
+	Timeout time.Duration
+
+	// Commands yields each command, and is closed after the last.
+	Commands <-chan string
+	Output   io.Writer
+	JSON     bool
+	// Records ends each command's output with NUL.
+	Records bool
+	Notice  func(message string)
+}
+
+type run struct {
+	Options
+	session *session.Session
+	prompt  prompt
+	output  *output
+	pending string // what the run is waiting for
+}
+
+// Run returns 0 after the last command, or the program's status if that command
+// has ended it. Otherwise it fails, and has written the output so far.
+func Run(ctx context.Context, opts Options) (status int, err error) {
+	r := &run{Options: opts, prompt: prompt{re: opts.Prompt}, output: newOutput(opts)}
+	opts.Env = slices.Concat(environment, opts.Env)
+	secrets := new(secret.Set)
+	for _, a := range (&action.Plan{Rules: opts.Rules}).All() {
+		secrets.Add(a.Secret())
+	}
+	r.session, err = session.Start(session.Options{Spec: opts.Spec, Output: r.output, Finished: r.output.scrolled, KeepTabs: true, Secrets: secrets})
+	if err != nil {
+		return 0, err
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	runner := &action.Runner{Session: r.session, Notice: func(a action.Action, message string) { opts.Notice(fmt.Sprintf("%v: %s", a, message)) }}
+	rules := capture.StartRules(ctx, runner, opts.Rules, fail)
+
+	status, err = r.converse(ctx)
+	r.session.Cut()
+	err = cmp.Or(rules.Finish(), err)
+	stopErr := r.session.Stop(child.DefaultGrace)
+	writeErr := r.finishOutput(err)
+	if writeErr != nil {
+		return 0, writeErr
+	}
+	return status, cmp.Or(capture.Explain(r.session, rules, err, r.pending, opts.Timeout), stopErr)
+}
+
+// finishOutput writes what there is of a command that has not reached its prompt.
+func (r *run) finishOutput(cause error) error {
+	const lastWrite = 2 * time.Second
+	written := make(chan error, 1)
+	go func() { // ends with the process, if the reader never reads again
+		<-r.session.Drained()
+		written <- cmp.Or(r.session.OutputErr(), r.output.finish(r.session, nil, cause == nil))
+	}()
+	var limit <-chan time.Time
+	if cause != nil {
+		limit = time.After(lastWrite)
+	}
+	select {
+	case err := <-written:
+		return err
+	case <-limit:
+		return nil
+	}
+}
+
+func (r *run) converse(ctx context.Context) (status int, err error) {
+	r.pending = "a prompt; if the screen shows one, give it with --prompt"
+	err = r.within(ctx, r.awaitFirstPrompt)
+	for number := 1; err == nil || errors.Is(err, session.ErrEnded); number++ {
+		var command string
+		var more bool
+		select {
+		case command, more = <-r.Commands:
+		case <-ctx.Done():
+			return 0, context.Cause(ctx)
+		}
+		status, ended := r.session.ExitStatus()
+		switch {
+		case ended && more:
+			return 0, capture.Failure(fmt.Errorf("the program ended with status %d, before command %d (%.60q) could be sent", status, number, command))
+		case ended || err != nil:
+			return status, nil
+		case !more:
+			return 0, r.leave(ctx)
+		}
+		r.pending = fmt.Sprintf("the prompt %s after command %d (%.60q); if it is another, give both with --prompt", r.prompt.describe(), number, command)
+		err = r.within(ctx, func(ctx context.Context) error { return r.ask(ctx, command) })
+		if errors.Is(err, session.ErrEnded) {
+			<-r.session.Drained()
+			if failure := cmp.Or(r.session.OutputErr(), r.output.finish(r.session, nil, true)); failure != nil {
+				return 0, failure
+			}
+		}
+	}
+	return 0, err
+}
+
+func (r *run) within(ctx context.Context, do func(context.Context) error) error {
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, capture.ErrTimeout)
+		defer cancel()
+	}
+	return do(ctx)
+}
+
+func (r *run) awaitFirstPrompt(ctx context.Context) error {
+	at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool { return r.prompt.isFirst(c.Before) })
+	r.prompt.learn(at.Before)
+	return err
+}
+
+// ask sends one command, and writes its output. Several lines go as one paste where
+// the program takes that. Otherwise each goes when the program waits again, whatever its prompt.
+func (r *run) ask(ctx context.Context, command string) error {
+	lines := []string{command}
+	if !r.session.Modes().BracketedPaste {
+		lines = strings.Split(command, "\n")
+	}
+	r.output.begin(command)
+	for i, line := range lines {
+		entered, err := r.enter(ctx, line)
+		if err != nil {
+			return err
+		}
+		isLast, start := i == len(lines)-1, 0
+		at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) (isUp bool) {
+			start, isUp = r.prompt.find(c.Before)
+			return c != entered && (isUp || !isLast)
+		})
+		if err != nil {
+			return err
+		}
+		if _, isUp := r.prompt.find(at.Before); isUp {
+			r.prompt.last = at.Before[start:]
+		}
+		at.Before = at.Before[:start]
+		if isLast {
+			return r.output.finish(r.session, &at, true)
+		}
+		r.output.take(r.session, &at)
+	}
+	return nil
+}
+
+// enter sends a line, and returns where the cursor was just before its Enter.
+func (r *run) enter(ctx context.Context, line string) (session.Cursor, error) {
+	prompt := r.session.Cursor()
+	entered := prompt
+	how := session.Sending{Brisk: true}
+	if line != "" {
+		if err := r.session.Send(ctx, how, session.Paste(line)); err != nil {
+			return entered, err
+		}
+	}
+	how.BeforeWrite = func(c session.Cursor) {
+		entered = c
+		r.output.expect(echo{prompt: prompt.Before, shown: c, sent: line})
+	}
+	err := r.session.Send(ctx, how, session.Key(keys.Enter))
+	return entered, err
+}
+
+// leave ends the program as a person would, so that it can save its work.
+func (r *run) leave(ctx context.Context) error {
+	leaving, cancel := context.WithTimeout(ctx, maxLeaving)
+	defer cancel()
+	ctrlD, _ := keys.Parse("Ctrl+D")
+	if r.session.Send(leaving, session.Sending{Brisk: true}, session.Key(ctrlD)) == nil {
+		r.session.AwaitReaction(leaving)
+		_, _ = r.session.AwaitPrompt(leaving, func(session.Cursor) bool { return true }) // one that stays is hung up on
+	}
+	return context.Cause(ctx)
+}
