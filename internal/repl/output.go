@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 )
 
@@ -46,7 +47,7 @@ type output struct {
 	pending []byte
 	open    bool  // a record has been begun
 	echo    *echo // or nil while no line is output
-	above   []string
+	above   []string // what has been written above the echo, which is output if the screen has been cleared
 }
 
 func newOutput(opts Options) *output {
@@ -71,23 +72,22 @@ func (o *output) expect(e echo) {
 }
 
 // scrolled takes a line, or a piece of a very long one.
-func (o *output) scrolled(number int, text string, goesOn bool) {
+func (o *output) scrolled(line match.Line) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.echo == nil {
 		return
 	}
-	text = strings.ReplaceAll(text, session.Tab, "\t")
-	end := "\n"
-	if goesOn {
+	text, end := session.WithBlanks(line.Text), "\n"
+	if line.GoesOn {
 		end = ""
 	}
 	switch at := o.echo.shown.Line; {
-	case number < at:
-		o.above = append(o.above, text+end)
-	case number > at:
+	case line.Number > at:
 		o.add(text + end)
-	default:
+	case line.Number < at && (line.Written || len(o.above) > 0):
+		o.above = append(o.above, text+end)
+	case line.Number == at:
 		if rest, cleared := o.echo.output(text); cleared {
 			o.add(strings.Join(o.above, "") + text + end)
 		} else if rest != "" {
@@ -106,23 +106,23 @@ func (o *output) add(text string) {
 
 // take adds the lines that are still on the screen. Of the prompt's line, if there is one, it adds prompt.Before.
 func (o *output) take(s *session.Session, prompt *session.Cursor) {
-	var blanks []int // which count only if text follows
-	s.Lines(func(number int, text string, _ bool) {
+	var blanks []match.Line // which count only if text follows
+	s.Lines(func(line match.Line) {
+		isLast := prompt != nil && line.Number == prompt.Line
 		switch {
-		case prompt != nil && number > prompt.Line:
+		case prompt != nil && line.Number > prompt.Line:
 			return
-		case prompt != nil && number == prompt.Line:
-			text = strings.TrimRight(prompt.Before, " ")
+		case isLast:
+			line.Text, line.GoesOn = strings.TrimRight(prompt.Before, " "), false
 		}
-		if text == "" && (prompt == nil || number == prompt.Line) {
-			blanks = append(blanks, number)
+		if line.Text == "" && (prompt == nil || isLast) {
+			blanks = append(blanks, line)
 			return
 		}
-		for _, blank := range blanks {
-			o.scrolled(blank, "", false)
+		for _, taken := range append(blanks, line) {
+			o.scrolled(taken)
 		}
 		blanks = nil
-		o.scrolled(number, text, false)
 	})
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -60,11 +60,14 @@ type run struct {
 func Run(ctx context.Context, opts Options) (status int, err error) {
 	r := &run{Options: opts, prompt: prompt{re: opts.Prompt}, output: newOutput(opts)}
 	opts.Env = slices.Concat(environment, opts.Env)
+	if strings.HasSuffix(opts.Args[0], "gdb") { // it has a pager of its own, which only this turns off
+		opts.Env = slices.Insert(opts.Env, 0, "INSIDE_EMACS=1")
+	}
 	secrets := new(secret.Set)
 	for _, a := range (&action.Plan{Rules: opts.Rules}).All() {
 		secrets.Add(a.Secret())
 	}
-	r.session, err = session.Start(session.Options{Spec: opts.Spec, Output: r.output, Finished: r.output.scrolled, KeepTabs: true, Secrets: secrets})
+	r.session, err = session.Start(session.Options{Spec: opts.Spec, Output: r.output, Finished: r.output.scrolled, KeepBlanks: true, Secrets: secrets})
 	if err != nil {
 		return 0, err
 	}

@@ -23,7 +23,7 @@ const (
 // and keeps the latest of those that have scrolled off. The zero value is empty.
 type Log struct {
 	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one.
-	Finished func(number int, text string, goesOn bool)
+	Finished func(Line)
 
 	lines []line
 	first int         // the number of lines[0]
@@ -53,7 +53,7 @@ func (l *Log) Add(row screen.Line, unwritten int) {
 	}
 	finished := l.open.finish(row, unwritten)
 	if l.Finished != nil {
-		l.Finished(l.Top(), finished.text, finished.goesOn)
+		l.Finished(finished.numbered(l.Top()))
 	}
 	l.lines = append(l.lines, finished)
 	l.bytes += len(finished.text) + lineOverhead

@@ -20,6 +20,20 @@ type line struct {
 	goesOn bool
 }
 
+// A Line is a line as callers get it.
+type Line struct {
+	Number int
+	Text   string
+	// GoesOn means that the next one is the rest of it.
+	GoesOn bool
+	// Written means that some of it has been printed since the mark.
+	Written bool
+}
+
+func (l line) numbered(number int) Line {
+	return Line{Number: number, Text: l.text, GoesOn: l.goesOn, Written: l.writtenFrom < len(l.text)}
+}
+
 // length counts the line's end.
 func (l line) length() int {
 	if l.goesOn {
@@ -121,9 +135,9 @@ func (p Page) Cursor() (number int, text string, atEnd bool) {
 }
 
 // Each passes each line to take.
-func (p Page) Each(take func(number int, text string, goesOn bool)) {
+func (p Page) Each(take func(Line)) {
 	for i, l := range p.lines {
-		take(p.first+i, l.text, l.goesOn)
+		take(l.numbered(p.first + i))
 	}
 }
 

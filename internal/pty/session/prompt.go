@@ -1,9 +1,7 @@
 package session
 
 import (
-	"bytes"
 	"context"
-	"io"
 
 	"terminal-capture/internal/pty/match"
 )
@@ -50,19 +48,8 @@ func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (
 }
 
 // Lines passes the lines that are on the screen to take, as Options.Finished gets those that leave it.
-func (s *Session) Lines(take func(number int, text string, goesOn bool)) {
+func (s *Session) Lines(take func(match.Line)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.log.Page(s.log.Top(), match.View{Screen: s.term.Screen()}).Each(take)
-}
-
-// Tab stands for a tab on the screen of a session that has Options.KeepTabs. It is a private-use character.
-const Tab = "\U0010fffd"
-
-// tabKeeper writes Tab for each tab.
-type tabKeeper struct{ io.Writer }
-
-func (w tabKeeper) Write(data []byte) (int, error) {
-	_, err := w.Writer.Write(bytes.ReplaceAll(data, []byte("\t"), []byte(Tab)))
-	return len(data), err
 }

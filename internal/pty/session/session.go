@@ -44,9 +44,9 @@ type Options struct {
 	// Secrets, if set, is where the secrets that are typed are noted.
 	Secrets *secret.Set
 	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one. It must not block.
-	Finished func(number int, text string, goesOn bool)
-	// KeepTabs draws each tab as one character, Tab, so that it can be told from spaces.
-	KeepTabs bool
+	Finished func(match.Line)
+	// KeepBlanks draws tabs, and spaces at the end of a line, so that WithBlanks can give them back.
+	KeepBlanks bool
 }
 
 // A Session is one program and its screen.
@@ -119,8 +119,8 @@ func open(program Program, opts Options) *Session {
 	s.log.Finished = opts.Finished
 	s.term = term.New(emulation)
 	s.decoder = transform.NewWriter(s.term, new(textenc.Repair))
-	if opts.KeepTabs {
-		s.decoder = transform.NewWriter(tabKeeper{s.term}, new(textenc.Repair))
+	if opts.KeepBlanks {
+		s.decoder = transform.NewWriter(&blankKeeper{out: s.term}, new(textenc.Repair))
 	}
 	go s.readOutput()
 	go s.writeReplies()

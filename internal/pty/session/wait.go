@@ -68,8 +68,11 @@ func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (m match.M
 
 // asks reports whether the program has stopped to wait for an answer.
 func (o observation) asks() bool {
-	if o.Waiting == child.Yes && !o.Napping {
-		return o.isCalm
+	switch {
+	case o.Waiting == child.Yes && !o.Napping && o.isCalm:
+		return true
+	case o.Waiting == child.Yes && !o.unread && o.silent >= maxRestless: // whatever its other threads are doing
+		return true
 	}
 	return o.mayWait() && o.calm >= unsureBeforeInput
 }
