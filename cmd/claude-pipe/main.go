@@ -13,6 +13,7 @@ import (
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/ask"
 	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host"
 )
 
 type options struct {
@@ -23,6 +24,8 @@ type options struct {
 	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text from the screen or the transcript alone, or fail."`
 
 	Command *string       `placeholder:"'/NAME ARGS'" help:"Run a slash command or a skill, in place of a prompt."`
+	Keep    *string       `placeholder:"NAME" help:"Ask in the ptyctl session NAME, start it if need be, and leave it open."`
+	Await   bool          `help:"With --keep, send nothing, and wait for the turn that is under way."`
 	Cwd     string        `placeholder:"DIR" help:"Run Claude Code in this folder."`
 	Timeout time.Duration `default:"10m" help:"Give up after this long; 0 is never."`
 	Cols    int           `default:"1000" help:"The terminal's width."`
@@ -41,9 +44,10 @@ const examples = `
 `
 
 func main() {
+	host.ServeIfHost()
 	o := new(options)
 	var own []string
-	own, o.claudeArgs = ask.SplitArgs(os.Args[1:], "--format", "--output-format", "--source", "--command", "--cwd", "--timeout", "--cols", "--raw")
+	own, o.claudeArgs = ask.SplitArgs(os.Args[1:], "--format", "--output-format", "--source", "--command", "--keep", "--cwd", "--timeout", "--cols", "--raw")
 	os.Exit(cli.Main(cli.Tool{
 		Name: "claude-pipe", Summary: "Ask the interactive Claude Code one thing, and print its exact answer.", Examples: examples,
 		Args: own, CleansUp: true, Streams: func(*kong.Context) bool { return o.streams() },
@@ -69,6 +73,12 @@ func (o *options) check() error {
 		return cli.Usagef("--format and --output-format disagree; give one of them")
 	case o.OutputFormat == "stream-json" && o.Source == "screen":
 		return cli.Usagef("stream-json has the messages of the transcript, so it cannot be used with --source screen")
+	case o.Await && (o.Keep == nil || len(o.Prompt) > 0 || o.Command != nil):
+		return cli.Usagef("--await needs --keep, and takes no prompt or command")
+	case o.Keep != nil && o.Raw != "":
+		return cli.Usagef("--raw cannot be used with --keep; ptyctl capture has the session's screen")
+	case o.Keep != nil && host.CheckID(*o.Keep) != nil:
+		return cli.Usagef("--keep: %v", host.CheckID(*o.Keep))
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}
@@ -88,7 +98,10 @@ func (o *options) Run(env *cli.Env) error {
 	}
 	opts := ask.Options{
 		Prompt: prompt, IsCommand: o.Command != nil, Args: o.claudeArgs, Dir: o.Cwd, Cols: o.Cols, Timeout: o.Timeout,
-		Source: claude.Source(o.Source), Interim: o.Stream,
+		Source: claude.Source(o.Source), Interim: o.Stream, Await: o.Await, Notice: env.Warn,
+	}
+	if o.Keep != nil {
+		opts.Keep = *o.Keep
 	}
 	if o.Raw != "" {
 		file, err := os.Create(o.Raw)

@@ -25,6 +25,8 @@ func (o *options) prompt(env *cli.Env) (prompt string, unread func() bool, err e
 		prompt = *o.Command
 	}
 	switch {
+	case o.Await:
+		return "", unread, nil
 	case !given && !piped:
 		return "", nil, cli.Usagef("no prompt: give one as an argument or on stdin; see claude-pipe --help")
 	case !given:

@@ -13,15 +13,13 @@ import (
 	"terminal-capture/internal/pty/action"
 )
 
-// The statuses that sysexits.h and env(1) give these failures.
+// The statuses that sysexits.h gives these failures.
 const (
-	statusFailed     = 1
-	statusUsage      = 64
-	statusNoSession  = 69
-	statusMismatch   = 76
-	statusUnsafe     = 77
-	statusCannotExec = 126
-	statusNotFound   = 127
+	statusFailed    = 1
+	statusUsage     = 64
+	statusNoSession = 69
+	statusMismatch  = 76
+	statusUnsafe    = 77
 )
 
 type options struct {
@@ -80,12 +78,7 @@ const examples = `
 `
 
 func main() {
-	if len(os.Args) == 3 && os.Args[1] == host.Flag {
-		if host.Serve(os.Args[2]) != nil { // it has told the command that started or killed it
-			os.Exit(statusFailed)
-		}
-		return
-	}
+	host.ServeIfHost()
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptyctl", Summary: "Keep a terminal program open, to look at it, act on it and wait for it.",
 		Examples: examples, UsageStatus: statusUsage, Args: phraseLast(os.Args[1:]), Grammar: grammar(os.Args[1:]), Streams: streams,
@@ -132,8 +125,7 @@ func (o *options) Run(env *cli.Env) (err error) {
 	}
 	status := map[host.Class]int{
 		host.NoSession: statusNoSession, host.Silent: statusNoSession, host.Mismatch: statusMismatch, host.Unsafe: statusUnsafe,
-		host.CannotExec: statusCannotExec, host.NotFound: statusNotFound,
 	}[failure.Class]
-	env.Fail(&cli.ExitError{Status: max(status, statusFailed), Err: err})
+	env.Fail(&cli.ExitError{Status: max(status, failure.Status(), statusFailed), Err: err})
 	return report(c, result{Error: err.Error()}, "")
 }

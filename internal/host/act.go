@@ -59,7 +59,7 @@ func (s *server) prepare(program *session.Session, request Request) ([]action.Ac
 			return nil, nil, err
 		}
 	}
-	runner := &action.Runner{Session: program, TypeDelay: request.TypeDelay, Resized: s.recorder.Resize}
+	runner := &action.Runner{Session: program, TypeDelay: request.TypeDelay, Brisk: request.Brisk, Resized: s.recorder.Resize}
 	ignore := request.Ignore
 	if request.Wait != nil {
 		ignore = slices.Concat(ignore, request.Wait.Ignore)

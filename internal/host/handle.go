@@ -36,6 +36,8 @@ func (s *server) handle(ctx context.Context, request Request, send func(Response
 		response, err = s.act(ctx, program, request)
 		response.Notices = append(response.Notices, s.newWarnings()...)
 		return response, err
+	case OpWatch:
+		return watch(ctx, program, request), nil
 	case OpFollow:
 		err = program.Follow(ctx, request.Interval, request.Scrollback, func(frame session.Frame, snapshot []byte) error {
 			return send(Response{More: true, Snapshot: snapshot, Modes: frame.Modes})

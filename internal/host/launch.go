@@ -12,7 +12,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Flag is the first argument of a process that is to be a host; see Serve.
+// Flag is the first argument of a process that is to be a host; see ServeIfHost.
 const Flag = "--host"
 
 // Options describe a new session.

@@ -18,6 +18,7 @@ import (
 const (
 	recordSuffix = ".json"
 	socketSuffix = ".sock"
+	turnSuffix   = ".turn"
 	activeFile   = "active"
 	maxID        = 40
 )
@@ -86,7 +87,8 @@ func (f Folder) forget(id string) error {
 	if f.Active() == id {
 		_ = os.Remove(f.file(activeFile)) // if it stays, it names a session that is gone
 	}
-	_ = os.Remove(f.file(id + socketSuffix)) // it may never have been made
+	_ = os.Remove(f.file(id + socketSuffix)) // these may never have been made
+	_ = os.Remove(f.file(id + turnSuffix))
 	if err := os.Remove(f.file(id + recordSuffix)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

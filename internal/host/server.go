@@ -54,9 +54,21 @@ type server struct {
 	killers []*net.UnixConn // left open, so that each sees this process end
 }
 
-// Serve is the whole life of a host: it takes its order on stdin, and returns
+// ServeIfHost makes this process a host, and ends it afterwards, if Launch has
+// started it as one. Every program that calls Launch must call this first.
+func ServeIfHost() {
+	if len(os.Args) != 3 || os.Args[1] != Flag {
+		return
+	}
+	if serve(os.Args[2]) != nil { // it has told the command that started or killed it
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// serve is the whole life of a host: it takes its order on stdin, and returns
 // when the session has been killed, has expired, or is ended by a signal.
-func Serve(id string) error {
+func serve(id string) error {
 	ctx, end := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
 	defer end()
 	s := &server{id: id, end: end, ended: make(chan struct{}), created: time.Now()}

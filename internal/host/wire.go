@@ -21,8 +21,9 @@ type Op string
 const (
 	OpStatus  Op = "status" // does not count as use of the session
 	OpLook    Op = "look"
-	OpText    Op = "text" // the screen as plain text
-	OpAct     Op = "act"  // check If, send Inputs, take Steps, and then Wait
+	OpText    Op = "text"  // the screen as plain text
+	OpAct     Op = "act"   // check If, send Inputs, take Steps, and then Wait
+	OpWatch   Op = "watch" // how the program stands, and with Scrollback its snapshot
 	OpFollow  Op = "follow"
 	OpResize  Op = "resize"
 	OpRestart Op = "restart"
@@ -43,8 +44,10 @@ type Request struct {
 	Steps     []action.Action `json:"steps,omitempty"`
 	Ignore    []string        `json:"ignore,omitempty"`
 	TypeDelay time.Duration   `json:"type_delay,omitempty"`
-	Show      bool            `json:"show,omitempty"` // the screen, afterwards
+	Brisk     bool            `json:"brisk,omitempty"` // see session.Sending
+	Show      bool            `json:"show,omitempty"`  // the screen, afterwards
 
+	Watch      Watch         `json:"watch,omitzero"`
 	Size       screen.Size   `json:"size,omitzero"`
 	Scrollback bool          `json:"scrollback,omitempty"`
 	Interval   time.Duration `json:"interval,omitempty"`
@@ -121,6 +124,7 @@ type Response struct {
 	ExitCode *int        `json:"exit_code,omitempty"`
 	Text     *string     `json:"text,omitempty"`
 	Snapshot []byte      `json:"snapshot,omitempty"`
+	Standing *Standing   `json:"standing,omitempty"`
 	Modes    term.Modes  `json:"modes,omitzero"`
 
 	Outcome Outcome       `json:"outcome,omitempty"`
@@ -151,6 +155,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Status returns the exit status that env(1) has for the failure, or 0 if it has none.
+func (e *Error) Status() int { return map[Class]int{CannotExec: 126, NotFound: 127}[e.Class] }
 
 func failf(class Class, format string, args ...any) *Error {
 	return &Error{class, fmt.Sprintf(format, args...)}

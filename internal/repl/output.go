@@ -45,8 +45,8 @@ type output struct {
 	writing sync.Mutex // held for a write, which may block
 	mu      sync.Mutex
 	pending []byte
-	open    bool  // a record has been begun
-	echo    *echo // or nil while no line is output
+	open    bool     // a record has been begun
+	echo    *echo    // or nil while no line is output
 	above   []string // what has been written above the echo, which is output if the screen has been cleared
 }
 

@@ -2,13 +2,12 @@
 //
 // It asks the program before it guesses. The end of the turn comes from the
 // status that Claude Code reports, and the text from its transcript. The screen
-// stands in for either where there is none, and says what a dialog asks. No key is ever pressed.
+// stands in for either where there is none, and says what a dialog asks. No dialog is ever accepted.
 package ask
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -33,7 +32,7 @@ var environment = []string{
 
 // Options describe a run.
 type Options struct {
-	// Prompt may be "", to end as soon as the opening screen is drawn.
+	// Prompt may be "", to await a turn, or else to end as soon as the opening screen is drawn.
 	Prompt string
 	// IsCommand means that the prompt is a slash command.
 	IsCommand bool
@@ -47,6 +46,13 @@ type Options struct {
 	// Interim puts in the report's Text what Claude said before its tool calls, too.
 	Interim bool
 
+	// Keep, if set, names a session of ptyctl's to ask in, and to leave open.
+	Keep string
+	// Await sends nothing to that session, and waits for the turn that is under way.
+	Await bool
+
+	// Notice receives what is worth knowing about the prompt.
+	Notice func(message string)
 	// Raw, if set, receives the terminal output.
 	Raw io.Writer
 	// Watch, if set, is called while the turn goes on. An error ends the run.
@@ -81,74 +87,90 @@ func (e *ExitError) Error() string {
 	return fmt.Sprintf("no answer: Claude Code ended with status %d", e.Status)
 }
 
+// A RefusedError means that the session cannot be used as it was asked to be.
+type RefusedError struct{ error }
+
 type run struct {
 	Options
 	conversation
-	session *session.Session
-	view    view
-	records records
+	terminal terminal
+	unsent   bool // the prompt has yet to be typed
+	view     view
+	records  records
 }
 
-// Run returns a result even with an error, if Claude Code was started. Its whole tree has ended by then.
-func Run(ctx context.Context, opts Options) (*Result, error) {
+// Run returns a result even with an error, if Claude Code was reached. Unless it is kept, its whole tree has ended by then.
+func Run(ctx context.Context, opts Options) (result *Result, err error) {
 	r := &run{Options: opts}
-	if err := r.start(); err != nil {
-		return nil, err
-	}
 	limited, cancel := context.WithCancel(ctx)
 	if opts.Timeout > 0 {
-		limited, cancel = context.WithTimeoutCause(ctx, opts.Timeout, capture.ErrTimeout)
+		timeout := fmt.Errorf("%w after %v; allow more time with --timeout", capture.ErrTimeout, opts.Timeout)
+		limited, cancel = context.WithTimeoutCause(ctx, opts.Timeout, timeout)
 	}
 	defer cancel()
-
+	if opts.Keep != "" {
+		return r.runKept(limited)
+	}
+	program, err := r.start()
+	if err != nil {
+		return nil, err
+	}
+	r.terminal = own{program}
 	end, err := r.awaitEnd(limited)
 	patience := maxLeaving
 	if err != nil {
 		patience = child.DefaultGrace
 	}
-	stopErr := r.session.Dismiss(ctx, patience, child.DefaultGrace)
-	<-r.session.Drained()
-	result := r.conclude(end)
-	if errors.Is(err, capture.ErrTimeout) {
-		err = fmt.Errorf("%w after %v; allow more time with --timeout", err, opts.Timeout)
-	}
-	if err != nil {
-		result.abandon(err, r.view)
-	}
-	return result, cmp.Or(err, stopErr, r.session.OutputErr())
+	stopErr := program.Dismiss(ctx, patience, child.DefaultGrace)
+	<-program.Drained()
+	return r.conclude(end, err), cmp.Or(err, stopErr, program.OutputErr())
 }
 
-func (r *run) start() (err error) {
-	if r.conversation, err = readArgs(r.Args); err != nil {
-		return err
+func (r *run) start() (*session.Session, error) {
+	spec, err := r.prepare()
+	if err != nil {
+		return nil, err
 	}
-	usesTranscript := r.Source != claude.FromScreen && r.Prompt != ""
-	spec := child.Spec{Args: []string{"claude"}, Dir: r.Dir, Env: environment, Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols}}
-	if err := spec.Check(); err != nil {
-		return err
-	}
-	if r.Prompt != "" {
-		spec.Args = append(spec.Args, "--verbose") // or calls of tools are folded away
-	}
-	if usesTranscript && r.id == "" && !r.resumed {
-		r.id = transcript.NewID()
-		spec.Args = append(spec.Args, "--session-id", r.id)
-	}
-	spec.Args = append(spec.Args, r.Args...)
 	switch {
 	case r.Prompt == "":
 	case fitsArgument(r.Prompt):
 		spec.Args = append(spec.Args, "--", r.Prompt)
 	default:
 		if spec.Stdin, err = promptFile(r.Prompt); err != nil {
-			return err
+			return nil, err
 		}
 		defer spec.Stdin.Close()
 	}
-	if usesTranscript {
+	return session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
+}
+
+// prepare returns how to start Claude Code, but for the prompt.
+func (r *run) prepare() (spec child.Spec, err error) {
+	if r.conversation, err = readArgs(r.Args); err != nil {
+		return spec, err
+	}
+	spec = child.Spec{Args: []string{"claude"}, Dir: r.Dir, Env: environment, Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols}}
+	if r.Prompt != "" {
+		spec.Args = append(spec.Args, "--verbose") // or calls of tools are folded away
+	}
+	if r.usesTranscript() && r.id == "" && !r.resumed {
+		r.id = transcript.NewID()
+		spec.Args = append(spec.Args, "--session-id", r.id)
+	}
+	spec.Args = append(spec.Args, r.Args...)
+	r.follow()
+	return spec, spec.Check()
+}
+
+func (r *run) usesTranscript() bool {
+	return r.Source != claude.FromScreen && (r.Prompt != "" || r.Await)
+}
+
+// follow starts to follow the screen and the transcript. It comes before the prompt is sent.
+func (r *run) follow() {
+	if r.usesTranscript() {
 		r.records = newRecords(r.conversation, r.Dir, r.Prompt)
 	}
 	r.view.follower = claude.Follower{Options: claude.Options{Interim: r.Interim}, Turns: 1, Resumed: r.resumed, LastOnly: true}
-	r.session, err = session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
-	return err
+	r.view.takesLast = r.Await
 }

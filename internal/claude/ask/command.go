@@ -8,6 +8,7 @@ import (
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host"
 	"terminal-capture/internal/pty/child"
 )
 
@@ -79,6 +80,12 @@ func statusOf(err error) int {
 	}
 	if exit, ok := errors.AsType[*ExitError](err); ok {
 		return max(exit.Status, 1)
+	}
+	if failure, ok := errors.AsType[*host.Error](err); ok && failure.Status() != 0 {
+		return failure.Status()
+	}
+	if _, refused := errors.AsType[*RefusedError](err); refused {
+		return 1
 	}
 	if errors.Is(err, capture.ErrTimeout) {
 		return capture.StatusTimeout

@@ -14,11 +14,13 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// conclude makes the result. Claude Code has ended by now, and so has written all of its transcript.
-func (r *run) conclude(end ending) *Result {
-	r.view.read(context.Background(), r.session)
-	r.records.read()
-	progress := r.session.Progress()
+// conclude makes the result, once Claude Code has written all of its transcript that it is going to.
+func (r *run) conclude(end ending, cause error) *Result {
+	if r.Keep == "" || cause != nil { // a kept session may have moved on
+		r.view.read(context.Background(), r.terminal)
+	}
+	r.readRecords()
+	progress := r.terminal.Progress()
 	result := &Result{Report: r.shown(progress), Turn: r.records.only()}
 	if result.Turn != nil {
 		result.Report = exact.Describe(result.Turn, result.Report)
@@ -28,12 +30,15 @@ func (r *run) conclude(end ending) *Result {
 		r.useCommandOutput(result)
 	case opened:
 		result.Succeed("")
+	case inTheWay:
+		r.explainUnsent(result)
 	case stalled:
 		result.Fail(claude.Unknown, errors.New("no answer: Claude Code is waiting at a screen that is not known; run it by hand to see what it wants"))
 		result.Screen = capture.LastLines(r.view.text)
 	case turnEnded:
 		r.useTranscript(result, progress)
 	case notYet:
+		result.abandon(cause, r.view)
 	}
 	return result
 }
@@ -41,8 +46,9 @@ func (r *run) conclude(end ending) *Result {
 // shown returns the screen's report of this run's turn, corrected by what Claude Code has reported.
 func (r *run) shown(progress session.Progress) claude.Report {
 	report := r.view.last
-	isOurs := !r.resumed || r.view.over || progress.TurnEnded && exact.ShowsPrompt(r.view.lastPrompt(), r.Prompt)
-	isAsking := report.State == claude.Permission || report.State == claude.Dialog
+	showsPrompt := r.Await || exact.ShowsPrompt(r.view.lastPrompt(), r.Prompt)
+	isOurs := !r.resumed || showsPrompt && (r.view.over || progress.TurnEnded)
+	isAsking := r.view.isAsking()
 	if !isOurs && !isAsking {
 		report = claude.Report{Type: report.Type, Source: report.Source, Turns: []claude.Turn{}}
 		report.Fail(claude.Unknown, errors.New("no answer: the screen does not show this prompt's turn"))
@@ -66,6 +72,20 @@ func (r *run) shown(progress session.Progress) claude.Report {
 		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; a hook may have blocked the prompt"))
 	}
 	return report
+}
+
+// explainUnsent says that the prompt has not been sent, and gives nothing of the turn before it.
+func (r *run) explainUnsent(result *Result) {
+	last := r.view.last
+	*result = Result{Report: claude.Report{Type: last.Type, Source: last.Source, Turns: []claude.Turn{}, Question: last.Question, Options: last.Options, Details: last.Details}}
+	switch {
+	case last.State == claude.Permission:
+		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude Code is asking for permission (%q); answer with ptyctl -s %s, and then use --await", last.Question, r.Keep))
+	case last.Question != "" || r.view.isAsking():
+		result.Fail(claude.Dialog, fmt.Errorf("nothing was sent: a dialog is open (%q); answer or close it with ptyctl -s %s", last.Question, r.Keep))
+	default:
+		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; wait for it with --await"))
+	}
 }
 
 func (r *run) useCommandOutput(result *Result) {

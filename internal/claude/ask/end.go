@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -18,6 +19,7 @@ const (
 	turnEnded         // with an answer, an error or a dialog
 	commandRan        // a built-in command has shown its output
 	opened            // the opening screen is drawn, and there is no prompt
+	inTheWay          // a dialog or another turn keeps the prompt from being typed
 	stalled           // the screen stands still, and nothing says why
 )
 
@@ -34,18 +36,18 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 	w := watch{run: r}
 	for frame, reported := 0, time.Now(); ; {
 		tick, cancel := context.WithTimeout(ctx, lookEvery)
-		frame = r.session.AwaitChange(tick, frame)
+		frame = r.terminal.AwaitChange(tick, frame)
 		cancel()
 		if err := r.interruption(ctx); err != nil {
 			return notYet, err
 		}
 		reports := w.Reports
-		w.Progress = r.session.Progress()
+		w.Progress = r.terminal.Progress()
 		if w.Reports != reports {
 			reported = time.Now()
 			if w.TurnEnded {
-				r.session.AwaitReportedScreen(ctx)
-				w.Progress = r.session.Progress()
+				r.terminal.AwaitReportedScreen(ctx)
+				w.Progress = r.terminal.Progress()
 			}
 		}
 		w.sinceReport = time.Since(reported)
@@ -54,8 +56,8 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		}
 
 		start := time.Now()
-		r.view.read(ctx, r.session)
-		r.records.read()
+		r.view.read(ctx, r.terminal)
+		r.readRecords()
 		if end := w.ending(); end != notYet {
 			return end, nil
 		}
@@ -66,23 +68,22 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 			}
 		}
 		// On a long screen, reading it must leave Claude Code the time to draw it.
-		_ = r.session.Sleep(ctx, max(parseEvery, time.Since(start)))
+		pause(ctx, max(parseEvery, time.Since(start)))
 	}
 }
 
 // interruption returns why there can be no more waiting, or nil.
 func (r *run) interruption(ctx context.Context) error {
+	return cmp.Or(context.Cause(ctx), r.terminal.Failure())
+}
+
+// pause reports whether it has lasted its time.
+func pause(ctx context.Context, d time.Duration) bool {
 	select {
+	case <-time.After(d):
+		return true
 	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-r.session.Ended():
-		if status, exited := r.session.Status(); exited {
-			return &ExitError{status}
-		}
-		<-r.session.Drained()
-		return r.session.OutputErr()
-	default:
-		return nil
+		return false
 	}
 }
 
@@ -90,7 +91,7 @@ func (w watch) ending() ending {
 	switch {
 	case w.State == screen.Working:
 		return notYet
-	case w.Prompt == "":
+	case w.Prompt == "" && !w.Await:
 		return w.onceOpen()
 	case w.showsCommandOutput():
 		return w.after(panelSettles, commandRan)
@@ -98,6 +99,8 @@ func (w watch) ending() ending {
 		return w.behindDialog()
 	case w.TurnEnded:
 		return turnEnded
+	case w.Await && w.State == screen.Blocked && w.sinceReport < closedSettles:
+		return notYet // the dialog has had a key, and may be closing
 	}
 	return w.withoutStatus()
 }
@@ -110,7 +113,7 @@ func (w watch) after(still time.Duration, end ending) ending {
 }
 
 func (w watch) onceOpen() ending {
-	if w.view.text == "" || !w.session.Listening() {
+	if w.view.text == "" || !w.terminal.Listening() {
 		return notYet
 	}
 	return w.after(panelSettles, opened)
@@ -152,7 +155,7 @@ func (w watch) withoutStatus() ending {
 		return w.onceRecorded()
 	case state == claude.Complete && w.recorded(): // the turn was too quick for the screen to be seen at work
 		return w.onceRecorded()
-	case state == claude.Working || w.view.text == "" || !w.session.Listening():
+	case state == claude.Working || w.view.text == "" || !w.terminal.Listening():
 		return notYet
 	case state == claude.Unknown || w.IsCommand:
 		return w.after(maxUnplaced, stalled)
@@ -160,8 +163,8 @@ func (w watch) withoutStatus() ending {
 	return w.after(maxUnsent, stalled)
 }
 
-func (w watch) recorded() bool {
-	_, err := w.records.ended(w.view.last)
+func (r *run) recorded() bool {
+	_, err := r.records.ended(r.view.last)
 	return err == nil
 }
 

@@ -2,6 +2,7 @@ package ask
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -23,23 +24,38 @@ type records struct {
 }
 
 // newRecords must be called before Claude Code starts, so that no earlier turn is taken for its.
+// Without a prompt, it finds the last turn of the session, whenever that began.
 func newRecords(c conversation, dir, prompt string) records {
 	id := c.id
-	if c.resumed {
+	if c.resumed && prompt != "" {
 		id = "" // see forksOnResume
 	}
 	finder := transcript.NewFinder(transcript.Projects(dir), id)
-	finder.Mark()
+	if prompt != "" {
+		finder.Mark()
+	}
 	return records{conversation: c, finder: finder, dir: cmp.Or(dir, "."), prompt: prompt}
 }
 
-func (r *records) read() {
-	if r.finder == nil {
+func (r *run) readRecords() {
+	records := &r.records
+	if records.finder == nil {
 		return
 	}
-	turns, err := r.finder.Find()
-	r.turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !r.mayBeOurs(turn) })
-	r.err = cmp.Or(err, exact.ErrNoTurn)
+	if r.Await && records.id == "" {
+		records.err = errors.New("it is not known which transcript is the session's")
+		return
+	}
+	turns, err := records.finder.Find()
+	records.err = cmp.Or(err, exact.ErrNoTurn)
+	if !r.Await {
+		records.turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !records.mayBeOurs(turn) })
+		return
+	}
+	records.turns = nil
+	if turn := exact.ShownTurn(turns, r.view.last); turn != nil {
+		records.turns = []*transcript.Turn{turn}
+	}
 }
 
 // mayBeOurs goes by the prompt. Where Claude Code has chosen the session, that

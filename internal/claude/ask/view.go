@@ -7,12 +7,13 @@ import (
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/pty/session"
 )
 
 // A view is the last reading of the screen.
 type view struct {
 	follower claude.Follower
+	// takesLast means that the last exchange is this run's, even if it ended before the run began.
+	takesLast bool
 
 	record       []byte
 	text         string // of the visible rows
@@ -26,7 +27,7 @@ type view struct {
 }
 
 // read reads the next whole frame, or if ctx ends first, the screen as it is.
-func (v *view) read(ctx context.Context, s *session.Session) {
+func (v *view) read(ctx context.Context, s terminal) {
 	frame := s.Frame(ctx, true)
 	record, _ := render.Document(frame.Scrollback, frame.Screen, render.Options{Format: "ansi"}) // this format never fails
 	if v.conversation != nil && bytes.Equal(record, v.record) {
@@ -40,6 +41,13 @@ func (v *view) read(ctx context.Context, s *session.Session) {
 	var over bool
 	v.followed, over = v.follower.Next(v.conversation)
 	v.over = over && v.followed.State != claude.Working
+	if v.takesLast {
+		v.over = v.last.State == claude.Complete || v.last.State == claude.Error || v.last.State == claude.Interrupted
+	}
+}
+
+func (v *view) isAsking() bool {
+	return v.last.State == claude.Permission || v.last.State == claude.Dialog
 }
 
 // still returns for how long the text has not changed.

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/claude"
@@ -20,7 +21,12 @@ const (
 func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Options) (claude.Report, error) {
 	for deadline := time.Now().Add(MaxLag); ; time.Sleep(readEvery) {
 		turns, findErr := finder.Find()
-		turn, err := shownTurn(turns, shown)
+		turn, err := ShownTurn(turns, shown), ErrNoTurn
+		if turn != nil {
+			// Only the first turn of a conversation cannot be taken for another.
+			isFirst := turn.Previous == nil && !shown.Truncated && len(prompts(shown)) == 1
+			err = Check(turn, shown, isFirst)
+		}
 		if err == nil {
 			return withTasks(Report(turn, shown, opts), turn, opts), nil
 		}
@@ -30,32 +36,28 @@ func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Opt
 	}
 }
 
-// shownTurn returns the turn that the screen ends with: the last one with its
-// prompt, if the transcript has that prompt at least as often as the screen.
-func shownTurn(turns []*transcript.Turn, shown claude.Report) (*transcript.Turn, error) {
-	var prompts []string
+// ShownTurn returns the turn that the screen ends with: the last one with its prompt,
+// if the transcript has that prompt at least as often as the screen. Otherwise it is nil.
+func ShownTurn(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
+	needed := 1
+	if all := prompts(shown); len(all) > 0 {
+		last := all[len(all)-1]
+		needed = len(slices.DeleteFunc(all, func(prompt string) bool { return prompt != last }))
+		turns = withPrompt(turns, last)
+	}
+	if len(turns) < needed {
+		return nil
+	}
+	return turns[len(turns)-1]
+}
+
+func prompts(shown claude.Report) (all []string) {
 	for _, turn := range shown.Turns {
 		if turn.Role == "user" {
-			prompts = append(prompts, turn.Text)
+			all = append(all, turn.Text)
 		}
 	}
-	if len(prompts) > 0 {
-		last, times := prompts[len(prompts)-1], 0
-		for _, prompt := range prompts {
-			if prompt == last {
-				times++
-			}
-		}
-		if turns = withPrompt(turns, last); len(turns) < times {
-			return nil, ErrNoTurn
-		}
-	}
-	if len(turns) == 0 {
-		return nil, ErrNoTurn
-	}
-	turn := turns[len(turns)-1]
-	isOnlyTurn := len(prompts) == 1 && len(turns) == 1 && turn.Previous == nil && !shown.Truncated
-	return turn, Check(turn, shown, isOnlyTurn)
+	return all
 }
 
 func withPrompt(turns []*transcript.Turn, shown string) (found []*transcript.Turn) {

@@ -8,6 +8,7 @@ package transcript
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -130,13 +131,16 @@ func (e *Entry) starts(prefix string) bool {
 	return strings.HasPrefix(e.Message.Content.Text(), prefix)
 }
 
-// promptText returns a prompt as it was typed. A slash command is stored as
+// promptText returns a prompt as it was typed. A long paste is stored between tags, and a slash command as
 //
 //	<command-message>review</command-message>
 //	<command-name>/review</command-name>
 //	<command-args>12</command-args>
 func (e *Entry) promptText() string {
 	text := e.Message.Content.Text()
+	if strings.Contains(text, "<pasted_content ") {
+		return strings.Trim(regexp.MustCompile(`\n*</?pasted_content id="\w+">\n?`).ReplaceAllString(text, ""), "\n")
+	}
 	names := tagged(text, "command-name")
 	if !e.starts("<command-") || len(names) == 0 {
 		return text

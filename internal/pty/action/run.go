@@ -20,6 +20,8 @@ type Runner struct {
 	Ignore []*regexp.Regexp
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
+	// Brisk is as in session.Sending.
+	Brisk bool
 	// Answers means that the actions are a rule's, so that their input does not wait for it.
 	Answers bool
 	// Resized, if set, is told of a new size just before the program is.
@@ -43,7 +45,7 @@ func (r *Runner) Run(ctx context.Context, a Action) (matched string, err error) 
 }
 
 func (r *Runner) send(ctx context.Context, inputs ...session.Input) error {
-	how := session.Sending{Only: r.only, TypeDelay: r.TypeDelay, Answer: r.Answers}
+	how := session.Sending{Only: r.only, TypeDelay: r.TypeDelay, Brisk: r.Brisk, Answer: r.Answers}
 	if r.Notice != nil {
 		how.Notice = func(message string) { r.Notice(r.current, message) }
 	}

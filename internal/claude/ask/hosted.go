@@ -1,0 +1,62 @@
+package ask
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"time"
+
+	"terminal-capture/internal/format/playback"
+	"terminal-capture/internal/host"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/term"
+)
+
+// hosted is a session that a host keeps. After a failure, it goes on giving what it last saw.
+type hosted struct {
+	folder host.Folder
+	id     string
+
+	standing host.Standing
+	frame    session.Frame
+	failure  error
+}
+
+func (h *hosted) watch(watch host.Watch, limit time.Duration, withScreen bool) host.Response {
+	response, err := h.folder.Call(h.id, host.Request{Op: host.OpWatch, Watch: watch, Timeout: limit, Scrollback: withScreen})
+	if err != nil {
+		h.failure = cmp.Or(h.failure, err)
+		return response
+	}
+	if h.standing = *response.Standing; response.ExitCode != nil {
+		h.failure = &ExitError{*response.ExitCode}
+	}
+	return response
+}
+
+func (h *hosted) AwaitChange(_ context.Context, seen int) int {
+	h.watch(host.Watch{After: &seen}, lookEvery, false)
+	return h.standing.Frame
+}
+
+func (h *hosted) AwaitReportedScreen(context.Context) {
+	h.watch(host.Watch{Reported: true}, maxUnplaced, false)
+}
+
+func (h *hosted) Progress() session.Progress {
+	s := h.standing
+	return session.Progress{Status: s.Status, TurnEnded: s.TurnEnded, Tasks: s.Tasks, Reports: s.Reports}
+}
+
+func (h *hosted) Frame(context.Context, bool) session.Frame {
+	snapshot := h.watch(host.Watch{}, 0, true).Snapshot
+	played, err := playback.Play(bytes.NewReader(snapshot), playback.Options{Terminal: term.Options{Scrollback: Scrollback}, Warn: func(string) {}})
+	if err == nil && len(snapshot) > 0 {
+		h.frame = session.Frame{Screen: played.Screen(), Scrollback: played.Scrollback()}
+	}
+	return h.frame
+}
+
+func (h *hosted) Listening() bool { return h.standing.Listening }
+
+func (h *hosted) Failure() error { return h.failure }

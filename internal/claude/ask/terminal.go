@@ -1,0 +1,35 @@
+package ask
+
+import (
+	"context"
+
+	"terminal-capture/internal/pty/session"
+)
+
+// A terminal is what Claude Code runs on: a session of this process, or one that a host keeps.
+// The methods are those of session.Session.
+type terminal interface {
+	AwaitChange(ctx context.Context, seen int) int
+	AwaitReportedScreen(ctx context.Context)
+	Progress() session.Progress
+	Frame(ctx context.Context, withScrollback bool) session.Frame
+	Listening() bool
+	// Failure returns why nothing more will be drawn, or nil.
+	Failure() error
+}
+
+// own is a session of this process.
+type own struct{ *session.Session }
+
+func (o own) Failure() error {
+	select {
+	case <-o.Ended():
+	default:
+		return nil
+	}
+	if status, exited := o.Status(); exited {
+		return &ExitError{status}
+	}
+	<-o.Drained()
+	return o.OutputErr()
+}
