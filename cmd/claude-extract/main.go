@@ -55,7 +55,7 @@ func (o *options) Run(env *cli.Env) error {
 	var raw bytes.Buffer
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
-	result, err := ask.Run(ctx, ask.Options{Prompt: prompt, Args: o.claudeArgs, Dir: o.Cwd, Cols: screen.DefaultCols, Timeout: o.Timeout, Raw: &raw})
+	result, err := ask.Run(ctx, ask.Options{Prompt: prompt, Args: o.claudeArgs, Dir: o.Cwd, Cols: screen.DefaultCols, Timeout: o.Timeout, Raw: &raw, Notice: env.Warn})
 	if !ask.Explain(env, result, err) {
 		return nil
 	}

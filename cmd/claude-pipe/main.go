@@ -98,7 +98,7 @@ func (o *options) Run(env *cli.Env) error {
 	}
 	opts := ask.Options{
 		Prompt: prompt, IsCommand: o.Command != nil, Args: o.claudeArgs, Dir: o.Cwd, Cols: o.Cols, Timeout: o.Timeout,
-		Source: claude.Source(o.Source), Interim: o.Stream, Await: o.Await, Notice: env.Warn,
+		Source: claude.Source(o.Source), Interim: o.Stream, Printed: o.Print || o.OutputFormat != "", Await: o.Await, Notice: env.Warn,
 	}
 	if o.Keep != nil {
 		opts.Keep = *o.Keep

@@ -14,9 +14,13 @@ func (o *options) output(out io.Writer, opts *ask.Options) func(*ask.Result) err
 	switch {
 	case printer.Format == "stream-json":
 		events := &ask.EventStream{Out: out}
-		opts.Watch, printer.Format = events.Watch, "json"
+		opts.Watch = events.Watch
 		return func(result *ask.Result) error {
-			return errors.Join(events.Finish(result.Turn), printer.Print(result.Report))
+			err := events.Finish(result.Turn)
+			for _, report := range result.Replies() {
+				err = errors.Join(err, (&claude.Printer{Out: out, Format: "json"}).Print(report))
+			}
+			return err
 		}
 	case o.Stream && printer.Format == "text":
 		text := &ask.TextStream{Out: out, AsDrawn: opts.Source == claude.FromScreen}

@@ -42,6 +42,9 @@ func (o *options) prompt(env *cli.Env) (prompt string, unread func() bool, err e
 	if o.Command != nil && !strings.HasPrefix(prompt, "/") {
 		return "", nil, cli.Usagef("--command must start with a slash, as in --command '/review 12'")
 	}
+	if !given && prompt == "" && len(o.claudeArgs) > 1 {
+		return "", nil, cli.Usagef("the prompt is empty; if it is %.40q, the flag before it has taken it for a value, so put it first", o.claudeArgs[len(o.claudeArgs)-1])
+	}
 	if err := ask.CheckPrompt(prompt); err != nil && o.Command == nil {
 		return "", nil, cli.Usagef("%v", err)
 	}

@@ -57,6 +57,8 @@ func answerProblem(r Report) error {
 func (c *Conversation) workProblem() error {
 	e := c.last()
 	switch {
+	case e.waits && c.screen.Dialog != nil:
+		return errors.New("no answer yet: Claude Code has opened a dialog while a background command or agent runs; use claude-pipe, which waits behind it")
 	case e.waits:
 		return errors.New("no answer yet: Claude Code is still working on a background command or agent; allow more time (--partial accepts what it has said)")
 	case e.final && !c.screen.Styled && !c.screen.Busy && !e.isSpinning():

@@ -22,9 +22,13 @@ func (s *server) act(ctx context.Context, program *session.Session, request Requ
 	}
 	runner.Notice = func(_ action.Action, message string) { response.Notices = append(response.Notices, message) }
 	start := time.Now()
-	limited, cancel := context.WithTimeout(ctx, request.Timeout)
+	limited, cancel := context.WithTimeout(ctx, request.limit())
 	defer cancel()
 	for i, a := range actions {
+		if isWait := request.Wait != nil && i == len(actions)-1; isWait {
+			limited, cancel = context.WithTimeout(ctx, request.Timeout)
+			defer cancel()
+		}
 		matched, err := runner.Run(limited, a)
 		if a.Waits() {
 			response.Match, response.Outcome = &matched, outcomeOf(err)
@@ -45,6 +49,17 @@ func (s *server) act(ctx context.Context, program *session.Session, request Requ
 		response.Text = new(visibleText(ctx, program, !actions[len(actions)-1].Waits()))
 	}
 	return describe(program, response), nil
+}
+
+// minForInput is the least time that a command's own input gets, because pacing is never cut short.
+const minForInput = 10 * time.Second
+
+// limit returns the time for all but the request's Wait, which has Timeout to itself.
+func (r Request) limit() time.Duration {
+	if r.Show && r.Wait == nil { // the steps of do share the limit
+		return r.Timeout
+	}
+	return max(r.Timeout, minForInput)
 }
 
 func (s *server) prepare(program *session.Session, request Request) ([]action.Action, *action.Runner, error) {
@@ -86,7 +101,7 @@ func explainFailure(err error, request Request, taken []action.Action) string {
 	message := err.Error()
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && taken[last].Types():
-		message = fmt.Sprintf("the program had not taken the input after %v", request.Timeout)
+		message = fmt.Sprintf("the program had not taken the input after %v", request.limit())
 	case errors.Is(err, context.DeadlineExceeded):
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
 	case errors.Is(err, session.ErrNotShown):

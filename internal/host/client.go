@@ -42,7 +42,7 @@ func (f Folder) exchange(id string, request Request, patience time.Duration, eac
 	}
 	defer conn.Close()
 	if patience > 0 {
-		_ = conn.SetDeadline(time.Now().Add(request.Timeout).Add(patience)) // it only fails on a closed connection
+		_ = conn.SetDeadline(time.Now().Add(request.longest()).Add(patience)) // it only fails on a closed connection
 	}
 	request.Version = Version
 	if err := json.NewEncoder(conn).Encode(request); err != nil {
@@ -63,6 +63,18 @@ func (f Folder) exchange(id string, request Request, patience time.Duration, eac
 			return err
 		}
 	}
+}
+
+// longest returns how long a host may take over the request, at most.
+func (r Request) longest() time.Duration {
+	sends := len(r.Inputs)+len(r.Steps) > 0
+	switch {
+	case sends && r.Wait != nil:
+		return r.limit() + r.Timeout
+	case sends:
+		return r.limit()
+	}
+	return r.Timeout
 }
 
 // explain says why a host could not be reached.

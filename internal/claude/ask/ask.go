@@ -23,6 +23,9 @@ import (
 // Scrollback is how many lines of an answer the screen can give.
 const Scrollback = 100000
 
+// panelRows is the height of the screen for a command, whose panel has only as many rows as fit.
+const panelRows = 200
+
 // environment is what Claude Code gets on top of the caller's variables. The commands that it
 // runs inherit them, so none may have a meaning to another program. CLAUDE_CODE_DISABLE_TERMINAL_TITLE
 // would save a request, but it also turns the status off.
@@ -43,6 +46,8 @@ type Options struct {
 	Timeout time.Duration // or 0 for none
 	// Source, if set, is the only place that the text may come from.
 	Source claude.Source
+	// Printed puts in the report's Text what claude -p prints: also the answer before each background task that woke Claude.
+	Printed bool
 	// Interim puts in the report's Text what Claude said before its tool calls, too.
 	Interim bool
 
@@ -94,6 +99,7 @@ type run struct {
 	Options
 	conversation
 	terminal terminal
+	declined bool // the offer of auto mode
 	unsent   bool // the prompt has yet to be typed
 	view     view
 	records  records
@@ -134,7 +140,7 @@ func (r *run) start() (*session.Session, error) {
 	switch {
 	case r.Prompt == "":
 	case fitsArgument(r.Prompt):
-		spec.Args = append(spec.Args, "--", r.Prompt)
+		spec.Args = withPrompt(spec.Args, r.Prompt)
 	default:
 		if spec.Stdin, err = promptFile(r.Prompt); err != nil {
 			return nil, err
@@ -158,6 +164,9 @@ func (r *run) prepare() (spec child.Spec, err error) {
 		spec.Args = append(spec.Args, "--session-id", r.id)
 	}
 	spec.Args = append(spec.Args, r.Args...)
+	if r.IsCommand {
+		spec.Size.Rows = panelRows
+	}
 	r.follow()
 	return spec, spec.Check()
 }

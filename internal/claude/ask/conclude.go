@@ -5,6 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/acarl005/stripansi"
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
@@ -24,6 +28,9 @@ func (r *run) conclude(end ending, cause error) *Result {
 	result := &Result{Report: r.shown(progress), Turn: r.records.only()}
 	if result.Turn != nil {
 		result.Report = exact.Describe(result.Turn, result.Report)
+		if !r.Await && !r.IsCommand && strings.TrimSpace(result.Turn.Prompt) != strings.TrimSpace(r.Prompt) {
+			r.Notice("Claude Code has changed white space or control characters in the prompt, as it does in what is typed; claude -p does not")
+		}
 	}
 	switch end {
 	case commandRan:
@@ -64,10 +71,12 @@ func (r *run) shown(progress session.Progress) claude.Report {
 	case isExplained:
 	case blocked && progress.Kind == "permission":
 		report.Question = progress.Msg
-		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; allow the tool with claude --allowedTools, or in its settings", progress.Msg))
+		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; allow it in its settings, or for a tool with --allowedTools", progress.Msg))
 	case blocked && (progress.Kind != "" || report.IsError):
 		report.Question = progress.Msg
 		report.Fail(claude.Dialog, fmt.Errorf("no answer: Claude Code is asking something (%q); run it once by hand, and answer that", progress.Msg))
+	case progress.State == screen.Idle && r.IsCommand:
+		report.Fail(claude.Unknown, errors.New("no answer: the command has ended, and has drawn nothing that can be read as its output"))
 	case progress.State == screen.Idle:
 		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; a hook may have blocked the prompt"))
 	}
@@ -90,10 +99,21 @@ func (r *run) explainUnsent(result *Result) {
 
 func (r *run) useCommandOutput(result *Result) {
 	text, _ := r.view.conversation.CommandOutput()
+	failed, isCut := false, regexp.MustCompile(`(?m)^ *↓ \d+ more`).MatchString(text)
+	if r.recordsCommandOutput() {
+		text, failed, _ = result.Turn.CommandOutput()
+		text, isCut, result.Source = strings.TrimSpace(stripansi.Strip(text)), false, claude.FromTranscript
+	}
 	result.Succeed(text)
 	result.Question, result.Options, result.Details = "", nil, nil
-	if r.Source == claude.FromTranscript {
-		result.Fail(claude.Complete, errors.New("no answer: a built-in command's output is only on the screen; drop --source transcript"))
+	switch {
+	case failed || strings.HasPrefix(text, "Error"):
+		result.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", text))
+	case isCut:
+		result.Truncated = true
+		result.Fail(claude.Complete, errors.New("the panel is truncated: it has more rows than it shows at once; page through it with ptyctl"))
+	case r.Source == claude.FromTranscript && result.Source != claude.FromTranscript:
+		result.Fail(claude.Complete, errors.New("no answer: this command's output is only on the screen; drop --source transcript"))
 	}
 }
 
@@ -106,6 +126,9 @@ func (r *run) useTranscript(result *Result, progress session.Progress) {
 	turn, err := r.records.ended(r.view.last)
 	if err == nil && !overrules(shown, progress, turn.Answer()) {
 		result.Turn, result.Report = turn, exact.Report(turn, shown, r.view.follower.Options)
+		if r.Printed && !result.IsError && !r.Interim {
+			result.Text = turn.Answer().Printed()
+		}
 		// Where the status is reported, it stays "working" for as long as any task does.
 		if !result.IsError && !progress.TurnEnded && turn.Answer().Tasks > 0 {
 			result.Fail(claude.Working, exact.ErrOpenTask)

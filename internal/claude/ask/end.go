@@ -61,6 +61,11 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		if end := w.ending(); end != notYet {
 			return end, nil
 		}
+		if w.offerMayHideQuestion() {
+			if err := r.declineOffer(ctx); err != nil {
+				return notYet, err
+			}
+		}
 		if r.Watch != nil {
 			styled := w.State == screen.Working && r.view.styled()
 			if err := r.Watch(Glimpse{Shown: r.view.followed, Styled: styled, Turn: r.records.only()}); err != nil {
@@ -93,8 +98,14 @@ func (w watch) ending() ending {
 		return notYet
 	case w.Prompt == "" && !w.Await:
 		return w.onceOpen()
-	case w.showsCommandOutput():
+	case w.IsCommand && w.recordsCommandOutput():
+		return commandRan
+	case w.IsCommand && w.showsCommandOutput() && w.resumed && !w.view.isAsking():
+		return w.after(maxUnplaced, commandRan) // it may be an earlier command's, until this one has run
+	case w.IsCommand && w.showsCommandOutput():
 		return w.after(panelSettles, commandRan)
+	case w.IsCommand && w.TurnEnded && w.State == screen.Idle:
+		return w.after(exact.MaxLag, turnEnded) // its output may be on its way
 	case w.TurnEnded && w.State == screen.Blocked && w.Kind == "":
 		return w.behindDialog()
 	case w.TurnEnded:
@@ -121,7 +132,25 @@ func (w watch) onceOpen() ending {
 
 func (w watch) showsCommandOutput() bool {
 	_, shown := w.view.conversation.CommandOutput()
-	return w.IsCommand && shown && w.view.last.State != claude.Error
+	turn := w.records.only()
+	reachedClaude := turn != nil && turn.Answer().AllText != ""
+	return shown && !reachedClaude && w.view.last.State != claude.Error
+}
+
+func (r *run) recordsCommandOutput() bool {
+	turn := r.records.only()
+	if turn == nil {
+		return false
+	}
+	_, _, ok := turn.CommandOutput()
+	return ok
+}
+
+// offerMayHideQuestion reports whether a sub-agent may be waiting for a permission that
+// cannot be asked for, because Claude Code shows one dialog at a time.
+func (w watch) offerMayHideQuestion() bool {
+	turn := w.records.only()
+	return w.showsOffer() && w.Tasks > 0 && w.sinceReport >= maxUnplaced && turn != nil && turn.Answer().Agents > 0
 }
 
 // behindDialog is for a dialog that is not Claude's own question, such as the
@@ -151,6 +180,8 @@ func (w watch) withoutStatus() ending {
 		return w.after(panelSettles, turnEnded)
 	case turn != nil && turn.Answer().Final() && w.view.still() >= closedSettles:
 		return turnEnded
+	case w.view.over && w.resumed && !w.Await && !w.recorded(): // it may be the history, as that is drawn again
+		return w.onceSure()
 	case w.view.over:
 		return w.onceRecorded()
 	case state == claude.Complete && w.recorded(): // the turn was too quick for the screen to be seen at work
@@ -168,6 +199,22 @@ func (r *run) recorded() bool {
 	return err == nil
 }
 
+// onceSure is for an end on the screen of a resumed conversation that the transcript does not bear out.
+func (w watch) onceSure() ending {
+	if !exact.ShowsPrompt(w.view.lastPrompt(), w.Prompt) && w.view.last.State != claude.Error {
+		return w.after(maxUnsent, turnEnded)
+	}
+	return w.after(w.lagPatience(), turnEnded)
+}
+
+// lagPatience returns how long to wait for the transcript. One that has the prompt is being written.
+func (r *run) lagPatience() time.Duration {
+	if len(r.records.turns) > 0 {
+		return maxBehind
+	}
+	return exact.MaxLag
+}
+
 // onceRecorded waits for the transcript to catch up with a screen that shows an
 // end. Only the transcript is sure to know of a task that is about to wake Claude.
 func (w watch) onceRecorded() ending {
@@ -176,7 +223,7 @@ func (w watch) onceRecorded() ending {
 	case w.records.finder == nil:
 		return turnEnded
 	case err != nil:
-		return w.after(exact.MaxLag, turnEnded)
+		return w.after(w.lagPatience(), turnEnded)
 	case turn.Answer().Tasks > 0 && !turn.Answer().Failed:
 		return w.after(maxUnplaced, turnEnded)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/transcript"
 )
 
@@ -80,4 +81,17 @@ func modelOf(turn *transcript.Turn) string {
 		}
 	}
 	return ""
+}
+
+// Replies returns the result events of claude -p: one for each reply before a background task woke Claude, and then this one.
+func (r *Result) Replies() (all []claude.Report) {
+	if r.Turn != nil {
+		for _, reply := range r.Turn.Answer().Earlier {
+			report := claude.Report{Type: r.Type, Source: claude.FromTranscript, SessionID: r.SessionID, Turns: []claude.Turn{}}
+			report.Succeed(reply.Text)
+			report.NumTurns, report.StopReason, report.Usage, report.DurationMS = reply.NumTurns, reply.StopReason, reply.Usage, reply.DurationMS
+			all = append(all, report)
+		}
+	}
+	return append(all, r.Report)
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"terminal-capture/internal/format/playback"
 	"terminal-capture/internal/host"
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/term"
 )
@@ -60,3 +62,14 @@ func (h *hosted) Frame(context.Context, bool) session.Frame {
 func (h *hosted) Listening() bool { return h.standing.Listening }
 
 func (h *hosted) Failure() error { return h.failure }
+
+func (h *hosted) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
+	limit := time.Minute
+	if deadline, ok := ctx.Deadline(); ok {
+		limit = min(limit, time.Until(deadline))
+	}
+	if _, err := h.folder.Call(h.id, host.Request{Op: host.OpAct, Steps: steps, Brisk: brisk, Timeout: limit}); err != nil {
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("cannot type into session %s: %w", h.id, err))
+	}
+	return nil
+}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/host"
 	"terminal-capture/internal/vt/screen"
 )
@@ -62,7 +61,7 @@ func (r *run) launch(folder host.Folder) error {
 		return err
 	}
 	if r.unsent = !fitsArgument(r.Prompt); !r.unsent {
-		spec.Args = append(spec.Args, "--", r.Prompt)
+		spec.Args = withPrompt(spec.Args, r.Prompt)
 	}
 	_, _, err = folder.Launch(host.Options{Spec: spec, ID: r.Keep, Scrollback: Scrollback, TTL: keptFor})
 	return err
@@ -94,9 +93,9 @@ func (r *run) rejoin(info host.Info) (err error) {
 func (r *run) awaitRecord(ctx context.Context) {
 	progress := r.terminal.Progress()
 	isAsking := progress.State == screen.Blocked && (progress.Kind == "permission" || progress.Kind == "question")
-	for deadline := time.Now().Add(exact.MaxLag); !isAsking && !r.view.isAsking() && r.records.finder != nil; {
+	for start := time.Now(); !isAsking && !r.view.isAsking() && r.records.finder != nil; {
 		r.readRecords()
-		if r.recorded() || time.Now().After(deadline) || !pause(ctx, parseEvery/2) {
+		if r.recorded() || time.Since(start) >= r.lagPatience() || !pause(ctx, parseEvery/2) {
 			return
 		}
 	}

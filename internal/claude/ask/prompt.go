@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,8 +13,8 @@ import (
 )
 
 const (
-	// maxPrompt is the longest prompt that is read.
-	maxPrompt = 64 << 20
+	// maxPrompt is the longest prompt that Claude Code takes.
+	maxPrompt = 10 << 20
 	// maxArgument is well within what any system takes in one argument.
 	maxArgument = 30000
 )
@@ -37,6 +38,8 @@ func CheckPrompt(prompt string) error {
 	switch {
 	case start == "":
 		return errors.New("the prompt is empty")
+	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(start)):
+		return fmt.Errorf("the prompt %q would make Claude Code quit; put a word before it", strings.TrimSpace(start))
 	case start[0] == '/' || start[0] == '!':
 		return errors.New("a prompt that starts with / or ! would run as a command; put a word before it, or use claude-pipe --command")
 	}
@@ -48,6 +51,15 @@ func CheckPrompt(prompt string) error {
 func fitsArgument(prompt string) bool {
 	isWord := strings.Trim(prompt, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 	return !isWord && len(prompt) <= maxArgument && !strings.Contains(prompt, "\x00")
+}
+
+// withPrompt adds the prompt to "claude --verbose ...". It comes before the other flags if it can, so that
+// none of them takes it for a value, and so that a script named claude can still add flags at the end.
+func withPrompt(args []string, prompt string) []string {
+	if strings.HasPrefix(prompt, "-") {
+		return append(args, "--", prompt)
+	}
+	return slices.Insert(args, 2, prompt)
 }
 
 // promptFile returns an open file that holds the prompt, and that has no name.

@@ -3,6 +3,7 @@ package ask
 import (
 	"context"
 
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
 )
 
@@ -14,12 +15,24 @@ type terminal interface {
 	Progress() session.Progress
 	Frame(ctx context.Context, withScrollback bool) session.Frame
 	Listening() bool
+	// Take carries out actions. brisk is as in session.Sending.
+	Take(ctx context.Context, brisk bool, steps ...action.Action) error
 	// Failure returns why nothing more will be drawn, or nil.
 	Failure() error
 }
 
 // own is a session of this process.
 type own struct{ *session.Session }
+
+func (o own) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
+	runner := action.Runner{Session: o.Session, Brisk: brisk}
+	for _, step := range steps {
+		if _, err := runner.Run(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (o own) Failure() error {
 	select {

@@ -12,6 +12,8 @@ const (
 	panelSettles = 500 * time.Millisecond
 	// closedSettles is how long the screen must stand still for the transcript alone to end the turn.
 	closedSettles = time.Second
+	// maxBehind is how long a transcript that has the prompt may take over the rest, on a very busy machine.
+	maxBehind = 10 * time.Second
 	// maxUnplaced is how long a screen that cannot be placed may stand still, with no work reported.
 	maxUnplaced = 5 * time.Second
 	// maxUnsent is how long the input box may stand still before the prompt shows. A SessionStart hook holds it back.

@@ -2,15 +2,11 @@ package ask
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"terminal-capture/internal/claude"
-	"terminal-capture/internal/host"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/vt/screen"
 )
@@ -39,9 +35,6 @@ func (r *run) typePrompt(ctx context.Context, kept *hosted) (ending, error) {
 	if end, err := r.awaitBox(ctx, kept); end != notYet || err != nil {
 		return end, err
 	}
-	if strings.Contains(r.Prompt, "\t") {
-		r.Notice("Claude Code turns each tab that is typed into spaces, so the prompt's tabs do not reach Claude")
-	}
 	guard := action.New("if-regex", inputBox)
 	var steps []action.Action
 	if r.view.last.State != claude.Complete { // a prompt that was not answered may have been put back in the box
@@ -53,13 +46,13 @@ func (r *run) typePrompt(ctx context.Context, kept *hosted) (ending, error) {
 	// A release that reports its status takes Enter straight after a paste.
 	isBrisk := kept.Progress().State != ""
 	r.unsent = false
-	return notYet, r.take(ctx, kept, isBrisk, append(steps, guard, action.New("key", "Enter"))...)
+	return notYet, kept.Take(ctx, isBrisk, append(steps, guard, action.New("key", "Enter"))...)
 }
 
 // awaitBox waits until Claude Code is ready for a prompt.
 func (r *run) awaitBox(ctx context.Context, kept *hosted) (ending, error) {
 	hasBox := regexp.MustCompile("(?m)" + inputBox)
-	for frame, declined := 0, false; ; frame = kept.AwaitChange(ctx, frame) {
+	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
 		r.view.read(ctx, kept)
 		if err := r.interruption(ctx); err != nil {
 			return notYet, err
@@ -67,10 +60,8 @@ func (r *run) awaitBox(ctx context.Context, kept *hosted) (ending, error) {
 		progress, last := kept.Progress(), r.view.last
 		isStill := r.view.still() >= panelSettles
 		switch {
-		case strings.HasPrefix(last.Question, autoModeOffer) && !declined:
-			declined = true
-			r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
-			if err := r.take(ctx, kept, false, action.New("if", autoModeOffer), action.New("key", "Escape"), action.New("wait-gone", autoModeOffer)); err != nil {
+		case r.showsOffer():
+			if err := r.declineOffer(ctx); err != nil {
 				return notYet, err
 			}
 		case last.Question != "" || r.view.isAsking():
@@ -85,16 +76,15 @@ func (r *run) awaitBox(ctx context.Context, kept *hosted) (ending, error) {
 	}
 }
 
-func (r *run) take(ctx context.Context, kept *hosted, brisk bool, steps ...action.Action) error {
-	limit := time.Minute
-	if deadline, ok := ctx.Deadline(); ok {
-		limit = min(limit, time.Until(deadline))
-	}
-	_, err := kept.folder.Call(kept.id, host.Request{Op: host.OpAct, Steps: steps, Brisk: brisk, Timeout: limit})
-	if err != nil {
-		return errors.Join(context.Cause(ctx), fmt.Errorf("cannot type into session %s: %w", kept.id, err))
-	}
-	return nil
+func (r *run) showsOffer() bool {
+	return strings.HasPrefix(r.view.last.Question, autoModeOffer) && !r.declined
+}
+
+// declineOffer is for when there is no other way on. Claude Code then notes that the offer has been made.
+func (r *run) declineOffer(ctx context.Context) error {
+	r.declined = true
+	r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
+	return r.terminal.Take(ctx, false, action.New("if", autoModeOffer), action.New("key", "Escape"), action.New("wait-gone", autoModeOffer))
 }
 
 // pastes divides a prompt into pieces that Claude Code takes as typed text.

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"terminal-capture/internal/claude/transcript"
 )
 
 // added matches what the screen may have that Claude did not write: the marks
@@ -14,6 +16,9 @@ import (
 var added = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^[ >]*(?:\d+|[a-z]|[ivxl]+)\. |\]\([^)\s]*\)`)
 })
+
+// fence matches what Claude may have written that the screen lacks: the language of a fence.
+var fence = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^ *```.*") })
 
 // shows reports whether text that was read from the screen can be a drawing of
 // what was written: it has no word of its own. The order is free, because a wide
@@ -46,6 +51,6 @@ func words(text string) []string {
 // one that was sent. Of a long one, only the start may be drawn.
 func ShowsPrompt(shown, sent string) bool {
 	const enough = 200
-	a, b := strings.Join(words(shown), ""), strings.Join(words(sent), "")
+	a, b := norm.NFC.String(transcript.Visible(shown)), norm.NFC.String(transcript.Visible(sent))
 	return a[:min(len(a), enough)] == b[:min(len(b), enough)]
 }

@@ -43,7 +43,7 @@ func Check(turn *transcript.Turn, shown claude.Report, surelyOurs bool) error {
 		if !shows(shown.Result, a.Text) {
 			return ErrDiffers
 		}
-	case shown.State == claude.Error && !a.Failed && !a.Final():
+	case shown.State == claude.Error && !a.Failed && !a.Final() && !shows(shown.Result, a.Text): // or the answer only reads like an error
 		return ErrDiffers
 	case a.Damaged:
 		return ErrDamaged
@@ -59,6 +59,7 @@ func Report(turn *transcript.Turn, shown claude.Report, opts claude.Options) cla
 	r := Describe(turn, shown)
 	r.Source, r.Turns = claude.FromTranscript, turnsUpTo(turn)
 	r.Succeed(a.Text)
+	r.Question, r.Options, r.Details = "", nil, nil // of an offer that came afterwards
 	if opts.Interim && !a.Failed {
 		r.Text = a.AllText
 	}

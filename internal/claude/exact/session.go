@@ -36,19 +36,45 @@ func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Opt
 	}
 }
 
-// ShownTurn returns the turn that the screen ends with: the last one with its prompt,
-// if the transcript has that prompt at least as often as the screen. Otherwise it is nil.
+// ShownTurn returns the turn that the screen ends with, or nil. The conversation
+// may have gone on since, or may be ahead of its transcript, and a prompt may come more than once.
 func ShownTurn(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
-	needed := 1
-	if all := prompts(shown); len(all) > 0 {
-		last := all[len(all)-1]
-		needed = len(slices.DeleteFunc(all, func(prompt string) bool { return prompt != last }))
-		turns = withPrompt(turns, last)
+	all := prompts(shown)
+	fitting := slices.DeleteFunc(slices.Clone(turns), func(turn *transcript.Turn) bool { return !endsWith(turn, all) })
+	if len(fitting) > 1 && shown.State == claude.Complete {
+		fitting = slices.DeleteFunc(fitting, func(turn *transcript.Turn) bool {
+			text := turn.Answer().Text
+			return !shows(shown.Result, text) || !shown.Truncated && !shows(fence().ReplaceAllString(text, ""), shown.Result)
+		})
 	}
-	if len(turns) < needed {
+	if len(fitting) == 0 {
 		return nil
 	}
-	return turns[len(turns)-1]
+	return fitting[len(fitting)-1]
+}
+
+// endsWith reports whether the conversation up to a turn ends with the prompts on
+// a screen. The transcript also has commands that the screen's turns leave out.
+func endsWith(turn *transcript.Turn, prompts []string) bool {
+	if _, _, isCommand := turn.CommandOutput(); isCommand {
+		return false
+	}
+	if len(prompts) > 0 && !ShowsPrompt(prompts[len(prompts)-1], turn.Prompt) {
+		return false
+	}
+	// An earlier prompt may have been drawn in another way, so only the last is counted.
+	missing := 0
+	for _, prompt := range prompts {
+		if prompt == prompts[len(prompts)-1] {
+			missing++
+		}
+	}
+	for ; turn != nil && missing > 0; turn = turn.Previous {
+		if ShowsPrompt(prompts[len(prompts)-1], turn.Prompt) {
+			missing--
+		}
+	}
+	return missing == 0
 }
 
 func prompts(shown claude.Report) (all []string) {
@@ -58,15 +84,6 @@ func prompts(shown claude.Report) (all []string) {
 		}
 	}
 	return all
-}
-
-func withPrompt(turns []*transcript.Turn, shown string) (found []*transcript.Turn) {
-	for _, turn := range turns {
-		if ShowsPrompt(shown, turn.Prompt) {
-			found = append(found, turn)
-		}
-	}
-	return found
 }
 
 // withTasks fails a report whose answer is not the last, because a background task has yet to wake Claude.

@@ -8,16 +8,24 @@ import (
 	"unicode"
 )
 
-// An Answer is what a turn has come to so far. Its figures count as those of
-// claude -p do: from the prompt, or from the last background task that woke Claude.
+// A Reply is what Claude has made of the prompt, or of the end of a background task that woke it.
+type Reply struct {
+	// Text is its last message.
+	Text       string
+	StopReason string
+	Usage      json.RawMessage
+	NumTurns   int
+	DurationMS *int64
+}
+
+// An Answer is what a turn has come to so far. As in claude -p, its text and figures are those of the last reply.
 type Answer struct {
-	// Text is Claude's last message, and AllText is all its messages.
-	Text, AllText string
-	StopReason    string
-	Usage         json.RawMessage
-	NumTurns      int
-	DurationMS    *int64
-	CostUSD       *float64 // known only for the first turn of a session, once that has ended
+	Reply
+	// Earlier are the replies before that.
+	Earlier []Reply
+	// AllText is all Claude's messages.
+	AllText string
+	CostUSD *float64 // known only for the first turn of a session, once that has ended
 
 	// Spoke means that the last message is Claude's, and calls no tool.
 	Spoke bool
@@ -29,6 +37,8 @@ type Answer struct {
 	Closed bool
 	// Tasks is how many background tasks Claude has started, and not heard the end of.
 	Tasks int
+	// Agents is how many of those are sub-agents.
+	Agents int
 	// Damaged means that a line is broken or unfinished.
 	Damaged bool
 }
@@ -45,9 +55,9 @@ type message struct {
 
 // Answer sums up the turn.
 func (t *Turn) Answer() Answer {
-	a := Answer{NumTurns: 1, Tasks: openTasks(t.Entries)}
-	var messages []message
-	counted := 0 // the first message that the figures count
+	a := Answer{Reply: Reply{NumTurns: 1}}
+	a.Tasks, a.Agents = openTasks(t.Entries)
+	var messages []message // of the reply that is being read
 	for _, e := range t.Entries {
 		switch {
 		case e.Type == "assistant":
@@ -55,27 +65,55 @@ func (t *Turn) Answer() Answer {
 			a.Failed, a.Interrupted, a.Closed = e.APIError, false, false
 			a.Spoke = !messages[len(messages)-1].blocks.has("tool_use")
 		case e.Type == "user":
-			a.Spoke, a.Failed, a.Interrupted, a.Closed = false, false, e.isInterruption(), false
-			if e.isWakeUp() {
-				a.NumTurns, counted = 1, len(messages)
-			} else if len(messages) > counted {
+			if e.isWakeUp() && len(messages) > 0 && a.Spoke {
+				a.sumUp(messages)
+				a.Earlier, a.Reply, messages = append(a.Earlier, a.Reply), Reply{NumTurns: 1}, nil
+			} else if len(messages) > 0 {
 				a.NumTurns++
 			}
+			a.Spoke, a.Failed, a.Interrupted, a.Closed = false, false, e.isInterruption(), false
 		case e.Subtype == "turn_duration":
 			a.Closed, a.DurationMS = true, e.DurationMS
 		}
 	}
-	for _, text := range texts(messages) {
-		a.Text, a.AllText = text, joinParagraphs(a.AllText, text)
-	}
-	for _, m := range messages[counted:] {
-		a.StopReason, a.Usage = m.stopReason, addUsage(a.Usage, m.usage)
-	}
+	a.sumUp(messages)
 	a.Damaged = t.damaged || t.file.cut && !a.Closed
 	if len(t.file.turns) == 1 {
 		a.CostUSD = t.file.costUSD
 	}
 	return a
+}
+
+// sumUp fills in the last reply.
+func (a *Answer) sumUp(messages []message) {
+	for _, text := range texts(messages) {
+		a.Text, a.AllText = text, joinParagraphs(a.AllText, text)
+	}
+	for _, m := range messages {
+		a.StopReason, a.Usage = m.stopReason, addUsage(a.Usage, m.usage)
+	}
+}
+
+// Printed returns what claude -p prints as text: the last message of each reply.
+func (a Answer) Printed() (text string) {
+	for _, reply := range a.Earlier {
+		text = joinParagraphs(text, reply.Text)
+	}
+	return joinParagraphs(text, a.Text)
+}
+
+// CommandOutput returns what a built-in command has printed, with its styles, if the turn is one of those.
+func (t *Turn) CommandOutput() (text string, failed, ok bool) {
+	for _, e := range t.Entries {
+		if e.Type == "assistant" {
+			return "", false, false
+		}
+		errors := tagged(e.text(), "local-command-stderr")
+		for _, output := range append(tagged(e.text(), "local-command-stdout"), errors...) {
+			text, failed, ok = joinParagraphs(text, output), failed || len(errors) > 0, true
+		}
+	}
+	return text, failed, ok
 }
 
 func addBlocks(messages []message, entry Message) []message {

@@ -113,6 +113,9 @@ func (e *Entry) IsMessage() bool { return e.Type == "user" || e.Type == "assista
 // isPrompt reports whether the entry is what a person typed, and not one of the
 // many that Claude Code adds in their name.
 func (e *Entry) isPrompt() bool {
+	if e.Subtype == "local_command" {
+		return e.starts("<command-")
+	}
 	byPerson := e.Origin.Kind == "" || e.Origin.Kind == "human"
 	if e.Type != "user" || e.Meta || e.Summary || !byPerson || e.Message.Content.has("tool_result") {
 		return false
@@ -127,9 +130,10 @@ func (e *Entry) isInterruption() bool {
 	return e.Type == "user" && e.starts("[Request interrupted by user")
 }
 
-func (e *Entry) starts(prefix string) bool {
-	return strings.HasPrefix(e.Message.Content.Text(), prefix)
-}
+func (e *Entry) starts(prefix string) bool { return strings.HasPrefix(e.text(), prefix) }
+
+// text returns that of a message, or of a note of the system's.
+func (e *Entry) text() string { return e.Content + e.Message.Content.Text() }
 
 // promptText returns a prompt as it was typed. A long paste is stored between tags, and a slash command as
 //
@@ -137,7 +141,7 @@ func (e *Entry) starts(prefix string) bool {
 //	<command-name>/review</command-name>
 //	<command-args>12</command-args>
 func (e *Entry) promptText() string {
-	text := e.Message.Content.Text()
+	text := e.text()
 	if strings.Contains(text, "<pasted_content ") {
 		return strings.Trim(regexp.MustCompile(`\n*</?pasted_content id="\w+">\n?`).ReplaceAllString(text, ""), "\n")
 	}

@@ -121,9 +121,10 @@ func (f *Finder) Find() (turns []*Turn, err error) {
 }
 
 // SamePrompt reports whether two prompts differ only in what is not seen, which Claude Code may change.
-func SamePrompt(a, b string) bool { return visible(a) == visible(b) }
+func SamePrompt(a, b string) bool { return Visible(a) == Visible(b) }
 
-func visible(text string) string {
+// Visible returns text without white space, controls and the like.
+func Visible(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || !unicode.IsGraphic(r) || r == unicode.ReplacementChar {
 			return -1

@@ -24,18 +24,23 @@ type toolResult struct {
 }
 
 // openTasks counts the background tasks that were started, and whose end Claude has not learnt of.
-func openTasks(entries []*Entry) int {
-	open := map[string]bool{}
+func openTasks(entries []*Entry) (all, agents int) {
+	isAgent := map[string]bool{}
 	for _, e := range entries {
 		var result toolResult
 		_ = json.Unmarshal(e.ToolResult, &result) // most tools' results have other forms
-		open[result.started()] = true
+		isAgent[result.started()] = result.StartedAgent
 		for _, id := range append(e.endedTasks(), result.ended()) {
-			delete(open, id)
+			delete(isAgent, id)
 		}
 	}
-	delete(open, "")
-	return len(open)
+	delete(isAgent, "")
+	for _, agent := range isAgent {
+		if agent {
+			agents++
+		}
+	}
+	return len(isAgent), agents
 }
 
 func (r toolResult) started() (id string) {

@@ -48,7 +48,7 @@ var table = []definition{
 	{"resize", "ROWSxCOLS", other, resize, "Change the size of the screen."},
 	{"until", "TEXT", waits, literal(final), ""},
 	{"until-regex", "RE", waits, regex(final), ""},
-	{"until-stable", "D", waits, stable, ""},
+	{"until-stable", "D", waits, finallyStable, ""},
 }
 
 func lookUp(name string) (definition, bool) {

@@ -67,6 +67,17 @@ func stable(a Action) (step, error) {
 	}, err
 }
 
+// finallyStable does not take a screen that has yet to be drawn on for a stable one.
+func finallyStable(a Action) (step, error) {
+	wait, err := stable(a)
+	return func(ctx context.Context, r *Runner) (string, error) {
+		if err := r.Session.AwaitText(ctx); err != nil && !errors.Is(err, session.ErrEnded) {
+			return "", err
+		}
+		return wait(ctx, r)
+	}, err
+}
+
 func sleep(a Action) (step, error) {
 	d, err := duration(a)
 	return func(ctx context.Context, r *Runner) (string, error) { return "", r.Session.Sleep(ctx, d) }, err

@@ -31,12 +31,13 @@ type Log struct {
 	bytes int
 	seen  int // bytes at the last Trim
 
-	marks  int
-	mark   Page    // the screen at the last input
-	pauses []pause // the latest since then
-	paused int     // how many there have been
-	wipes  int     // of the scrollback, since then
-	wiped  int     // the number of the top line at the last of those
+	marks      int
+	mark       Page    // the screen at the last input
+	pauses     []pause // the latest since then
+	paused     int     // how many there have been
+	wipes      int     // of the scrollback, since then
+	handedOver bool    // since then
+	wiped      int     // the number of the top line at the last of those
 }
 
 // A pause is a screen that has stood still for some time.
@@ -81,8 +82,28 @@ func (l *Log) Mark(s screen.Screen) {
 	l.open.writtenFrom = untouched
 	l.marks++
 	l.mark = l.Page(l.Top(), View{Screen: s})
-	l.pauses, l.paused, l.wipes = nil, 0, 0
+	l.pauses, l.paused, l.wipes, l.handedOver = nil, 0, 0, false
 }
+
+// ForgetPreview drops from the marked screen what has appeared under a prompt since an earlier
+// mark. That is a preview or a suggestion, and must not pass for the source of the real output:
+//
+//	> 6*7█
+//	42
+func (l *Log) ForgetPreview(before Page) {
+	if _, _, atEnd := l.mark.Cursor(); !atEnd {
+		return
+	}
+	for i := l.mark.cursorLine + 1; i < len(l.mark.lines); i++ {
+		if !slices.ContainsFunc(before.lines, func(old line) bool { return old.text == l.mark.lines[i].text }) {
+			l.mark.lines[i].text = ""
+		}
+	}
+}
+
+// HandOver notes that the program has put the terminal back as it found it, as one
+// does when it ends, or runs a command. What is drawn afterwards is another's, and no repaint.
+func (l *Log) HandOver() { l.handedOver = true }
 
 // Marked returns the screen at the last mark.
 func (l *Log) Marked() Page { return l.mark }

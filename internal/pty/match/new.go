@@ -30,8 +30,8 @@ const (
 //	> one              Down  ->     one
 //	  two                         > two
 //
-// It stops doing so once it has been seen to go. And a repainted match that the
-// cursor waits after is a question asked again, as a pager's is:
+// It stops doing so once it has been seen to go, or the program has handed the terminal over.
+// And a repainted match that the cursor waits after is a question asked again, as a pager's is:
 //
 //	line 23            Space ->   line 46
 //	--More--█                     --More--█     new
@@ -111,6 +111,10 @@ func (s *NewSearch) catchUp() {
 		s.noteGone(p, s.pattern.Find(p.Page, -1))
 	}
 	s.paused = l.paused
+	if l.handedOver { // a line editor may have drawn its line again as it let go
+		edited, _, atEnd := l.mark.Cursor()
+		s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool { return !old.accepted && (old.Line != edited || !atEnd) })
+	}
 }
 
 // noteGone marks the old matches that a screen is without.

@@ -92,11 +92,16 @@ type Match struct {
 	Text string
 	// Line is the number of the line that it starts in.
 	Line int
+	// LineText is all of that line.
+	LineText string
 
 	col     int    // a byte offset in that line
 	before  string // the line up to there
 	written bool   // some of it has been printed since the mark
 }
+
+// End returns the offset of its end, from the start of its line.
+func (m Match) End() int { return m.col + len(m.Text) }
 
 // Find returns up to limit matches, or all if limit is negative.
 func (p Pattern) Find(in Page, limit int) []Match {
@@ -123,7 +128,7 @@ func (p Pattern) find(in Page, limit int) []Match {
 			index++
 		}
 		matches[i] = Match{
-			Text: text[span[0]:span[1]], Line: in.first + index,
+			Text: text[span[0]:span[1]], Line: in.first + index, LineText: in.lines[index].text,
 			col: span[0] - start, before: text[start:span[0]], written: in.written(index, span[0]-start, span[1]-start),
 		}
 	}

@@ -52,6 +52,15 @@ func (s *Set) Empty() bool {
 	return len(s.lines) == 0
 }
 
+func (s *Set) all() (lines []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, line := range s.lines {
+		lines = append(lines, string(line))
+	}
+	return lines
+}
+
 // Mask replaces each whole secret with as many asterisks.
 func (s *Set) Mask(text string) string {
 	masked := []byte(text)

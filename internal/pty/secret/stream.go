@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"strings"
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/vt/escape"
@@ -18,12 +19,17 @@ type Stream struct {
 	player  *term.Terminal
 	parser  escape.Parser
 	printed printedText
+	spelled map[string]int // of each secret, how many of its first characters the last writes have shown in turn
 	leaked  bool
 }
 
 // NewStream returns a stream for a screen of some size. Secrets may be added to the set later.
 func NewStream(secrets *Set, size screen.Size) *Stream {
-	return &Stream{secrets: secrets, player: term.New(term.Options{Size: size})}
+	s := &Stream{secrets: secrets, spelled: map[string]int{}}
+	s.player = term.New(term.Options{Size: size, Reported: func(_ string, status screen.Status) {
+		s.printed.text = append(s.printed.text, status.Msg...) // it is sent as base64
+	}})
+	return s
 }
 
 // Mask returns the next part of the output.
@@ -62,16 +68,40 @@ func (s *Stream) check(masked []byte) {
 		return
 	}
 	s.printed.text = s.printed.text[max(len(s.printed.text)-overlap, 0):]
+	kept := len(s.printed.text)
 	s.parser.Parse(masked, &s.printed)
 	s.player.Write(masked)
-	s.leaked = s.secrets.HasPiece(string(s.printed.text)) || s.secrets.HasPiece(render.Text(s.player.Screen()))
+	s.leaked = s.spells(string(s.printed.text[kept:])) || s.secrets.HasPiece(string(s.printed.text)) || s.secrets.HasPiece(render.Text(s.player.Screen()))
+}
+
+// spells reports whether one write after another has shown the next character
+// of a secret, as a prompt does that hides all but the last.
+func (s *Stream) spells(printed string) bool {
+	const enough = 8
+	for _, secret := range s.secrets.all() {
+		characters, shown := []rune(secret), s.spelled[secret]
+		switch {
+		case printed == "":
+		case strings.ContainsRune(printed, characters[shown]):
+			shown++
+		case strings.ContainsRune(printed, characters[0]):
+			shown = 1
+		default:
+			shown = 0
+		}
+		if shown >= max(min(len(characters), enough), pieceLength) {
+			return true
+		}
+		s.spelled[secret] = shown % len(characters)
+	}
+	return false
 }
 
 // printedText gathers the text among terminal output.
 type printedText struct{ text []byte }
 
-func (p *printedText) Text(run []byte)          { p.text = append(p.text, run...) }
-func (*printedText) Control(byte)               {}
-func (*printedText) Escape(*escape.Sequence)    {}
-func (*printedText) CSI(*escape.Sequence)       {}
-func (*printedText) ControlString(byte, []byte) {}
+func (p *printedText) Text(run []byte)                      { p.text = append(p.text, run...) }
+func (*printedText) Control(byte)                           {}
+func (*printedText) Escape(*escape.Sequence)                {}
+func (*printedText) CSI(*escape.Sequence)                   {}
+func (p *printedText) ControlString(_ byte, payload []byte) { p.text = append(p.text, payload...) }

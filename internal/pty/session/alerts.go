@@ -62,14 +62,14 @@ func (a *alerts) check(s *Session) {
 		one.asked = nil
 		for len(a.raised) < maxRaised || one.Fatal && !a.hasFatal() {
 			m, verdict := one.search.Next(view)
-			if verdict == match.NewIfWaiting && !a.isEcho(m) {
+			if verdict == match.NewIfWaiting && !a.isEcho(s, m) {
 				one.asked = &m
 				a.news.raise()
 			}
 			if verdict != match.New {
 				break
 			}
-			if one.search.Accept(m); !a.isEcho(m) {
+			if one.search.Accept(m); !a.isEcho(s, m) {
 				a.raise(i)
 			}
 		}
@@ -134,10 +134,24 @@ func (a *alerts) noteTyped(s *Session, st stroke) {
 	a.entered = a.entered || st.kind != pasted && (st.kind != typed || strings.ContainsAny(st.part, "\r\n"))
 }
 
-// isEcho reports whether a match is a part of what we have typed, where that is shown.
-func (a *alerts) isEcho(m match.Match) bool {
-	inPlace := !a.entered || slices.Contains(a.echoLines, m.Line)
-	return inPlace && m.Text != "" && strings.Contains(a.typed, m.Text)
+// isEcho reports whether a match is only there because of what we have typed: it
+// is a part of that, where that is shown, or of a suggestion of how it may go on.
+func (a *alerts) isEcho(s *Session, m match.Match) bool {
+	isTyped := m.Text != "" && strings.Contains(a.typed, m.Text)
+	if !a.entered {
+		cursor := s.cursor()
+		isSuggested := a.typed != "" && m.Line == cursor.Line && m.End() > len(cursor.Before)
+		return isTyped || isSuggested
+	}
+	if !isTyped || !slices.Contains(a.echoLines, m.Line) {
+		return false
+	}
+	for line := range strings.FieldsFuncSeq(a.typed, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if strings.Contains(line, m.Text) && strings.Contains(m.LineText, strings.TrimSpace(line)) {
+			return true
+		}
+	}
+	return false
 }
 
 // NextAlert takes the last alert as answered, and returns the index of the next.

@@ -114,7 +114,7 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 			piece = piece[:end+len(endOfUpdate)]
 		}
 		_, _ = s.decoder.Write(piece) // it never fails
-		s.noteWipe()
+		s.tellLog()
 		taken += len(piece)
 		f.version++
 		f.lastOutput, f.pausedCPU = now, nil

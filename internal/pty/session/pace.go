@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/term"
 )
 
 // Input is a closed loop. A stroke goes when the program has read the last one,
@@ -22,8 +23,9 @@ type keyboard struct {
 	last sent
 	// mute means that the stroke before the last drew nothing, as at a password prompt.
 	mute bool
-	// overdue means that a limit has been reached, and the program has not been seen at rest since.
-	overdue bool
+	// Each of these means that a limit has been reached, and that the program has not been seen at rest since.
+	deaf     bool // it does not wait for its terminal
+	restless bool // it does, but goes on computing or drawing
 	// repaints is the terminal's count before the text that is being typed.
 	repaints int
 }
@@ -52,23 +54,24 @@ type pacer struct {
 	s     *Session
 	next  stroke
 	brisk bool
-	// limit is the longest that it may wait, given the caller's deadline.
-	limit time.Duration
+	// maxAsleep is less than the constant if the caller has less time. No other pause is ever cut short.
+	maxAsleep time.Duration
 
 	asleep     time.Duration // time spent neither waiting for the terminal nor computing
-	restless   time.Duration // time spent waiting for it
-	gaveUp     bool
+	waiting    time.Duration // time spent waiting for it
 	discipline child.Discipline
 }
 
 // pace waits until next can be sent, and returns how the terminal will treat it.
 func (s *Session) pace(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
-	p := pacer{s: s, next: next, brisk: how.Brisk, limit: shareOf(ctx, maxPace)}
-	wasOverdue := s.keyboard.overdue
+	p := pacer{s: s, next: next, brisk: how.Brisk, maxAsleep: shareOf(ctx, maxAsleep)}
+	wasDeaf := s.keyboard.deaf
 	s.awaitAnswer()
 	err := s.observe(ctx, onOutput, p.ready)
-	s.SkipStart()
-	if p.gaveUp && !wasOverdue && !next.signals() {
+	if err == nil {
+		s.SkipStart()
+	}
+	if s.keyboard.deaf && !wasDeaf && !next.signals() {
 		how.notice("the program was not waiting for input, so this was typed ahead; wait for its prompt first if it may discard that")
 	}
 	return p.discipline, err
@@ -91,23 +94,20 @@ func (s *Session) awaitAnswer() {
 func (p *pacer) ready(o observation) bool {
 	k := &p.s.keyboard
 	p.discipline = o.Discipline
-	if o.unread && o.elapsed > answerWindow && !k.overdue {
+	if o.unread && o.elapsed > answerWindow && !k.deaf {
 		k.last.at = time.Now() // the program's own timers start when it reads
 	}
-	windowOpen := o.Raw && time.Since(k.last.at) < p.window(o) && !(o.unread && k.overdue)
+	windowOpen := o.Raw && !o.unread && time.Since(k.last.at) < p.window(o)
 	echoes := p.next.secret && p.next.first && o.Echo && o.elapsed < echoWindow
 	switch {
-	case (windowOpen || echoes) && o.elapsed < p.limit:
+	case windowOpen || echoes:
 		return false
 	case p.atRest(o):
-		k.overdue, k.last.dealt = false, true
-		return true
-	case p.overLimit(o):
-		p.gaveUp = !o.mayWait() || o.unread
-		k.overdue = true
+		isStill := !o.Napping || time.Since(o.lastOutput) >= nappingBeforeInput
+		k.deaf, k.restless = false, k.restless && !isStill
 		return true
 	}
-	return false
+	return p.overLimit(o)
 }
 
 // window returns how long after the last stroke the program may still take the next for a part of it.
@@ -152,7 +152,7 @@ func (p *pacer) atRest(o observation) bool {
 	case o.Waiting == child.Yes && continues:
 		return o.calm >= nappingBetweenKeys
 	case o.Waiting == child.Yes:
-		return o.calm >= nappingBetweenKeys && (silence >= nappingBeforeInput || o.elapsed >= nappingBeforeInput)
+		return o.calm >= nappingBetweenKeys && silence >= nappingBeforeInput
 	case continues && o.Known:
 		return o.calm >= unsureBetweenKeys
 	}
@@ -178,21 +178,42 @@ func (s *Session) calmAtStart(o observation) time.Duration {
 func (p *pacer) overLimit(o observation) bool {
 	k := &p.s.keyboard
 	starting := !k.started.Load() && !p.s.hasText()
-	switch {
-	case o.mayWait() && !o.unread && !starting && (o.Waiting == child.Yes || !o.Busy):
-		p.restless += o.step
-	case !o.Busy:
+	if waits := o.Waiting == child.Yes || o.Waiting == child.Unsure && !o.Busy; waits && !o.unread && !starting {
+		p.waiting += o.step
+		isOver := p.waiting >= p.maxWaiting(o)
+		k.restless = k.restless || isOver
+		return isOver
+	}
+	if !o.Busy {
 		p.asleep += o.step
 	}
 	switch {
-	case o.elapsed >= p.limit:
-		return true
-	case k.overdue:
+	case k.deaf:
 		return o.elapsed >= maxAgain || !p.next.first && o.isCalm
-	case p.next.signals() && !starting && !o.mayWait():
-		return p.asleep >= maxBeforeSignal || o.cpu >= maxBeforeSignal
+	case p.next.signals() && !starting:
+		k.deaf = p.asleep >= maxBeforeSignal || o.cpu >= maxBeforeSignal
+	case starting && o.mayWait():
+		return o.elapsed >= maxPace
+	default:
+		k.deaf = p.asleep >= p.maxAsleep || o.cpu >= maxComputing && !starting || o.elapsed >= maxPace
 	}
-	return p.restless >= maxRestless || p.asleep >= maxAsleep || o.cpu >= maxComputing && !starting
+	return k.deaf
+}
+
+// maxWaiting returns the limit for a program that waits for its terminal, but does not rest.
+func (p *pacer) maxWaiting(o observation) time.Duration {
+	interrupts := p.next.signals() || p.next.kind == pressed && p.next.key.Encode(term.Modes{}) == escape
+	switch {
+	case p.s.keyboard.restless && !p.next.first:
+		return nappingBetweenKeys
+	case p.s.keyboard.restless:
+		return maxAgain
+	case interrupts:
+		return nappingBeforeInput
+	case o.Busy || !p.next.first:
+		return maxRestless
+	}
+	return maxAnimation
 }
 
 func (s *Session) hasWaited() bool {

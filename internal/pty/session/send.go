@@ -13,8 +13,12 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// maxTyped is the longest text that is typed key by key. Of a longer one, which is data, only the first key goes alone.
-const maxTyped = 4096
+const (
+	// maxTyped is the longest text that is typed key by key. Of a longer one, which is data, only the first key goes alone.
+	maxTyped = 4096
+	// minTyped is how much of a shorter one is, however slow the program.
+	minTyped = 100
+)
 
 // ErrNotShown means that input was not sent, because its condition is not on the screen.
 var ErrNotShown = errors.New("the text is not on the screen")
@@ -96,7 +100,7 @@ func (s *Session) sendInTurn(ctx context.Context, how Sending, inputs []Input) e
 
 // sendOne sends a key, a click or a paste at once, and a text in parts.
 func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
-	rest, stopTyping := input.text, time.Now().Add(shareOf(ctx, maxTyping))
+	rest, stopTyping := input.text, time.Now().Add(maxTyping)
 	for first := true; first || rest != ""; first = false {
 		next := stroke{Input: input, first: first, part: nextKey(rest)}
 		discipline, err := s.pace(ctx, how, next)
@@ -104,12 +108,16 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 			return err
 		}
 		next.discipline = discipline
-		switch isData := len(input.text) > maxTyped || time.Now().After(stopTyping); {
+		isSlow := len(input.text)-len(rest) >= minTyped && time.Now().After(stopTyping)
+		switch {
 		case input.kind != typed:
 			next.part = rest
 		case how.TypeDelay > 0:
-		case isData && !first:
+		case len(input.text) > maxTyped && !first:
 			next.part = rest
+		case isSlow:
+			next.part = rest
+			how.notice("typing was taking long, so the rest of the text went at once; paste a long text instead")
 		case !discipline.Raw:
 			next.part = nextLine(rest)
 		}
@@ -149,8 +157,7 @@ func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err err
 			lost = next.key.Lost(modes)
 		}
 		if next.first {
-			s.markScreen()
-			s.said.mark()
+			s.markInput(next)
 		}
 		if next.first && how.BeforeWrite != nil {
 			how.BeforeWrite(s.cursor())
@@ -174,6 +181,16 @@ func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err err
 		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart", next.key, lost))
 	}
 	return s.write(ctx, data, next.discipline)
+}
+
+// markInput makes all that has been drawn and reported old. The caller holds mu.
+func (s *Session) markInput(next stroke) {
+	before := s.log.Marked()
+	s.markScreen()
+	s.said.mark()
+	if s.keyboard.last.isText() && next.submits() && !s.term.Screen().Alternate {
+		s.log.ForgetPreview(before)
+	}
 }
 
 // admit says why a stroke cannot go now, if it cannot. The caller holds mu.

@@ -67,17 +67,17 @@ type Session struct {
 	replies     chan string
 	owedReplies atomic.Int32
 
-	mu       sync.Mutex
-	term     *term.Terminal
-	decoder  io.Writer // in front of term, so that waits see what vtrender prints
-	frames   frames
-	log      match.Log
-	said     reports
-	alerts   alerts
-	watchers map[*watcher]struct{}
-	wipes    int  // the terminal's count, as the log knows it
-	dropped  int  // lines that left the scrollback
-	waited   bool // some text has been waited for and found
+	mu               sync.Mutex
+	term             *term.Terminal
+	decoder          io.Writer // in front of term, so that waits see what vtrender prints
+	frames           frames
+	log              match.Log
+	said             reports
+	alerts           alerts
+	watchers         map[*watcher]struct{}
+	wipes, handOvers int  // the terminal's counts, as the log knows them
+	dropped          int  // lines that left the scrollback
+	waited           bool // some text has been waited for and found
 }
 
 // Start runs the program. The caller must call Stop.
@@ -129,11 +129,16 @@ func open(program Program, opts Options) *Session {
 
 // noteScrolled is called by the terminal, with mu held.
 func (s *Session) noteScrolled(row screen.Line, unwritten int) {
-	s.noteWipe()
+	s.tellLog()
 	s.log.Add(row, unwritten)
 }
 
-func (s *Session) noteWipe() {
+// tellLog passes on what the terminal has counted since the last call.
+func (s *Session) tellLog() {
+	if count := s.term.HandOvers(); count != s.handOvers {
+		s.handOvers = count
+		s.log.HandOver()
+	}
 	if wipes := s.term.Wipes(); wipes != s.wipes {
 		s.wipes = wipes
 		s.log.Wipe()

@@ -27,12 +27,13 @@ type reports struct {
 	news    signal          // of the end of a turn
 
 	// Since the last input:
+	marked time.Time
 	states []screen.State
 	titles []string
 }
 
 // mark forgets what was said before an input.
-func (r *reports) mark() { r.states, r.titles = nil, nil }
+func (r *reports) mark() { r.marked, r.states, r.titles = time.Now(), nil, nil }
 
 // turnEnded reports whether the program's last word, since the last input, is that it has stopped working.
 func (r *reports) turnEnded() bool {
@@ -132,10 +133,11 @@ func (s *Session) drewReport(o observation) bool {
 	switch {
 	case !s.frames.whole() || o.writing:
 		return false
-	case s.term.Printed() == s.said.shown:
-		return o.calm >= beforeDrawing
+	case s.term.Printed() == s.said.shown && o.calm < beforeDrawing:
+		return false
 	case s.said.status.State == screen.Blocked:
-		return o.calm >= afterBlocking
+		mayHoldBack := (o.Napping || o.Waiting == child.Unsure) && time.Since(s.said.marked) < typingGuard
+		return o.calm >= afterBlocking && !mayHoldBack
 	}
 	// An event loop that has declared its frame whole, and gone back to sleep, needs no more time.
 	isDeclared := s.frames.declared && o.Waiting == child.Yes && o.Napping

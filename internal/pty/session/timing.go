@@ -72,15 +72,17 @@ const (
 	maxComputing = 5 * time.Second
 	// maxRestless is for one that waits for its terminal, but goes on drawing or computing.
 	maxRestless = time.Second
+	// maxAnimation is for one that waits for its terminal while a spinner turns, and may be discarding keys.
+	maxAnimation = 2 * time.Second
 	// maxPace is the limit whatever it does.
 	maxPace = 30 * time.Second
 	// maxBeforeSignal is for Ctrl+C and its like, which are meant for a program that is not waiting.
 	maxBeforeSignal = 500 * time.Millisecond
-	// maxAgain takes the place of all those once one has been reached, until the program is seen at rest.
+	// maxAgain takes the place of one of those that has been reached, until the program is seen at rest.
 	maxAgain = 50 * time.Millisecond
 
-	// maxTyping is how long one text is typed key by key. The rest of it goes at once.
-	maxTyping = 20 * time.Second
+	// maxTyping is how long one text is typed key by key, beyond its first minTyped keys. The rest of it goes at once.
+	maxTyping = 5 * time.Second
 )
 
 // The screen that follows a status report is whole once the program has been calm for this long.
@@ -91,8 +93,10 @@ const (
 	beforeDrawing = 250 * time.Millisecond
 	// afterBlocking outlasts a dialog that the program closes again by itself.
 	afterBlocking = 200 * time.Millisecond
+	// typingGuard outlasts the time after a key for which an event loop may hold a dialog back, so that no key lands in it.
+	typingGuard = 1500 * time.Millisecond
 	// maxAfterReport is for a program that goes on drawing, such as a spinner beside a dialog.
-	maxAfterReport = 2 * time.Second
+	maxAfterReport = 3 * time.Second
 )
 
 // oldTitle is how long a program gets to change a title that is from before the last input.

@@ -205,6 +205,7 @@ func (t *Terminal) extendedCSI(seq *escape.Sequence) {
 
 func (t *Terminal) setModes(seq *escape.Sequence) {
 	for i := range seq.Len() {
+		t.noteHandOver(seq.Private == '?', seq.Param(i), seq.Final == 'h')
 		t.setMode(seq.Private == '?', seq.Param(i), seq.Final == 'h')
 	}
 }

@@ -70,13 +70,14 @@ type Terminal struct {
 
 	primaryKitty, alternateKitty kittyStack
 
-	backlog  []byte
-	partial  []byte // the start of a UTF-8 character
-	last     printed
-	afterCR  bool
-	repaints int
-	printed  int
-	wipes    int
+	backlog   []byte
+	partial   []byte // the start of a UTF-8 character
+	last      printed
+	afterCR   bool
+	repaints  int
+	printed   int
+	wipes     int
+	handOvers int
 
 	title, clipboard string
 	titles           []string
