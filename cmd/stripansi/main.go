@@ -37,11 +37,15 @@ func (o *options) Run(env *cli.Env) error {
 	}
 	opts := strip.Options{CR: cr, Spaces: o.Spaces, Records: o.Null}
 	return env.EachInput(o.Files, func(in cli.Input) error {
-		var filter strip.Filter = strip.NewWriter(env.Stdout, opts)
 		if o.Regex {
-			filter = strip.NewRegexWriter(env.Stdout, cli.MaxRecord)
+			return o.copy(strip.NewRegexWriter(env.Stdout, cli.MaxRecord), textenc.FromUTF16(in), env.Stdout)
 		}
-		return o.copy(filter, textenc.FromUTF16(in), env.Stdout)
+		filter := strip.NewWriter(env.Stdout, opts)
+		err := o.copy(filter, textenc.FromUTF16(in), env.Stdout)
+		for _, message := range filter.Warnings() {
+			env.Warn(in.Name + ": " + message)
+		}
+		return err
 	})
 }
 

@@ -8,34 +8,80 @@ const maxHeld = 64 << 10
 
 // An overwriter holds the latest state of the current line.
 type overwriter struct {
-	held     []byte
-	returned bool // more text would replace held
+	edited   columns // the line as it was at the last move within it
+	typed    []byte  // the text since then
+	returned bool    // more text would replace the whole line
 }
 
 func (o *overwriter) add(out, text []byte) []byte {
 	if o.returned {
-		o.held, o.returned = o.held[:0], false
+		o.reset()
 	}
-	o.held = append(o.held, text...)
-	if whole := len(o.held) / maxHeld * maxHeld; whole > 0 {
-		out = append(out, o.held[:whole]...)
-		o.held = append(o.held[:0], o.held[whole:]...)
+	for len(o.typed)+len(text) >= maxHeld {
+		room := maxHeld - len(o.typed)
+		o.typed, text = append(o.typed, text[:room]...), text[room:]
+		out = o.end(out)
+	}
+	o.typed = append(o.typed, text...)
+	return out
+}
+
+// settle puts what has been typed in its columns, so that the cursor can move among them.
+func (o *overwriter) settle() {
+	o.edited.write(string(o.typed))
+	o.typed = o.typed[:0]
+}
+
+// move takes the cursor n columns to the right, or to the left if n is negative, within the text.
+func (o *overwriter) move(out []byte, n int) []byte {
+	o.settle()
+	if o.edited.bytes >= maxHeld {
+		return o.end(out)
+	}
+	o.edited.at = max(0, min(o.edited.at+n, len(o.edited.cells)))
+	return out
+}
+
+// csi notes the other ways in which programs draw a line again.
+func (o *overwriter) csi(out []byte, seq *escape.Sequence) []byte {
+	switch n := seq.Count(0); seq.Final {
+	case 'C':
+		if o.edited.at < len(o.edited.cells) {
+			return o.move(out, n)
+		}
+	case 'D':
+		o.settle()
+		o.returned = o.returned || n > o.edited.at // as in CSI 1000 D, which stands for CR
+		return o.move(out, -n)
+	case 'G':
+		o.returned = o.returned || n == 1
+	case 'K':
+		o.erase(seq.Param(0))
 	}
 	return out
 }
 
-// csi notes the other ways in which programs start a line again.
-func (o *overwriter) csi(seq *escape.Sequence) {
+func (o *overwriter) erase(which int) {
+	const toEnd, all = 0, 2
 	switch {
-	case seq.Final == 'G' && seq.Count(0) == 1:
-		o.returned = true
-	case seq.Final == 'K' && (seq.Param(0) == 2 || seq.Param(0) == 0 && o.returned):
-		o.held = o.held[:0]
+	case which == all, which == toEnd && o.returned:
+		o.reset()
+	case which == toEnd && o.edited.at < len(o.edited.cells):
+		o.settle()
+		o.edited.truncate()
 	}
 }
 
 func (o *overwriter) end(out []byte) []byte {
-	out = append(out, o.held...)
-	o.held, o.returned = o.held[:0], false
+	if len(o.edited.cells) > 0 {
+		o.settle()
+		out = o.edited.appendTo(out)
+	}
+	out = append(out, o.typed...)
+	o.reset()
 	return out
+}
+
+func (o *overwriter) reset() {
+	*o = overwriter{edited: columns{cells: o.edited.cells[:0]}, typed: o.typed[:0]}
 }

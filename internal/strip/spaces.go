@@ -80,7 +80,7 @@ func (s *Writer) catchUp(text []byte) {
 		c.textEnd = 0
 	}
 	spaces := min(c.col-c.textEnd, maxSpaces)
-	if spaces < 0 {
+	if spaces < 0 && s.opts.CR != Overwrite { // which goes back over the text instead
 		spaces = 1
 	}
 	for range spaces {

@@ -33,7 +33,7 @@ type Options struct {
 }
 
 // A Writer strips what is written to it, and passes the rest on at once. Only
-// Overwrite holds anything back: the line that may yet be replaced.
+// Overwrite holds text back: the line that may yet be replaced.
 type Writer struct {
 	w      io.Writer
 	opts   Options
@@ -71,9 +71,17 @@ func (s *Writer) End() error {
 }
 
 func (s *Writer) endRecord() {
+	s.parser.ReleaseLines(handler{s})
+	faults := s.parser.Faults
+	if s.parser.InString() {
+		faults.Unended++
+	}
 	s.out = s.line.end(s.out)
-	s.parser, s.cursor = escape.Parser{}, cursor{}
+	s.parser, s.cursor = escape.Parser{Faults: faults}, cursor{}
 }
+
+// Warnings says what text has been lost to control strings.
+func (s *Writer) Warnings() []string { return s.parser.Faults.Warnings() }
 
 func (s *Writer) flush() (err error) {
 	if len(s.out) > 0 {
@@ -129,6 +137,8 @@ func (s handler) Control(b byte) {
 		s.newline()
 	case b == '\r' && s.opts.CR == Keep:
 		s.out = append(s.out, b)
+	case b == '\b' && s.opts.CR == Overwrite:
+		s.out = s.line.move(s.out, -1)
 	case b == '\r':
 		s.line.returned = true
 	}
@@ -142,7 +152,7 @@ func (s handler) CSI(seq *escape.Sequence) {
 	}
 	s.cursor.csi(seq)
 	if s.opts.CR == Overwrite {
-		s.line.csi(seq)
+		s.out = s.line.csi(s.out, seq)
 	}
 }
 

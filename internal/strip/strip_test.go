@@ -42,6 +42,12 @@ func TestOptions(t *testing.T) {
 		{Options{CR: Drop}, "a\rb\r\n", "ab\n"},
 		{Options{CR: Overwrite}, "10%\r50%\r100%\r\ndone\r", "100%\ndone"},
 		{Options{CR: Overwrite}, "a long line\x1b[2K\x1b[1Gshort\n", "short\n"},
+		{Options{CR: Overwrite}, "at  10%\b\b\b\b 55%\x1b[4D100%\n", "at 100%\n"},
+		{Options{CR: Overwrite}, "abcd\b\b\bX\x1b[CY\n_\bu", "aXcY\nu"},
+		{Options{CR: Overwrite}, "typo\b \b\b \b\nlong one\x1b[3D\x1b[Kx", "ty\nlong x"},
+		{Options{CR: Overwrite}, "日本\b\b語 e\u0301\bé\n日\bx", "日語 é\n x"},
+		{Options{CR: Overwrite}, "working\x1b[1000Ddone\n\b\bcaf\xe9!\b?", "done\ncaf\xe9?"},
+		{Options{}, "\x1b_bk;t=1\aone\n\x1b]0;cut\ntwo\n", "one\n\ntwo\n"},
 		{Options{Spaces: true}, "one\x1b[1Ctwo\x1b[10Gthree\x1b[2;1Hfour", "one two  three\nfour"},
 		{Options{Spaces: true}, "a\x1b[65535Cb", "a" + strings.Repeat(" ", maxSpaces) + "b"},
 		{Options{Records: true}, "a\x1b]never ended\x00b\x00", "a\x00b\x00"},
@@ -122,4 +128,11 @@ func TestRegexWriterIsTheLibrary(t *testing.T) {
 			t.Fatalf("got %q, want %q", out, want)
 		}
 	})
+}
+
+func TestEndlessLineWithBackspacesIsPassedOn(t *testing.T) {
+	var out strings.Builder
+	if _, err := NewWriter(&out, Options{CR: Overwrite}).Write([]byte(strings.Repeat("ab\b", 2*maxHeld))); err != nil || out.Len() < maxHeld {
+		t.Errorf("%d bytes were written (%v)", out.Len(), err)
+	}
 }

@@ -4,7 +4,7 @@
 // The tokens do not depend on how the input is split between writes, except
 // that a run of text may arrive in pieces, even in mid-character. Bytes from
 // 0x80 up are never controls, because in UTF-8 they are parts of characters.
-// Memory use is constant.
+// Memory use is bounded. A control string that never ends costs only the rest of its line.
 package escape
 
 // The control characters that have a part in the syntax.
@@ -37,6 +37,7 @@ const (
 	inEscape
 	inCSI
 	inString
+	afterLines // an ESC has followed a control string of several lines
 )
 
 // A Parser holds what has been read of an unfinished sequence.
@@ -45,12 +46,12 @@ type Parser struct {
 	// MaxString is the longest control string to report. Longer ones are skipped.
 	MaxString int
 
-	state   state
-	seq     Sequence
-	kind    byte // of the control string being read
-	payload []byte
-	bell    bool // the last control string ended in BEL
-	skipped bool // the control string is too long, or of a kind that nobody reads
+	// Faults is for the caller to read.
+	Faults Faults
+
+	state state
+	seq   Sequence
+	str   controlString
 }
 
 // Pending reports whether the input so far ends inside a sequence.
@@ -58,7 +59,7 @@ func (p *Parser) Pending() bool { return p.state != ground }
 
 // Terminator returns what ended the control string that is being handled: BEL or ST.
 func (p *Parser) Terminator() string {
-	if p.bell {
+	if p.str.bell {
 		return "\a"
 	}
 	return "\x1b\\"
@@ -77,6 +78,8 @@ func (p *Parser) Parse(data []byte, h Handler) {
 			n = p.csi(data, h)
 		case inString:
 			n = p.controlString(data, h)
+		case afterLines:
+			p.afterLines(data[0], h)
 		}
 		data = data[n:]
 	}
@@ -127,9 +130,9 @@ func (p *Parser) escape(b byte, h Handler) int {
 		p.seq.addIntermediate(b)
 	case bare && b == '[':
 		p.state = inCSI
-	case bare && (b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_'):
-		p.state, p.kind, p.payload = inString, b, p.payload[:0]
-		p.skipped = p.MaxString == 0 || b != ']' && b != 'P'
+	case bare && startsString(b):
+		p.state = inString
+		p.str.start(b, p.MaxString)
 	default:
 		p.state, p.seq.Final = ground, b
 		if !p.seq.malformed {
@@ -166,30 +169,4 @@ func (p *Parser) csi(data []byte, h Handler) int {
 		}
 	}
 	return len(data)
-}
-
-// controlString ends the string at any ESC, so the ST that usually follows is
-// read as an ESC sequence of its own.
-func (p *Parser) controlString(data []byte, h Handler) int {
-	n := TextLength(data)
-	if p.skipped = p.skipped || len(p.payload)+n > p.MaxString; !p.skipped {
-		p.payload = append(p.payload, data[:n]...)
-	}
-	if n == len(data) {
-		return n
-	}
-	switch b := data[n]; {
-	case b == CAN || b == SUB:
-		p.state = ground
-	case b == ESC || b == BEL && p.kind == ']':
-		p.bell = b == BEL
-		if !p.skipped {
-			h.ControlString(p.kind, p.payload)
-		}
-		p.state = ground
-		if b == ESC {
-			p.control(b, h)
-		}
-	}
-	return n + 1
 }

@@ -54,6 +54,12 @@ func TestTokens(t *testing.T) {
 		{"BEL does not end a DCS", "\x1bPa\ab\x1b\\", "<P ab><ESC \\>"},
 		{"APC is skipped", "\x1b_hidden\x1b\\x", "<ESC \\>x"},
 		{"a long string is skipped", "\x1b]" + strings.Repeat("x", 17) + "\ay", "y"},
+		{"Buildkite's stamp ends at BEL", "\x1b_bk;t=1\ax", "x"},
+		{"another APC does not", "\x1b_b;t=1\ax\x1b\\y", "<ESC \\>y"},
+		{"a window name", "\x1bkpwd\x1b\\x", "<ESC \\>x"},
+		{"a string of several lines that ends", "\x1b]52;c;aG\r\nk=\x1b\\x", "<] 52;c;aGk=><ESC \\>x"},
+		{"one that another sequence ends", "\x1b]2;t\r\none\n\x1b[mx", "<0d><0a>one<0a><CSI m>x"},
+		{"one that CAN ends", "\x1bPt\none\x18x", "<0a>onex"},
 		{"text after a lone ESC is kept", "\x1bé", "é"},
 	} {
 		if got := tokens([]byte(c.input)); got != c.want {
@@ -115,8 +121,8 @@ func TestEndlessStringTakesNoMemory(t *testing.T) {
 	for range 1000 {
 		parser.Parse(chunk, new(log))
 	}
-	if !parser.Pending() || cap(parser.payload) > 4096 {
-		t.Errorf("pending %t, with %d bytes held", parser.Pending(), cap(parser.payload))
+	if !parser.Pending() || cap(parser.str.payload) > 4096 {
+		t.Errorf("pending %t, with %d bytes held", parser.Pending(), cap(parser.str.payload))
 	}
 }
 
@@ -127,4 +133,16 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("whole %q, byte by byte %q", whole, split)
 		}
 	})
+}
+
+func TestStringThatNeverEndsGivesItsLinesBack(t *testing.T) {
+	for _, count := range []int{3, maxHeld / 4} {
+		var parser Parser
+		got := new(log)
+		parser.Parse([]byte("a\x1b^lost"+strings.Repeat("\nline", count)), got)
+		parser.ReleaseLines(got)
+		if got.String() != "a"+strings.Repeat("<0a>line", count) || parser.Faults != (Faults{Unended: 1}) || parser.Pending() {
+			t.Errorf("%d lines: got %.40q, %d bytes, %+v", count, got, got.Len(), parser.Faults)
+		}
+	}
 }

@@ -1,0 +1,157 @@
+package escape
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// maxHeld is how much of a control string's later lines is held. A string that
+// goes on for longer is taken never to end.
+const maxHeld = 2 << 20
+
+// buildkiteStamp starts the APC that Buildkite puts before each line. Unlike any other, it ends at BEL.
+const buildkiteStamp = "bk;"
+
+// A controlString is an OSC, DCS, APC, PM or SOS, or the window name of screen and tmux.
+type controlString struct {
+	kind    byte // what follows ESC
+	payload []byte
+	limit   int  // of payload
+	tooLong bool // payload is only the start
+	bell    bool // it has ended in BEL
+
+	// held is all from the first CR or LF on. On a terminal it is a part of the
+	// string, but if the string never ends, it is lines that must not be lost.
+	held     []byte
+	hasLines bool
+}
+
+// Faults counts the control strings that have cost some text.
+type Faults struct {
+	// Unended strings had no terminator. The rest of their first line is lost, and their later lines are not.
+	Unended int
+	// Swallowed counts the lines of words inside strings that did end.
+	Swallowed int
+}
+
+// Warnings says what the faults mean for the output.
+func (f Faults) Warnings() (messages []string) {
+	if f.Unended > 0 {
+		messages = append(messages, fmt.Sprintf(
+			"%d control string(s) never ended; the rest of the line that each starts in is left out", f.Unended))
+	}
+	if f.Swallowed > 0 {
+		messages = append(messages, fmt.Sprintf(
+			"%d line(s) are inside a control string, such as a title, and are left out; cat -v shows them", f.Swallowed))
+	}
+	return messages
+}
+
+func startsString(b byte) bool {
+	return b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_' || b == 'k'
+}
+
+func (s *controlString) start(kind byte, limit int) {
+	*s = controlString{kind: kind, payload: s.payload[:0], held: s.held[:0], limit: limit}
+	if !s.isReported() {
+		s.limit = len(buildkiteStamp)
+	}
+}
+
+func (s *controlString) isReported() bool { return s.kind == ']' || s.kind == 'P' }
+
+func (s *controlString) endsAtBell() bool {
+	return s.kind == ']' || s.kind == 'k' || s.kind == '_' && string(s.payload) == buildkiteStamp
+}
+
+func (s *controlString) add(text []byte) {
+	room := s.limit - len(s.payload)
+	s.tooLong = s.tooLong || len(text) > room
+	s.payload = append(s.payload, text[:min(len(text), room)]...)
+	if len(s.held) > 0 {
+		s.held = append(s.held, text...)
+	}
+}
+
+func (s *controlString) addControl(b byte) {
+	switch {
+	case !s.hasLines && b == '\r':
+		s.held = append(s.held[:0], b)
+	case b == '\n' || len(s.held) > 0:
+		s.held = append(s.held, b)
+		s.hasLines = s.hasLines || b == '\n'
+	}
+}
+
+// controlString ends the string at any ESC, so the ST that usually follows is
+// read as an ESC sequence of its own.
+func (p *Parser) controlString(data []byte, h Handler) int {
+	s := &p.str
+	if len(s.held) >= maxHeld {
+		p.giveUp(h)
+		return 0
+	}
+	if len(s.held) > 0 {
+		data = data[:min(len(data), maxHeld-len(s.held))]
+	}
+	n := TextLength(data)
+	s.add(data[:n])
+	if n == len(data) {
+		return n
+	}
+	switch b := data[n]; {
+	case b == ESC && s.hasLines:
+		p.state = afterLines
+	case b == ESC:
+		p.endString(h)
+		p.control(ESC, h)
+	case b == BEL && s.endsAtBell():
+		s.bell = true
+		p.endString(h)
+	case b == CAN || b == SUB:
+		p.ReleaseLines(h)
+		p.state = ground
+	default:
+		s.addControl(b)
+	}
+	return n + 1
+}
+
+// afterLines sees whether the ESC after a string of several lines starts its terminator.
+func (p *Parser) afterLines(b byte, h Handler) {
+	if b == '\\' {
+		p.endString(h)
+	} else {
+		p.giveUp(h)
+	}
+	p.control(ESC, h)
+}
+
+func (p *Parser) endString(h Handler) {
+	s := &p.str
+	// Images and base64 are broken into lines too, but have no spaces.
+	if s.hasLines && bytes.IndexByte(s.held, ' ') >= 0 {
+		p.Faults.Swallowed += bytes.Count(s.held, []byte{'\n'})
+	}
+	if s.isReported() && !s.tooLong && p.MaxString > 0 {
+		h.ControlString(s.kind, s.payload)
+	}
+	p.state = ground
+}
+
+// giveUp passes on the later lines of a string that has not ended.
+func (p *Parser) giveUp(h Handler) {
+	p.Faults.Unended++
+	p.state = ground
+	p.Parse(p.str.held, h) // it has no ESC, so no other string starts
+}
+
+// ReleaseLines gives up on an open control string that has taken in lines, and passes those to h.
+func (p *Parser) ReleaseLines(h Handler) {
+	if p.InString() && p.str.hasLines {
+		p.giveUp(h)
+	}
+}
+
+// InString reports whether the input so far ends inside a control string.
+func (p *Parser) InString() bool { return p.state == inString || p.state == afterLines }
