@@ -30,6 +30,7 @@ func Snapshot(out []byte, scrollback []screen.Line, s screen.Screen) []byte {
 	out = AppendRows(out, lines, s.Cols)
 	out = appendClipboard(out, s.Clipboard)
 	out = appendStatus(out, s.Status)
+	out = appendTheme(out, s.Theme)
 	out = append(append(append(out, "\x1b]2;"...), s.Title...), '\a')
 	return AppendCursor(out, s.Cursor)
 }
@@ -47,6 +48,23 @@ func appendStatus(out []byte, status screen.Status) []byte {
 		out = base64.RawStdEncoding.AppendEncode(append(out, ":msg="...), []byte(status.Msg))
 	}
 	return append(out, '\a')
+}
+
+func appendTheme(out []byte, theme *screen.Theme) []byte {
+	if theme == nil {
+		return out
+	}
+	for n, color := range theme.Palette {
+		if color != 0 {
+			out = fmt.Appendf(out, "\x1b]4;%d;%s\a", n, color.Hex())
+		}
+	}
+	for i, color := range []screen.Color{theme.FG, theme.BG, theme.Cursor} {
+		if color != 0 {
+			out = fmt.Appendf(out, "\x1b]%d;%s\a", 10+i, color.Hex())
+		}
+	}
+	return out
 }
 
 // AppendCursor appends the sequences that place the cursor, and show or hide it.

@@ -45,6 +45,48 @@ func (l Line) Slice(from, to int) Line {
 	return part
 }
 
+// Columns returns the part of the line in columns [from, to). Half a wide character is a space.
+func (l Line) Columns(from, to int) Line {
+	var text []byte
+	var runs []Run
+	styled := false
+	for cell := range l.Cells() {
+		inside := min(cell.Col+cell.Width, to) - max(cell.Col, from)
+		if inside <= 0 {
+			continue
+		}
+		if len(runs) == 0 || runs[len(runs)-1].Style != cell.Style {
+			runs = append(runs, Run{Offset: len(text), Style: cell.Style})
+			styled = styled || cell.Style != Style{}
+		}
+		if inside < cell.Width {
+			cell.Text = " "
+		}
+		text = append(text, cell.Text...)
+	}
+	if !styled {
+		runs = nil
+	}
+	part := Line{Text: string(text), Runs: runs}
+	return part.Slice(0, part.visibleLength())
+}
+
+// visibleLength returns the length of the text without the spaces at its end that do not show.
+func (l Line) visibleLength() (length int) {
+	offset := 0
+	for text, style := range l.Styled() {
+		visible := text
+		if style.BG == 0 && style.Link == "" && !style.Has(VisibleOnSpace) {
+			visible = strings.TrimRight(text, " ")
+		}
+		if visible != "" {
+			length = offset + len(visible)
+		}
+		offset += len(text)
+	}
+	return length
+}
+
 // Styled yields the text of each run, with its style.
 func (l Line) Styled() iter.Seq2[string, Style] {
 	return func(yield func(string, Style) bool) {

@@ -44,6 +44,7 @@ type Screen struct {
 	Clipboard string // what the program last copied with OSC 52
 	Status    Status // what it last reported with OSC 7501
 	Alternate bool
+	Theme     *Theme // nil unless the program or a recording has set colours
 	// Lines has one element for each row of the visible grid.
 	Lines []Line
 }

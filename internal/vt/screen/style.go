@@ -70,6 +70,9 @@ const (
 	Strike
 )
 
+// VisibleOnSpace are the attributes that show without a character.
+const VisibleOnSpace = Underline | Reverse | Strike
+
 // A Style is how text looks. The zero value is plain.
 type Style struct {
 	FG, BG Color

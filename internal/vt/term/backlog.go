@@ -16,8 +16,9 @@ const maxBacklog = 64 << 10
 
 // postpone reports whether it has taken data into the backlog.
 func (t *Terminal) postpone(data []byte) bool {
-	if t.history.wanted() || t.opts.Scrolled != nil || t.top > 0 || t.bottom < t.size.Rows-1 || t.Pending() || !t.charsets.plain() ||
-		len(data) == 0 || data[len(data)-1] >= utf8.RuneSelf || escape.LinesLength(data) < len(data) {
+	watched := t.history.wanted() || t.opts.Scrolled != nil
+	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.inPane()
+	if watched || hasMargins || t.Pending() || !t.charsets.plain() || !isPlainLines(data) {
 		return false
 	}
 	if t.backlog = append(t.backlog, data...); len(t.backlog) >= maxBacklog {
@@ -26,6 +27,11 @@ func (t *Terminal) postpone(data []byte) bool {
 		}
 	}
 	return true
+}
+
+// isPlainLines reports whether data has no sequences, and does not end inside a character.
+func isPlainLines(data []byte) bool {
+	return len(data) > 0 && data[len(data)-1] < utf8.RuneSelf && escape.LinesLength(data) == len(data)
 }
 
 // pruned returns the end of the backlog that decides the screen. From any row,

@@ -30,8 +30,7 @@ var blank = cell{r: ' '}
 
 // isEmpty reports whether the cell looks as if nothing had been written there.
 func (c cell) isEmpty() bool {
-	const visibleOnSpace = screen.Underline | screen.Reverse | screen.Strike
-	return (c.r == ' ' || c.r == gap) && c.bg == 0 && c.attrs&visibleOnSpace == 0 && c.link == 0
+	return (c.r == ' ' || c.r == gap) && c.bg == 0 && c.attrs&screen.VisibleOnSpace == 0 && c.link == 0
 }
 
 // cells is a row from its left edge. The columns past its end are blank.

@@ -29,25 +29,77 @@ func (t *Terminal) decrc() {
 
 // moveTo keeps the cursor on the screen or, in origin mode, in the region.
 func (t *Terminal) moveTo(x, y int) {
-	top, bottom := 0, t.size.Rows-1
+	top, bottom, left, right := 0, t.size.Rows-1, 0, t.size.Cols-1
 	if t.origin {
-		top, bottom = t.top, t.bottom
+		top, bottom, left, right = t.top, t.bottom, t.left, t.right
 	}
-	t.x, t.y, t.wrapNext = max(0, min(x, t.size.Cols-1)), max(top, min(y, bottom)), false
+	t.x, t.y, t.wrapNext = max(left, min(x, right)), max(top, min(y, bottom)), false
+	t.fit.forgetAim()
+}
+
+// home returns the position from which absolute moves count.
+func (t *Terminal) home() (x, y int) {
+	if t.origin {
+		return t.left, t.top
+	}
+	return 0, 0
 }
 
 // cup moves to an absolute position, counted from 0.
 func (t *Terminal) cup(x, y int) {
-	if t.origin {
-		y += t.top
-	}
-	t.moveTo(x, y)
-	t.repaints++
 	t.sawTerminal()
+	left, top := t.home()
+	t.moveTo(left+x, top+y)
+	t.aim(x, y)
+	t.repaints++
+}
+
+func (t *Terminal) vpa(y int) {
+	t.sawTerminal()
+	left, _ := t.home()
+	t.cup(t.x-left, y)
+}
+
+// cha moves to column n, counted from 1.
+func (t *Terminal) cha(n int) {
+	left, _ := t.home()
+	if n == 1 {
+		t.fit.noteReturn(t.x)
+	}
+	t.moveTo(t.logColumn(left+n-1, n), t.y)
+	t.aim(n-1, t.y)
+}
+
+func (t *Terminal) cr() {
+	t.fit.noteReturn(t.x)
+	t.x, t.wrapNext = t.leftStop(), false
+}
+
+func (t *Terminal) cuf(n int) {
+	x := t.logColumn(t.x+n, n)
+	t.moveTo(min(x, t.rightStop()), t.y)
+	t.aim(x, t.y)
+}
+
+// cub moves left. With reverse wrap it goes on at the end of a row that wrapped into this one.
+func (t *Terminal) cub(n int) {
+	left := t.leftStop()
+	if t.modes.reverseWrap && !t.modes.noWrap {
+		if t.wrapNext { // as in xterm, undoing that is the first step
+			n--
+		}
+		for n > t.x-left && t.y > 0 && t.y != t.top && t.grid.rows[t.y-1].wrapped {
+			n -= t.x - left + 1
+			t.x, t.y = t.right, t.y-1
+			t.repaints++
+		}
+	}
+	t.moveTo(max(t.x-n, left), t.y)
 }
 
 // cuu moves up, and stops at the top margin unless it starts above it.
 func (t *Terminal) cuu(n int) {
+	t.climb(n)
 	y := t.y - n
 	if t.y >= t.top {
 		y = max(y, t.top)
@@ -63,11 +115,4 @@ func (t *Terminal) cud(n int) {
 		y = min(y, t.bottom)
 	}
 	t.moveTo(t.x, y)
-}
-
-// sawTerminal ends NewlineAuto's guess that the input is a plain text file.
-func (t *Terminal) sawTerminal() {
-	if t.onlyCRLF = false; t.newline == NewlineAuto {
-		t.newline = NewlineTTY
-	}
 }

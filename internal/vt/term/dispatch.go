@@ -24,13 +24,13 @@ func (t handler) Control(b byte) {
 	t.interrupt()
 	switch b {
 	case '\b':
-		t.x, t.wrapNext = max(t.x-1, 0), false
+		t.cub(1)
 	case '\t':
-		t.cht(1)
+		t.tab()
 	case '\n', '\v', '\f':
 		t.lineFeed()
 	case '\r':
-		t.x, t.wrapNext = 0, false
+		t.cr()
 	case 0x0e: // SO
 		t.charsets.active = 1
 	case 0x0f: // SI
@@ -68,7 +68,8 @@ func (t *Terminal) escape(final byte) {
 		t.ind()
 	case 'E': // NEL
 		t.ind()
-		t.x = 0
+		t.cr()
+		t.fit.noteFeed()
 	case 'H': // HTS
 		t.tabs[t.x] = true
 	case 'M':
@@ -93,7 +94,7 @@ func (t handler) CSI(seq *escape.Sequence) {
 	case seq.Final == 'm':
 		t.pen.sgr(seq)
 		return
-	case seq.Final == 'K' && seq.Len() == 0 && t.wrapNext && last.fresh && last.width == 0 && t.newline != NewlineTTY:
+	case seq.Final == 'K' && seq.Len() == 0 && t.wrapNext && last.fresh && last.width == 0 && t.isLog():
 		// grep and gcc follow each SGR with EL. At the margin a terminal loses a character to that; a log must not.
 		return
 	case seq.Final == 'b':
@@ -112,18 +113,18 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 		t.cuu(n)
 	case 'B':
 		t.cud(n)
-	case 'C', 'a': // CUF, HPR
-		t.moveTo(t.x+n, t.y)
-	case 'D': // CUB
-		t.moveTo(t.x-n, t.y)
+	case 'C':
+		t.cuf(n)
+	case 'D':
+		t.cub(n)
 	case 'E': // CNL
 		t.cud(n)
-		t.x = 0
+		t.cr()
 	case 'F': // CPL
 		t.cuu(n)
-		t.x = 0
+		t.cr()
 	case 'G', '`': // CHA, HPA
-		t.moveTo(n-1, t.y)
+		t.cha(n)
 	case 'H', 'f':
 		t.cup(seq.Count(1)-1, n-1)
 	case 'I':
@@ -148,8 +149,10 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 		t.ech(n)
 	case 'Z':
 		t.cbt(n)
-	case 'd': // VPA
-		t.cup(t.x, n-1)
+	case 'a': // HPR
+		t.moveTo(t.logColumn(t.x+n, n), t.y)
+	case 'd':
+		t.vpa(n - 1)
 	case 'e': // VPR
 		t.moveTo(t.x, t.y+n)
 	case 'g':
@@ -159,7 +162,11 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 	case 'r':
 		t.decstbm(n, seq.Param(1))
 	case 's':
-		t.decsc()
+		if t.modes.sideMargins {
+			t.decslrm(n, seq.Param(1))
+		} else {
+			t.decsc()
+		}
 	case 't':
 		t.windowOp(seq)
 	case 'u':
@@ -181,9 +188,9 @@ func (t *Terminal) extendedCSI(seq *escape.Sequence) {
 	case [3]byte{0, '!', 'p'}:
 		t.decstr()
 	case [3]byte{0, ' ', '@'}: // SL
-		t.shiftColumns(0, -n)
+		t.shiftColumns(t.left, -n)
 	case [3]byte{0, ' ', 'A'}: // SR
-		t.shiftColumns(0, n)
+		t.shiftColumns(t.left, n)
 	case [3]byte{0, '\'', '}'}: // DECIC
 		t.shiftColumns(t.x, n)
 	case [3]byte{0, '\'', '~'}: // DECDC

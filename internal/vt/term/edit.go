@@ -1,7 +1,13 @@
 package term
 
 // erased is what erasing leaves: a space with the current background.
-func (t *Terminal) erased() cell { return cell{' ', pen{bg: t.pen.bg}} }
+// Without a margin, that would have no end.
+func (t *Terminal) erased() cell {
+	if t.marginless {
+		return blank
+	}
+	return cell{' ', pen{bg: t.pen.bg}}
+}
 
 // el erases in the line. During a pending wrap the cursor is still on the last
 // column, so that is erased too, and the wrap is cancelled.
@@ -51,12 +57,16 @@ func (t *Terminal) ech(n int) {
 }
 
 func (t *Terminal) ich(n int) {
-	t.grid.insert(t.y, t.x, n, t.erased())
+	if t.betweenSides() {
+		t.grid.insert(t.y, t.x, t.right+1, n, t.erased())
+	}
 	t.wrapNext = false
 }
 
 func (t *Terminal) dch(n int) {
-	t.grid.remove(t.y, t.x, n, t.erased())
+	if t.betweenSides() {
+		t.grid.remove(t.y, t.x, t.right+1, n, t.erased())
+	}
 	t.wrapNext = false
 }
 
@@ -68,17 +78,19 @@ func (t *Terminal) shiftColumns(x, n int) {
 	}
 	for y := t.top; y <= t.bottom; y++ {
 		if n > 0 {
-			t.grid.insert(y, x, n, t.erased())
+			t.grid.insert(y, x, t.right+1, n, t.erased())
 		} else {
-			t.grid.remove(y, x, -n, t.erased())
+			t.grid.remove(y, x, t.right+1, -n, t.erased())
 		}
 	}
 }
 
 func (t *Terminal) decaln() {
-	t.top, t.bottom, t.origin = 0, t.size.Rows-1, false
+	t.sawTerminal()
+	t.resetMargins()
+	t.origin = false
 	for y := range t.size.Rows {
-		t.grid.fill(y, 0, t.size.Cols, cell{r: 'E'})
+		t.grid.fill(y, 0, t.opts.Size.Cols, cell{r: 'E'})
 	}
 	t.cup(0, 0)
 }

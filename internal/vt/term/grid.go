@@ -41,6 +41,15 @@ func newGrid(size screen.Size) *grid {
 	return g
 }
 
+// blanked makes the grid as good as new, and returns it.
+func (g *grid) blanked() *grid {
+	for _, r := range g.rows {
+		*r = row{cells: r.cells[:0], draft: true}
+	}
+	g.stored, g.saved = 0, savedCursor{}
+	return g
+}
+
 // edit returns the cells of row y, to be changed.
 func (g *grid) edit(y int) *cells {
 	r := g.rows[y]
@@ -77,13 +86,18 @@ const minExtras = 4096
 
 // commit moves every draft into vt10x.
 func (g *grid) commit() {
-	if g.store == nil {
-		if !slices.ContainsFunc(g.rows, func(r *row) bool { return len(r.cells) > 0 }) {
-			return // making vt10x would be most of the work for an empty input
-		}
-		g.store = newStore(len(g.rows), g.cols)
+	widest := 0
+	for _, r := range g.rows {
+		widest = max(widest, len(r.cells))
 	}
-	if len(g.store.extras) > len(g.rows)*g.cols+minExtras {
+	if g.store == nil && widest == 0 {
+		return // making vt10x would be most of the work for an empty input
+	}
+	if g.store == nil {
+		g.store = newStore(len(g.rows), min(max(widest, screen.DefaultCols), g.cols))
+	}
+	g.store.widen(widest, g.cols)
+	if len(g.store.extras) > len(g.rows)*g.store.cols+minExtras {
 		for y := range g.rows {
 			g.edit(y)
 		}
@@ -116,29 +130,32 @@ func (g *grid) fill(y, from, to int, with cell) {
 	}
 }
 
-// insert moves the cells of row y from column x on to the right by n.
-func (g *grid) insert(y, x, n int, with cell) {
-	n = min(n, g.cols-x)
+// insert moves columns [x, end) of row y to the right by n. What passes end is lost.
+func (g *grid) insert(y, x, end, n int, with cell) {
+	n = min(n, end-x)
 	if row := g.edit(y); x < len(*row) {
 		row.split(x)
-		row.fill(g.cols-n, g.cols, blank)
-		end := len(*row)
-		row.span(end, end+n)
-		copy((*row)[x+n:], (*row)[x:end])
+		row.fill(end-n, end, blank)
+		last := min(len(*row), end-n)
+		row.span(last, last+n)
+		copy((*row)[x+n:], (*row)[x:last])
 		clear((*row)[x : x+n]) // leaves no spacer for fill to repair
 	}
 	g.edit(y).fill(x, x+n, with)
 }
 
-// remove deletes n cells of row y at column x, and closes up the rest.
-func (g *grid) remove(y, x, n int, with cell) {
-	n = min(n, g.cols-x)
-	if row := g.edit(y); x < len(*row) {
-		row.split(x)
-		row.split(x + n)
-		*row = slices.Delete(*row, x, min(x+n, len(*row)))
+// remove deletes n cells of row y at column x, and closes up the rest as far as end.
+func (g *grid) remove(y, x, end, n int, with cell) {
+	n = min(n, end-x)
+	row := g.edit(y)
+	row.split(x)
+	moved := row.part(x+n, end)
+	if x < len(*row) {
+		vacated := (*row)[x+copy((*row)[x:], moved) : min(end, len(*row))]
+		clear(vacated) // leaves no spacer for fill to repair
+		row.fill(x+len(moved), end, blank)
 	}
-	g.fill(y, g.cols-n, g.cols, with)
+	g.fill(y, end-n, end, with)
 }
 
 // scroll moves rows top to bottom up by n, or down if n is negative, and fills

@@ -2,6 +2,7 @@ package term
 
 import (
 	"slices"
+	"unsafe"
 
 	"terminal-capture/internal/vt/screen"
 )
@@ -17,48 +18,59 @@ type history struct {
 	queue   []screen.Line // those before start have been evicted
 	start   int
 	bytes   int
+	// evictedBytes is what the lines that did not fit would have taken.
+	evictedBytes int
+}
+
+// OverMemory reports whether the lines that have left the scrollback would not
+// fit in its 16 MiB, so that no limit on their number would have kept them.
+func (t *Terminal) OverMemory() bool {
+	return t.history.bytes+t.history.evictedBytes > maxHistoryBytes
 }
 
 // wanted reports whether anyone will see a line that is pushed.
 func (h *history) wanted() bool { return h.limit > 0 || h.evicted != nil }
 
 func (h *history) push(line screen.Line) {
-	if len(h.queue) == cap(h.queue) && h.start > len(h.queue)/2 {
+	if len(h.queue) == cap(h.queue) && h.start > len(h.queue)/4 {
 		h.queue, h.start = slices.Delete(h.queue, 0, h.start), 0
 	}
 	h.queue = append(h.queue, line)
 	h.bytes += footprint(line)
 	for len(h.queue)-h.start > h.limit || h.bytes > maxHistoryBytes {
 		oldest := h.queue[h.start]
+		size := footprint(oldest)
 		h.queue[h.start] = screen.Line{}
 		h.start++
-		h.bytes -= footprint(oldest)
+		h.bytes -= size
+		h.evictedBytes += size
 		if h.evicted != nil {
 			h.evicted(oldest)
 		}
 	}
 }
 
-// popWrapped removes and returns up to n rows from the end, as long as their
-// text goes on in the top row of the screen.
-func (h *history) popWrapped(n int) []screen.Line {
-	end := len(h.queue)
-	for end > max(h.start, len(h.queue)-n) && h.queue[end-1].Wrapped {
-		end--
-		h.bytes -= footprint(h.queue[end])
+// take removes and returns all lines, or else the last n.
+func (h *history) take(all bool, n int) []screen.Line {
+	from := max(h.start, len(h.queue)-n)
+	if all {
+		from = h.start
 	}
-	popped := slices.Clone(h.queue[end:])
-	h.queue = h.queue[:end]
-	return popped
+	taken := slices.Clone(h.queue[from:])
+	for _, line := range taken {
+		h.bytes -= footprint(line)
+	}
+	h.queue = slices.Delete(h.queue, from, len(h.queue))
+	return taken
 }
 
 func (h *history) lines() []screen.Line { return slices.Clone(h.queue[h.start:]) }
 
 func (h *history) clear() { h.queue, h.start, h.bytes = nil, 0, 0 }
 
+// footprint is the memory that a line takes, which an empty one does too.
 func footprint(line screen.Line) int {
-	const runSize = 40
-	n := len(line.Text) + runSize*len(line.Runs)
+	n := int(unsafe.Sizeof(line)) + len(line.Text) + int(unsafe.Sizeof(screen.Run{}))*len(line.Runs)
 	for i := range line.Runs {
 		n += len(line.Runs[i].Style.Link)
 	}
@@ -68,14 +80,12 @@ func footprint(line screen.Line) int {
 // endHistory says that the top row of the screen no longer continues the last
 // line above it. That line is built again, to lose the spaces at its end.
 func (t *Terminal) endHistory() {
-	for _, line := range t.history.popWrapped(1) {
-		var row cells
-		for span := range line.Cells() {
-			c := t.cellOf(span)
-			if row = append(row, c); span.Width == 2 {
-				row = append(row, cell{spacer, c.pen})
-			}
+	t.recalled = place{}
+	for _, line := range t.history.take(false, 1) {
+		if line.Wrapped {
+			row := t.cellsOf(line)
+			line = t.lines.build(row, false, len(row), &t.pool)
 		}
-		t.history.push(t.lines.build(row, false, len(row), &t.pool))
+		t.history.push(line)
 	}
 }

@@ -15,6 +15,8 @@ type Modes struct {
 	Kitty           KittyFlags `json:",omitzero"` // of the screen that shows
 
 	insert, noWrap, focus bool
+	reverseWrap           bool // mode 45
+	sideMargins           bool // DECLRMM: CSI s sets the left and right margins
 }
 
 // flag returns the variable behind a mode that is just a switch, and whether
@@ -39,8 +41,12 @@ func (t *Terminal) flag(private bool, mode int) (value *bool, inverted bool) {
 		return &m.noWrap, true
 	case 25:
 		return &m.CursorHidden, true
+	case 45:
+		return &m.reverseWrap, false
 	case 66:
 		return &m.AppKeypad, false
+	case 69:
+		return &m.sideMargins, false
 	case 1004:
 		return &m.focus, false
 	case 1006:
@@ -69,6 +75,10 @@ func (t *Terminal) setMode(private bool, mode int, on bool) {
 		}
 	case 47, 1047, 1049:
 		t.switchScreen(mode, on)
+	case 69:
+		if !on {
+			t.resetSideMargins()
+		}
 	case 1048:
 		if on {
 			t.decsc()
@@ -100,7 +110,9 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 	if mode == 1049 {
 		t.decsc()
 	}
-	if t.alternate == nil {
+	if t.alternate == nil && t.spare != nil {
+		t.alternate, t.spare = t.spare.blanked(), nil
+	} else if t.alternate == nil {
 		t.alternate = newGrid(t.size)
 	}
 	entering := t.grid != t.alternate
@@ -109,7 +121,7 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 	}
 }
 
-// modeReport returns DECRPM's value: 0 unknown, 1 set, 2 reset, 3 always set.
+// modeReport returns DECRPM's value: 0 unknown, 1 set, 2 reset.
 func (t *Terminal) modeReport(private bool, mode int) int {
 	var on bool
 	switch value, inverted := t.flag(private, mode); {
@@ -121,8 +133,6 @@ func (t *Terminal) modeReport(private bool, mode int) int {
 		on = t.modes.Mouse == mode
 	case mode == 47 || mode == 1047 || mode == 1049:
 		on = t.grid != t.primary
-	case mode == 2027: // an emoji cluster is one cell
-		return 3
 	default:
 		return 0
 	}

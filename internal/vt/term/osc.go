@@ -3,6 +3,7 @@ package term
 import (
 	"bytes"
 	"encoding/base64"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -18,11 +19,18 @@ const (
 
 func (t *Terminal) osc(payload []byte) {
 	number, text, _ := bytes.Cut(payload, []byte(";"))
+	code, _ := strconv.Atoi(string(number)) // it is used only where it is a number
 	switch string(number) {
 	case "0", "2":
 		t.setTitle(string(printable(text[:min(len(text), maxTitle)])))
-	case "4", "10", "11", "12":
-		t.colorQuery(string(number), strings.SplitSeq(string(text), ";"))
+	case "4":
+		t.setPalette(strings.Split(string(text), ";"))
+	case "104":
+		t.resetPalette(string(text))
+	case "10", "11", "12":
+		t.setDynamicColors(code, strings.Split(string(text), ";"))
+	case "110", "111", "112":
+		t.resetDynamicColor(code - oscReset)
 	case "8":
 		_, address, _ := bytes.Cut(text, []byte(";"))
 		if t.pen.link = 0; len(address) <= maxLink {

@@ -61,7 +61,7 @@ func (t *Terminal) printASCII(run []byte) int {
 		t.printRune(rune(run[0]))
 		return 1
 	}
-	n, room := 1, min(len(run), t.size.Cols-t.x)
+	n, room := 1, min(len(run), t.rightStop()+1-t.x)
 	for n < room && run[n] < utf8.RuneSelf {
 		n++
 	}
@@ -90,18 +90,17 @@ func (t *Terminal) printRune(r rune) {
 
 // put writes one character at the cursor.
 func (t *Terminal) put(c cell, width int) {
-	cols := t.size.Cols
-	if t.wrapNext || t.x+width > cols {
+	if t.wrapNext || t.x+width > t.rightStop()+1 {
 		switch {
-		case width > cols, width == 2 && t.modes.noWrap:
+		case width > t.size.Cols, width == 2 && t.modes.noWrap:
 			t.last.fresh = false
 			return
 		case !t.modes.noWrap:
-			t.wrap()
+			t.wrap(width)
 		}
 	}
 	if t.modes.insert {
-		t.grid.insert(t.y, t.x, width, blank)
+		t.grid.insert(t.y, t.x, t.rightStop()+1, width, blank)
 	}
 	span := t.grid.print(t.y, t.x, t.x+width)
 	span[0] = c
@@ -115,16 +114,28 @@ func (t *Terminal) put(c cell, width int) {
 // advance moves the cursor past n columns that have just been written.
 func (t *Terminal) advance(n int) {
 	t.printed += n
+	if t.fit.watching {
+		t.confirm()
+	}
+	stop := t.rightStop()
 	t.x += n
-	if t.x == t.size.Cols {
-		t.x, t.wrapNext = t.x-1, true
+	if t.x > stop {
+		t.x, t.wrapNext, t.owesSpace = stop, true, false
 		t.grid.setWrapped(t.y, false) // until more text comes
 	}
 }
 
-// wrap goes on in the next row.
-func (t *Terminal) wrap() {
-	if row := *t.grid.edit(t.y); !t.wrapNext && (t.modes.insert || t.x >= len(row) || row[t.x].isEmpty()) {
+// wrap goes on in the next row, to print a character of the given width.
+func (t *Terminal) wrap(width int) {
+	t.fit.noteWrap()
+	if t.inPane() { // the row as a whole does not go on
+		t.x = t.left
+		t.ind()
+		return
+	}
+	row := *t.grid.edit(t.y)
+	isFree := t.modes.insert || t.x >= len(row) || row[t.x].isEmpty()
+	if !t.wrapNext && isFree {
 		t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
 	}
 	switch {
@@ -136,7 +147,11 @@ func (t *Terminal) wrap() {
 		t.grid.setWrapped(t.y, true)
 		t.y++
 	}
-	t.x, t.wrapNext = 0, false
+	t.x = 0
+	if t.wrapNext && t.owesSpace && width < t.size.Cols {
+		t.x = 1
+	}
+	t.wrapNext = false
 }
 
 // join adds r to the character before the cursor, if it belongs there. A mark
@@ -168,7 +183,7 @@ func (t *Terminal) join(r rune, width int) bool {
 	}
 	text = utf8.AppendRune(text, r)
 	widens := cluster.Width > oldWidth
-	if len(text) > maxCluster || widens && x+2 > t.size.Cols && (t.modes.noWrap || x == 0) {
+	if len(text) > maxCluster || widens && x+1 > t.rightStop() && (t.modes.noWrap || x == 0) {
 		return true
 	}
 	c.r = clusterBase + rune(t.pool.intern(text))
@@ -180,7 +195,7 @@ func (t *Terminal) join(r rune, width int) bool {
 	(*row)[x] = blank // it may no longer fit in this row
 	t.x, t.wrapNext = x, false
 	if t.modes.insert {
-		t.grid.remove(t.y, x, 1, blank)
+		t.grid.remove(t.y, x, t.rightStop()+1, 1, blank)
 	}
 	t.put(c, cluster.Width)
 	return true

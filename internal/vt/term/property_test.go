@@ -136,3 +136,19 @@ func FuzzTerminal(f *testing.F) {
 		assertSound(t, whole)
 	})
 }
+
+func TestRenewIsNew(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		opts := Options{Size: anySize(t), Scrollback: 5, Newline: NewlineAuto, OpenMargin: rapid.Bool().Draw(t, "open")}
+		opts.Size.Cols *= rapid.SampledFrom([]int{1, 20}).Draw(t, "times")
+		renewed, data := New(opts), []byte(nil)
+		for range 3 {
+			data = append(data[:rapid.IntRange(0, len(data)).Draw(t, "kept")], fixture.Output().Draw(t, "data")...)
+			fresh := New(opts)
+			renewed.Renew(opts)
+			fresh.Write(data)
+			renewed.Write(data)
+			assertSame(t, renewed, fresh)
+		}
+	})
+}

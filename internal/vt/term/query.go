@@ -3,8 +3,6 @@ package term
 import (
 	"bytes"
 	"fmt"
-	"iter"
-	"strconv"
 
 	"terminal-capture/internal/vt/escape"
 	"terminal-capture/internal/vt/screen"
@@ -26,9 +24,9 @@ func (t *Terminal) query(seq *escape.Sequence) {
 	if t.opts.Reply == nil {
 		return
 	}
-	param, row := seq.Param(0), t.y+1
+	param, row, col := seq.Param(0), t.y+1, t.x+1
 	if t.origin {
-		row -= t.top
+		row, col = row-t.top, col-t.left
 	}
 	if seq.Intermediate == '$' && seq.Final == 'p' { // DECRQM
 		switch seq.Private {
@@ -58,11 +56,11 @@ func (t *Terminal) query(seq *escape.Sequence) {
 	case request{0, 5, 'n'}:
 		t.reply("\x1b[0n")
 	case request{0, 6, 'n'}:
-		t.reply(fmt.Sprintf("\x1b[%d;%dR", row, t.x+1))
+		t.reply(fmt.Sprintf("\x1b[%d;%dR", row, col))
 	case request{'?', 6, 'n'}:
-		t.reply(fmt.Sprintf("\x1b[?%d;%d;1R", row, t.x+1))
-	case request{'?', 996, 'n'}: // the colour scheme is dark
-		t.reply("\x1b[?997;1n")
+		t.reply(fmt.Sprintf("\x1b[?%d;%d;1R", row, col))
+	case request{'?', 996, 'n'}:
+		t.reply(fmt.Sprintf("\x1b[?997;%dn", t.colorScheme()))
 	case request{'?', 0, 'u'}:
 		t.reply(fmt.Sprintf("\x1b[?%du", t.kitty().flags))
 	case request{'?', otherKeysResource, 'm'}: // XTQMODKEYS
@@ -81,35 +79,13 @@ func (t *Terminal) sizeQuery(op int) {
 	}
 }
 
-// colorQuery answers each "?" among the arguments of OSC 4, 10, 11 or 12.
-func (t *Terminal) colorQuery(number string, args iter.Seq[string]) {
-	answer := func(name string, c screen.Color) {
-		r, g, b := c.Channels()
-		t.replyOSC(fmt.Sprintf("%s;rgb:%02x%02x/%02x%02x/%02x%02x", name, r, r, g, g, b, b))
-	}
-	which, _ := strconv.Atoi(number)
-	previous := ""
-	for arg := range args {
-		switch index, err := strconv.ParseUint(previous, 10, 8); {
-		case arg != "?":
-		case number == "4" && err == nil:
-			answer("4;"+previous, screen.Palette(uint8(index)))
-		case number == "4":
-		case which == 11:
-			answer("11", screen.Background)
-		case which <= 12:
-			answer(strconv.Itoa(which), screen.Foreground)
-		}
-		previous = arg
-		which++
-	}
-}
-
 // dcsQuery answers DECRQSS for the margins, and declines the rest and XTGETTCAP.
 func (t *Terminal) dcsQuery(payload []byte) {
 	switch {
 	case string(payload) == "$qr":
 		t.reply(fmt.Sprintf("\x1bP1$r%d;%dr\x1b\\", t.top+1, t.bottom+1))
+	case string(payload) == "$qs":
+		t.reply(fmt.Sprintf("\x1bP1$r%d;%ds\x1b\\", t.left+1, t.right+1))
 	case bytes.HasPrefix(payload, []byte("$q")):
 		t.reply("\x1bP0$r\x1b\\")
 	case bytes.HasPrefix(payload, []byte("+q")):

@@ -1,99 +1,122 @@
 package term
 
 import (
-	"unicode/utf8"
+	"slices"
 
 	"terminal-capture/internal/vt/screen"
 )
 
-// Resize changes the size, which must pass Check. The primary screen is
-// wrapped anew, so that no text is lost; the scrollback keeps its old rows.
-// The alternate screen is cropped, because its program will draw it again.
+// Resize changes the size, which must pass Check. The primary screen and the
+// scrollback are wrapped anew, so that no text is lost. The alternate screen is
+// cropped, because its program will draw it again.
 func (t *Terminal) Resize(size screen.Size) {
+	if size != t.opts.Size {
+		t.catchUp()
+		t.resize(size)
+	}
+}
+
+func (t *Terminal) resize(size screen.Size) {
+	t.opts.Size, size = size, t.gridSize(size)
 	if size == t.size {
 		return
 	}
-	t.catchUp()
-	shown, modes, now := t.grid, t.modes, t.cursor
-	onAlternate := shown != t.primary
-	at := now
+	onAlternate := t.grid != t.primary
+	primaryCursor := &t.cursor
 	if onAlternate {
-		at = cursor(t.primary.saved)
+		primaryCursor = (*cursor)(&t.primary.saved)
 	}
-	oldRows := t.size.Rows
-	t.size, t.top, t.bottom = size, 0, size.Rows-1
+	saved := t.primary.saved
+	moved := t.reflow(*primaryCursor, size)
+	t.size, t.last, t.spare = size, printed{}, nil
+	t.resetMargins()
 	t.growTabs()
-
-	t.modes, t.cursor = Modes{}, cursor{}
-	at.x, at.y, at.wrapNext = t.reflow(at, oldRows)
 	if t.alternate != nil {
 		t.alternate = t.alternate.cropped(size)
 	}
-	t.modes, t.cursor, t.last = modes, at, printed{}
 	if onAlternate {
-		t.primary.saved, t.grid, t.cursor = savedCursor(at), t.alternate, now
+		t.primary.saved, t.grid = savedCursor(moved), t.alternate
 		t.moveTo(t.x, t.y)
+	} else {
+		t.primary.saved, t.grid, t.cursor = saved, t.primary, moved
 	}
 }
 
-// reflow prints the primary screen on a new grid, and returns where the cursor went.
-func (t *Terminal) reflow(at cursor, rows int) (x, y int, wrapNext bool) {
-	above := t.history.popWrapped(screen.MaxRows)
-	lines := t.Primary()
-	lines = append(above, lines[:max(len(screen.TrimBlank(lines)), min(at.y+1, rows))]...)
-	if at.y += len(above); at.wrapNext {
-		at.x++
-	}
-	saved := t.primary.saved
-	t.primary = newGrid(t.size)
-	t.primary.saved, t.grid = saved, t.primary
+// reflow makes a new primary screen and scrollback, and returns where the cursor went.
+// If it was on the last row, rows that come free are filled from the scrollback.
+func (t *Terminal) reflow(at cursor, size screen.Size) cursor {
+	above := t.history.take(size.Cols != t.size.Cols, size.Rows)
+	shown := t.Primary()
+	refill := at.y >= len(shown)-1
+	shown = shown[:max(len(screen.TrimBlank(shown)), min(at.y+1, len(shown)))]
 
-	// The rows are counted as they scroll, so that the cursor's can be followed.
-	scrolled, report := 0, t.opts.Scrolled
-	defer func() { t.opts.Scrolled = report }()
-	t.opts.Scrolled = func(line screen.Line, unwritten int) {
-		if scrolled++; report != nil {
-			report(line, unwritten)
+	oldTop := &place{row: len(above)}
+	unreported := &place{row: len(above) + t.recalled.row, col: t.recalled.col}
+	caret := &place{row: len(above) + min(at.y, len(shown)-1), col: at.x}
+	if at.wrapNext {
+		caret.col++
+	}
+
+	var rows []screen.Line // the last of the new rows
+	top := 0               // the number of the first of those
+	scrollOff := func() {
+		t.retire(rows[0], top, *unreported)
+		rows = rows[1:]
+		top++
+	}
+	w := rewrapper{t: t, cols: size.Cols, places: []*place{oldTop, unreported, caret}}
+	w.emit = func(line screen.Line) {
+		rows = append(rows, line)
+		if len(rows) > size.Rows {
+			scrollOff()
 		}
 	}
-	for i, line := range lines {
-		end, found := 0, false
-		for span := range line.Cells() {
-			t.put(t.cellOf(span), span.Width)
-			if end = span.Col + span.Width; i == at.y && !found && end > at.x {
-				found, x, y = true, t.x-span.Width, t.y+scrolled
-				if t.wrapNext {
-					x++
-				}
-			}
-		}
-		if i == at.y && !found {
-			x, y, wrapNext = t.x+at.x-end, t.y+scrolled, t.wrapNext
-		}
-		if !line.Wrapped && i < len(lines)-1 {
-			t.ind()
-			t.x = 0
-		}
+	w.rewrap(slices.Concat(above, shown))
+	for !refill && top < oldTop.row {
+		scrollOff()
 	}
-	return max(0, min(x, t.size.Cols-1)), max(y-scrolled, 0), wrapNext
+
+	t.primary = newGrid(size)
+	for y, line := range rows {
+		r := t.primary.rows[y]
+		r.cells, r.wrapped = t.cellsOf(line), line.Wrapped
+		if r.wrapped && len(r.cells) < size.Cols {
+			r.cells = append(r.cells, cell{r: gap})
+		}
+		t.printed += len(r.cells)
+	}
+	t.recalled = place{}
+	if unreported.moved && unreported.row >= top {
+		t.recalled = place{row: unreported.row - top, col: unreported.col}
+	} else if !unreported.moved {
+		t.recalled = place{row: len(rows)}
+	}
+	at.wrapNext = caret.col == size.Cols
+	at.x, at.y = min(caret.col, size.Cols-1), max(caret.row-top, 0)
+	return at
 }
 
-func (t *Terminal) cellOf(span screen.Span) cell {
-	r, size := utf8.DecodeRuneInString(span.Text)
-	if size < len(span.Text) {
-		r = clusterBase + rune(t.pool.intern([]byte(span.Text)))
+// retire puts a row of the new layout in the scrollback, and reports the part of it that has never been there.
+func (t *Terminal) retire(line screen.Line, row int, unreported place) {
+	if t.history.wanted() {
+		t.history.push(line)
 	}
-	style := span.Style
-	return cell{r, pen{style.FG, style.BG, style.Attrs, t.pool.intern([]byte(style.Link))}}
+	if t.opts.Scrolled == nil || !unreported.moved || row < unreported.row {
+		return
+	}
+	if row == unreported.row && unreported.col > 0 {
+		wrapped := line.Wrapped
+		line = line.Columns(unreported.col, maxLogCols)
+		line.Wrapped = wrapped
+	}
+	t.opts.Scrolled(line, 0)
 }
 
 func (g *grid) cropped(size screen.Size) *grid {
 	cropped := newGrid(size)
 	cropped.saved = g.saved
 	for y := range min(size.Rows, len(g.rows)) {
-		row := g.edit(y)
-		row.fill(size.Cols, screen.MaxCols, blank)
-		cropped.rows[y].cells = *row
+		cropped.rows[y].cells = g.edit(y).part(0, size.Cols)
 	}
 	return cropped
 }

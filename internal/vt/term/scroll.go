@@ -1,12 +1,11 @@
 package term
 
-func (t *Terminal) inRegion() bool { return t.y >= t.top && t.y <= t.bottom }
-
 func (t *Terminal) decstbm(top, bottom int) {
 	if bottom == 0 || bottom > t.size.Rows {
 		bottom = t.size.Rows
 	}
 	if top < bottom {
+		t.sawTerminal()
 		t.top, t.bottom = top-1, bottom-1
 		t.cup(0, 0)
 	}
@@ -14,29 +13,33 @@ func (t *Terminal) decstbm(top, bottom int) {
 
 // lineFeed serves LF, VT and FF.
 func (t *Terminal) lineFeed() {
-	if t.afterCR && t.newline == NewlineAuto {
-		t.newline, t.onlyCRLF = NewlineTTY, true
-	}
 	t.ind()
-	if t.modes.NewLine || t.newline != NewlineTTY {
-		t.x = 0
+	if t.afterCR && t.newline == NewlineAuto {
+		t.endLog()
+		t.onlyCRLF = true
+	}
+	if t.modes.NewLine || t.isLog() {
+		t.x = t.leftStop()
 	}
 	t.stairs = t.stairs || t.x > 0
+	t.fit.noteFeed()
 }
 
 func (t *Terminal) ind() {
-	if t.y == t.bottom {
+	switch {
+	case t.y == t.bottom && t.betweenSides():
 		t.scrollUp(1)
-	} else if t.y < t.size.Rows-1 {
+	case t.y != t.bottom && t.y < t.size.Rows-1:
 		t.y++
 	}
 	t.wrapNext = false
 }
 
 func (t *Terminal) ri() {
-	if t.y == t.top {
+	switch {
+	case t.y == t.top && t.betweenSides():
 		t.scrollDown(1)
-	} else if t.y > 0 {
+	case t.y != t.top && t.y > 0:
 		t.y--
 	}
 	t.wrapNext = false
@@ -44,10 +47,16 @@ func (t *Terminal) ri() {
 }
 
 // scrollUp scrolls the region. As in xterm, the lines go to the scrollback if
-// the region starts at the top of the primary screen.
+// the region starts at the top of the primary screen, and is as wide as that.
 func (t *Terminal) scrollUp(n int) {
 	n = min(n, t.bottom-t.top+1)
-	keep := t.top == 0 && t.grid == t.primary && t.history.wanted()
+	if t.inPane() {
+		t.reportPane(n)
+		t.scrollRows(t.top, n)
+		return
+	}
+	leavesScreen := t.top == 0 && t.grid == t.primary
+	keep := leavesScreen && t.history.wanted()
 	for y := t.top; y < t.top+n && (keep || t.opts.Scrolled != nil); y++ {
 		line := t.line(t.grid, y)
 		if keep {
@@ -57,18 +66,41 @@ func (t *Terminal) scrollUp(n int) {
 			t.opts.Scrolled(line, t.grid.rows[y].unwritten)
 		}
 	}
+	if leavesScreen {
+		t.fit.scrolled = true
+		t.recalled.row -= n
+		if t.recalled.row < 0 {
+			t.recalled = place{}
+		}
+	}
 	t.grid.scroll(t.top, t.bottom, n, t.erased())
 }
 
-func (t *Terminal) scrollDown(n int) {
-	t.grid.scroll(t.top, t.bottom, -min(n, t.bottom-t.top+1), t.erased())
+// reportPane tells Options.Scrolled of the first n rows between the margins.
+func (t *Terminal) reportPane(n int) {
+	for y := t.top; y < t.top+n && t.opts.Scrolled != nil; y++ {
+		part := t.grid.edit(y).part(t.left, t.right+1)
+		t.opts.Scrolled(t.lines.build(part, false, len(part), &t.pool), max(t.grid.rows[y].unwritten-t.left, 0))
+	}
+}
+
+func (t *Terminal) scrollDown(n int) { t.scrollRows(t.top, -n) }
+
+// scrollRows moves the region from row top on up by n, or down if n is negative.
+func (t *Terminal) scrollRows(top, n int) {
+	room := t.bottom - top + 1
+	n = max(-room, min(n, room))
+	if t.inPane() {
+		t.grid.scrollPane(top, t.bottom, t.left, t.right+1, n, t.erased())
+	} else {
+		t.grid.scroll(top, t.bottom, n, t.erased())
+	}
 }
 
 // shiftLines deletes n lines at the cursor, or inserts them if n is negative.
 func (t *Terminal) shiftLines(n int) {
 	if t.inRegion() {
-		room := t.bottom - t.y + 1
-		t.grid.scroll(t.y, t.bottom, max(-room, min(n, room)), t.erased())
-		t.x, t.wrapNext = 0, false
+		t.scrollRows(t.y, n)
+		t.x, t.wrapNext = t.left, false
 	}
 }

@@ -20,10 +20,20 @@ type store struct {
 	extras []cell // r is 0 where the glyph's own character is the right one
 	index  map[cell]int
 	buf    []byte
+	cols   int // of vt, which grows with the text
 }
 
 func newStore(rows, cols int) *store {
-	return &store{vt: vt10x.New(vt10x.WithSize(cols, rows)), index: map[cell]int{}}
+	return &store{vt: vt10x.New(vt10x.WithSize(cols, rows)), index: map[cell]int{}, cols: cols}
+}
+
+// widen makes room for rows of the given length.
+func (s *store) widen(cols, limit int) {
+	if cols > s.cols {
+		_, rows := s.vt.Size()
+		s.cols = min(max(cols, 2*s.cols), limit)
+		s.vt.Resize(s.cols, rows)
+	}
 }
 
 // csi queues a control sequence.
@@ -60,33 +70,65 @@ func (s *store) forget() {
 	clear(s.index)
 }
 
-// write sets the start of row y.
+// write sets the start of row y. Cells that vt10x has already are left out, as it is quicker to ask than to tell.
 func (s *store) write(y int, row cells) {
-	s.csi('H', y+1, 1)
 	var chosen cell
+	hasChosen, next := false, -1 // next is the column of vt10x's cursor
 	for x, extra := range row {
+		if x != next && s.holds(x, y, extra) {
+			continue
+		}
+		if x != next {
+			s.csi('H', y+1, x+1)
+		}
 		char := ' '
 		if extra.r > 0 && extra.r < clusterBase {
 			char, extra.r = extra.r, 0
 		}
-		if x == 0 || extra != chosen {
+		if !hasChosen || extra != chosen {
 			s.choose(extra)
-			chosen = extra
+			chosen, hasChosen = extra, true
 		}
 		s.buf = utf8.AppendRune(s.buf, char)
+		next = x + 1
+		if s.holdsAhead(next, y, row) {
+			next = -1
+		}
 	}
 	s.send()
+}
+
+// holdsAhead reports whether so many cells are right from column x on that moving past them pays.
+func (s *store) holdsAhead(x, y int, row cells) bool {
+	const step = 16
+	if x%step != 0 {
+		return false
+	}
+	for end := min(x+step, len(row)); x < end; x++ {
+		if !s.holds(x, y, row[x]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *store) holds(x, y int, c cell) bool {
+	glyph := s.vt.Cell(x, y)
+	return int(glyph.FG) < len(s.extras) && s.cellOf(glyph) == c
+}
+
+func (s *store) cellOf(glyph vt10x.Glyph) cell {
+	c := s.extras[glyph.FG]
+	if c.r == 0 {
+		c.r = glyph.Char
+	}
+	return c
 }
 
 // read appends the first n cells of row y to row.
 func (s *store) read(row cells, y, n int) cells {
 	for x := range n {
-		glyph := s.vt.Cell(x, y)
-		c := s.extras[glyph.FG]
-		if c.r == 0 {
-			c.r = glyph.Char
-		}
-		row = append(row, c)
+		row = append(row, s.cellOf(s.vt.Cell(x, y)))
 	}
 	return row
 }

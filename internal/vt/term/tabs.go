@@ -11,7 +11,7 @@ func (t *Terminal) growTabs() {
 
 // cht moves forward by n stops. At the margin a pending wrap stays pending.
 func (t *Terminal) cht(n int) {
-	for n > 0 && t.x < t.size.Cols-1 {
+	for stop := t.rightStop(); n > 0 && t.x < stop; {
 		if t.x++; t.tabs[t.x] {
 			n--
 		}
@@ -20,7 +20,7 @@ func (t *Terminal) cht(n int) {
 
 func (t *Terminal) cbt(n int) {
 	t.wrapNext = false
-	for n > 0 && t.x > 0 {
+	for left, _ := t.home(); n > 0 && t.x > left; {
 		if t.x--; t.tabs[t.x] {
 			n--
 		}

@@ -7,6 +7,8 @@
 package term
 
 import (
+	"cmp"
+
 	"terminal-capture/internal/vt/escape"
 	"terminal-capture/internal/vt/screen"
 )
@@ -31,6 +33,12 @@ const (
 type Options struct {
 	Size    screen.Size // must pass Check
 	Newline Newline
+	// OpenMargin means that nothing wraps while LF returns the carriage.
+	OpenMargin bool
+	// Joined means that wrapped rows will be joined, so a tab at the margin must leave a space.
+	Joined bool
+	// Theme has the colours to start with, and to go back to.
+	Theme *screen.Theme
 	// Scrollback is how many lines are kept above the primary screen.
 	Scrollback int
 	// Evicted receives each line that no longer fits in the scrollback.
@@ -52,19 +60,23 @@ type Options struct {
 type Terminal struct {
 	opts   Options
 	parser escape.Parser
-	size   screen.Size
+	size   screen.Size // of the grid, which is wider than opts.Size while it is marginless
 
 	grid, primary, alternate *grid // grid is the one that shows; alternate may be nil
+	spare                    *grid // from before Renew, to become the alternate one
 	history                  history
+	recalled                 place // the text before it has been in the scrollback, until a resize
 	pool                     pool
 	poolLive                 int // pool.bytes after the last collection
 	lines                    lineBuilder
 
 	cursor
 	top, bottom int // the scroll region, inclusive
+	left, right int // its side margins, inclusive
 	tabs        []bool
 	modes       Modes // but for Kitty, which the stacks below hold
 	newline     Newline
+	marginless  bool
 	onlyCRLF    bool // nothing else has shown NewlineAuto that the input came from a terminal
 	stairs      bool // an LF has left the cursor in mid-row
 
@@ -74,6 +86,8 @@ type Terminal struct {
 	partial   []byte // the start of a UTF-8 character
 	last      printed
 	afterCR   bool
+	owesSpace bool // a tab has come during the pending wrap
+	fit       fit
 	repaints  int
 	printed   int
 	wipes     int
@@ -82,16 +96,31 @@ type Terminal struct {
 	title, clipboard string
 	titles           []string
 	status           screen.Status
+	theme            *screen.Theme
 }
 
 // New returns a blank terminal.
 func New(opts Options) *Terminal {
-	t := &Terminal{opts: opts, size: opts.Size, newline: opts.Newline}
+	t := new(Terminal)
+	t.Renew(opts)
+	return t
+}
+
+// Renew makes the terminal what New returns. It is the fast path for a series
+// of screens: grids of the same size are kept, and vt10x is told only what differs.
+func (t *Terminal) Renew(opts Options) {
+	old := *t
+	*t = Terminal{opts: opts, newline: opts.Newline, lines: old.lines, tabs: old.tabs}
+	t.marginless = opts.OpenMargin && t.isLog()
+	t.size = t.gridSize(opts.Size)
 	t.parser.MaxString = maxString
 	t.history.limit, t.history.evicted = opts.Scrollback, opts.Evicted
-	t.primary = newGrid(t.size)
+	if t.size == old.size {
+		t.primary, t.spare = old.primary.blanked(), cmp.Or(old.alternate, old.spare)
+	} else {
+		t.primary = newGrid(t.size)
+	}
 	t.ris()
-	return t
 }
 
 // Write feeds the terminal. It never fails.
@@ -104,7 +133,7 @@ func (t *Terminal) Write(data []byte) (int, error) {
 }
 
 // Size returns the size of the screen.
-func (t *Terminal) Size() screen.Size { return t.size }
+func (t *Terminal) Size() screen.Size { return t.opts.Size }
 
 // Modes returns the modes that the program has set.
 func (t *Terminal) Modes() Modes {
@@ -115,6 +144,12 @@ func (t *Terminal) Modes() Modes {
 
 // Pending reports whether the input so far ends inside a sequence or a character.
 func (t *Terminal) Pending() bool { return t.parser.Pending() || len(t.partial) > 0 }
+
+// ReleaseLines gives up on an open control string that has taken in lines, and prints those.
+func (t *Terminal) ReleaseLines() { t.parser.ReleaseLines(handler{t}) }
+
+// Faults counts the control strings that have cost some text.
+func (t *Terminal) Faults() escape.Faults { return t.parser.Faults }
 
 // Repaints counts the sequences that go back over what was drawn. While it
 // stays the same, the program is only adding text or editing its last line.
@@ -128,14 +163,16 @@ func (t *Terminal) Staircase() bool {
 
 // Screen returns what is visible now.
 func (t *Terminal) Screen() screen.Screen {
+	t.catchUp()
 	lines := t.read(t.grid)
 	return screen.Screen{
-		Size:      t.size,
+		Size:      t.opts.Size,
 		Cursor:    screen.Cursor{Row: t.y, Col: t.x, Visible: !t.modes.CursorHidden},
 		Title:     t.title,
 		Clipboard: t.clipboard,
 		Status:    t.status,
 		Alternate: t.grid != t.primary,
+		Theme:     t.theme,
 		Lines:     lines,
 	}
 }
@@ -144,10 +181,12 @@ func (t *Terminal) Screen() screen.Screen {
 func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
 
 // Primary returns the rows of the primary screen, even while it is hidden.
-func (t *Terminal) Primary() []screen.Line { return t.read(t.primary) }
+func (t *Terminal) Primary() []screen.Line {
+	t.catchUp()
+	return t.read(t.primary)
+}
 
 func (t *Terminal) read(g *grid) []screen.Line {
-	t.catchUp()
 	g.commit()
 	lines := make([]screen.Line, len(g.rows))
 	for y, r := range g.rows {
@@ -181,7 +220,8 @@ func (t *Terminal) ris() {
 	t.ed(2)
 	t.history.clear()
 	t.clearStatus()
-	t.tabs = nil
+	t.ResetColors()
+	t.tabs = t.tabs[:0]
 	t.growTabs()
 }
 
@@ -189,9 +229,10 @@ func (t *Terminal) ris() {
 // entries send DECSTR to initialise a terminal that wraps.
 func (t *Terminal) decstr() {
 	t.cursor = cursor{x: t.x, y: t.y, wrapNext: t.wrapNext}
-	t.top, t.bottom = 0, t.size.Rows-1
+	t.resetMargins()
 	t.grid.saved = savedCursor{}
 	m := &t.modes
 	m.CursorHidden, m.AppCursor, m.insert, m.noWrap = false, false, false, false
 	m.AppKeypad, m.ModifyOtherKeys = false, 0
+	m.sideMargins, m.reverseWrap = false, false
 }
