@@ -1,6 +1,7 @@
 package asciicast
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -15,11 +16,11 @@ import (
 )
 
 func readAll(data []byte) (events []Event, err error) {
-	header, ok := ParseHeader(data)
-	if !ok {
+	in := bufio.NewReader(bytes.NewReader(data))
+	if !Detect(in) {
 		return nil, errors.New("no header")
 	}
-	reader, err := NewReader(bytes.NewReader(data), header)
+	reader, err := NewReader(in)
 	for err == nil {
 		var event Event
 		if event, err = reader.Next(); err == nil {
@@ -31,6 +32,7 @@ func readAll(data []byte) (events []Event, err error) {
 
 func TestReader(t *testing.T) {
 	const v2, v3 = `{"version":2,"width":8,"height":2}` + "\n", `{"version":3,"term":{"cols":8,"rows":2}}` + "\n"
+	const v1, unusable = "{\n" + `"version":1,"width":8,"height":2,"stdout":[`, "the asciicast header cannot be used: "
 	for _, c := range []struct{ input, want string }{
 		{v2 + `[1,"o","a"]` + "\n" + `[1.5,"i","x"]` + "\r\n\n" + `[2,"r","10x3"]`, `1s "a" <nil>, 2s "" &{3 10}, EOF`},
 		{v3 + `[1,"o","a"]` + "\n# note\n" + `[0.5,"m",""]` + "\n" + `[2,"o","\u001b"]` + "\n" + `[0,"x","0"]`, `1s "a" <nil>, 3.5s "\x1b" <nil>, EOF`},
@@ -38,7 +40,21 @@ func TestReader(t *testing.T) {
 		{v2 + `[1,"r","big"]`, `asciicast line 2: the size "big"`},
 		{v2 + `[1,"o",5]`, `asciicast line 2: the event's data is not a string`},
 		{strings.ReplaceAll(v2, "\n", "\r") + `[1,"o","a"]`, "asciicast line 1: not the header alone"},
-		{`{"version":1,"width":8,"height":2,"stdout":[`, "asciicast version 1 is not supported"},
+		{v1 + `[1,"a"],[0.5,"b"]],"title":""}`, `1s "a" <nil>, 1.5s "b" <nil>, EOF`},
+		{`{"height":2,"stdout":[[1,"a"]],"version":1,"width":8}`, `1s "a" <nil>, EOF`},
+		{v1 + `[1,"a"],[2,"b`, `1s "a" <nil>, asciicast frame 2: not of the form`},
+		{v1 + `[1,"a"]`, `1s "a" <nil>, asciicast`},
+		{v1 + `]}` + v1, `asciicast: more follows`},
+		{"\n" + v2 + `[1,"o","a"]`, `1s "a" <nil>, EOF`},
+		{`{"version":4,"width":8,"height":2}`, unusable + "version 4"},
+		{`{"version":"2","width":8,"height":2}`, unusable + `it needs a whole number as "version"`},
+		{`{"version":2,"width":null,"height":2}`, unusable + "it needs whole numbers"},
+		{`{"version":2}` + "\n" + `[1,"o","a"]`, unusable + "it needs whole numbers"},
+		{`{"width":8,"height":2}` + "\n" + `[1,"o","a"]`, unusable + "it needs a whole number"},
+		{`{"version":2,"wid`, unusable + "it is cut short"},
+		{`[1,"o","a"]`, unusable + "it is missing"},
+		{`{"cmd":"ls","stdout":["a"]}`, "no header"},
+		{`[1/2] a log line`, "no header"},
 		{`{"version":2,"message":"a log line"}`, "no header"},
 	} {
 		events, err := readAll([]byte(c.input))
@@ -84,4 +100,18 @@ func FuzzReader(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheme(t *testing.T) {
+	theme := `"theme":{"fg":"#010203","bg":"#ffffff","palette":"#000000:#aa0000` + strings.Repeat(":#000000", 6) + `"}`
+	for _, header := range []string{`{"version":2,"width":8,"height":2,` + theme + `}`, `{"version":3,"term":{"cols":8,"rows":2,` + theme + `}}`} {
+		reader, err := NewReader(strings.NewReader(header))
+		if err != nil || reader.Theme.FG != screen.RGB(1, 2, 3) || reader.Theme.Palette[9] != screen.RGB(0xaa, 0, 0) {
+			t.Fatalf("%s: got %+v (%v)", header, reader, err)
+		}
+		reader, err = NewReader(strings.NewReader(strings.Replace(header, "#ffffff", "white", 1)))
+		if err != nil || reader.Theme != nil || reader.ThemeErr == nil {
+			t.Errorf("%s with a bad colour: got %+v (%v)", header, reader, err)
+		}
+	}
 }

@@ -1,4 +1,4 @@
-// Package asciicast reads asciinema's recordings, versions 2 and 3, and writes version 2.
+// Package asciicast reads asciinema's recordings, versions 1 to 3, and writes version 2.
 package asciicast
 
 import (
@@ -17,49 +17,6 @@ import (
 // maxLine is the longest event that is read.
 const maxLine = 64 << 20
 
-// A Header is the first line of a recording.
-type Header struct {
-	Version int
-	Size    screen.Size
-}
-
-// ParseHeader reports whether a file that starts with head is an asciicast of
-// any version. A log of JSON lines is not.
-func ParseHeader(head []byte) (header Header, ok bool) {
-	// Keys are taken one by one, because version 1 is a single large object.
-	var fields struct {
-		Width, Height *int
-		Term          *screen.Size
-	}
-	in := json.NewDecoder(bytes.NewReader(head))
-	if open, err := in.Token(); err != nil || open != json.Delim('{') {
-		return header, false
-	}
-	for err := error(nil); err == nil && in.More(); {
-		switch key, _ := in.Token(); key {
-		case "version":
-			err = in.Decode(&header.Version)
-		case "width":
-			err = in.Decode(&fields.Width)
-		case "height":
-			err = in.Decode(&fields.Height)
-		case "term":
-			err = in.Decode(&fields.Term)
-		default:
-			err = in.Decode(new(json.RawMessage))
-		}
-	}
-	switch {
-	case fields.Term != nil && *fields.Term != (screen.Size{}):
-		header.Size = *fields.Term
-	case fields.Width != nil && fields.Height != nil:
-		header.Size = screen.Size{Rows: *fields.Height, Cols: *fields.Width}
-	default:
-		return header, false
-	}
-	return header, header.Version > 0
-}
-
 // An Event is output or a change of size.
 type Event struct {
 	Time   time.Duration // since the start
@@ -69,27 +26,73 @@ type Event struct {
 
 // A Reader yields the events that affect the screen.
 type Reader struct {
-	lines    *bufio.Scanner
-	number   int
-	relative bool // times are intervals, as in version 3
-	time     time.Duration
+	Header
+	number int // of the line, or of version 1's frame
+	time   time.Duration
+
+	lines *bufio.Scanner // nil in version 1
+
+	object  *json.Decoder // nil once all of version 1's object has been read
+	limited io.LimitedReader
+	held    []frame
 }
 
-// NewReader reads the recording in r, from its header on.
-func NewReader(r io.Reader, header Header) (*Reader, error) {
-	if header.Version != 2 && header.Version != 3 {
-		return nil, fmt.Errorf("asciicast version %d is not supported; `asciinema convert` makes version 3 of version 1", header.Version)
+// NewReader reads the header of the recording in in.
+func NewReader(in io.Reader) (*Reader, error) {
+	r := &Reader{limited: io.LimitedReader{R: in, N: maxLine}}
+	r.object = json.NewDecoder(&r.limited)
+	hasFrames, err := r.readHeader()
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the asciicast header cannot be used: %w", err)
+	case hasFrames:
+		return r, nil
+	case r.Version == 1:
+		return nil, errors.New(`an asciicast of version 1 needs the array "stdout"`)
 	}
-	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, maxLine)
-	if lines.Scan(); !json.Valid(lines.Bytes()) {
+	r.lines, r.number = bufio.NewScanner(io.MultiReader(r.object.Buffered(), in)), 1
+	r.lines.Buffer(nil, maxLine)
+	r.lines.Scan()
+	if len(bytes.TrimSpace(r.lines.Bytes())) > 0 {
 		return nil, errors.New("asciicast line 1: not the header alone; each event needs a line of its own, ended by LF")
 	}
-	return &Reader{lines: lines, number: 1, relative: header.Version == 3}, nil
+	return r, nil
 }
 
-// Next returns the next event, or io.EOF. Other errors name the line.
+func (r *Reader) readHeader() (hasFrames bool, err error) {
+	if open, _ := r.object.Token(); open != json.Delim('{') {
+		return false, errors.New("it is missing, and the file starts with an event")
+	}
+	found := fields{}
+	hasFrames, err = found.read(r.object)
+	if hasFrames && (!found.hasVersion() || !found.hasSize()) {
+		err = r.holdFrames(found)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return false, errors.New("it is cut short")
+	} else if err != nil {
+		return false, err
+	}
+	r.Header, err = found.header()
+	return hasFrames, err
+}
+
+// advance returns the time of an event. Version 2 counts from the start, and the others from the event before.
+func (r *Reader) advance(seconds float64) time.Duration {
+	if r.Version == 2 {
+		r.time = 0
+	}
+	const year = 365 * 24 * time.Hour // bounds the sum, so that it cannot overflow
+	micros := math.Round(max(0, min(seconds, year.Seconds())) * 1e6)
+	r.time = min(r.time+time.Duration(micros)*time.Microsecond, year)
+	return r.time
+}
+
+// Next returns the next event, or io.EOF. Other errors name the line or the frame.
 func (r *Reader) Next() (Event, error) {
+	if r.lines == nil {
+		return r.nextFrame()
+	}
 	for r.lines.Scan() {
 		r.number++
 		line := bytes.TrimSpace(r.lines.Bytes())
@@ -121,12 +124,7 @@ func (r *Reader) parse(line []byte) (event Event, wanted bool, err error) {
 		json.Unmarshal(fields[0], &seconds) != nil || json.Unmarshal(fields[1], &code) != nil {
 		return event, false, errors.New("not an event of the form [time, code, data]; is the file cut short?")
 	}
-	if !r.relative {
-		r.time = 0
-	}
-	const year = 365 * 24 * time.Hour // bounds the sum, so that it cannot overflow
-	r.time = min(r.time+time.Duration(math.Round(max(0, min(seconds, year.Seconds()))*1e6))*time.Microsecond, year)
-	event.Time = r.time
+	event.Time = r.advance(seconds)
 	if code != "o" && code != "r" {
 		return event, false, nil
 	}

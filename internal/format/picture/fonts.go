@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	"strings"
+	"slices"
 	"unicode"
 
+	"codeberg.org/go-fonts/dejavu/dejavusansmono"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/gomonobold"
@@ -14,28 +15,20 @@ import (
 	"golang.org/x/image/font/gofont/gomonoitalic"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
 
 	"terminal-capture/internal/vt/screen"
 )
 
-// lookalikes pairs symbols that terminal programs favour, and Go Mono lacks,
-// with the nearest that it has.
-var lookalikes = [...]struct {
-	missing string
-	drawn   rune
-}{
-	{"❯➜", '>'}, {"❮", '<'}, {"⏺◉⬤◐◑◒◓", '●'}, {"◯", '○'}, {"✢✳✶✻✽★", '*'}, {"⏵▶▸", '►'},
-	{"⏴◀◂", '◄'}, {"✓✔", '√'}, {"✗✘✕✖", '×'}, {"◆◇", '♦'}, {"∷", ':'}, {"⋯", '…'},
-	{"▽▾", '▼'}, {"△▴", '▲'},
-}
-
-// fonts holds Go Mono's regular, bold, italic and bold italic, then the fallbacks.
+// fonts holds Go Mono's regular, bold, italic and bold italic, then the user's
+// fonts, and last DejaVu Sans Mono, for its symbols.
 type fonts []font.Face
 
 const ownFaces = 4
 
 func loadFonts(fallbacks [][]byte) (faces fonts, err error) {
-	for i, file := range append([][]byte{gomono.TTF, gomonobold.TTF, gomonoitalic.TTF, gomonobolditalic.TTF}, fallbacks...) {
+	own := [][]byte{gomono.TTF, gomonobold.TTF, gomonoitalic.TTF, gomonobolditalic.TTF}
+	for i, file := range slices.Concat(own, fallbacks, [][]byte{dejavusansmono.TTF}) {
 		face, err := loadFace(file)
 		if err != nil {
 			return nil, fmt.Errorf("--font number %d is not a TrueType or OpenType font: %w", i-ownFaces+1, err)
@@ -57,28 +50,34 @@ func loadFace(file []byte) (font.Face, error) {
 	return opentype.NewFace(first, &opentype.FaceOptions{Size: fontSize, DPI: 72})
 }
 
-// draw centres a cell's character in area, and reports whether some font has
-// it. Marks are drawn over it if that font has them too.
+// draw centres a cell's character in area, with its marks, and reports whether some font has all of that.
 func (f fonts) draw(canvas draw.Image, area image.Rectangle, ink image.Image, cell screen.Span) bool {
-	runes := []rune(cell.Text)
-	face, base := f.find(runes[0], cell.Style)
-	if face == nil {
-		return unicode.IsSpace(runes[0])
+	runes := slices.DeleteFunc([]rune(norm.NFC.String(cell.Text)), isInvisible)
+	if len(runes) == 0 {
+		return true
 	}
-	advance, _ := face.GlyphAdvance(base)
+	face := f.find(runes, cell.Style)
+	isSequence := slices.ContainsFunc(runes[1:], func(r rune) bool { return !unicode.IsMark(r) }) // such as a flag
+	if face == nil || isSequence {
+		return false
+	}
+	advance, _ := face.GlyphAdvance(runes[0])
 	dot := fixed.P(area.Min.X+(area.Dx()-advance.Round())/2, area.Min.Y+baseline)
-	drawer := font.Drawer{Dst: canvas, Src: ink, Face: face, Dot: dot}
-	drawer.DrawString(string(base))
-	for _, mark := range runes[1:] {
-		if width, ok := face.GlyphAdvance(mark); ok && unicode.IsMark(mark) {
-			drawer.Dot.X = dot.X + advance - width
-			drawer.DrawString(string(mark))
-		}
+	drawer := font.Drawer{Dst: canvas, Src: ink, Face: face}
+	for _, r := range runes {
+		width, _ := face.GlyphAdvance(r)
+		drawer.Dot = fixed.Point26_6{X: dot.X + advance - width, Y: dot.Y}
+		drawer.DrawString(string(r))
 	}
 	return true
 }
 
-func (f fonts) find(r rune, style screen.Style) (font.Face, rune) {
+func isInvisible(r rune) bool {
+	return unicode.In(r, unicode.White_Space, unicode.Variation_Selector, unicode.Cf)
+}
+
+// find returns the first face that has all the runes, or nil.
+func (f fonts) find(runes []rune, style screen.Style) font.Face {
 	own := 0
 	if style.Has(screen.Bold) {
 		own++
@@ -87,14 +86,13 @@ func (f fonts) find(r rune, style screen.Style) (font.Face, rune) {
 		own += 2
 	}
 	for _, face := range append(fonts{f[own]}, f[ownFaces:]...) {
-		if _, ok := face.GlyphAdvance(r); ok {
-			return face, r
+		lacks := func(r rune) bool {
+			_, ok := face.GlyphAdvance(r)
+			return !ok
+		}
+		if !slices.ContainsFunc(runes, lacks) {
+			return face
 		}
 	}
-	for _, pair := range lookalikes {
-		if strings.ContainsRune(pair.missing, r) {
-			return f[own], pair.drawn
-		}
-	}
-	return nil, r
+	return nil
 }

@@ -4,6 +4,7 @@ package picture
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"image"
 
@@ -23,7 +24,7 @@ const (
 type Options struct {
 	// WholeGrid keeps the blank rows at the bottom.
 	WholeGrid bool
-	// Fonts are font files to try, in order, for what Go Mono lacks (PNG only).
+	// Fonts are font files to try, in order, for what the built-in ones lack (PNG only).
 	Fonts [][]byte
 	// Warn is told about characters that could not be drawn.
 	Warn func(message string)
@@ -68,10 +69,10 @@ func (e *Encoder) Finish(s screen.Screen) error {
 	}
 	bounds := image.Rect(0, 0, cols*cellWidth+2*margin, len(e.lines)*cellHeight+2*margin)
 	if e.format == "svg" {
-		writeSVG(e.w, e.lines, bounds, s.Title)
+		writeSVG(e.w, e.lines, bounds, s)
 		return nil
 	}
-	return writePNG(e.w, e.lines, bounds, e.opts)
+	return writePNG(e.w, e.lines, bounds, s.Theme, e.opts)
 }
 
 // box returns the pixels that a span covers.
@@ -80,16 +81,9 @@ func box(row int, span screen.Span) image.Rectangle {
 }
 
 // colors returns what a style's text and background look like.
-func colors(style screen.Style) (fg, bg screen.Color) {
-	if fg = style.FG; fg == 0 {
-		fg = screen.Foreground
-	}
-	if n, ok := fg.Index(); ok && n < 8 && style.Has(screen.Bold) { // as in xterm; dialog's frames rely on it
-		fg = screen.Palette(n + 8)
-	}
-	if bg = style.BG; bg == 0 {
-		bg = screen.Background
-	}
+func colors(style screen.Style, theme *screen.Theme) (fg, bg screen.Color) {
+	fg = cmp.Or(theme.Resolve(style.Ink()), theme.Foreground())
+	bg = cmp.Or(theme.Resolve(style.BG), theme.Background())
 	if style.Has(screen.Reverse) {
 		fg, bg = bg, fg
 	}
@@ -103,10 +97,10 @@ func colors(style screen.Style) (fg, bg screen.Color) {
 }
 
 // paintSpan fills a span's background, underline and strike.
-func paintSpan(row int, span screen.Span, fill func(image.Rectangle, screen.Color)) {
-	fg, bg := colors(span.Style)
+func paintSpan(row int, span screen.Span, theme *screen.Theme, fill func(image.Rectangle, screen.Color)) {
+	fg, bg := colors(span.Style, theme)
 	area := box(row, span)
-	if bg != screen.Background {
+	if bg != theme.Background() {
 		fill(area, bg)
 	}
 	rule := func(y int) { fill(image.Rect(area.Min.X, area.Min.Y+y, area.Max.X, area.Min.Y+y+2), fg) }

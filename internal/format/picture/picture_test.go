@@ -82,7 +82,7 @@ func TestPNG(t *testing.T) {
 }
 
 func TestBoldWhiteShowsOnWhite(t *testing.T) {
-	if fg, bg := colors(screen.Style{FG: screen.Palette(7), BG: screen.Palette(7), Attrs: screen.Bold}); fg != screen.Palette(15) || bg != screen.Palette(7) {
+	if fg, bg := colors(screen.Style{FG: screen.Palette(7), BG: screen.Palette(7), Attrs: screen.Bold}, nil); fg != screen.Palette(15) || bg != screen.Palette(7) {
 		t.Errorf("got %s on %s", fg.Hex(), bg.Hex())
 	}
 }
@@ -95,15 +95,27 @@ func TestEveryShapeHasInk(t *testing.T) {
 	}
 }
 
-func TestLookalikesAreInTheFont(t *testing.T) {
-	faces, err := loadFonts(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, pair := range lookalikes {
-		if _, ok := faces[0].GlyphAdvance(pair.drawn); !ok {
-			t.Errorf("Go Mono lacks %c", pair.drawn)
+func TestNoSymbolIsDrawnAsAnother(t *testing.T) {
+	seen := map[string]string{}
+	for symbol := range strings.FieldsSeq("◆ ◇ ♦ ▲ △ ✓ ✔ √ ✗ ✘ × ⚠ ☐ ☑ ☒ ◼ ◻ ■ □ ● ○ ◯ ◉ ◐ ◑ ◒ ◓ ⏺ ⏵ ⏴ ⏸ ⏹ ▶ ► ❯ > ➜ * ✢ ✳ ✶ ✻ ✽ ⎿ └ ⠋ ⠙ e e\u0301 q q\u0301") {
+		drawn, err := paint("png", symbol, Options{Warn: func(message string) { t.Error(message) }})
+		if other, ok := seen[string(drawn)]; ok || err != nil {
+			t.Errorf("%s is drawn as %s (%v)", symbol, other, err)
 		}
+		seen[string(drawn)] = symbol
+	}
+}
+
+func TestPicturesUseTheProgramsColours(t *testing.T) {
+	const input = "\x1b]4;1;#1234fe\a\x1b]11;#fdf6e3\a\x1b[31m█"
+	drawn, _ := paint("svg", input, Options{})
+	if !bytes.Contains(drawn, []byte("#1234fe")) || !bytes.Contains(drawn, []byte("#fdf6e3")) {
+		t.Errorf("got %s", drawn)
+	}
+	drawn, _ = paint("png", input, Options{})
+	bitmap, err := png.Decode(bytes.NewReader(drawn))
+	if err != nil || bitmap.At(0, 0) != uniform(screen.RGB(0xfd, 0xf6, 0xe3)).C || bitmap.At(margin, margin) != uniform(screen.RGB(0x12, 0x34, 0xfe)).C {
+		t.Errorf("the PNG has other colours (%v)", err)
 	}
 }
 

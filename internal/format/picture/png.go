@@ -17,7 +17,7 @@ import (
 // maxPixels keeps the bitmap within 256 MiB.
 const maxPixels = 64 << 20
 
-func writePNG(w io.Writer, lines []screen.Line, bounds image.Rectangle, opts Options) error {
+func writePNG(w io.Writer, lines []screen.Line, bounds image.Rectangle, theme *screen.Theme, opts Options) error {
 	if bounds.Dx()*bounds.Dy() > maxPixels {
 		return fmt.Errorf("%dx%d pixels are over the limit of 64 million for a PNG; use a smaller screen, or svg", bounds.Dx(), bounds.Dy())
 	}
@@ -27,16 +27,16 @@ func writePNG(w io.Writer, lines []screen.Line, bounds image.Rectangle, opts Opt
 	}
 	canvas := image.NewRGBA(bounds)
 	fill := func(r image.Rectangle, c screen.Color) { draw.Draw(canvas, r, uniform(c), image.Point{}, draw.Src) }
-	fill(bounds, screen.Background)
+	fill(bounds, theme.Background())
 	for row, line := range lines {
 		for span := range line.Spans() {
-			paintSpan(row, span, fill)
+			paintSpan(row, span, theme, fill)
 		}
 	}
 	cache, missing := shapes{}, map[string]bool{}
 	for row, line := range lines {
 		for cell := range line.Cells() {
-			fg, _ := colors(cell.Style)
+			fg, bg := colors(cell.Style, theme)
 			area := box(row, cell)
 			switch shape := cache.of(cell.Text); {
 			case cell.Text == " " || cell.Style.Has(screen.Hidden):
@@ -45,7 +45,6 @@ func writePNG(w io.Writer, lines []screen.Line, bounds image.Rectangle, opts Opt
 			case !fonts.draw(canvas, area, uniform(fg), cell):
 				missing[cell.Text] = true
 				outline := image.Rect(area.Min.X+2, area.Min.Y+4, area.Max.X-2, area.Min.Y+baseline+1)
-				_, bg := colors(cell.Style)
 				fill(outline, fg)
 				fill(outline.Inset(1), bg)
 			}

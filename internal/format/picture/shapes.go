@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -35,19 +36,19 @@ type shape struct{ *image.Alpha }
 // shapes caches them by the cell's text.
 type shapes map[string]*image.Alpha
 
-// of returns the shape of a box line, a block or a Braille pattern, or nil.
+// of returns the shape of a box line, a block, a Braille pattern or one of drawnSymbols, or nil.
 func (cache shapes) of(text string) *image.Alpha {
 	r, size := utf8.DecodeRuneInString(text)
-	if r == '⎿' {
-		r = '└'
-	}
-	if size != len(text) || (r < 0x2500 || r > 0x259f) && (r < 0x2800 || r > 0x28ff) {
+	isBox, isBraille, isSymbol := r >= 0x2500 && r <= 0x259f, r >= 0x2800 && r <= 0x28ff, strings.ContainsRune(drawnSymbols, r)
+	if size != len(text) || !isBox && !isBraille && !isSymbol {
 		return nil
 	}
 	if cache[text] == nil {
 		s := shape{image.NewAlpha(image.Rect(0, 0, cellWidth, cellHeight))}
 		switch {
-		case r >= 0x2800:
+		case isSymbol:
+			s.symbol(r)
+		case isBraille:
 			s.braille(r)
 		case r >= 0x2580:
 			s.block(r)

@@ -12,12 +12,13 @@ import (
 type svg struct {
 	w       *bufio.Writer
 	escaper *strings.Replacer
+	theme   *screen.Theme
 	shapes  shapes
 	defined map[*image.Alpha]int
 }
 
-func writeSVG(w *bufio.Writer, lines []screen.Line, bounds image.Rectangle, title string) {
-	s := svg{w: w, shapes: shapes{}, defined: map[*image.Alpha]int{}, escaper: strings.NewReplacer(
+func writeSVG(w *bufio.Writer, lines []screen.Line, bounds image.Rectangle, shown screen.Screen) {
+	s := svg{w: w, theme: shown.Theme, shapes: shapes{}, defined: map[*image.Alpha]int{}, escaper: strings.NewReplacer(
 		"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\ufffe", "\ufffd", "\uffff", "\ufffd")}
 	// The common monospaced fonts are 0.602 wide, so this size fills a cell
 	// even where textLength is not honoured.
@@ -26,13 +27,13 @@ func writeSVG(w *bufio.Writer, lines []screen.Line, bounds image.Rectangle, titl
 		`shape-rendering="crispEdges" text-rendering="geometricPrecision" xml:space="preserve">`+"\n"+
 		"<style>text{white-space:pre;font-variant-ligatures:none}</style>\n",
 		bounds.Dx()*2/3, bounds.Dy()*2/3, bounds.Dx(), bounds.Dy())
-	if title != "" {
-		fmt.Fprintf(w, "<title>%s</title>\n", s.escaper.Replace(title))
+	if shown.Title != "" {
+		fmt.Fprintf(w, "<title>%s</title>\n", s.escaper.Replace(shown.Title))
 	}
-	s.rect(bounds, screen.Background)
+	s.rect(bounds, s.theme.Background())
 	for row, line := range lines {
 		for span := range line.Spans() {
-			paintSpan(row, span, s.rect)
+			paintSpan(row, span, s.theme, s.rect)
 		}
 	}
 	for row, line := range lines {
@@ -67,7 +68,7 @@ func (s *svg) piece(row int, span screen.Span, shape *image.Alpha) {
 	if strings.Trim(span.Text, " ") == "" || span.Style.Has(screen.Hidden) {
 		return
 	}
-	fg, _ := colors(span.Style)
+	fg, _ := colors(span.Style, s.theme)
 	area, attrs := box(row, span), `fill="`+fg.Hex()+`"`
 	if shape != nil {
 		id := s.define(shape)
@@ -86,8 +87,7 @@ func (s *svg) piece(row int, span screen.Span, shape *image.Alpha) {
 	}
 	element := fmt.Sprintf(`<text x="%d" y="%d" textLength="%d" %s>%s</text>`,
 		area.Min.X, area.Min.Y+baseline, area.Dx(), attrs, s.escaper.Replace(span.Text))
-	// Other schemes, such as javascript:, would let screen text run as code.
-	if scheme, _, _ := strings.Cut(span.Style.Link, ":"); scheme == "http" || scheme == "https" || scheme == "mailto" {
+	if span.Style.WebLink() != "" {
 		element = `<a href="` + s.escaper.Replace(span.Style.Link) + `">` + element + "</a>"
 	}
 	s.w.WriteString(element + "\n")

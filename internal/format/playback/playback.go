@@ -1,9 +1,11 @@
 // Package playback recognises a stored capture (raw bytes, a snapshot, an
-// asciicast or a typescript) and plays it into a terminal of the right size.
+// asciicast, a ttyrec or a typescript) and plays it into a terminal of the right size.
+// It waits for no more input than it must, so the capture may be a live one.
 package playback
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -22,104 +24,156 @@ import (
 const headLength = 32 << 10
 
 // ErrNoClock refuses Options.At for input that has no times.
-var ErrNoClock = errors.New("--at needs an asciicast recording; other input has no times")
+var ErrNoClock = errors.New("--at needs an asciicast or a ttyrec recording; other input has no times")
 
 // Options say how to play.
 type Options struct {
 	// Terminal's Size overrides the input's own, in the dimensions that are not zero.
+	// Its OpenMargin counts only if neither gives a width.
 	Terminal term.Options
-	// At, if set, is the moment of an asciicast at which to stop.
+	// At, if set, is the moment of a recording at which to stop.
 	At *time.Duration
 	// Warn receives what was odd about the input, but could be coped with.
 	Warn func(message string)
+	// Started, if set, receives the terminal before anything is played on it.
+	Started func(*term.Terminal)
 }
 
-type player struct {
-	Options
-	term *term.Terminal
+// A Player plays captures one after the other, on one terminal that it renews for each.
+// The zero value is ready to use.
+type Player struct {
+	opts    Options
+	term    *term.Terminal
+	started bool
+	ownSize screen.Size // what the input gives
+	raw     bufio.Reader
+	text    *bufio.Reader
 }
+
+// Play is Player.Play for a single capture.
+func Play(r io.Reader, opts Options) (*term.Terminal, error) { return new(Player).Play(r, opts) }
 
 // Play reads r to its end. If that fails part-way, it returns the terminal as
 // it was by then, with the error. The terminal is nil if nothing could be played.
-func Play(r io.Reader, opts Options) (*term.Terminal, error) {
-	p, repair := player{Options: opts}, new(textenc.Repair)
-	in := bufio.NewReaderSize(transform.NewReader(r, repair), headLength)
-	err := p.play(in)
-	if repair.Strays > 0 {
-		p.Warn(fmt.Sprintf("not valid UTF-8: read %d stray byte(s) as Latin-1 (Windows-1252); for another encoding use iconv", repair.Strays))
+func (p *Player) Play(r io.Reader, opts Options) (*term.Terminal, error) {
+	if p.term == nil {
+		p.term, p.text = new(term.Terminal), bufio.NewReaderSize(nil, headLength)
 	}
-	if repair.Cut || p.term != nil && p.At == nil && p.term.Pending() {
-		p.Warn("the input ends inside an escape sequence or a character, which is dropped")
+	p.opts, p.started = opts, false
+	p.raw.Reset(r)
+	repair := new(textenc.Repair)
+	err := p.play(repair)
+	if !p.started {
+		return nil, err
 	}
-	if p.term != nil && p.term.Staircase() {
-		p.Warn("the line ends are mixed, so some lines are indented as on a terminal; for a log, use --newline lf")
+	p.term.ReleaseLines()
+	for _, message := range p.warnings(repair) {
+		opts.Warn(message)
 	}
 	return p.term, err
 }
 
-func (p *player) play(in *bufio.Reader) error {
-	head, err := in.Peek(headLength)
-	if len(head) == 0 && !errors.Is(err, io.EOF) {
+func (p *Player) play(repair *textenc.Repair) error {
+	if _, err := p.raw.Peek(1); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if header, ok := asciicast.ParseHeader(head); ok {
-		return p.playCast(in, header)
+	if IsTtyrec(&p.raw) {
+		return p.playTtyrec(transform.NewReader(&ttyrec{in: &p.raw, until: p.opts.At}, repair))
 	}
-	if p.At != nil {
+	p.text.Reset(transform.NewReader(textenc.Decode(&p.raw), repair))
+	if asciicast.Detect(p.text) {
+		return p.playCast(p.text)
+	}
+	if p.opts.At != nil {
 		return ErrNoClock
 	}
-	source := io.Reader(in)
-	size, isSnapshot := snapshotSize(head)
-	if isSnapshot { // and later snapshots may have another size
-		p.Terminal.SizeRequested = func(size screen.Size) { _ = p.resize(size) } // as xterm ignores a bad one
-	} else if length, scriptSize := typescriptHeader(head); length > 0 {
-		_, _ = in.Discard(length) // it has been peeked at
-		size, source = scriptSize, withoutFooter(in)
+	if header, ok := readTypescriptHeader(p.text); ok {
+		return p.playTypescript(p.text, header)
+	}
+	return p.playOutput(p.text)
+}
+
+// playOutput plays raw output, or snapshots.
+func (p *Player) playOutput(in *bufio.Reader) error {
+	size, isSnapshot := snapshotSize(in)
+	if isSnapshot { // and each later snapshot has its own size and colours
+		p.opts.Terminal.SizeRequested = func(size screen.Size) {
+			_ = p.resize(size) // as xterm ignores a bad one
+			p.term.ResetColors()
+		}
 	}
 	if err := p.resize(size); err != nil {
 		return err
 	}
-	_, err = io.Copy(p.term, source)
+	_, err := io.Copy(p.term, in)
 	return err
 }
 
-func snapshotSize(head []byte) (size screen.Size, ok bool) {
-	if len(head) == 0 || head[0] != '\x1b' {
+func snapshotSize(in *bufio.Reader) (size screen.Size, ok bool) {
+	const longest = 32
+	if !textenc.HasPrefix(in, "\x1b[8;") {
 		return size, false
 	}
-	if _, err := fmt.Sscanf(string(head[:min(len(head), 32)]), "\x1b[8;%d;%dt", &size.Rows, &size.Cols); err != nil {
+	ahead := textenc.Lookahead{In: in}
+	head := ahead.Until(func(head []byte) bool { return len(head) >= longest || bytes.ContainsAny(head, "t\n") })
+	if _, err := fmt.Sscanf(string(head[:min(len(head), longest)]), "\x1b[8;%d;%dt", &size.Rows, &size.Cols); err != nil {
 		return screen.Size{}, false
 	}
 	return size, true
 }
 
-// resize takes a size from the input, and makes the terminal if there is none yet.
-func (p *player) resize(size screen.Size) error {
-	opts := p.Terminal
+// resize takes a size from the input, and starts the terminal if that is still to do.
+func (p *Player) resize(size screen.Size) error {
+	opts := p.opts.Terminal
+	opts.OpenMargin = opts.OpenMargin && opts.Size.Cols == 0 && size.Cols == 0
 	opts.Size.Rows = cmp.Or(opts.Size.Rows, size.Rows, screen.DefaultRows)
 	opts.Size.Cols = cmp.Or(opts.Size.Cols, size.Cols, screen.DefaultCols)
 	if err := opts.Size.Check(); err != nil {
 		return fmt.Errorf("the size that the input gives is refused: %w", err)
 	}
-	if p.term == nil {
-		p.term = term.New(opts)
+	p.ownSize = size
+	if p.started {
+		p.term.Resize(opts.Size)
+		return nil
 	}
-	p.term.Resize(opts.Size)
+	p.term.Renew(opts)
+	p.started = true
+	if p.opts.Started != nil {
+		p.opts.Started(p.term)
+	}
 	return nil
 }
 
-func (p *player) playCast(in io.Reader, header asciicast.Header) error {
-	if p.Terminal.Newline == term.NewlineAuto {
-		p.Terminal.Newline = term.NewlineTTY
+// expectTerminal is for a format that only a terminal's output is stored in.
+func (p *Player) expectTerminal() {
+	if p.opts.Terminal.Newline == term.NewlineAuto {
+		p.opts.Terminal.Newline = term.NewlineTTY
 	}
-	events, err := asciicast.NewReader(in, header)
-	if err == nil {
-		err = p.resize(header.Size)
+}
+
+func (p *Player) playTtyrec(output io.Reader) error {
+	p.expectTerminal()
+	p.text.Reset(output)
+	return p.playOutput(p.text)
+}
+
+func (p *Player) playCast(in io.Reader) error {
+	p.expectTerminal()
+	events, err := asciicast.NewReader(in)
+	if err != nil {
+		return err
 	}
+	if events.ThemeErr != nil {
+		p.opts.Warn(fmt.Sprintf("the recording's theme is not used: %v", events.ThemeErr))
+	}
+	p.opts.Terminal.Theme = events.Theme
+	err = p.resize(events.Size)
 	for err == nil {
 		var event asciicast.Event
-		switch event, err = events.Next(); {
-		case errors.Is(err, io.EOF), err == nil && p.At != nil && event.Time > *p.At:
+		event, err = events.Next()
+		isLate := err == nil && p.opts.At != nil && event.Time > *p.opts.At
+		switch {
+		case errors.Is(err, io.EOF), isLate:
 			return nil
 		case err != nil:
 		case event.Resize != nil:

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
@@ -21,7 +20,7 @@ import (
 func outcome(in io.Reader, opts Options) string {
 	complaints := ""
 	opts.Terminal.Newline, opts.Warn = term.NewlineAuto, func(message string) { complaints += "warning: " + message }
-	terminal, err := Play(textenc.Decode(in), opts)
+	terminal, err := Play(in, opts)
 	if err != nil {
 		complaints += "error: " + err.Error()
 	}
@@ -62,6 +61,8 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 		},
 		{"a typescript with an odd header", "Script started on x [COMMAND=\"a\nhi\r\n\nScript done on x [A=\"0\"]\n", Options{}, "40x120 hi\n"},
 		{"a typescript from macOS", "Script started on Thu Jan  1 10:00:00 2026\nhi\r\n\nScript done on Thu Jan  1 10:00:01 2026\n", Options{}, "40x120 hi\n"},
+		{"a title that never ends", "a\x1b]0;t\nb\n", Options{}, "40x120 a\nb\nwarning: 1 control string(s) never ended..."},
+		{"text outside the screen", "\x1b[8;2;4t\x1b[1;9Hx", Options{}, "2x4    x\nwarning: text is drawn outside the screen of 2 by 4; ..."},
 		{"a snapshot", "\x1b[8;2;4tabcde", Options{}, "2x4 abcd\ne\n"},
 		{"a snapshot with a size of ours", "\x1b[8;2;4tabcde", Options{Terminal: term.Options{Size: screen.Size{Cols: 9}}}, "2x9 abcde\n"},
 		{"a snapshot that is too large", "\x1b[8;2;4000t", Options{}, "error: the size that the input gives is refused: cols..."},

@@ -7,75 +7,178 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"sync"
 
+	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxFooter is longer than all that script(1) ends a typescript with.
-const maxFooter = 256
-
-// typescriptHeader returns the length of the lines that script(1) starts with,
-// or 0, and the size if they give one.
-func typescriptHeader(head []byte) (length int, size screen.Size) {
-	if !bytes.HasPrefix(head, []byte("Script started on ")) {
-		return 0, size
-	}
-	length = bytes.IndexByte(head, '\n') + 1
-	if bytes.Contains(head[:length], []byte(`[COMMAND="`)) { // which may have several lines
-		if end := regexp.MustCompile(`(?: LINES="-?\d+"|terminal>)\](?:\r?\n|\r)`).FindIndex(head); end != nil {
-			length = end[1]
-		}
-	} else if command := bsdCommandLine(head[length:]); command > 0 {
-		return length + command, size
-	}
-	if at := bytes.LastIndex(head[:length], []byte(` COLUMNS="`)); at >= 0 {
-		_, _ = fmt.Sscanf(string(head[at:length]), ` COLUMNS="%d" LINES="%d"`, &size.Cols, &size.Rows) // zero is unknown
-	}
-	return length, screen.Size{Rows: max(size.Rows, 0), Cols: max(size.Cols, 0)}
-}
-
-// bsdCommandLine returns the length of the line in which BSD's script names its
-// command, or 0. Output that looks the same ends in CR LF, having passed through the terminal.
-func bsdCommandLine(rest []byte) int {
-	line := rest[:bytes.IndexByte(rest, '\n')+1]
-	if !bytes.HasPrefix(line, []byte("Command: ")) || bytes.HasSuffix(line, []byte("\r\n")) {
-		return 0
-	}
-	return len(line)
-}
-
-// footerStart returns where the footer starts in the end of a typescript, or the
-// length if it has none. BSD's script may put the command's status first:
+// script(1) puts lines of its own around each session. util-linux translates
+// their words, but not the form of the date or of what is in brackets:
 //
+//	Script started on 2026-01-01 10:00:00+00:00 [TERM="xterm" COLUMNS="80" LINES="24"]
+//	Script done on 2026-01-01 10:00:01+00:00 [COMMAND_EXIT_CODE="0"]
+//
+// BSD's are in English, and it may add a line after the first and before the last:
+//
+//	Command: make
 //	Command exit status: 0
-//	Script done on Thu Jan  1 10:00:01 2026
-func footerStart(tail []byte) int {
-	done := bytes.LastIndex(tail, []byte("\nScript done on "))
-	if done < 0 {
-		return len(tail)
-	}
-	if status := regexp.MustCompile(`\nCommand exit status: \d+\z`).FindIndex(tail[:done]); status != nil {
-		return status[0]
-	}
-	return done
+const (
+	englishHeader = "Script started on "
+	englishFooter = "Script done on "
+	datedPattern  = `\A([^\x00-\x1f\d\[]{1,80})\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:?\d\d[^\x00-\x1f\[]{1,60}\[`
+)
+
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// withoutFooter leaves out the lines that script(1) ends with.
-func withoutFooter(in *bufio.Reader) io.Reader { return footerless{in} }
+var (
+	datedHeader = lazyRegexp(datedPattern + `(?:(?:COMMAND|TERM|TTY|COLUMNS)="|<[^<>\n]{12,}>\]\r?\n)`)
+	datedFooter = lazyRegexp(datedPattern + `(?:[^"\n]+="\d+"|<[^\n]*>)\]\r?\n?\z`)
+	headerEnd   = lazyRegexp(`(?: LINES="-?\d+"| <[^<>\n]*>)\](?:\r?\n|\r)`)
+	exitStatus  = lazyRegexp(`\ACommand exit status: \d+\r?\n\z`)
+)
 
-type footerless struct{ in *bufio.Reader }
+// A typescriptHeader is what a session starts with.
+type typescriptHeader struct {
+	words string // before the date
+	size  screen.Size
+	// crlf means that the file has been converted. Otherwise only the session's
+	// output ends in CR LF, having passed through the terminal.
+	crlf bool
+}
 
-func (f footerless) Read(buf []byte) (int, error) {
-	ahead, err := f.in.Peek(2 * maxFooter)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return f.in.Read(buf)
+// readTypescriptHeader consumes a header, if the input starts with one.
+func readTypescriptHeader(in *bufio.Reader) (header typescriptHeader, ok bool) {
+	ahead := textenc.Lookahead{In: in}
+	head := ahead.Lines(1)
+	line := firstLine(head)
+	header.words = headerWords(line)
+	if header.words == "" {
+		return header, false
 	}
-	safe := f.in.Buffered() - maxFooter
-	if err != nil {
-		safe = footerStart(ahead)
+	if bytes.Contains(line, []byte(`[COMMAND="`)) { // which may have several lines
+		head = ahead.Until(headerEnd().Match)
+		line = firstLine(head)
+		if end := headerEnd().FindIndex(head); end != nil {
+			line = head[:end[1]]
+		}
 	}
-	if safe == 0 {
-		return 0, io.EOF
+	if at := bytes.LastIndex(line, []byte(`COLUMNS="`)); at >= 0 {
+		var rows, cols int
+		_, _ = fmt.Sscanf(string(line[at:]), `COLUMNS="%d" LINES="%d"`, &cols, &rows) // zero is unknown
+		header.size = screen.Size{Rows: max(rows, 0), Cols: max(cols, 0)}
 	}
-	return f.in.Read(buf[:min(len(buf), safe)])
+	header.crlf = bytes.HasSuffix(line, []byte("\r\n"))
+	isBSD := !bytes.Contains(line, []byte("["))
+	_, _ = in.Discard(len(line)) // it has been peeked at
+	if isBSD && textenc.HasPrefix(in, "Command: ") {
+		if line := firstLine(ahead.Lines(1)); header.owns(line) {
+			_, _ = in.Discard(len(line))
+		}
+	}
+	return header, true
+}
+
+func firstLine(text []byte) []byte { return text[:bytes.IndexByte(text, '\n')+1] }
+
+// headerWords returns the words before the date, or "" if the line is no header.
+func headerWords(line []byte) string {
+	if bytes.HasPrefix(line, []byte(englishHeader)) {
+		return englishHeader
+	}
+	if !bytes.Contains(line, []byte(`="`)) && !bytes.Contains(line, []byte("[<")) {
+		return "" // without compiling a pattern
+	}
+	if match := datedHeader().FindSubmatch(line); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// owns reports whether a line ends as script's own do.
+func (h typescriptHeader) owns(line []byte) bool {
+	return h.crlf || !bytes.HasSuffix(line, []byte("\r\n"))
+}
+
+func (h typescriptHeader) isFooter(line []byte) bool {
+	if !h.owns(line) {
+		return false
+	}
+	isBSD := bytes.HasPrefix(line, []byte("Command exit")) && exitStatus().Match(line)
+	isTranslated := bytes.HasSuffix(bytes.TrimSpace(line), []byte("]")) && datedFooter().Match(line)
+	return bytes.HasPrefix(line, []byte(englishFooter)) || isBSD || isTranslated
+}
+
+// nextHeader returns where another session's header starts in a line, or -1.
+// It is in mid-line if the session before was killed.
+func (h typescriptHeader) nextHeader(line []byte) int {
+	if !h.owns(line) || !bytes.HasSuffix(line, []byte("\n")) {
+		return -1
+	}
+	at := max(bytes.Index(line, []byte(h.words)), 0)
+	if headerWords(line[at:]) == "" {
+		return -1
+	}
+	return at
+}
+
+// playTypescript plays each session, as script -a appends them, below the one before.
+func (p *Player) playTypescript(in *bufio.Reader, header typescriptHeader) error {
+	for {
+		if err := p.resize(header.size); err != nil {
+			return err
+		}
+		if err := p.playSession(in, header); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		header, _ = readTypescriptHeader(in) // playSession has stopped at one
+		p.term.Write([]byte("\x1b[m"))
+		if p.term.Screen().Alternate {
+			p.term.Write([]byte("\x1b[?1049l"))
+		}
+		if p.term.Screen().Cursor.Col > 0 {
+			p.term.Write([]byte("\r\n"))
+		}
+	}
+}
+
+// playSession plays the output up to the next header, or else returns io.EOF.
+func (p *Player) playSession(in *bufio.Reader, header typescriptHeader) error {
+	ahead := textenc.Lookahead{In: in}
+	heldLF := false // a footer starts with an LF of its own
+	for {
+		if _, err := in.Peek(1); err != nil {
+			if heldLF {
+				p.term.Write([]byte("\n"))
+			}
+			return err
+		}
+		line := ahead.Until(func(head []byte) bool { return bytes.IndexByte(head, '\n') >= 0 })
+		if whole := firstLine(line); len(whole) > 0 {
+			line = whole
+		}
+		output, next := line, header.nextHeader(line)
+		switch {
+		case next >= 0:
+			line, output = line[:next], line[:next]
+		case header.isFooter(line):
+			output, heldLF = nil, false
+		}
+		if heldLF {
+			p.term.Write([]byte("\n"))
+		}
+		heldLF = bytes.HasSuffix(output, []byte("\n")) && !bytes.HasSuffix(output, []byte("\r\n"))
+		if heldLF {
+			output = output[:len(output)-1]
+		}
+		p.term.Write(output)
+		_, _ = in.Discard(len(line)) // it has been peeked at
+		if next >= 0 {
+			return nil
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"encoding/base64"
 	"strconv"
 
@@ -11,20 +10,17 @@ import (
 // An ansiEncoder writes text with SGR. A wrapped row gets no newline, so it
 // wraps again on a terminal of the same width.
 type ansiEncoder struct {
-	w         *bufio.Writer
+	ends      lineEnds
 	clipboard bool
-	newlines  int
-	started   bool
 }
 
 func (e *ansiEncoder) Line(line screen.Line) {
 	if line.Text != "" {
-		repeat(e.w, "\n", &e.newlines)
-		e.w.Write(appendStyled(e.w.AvailableBuffer(), line, false))
-		e.started = true
+		w := e.ends.beforeText()
+		w.Write(appendStyled(w.AvailableBuffer(), line, false))
 	}
 	if !line.Wrapped {
-		e.newlines++
+		e.ends.endLine()
 	}
 }
 
@@ -33,11 +29,9 @@ func (e *ansiEncoder) Finish(s screen.Screen) error {
 		e.Line(line)
 	}
 	if e.clipboard {
-		e.w.Write(appendClipboard(nil, s.Clipboard))
+		e.ends.w.Write(appendClipboard(nil, s.Clipboard))
 	}
-	if e.started {
-		e.w.WriteByte('\n')
-	}
+	e.ends.close()
 	return nil
 }
 

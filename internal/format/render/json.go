@@ -57,6 +57,27 @@ func (c jsonColor) MarshalJSON() ([]byte, error) {
 	return []byte(`"` + screen.Color(c).Hex() + `"`), nil
 }
 
+// A jsonTheme has the colours that have been set.
+type jsonTheme struct {
+	FG      jsonColor         `json:"fg,omitempty"`
+	BG      jsonColor         `json:"bg,omitempty"`
+	Cursor  jsonColor         `json:"cursor,omitempty"`
+	Palette map[int]jsonColor `json:"palette,omitempty"`
+}
+
+func themeOf(theme *screen.Theme) *jsonTheme {
+	if theme == nil {
+		return nil
+	}
+	palette := map[int]jsonColor{}
+	for n, color := range theme.Palette {
+		if color != 0 {
+			palette[n] = jsonColor(color)
+		}
+	}
+	return &jsonTheme{jsonColor(theme.FG), jsonColor(theme.BG), jsonColor(theme.Cursor), palette}
+}
+
 func (e *jsonEncoder) Line(line screen.Line) {
 	for span := range line.Spans() {
 		s := span.Style
@@ -101,7 +122,8 @@ func (e *jsonEncoder) Finish(s screen.Screen) error {
 		Alternate  bool          `json:"alt_screen"`
 		Scrollback int           `json:"scrollback"`
 		Status     screen.Status `json:"status"`
-	}{s.Size, s.Cursor, s.Title, s.Alternate, above, s.Status})
+		Colors     *jsonTheme    `json:"colors,omitempty"`
+	}{s.Size, s.Cursor, s.Title, s.Alternate, above, s.Status, themeOf(s.Theme)})
 	if err == nil {
 		fmt.Fprintf(e.w, "],%s\n", rest[1:])
 	}

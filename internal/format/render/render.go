@@ -1,4 +1,4 @@
-// Package render writes screens: as text, ANSI, JSON, pictures and snapshots.
+// Package render writes screens: as text, ANSI, JSON, HTML, pictures and snapshots.
 package render
 
 import (
@@ -20,25 +20,33 @@ type Encoder interface {
 
 // Options choose a format and its details.
 type Options struct {
-	Format string // text, ansi, json, svg or png
+	Format string // text, ansi, json, html, svg or png
 	// Join joins the rows of a wrapped line. The ansi format always does.
 	Join bool
 	// Clipboard makes the ansi format repeat what the program last copied.
 	Clipboard bool
-	Picture   picture.Options
+	// Crop, if set, is the only part to write.
+	Crop    *Crop
+	Picture picture.Options
 }
 
 // New returns the encoder for a format.
 func New(w *bufio.Writer, opts Options) Encoder {
+	if crop := opts.Crop; crop != nil {
+		opts.Crop = nil
+		return &cropper{next: New(w, opts), crop: *crop}
+	}
 	switch opts.Format {
 	case "ansi":
-		return &ansiEncoder{w: w, clipboard: opts.Clipboard}
+		return &ansiEncoder{ends: lineEnds{w: w, lazy: opts.Clipboard}, clipboard: opts.Clipboard}
 	case "json":
 		return &jsonEncoder{w: w, join: opts.Join}
+	case "html":
+		return &htmlEncoder{ends: lineEnds{w: w}, join: opts.Join}
 	case "svg", "png":
 		return picture.NewEncoder(w, opts.Format, opts.Picture)
 	}
-	return &textEncoder{w: w, join: opts.Join}
+	return &textEncoder{ends: lineEnds{w: w}, join: opts.Join}
 }
 
 // Document returns a screen in one format. The lines above it are left out if it is the alternate one.

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
@@ -9,24 +8,23 @@ import (
 
 // A textEncoder counts white space, and writes it only when text follows.
 type textEncoder struct {
-	w                *bufio.Writer
-	join             bool
-	newlines, spaces int
-	started          bool
+	ends   lineEnds
+	join   bool
+	spaces int
 }
 
 func (e *textEncoder) Line(line screen.Line) {
 	text := line.Trimmed()
 	if text != "" {
-		repeat(e.w, "\n", &e.newlines)
-		repeat(e.w, " ", &e.spaces)
-		e.w.WriteString(text)
-		e.started = true
+		w := e.ends.beforeText()
+		repeat(w, " ", &e.spaces)
+		w.WriteString(text)
 	}
 	if e.join && line.Wrapped {
 		e.spaces += len(line.Text) - len(text)
 	} else {
-		e.newlines, e.spaces = e.newlines+1, 0
+		e.ends.endLine()
+		e.spaces = 0
 	}
 }
 
@@ -34,9 +32,7 @@ func (e *textEncoder) Finish(s screen.Screen) error {
 	for _, line := range s.Lines {
 		e.Line(line)
 	}
-	if e.started {
-		e.w.WriteByte('\n')
-	}
+	e.ends.close()
 	return nil
 }
 

@@ -1,6 +1,10 @@
 package screen
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // A Color is the default colour (zero), a palette entry, or an RGB value.
 type Color uint32
@@ -82,3 +86,21 @@ type Style struct {
 
 // Has reports whether the style has any of attrs.
 func (s Style) Has(attrs Attrs) bool { return s.Attrs&attrs != 0 }
+
+// Ink returns FG, or its bright twin if the text is bold. xterm does that, and dialog's frames rely on it.
+func (s Style) Ink() Color {
+	if n, ok := s.FG.Index(); ok && n < 8 && s.Has(Bold) {
+		return Palette(n + 8)
+	}
+	return s.FG
+}
+
+// WebLink returns the link if it is safe in a page. Other schemes, such as
+// javascript:, would let screen text run as code.
+func (s Style) WebLink() string {
+	scheme, _, found := strings.Cut(s.Link, ":")
+	if found && slices.Contains([]string{"http", "https", "mailto"}, strings.ToLower(scheme)) {
+		return s.Link
+	}
+	return ""
+}

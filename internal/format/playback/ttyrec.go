@@ -1,0 +1,87 @@
+package playback
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"terminal-capture/internal/format/textenc"
+)
+
+// A ttyrec is a series of frames. Each has three little-endian 32-bit numbers,
+// for seconds, microseconds and length, and then that many bytes of output.
+const (
+	frameHeaderLength = 12
+	maxFrame          = 16 << 20
+)
+
+func parseFrameHeader(header []byte) (at time.Time, length int, ok bool) {
+	number := func(i int) int64 { return int64(binary.LittleEndian.Uint32(header[4*i:])) }
+	seconds, micros, size := number(0), number(1), number(2)
+	return time.Unix(seconds, micros*1000), int(size), micros < 1e6 && size < maxFrame
+}
+
+// IsTtyrec reports whether the input starts with a frame. The format has no
+// signature, but the header of a frame has NUL bytes where text has none.
+func IsTtyrec(in *bufio.Reader) bool {
+	ahead := textenc.Lookahead{In: in}
+	head := ahead.Until(func(head []byte) bool { return len(head) >= frameHeaderLength || bytes.ContainsAny(head, "\n\x00") }) // a live input may stop there
+	if len(head) < frameHeaderLength {
+		return false
+	}
+	_, length, ok := parseFrameHeader(head)
+	hasMark := bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
+	isUTF16 := hasMark && head[10] != 0
+	return ok && length > 0 && !isUTF16
+}
+
+// ttyrec reads the output in the frames.
+type ttyrec struct {
+	in    io.Reader
+	until *time.Duration // since the first frame
+	start time.Time
+	frame int // its number, from 1
+	left  int // of its output
+}
+
+func (t *ttyrec) Read(buf []byte) (int, error) {
+	for t.left == 0 {
+		if err := t.nextFrame(); err != nil {
+			return 0, err
+		}
+	}
+	n, err := t.in.Read(buf[:min(len(buf), t.left)])
+	t.left -= n
+	if errors.Is(err, io.EOF) && t.left > 0 {
+		err = t.cutShort()
+	}
+	return n, err
+}
+
+func (t *ttyrec) nextFrame() error {
+	var header [frameHeaderLength]byte
+	t.frame++
+	if _, err := io.ReadFull(t.in, header[:]); errors.Is(err, io.ErrUnexpectedEOF) {
+		return t.cutShort()
+	} else if err != nil {
+		return err
+	}
+	at, length, ok := parseFrameHeader(header[:])
+	if t.frame == 1 {
+		t.start = at
+	}
+	switch {
+	case !ok:
+		return fmt.Errorf("ttyrec frame %d has no valid header; was the file copied as text?", t.frame)
+	case t.until != nil && at.Sub(t.start) > *t.until:
+		return io.EOF
+	}
+	t.left = length
+	return nil
+}
+
+func (t *ttyrec) cutShort() error { return fmt.Errorf("ttyrec frame %d is cut short", t.frame) }

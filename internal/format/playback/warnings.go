@@ -1,0 +1,44 @@
+package playback
+
+import (
+	"fmt"
+
+	"terminal-capture/internal/format/textenc"
+	"terminal-capture/internal/vt/screen"
+)
+
+// warnings lists the ways in which the screen may not be what the writer meant.
+func (p *Player) warnings(repair *textenc.Repair) (messages []string) {
+	if repair.Strays > 0 {
+		messages = append(messages, fmt.Sprintf(
+			"not valid UTF-8: read %d stray byte(s) as Latin-1 (Windows-1252); for another encoding use iconv", repair.Strays))
+	}
+	if p.opts.At == nil && (repair.Cut || p.term.Pending()) {
+		messages = append(messages, "the input ends inside an escape sequence or a character, which is dropped")
+	}
+	if p.term.Staircase() {
+		messages = append(messages, "the line ends are mixed, so some lines are indented as on a terminal; for a log, use --newline lf")
+	}
+	messages = append(messages, p.term.Faults().Warnings()...)
+	return append(messages, p.sizeWarnings()...)
+}
+
+// sizeWarnings leaves out the signs in redraws if the size is the input's own, as a terminal then showed the same.
+func (p *Player) sizeWarnings() (messages []string) {
+	misfit, size := p.term.Misfit(), p.term.Size()
+	if needed := misfit.Needed; needed != (screen.Size{}) {
+		messages = append(messages, fmt.Sprintf(
+			"text is drawn outside the screen of %d by %d; give the size that it was made for, at least --rows %d --cols %d",
+			size.Rows, size.Cols, needed.Rows, needed.Cols))
+	}
+	if misfit.Narrow && size.Cols != p.ownSize.Cols {
+		messages = append(messages, fmt.Sprintf(
+			"lines wider than %d columns are redrawn, so old frames remain; give the width with --cols, or use --join --newline lf",
+			size.Cols))
+	}
+	if misfit.Short && size.Rows != p.ownSize.Rows {
+		messages = append(messages, fmt.Sprintf(
+			"a block taller than %d rows is redrawn, so old frames remain; give the height with --rows", size.Rows))
+	}
+	return messages
+}
