@@ -23,13 +23,24 @@ const examples = `
   prefixdelta before.txt after.txt
 `
 
-const gapWarning = "a text has no line in common with the one before, so lines may be missing; raise ptycap --scrollback or lower --interval"
+var warnings = map[delta.Doubt]string{
+	delta.Gap:       "a text has too little in common with the one before, so lines may be missing; " + delta.Advice,
+	delta.Ambiguous: "the lines that two texts have in common repeat, so some may be missing; " + delta.Advice,
+	delta.Repeated:  "a text changed above its end, so lines are repeated, or others missing; for a program that redraws, use `ptycap -- CMD | vtrender --follow`",
+}
+
+var fileWarnings = map[delta.Doubt]string{
+	delta.Gap:       "the files have too little in common, so lines may be missing between them",
+	delta.Ambiguous: "the lines that the files have in common repeat, so some may be missing between them",
+	delta.Repeated:  "the files differ above their ends, so lines that both have are repeated",
+}
 
 func main() {
 	os.Exit(cli.Main(cli.Tool{Name: "prefixdelta", Summary: "Write what each of a series of texts adds.", Examples: examples}, &options{}))
 }
 
 func (o *options) Run(env *cli.Env) error {
+	cli.LimitHeap()
 	switch len(o.Files) {
 	case 0, 1:
 		return env.EachInput(o.Files, func(in cli.Input) error { return o.follow(env, in) })
@@ -41,7 +52,7 @@ func (o *options) Run(env *cli.Env) error {
 
 func (o *options) follow(env *cli.Env, in io.Reader) error {
 	var stream delta.Stream
-	prev, warned := "", false
+	prev, warned := "", map[delta.Doubt]bool{delta.None: true}
 	err := cli.EachRecord(textenc.Decode(in), func(record []byte) error {
 		text := string(record)
 		if o.Strict {
@@ -49,10 +60,10 @@ func (o *options) follow(env *cli.Env, in io.Reader) error {
 			prev = text
 			return o.write(env, added)
 		}
-		added, gap := stream.Next(text)
-		if gap && !warned {
-			env.Warn(gapWarning)
-			warned = true
+		added, doubt := stream.Next(text)
+		if !warned[doubt] {
+			env.Warn(warnings[doubt])
+			warned[doubt] = true
 		}
 		return o.write(env, added)
 	})
@@ -79,9 +90,9 @@ func (o *options) compare(env *cli.Env) error {
 	if o.Strict {
 		return o.write(env, delta.After(texts[0], texts[1]))
 	}
-	added, gap := delta.Between(texts[0], texts[1])
-	if gap {
-		env.Warn("the files have no line in common, so lines may be missing between them")
+	added, doubt := delta.Between(texts[0], texts[1])
+	if doubt != delta.None {
+		env.Warn(fileWarnings[doubt])
 	}
 	return o.write(env, added)
 }

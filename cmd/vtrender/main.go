@@ -3,18 +3,18 @@ package main
 
 import (
 	"bufio"
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/cli"
+	"terminal-capture/internal/document"
 	"terminal-capture/internal/format/picture"
 	"terminal-capture/internal/format/playback"
 	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
@@ -24,13 +24,15 @@ type options struct {
 	Cols       *int           `placeholder:"N" help:"Screen width. Default: the input's own, else 120."`
 	Null       bool           `short:"z" help:"Read NUL-ended snapshots, and write a NUL-ended record for each."`
 	Screen     bool           `help:"Print the visible grid alone, without scrollback."`
-	Join       bool           `help:"Join the rows of a soft-wrapped line."`
-	Format     string         `enum:"text,ansi,json,svg,png" default:"text" help:"One of ${enum}."`
+	Join       bool           `help:"Join the rows of a soft-wrapped line. A log is given no margin."`
+	Follow     bool           `help:"Write each line as soon as it is finished."`
+	Crop       *render.Crop   `placeholder:"ROW,COL,ROWS,COLS" help:"Print only this part, in cells from 0."`
+	Format     string         `enum:"text,ansi,json,html,svg,png" default:"text" help:"One of ${enum}."`
 	Newline    string         `enum:"auto,tty,lf" default:"auto" help:"A bare LF only moves down (tty), also returns (lf), or is guessed (auto)."`
-	At         *time.Duration `placeholder:"D" help:"Show this moment of an asciicast recording."`
+	At         *time.Duration `placeholder:"D" help:"Show this moment of an asciicast or a ttyrec."`
 	Scrollback int            `default:"10000" help:"Lines to hold above the screen. Older ones are written out."`
 	Clipboard  bool           `help:"With ansi, repeat what the program last copied (OSC 52)."`
-	Font       []string       `placeholder:"FILE" sep:"none" help:"With png, a font for the characters that Go Mono lacks."`
+	Font       []string       `placeholder:"FILE" sep:"none" help:"With png, a font for the characters that the built-in ones lack."`
 	Files      []string       `arg:"" optional:"" name:"file" help:"Files to render, each on its own screen. Default: stdin."`
 
 	size  screen.Size // zero where the input decides
@@ -40,6 +42,7 @@ type options struct {
 const examples = `
   ptycap -- htop | vtrender --screen
   vtrender build.log                        # a log without its progress bars
+  tail -f build.log | vtrender --follow --join
   vtrender --at 3s --format svg demo.cast > demo.svg
   ptycap -z -- make | vtrender -z | prefixdelta
 `
@@ -61,6 +64,12 @@ func (o *options) check() error {
 		return cli.Usagef("--%v", err)
 	case o.Scrollback < 0 || o.At != nil && *o.At < 0:
 		return cli.Usagef("--scrollback and --at cannot be negative")
+	case o.Follow && (o.Null || o.Screen):
+		return cli.Usagef("--follow writes lines as they come, so it cannot be used with -z or --screen")
+	case o.Follow && !slices.Contains([]string{"text", "ansi", "html"}, o.Format):
+		return cli.Usagef("--follow needs the format text, ansi or html, not %s", o.Format)
+	case o.Format == "html" && len(o.Files) > 1 && !o.Null:
+		return cli.Usagef("a page is made of one input, not %d", len(o.Files))
 	case o.Format == "png" && cli.IsTerminal(os.Stdout):
 		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
 	case o.Format == "png" && o.Null:
@@ -82,66 +91,26 @@ func (o *options) Run(env *cli.Env) error {
 	if err := o.check(); err != nil {
 		return err
 	}
+	opts := document.Options{
+		Render: render.Options{
+			Format: o.Format, Join: o.Join, Clipboard: o.Clipboard, Crop: o.Crop,
+			Picture: picture.Options{WholeGrid: o.Screen, Fonts: o.fonts},
+		},
+		Newline: map[string]term.Newline{"auto": term.NewlineAuto, "tty": term.NewlineTTY, "lf": term.NewlineLF}[o.Newline],
+		Size:    o.size, At: o.At, Scrollback: o.Scrollback, ScreenOnly: o.Screen, Records: o.Null, Follow: o.Follow,
+	}
 	out := bufio.NewWriterSize(env.Stdout, 64<<10)
-	return env.EachInput(o.Files, func(in cli.Input) error {
-		warn := func(message string) { env.Warn(in.Name + ": " + message) }
-		if !o.Null {
-			return o.render(textenc.Decode(in), out, warn)
-		}
-		return cli.EachRecord(textenc.Decode(in), func(record []byte) error {
-			return o.render(bytes.NewReader(record), out, warn)
+	return cli.UntilSignal(func(ctx context.Context) error {
+		return env.EachInput(o.Files, func(in cli.Input) error {
+			if ctx.Err() != nil {
+				return nil
+			}
+			opts.Warn = func(message string) { env.Warn(in.Name + ": " + message) }
+			err := document.Write(ctx, out, in, opts)
+			if errors.Is(err, playback.ErrNoClock) {
+				return cli.Usagef("%v", err)
+			}
+			return err
 		})
 	})
-}
-
-// render writes one document, with all that could be read.
-func (o *options) render(in io.Reader, out *bufio.Writer, warn func(string)) error {
-	encoder := render.New(out, render.Options{
-		Format: o.Format, Join: o.Join, Clipboard: o.Clipboard,
-		Picture: picture.Options{WholeGrid: o.Screen, Fonts: o.fonts, Warn: warn},
-	})
-	newline := map[string]term.Newline{"auto": term.NewlineAuto, "tty": term.NewlineTTY, "lf": term.NewlineLF}[o.Newline]
-	opts := playback.Options{Terminal: term.Options{Size: o.size, Newline: newline}, At: o.At, Warn: warn}
-	spilled := false
-	if !o.Screen {
-		opts.Terminal.Scrollback = o.Scrollback
-		opts.Terminal.Evicted = func(line screen.Line) { encoder.Line(line); spilled = true }
-	}
-	terminal, err := playback.Play(whileWritable{in, out}, opts)
-	if errors.Is(err, playback.ErrNoClock) {
-		return cli.Usagef("%v", err)
-	} else if terminal == nil {
-		return err
-	}
-	shown := terminal.Screen()
-	above := terminal.Scrollback()
-	if shown.Alternate && spilled { // a log that has begun to come out must not stop half-way
-		above = append(above, screen.TrimBlank(terminal.Primary())...)
-	} else if shown.Alternate {
-		above = nil
-	}
-	for _, line := range above {
-		encoder.Line(line)
-	}
-	finishErr := encoder.Finish(shown)
-	if o.Null {
-		out.WriteByte(0)
-	}
-	if flushErr := out.Flush(); err == nil {
-		return errors.Join(finishErr, flushErr)
-	}
-	return err
-}
-
-// whileWritable stops reading once the output has failed.
-type whileWritable struct {
-	in  io.Reader
-	out *bufio.Writer
-}
-
-func (w whileWritable) Read(buf []byte) (int, error) {
-	if _, err := w.out.Write(nil); err != nil {
-		return 0, err
-	}
-	return w.in.Read(buf)
 }

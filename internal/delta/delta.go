@@ -2,7 +2,6 @@
 package delta
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,89 +21,135 @@ func After(prev, curr string) string {
 	return curr[n:]
 }
 
+// A Doubt is a reason why the deltas may not have each line once.
+type Doubt uint8
+
+// The doubts.
+const (
+	None      Doubt = iota
+	Gap             // too little of the text before is left
+	Ambiguous       // the lines in common repeat, so they do not show how far the text has scrolled
+	Repeated        // lines below a rewrite come again
+)
+
+// Advice says how to get every line of a program that outruns its snapshots.
+const Advice = "capture with a shorter --interval or a larger --scrollback (up to 16 MiB), or use `ptycap -- CMD | vtrender --follow`"
+
 // A Stream follows the texts of a screen, which may also shrink, scroll or be
 // rewritten. For texts that only grow, its deltas add up to the last text.
 type Stream struct {
-	shown string // the last text that added something, without white space at its end
-	held  string // that white space
+	shown   string // the last text that added something, without its invisible end
+	held    string // that end
+	aligner aligner
 }
 
-// Next returns what text adds. A gap means that it has nothing in common with
-// the text before, so lines may have passed unseen.
-func (s *Stream) Next(text string) (added string, gap bool) {
-	curr := strings.TrimRightFunc(text, unicode.IsSpace)
+// Next returns what text adds.
+func (s *Stream) Next(text string) (added string, doubt Doubt) {
+	curr := trimInvisible(text)
 	switch {
 	case strings.HasPrefix(curr, s.shown):
 		added = curr[len(s.shown):]
 	case strings.HasPrefix(s.shown, curr):
-		return "", false
+		return "", None
 	default:
-		if added, gap = realign(strings.Split(s.shown, "\n"), strings.Split(curr, "\n")); added == "" {
-			return "", false
+		added, doubt = s.realign(s.shown, curr)
+		if added == "" {
+			return "", doubt
 		}
 	}
 	s.shown, s.held = curr, text[len(curr):]
-	return added, gap
+	return added, doubt
 }
 
-// Held returns the white space that has been held back, to be written at the end.
+// Held returns the end that has been held back, to be written last.
 func (s *Stream) Held() string { return s.held }
 
+// trimInvisible cuts off white space, and the sequences with which vtrender's
+// ansi format ends a style or a link. Those move along as the line grows.
+func trimInvisible(text string) string {
+	for {
+		trimmed := strings.TrimRightFunc(text, unicode.IsSpace)
+		trimmed = strings.TrimSuffix(trimmed, "\x1b[0m")
+		trimmed = strings.TrimSuffix(trimmed, "\x1b]8;;\x1b\\")
+		if len(trimmed) == len(text) {
+			return text
+		}
+		text = trimmed
+	}
+}
+
 // Between returns what curr adds to prev, all of which has been shown.
-func Between(prev, curr string) (added string, gap bool) {
+func Between(prev, curr string) (added string, doubt Doubt) {
 	var s Stream
 	s.Next(prev)
 	shown := s.Held()
-	added, gap = s.Next(curr)
-	return After(shown, added+s.Held()), gap
+	added, doubt = s.Next(curr)
+	return After(shown, added+s.Held()), doubt
+}
+
+// Scrolled returns how many lines a Stream would take to have left the top of prev.
+func Scrolled(prev, curr string) int {
+	if strings.HasPrefix(curr, prev) {
+		return 0
+	}
+	found := new(aligner).align(prev, curr)
+	if found.currEnd == 0 {
+		return strings.Count(prev, "\n") + 1
+	}
+	return strings.Count(prev[:found.start], "\n")
 }
 
 // realign finds where curr starts in prev, and returns the rest of curr.
-func realign(prev, curr []string) (added string, gap bool) {
-	firstText := slices.IndexFunc(curr, hasText)
-	start, common := 0, 0
-	for i, n := range matchLengths(curr, prev) {
-		// Blank lines prove no scrolling. Of two equal matches, one that reaches the end wins.
-		if i == 0 || n > firstText && (n > common || n == common && i+n == len(prev)) {
-			start, common = i, n
-		}
+func (s *Stream) realign(prev, curr string) (added string, doubt Doubt) {
+	found := s.aligner.align(prev, curr)
+	old, rest := prev[min(found.prevEnd, len(prev)):], curr[min(found.currEnd, len(curr)):]
+	if found.start > 0 && s.aligner.isAmbiguous(found) {
+		doubt = Ambiguous
 	}
-	rest, old := strings.Join(curr[common:], "\n"), strings.Join(prev[start+common:], "\n")
 	switch {
 	case strings.HasPrefix(old, rest):
-		return "", false
+		return "", doubt
 	case old != "" && strings.HasPrefix(rest, old):
-		return rest[len(old):], false
+		return rest[len(old):], doubt
+	case old == "":
+		return curr[found.currEnd-1:], doubt
 	}
-	return "\n" + rest, common <= firstText && len(prev)+len(curr) > 2 && !shareLine(prev, curr)
+	if doubt == None {
+		doubt = judgeRewrite(prev[found.start:found.prevEnd], old, rest)
+	}
+	return strings.TrimRightFunc(s.held, unicode.IsSpace) + "\n" + rest, doubt
+}
+
+// judgeRewrite weighs lines that have been replaced against those that were kept above them.
+func judgeRewrite(kept, old, rest string) Doubt {
+	const longestStatus = 2000 // the width of the widest screen
+	oldLines := strings.Count(old, "\n") + 1
+	isStatusLine := oldLines == 1 && len(old) <= longestStatus && !strings.Contains(rest, "\n")
+	switch {
+	case shareLine(old, rest):
+		return Repeated
+	case !hasText(kept) && !isStatusLine, oldLines > max(2, strings.Count(kept, "\n")):
+		return Gap
+	}
+	return None
 }
 
 func hasText(line string) bool { return strings.TrimSpace(line) != "" }
 
-func shareLine(a, b []string) bool {
-	seen := make(map[string]bool, len(a))
-	for _, line := range a {
-		seen[line] = true
-	}
-	return slices.ContainsFunc(b, func(line string) bool { return seen[line] && hasText(line) })
-}
-
-// matchLengths returns, for each position in text, how many lines from there
-// equal the first lines of pattern. It is the Z algorithm, so the time is linear.
-func matchLengths(pattern, text []string) []int {
-	all := slices.Concat(pattern, []string{"\n"}, text) // no line equals the separator
-	lengths := make([]int, len(all))
-	for i, left, right := 1, 0, 0; i < len(all); i++ {
-		n := 0
-		if i < right {
-			n = min(right-i, lengths[i-left])
-		}
-		for i+n < len(all) && all[n] == all[i+n] {
-			n++
-		}
-		if lengths[i] = n; i+n > right {
-			left, right = i, i+n
+// shareLine errs towards yes if a has too many lines to remember.
+func shareLine(a, b string) bool {
+	const maxLines = 1 << 16
+	seen := map[string]bool{}
+	for line := range strings.SplitSeq(a, "\n") {
+		seen[line] = hasText(line)
+		if len(seen) > maxLines {
+			return true
 		}
 	}
-	return lengths[len(pattern)+1:]
+	for line := range strings.SplitSeq(b, "\n") {
+		if seen[line] {
+			return true
+		}
+	}
+	return false
 }

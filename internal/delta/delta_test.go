@@ -2,7 +2,6 @@ package delta
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,8 +23,9 @@ func TestAfter(t *testing.T) {
 func follow(texts []string) (joined string, gaps int) {
 	var s Stream
 	for _, text := range texts {
-		added, gap := s.Next(text)
-		if joined += added; gap {
+		added, doubt := s.Next(text)
+		joined += added
+		if doubt != None {
 			gaps++
 		}
 	}
@@ -44,6 +44,13 @@ func TestStream(t *testing.T) {
 		{"scrolling", []string{"1\n2\n3\n", "2\n3\n4\n", "4\n5\n6\n"}, "1\n2\n3\n4\n5\n6\n", 0},
 		{"scrolling while a line grows", []string{"1\n2\nth", "2\nthree\n"}, "1\n2\nthree\n", 0},
 		{"a rewrite", []string{"a\n10%\n", "a\n90%\nb\n"}, "a\n10%\n90%\nb\n", 0},
+		{"a first line that has lost its start", []string{"aaa1 bbb\nccc\n", "bbb\nccc\nddd\n"}, "aaa1 bbb\nccc\nddd\n", 0},
+		{"a styled line that grows", []string{"\x1b[1ma\x1b[0m\n", "\x1b[1mab\x1b[0m\nc\n"}, "\x1b[1mab\x1b[0m\nc\n", 0},
+		{"styled lines that scroll", []string{"a\nb\n\x1b[1mc\x1b[0m\n", "b\n\x1b[1mc\x1b[0m\nd\n"}, "a\nb\n\x1b[1mc\x1b[0m\nd\n", 0},
+		{"an overlap that comes again", []string{"start\nok\n", "ok\n98\nok\n99\n"}, "start\nok\n98\nok\n99\n", 1},
+		{"an overlap that repeats itself", []string{"go\ny\ny\ny\n", "y\ny\ny\nend\n"}, "go\ny\ny\ny\nend\n", 1},
+		{"a rewrite above other lines", []string{"a\n1%\nb\n", "a\n9%\nb\n"}, "a\n1%\nb\n9%\nb\n", 1},
+		{"only a first line in common", []string{"ok\n1\n2\n3\n", "ok\n7\n8\n9\n"}, "ok\n1\n2\n3\n7\n8\n9\n", 1},
 		{"no overlap", []string{"1\n2\n", "7\n8\n"}, "1\n2\n7\n8\n", 1},
 		{"a blank line is no overlap", []string{"1\n\n2\n", "\n7\n8\n"}, "1\n\n2\n\n7\n8\n", 1},
 	} {
@@ -81,18 +88,20 @@ func TestScrollingWindowGivesEachLineOnce(t *testing.T) {
 	})
 }
 
-func TestMatchLengthsIsThePlainComparison(t *testing.T) {
+func TestMatchIsThePlainComparison(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		lines := rapid.SliceOf(rapid.SampledFrom([]string{"a", "b", ""}))
-		pattern, text := lines.Draw(t, "pattern"), lines.Draw(t, "text")
-		want := make([]int, len(text))
-		for i := range text {
-			for n := &want[i]; *n < len(pattern) && i+*n < len(text) && pattern[*n] == text[i+*n]; {
-				*n++
+		texts := rapid.StringMatching(`(a\n|a\n|b\n|\n|a{40}){0,20}a`)
+		prev, curr := texts.Draw(t, "prev"), texts.Draw(t, "curr")
+		var a aligner
+		var m matcher
+		a.align(prev, curr)
+		for at := range lineEnds(prev) {
+			if at >= len(prev) {
+				continue
 			}
-		}
-		if got := matchLengths(pattern, text); !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
+			if got, want := a.match(&m, prev, at), len(a.body)-len(After(prev[at:], a.body)); got != want {
+				t.Fatalf("at %d: got %d, want %d", at, got, want)
+			}
 		}
 	})
 }

@@ -1,0 +1,62 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terminal-capture/internal/delta"
+	"terminal-capture/internal/vt/screen"
+)
+
+// maxSeriesRows is more than a snapshot holds.
+const maxSeriesRows = 1 << 19
+
+// A series is the snapshots of one program. Each says how many rows have left
+// its scrollback, which their text does not. So only here can it be known that
+// rows were missed, or that a reader of the texts would count them wrongly.
+type series struct {
+	previous []screen.Line
+	dropped  int           // before those
+	rows     []screen.Line // of this snapshot, so far
+
+	warnedOfGap, warnedOfRepeats bool
+}
+
+func (s *series) add(line screen.Line) {
+	if len(s.rows) < maxSeriesRows {
+		s.rows = append(s.rows, line)
+	}
+}
+
+// check ends a snapshot, and warns once of each kind of loss.
+func (s *series) check(above []screen.Line, shown screen.Screen, dropped int, warn func(string)) {
+	rows := screen.TrimBlank(slices.Concat(s.rows, above, shown.Lines))
+	s.rows = nil
+	if shown.Alternate {
+		return
+	}
+	scrolled := dropped - s.dropped
+	missed := scrolled - len(s.previous)
+	switch {
+	case missed > 0 && !s.warnedOfGap:
+		warn(fmt.Sprintf("lines are missing: at least %d left the scrollback before a snapshot showed them; %s", missed, delta.Advice))
+		s.warnedOfGap = true
+	case scrolled <= 0 || missed > 0 || s.warnedOfRepeats:
+	case delta.Scrolled(textOf(s.previous), textOf(rows)) != scrolled:
+		warn("the snapshots do not show how far the text has scrolled, so prefixdelta may miss or repeat lines; " + delta.Advice)
+		s.warnedOfRepeats = true
+	}
+	s.previous, s.dropped = rows, dropped
+}
+
+func textOf(rows []screen.Line) string {
+	var text strings.Builder
+	for i, row := range rows {
+		if i > 0 {
+			text.WriteByte('\n')
+		}
+		text.WriteString(row.Trimmed())
+	}
+	return text.String()
+}
