@@ -119,8 +119,8 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	if err == nil || writeErr != nil && errors.Is(err, session.ErrEnded) {
 		err = writeErr
 	}
-	if dropped := r.session.Dropped(); dropped > 0 {
-		r.Notice(fmt.Sprintf("the last snapshot lacks the first %d lines; raise --scrollback to keep them", dropped))
+	if notice := r.session.DroppedNotice(); notice != "" {
+		r.Notice(notice)
 	}
 	if warning := r.recorder.Warning(); warning != "" {
 		r.Warn(warning)

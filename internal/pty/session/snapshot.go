@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"terminal-capture/internal/format/render"
@@ -16,6 +17,7 @@ type Frame struct {
 	screen.Screen
 	Scrollback []screen.Line
 	Modes      term.Modes
+	dropped    int // rows that have left the scrollback
 }
 
 // Snapshot returns the frame as terminal output.
@@ -24,7 +26,7 @@ func (f Frame) Snapshot() []byte { return render.Snapshot(nil, f.Scrollback, f.S
 func (s *Session) frame(withScrollback bool) Frame {
 	f := Frame{Screen: s.term.Screen(), Modes: s.term.Modes()}
 	if withScrollback {
-		f.Scrollback = s.term.Scrollback()
+		f.Scrollback, f.dropped = s.term.Scrollback(), s.dropped
 	}
 	return f
 }
@@ -67,11 +69,18 @@ func (s *Session) AwaitChange(ctx context.Context, seen int) (next int) {
 	return next
 }
 
-// Dropped returns how many lines have left the scrollback.
-func (s *Session) Dropped() int {
+// DroppedNotice says how many lines have left the scrollback, and how to keep them, or is "" if none have.
+func (s *Session) DroppedNotice() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.dropped
+	if s.dropped == 0 {
+		return ""
+	}
+	advice := "raise --scrollback to keep them"
+	if s.term.OverMemory() {
+		advice = "a scrollback holds 16 MiB at most, so to keep them leave out -z, and pipe into vtrender"
+	}
+	return fmt.Sprintf("the last snapshot lacks the first %d lines; %s", s.dropped, advice)
 }
 
 // Follow passes show each frame that differs from the one before, with its
@@ -99,6 +108,7 @@ func (s *Session) Follow(ctx context.Context, interval time.Duration, withScroll
 			return err
 		}
 		snapshot = render.Snapshot(snapshot[:0], f.Scrollback, f.Screen)
+		snapshot = render.AppendDropped(snapshot, f.dropped)
 		if bytes.Equal(snapshot, shown) && (withScrollback || f.Modes == modes) {
 			continue
 		}
