@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"terminal-capture/internal/claude"
-	"terminal-capture/internal/cli"
 )
 
 // copyPatience is how long /copy may take before the screen's own text is used.
@@ -24,7 +23,7 @@ func (o *options) follow(in io.Reader, out *output) error {
 	defer cancel(nil)
 	screens := make(chan *claude.Conversation)
 	go func() { // a read cannot be interrupted, so at worst this ends with the process
-		cancel(cli.EachRecord(in, func(record []byte) error {
+		cancel(eachScreen(out.env, in, func(record []byte) error {
 			select {
 			case screens <- claude.Parse(record):
 			case <-ctx.Done():

@@ -71,7 +71,7 @@ func (o *options) Run(env *cli.Env) error {
 			return o.follow(textenc.Decode(in), out)
 		}
 		var last []byte
-		err := cli.EachRecord(textenc.Decode(in), func(record []byte) error {
+		err := eachScreen(env, textenc.Decode(in), func(record []byte) error {
 			if len(bytes.TrimSpace(record)) > 0 {
 				last = append(last[:0], record...)
 			}

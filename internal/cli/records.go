@@ -15,7 +15,7 @@ var ErrRecordSize = errors.New("a record is longer than the limit of 64 MiB")
 
 // LimitHeap makes the collector work harder as the heap nears what the longest records need,
 // instead of letting it double. It leaves a lower GOMEMLIMIT alone.
-func LimitHeap() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 12*MaxRecord)) }
+func LimitHeap() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 10*MaxRecord)) }
 
 // EachRecord calls use on each NUL-ended record as soon as it has arrived. A
 // last record without its NUL counts. The record is only valid during the call.
