@@ -102,7 +102,7 @@ func (w *writer) document(in io.Reader, record []byte) error {
 		shown = w.follower.finish()
 	case shown.Alternate && spilled: // a log that has begun to come out must not stop half-way
 		above = append(above, screen.TrimBlank(terminal.Primary())...)
-	case shown.Alternate:
+	case shown.Alternate, w.ScreenOnly:
 		above = nil
 	}
 	for _, line := range above {
@@ -122,5 +122,5 @@ func (w *writer) document(in io.Reader, record []byte) error {
 func (w *writer) terminalOptions() term.Options {
 	isPicture := w.Render.Format == "svg" || w.Render.Format == "png"
 	joins := w.Render.Join && !isPicture
-	return term.Options{Size: w.Size, Newline: w.Newline, OpenMargin: joins, Joined: joins}
+	return term.Options{Size: w.Size, Newline: w.Newline, OpenMargin: joins, Joined: joins, TextOnly: w.Render.Format == "text"}
 }

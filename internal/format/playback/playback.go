@@ -167,6 +167,9 @@ func (p *Player) playCast(in io.Reader) error {
 		p.opts.Warn(fmt.Sprintf("the recording's theme is not used: %v", events.ThemeErr))
 	}
 	p.opts.Terminal.Theme = events.Theme
+	if p.opts.Terminal.Evicted == nil { // even if only the screen is wanted, a resize may refill that
+		p.opts.Terminal.Scrollback = max(p.opts.Terminal.Scrollback, screen.MaxRows)
+	}
 	err = p.resize(events.Size)
 	for err == nil {
 		var event asciicast.Event

@@ -1,6 +1,7 @@
 package textenc
 
 import (
+	"encoding/binary"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -26,7 +27,7 @@ func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 		nSrc = 0
 	}
 	nDst = copy(dst, src[:nSrc])
-	t.multibyte = t.multibyte || utf8.RuneCount(src[:nSrc]) < nSrc
+	t.multibyte = t.multibyte || !isASCII(src[:nSrc])
 
 	for nSrc < len(src) {
 		rest := src[nSrc:]
@@ -49,6 +50,17 @@ func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 		nSrc += size
 	}
 	return nDst, nSrc, nil
+}
+
+func isASCII(data []byte) bool {
+	var all uint64
+	for ; len(data) >= 8; data = data[8:] {
+		all |= binary.LittleEndian.Uint64(data)
+	}
+	for _, b := range data {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // WholeRunes returns the length of data without a character that is cut off at its end.

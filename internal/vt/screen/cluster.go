@@ -29,6 +29,14 @@ func RuneWidth(r rune) int {
 	return displaywidth.Rune(r)
 }
 
+// SimpleWidth is RuneWidth for a rune that starts a cell unless a joiner comes before it, and 0 for any other.
+func SimpleWidth(r rune) int {
+	if unicode.IsControl(r) || isRegional(r) || isSkinTone(r) {
+		return 0
+	}
+	return RuneWidth(r)
+}
+
 func isRegional(r rune) bool { return r >= 0x1f1e6 && r <= 0x1f1ff }
 func isSkinTone(r rune) bool { return r >= 0x1f3fb && r <= 0x1f3ff }
 

@@ -14,6 +14,10 @@ type pen struct {
 	link   textID
 }
 
+func (p pen) style(texts *pool) screen.Style {
+	return screen.Style{FG: p.fg, BG: p.bg, Attrs: p.attrs, Link: texts.text(p.link)}
+}
+
 // A cell is one column of one row.
 type cell struct {
 	r rune // a character, or one of the values below

@@ -1,18 +1,21 @@
 package term
 
-import "terminal-capture/internal/vt/escape"
+import (
+	"terminal-capture/internal/vt/escape"
+	"terminal-capture/internal/vt/screen"
+)
 
 // handler maps tokens to operations, and keeps those methods off Terminal.
 type handler struct{ *Terminal }
 
 // interrupt is called for every token that is not text.
-// It returns what REP would have repeated, which no later token can.
-func (t *Terminal) interrupt() (last printed) {
+// It returns the width of what REP would have repeated, which no later token can.
+func (t *Terminal) interrupt() (lastWidth int) {
 	if len(t.partial) > 0 {
 		t.dropPartial()
 	}
-	last, t.last.width = t.last, 0
-	return last
+	lastWidth, t.last.width = t.last.width, 0
+	return lastWidth
 }
 
 func (t handler) Text(run []byte) {
@@ -86,23 +89,31 @@ func (t *Terminal) escape(final byte) {
 }
 
 func (t handler) CSI(seq *escape.Sequence) {
-	last := t.interrupt()
+	lastWidth := t.interrupt()
 	t.afterCR = false
 	switch {
 	case seq.Private|seq.Intermediate != 0:
 		t.extendedCSI(seq)
 	case seq.Final == 'm':
 		t.pen.sgr(seq)
+		if t.opts.TextOnly {
+			t.pen.fg, t.pen.attrs = 0, t.pen.attrs&screen.VisibleOnSpace
+		}
 		return
-	case seq.Final == 'K' && seq.Len() == 0 && t.wrapNext && last.fresh && last.width == 0 && t.isLog():
+	case seq.Final == 'K' && seq.Len() == 0 && t.isLog() && t.restyledAtMargin(lastWidth):
 		// grep and gcc follow each SGR with EL. At the margin a terminal loses a character to that; a log must not.
 		return
 	case seq.Final == 'b':
-		t.rep(last, seq.Count(0))
+		t.rep(t.last.cell, lastWidth, seq.Count(0))
 	default:
 		t.plainCSI(seq)
 	}
 	t.last.fresh = false
+}
+
+// restyledAtMargin reports whether nothing but SGR has come since the last column was written.
+func (t *Terminal) restyledAtMargin(lastWidth int) bool {
+	return t.wrapNext && t.last.fresh && lastWidth == 0
 }
 
 func (t *Terminal) plainCSI(seq *escape.Sequence) {

@@ -15,6 +15,7 @@ import (
 // after every token.
 type grid struct {
 	store *store
+	texts *pool // the terminal's
 	rows  []*row
 	cols  int
 	// stored counts the rows that are not drafts.
@@ -23,7 +24,8 @@ type grid struct {
 }
 
 type row struct {
-	cells   cells // the draft; otherwise only its length holds
+	cells   cells   // the draft; otherwise only its length holds
+	asText  textRow // if it has any, the row is a draft without cells
 	draft   bool
 	wrapped bool
 	// unwritten is how many columns, from the left, have had nothing printed in them since the last Mark.
@@ -31,8 +33,8 @@ type row struct {
 	line      *screen.Line // what was last read, until the row changes
 }
 
-func newGrid(size screen.Size) *grid {
-	g := &grid{rows: make([]*row, size.Rows), cols: size.Cols}
+func newGrid(size screen.Size, texts *pool) *grid {
+	g := &grid{rows: make([]*row, size.Rows), cols: size.Cols, texts: texts}
 	rows := make([]row, size.Rows)
 	for y := range rows {
 		rows[y].draft = true
@@ -44,7 +46,8 @@ func newGrid(size screen.Size) *grid {
 // blanked makes the grid as good as new, and returns it.
 func (g *grid) blanked() *grid {
 	for _, r := range g.rows {
-		*r = row{cells: r.cells[:0], draft: true}
+		r.asText.reset()
+		*r = row{cells: r.cells[:0], asText: r.asText, draft: true}
 	}
 	g.stored, g.saved = 0, savedCursor{}
 	return g
@@ -53,7 +56,7 @@ func (g *grid) blanked() *grid {
 // edit returns the cells of row y, to be changed.
 func (g *grid) edit(y int) *cells {
 	r := g.rows[y]
-	if !r.draft {
+	if !r.draft || r.asText.width > 0 {
 		g.open(y)
 	}
 	return &r.cells
@@ -68,13 +71,19 @@ func (g *grid) print(y, from, to int) []cell {
 
 func (g *grid) open(y int) {
 	r := g.rows[y]
-	r.cells, r.draft, r.line = g.load(y), true, nil
-	g.stored--
+	r.cells = g.load(y)
+	if !r.draft {
+		r.draft, r.line = true, nil
+		g.stored--
+	}
 }
 
 // load returns the cells of row y, valid until the grid is next used.
 func (g *grid) load(y int) cells {
 	r := g.rows[y]
+	if r.asText.width > 0 {
+		g.spell(r)
+	}
 	if r.draft || len(r.cells) == 0 {
 		return r.cells
 	}
@@ -88,6 +97,9 @@ const minExtras = 4096
 func (g *grid) commit() {
 	widest := 0
 	for _, r := range g.rows {
+		if r.asText.width > 0 {
+			g.spell(r)
+		}
 		widest = max(widest, len(r.cells))
 	}
 	if g.store == nil && widest == 0 {
@@ -121,10 +133,15 @@ func (g *grid) setWrapped(y int, wrapped bool) {
 
 // fill sets columns [from, to) of row y.
 func (g *grid) fill(y, from, to int, with cell) {
-	if from == 0 && to == g.cols {
-		g.rows[y].cells = g.rows[y].cells[:0] // no need to load what is about to go
+	r := g.rows[y]
+	if from == 0 && to == g.cols { // no need to load what is about to go
+		r.cells = r.cells[:0]
+		r.asText.reset()
 	}
-	g.edit(y).fill(from, to, with)
+	isBlankAlready := r.draft && with == blank && from >= len(r.cells) && from >= r.asText.width
+	if !isBlankAlready {
+		g.edit(y).fill(from, to, with)
+	}
 	if to == g.cols {
 		g.setWrapped(y, false)
 	}

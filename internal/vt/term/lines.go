@@ -45,8 +45,7 @@ func (b *lineBuilder) build(row cells, wrapped bool, cols int, texts *pool) scre
 // addRun adds the cells that can share a run with the first, and returns how many.
 func (b *lineBuilder) addRun(row cells, texts *pool) int {
 	p, text := row[0].pen, b.text
-	style := screen.Style{FG: p.fg, BG: p.bg, Attrs: p.attrs, Link: texts.text(p.link)}
-	b.runs = append(b.runs, screen.Run{Offset: len(text), Style: style})
+	b.runs = append(b.runs, screen.Run{Offset: len(text), Style: p.style(texts)})
 	x := 0
 	for ; x < len(row); x++ {
 		c := &row[x]

@@ -39,7 +39,7 @@ func (t *Terminal) endLog() {
 // has no edge to go to, so that of the screen or of the text stands in.
 func (t *Terminal) logColumn(x, n int) int {
 	if t.marginless && n >= toTheEdge {
-		return max(t.opts.Size.Cols-1, len(t.grid.rows[t.y].cells))
+		return max(t.opts.Size.Cols-1, len(t.grid.load(t.y)))
 	}
 	return x
 }

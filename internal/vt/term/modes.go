@@ -113,7 +113,7 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 	if t.alternate == nil && t.spare != nil {
 		t.alternate, t.spare = t.spare.blanked(), nil
 	} else if t.alternate == nil {
-		t.alternate = newGrid(t.size)
+		t.alternate = newGrid(t.size, &t.pool)
 	}
 	entering := t.grid != t.alternate
 	if t.grid = t.alternate; mode == 1049 && entering {

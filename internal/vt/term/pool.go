@@ -44,6 +44,11 @@ func (t *Terminal) collect() {
 	if t.pool.bytes < t.poolLive*2+max(minPool, t.size.Rows*t.size.Cols*8) {
 		return
 	}
+	for _, g := range t.grids() {
+		for y := range g.rows {
+			g.edit(y) // which may add to the pool
+		}
+	}
 	old := t.pool
 	t.pool = pool{}
 	moved := make([]textID, len(old.texts)+1)

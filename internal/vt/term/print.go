@@ -32,8 +32,8 @@ func (t *Terminal) text(run []byte) {
 		}
 	}
 	for len(run) > 0 {
-		if run[0] < utf8.RuneSelf {
-			run = run[t.printASCII(run):]
+		if n := t.printSimple(run); n > 0 {
+			run = run[n:]
 			continue
 		}
 		r, size := utf8.DecodeRune(run)
@@ -54,12 +54,23 @@ func (t *Terminal) dropPartial() {
 	t.partial = t.partial[:0]
 }
 
-// printASCII prints ASCII from the start of run, as far as the margin, and
-// returns how much. It is the fast path of printRune.
-func (t *Terminal) printASCII(run []byte) int {
-	if t.wrapNext || t.modes.insert || !t.charsets.plain() {
-		t.printRune(rune(run[0]))
-		return 1
+// printSimple prints simple text from the start of run, as far as the margin,
+// and returns how much. It is the fast path of printRune.
+func (t *Terminal) printSimple(run []byte) int {
+	if t.modes.insert || !t.charsets.plain() {
+		return 0
+	}
+	if t.wrapNext && (t.modes.noWrap || run[0] >= utf8.RuneSelf) {
+		return 0
+	} else if t.wrapNext {
+		t.wrap(1)
+	}
+	r := t.grid.rows[t.y]
+	if len(r.cells) == 0 && t.x == r.asText.width && !t.inPane() {
+		return t.appendText(r, run)
+	}
+	if run[0] >= utf8.RuneSelf {
+		return 0
 	}
 	n, room := 1, min(len(run), t.rightStop()+1-t.x)
 	for n < room && run[n] < utf8.RuneSelf {
@@ -70,9 +81,15 @@ func (t *Terminal) printASCII(run []byte) int {
 		c := &span[i]
 		c.r, c.pen = rune(b), p
 	}
-	t.last = printed{span[n-1], 1, true}
+	t.remember(rune(run[n-1]), 1)
 	t.advance(n)
 	return n
+}
+
+// remember notes the last character that was printed.
+func (t *Terminal) remember(r rune, width int) {
+	t.last.cell.r, t.last.cell.pen = r, t.pen
+	t.last.width, t.last.fresh = width, true
 }
 
 func (t *Terminal) printRune(r rune) {
@@ -133,10 +150,11 @@ func (t *Terminal) wrap(width int) {
 		t.ind()
 		return
 	}
-	row := *t.grid.edit(t.y)
-	isFree := t.modes.insert || t.x >= len(row) || row[t.x].isEmpty()
-	if !t.wrapNext && isFree {
-		t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
+	if !t.wrapNext {
+		row := *t.grid.edit(t.y)
+		if t.modes.insert || t.x >= len(row) || row[t.x].isEmpty() {
+			t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
+		}
 	}
 	switch {
 	case t.y == t.bottom:
@@ -202,9 +220,9 @@ func (t *Terminal) join(r rune, width int) bool {
 }
 
 // rep repeats the last character. It wraps at the margin as printing does.
-func (t *Terminal) rep(last printed, n int) {
-	for ; n > 0 && last.width > 0; n-- {
-		t.put(last.cell, last.width)
+func (t *Terminal) rep(last cell, width, n int) {
+	for ; n > 0 && width > 0; n-- {
+		t.put(last, width)
 	}
 	t.last.width = 0
 }

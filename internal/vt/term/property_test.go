@@ -52,7 +52,7 @@ func TestScreenDoesNotDependOnSplitsOrDrafts(t *testing.T) {
 	})
 }
 
-// runeByRune is the handler without printASCII.
+// runeByRune is the handler without printSimple.
 type runeByRune struct{ handler }
 
 func (h runeByRune) Text(run []byte) {
@@ -62,13 +62,35 @@ func (h runeByRune) Text(run []byte) {
 	}
 }
 
-func TestPrintASCIIIsPrintRune(t *testing.T) {
+func TestPrintSimpleIsPrintRune(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		opts, data := Options{Size: anySize(t), Scrollback: 5}, []byte(strings.Join(fixture.Tokens().Draw(t, "tokens"), ""))
+		opts, data := Options{Size: anySize(t), Scrollback: 50}, []byte(strings.Join(fixture.Tokens().Draw(t, "tokens"), ""))
+		opts.Size.Cols *= rapid.IntRange(1, 3).Draw(t, "times")
+		opts.Joined = rapid.Bool().Draw(t, "joined")
 		fast, plain := New(opts), New(opts)
+		for range 2 {
+			fast.Mark()
+			plain.Mark()
+			fast.Write(append(data, "\r\n\n\n"...))
+			plain.parser.Parse(append(data, "\r\n\n\n"...), runeByRune{handler{plain}})
+			assertSame(t, fast, plain)
+			if !slices.Equal(fast.Unwritten(), plain.Unwritten()) || fast.Printed() != plain.Printed() {
+				t.Fatalf("the records of writes differ: %v and %v", fast.Unwritten(), plain.Unwritten())
+			}
+		}
+	})
+}
+
+func TestTextOnlyKeepsTheText(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		size, data := anySize(t), fixture.Output().Draw(t, "data")
+		fast, plain := New(Options{Size: size, TextOnly: true}), New(Options{Size: size})
 		fast.Write(data)
-		plain.parser.Parse(data, runeByRune{handler{plain}})
-		assertSame(t, fast, plain)
+		plain.Write(data)
+		sameText := func(a, b screen.Line) bool { return a.Text == b.Text && a.Wrapped == b.Wrapped }
+		if !slices.EqualFunc(fast.Screen().Lines, plain.Screen().Lines, sameText) {
+			t.Fatalf("got %+v, want %+v", fast.Screen().Lines, plain.Screen().Lines)
+		}
 	})
 }
 

@@ -76,7 +76,7 @@ func (t *Terminal) reflow(at cursor, size screen.Size) cursor {
 		scrollOff()
 	}
 
-	t.primary = newGrid(size)
+	t.primary = newGrid(size, &t.pool)
 	for y, line := range rows {
 		r := t.primary.rows[y]
 		r.cells, r.wrapped = t.cellsOf(line), line.Wrapped
@@ -113,7 +113,7 @@ func (t *Terminal) retire(line screen.Line, row int, unreported place) {
 }
 
 func (g *grid) cropped(size screen.Size) *grid {
-	cropped := newGrid(size)
+	cropped := newGrid(size, g.texts)
 	cropped.saved = g.saved
 	for y := range min(size.Rows, len(g.rows)) {
 		cropped.rows[y].cells = g.edit(y).part(0, size.Cols)

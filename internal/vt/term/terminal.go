@@ -37,6 +37,8 @@ type Options struct {
 	OpenMargin bool
 	// Joined means that wrapped rows will be joined, so a tab at the margin must leave a space.
 	Joined bool
+	// TextOnly drops the parts of a style that have no bearing on the text, which is faster.
+	TextOnly bool
 	// Theme has the colours to start with, and to go back to.
 	Theme *screen.Theme
 	// Scrollback is how many lines are kept above the primary screen.
@@ -69,6 +71,7 @@ type Terminal struct {
 	pool                     pool
 	poolLive                 int // pool.bytes after the last collection
 	lines                    lineBuilder
+	widths                   widthCache
 
 	cursor
 	top, bottom int // the scroll region, inclusive
@@ -118,7 +121,7 @@ func (t *Terminal) Renew(opts Options) {
 	if t.size == old.size {
 		t.primary, t.spare = old.primary.blanked(), cmp.Or(old.alternate, old.spare)
 	} else {
-		t.primary = newGrid(t.size)
+		t.primary = newGrid(t.size, &t.pool)
 	}
 	t.ris()
 }
@@ -198,8 +201,11 @@ func (t *Terminal) read(g *grid) []screen.Line {
 }
 
 func (t *Terminal) line(g *grid, y int) screen.Line {
-	if line := g.rows[y].line; line != nil {
-		return *line
+	switch r := g.rows[y]; {
+	case r.line != nil:
+		return *r.line
+	case r.asText.width > 0 && (!r.wrapped || r.asText.width == g.cols):
+		return r.asText.line(r.wrapped, &t.pool)
 	}
 	return t.lines.build(g.load(y), g.rows[y].wrapped, g.cols, &t.pool)
 }

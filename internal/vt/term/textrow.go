@@ -1,0 +1,143 @@
+package term
+
+import (
+	"encoding/binary"
+	"unicode/utf8"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// A textRow is the fast path for a draft that has only been added to, from its
+// left edge. Most rows scroll off or are erased like that, so they never need
+// cells. Anything else that is done to the row turns it into cells first.
+type textRow struct {
+	text  []byte
+	runs  []penRun
+	width int
+}
+
+type penRun struct {
+	offset int
+	pen
+}
+
+func (r *textRow) reset() { r.text, r.runs, r.width = r.text[:0], r.runs[:0], 0 }
+
+// runEnd returns the offset at which run i ends.
+func (r *textRow) runEnd(i int) int {
+	if i+1 < len(r.runs) {
+		return r.runs[i+1].offset
+	}
+	return len(r.text)
+}
+
+// appendText prints the simple start of run at the end of the cursor's row, and returns its length.
+func (t *Terminal) appendText(r *row, run []byte) int {
+	n, width := t.widths.measure(run, t.size.Cols-t.x)
+	if n == 0 {
+		return 0
+	}
+	if !r.draft {
+		t.grid.open(t.y)
+	}
+	row := &r.asText
+	if len(row.runs) == 0 || row.runs[len(row.runs)-1].pen != t.pen {
+		row.runs = append(row.runs, penRun{len(row.text), t.pen})
+	}
+	row.text = append(row.text, run[:n]...)
+	row.width += width
+	r.unwritten = min(r.unwritten, t.x)
+
+	last, lastWidth := rune(run[n-1]), 1
+	if last >= utf8.RuneSelf {
+		last, _ = utf8.DecodeLastRune(run[:n])
+		lastWidth = t.widths.of(last)
+	}
+	t.remember(last, lastWidth)
+	t.advance(width)
+	return n
+}
+
+// measure returns the length and the width of the simple text that run starts
+// with, within room columns. Each character of that is a cell of its own, but
+// for one accent on any but the last.
+func (c *widthCache) measure(run []byte, room int) (n, width int) {
+	const highBits = 0x8080808080808080
+	accentEnd, accentStart := 0, 0 // so that none is taken at the very start
+	for n < len(run) && width < room {
+		if run[n] < utf8.RuneSelf {
+			step := 1
+			if n+8 <= len(run) && width+8 <= room && binary.LittleEndian.Uint64(run[n:])&highBits == 0 {
+				step = 8
+			}
+			n, width = n+step, width+step
+			continue
+		}
+		r, size := utf8.DecodeRune(run[n:])
+		w := c.of(r)
+		if w == 0 && isAccent(r) && n != accentEnd {
+			accentStart, accentEnd = n, n+size
+		} else if w == 0 || size == 1 || width+w > room {
+			break
+		}
+		n, width = n+size, width+w
+	}
+	if n == accentEnd {
+		n = accentStart
+	}
+	return n, width
+}
+
+func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36f }
+
+// A widthCache remembers screen.SimpleWidth. Each entry is a rune, shifted past two bits of width.
+type widthCache [512]rune
+
+func (c *widthCache) of(r rune) int {
+	entry := &c[uint32(r)%uint32(len(c))]
+	if *entry>>2 != r {
+		*entry = r<<2 | rune(screen.SimpleWidth(r))
+	}
+	return int(*entry & 3)
+}
+
+// spell turns a row's text into cells.
+func (g *grid) spell(r *row) {
+	for i, run := range r.asText.runs {
+		text := r.asText.text[run.offset:r.asText.runEnd(i)]
+		for len(text) > 0 {
+			char, size := utf8.DecodeRune(text)
+			width := screen.RuneWidth(char)
+			if next, nextSize := utf8.DecodeRune(text[size:]); isAccent(next) {
+				size += nextSize
+				char = clusterBase + rune(g.texts.intern(text[:size]))
+			}
+			r.cells = append(r.cells, cell{char, run.pen})
+			if width == 2 {
+				r.cells = append(r.cells, cell{spacer, run.pen})
+			}
+			text = text[size:]
+		}
+	}
+	r.asText.reset()
+}
+
+// line is what a lineBuilder makes of the row's cells. A wrapped row must be full.
+func (r *textRow) line(wrapped bool, texts *pool) screen.Line {
+	runs, end := r.runs, len(r.text)
+	for !wrapped && end > 0 && r.text[end-1] == ' ' && (cell{' ', runs[len(runs)-1].pen}).isEmpty() {
+		end--
+		if end == runs[len(runs)-1].offset {
+			runs = runs[:len(runs)-1]
+		}
+	}
+	line := screen.Line{Text: string(r.text[:end]), Wrapped: wrapped}
+	if len(runs) == 0 || len(runs) == 1 && runs[0].pen == (pen{}) {
+		return line
+	}
+	line.Runs = make([]screen.Run, len(runs))
+	for i, run := range runs {
+		line.Runs[i] = screen.Run{Offset: run.offset, Style: run.style(texts)}
+	}
+	return line
+}
