@@ -33,6 +33,7 @@ func (b *bench) raceOn(workload string, r race) {
 func (b *bench) rendering() {
 	for _, name := range []string{"ascii", "sgr", "unicode", "tui", "ink"} {
 		peers := []runner{
+			b.process("Ghostty", name, "render-ghostty", "40", "120"),
 			b.process("libvterm", name, "render-vterm", "40", "120"),
 			b.process("xterm.js", name, "render-xterm", "40", "120"),
 			b.process("tmux", name, "render-tmux", "40", "120"),
@@ -40,11 +41,41 @@ func (b *bench) rendering() {
 		screen := b.process("", name, "vtrender", "--screen")
 		if name == "tui" || name == "ink" {
 			b.raceOn(name, race{"`vtrender --screen`", 5, 1.5, equal, screen, []runner{b.process("bare vt10x", name, "barevt10x")}})
-			b.raceOn(name, race{"`vtrender --screen`", 5, 0, equal, screen, peers[:1]})
-			continue
+		} else {
+			b.raceOn(name, race{"`vtrender --screen`", 5, 2, equal, screen, peers})
 		}
-		b.raceOn(name, race{"`vtrender --screen`", 5, 2, equal, screen, peers})
-		b.raceOn(name, race{"`vtrender`", 5, 1, strings.HasSuffix, b.process("", name, "vtrender"), peers})
+		b.raceOn(name, race{"`vtrender`", 5, 2.5, strings.HasSuffix, b.process("", name, "vtrender"), peers})
+	}
+}
+
+// snapshots times a series of wide screens against the release that made a new grid for each.
+func (b *bench) snapshots(root string) {
+	const count, rows, cols, release = 500, 40, 1000, "7d6ae2b"
+	const work = "`vtrender -z`, 500 snapshots of 40×1000, "
+	if !b.wants(work+"scrolling") && !b.wants(work+"typing") {
+		return
+	}
+	const build = `mkdir old && git -C "$1" archive "$2" | tar -xC old && cd old && go build -buildvcs=false -o vtrender ./cmd/vtrender`
+	b.output("", "env", "HOME="+b.home, "sh", "-c", build, "sh", root, release)
+	log := strings.Split(b.output(b.workload("sgr"), "head", "-n", strconv.Itoa(count+rows)), "\r\n")
+	if b.err != nil {
+		return
+	}
+	rule := strings.Repeat("─", cols)
+	for _, c := range []struct {
+		name   string
+		screen func(i int) []string
+	}{
+		{"scrolling", func(i int) []string { return log[i : i+rows] }},
+		{"typing", func(i int) []string { return append(log[:rows-3:rows-3], rule, "> "+strings.Repeat("x", i), rule) }},
+	} {
+		var series strings.Builder
+		for i := range count {
+			fmt.Fprintf(&series, "\x1b[8;%d;%dt\x1b[H\x1b[2J%s\x00", rows, cols, strings.Join(c.screen(i), "\r\n"))
+		}
+		file := b.write(c.name, series.String())
+		old := b.process("release 0.1.0", file, "old/vtrender", "-z")
+		b.race(race{work + c.name, 11, 4, equal, b.process("", file, "vtrender", "-z"), []runner{old}})
 	}
 }
 
@@ -54,7 +85,8 @@ func (b *bench) stripping() {
 	}
 	for _, name := range []string{"ascii", "sgr"} {
 		ours := b.process("", name, "stripansi")
-		b.raceOn(name, race{"`stripansi`", 21, 3, butForCR, ours, []runner{
+		target := map[string]float64{"ascii": 3, "sgr": 4}[name]
+		b.raceOn(name, race{"`stripansi`", 21, target, butForCR, ours, []runner{
 			b.process("ansi2txt", name, "ansi2txt"), b.process("sed", name, "env", "LC_ALL=C", "sed", `s/\x1b\[[0-9;]*[a-zA-Z]//g`),
 		}})
 		b.raceOn(name, race{"`stripansi`", 21, 0, unrelated, ours, []runner{b.process("cat", name, "cat")}})

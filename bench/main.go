@@ -22,6 +22,7 @@ var (
 type bench struct {
 	only      *regexp.Regexp
 	workloads string // the script that writes them
+	home      string // the user's own, which has Go's caches
 	err       error
 }
 
@@ -34,7 +35,7 @@ func main() {
 }
 
 func run() (err error) {
-	b := new(bench)
+	b := &bench{home: os.Getenv("HOME")}
 	if b.only, err = regexp.Compile(*only); err != nil {
 		return err
 	}
@@ -61,6 +62,7 @@ func run() (err error) {
 
 	fmt.Println("| work | ours | against | ratio | target |\n|---|---|---|---|---|")
 	b.rendering()
+	b.snapshots(root)
 	b.stripping()
 	b.capturing()
 	b.starting()

@@ -1,11 +1,12 @@
 package textenc
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/transform"
+
+	"terminal-capture/internal/vt/screen"
 )
 
 // A Repair is a transform.Transformer that makes text valid UTF-8. It reads
@@ -27,7 +28,7 @@ func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 		nSrc = 0
 	}
 	nDst = copy(dst, src[:nSrc])
-	t.multibyte = t.multibyte || !isASCII(src[:nSrc])
+	t.multibyte = t.multibyte || screen.ASCIILength(src[:nSrc]) < nSrc
 
 	for nSrc < len(src) {
 		rest := src[nSrc:]
@@ -50,17 +51,6 @@ func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 		nSrc += size
 	}
 	return nDst, nSrc, nil
-}
-
-func isASCII(data []byte) bool {
-	var all uint64
-	for ; len(data) >= 8; data = data[8:] {
-		all |= binary.LittleEndian.Uint64(data)
-	}
-	for _, b := range data {
-		all |= uint64(b)
-	}
-	return all&0x8080808080808080 == 0
 }
 
 // WholeRunes returns the length of data without a character that is cut off at its end.

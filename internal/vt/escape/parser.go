@@ -88,8 +88,9 @@ func (p *Parser) Parse(data []byte, h Handler) {
 // Each state's function returns the number of bytes that it consumed.
 
 func (p *Parser) ground(data []byte, h Handler) int {
-	n := TextLength(data)
-	if n > 0 {
+	n := 0
+	if !isControl(data[0]) {
+		n = TextLength(data)
 		h.Text(data[:n])
 	}
 	switch {
@@ -98,7 +99,7 @@ func (p *Parser) ground(data []byte, h Handler) int {
 	case data[n] == ESC && n+1 < len(data) && data[n+1] == '[':
 		p.seq.reset()
 		p.state = inCSI
-		return n + 2
+		return n + 2 + p.csi(data[n+2:], h)
 	}
 	p.control(data[n], h)
 	return n + 1
@@ -144,10 +145,10 @@ func (p *Parser) escape(b byte, h Handler) int {
 
 func (p *Parser) csi(data []byte, h Handler) int {
 	seq := &p.seq
-	for i, b := range data {
-		switch {
+	for i := 0; i < len(data); i++ {
+		switch b := data[i]; {
 		case b-'0' <= 9:
-			seq.addDigit(b)
+			i += seq.addDigits(data[i:]) - 1
 		case b >= '@' && b < DEL:
 			p.state, seq.Final = ground, b
 			if !seq.malformed {

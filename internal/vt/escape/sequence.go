@@ -41,11 +41,16 @@ func (s *Sequence) reset() {
 	s.count, s.colons, s.params[0] = 0, 0, 0
 }
 
-func (s *Sequence) addDigit(b byte) {
+// addDigits reads those that data starts with, and returns how many.
+func (s *Sequence) addDigits(data []byte) (n int) {
 	s.malformed = s.malformed || s.Intermediate != 0
 	s.count = max(s.count, 1)
-	value := &s.params[s.count-1]
-	*value = min(*value*10+int32(b-'0'), MaxValue)
+	value := s.params[s.count-1]
+	for ; n < len(data) && data[n]-'0' <= 9; n++ {
+		value = min(value*10+int32(data[n]-'0'), MaxValue)
+	}
+	s.params[s.count-1] = value
+	return n
 }
 
 func (s *Sequence) addSeparator(b byte) {

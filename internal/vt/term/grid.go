@@ -21,6 +21,8 @@ type grid struct {
 	// stored counts the rows that are not drafts.
 	stored int
 	saved  savedCursor
+	// former has the text of each row that vt10x holds from before blanked, until the next commit.
+	former []string
 }
 
 type row struct {
@@ -45,7 +47,11 @@ func newGrid(size screen.Size, texts *pool) *grid {
 
 // blanked makes the grid as good as new, and returns it.
 func (g *grid) blanked() *grid {
+	g.former = g.former[:0]
 	for _, r := range g.rows {
+		if r.line != nil {
+			g.former = append(g.former, r.line.Text)
+		}
 		r.asText.reset()
 		*r = row{cells: r.cells[:0], asText: r.asText, draft: true}
 	}
@@ -90,11 +96,15 @@ func (g *grid) load(y int) cells {
 	return g.store.read(r.cells[:0], y, len(r.cells))
 }
 
+// maxShift bounds the work of realign.
+const maxShift = 64
+
 // minExtras is how many dead entries a store may have beyond one for each cell.
 const minExtras = 4096
 
 // commit moves every draft into vt10x.
 func (g *grid) commit() {
+	g.realign()
 	widest := 0
 	for _, r := range g.rows {
 		if r.asText.width > 0 {
@@ -122,6 +132,31 @@ func (g *grid) commit() {
 		r.draft = false
 	}
 	g.stored = len(g.rows)
+}
+
+// realign scrolls what vt10x holds from the screen before to where this one has it,
+// so that less differs. It is only a guess, as every cell is compared afterwards.
+func (g *grid) realign() {
+	former := g.former
+	g.former = g.former[:0]
+	if g.store == nil || len(former) != len(g.rows) {
+		return
+	}
+	best, most := 0, 0
+	for shift := range min(len(former), maxShift) {
+		same := 0
+		for y, text := range former[shift:] {
+			if text == string(g.rows[y].asText.text) {
+				same += len(text)
+			}
+		}
+		if same > most {
+			best, most = shift, same
+		}
+	}
+	if best > 0 {
+		g.store.scroll(0, len(g.rows)-1, best)
+	}
 }
 
 // setWrapped says whether the text of row y goes on in the next row.

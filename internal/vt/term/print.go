@@ -69,14 +69,12 @@ func (t *Terminal) printSimple(run []byte) int {
 	if len(r.cells) == 0 && t.x == r.asText.width && !t.inPane() {
 		return t.appendText(r, run)
 	}
-	if run[0] >= utf8.RuneSelf {
+	n := screen.ASCIILength(run[:min(len(run), t.rightStop()+1-t.x)])
+	if n == 0 {
 		return 0
 	}
-	n, room := 1, min(len(run), t.rightStop()+1-t.x)
-	for n < room && run[n] < utf8.RuneSelf {
-		n++
-	}
-	span, p := t.grid.print(t.y, t.x, t.x+n), t.pen
+	span := t.grid.print(t.y, t.x, t.x+n)
+	p := t.pen
 	for i, b := range run[:len(span)] {
 		c := &span[i]
 		c.r, c.pen = rune(b), p

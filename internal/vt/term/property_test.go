@@ -174,3 +174,14 @@ func TestRenewIsNew(t *testing.T) {
 		}
 	})
 }
+
+func TestRenewFollowsAScrolledScreen(t *testing.T) {
+	lines, opts := strings.SplitAfter("one\n\x1b[31mtwo\nthree\n\x1b[m日本\nfive\nsix\nseven\n", "\n"), Options{Size: small, Newline: NewlineLF}
+	renewed := New(opts)
+	for i := range len(lines) - 3 {
+		text := strings.Join(lines[i:i+3], "")
+		renewed.Renew(opts)
+		renewed.Write([]byte(text))
+		assertSame(t, renewed, play(opts, text))
+	}
+}

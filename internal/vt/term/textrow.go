@@ -1,7 +1,6 @@
 package term
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
 
 	"terminal-capture/internal/vt/screen"
@@ -50,55 +49,13 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 
 	last, lastWidth := rune(run[n-1]), 1
 	if last >= utf8.RuneSelf {
-		last, _ = utf8.DecodeLastRune(run[:n])
-		lastWidth = t.widths.of(last)
+		var size int
+		last, size = utf8.DecodeLastRune(run[:n])
+		lastWidth = int(t.widths.first(run[n-size:]).width)
 	}
 	t.remember(last, lastWidth)
 	t.advance(width)
 	return n
-}
-
-// measure returns the length and the width of the simple text that run starts
-// with, within room columns. Each character of that is a cell of its own, but
-// for one accent on any but the last.
-func (c *widthCache) measure(run []byte, room int) (n, width int) {
-	const highBits = 0x8080808080808080
-	accentEnd, accentStart := 0, 0 // so that none is taken at the very start
-	for n < len(run) && width < room {
-		if run[n] < utf8.RuneSelf {
-			step := 1
-			if n+8 <= len(run) && width+8 <= room && binary.LittleEndian.Uint64(run[n:])&highBits == 0 {
-				step = 8
-			}
-			n, width = n+step, width+step
-			continue
-		}
-		r, size := utf8.DecodeRune(run[n:])
-		w := c.of(r)
-		if w == 0 && isAccent(r) && n != accentEnd {
-			accentStart, accentEnd = n, n+size
-		} else if w == 0 || size == 1 || width+w > room {
-			break
-		}
-		n, width = n+size, width+w
-	}
-	if n == accentEnd {
-		n = accentStart
-	}
-	return n, width
-}
-
-func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36f }
-
-// A widthCache remembers screen.SimpleWidth. Each entry is a rune, shifted past two bits of width.
-type widthCache [512]rune
-
-func (c *widthCache) of(r rune) int {
-	entry := &c[uint32(r)%uint32(len(c))]
-	if *entry>>2 != r {
-		*entry = r<<2 | rune(screen.SimpleWidth(r))
-	}
-	return int(*entry & 3)
 }
 
 // spell turns a row's text into cells.
