@@ -33,3 +33,25 @@ func TestMemoryIsBounded(t *testing.T) {
 		}
 	}
 }
+
+// Memory must follow the bytes of a record, and not the number of its lines.
+func TestShortLinesTakeLittleMemory(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		fixture.Skip(t, "it reads Linux's /proc")
+	}
+	sh := newShell(t)
+	sh.run("mkfifo in")
+	if err := build(sh.dir, false); err != nil {
+		t.Fatal(err)
+	}
+	// The last record is larger than a pipe, so those before it have been dealt with when it has been written.
+	const records = `for word in a b c d; do (yes $word || true) | head -c 4000000; printf '\0'; done`
+	for _, tool := range []string{"prefixdelta", "claudeparse -z --follow"} {
+		out := sh.run(fmt.Sprintf(`./%s <in &>/dev/null & { %s; grep VmHWM /proc/$!/status >&3; } 3>&1 >in; wait`, tool, records))
+		var kilobytes int
+		if _, err := fmt.Sscanf(strings.Join(strings.Fields(out), " "), "VmHWM: %d kB", &kilobytes); err != nil || kilobytes > 200000 {
+			t.Errorf("%s: %q", tool, out)
+		}
+	}
+}
