@@ -71,7 +71,7 @@ func (r *Reader) endFrames() error {
 		_, err = fields{}.read(r.object)
 	}
 	if err != nil {
-		return fmt.Errorf("asciicast: the JSON breaks off after frame %d; is the file cut short?", r.number-1)
+		return fmt.Errorf("asciicast: the JSON is cut short or not valid after frame %d", r.number-1)
 	}
 	if _, err := r.object.Token(); !errors.Is(err, io.EOF) {
 		return errors.New("asciicast: more follows the end of the recording")

@@ -36,7 +36,7 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 var (
 	datedHeader = lazyRegexp(datedPattern + `(?:(?:COMMAND|TERM|TTY|COLUMNS)="|<[^<>\n]{12,}>\]\r?\n)`)
 	datedFooter = lazyRegexp(datedPattern + `(?:[^"\n]+="\d+"|<[^\n]*>)\]\r?\n?\z`)
-	headerEnd   = lazyRegexp(`(?: LINES="-?\d+"| <[^<>\n]*>)\](?:\r?\n|\r)`)
+	headerEnd   = lazyRegexp(`(?: LINES="-?\d+"| <[^<>\n]*>)\]\r?\n`)
 	exitStatus  = lazyRegexp(`\ACommand exit status: \d+\r?\n\z`)
 )
 
@@ -102,6 +102,17 @@ func (h typescriptHeader) owns(line []byte) bool {
 	return h.crlf || !bytes.HasSuffix(line, []byte("\r\n"))
 }
 
+// ownEnd returns the end of a line if script may have written that, and else nil.
+func (h typescriptHeader) ownEnd(line []byte) []byte {
+	switch {
+	case h.crlf && bytes.HasSuffix(line, []byte("\r\n")):
+		return []byte("\r\n")
+	case h.owns(line) && bytes.HasSuffix(line, []byte("\n")):
+		return []byte("\n")
+	}
+	return nil
+}
+
 func (h typescriptHeader) isFooter(line []byte) bool {
 	if !h.owns(line) {
 		return false
@@ -149,12 +160,10 @@ func (p *Player) playTypescript(in *bufio.Reader, header typescriptHeader) error
 // playSession plays the output up to the next header, or else returns io.EOF.
 func (p *Player) playSession(in *bufio.Reader, header typescriptHeader) error {
 	ahead := textenc.Lookahead{In: in}
-	heldLF := false // a footer starts with an LF of its own
+	var held []byte // a footer starts with a line end of its own
 	for {
 		if _, err := in.Peek(1); err != nil {
-			if heldLF {
-				p.term.Write([]byte("\n"))
-			}
+			p.term.Write(held)
 			return err
 		}
 		line := ahead.Until(func(head []byte) bool { return bytes.IndexByte(head, '\n') >= 0 })
@@ -166,16 +175,11 @@ func (p *Player) playSession(in *bufio.Reader, header typescriptHeader) error {
 		case next >= 0:
 			line, output = line[:next], line[:next]
 		case header.isFooter(line):
-			output, heldLF = nil, false
+			output, held = nil, nil
 		}
-		if heldLF {
-			p.term.Write([]byte("\n"))
-		}
-		heldLF = bytes.HasSuffix(output, []byte("\n")) && !bytes.HasSuffix(output, []byte("\r\n"))
-		if heldLF {
-			output = output[:len(output)-1]
-		}
-		p.term.Write(output)
+		p.term.Write(held)
+		held = header.ownEnd(output)
+		p.term.Write(output[:len(output)-len(held)])
 		_, _ = in.Discard(len(line)) // it has been peeked at
 		if next >= 0 {
 			return nil

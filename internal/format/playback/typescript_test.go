@@ -21,9 +21,10 @@ func TestTypescripts(t *testing.T) {
 		for input, want := range map[string]string{
 			header + footer:                 "",
 			header + "no line end" + footer: "no line end\n",
-			header + strings.ReplaceAll(quoted, "\n", "\r\n") + footer:    quoted,
-			header + "one\r\n$" + footer + header + "two\r\n" + footer:    "one\n$\ntwo\n",
-			header + "killed\r\n\x1b[?1049hvim" + header + "two" + footer: "killed\ntwo\n",
+			header + strings.ReplaceAll(quoted, "\n", "\r\n") + footer:                    quoted,
+			header + "one\r\n$" + footer + header + "two\r\n" + footer:                    "one\n$\ntwo\n",
+			strings.ReplaceAll(header+"one\n"+footer+header+"two\n"+footer, "\n", "\r\n"): "one\ntwo\n",
+			header + "killed\r\n\x1b[?1049hvim" + header + "two" + footer:                 "killed\ntwo\n",
 		} {
 			for _, in := range []io.Reader{strings.NewReader(input), iotest.OneByteReader(strings.NewReader(input))} {
 				if got := outcome(in, Options{}); got != "40x120 "+want {

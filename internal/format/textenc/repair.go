@@ -3,10 +3,9 @@ package textenc
 import (
 	"unicode/utf8"
 
+	vectored "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/transform"
-
-	"terminal-capture/internal/vt/screen"
 )
 
 // A Repair is a transform.Transformer that makes text valid UTF-8. It reads
@@ -24,11 +23,12 @@ type Repair struct {
 // Transform implements transform.Transformer.
 func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
 	nSrc = WholeRunes(src[:min(len(src), len(dst))])
-	if !utf8.Valid(src[:nSrc]) {
+	found := vectored.Validate(src[:nSrc]) // utf8.Valid would be a fifth of the time on CJK text
+	if !found.IsUTF8() {
 		nSrc = 0
 	}
 	nDst = copy(dst, src[:nSrc])
-	t.multibyte = t.multibyte || screen.ASCIILength(src[:nSrc]) < nSrc
+	t.multibyte = t.multibyte || found.IsUTF8() && !found.IsASCII()
 
 	for nSrc < len(src) {
 		rest := src[nSrc:]

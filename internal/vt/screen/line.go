@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"encoding/binary"
 	"iter"
 	"strings"
 	"unicode/utf8"
@@ -156,15 +155,4 @@ func Width(text string) (width int) {
 		width += w
 	}
 	return width
-}
-
-// ASCIILength returns the number of bytes before the first that is not ASCII.
-func ASCIILength(text []byte) (n int) {
-	for n+8 <= len(text) && binary.LittleEndian.Uint64(text[n:])&0x8080808080808080 == 0 {
-		n += 8
-	}
-	for n < len(text) && text[n] < utf8.RuneSelf {
-		n++
-	}
-	return n
 }

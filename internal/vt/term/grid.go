@@ -218,10 +218,14 @@ func (g *grid) scroll(top, bottom, n int, with cell) {
 	}
 	region := g.rows[top : bottom+1]
 	from, to := bottom+1-n, bottom+1
-	if n > 0 {
+	switch {
+	case n == 1 && len(region) == len(g.rows): // the usual case, in which the other rows need not move
+		g.setWrapped(bottom, false)
+		g.rows = append(g.rows[1:], g.rows[0])
+	case n > 0:
 		g.setWrapped(bottom, false)
 		rotate(region, n)
-	} else {
+	default:
 		rotate(region, len(region)+n)
 		g.setWrapped(bottom, false)
 		from, to = top, top-n

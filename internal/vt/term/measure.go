@@ -11,37 +11,50 @@ import (
 // Simple text is text in which each character is a cell of its own, whatever
 // simple text comes before it, or is the one accent on such a character.
 
+// highBits marks the bytes of a word that are not ASCII.
+const highBits = 0x8080808080808080
+
 // A widthCache finds characters by their bytes, which saves decoding them.
-type widthCache [512]character
+type widthCache [1024]character
 
 type character struct {
 	bytes  uint32 // in little-endian order
-	size   uint8
-	width  uint8 // 0 unless it is simple by itself
+	width  uint8  // 0 unless it is simple by itself
 	accent bool
 }
+
+// By the high four bits of a character's first byte: its length, and a mask for that many bytes.
+var (
+	charSizes = [16]uint8{12: 2, 13: 2, 14: 3, 15: 4}
+	charMasks = [16]uint32{12: 0xffff, 13: 0xffff, 14: 0xffffff, 15: 0xffffffff}
+)
 
 // measure returns the length and the width of the simple text that run starts with,
 // within room columns. It leaves an accent at the end, as more may follow.
 func (c *widthCache) measure(run []byte, room int) (n, width int) {
-	const highBits = 0x8080808080808080
 	accentStart, accentEnd := 0, 0 // so that none is taken at the very start
 	for n < len(run) && width < room {
-		if run[n] < utf8.RuneSelf {
-			step := 1
-			if n+8 <= len(run) {
-				step = min(bits.TrailingZeros64(binary.LittleEndian.Uint64(run[n:])&highBits)/8, room-width)
-			}
+		word := wordAt(run, n)
+		if word&utf8.RuneSelf == 0 {
+			step := min(bits.TrailingZeros64(word&highBits)/8, room-width, len(run)-n)
 			n, width = n+step, width+step
 			continue
 		}
-		char := c.first(run[n:])
-		if char.accent && n != accentEnd {
-			accentStart, accentEnd = n, n+int(char.size)
-		} else if char.width == 0 || width+int(char.width) > room {
+		kind := word >> 4 & 0xf
+		bytes, size := uint32(word)&charMasks[kind], int(charSizes[kind])
+		char := c.slot(bytes)
+		if char.bytes != bytes {
+			*char = classify(bytes)
+		}
+		if char.width == 0 {
+			if !char.accent || n == accentEnd {
+				break
+			}
+			accentStart, accentEnd = n, n+size
+		} else if width+int(char.width) > room {
 			break
 		}
-		n, width = n+int(char.size), width+int(char.width)
+		n, width = n+size, width+int(char.width)
 	}
 	if n == accentEnd {
 		n = accentStart
@@ -49,28 +62,39 @@ func (c *widthCache) measure(run []byte, room int) (n, width int) {
 	return n, width
 }
 
-// first returns the character that text starts with, which is not ASCII. It is valid until the next call.
-func (c *widthCache) first(text []byte) *character {
-	var word uint32
-	if len(text) >= 4 {
-		word = binary.LittleEndian.Uint32(text)
-	} else {
-		var padded [4]byte
-		copy(padded[:], text)
-		word = binary.LittleEndian.Uint32(padded[:])
+// wordAt returns eight bytes from an offset, with zeros for those past the end.
+func wordAt(text []byte, at int) (word uint64) {
+	if at+8 <= len(text) {
+		return binary.LittleEndian.Uint64(text[at:])
 	}
-	size := bits.LeadingZeros8(^text[0]) // as the first byte says
-	word &= uint32(uint64(1)<<(8*size&63) - 1)
+	for i, b := range text[at:] {
+		word |= uint64(b) << (8 * i & 63)
+	}
+	return word
+}
+
+func (c *widthCache) slot(bytes uint32) *character {
 	const spread = 0x9e3779b1
-	char := &c[word*spread>>23]
-	if char.bytes != word || word == 0 {
-		r, size := utf8.DecodeRune(text)
-		*char = character{bytes: word, size: uint8(size), accent: isAccent(r)}
-		if size > 1 {
-			char.width = uint8(screen.SimpleWidth(r))
-		}
+	return &c[bytes*spread>>22]
+}
+
+func classify(bytes uint32) character {
+	r, size := utf8.DecodeRune(binary.LittleEndian.AppendUint32(make([]byte, 0, utf8.UTFMax), bytes))
+	if size == 1 { // not UTF-8
+		return character{bytes: bytes}
 	}
-	return char
+	return character{bytes: bytes, width: uint8(screen.SimpleWidth(r)), accent: isAccent(r)}
 }
 
 func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36f }
+
+// asciiLength returns the number of bytes before the first that is not ASCII.
+func asciiLength(text []byte) (n int) {
+	for n+8 <= len(text) && binary.LittleEndian.Uint64(text[n:])&highBits == 0 {
+		n += 8
+	}
+	for n < len(text) && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
+}

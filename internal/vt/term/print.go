@@ -69,7 +69,7 @@ func (t *Terminal) printSimple(run []byte) int {
 	if len(r.cells) == 0 && t.x == r.asText.width && !t.inPane() {
 		return t.appendText(r, run)
 	}
-	n := screen.ASCIILength(run[:min(len(run), t.rightStop()+1-t.x)])
+	n := asciiLength(run[:min(len(run), t.rightStop()+1-t.x)])
 	if n == 0 {
 		return 0
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -184,4 +185,17 @@ func TestRenewFollowsAScrolledScreen(t *testing.T) {
 		renewed.Write([]byte(text))
 		assertSame(t, renewed, play(opts, text))
 	}
+}
+
+func TestMeasureAgreesWithClusters(t *testing.T) {
+	var cache widthCache
+	fixture.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`(a|0123456789|é|日|🚀|🇫|\x{301}|\x{200d}|\x{85}|\pL|\pS)*`).Draw(t, "text")
+		text = text[:rapid.IntRange(0, len(text)).Draw(t, "cut")]
+		room := rapid.IntRange(1, 40).Draw(t, "room")
+		n, width := cache.measure([]byte(text), room)
+		if !utf8.ValidString(text[:n]) || width != screen.Width(text[:n]) || width > room {
+			t.Fatalf("%q is measured as %d columns of %d", text[:n], width, room)
+		}
+	})
 }

@@ -49,9 +49,8 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 
 	last, lastWidth := rune(run[n-1]), 1
 	if last >= utf8.RuneSelf {
-		var size int
-		last, size = utf8.DecodeLastRune(run[:n])
-		lastWidth = int(t.widths.first(run[n-size:]).width)
+		last, _ = utf8.DecodeLastRune(run[:n])
+		lastWidth = screen.RuneWidth(last)
 	}
 	t.remember(last, lastWidth)
 	t.advance(width)
