@@ -94,6 +94,16 @@ func TestFollow(t *testing.T) {
 	}
 }
 
+func TestFollowDoesNotWaitForEverForAControlString(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := start(Options{Follow: true})
+		if got := r.feed("a\x1b]0;title\nb\n", time.Second); got != "a\nb\n" {
+			t.Errorf("got %q", got)
+		}
+		r.end(t)
+	})
+}
+
 func TestFollowWritesWhatThePlainPathDoes(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		opts := Options{Size: screen.Size{Rows: 3}, Render: render.Options{Join: rapid.Bool().Draw(t, "join")}}

@@ -15,6 +15,8 @@ const (
 	// settleTime is how long a finished line must stand still. It outlasts the usual
 	// 100 ms between the frames of a progress block, and with two polls is under 200 ms.
 	settleTime = 130 * time.Millisecond
+	// longestString is how long a control string of several lines may take to arrive.
+	longestString = 500 * time.Millisecond
 	// longestFrame is the longest wait for the next frame of a block.
 	longestFrame = 5 * time.Second
 )
@@ -29,11 +31,12 @@ type follower struct {
 	encoder  render.Encoder
 	warn     func(string)
 
-	lines    []followed // from the top of the screen; wrapped rows make one
-	gone     int        // lines that have scrolled off
-	cursor   int        // the line that it was on at the last poll, counting those
-	lastPoll time.Time
-	warned   bool
+	lines     []followed // from the top of the screen; wrapped rows make one
+	gone      int        // lines that have scrolled off
+	cursor    int        // the line that it was on at the last poll, counting those
+	lastPoll  time.Time
+	heldSince time.Time // when a control string was seen to have taken in lines, or zero
+	warned    bool
 }
 
 type followed struct {
@@ -71,9 +74,34 @@ func (f *follower) poll(now time.Time) time.Duration {
 		return early
 	}
 	f.lastPoll = now
+	isHeld := f.releaseLines(now)
+	if f.writeDue(now) || isHeld {
+		return pollInterval
+	}
+	return 0
+}
+
+// releaseLines gives up on a control string that stays open, and reports whether it is still waiting for one.
+func (f *follower) releaseLines(now time.Time) (waiting bool) {
+	switch {
+	case !f.terminal.HoldsLines():
+	case f.heldSince.IsZero():
+		f.heldSince = now
+		return true
+	case now.Sub(f.heldSince) < longestString:
+		return true
+	default:
+		f.terminal.ReleaseLines()
+	}
+	f.heldSince = time.Time{}
+	return false
+}
+
+// writeDue writes the lines that have stood still, and reports whether others are waiting.
+func (f *follower) writeDue(now time.Time) (waiting bool) {
 	shown := f.terminal.Screen()
 	if shown.Alternate {
-		return 0
+		return false
 	}
 	lines, cursor := joinRows(shown, f.terminal.Unwritten())
 	f.terminal.Mark()
@@ -84,12 +112,12 @@ func (f *follower) poll(now time.Time) time.Duration {
 			continue
 		}
 		if now.Sub(l.since) < l.patience() {
-			return pollInterval
+			return true
 		}
 		f.write(l, line.rows...)
 		l.written, l.writtenText = true, l.text
 	}
-	return 0
+	return false
 }
 
 func (f *follower) observe(lines []shownLine, cursor int, now time.Time) {

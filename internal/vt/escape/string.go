@@ -148,10 +148,13 @@ func (p *Parser) giveUp(h Handler) {
 
 // ReleaseLines gives up on an open control string that has taken in lines, and passes those to h.
 func (p *Parser) ReleaseLines(h Handler) {
-	if p.InString() && p.str.hasLines {
+	if p.HoldsLines() {
 		p.giveUp(h)
 	}
 }
+
+// HoldsLines reports whether ReleaseLines would release any.
+func (p *Parser) HoldsLines() bool { return p.InString() && p.str.hasLines }
 
 // InString reports whether the input so far ends inside a control string.
 func (p *Parser) InString() bool { return p.state == inString || p.state == afterLines }

@@ -51,6 +51,7 @@ func (t *Terminal) cup(x, y int) {
 	left, top := t.home()
 	t.moveTo(left+x, top+y)
 	t.aim(x, y)
+	t.fit.scrolled = false
 	t.repaints++
 }
 
@@ -110,6 +111,7 @@ func (t *Terminal) cuu(n int) {
 
 // cud moves down, and stops at the bottom margin unless it starts below it.
 func (t *Terminal) cud(n int) {
+	t.fit.feeds += n
 	y := t.y + n
 	if t.y <= t.bottom {
 		y = min(y, t.bottom)

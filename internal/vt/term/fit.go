@@ -27,11 +27,12 @@ type fit struct {
 	suspect  Misfit
 	watching bool
 
-	scrolled bool // the primary screen has scrolled
+	scrolled bool // the primary screen has scrolled since the last absolute move
 
 	// The frame is what has been drawn since the cursor last went up.
 	climbed      int  // by how many rows it went up
 	climbedWraps bool // some of them were wrapped
+	climbedEnds  bool // some of them ended a line, so this is no line editor
 	feeds, wraps int  // in the frame
 
 	lineWrapped bool // since the last CR
@@ -72,12 +73,15 @@ func (t *Terminal) climb(n int) {
 	f := &t.fit
 	if f.feeds+f.wraps > 0 {
 		f.found.Narrow = f.found.Narrow || f.ignoredWraps()
-		f.climbed, f.climbedWraps, f.feeds, f.wraps = 0, false, 0, 0
+		f.climbed, f.feeds, f.wraps = 0, 0, 0
+		f.climbedWraps, f.climbedEnds = false, false
 	}
 	f.climbed += n
 	f.returns = 0
-	for _, r := range t.grid.rows[max(t.y-n-1, 0):t.y] {
-		f.climbedWraps = f.climbedWraps || r.wrapped
+	for y := max(t.y-n-1, 0); y < t.y; y++ {
+		wrapped := t.grid.rows[y].wrapped
+		f.climbedWraps = f.climbedWraps || wrapped
+		f.climbedEnds = f.climbedEnds || !wrapped && y >= t.y-n
 	}
 	if n > t.y && n < toTheEdge && f.scrolled && t.grid == t.primary {
 		f.suspect.Short, f.watching = true, true
@@ -89,7 +93,7 @@ func (t *Terminal) climb(n int) {
 //
 //	CSI 2 A, a line that wraps, LF, another line, LF
 func (f *fit) ignoredWraps() bool {
-	return f.climbedWraps && f.wraps > 0 && f.feeds == f.climbed
+	return f.climbedWraps && f.climbedEnds && f.wraps > 0 && f.feeds == f.climbed
 }
 
 func (f *fit) noteWrap() {

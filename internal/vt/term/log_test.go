@@ -45,6 +45,8 @@ func TestMisfit(t *testing.T) {
 		{"the last row", "^999Hx", Misfit{}},
 		{"a block that wraps", frame + "^2A" + frame, Misfit{Narrow: true}},
 		{"a writer that counts the wraps", strings.Repeat("a wide line\r\n^2A", 3), Misfit{}},
+		{"a line editor", "a wide line^A\ra wide lane\r\n", Misfit{}},
+		{"one line of a block", frame + "^2Aa wide one\r^2B", Misfit{Narrow: true}},
 		{"a progress line that wraps", "a wide 10%\ra wide 99%\r\n", Misfit{Narrow: true}},
 		{"a shell that forces the wrap", "12345678 \r12345678 \rab\r\n", Misfit{}},
 		{"a block that is too tall", "1\r\n2\r\n3\r\n4\r\n5\r\n^5A\r1", Misfit{Short: true}},

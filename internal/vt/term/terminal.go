@@ -151,6 +151,9 @@ func (t *Terminal) Pending() bool { return t.parser.Pending() || len(t.partial) 
 // ReleaseLines gives up on an open control string that has taken in lines, and prints those.
 func (t *Terminal) ReleaseLines() { t.parser.ReleaseLines(handler{t}) }
 
+// HoldsLines reports whether ReleaseLines would print any.
+func (t *Terminal) HoldsLines() bool { return t.parser.HoldsLines() }
+
 // Faults counts the control strings that have cost some text.
 func (t *Terminal) Faults() escape.Faults { return t.parser.Faults }
 
