@@ -93,10 +93,14 @@ const lastWrite = 5 * time.Second
 func UntilSignal(filter func(ctx context.Context) error) error {
 	ctx, cancel := Interruptible(context.Background())
 	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- filter(ctx) }() // at worst this ends with the process
+	var err error
+	done := make(chan struct{})
+	go func() { // at worst this ends with the process
+		err = filter(ctx)
+		close(done)
+	}()
 	select {
-	case err := <-done:
+	case <-done:
 		if ctx.Err() == nil {
 			return err
 		}

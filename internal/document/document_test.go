@@ -65,7 +65,7 @@ func (r *run) end(t rapid.TB) string {
 func TestFollow(t *testing.T) {
 	type step struct {
 		input  string
-		millis time.Duration
+		millis int
 		want   string
 	}
 	for name, steps := range map[string][]step{
@@ -83,7 +83,7 @@ func TestFollow(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			r := start(Options{Follow: true})
 			for i, s := range steps {
-				if got := r.feed(s.input, s.millis*time.Millisecond); got != s.want {
+				if got := r.feed(s.input, time.Duration(s.millis)*time.Millisecond); got != s.want {
 					t.Errorf("%s, step %d: got %q, want %q", name, i+1, got, s.want)
 				}
 			}

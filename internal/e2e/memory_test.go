@@ -9,9 +9,9 @@ import (
 	"terminal-capture/internal/fixture"
 )
 
-// Each input is larger than the limit on memory. The race detector needs far more, so these tools are built without it.
-func TestMemoryIsBounded(t *testing.T) {
-	t.Parallel()
+// memoryShell has a FIFO named in, and the tools built without the race detector, which needs far more memory.
+func memoryShell(t *testing.T) shell {
+	t.Helper()
 	if runtime.GOOS != "linux" {
 		fixture.Skip(t, "it reads Linux's /proc")
 	}
@@ -20,6 +20,13 @@ func TestMemoryIsBounded(t *testing.T) {
 	if err := build(sh.dir, false); err != nil {
 		t.Fatal(err)
 	}
+	return sh
+}
+
+// Each input is larger than the limit on memory.
+func TestMemoryIsBounded(t *testing.T) {
+	t.Parallel()
+	sh := memoryShell(t)
 	const lines = `(yes $'\e[32ma line of a log\e[m, which goes on for a while' || true) | head -n 1500000`
 	const endless = `printf '\e]2;'; head -c 100000000 /dev/zero | tr '\0' x; printf '\aend\n'`
 	for _, c := range []struct {
@@ -37,14 +44,7 @@ func TestMemoryIsBounded(t *testing.T) {
 // Memory must follow the bytes of a record, and not the number of its lines.
 func TestShortLinesTakeLittleMemory(t *testing.T) {
 	t.Parallel()
-	if runtime.GOOS != "linux" {
-		fixture.Skip(t, "it reads Linux's /proc")
-	}
-	sh := newShell(t)
-	sh.run("mkfifo in")
-	if err := build(sh.dir, false); err != nil {
-		t.Fatal(err)
-	}
+	sh := memoryShell(t)
 	// The last record is larger than a pipe, so those before it have been dealt with when it has been written.
 	const records = `for word in a b c d; do (yes $word || true) | head -c 4000000; printf '\0'; done`
 	for _, tool := range []string{"prefixdelta", "claudeparse -z --follow"} {

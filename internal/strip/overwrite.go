@@ -32,6 +32,9 @@ func (o *overwriter) settle() {
 	o.typed = o.typed[:0]
 }
 
+// isInside reports whether the last move went back into the text.
+func (o *overwriter) isInside() bool { return o.edited.at < len(o.edited.cells) }
+
 // move takes the cursor n columns to the right, or to the left if n is negative, within the text.
 func (o *overwriter) move(out []byte, n int) []byte {
 	o.settle()
@@ -46,7 +49,7 @@ func (o *overwriter) move(out []byte, n int) []byte {
 func (o *overwriter) csi(out []byte, seq *escape.Sequence) []byte {
 	switch n := seq.Count(0); seq.Final {
 	case 'C':
-		if o.edited.at < len(o.edited.cells) {
+		if o.isInside() {
 			return o.move(out, n)
 		}
 	case 'D':
@@ -55,6 +58,10 @@ func (o *overwriter) csi(out []byte, seq *escape.Sequence) []byte {
 		return o.move(out, -n)
 	case 'G':
 		o.returned = o.returned || n == 1
+		if !o.returned {
+			o.settle()
+			return o.move(out, n-1-o.edited.at)
+		}
 	case 'K':
 		o.erase(seq.Param(0))
 	}
@@ -66,7 +73,7 @@ func (o *overwriter) erase(which int) {
 	switch {
 	case which == all, which == toEnd && o.returned:
 		o.reset()
-	case which == toEnd && o.edited.at < len(o.edited.cells):
+	case which == toEnd && o.isInside():
 		o.settle()
 		o.edited.truncate()
 	}

@@ -80,7 +80,11 @@ func (s *Writer) catchUp(text []byte) {
 		c.textEnd = 0
 	}
 	spaces := min(c.col-c.textEnd, maxSpaces)
-	if spaces < 0 && s.opts.CR != Overwrite { // which goes back over the text instead
+	startsAgain := s.opts.CR == Overwrite && s.line.returned
+	switch {
+	case s.line.isInside(), spaces < 0 && startsAgain:
+		spaces = 0 // the text goes over what is there
+	case spaces < 0:
 		spaces = 1
 	}
 	for range spaces {

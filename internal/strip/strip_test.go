@@ -48,6 +48,7 @@ func TestOptions(t *testing.T) {
 		{Options{CR: Overwrite}, "日本\b\b語 e\u0301\bé\n日\bx", "日語 é\n x"},
 		{Options{CR: Overwrite}, "working\x1b[1000Ddone\n\b\bcaf\xe9!\b?", "done\ncaf\xe9?"},
 		{Options{}, "\x1b_bk;t=1\aone\n\x1b]0;cut\ntwo\n", "one\n\ntwo\n"},
+		{Options{CR: Overwrite, Spaces: true}, "at\x1b[4G10%\x1b[4G99%\x1b[9Gok", "at 99%  ok"},
 		{Options{Spaces: true}, "one\x1b[1Ctwo\x1b[10Gthree\x1b[2;1Hfour", "one two  three\nfour"},
 		{Options{Spaces: true}, "a\x1b[65535Cb", "a" + strings.Repeat(" ", maxSpaces) + "b"},
 		{Options{Records: true}, "a\x1b]never ended\x00b\x00", "a\x00b\x00"},
@@ -105,6 +106,7 @@ func TestSkimIsTheParser(t *testing.T) {
 		opts, data := Options{CR: CR(rapid.IntRange(0, 1).Draw(t, "cr"))}, fixture.Output().Draw(t, "data")
 		plain := NewWriter(nil, opts)
 		plain.parser.Parse(data, handler{plain})
+		plain.endRecord()
 		if fast := stripped(t, opts, data); fast != string(plain.out) {
 			t.Fatalf("fast %q, plain %q", fast, plain.out)
 		}

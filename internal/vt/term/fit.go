@@ -77,7 +77,7 @@ func (t *Terminal) climb(n int) {
 		f.climbedWraps, f.climbedEnds = false, false
 	}
 	f.climbed += n
-	f.returns = 0
+	f.returns, f.lineWrapped = 0, false
 	for y := max(t.y-n-1, 0); y < t.y; y++ {
 		wrapped := t.grid.rows[y].wrapped
 		f.climbedWraps = f.climbedWraps || wrapped
