@@ -32,6 +32,9 @@ const (
 
 var blank = cell{r: ' '}
 
+// blanks is there to be copied, which is faster than setting cells one by one.
+var blanks = slices.Repeat([]cell{blank}, 128)
+
 // isEmpty reports whether the cell looks as if nothing had been written there.
 func (c cell) isEmpty() bool {
 	return (c.r == ' ' || c.r == gap) && c.bg == 0 && c.attrs&screen.VisibleOnSpace == 0 && c.link == 0
@@ -50,8 +53,8 @@ func (c *cells) span(from, to int) []cell {
 	}
 	if known := len(row); to > known {
 		row = slices.Grow(row, to-known)[:to]
-		for x := known; x < from; x++ {
-			row[x] = blank
+		for x := known; x < from; {
+			x += copy(row[x:from], blanks)
 		}
 		*c = row
 	}

@@ -69,9 +69,10 @@ func (t *Terminal) printSimple(run []byte) int {
 	if len(r.cells) == 0 && t.x == r.asText.width && !t.inPane() {
 		return t.appendText(r, run)
 	}
-	n := asciiLength(run[:min(len(run), t.rightStop()+1-t.x)])
+	room := t.rightStop() + 1 - t.x
+	n := asciiLength(run[:min(len(run), room)])
 	if n == 0 {
-		return 0
+		return t.printBoxes(run, room)
 	}
 	span := t.grid.print(t.y, t.x, t.x+n)
 	p := t.pen
@@ -82,6 +83,32 @@ func (t *Terminal) printSimple(run []byte) int {
 	t.remember(rune(run[n-1]), 1)
 	t.advance(n)
 	return n
+}
+
+// printBoxes is printSimple for box lines, of which full-screen programs draw many.
+func (t *Terminal) printBoxes(run []byte, room int) int {
+	const size = len("─")
+	count := 0
+	for rest := run; count < room && startsWithBox(rest); rest = rest[size:] {
+		count++
+	}
+	if count == 0 || t.last.cell.r > clusterBase { // which may end in a joiner
+		return 0
+	}
+	span, p := t.grid.print(t.y, t.x, t.x+count), t.pen
+	for i := range span {
+		c := &span[i]
+		c.r, _ = utf8.DecodeRune(run[i*size:])
+		c.pen = p
+	}
+	t.remember(span[count-1].r, 1)
+	t.advance(count)
+	return count * size
+}
+
+// startsWithBox reports whether text starts with a character from U+2500 to U+257F.
+func startsWithBox(text []byte) bool {
+	return len(text) >= 3 && text[0] == 0xe2 && text[1]&^1 == 0x94 && !utf8.RuneStart(text[2])
 }
 
 // remember notes the last character that was printed.
