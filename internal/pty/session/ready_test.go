@@ -1,0 +1,164 @@
+package session
+
+import (
+	"testing"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+)
+
+func TestFirstInputWaitsLongerTheLessIsKnown(t *testing.T) {
+	const loading = 4 * time.Second
+	for _, test := range []struct {
+		name    string
+		mode    child.Discipline
+		prompt  string
+		waitsAs child.Activity
+		calm    time.Duration
+	}{
+		{"reads at a prompt", rawMode, "> ", inRead, startWaiting},
+		{"reads a line with no prompt", lineMode, "", inRead, startWaiting},
+		{"has drawn in an event loop", rawMode, "> ", inEventLoop, startDrawnRaw},
+		{"has drawn on macOS", rawMode, "> ", onMacOS, startDrawnRaw},
+		{"has drawn in canonical mode on macOS", lineMode, "> ", onMacOS, startDrawn},
+		{"is blank in raw mode", rawMode, "", inRead, startBlank},
+		{"is blank and cannot be seen", rawMode, "", unseen, startUnseen},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			drive(t, func(p *scripted) {
+				p.setMode(test.mode)
+				p.waitAs(test.waitsAs)
+				p.compute(loading)
+				p.say("\x1b[m" + test.prompt)
+				p.listen()
+			}, func(r *rig) {
+				r.send(Text("a"))
+				r.wantAge(loading + test.calm)
+				r.wantNotice("")
+			})
+		})
+	}
+}
+
+func TestAMetWaitDoesNotMakeABusyProgramReady(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.say("Name: ")
+		p.compute(800 * ms)
+		p.listen()
+	}, func(r *rig) {
+		r.wait("Name:")
+		if !r.program.Activity().Busy {
+			r.t.Error("the wait was not met while the program was busy")
+		}
+		r.send(Text("a"))
+		r.wantAge(800 * ms)
+	})
+}
+
+func TestAMetWaitEndsStartUp(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.setMode(lineMode)
+		p.waitAs(onMacOS)
+		p.say("Name: ")
+		p.listen()
+	}, func(r *rig) {
+		r.wait("Name:")
+		r.send(Text("a"))
+		r.wantAge(unsureBeforeInput) // and not startDrawn
+	})
+}
+
+func TestAWorkingProgramIsNotIdle(t *testing.T) {
+	const idle, work = time.Second, 10 * time.Second
+	for name, doWork := range map[string]func(*scripted){
+		"computing": func(p *scripted) { p.compute(work) },
+		"sleeping":  func(p *scripted) { p.spend(work, asleep) },
+		"in canonical mode": func(p *scripted) {
+			p.setMode(lineMode)
+			p.spend(work, inRead)
+			p.setMode(rawMode)
+		},
+		"reporting work": func(p *scripted) {
+			p.say(report("working"))
+			p.spend(work, inEventLoop)
+			p.say(report("clear"))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			drive(t, func(p *scripted) {
+				p.say("started")
+				doWork(p)
+				p.say(", finished")
+				p.listen()
+			}, func(r *rig) {
+				reported, err := r.AwaitTurnEnd(r.ctx, idle)
+				r.must(err)
+				r.wantAge(work + idle)
+				r.wantText("started, finished")
+				if reported {
+					r.t.Error("silence was taken for a report")
+				}
+			})
+		})
+	}
+}
+
+func report(state string) string { return "\x1b]7501;state=" + state + "\x1b\\" }
+
+func TestAReportEndsTheTurnOnceItIsDrawn(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.say(report("working"))
+		p.spend(time.Second, inEventLoop)
+		p.say(report("done"))
+		p.spend(100*ms, inEventLoop) // until its next frame
+		p.say("the answer")
+		p.listen()
+	}, func(r *rig) {
+		reported, err := r.AwaitTurnEnd(r.ctx, time.Minute)
+		r.must(err)
+		r.wantAge(time.Second + 100*ms + afterDrawing)
+		r.wantText("the answer")
+		if !reported {
+			r.t.Error("the report was missed")
+		}
+	})
+}
+
+// A slowReader takes that long over each write.
+type slowReader time.Duration
+
+func (d slowReader) Write(data []byte) (int, error) {
+	time.Sleep(time.Duration(d))
+	return len(data), nil
+}
+
+func TestTimeInWhichWeHoldTheProgramUpDoesNotCount(t *testing.T) {
+	const held, quiet = 5 * time.Second, time.Second
+	for name, wait := range map[string]func(*rig) error{
+		"silence":   func(r *rig) error { return r.AwaitSilence(r.ctx, quiet) },
+		"stability": func(r *rig) error { return r.WaitStable(r.ctx, quiet, nil) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			driveWith(t, Options{Output: slowReader(held)}, func(p *scripted) {
+				p.say("one")
+				p.say(" two")
+				p.listen()
+			}, func(r *rig) {
+				r.wait("one")
+				r.must(wait(r))
+				r.wantAge(2*held + quiet - lastLook) // the end of the hold is known to within a look
+				r.wantText("one two")
+			})
+		})
+	}
+}
+
+func TestTimeInWhichWeWereStoppedDoesNotCount(t *testing.T) {
+	before := observation{isCalm: true, elapsed: time.Second, silent: time.Second, calm: time.Second}
+	after := observation{isCalm: true}
+	after.follow(before, time.Hour)
+	const want = time.Second + firstLook
+	if after.elapsed != want || after.silent != want || after.calm != want {
+		t.Errorf("elapsed %v, silent %v and calm %v are not all %v", after.elapsed, after.silent, after.calm, want)
+	}
+}
