@@ -67,7 +67,7 @@ func TestExamplesPrintWhatTheyShow(t *testing.T) {
 		for _, block := range codeBlocks(t, file, "console") {
 			t.Run(file, func(t *testing.T) {
 				t.Parallel()
-				fixture.Need(t, regexp.MustCompile(`\b(python3|jq|vim|dialog|fzf)\b`).FindAllString(block, -1)...)
+				fixture.Need(t, regexp.MustCompile(`\b(python3|jq|vim|dialog|fzf|sqlite3)\b`).FindAllString(block, -1)...)
 				sh := newShell(t)
 				for _, text := range regexp.MustCompile(`(?m)^\$ `).Split(block, -1)[1:] {
 					parts := example.FindStringSubmatch(text)
