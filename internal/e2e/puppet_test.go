@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -81,27 +80,4 @@ func readUpTo(end string) string {
 		must(io.CopyN(&text, os.Stdin, 1))
 	}
 	return text.String()
-}
-
-// replayClaude stands in for Claude Code. It notes how it was run, draws the
-// recording that $REPLAY names, without its long pauses, and stays.
-func replayClaude() {
-	piped := []byte{}
-	if !term.IsTerminal(0) {
-		piped = must(io.ReadAll(os.Stdin))
-	}
-	note := fmt.Sprintf("%q\nstdin %q\ninline %s\n", os.Args[1:], piped, os.Getenv("CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN"))
-	must(0, os.WriteFile("claude.log", []byte(note), 0o600))
-	must(0, os.WriteFile("claude.pid", []byte(strconv.Itoa(os.Getpid())), 0o600))
-	must(term.MakeRaw(1))
-	dir := os.Getenv("CORPUS") + "/" + os.Getenv("REPLAY")
-	var timing [][2]float64
-	must(0, json.Unmarshal(must(os.ReadFile(dir+"/timing.json")), &timing))
-	raw, last := must(os.ReadFile(dir+"/raw.bin")), [2]float64{}
-	for _, read := range timing {
-		time.Sleep(min(time.Duration((read[0]-last[0])*float64(time.Second)), 30*time.Millisecond))
-		os.Stdout.Write(raw[int(last[1]):int(read[1])])
-		last = read
-	}
-	hang()
 }
