@@ -1,0 +1,81 @@
+package ask
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	sessionID = "11111111-2222-4333-8444-555555555555"
+	otherID   = "99999999-2222-4333-8444-555555555555"
+)
+
+// words splits a command line at its spaces. An underscore is a space within a word.
+func words(line string) (all []string) {
+	for word := range strings.FieldsSeq(line) {
+		all = append(all, strings.ReplaceAll(word, "_", " "))
+	}
+	return all
+}
+
+func TestSplitArgs(t *testing.T) {
+	for _, c := range []struct{ line, own, claudes string }{
+		{"Why?", "-- Why?", ""},
+		{"--format text Why?", "--format=text -- Why?", ""},
+		{"--format=text --stream", "--format=text --stream --", ""},
+		{"-p --model x Why?", "-p -- Why?", "--model x"},
+		{"--model=x Why?", "-- Why?", "--model=x"},
+		{"--output-format json -p Why?", "--output-format=json -p -- Why?", ""},
+		{"--system-prompt -x Why?", "-- Why?", "--system-prompt -x"},
+		{"-cp Why?", "-p -- Why?", "-c"},
+		{"-pc Why?", "-p -- Why?", "-c"},
+		{"--resume id Why?", "-- Why?", "--resume id"},
+		{"--resume -p Why?", "-p -- Why?", "--resume"},
+		{"Why? --allowedTools Bash Edit -p", "-p -- Why?", "--allowedTools Bash Edit"},
+		{"-p --allowedTools Bash -- Why?", "-p -- Why?", "--allowedTools Bash"},
+		{"Why? -- --new-flag x", "-- Why?", "--new-flag x"},
+		{"--new-flag Why?", "--new-flag -- Why?", ""},
+		{"-v_is_a_flag", "-- -v_is_a_flag", ""},
+		{"-1", "-- -1", ""},
+		{"Why? --format", "--format -- Why?", ""},
+	} {
+		own, claudes := SplitArgs(words(c.line), "--format", "--output-format")
+		if !slices.Equal(own, words(c.own)) || !slices.Equal(claudes, words(c.claudes)) {
+			t.Errorf("%s: got %q and %q, want %q and %q", c.line, own, claudes, words(c.own), words(c.claudes))
+		}
+	}
+}
+
+func TestArgsNameTheConversation(t *testing.T) {
+	for line, want := range map[string]conversation{
+		"":                          {},
+		"--session-id " + sessionID: {id: sessionID},
+		"--resume=" + sessionID:     {id: sessionID, resumed: true},
+		"-r " + sessionID:           {id: sessionID, resumed: true},
+		"--continue":                {resumed: true},
+		"--resume a-name":           {resumed: true},
+		"--system-prompt --resume":  {},
+
+		"--fork-session -r " + sessionID:                              {resumed: true},
+		"--fork-session -r " + sessionID + " --session-id " + otherID: {id: otherID, resumed: true},
+	} {
+		if got, err := readArgs(words(line)); got != want || err != nil {
+			t.Errorf("%s: got %+v and %v, want %+v", line, got, err, want)
+		}
+	}
+}
+
+func TestCheckArgsRefusesByName(t *testing.T) {
+	for line, want := range map[string]string{
+		"--max-turns 3":              "--max-turns is honoured only by claude -p",
+		"--model x --json-schema={}": "--json-schema is honoured only by claude -p",
+		"--max-budget-usd 1":         "--max-budget-usd is honoured only by claude -p",
+		"-cp":                        "-p would leave the interactive program",
+		"--background":               "--background would leave the interactive program",
+	} {
+		if err := CheckArgs(words(line)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+}
