@@ -195,8 +195,8 @@ func (w watch) withoutStatus() ending {
 }
 
 func (r *run) recorded() bool {
-	_, err := r.records.ended(r.view.last)
-	return err == nil
+	turn, _ := r.records.ended(r.view.last)
+	return turn != nil
 }
 
 // onceSure is for an end on the screen of a resumed conversation that the transcript does not bear out.

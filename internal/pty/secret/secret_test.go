@@ -41,6 +41,7 @@ func TestWhatCannotBeMaskedIsNoticed(t *testing.T) {
 		"\x1b[1mZ\x1b[m\x1b[1mq\x1b[m8\x1b[m1x":      true,
 		"Z\x1b[3H1\x1b[1;2Hq\x1b[3H2\x1b[1;3H81 ...": true,
 		"…LmP0aa7\r\x1b[K":                           true,
+		"\x1b]0;Zq81xLm…\a":                          true,
 		"│ Zq8 │\r\n│ 1xL │":                         true,
 	} {
 		stream := NewStream(setOf("Zq81xLmP0aa7"), size)
@@ -48,6 +49,17 @@ func TestWhatCannotBeMaskedIsNoticed(t *testing.T) {
 		if stream.Rest(); stream.Leaked() != want {
 			t.Errorf("for %q, leaked is %t", output, !want)
 		}
+	}
+}
+
+func TestPromptThatShowsOnlyTheLastCharacterIsNoticed(t *testing.T) {
+	const password = "hunter2xyz"
+	stream := NewStream(setOf(password), size)
+	for i, character := range password {
+		stream.Mask([]byte("\rKey: " + strings.Repeat("•", i) + string(character)))
+	}
+	if !stream.Leaked() {
+		t.Error("it is not noticed")
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
+// maxControlString is the longest title or link that is searched for a secret.
+const maxControlString = 64 << 10
+
 // A Stream masks terminal output, and plays what it lets through, to learn whether a secret shows all the same.
 type Stream struct {
 	secrets *Set
@@ -26,6 +29,7 @@ type Stream struct {
 // NewStream returns a stream for a screen of some size. Secrets may be added to the set later.
 func NewStream(secrets *Set, size screen.Size) *Stream {
 	s := &Stream{secrets: secrets, spelled: map[string]int{}}
+	s.parser.MaxString = maxControlString
 	s.player = term.New(term.Options{Size: size, Reported: func(_ string, status screen.Status) {
 		s.printed.text = append(s.printed.text, status.Msg...) // it is sent as base64
 	}})
@@ -82,6 +86,8 @@ func (s *Stream) spells(printed string) bool {
 		characters, shown := []rune(secret), s.spelled[secret]
 		switch {
 		case printed == "":
+		case shown == 0 && len(characters) > 2 && hasInOrder(printed, characters[0], characters[1]):
+			shown = 2 // the first character is held back, and so comes with the second
 		case strings.ContainsRune(printed, characters[shown]):
 			shown++
 		case strings.ContainsRune(printed, characters[0]):
@@ -95,6 +101,11 @@ func (s *Stream) spells(printed string) bool {
 		s.spelled[secret] = shown % len(characters)
 	}
 	return false
+}
+
+func hasInOrder(text string, first, second rune) bool {
+	_, rest, _ := strings.Cut(text, string(first))
+	return strings.ContainsRune(rest, second)
 }
 
 // printedText gathers the text among terminal output.

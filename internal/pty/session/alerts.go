@@ -106,7 +106,11 @@ func (a *alerts) isAsked() bool {
 }
 
 // claimTurn is called when other input is about to go, and reports whether an alert comes first.
-func (a *alerts) claimTurn() bool {
+// The program has finished drawing by then, even if its last frame has not yet paused.
+func (a *alerts) claimTurn(s *Session) bool {
+	if !s.frames.whole() {
+		a.check(s)
+	}
 	a.raiseAsked()
 	return a.open()
 }

@@ -35,7 +35,7 @@ func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.frames.version != o.version || s.alerts.claimTurn() {
+		if s.frames.version != o.version || s.alerts.claimTurn(s) {
 			return false
 		}
 		at = s.cursor()
