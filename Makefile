@@ -70,6 +70,7 @@ uninstall: ## Remove what install put there
 	for name in $(TOOLS); do rm -f "$(DESTDIR)$(BINDIR)/$$name" "$(DESTDIR)$(MANDIR)/man1/$$name.1" || exit; done
 	for file in $(COMPLETIONS); do rm -f "$(DESTDIR)$(DATADIR)/$$file" || exit; done
 
+# The binaries embed DejaVu Sans Mono and Go Mono, whose licences must go with them.
 dist: completions ## Write archives for Linux and macOS, and their checksums, into dist/
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
@@ -77,6 +78,12 @@ dist: completions ## Write archives for Linux and macOS, and their checksums, in
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
 		cp man/*.1 dist/$$name/share/man/man1 && \
 		cp -R bin/share README.md LICENSE docs dist/$$name && \
+		dejavu=$$($(GO) list -m -f '{{.Dir}}' codeberg.org/go-fonts/dejavu) && \
+		image=$$($(GO) list -m -f '{{.Dir}}' golang.org/x/image) && \
+		mkdir dist/$$name/licenses && \
+		install -m 644 "$$dejavu/LICENSE-DejaVu" dist/$$name/licenses/DejaVu-fonts.txt && \
+		install -m 644 "$$dejavu/LICENSE" dist/$$name/licenses/go-fonts-dejavu.txt && \
+		install -m 644 "$$image/font/gofont/ttfs/README" dist/$$name/licenses/Go-fonts.txt && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 	cd dist && if command -v sha256sum >/dev/null; then sha256sum *.tar.gz; else shasum -a 256 *.tar.gz; fi >SHA256SUMS

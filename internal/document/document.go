@@ -77,6 +77,7 @@ func (w *writer) document(in io.Reader, record []byte) error {
 	case w.Follow:
 		w.follower = &follower{encoder: encoder, warn: w.Warn}
 		opts.Terminal.Evicted = w.follower.scrolledOff
+		opts.Terminal.Clearing, opts.Terminal.Hiding = w.follower.clearing, w.follower.hiding
 		opts.Started = func(terminal *term.Terminal) { w.follower.terminal = terminal }
 	case !w.ScreenOnly:
 		opts.Terminal.Scrollback = w.Scrollback

@@ -76,9 +76,13 @@ func TestFollow(t *testing.T) {
 			{"a 1\nb 1\n", 100, ""}, {"\x1b[2Aa 2\nb 2\n", 900, ""}, {"\x1b[2Aa 3\nb 3\nc 3\n", 900, ""},
 			{"\x1b[3Aa 4\nb 4\nc 4\n", 100, ""}, {"\x1b[3Aa 5\nb 5\nc 5\ndone\n", 250, "a 5\nb 5\nc 5\ndone\n"},
 		},
-		"a late redraw": {{"a 1\n", 900, "a 1\n"}, {"\x1b[Aa 2\n", 6000, "a 1\n(a line was redrawn a)a 2\n"}},
-		"a cast":        {{`{"version":2,"width":9,"height":3}` + "\n" + `[1,"o","a\r\n"]` + "\n", 200, "a\n"}},
-		"a typescript":  {{"Script started on Monday\na\r\n", 200, "a\n"}},
+		"a late redraw":         {{"a 1\n", 900, "a 1\n"}, {"\x1b[Aa 2\n", 6000, "a 1\n(a line was redrawn a)a 2\n"}},
+		"a clear":               {{"a\nb\n\x1b[H\x1b[2J\x1b[3Ja\r\nc\x1b[H\x1b[Jd\r\n\x1bce\n", 200, "(the screen was clear)a\nb\na\nc\nd\ne\n"}},
+		"a clear after a pause": {{"\x1b[H\x1b[2Ja\r\n", 200, "a\n"}, {"\x1b[H\x1b[2Ja\r\n", 200, "a\n(the screen was clear)a\n"}},
+		"a block at the top":    {{"\x1b[Ha 1\r\n\x1b[A\x1b[Ja 2\r\n", 200, "a 2\n"}},
+		"an editor":             {{"a\n\x1b[?1049hb", 0, "a\n"}, {"\x1b[2J\x1b[?1049lc\r\n", 200, "a\nc\n"}},
+		"a cast":                {{`{"version":2,"width":9,"height":3}` + "\n" + `[1,"o","a\r\n"]` + "\n", 200, "a\n"}},
+		"a typescript":          {{"Script started on Monday\na\r\n", 200, "a\n"}},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			r := start(Options{Follow: true})

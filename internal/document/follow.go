@@ -36,7 +36,8 @@ type follower struct {
 	cursor    int        // the line that it was on at the last poll, counting those
 	lastPoll  time.Time
 	heldSince time.Time // when a control string was seen to have taken in lines, or zero
-	warned    bool
+
+	warnedOfRedraw, warnedOfClear bool
 }
 
 type followed struct {
@@ -114,10 +115,15 @@ func (f *follower) writeDue(now time.Time) (waiting bool) {
 		if now.Sub(l.since) < l.patience() {
 			return true
 		}
-		f.write(l, line.rows...)
-		l.written, l.writtenText = true, l.text
+		f.writeShown(l, line)
 	}
 	return false
+}
+
+// writeShown writes a line that stays on the screen.
+func (f *follower) writeShown(l *followed, line shownLine) {
+	f.write(l, line.rows...)
+	l.written, l.writtenText = true, l.text
 }
 
 func (f *follower) observe(lines []shownLine, cursor int, now time.Time) {
@@ -145,9 +151,9 @@ func (f *follower) observe(lines []shownLine, cursor int, now time.Time) {
 }
 
 func (f *follower) write(l *followed, rows ...screen.Line) {
-	if l.writtenText != "" && !f.warned {
+	if l.writtenText != "" && !f.warnedOfRedraw {
 		f.warn("a line was redrawn after it had been written, so it comes twice; without --follow only its last state does")
-		f.warned = true
+		f.warnedOfRedraw = true
 	}
 	for _, row := range rows {
 		f.encoder.Line(row)
@@ -172,6 +178,33 @@ func (f *follower) scrolledOff(row screen.Line) {
 	if !row.Wrapped {
 		f.lines = f.lines[1:]
 		f.gone++
+	}
+}
+
+// hiding writes the finished lines at once, as the alternate screen may stay for long.
+func (f *follower) hiding() {
+	lines, cursor := joinRows(f.terminal.Screen(), f.terminal.Unwritten())
+	f.observe(lines, cursor, f.lastPoll)
+	for i, line := range lines[:cursor] {
+		if l := &f.lines[i]; !l.isWritten() {
+			f.writeShown(l, line)
+		}
+	}
+}
+
+// clearing writes the lines that would be lost. What comes in their places is new.
+func (f *follower) clearing() {
+	if f.terminal == nil { // it is being set up
+		return
+	}
+	rows := screen.TrimBlank(f.terminal.Primary())
+	for _, row := range rows {
+		f.scrolledOff(row)
+	}
+	f.lines = nil
+	if len(rows) > 0 && !f.warnedOfClear {
+		f.warn("the screen was cleared, and the lines that were on it are kept; without --follow they are left out")
+		f.warnedOfClear = true
 	}
 }
 

@@ -1,6 +1,7 @@
 package strip
 
 import (
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
@@ -47,13 +48,38 @@ func (c *columns) split(x int) {
 	}
 }
 
-// truncate erases from the cursor on.
-func (c *columns) truncate() {
-	c.split(c.at)
-	for _, cell := range c.cells[c.at:] {
-		c.bytes -= len(cell)
+// overlay writes top over the start of the line, and takes its cursor.
+func (c *columns) overlay(top *columns) {
+	c.split(len(top.cells))
+	for x, cell := range top.cells {
+		c.set(x, cell)
 	}
-	c.cells = c.cells[:c.at]
+	c.at = top.at
+}
+
+// insert puts n spaces at the cursor.
+func (c *columns) insert(n int) {
+	n = min(n, screen.MaxCols)
+	c.split(c.at)
+	c.cells = slices.Insert(c.cells, c.at, slices.Repeat([]string{" "}, n)...)
+	c.bytes += n
+}
+
+// remove takes out n columns at the cursor.
+func (c *columns) remove(n int) {
+	end := min(c.at+n, len(c.cells))
+	c.blank(c.at, end)
+	c.cells = slices.Delete(c.cells, c.at, end)
+	c.bytes -= end - c.at
+}
+
+// blank turns the columns in a range into spaces.
+func (c *columns) blank(from, to int) {
+	c.split(from)
+	c.split(to)
+	for x := from; x < min(to, len(c.cells)); x++ {
+		c.set(x, " ")
+	}
 }
 
 // appendTo leaves out the spaces after the cursor, with which text was rubbed out.

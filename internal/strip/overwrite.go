@@ -6,16 +6,36 @@ import "terminal-capture/internal/vt/escape"
 // that long, so beyond it the text is passed on.
 const maxHeld = 64 << 10
 
+// A frame is one drawing of a line.
+type frame struct {
+	edited columns // as it was at the last move within it
+	typed  []byte  // the text since then
+}
+
+// settle puts what has been typed in its columns, so that the cursor can move among them.
+func (f *frame) settle() {
+	f.edited.write(string(f.typed))
+	f.typed = f.typed[:0]
+}
+
+func (f *frame) isEmpty() bool { return len(f.edited.cells)+len(f.typed) == 0 }
+
+func (f *frame) clear() { *f = frame{edited: columns{cells: f.edited.cells[:0]}, typed: f.typed[:0]} }
+
 // An overwriter holds the latest state of the current line.
 type overwriter struct {
-	edited   columns // the line as it was at the last move within it
-	typed    []byte  // the text since then
-	returned bool    // more text would replace the whole line
+	frame
+	replaced frame // the one before, which a terminal would still show under it
+	returned bool  // more text would replace the whole line
+	leftRow  bool  // the cursor has moved up or down, so it is no longer on that text
+
+	saved    int // the column of the saved cursor
+	hasSaved bool
 }
 
 func (o *overwriter) add(out, text []byte) []byte {
 	if o.returned {
-		o.reset()
+		o.replace()
 	}
 	for len(o.typed)+len(text) >= maxHeld {
 		room := maxHeld - len(o.typed)
@@ -26,10 +46,30 @@ func (o *overwriter) add(out, text []byte) []byte {
 	return out
 }
 
-// settle puts what has been typed in its columns, so that the cursor can move among them.
-func (o *overwriter) settle() {
-	o.edited.write(string(o.typed))
-	o.typed = o.typed[:0]
+func (o *overwriter) replace() {
+	o.frame, o.replaced, o.returned = o.replaced, o.frame, false
+	o.clear()
+}
+
+// uncover brings back what a carriage return has replaced. It is for a writer
+// that counts on that text, as bash does when it inserts the "e" here:
+//
+//	$ cho hi, CR, CSI C, CSI C, CSI @, e
+func (o *overwriter) uncover() {
+	if o.leftRow {
+		return
+	}
+	if o.returned {
+		o.replace()
+	}
+	if o.replaced.isEmpty() {
+		return
+	}
+	o.settle()
+	o.replaced.settle()
+	o.replaced.edited.overlay(&o.edited)
+	o.frame, o.replaced = o.replaced, o.frame
+	o.replaced.clear()
 }
 
 // isInside reports whether the last move went back into the text.
@@ -45,10 +85,27 @@ func (o *overwriter) move(out []byte, n int) []byte {
 	return out
 }
 
+// moveTo takes the cursor to a column. Going to the first is a carriage return.
+func (o *overwriter) moveTo(out []byte, column int) []byte {
+	if column == 0 {
+		o.returned = true
+		return out
+	}
+	o.uncover()
+	if o.returned {
+		return out
+	}
+	o.settle()
+	return o.move(out, column-o.edited.at)
+}
+
 // csi notes the other ways in which programs draw a line again.
 func (o *overwriter) csi(out []byte, seq *escape.Sequence) []byte {
 	switch n := seq.Count(0); seq.Final {
+	case 'A', 'B', 'E', 'F', 'H', 'd', 'e', 'f':
+		o.leftRow = true
 	case 'C':
+		o.uncover()
 		if o.isInside() {
 			return o.move(out, n)
 		}
@@ -56,26 +113,77 @@ func (o *overwriter) csi(out []byte, seq *escape.Sequence) []byte {
 		o.settle()
 		o.returned = o.returned || n > o.edited.at // as in CSI 1000 D, which stands for CR
 		return o.move(out, -n)
-	case 'G':
-		o.returned = o.returned || n == 1
-		if !o.returned {
-			o.settle()
-			return o.move(out, n-1-o.edited.at)
-		}
+	case 'G', '`':
+		return o.moveTo(out, n-1)
 	case 'K':
 		o.erase(seq.Param(0))
+	case '@', 'P', 'X':
+		return o.edit(out, seq.Final, n)
+	case 's':
+		o.save()
+	case 'u':
+		return o.restore(out)
 	}
 	return out
 }
 
+func (o *overwriter) escape(out []byte, seq *escape.Sequence) []byte {
+	switch seq.Final {
+	case 'D', 'E', 'M':
+		o.leftRow = true
+	case '7':
+		o.save()
+	case '8':
+		return o.restore(out)
+	}
+	return out
+}
+
+func (o *overwriter) save() {
+	o.settle()
+	o.saved, o.hasSaved = o.edited.at, true
+	if o.returned {
+		o.saved = 0
+	}
+}
+
+func (o *overwriter) restore(out []byte) []byte {
+	if !o.hasSaved || o.leftRow {
+		return out
+	}
+	return o.moveTo(out, o.saved)
+}
+
+// edit inserts (ICH), deletes (DCH) or blanks (ECH) n columns at the cursor.
+func (o *overwriter) edit(out []byte, final byte, n int) []byte {
+	o.uncover()
+	o.settle()
+	switch c := &o.edited; {
+	case !o.isInside():
+	case final == '@':
+		c.insert(n)
+	case final == 'P':
+		c.remove(n)
+	default:
+		c.blank(c.at, c.at+n)
+	}
+	return o.move(out, 0) // which passes on a line that has grown too long
+}
+
 func (o *overwriter) erase(which int) {
-	const toEnd, all = 0, 2
+	const toEnd, toStart, all = 0, 1, 2
 	switch {
 	case which == all, which == toEnd && o.returned:
 		o.reset()
-	case which == toEnd && o.isInside():
+	case which == toEnd:
+		o.replaced.clear()
+		if o.isInside() {
+			o.settle()
+			o.edited.remove(len(o.edited.cells))
+		}
+	case which == toStart && !o.returned:
 		o.settle()
-		o.edited.truncate()
+		o.edited.blank(0, o.edited.at+1)
 	}
 }
 
@@ -86,9 +194,12 @@ func (o *overwriter) end(out []byte) []byte {
 	}
 	out = append(out, o.typed...)
 	o.reset()
+	o.leftRow, o.hasSaved = false, false
 	return out
 }
 
 func (o *overwriter) reset() {
-	*o = overwriter{edited: columns{cells: o.edited.cells[:0]}, typed: o.typed[:0]}
+	o.clear()
+	o.replaced.clear()
+	o.returned = false
 }

@@ -151,10 +151,21 @@ func (s handler) CSI(seq *escape.Sequence) {
 		return
 	}
 	s.cursor.csi(seq)
-	if s.opts.CR == Overwrite {
-		s.out = s.line.csi(s.out, seq)
+	if s.opts.CR != Overwrite {
+		return
+	}
+	hadReturned := s.line.returned
+	s.out = s.line.csi(s.out, seq)
+	if hadReturned && !s.line.returned { // text that the move has passed over needs no spaces
+		s.cursor.textEnd = s.line.edited.at
 	}
 }
 
-func (s handler) Escape(seq *escape.Sequence) { s.cursor.escape(seq) }
-func (handler) ControlString(byte, []byte)    {}
+func (s handler) Escape(seq *escape.Sequence) {
+	s.cursor.escape(seq)
+	if s.opts.CR == Overwrite && seq.Intermediate == 0 {
+		s.out = s.line.escape(s.out, seq)
+	}
+}
+
+func (handler) ControlString(byte, []byte) {}

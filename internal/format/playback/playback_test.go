@@ -48,6 +48,7 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 		{"a CI log", clean, Options{}, drawn},
 		{"CRLF", strings.ReplaceAll(clean, "\n", "\r\n"), Options{}, drawn},
 		{"mixed line ends", "a\r\nb\nc", Options{}, "40x120 a\nb\n c\nwarning: the line ends are mixed..."},
+		{"a log of a script that calls clear", "\x1b[H\x1b[2Ja\nb", Options{}, "40x120 a\n b\nwarning: the input addresses the cursor..."},
 		{"LF as a move of the cursor", "a\r\nb\nc\x1b[H", Options{}, "40x120 a\nb\n c\n"},
 		{"a byte order mark", "\ufeff" + clean, Options{}, drawn},
 		{"UTF-16", utf16(unicode.LittleEndian, clean), Options{}, drawn},

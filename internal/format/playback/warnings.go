@@ -19,6 +19,9 @@ func (p *Player) warnings(repair *textenc.Repair) (messages []string) {
 	if p.term.Staircase() {
 		messages = append(messages, "the line ends are mixed, so some lines are indented as on a terminal; for a log, use --newline lf")
 	}
+	if p.term.AddressedLog() {
+		messages = append(messages, "the input addresses the cursor but has no CR LF, so some lines are indented as on a terminal; for a log, use --newline lf")
+	}
 	messages = append(messages, p.term.Faults().Warnings()...)
 	return append(messages, p.sizeWarnings()...)
 }

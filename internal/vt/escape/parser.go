@@ -37,7 +37,8 @@ const (
 	inEscape
 	inCSI
 	inString
-	afterLines // an ESC has followed a control string of several lines
+	afterString // an ESC has followed a control string of one line
+	afterLines  // an ESC has followed a control string of several lines
 )
 
 // A Parser holds what has been read of an unfinished sequence.
@@ -78,6 +79,8 @@ func (p *Parser) Parse(data []byte, h Handler) {
 			n = p.csi(data, h)
 		case inString:
 			n = p.controlString(data, h)
+		case afterString:
+			p.afterString(data[0], h)
 		case afterLines:
 			p.afterLines(data[0], h)
 		}

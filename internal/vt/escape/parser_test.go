@@ -135,6 +135,25 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestTextLostToAStringIsCounted(t *testing.T) {
+	for input, want := range map[string]Faults{
+		"\x1b]0;title error: \x1b[31mfailed":     {Unended: 1},
+		"\x1b]0;title\none\ntwo\a":               {Swallowed: 2},
+		"\x1b]0;title\x1b\\\x1b[m":               {},
+		"\x1b]52;c;aG\nk=\a":                     {},
+		"\x1b]1337;File=:aG\nk=\a":               {},
+		"\x1bPq#0~\n~\x1b\\":                     {},
+		"\x1bPtmux;\x1b\x1b]0;t\x1b\x1b\\\x1b\\": {},
+	} {
+		for _, parser := range []Parser{{}, {MaxString: 99}} {
+			parser.Parse([]byte(input), new(log))
+			if parser.Faults != want {
+				t.Errorf("%q: got %+v, want %+v", input, parser.Faults, want)
+			}
+		}
+	}
+}
+
 func TestStringThatNeverEndsGivesItsLinesBack(t *testing.T) {
 	for _, count := range []int{3, maxHeld / 4} {
 		var parser Parser

@@ -9,8 +9,13 @@ import (
 // goes on for longer is taken never to end.
 const maxHeld = 2 << 20
 
-// buildkiteStamp starts the APC that Buildkite puts before each line. Unlike any other, it ends at BEL.
-const buildkiteStamp = "bk;"
+// The starts of the strings that are told apart.
+const (
+	buildkiteStamp = "bk;"   // the APC before each line of its logs; unlike any other, it ends at BEL
+	clipboard      = "52;"   // an OSC
+	inlineImage    = "1337;" // iTerm2's OSC
+	headLength     = len(inlineImage)
+)
 
 // A controlString is an OSC, DCS, APC, PM or SOS, or the window name of screen and tmux.
 type controlString struct {
@@ -30,7 +35,7 @@ type controlString struct {
 type Faults struct {
 	// Unended strings had no terminator. The rest of their first line is lost, and their later lines are not.
 	Unended int
-	// Swallowed counts the lines of words inside strings that did end.
+	// Swallowed counts the lines of text inside strings that did end.
 	Swallowed int
 }
 
@@ -53,15 +58,26 @@ func startsString(b byte) bool {
 
 func (s *controlString) start(kind byte, limit int) {
 	*s = controlString{kind: kind, payload: s.payload[:0], held: s.held[:0], limit: limit}
-	if !s.isReported() {
-		s.limit = len(buildkiteStamp)
+	if !s.isReported() || limit == 0 {
+		s.limit = headLength
 	}
 }
 
 func (s *controlString) isReported() bool { return s.kind == ']' || s.kind == 'P' }
 
 func (s *controlString) endsAtBell() bool {
-	return s.kind == ']' || s.kind == 'k' || s.kind == '_' && string(s.payload) == buildkiteStamp
+	return s.kind == ']' || s.kind == 'k' || s.kind == '_' && s.startsWith(buildkiteStamp)
+}
+
+func (s *controlString) startsWith(head string) bool { return bytes.HasPrefix(s.payload, []byte(head)) }
+
+// isData reports whether the string's lines are an image or base64, which have no
+// spaces. Any bell in a log ends a title that was cut off, so there that is no proof.
+func (s *controlString) isData() bool {
+	if bytes.IndexByte(s.held, ' ') >= 0 {
+		return false
+	}
+	return !s.bell || s.startsWith(clipboard) || s.startsWith(inlineImage)
 }
 
 func (s *controlString) add(text []byte) {
@@ -104,7 +120,7 @@ func (p *Parser) controlString(data []byte, h Handler) int {
 		p.state = afterLines
 	case b == ESC:
 		p.endString(h)
-		p.control(ESC, h)
+		p.state = afterString
 	case b == BEL && s.endsAtBell():
 		s.bell = true
 		p.endString(h)
@@ -115,6 +131,15 @@ func (p *Parser) controlString(data []byte, h Handler) int {
 		s.addControl(b)
 	}
 	return n + 1
+}
+
+// afterString sees whether the ESC after a string of one line starts its terminator.
+// A second ESC is no fault, as that is how tmux passes a sequence through.
+func (p *Parser) afterString(b byte, h Handler) {
+	if b != '\\' && b != ESC {
+		p.Faults.Unended++
+	}
+	p.control(ESC, h)
 }
 
 // afterLines sees whether the ESC after a string of several lines starts its terminator.
@@ -129,8 +154,7 @@ func (p *Parser) afterLines(b byte, h Handler) {
 
 func (p *Parser) endString(h Handler) {
 	s := &p.str
-	// Images and base64 are broken into lines too, but have no spaces.
-	if s.hasLines && bytes.IndexByte(s.held, ' ') >= 0 {
+	if s.hasLines && !s.isData() {
 		p.Faults.Swallowed += bytes.Count(s.held, []byte{'\n'})
 	}
 	if s.isReported() && !s.tooLong && p.MaxString > 0 {

@@ -52,6 +52,7 @@ func (t *Terminal) cup(x, y int) {
 	t.moveTo(left+x, top+y)
 	t.aim(x, y)
 	t.fit.scrolled = false
+	t.homed = x+y == 0
 	t.repaints++
 }
 

@@ -41,6 +41,9 @@ func (t *Terminal) ed(which int) {
 	default:
 		return
 	}
+	if t.opts.Clearing != nil && t.clears(which) {
+		t.opts.Clearing()
+	}
 	t.el(which)
 	for y := from; y < to; y++ {
 		t.grid.fill(y, 0, t.size.Cols, t.erased())
@@ -49,6 +52,13 @@ func (t *Terminal) ed(which int) {
 		t.endHistory()
 	}
 	t.repaints++
+}
+
+// clears reports whether ED clears the primary screen. A block of progress lines
+// may start at the top too, but its writer goes up to there, and does not address it.
+func (t *Terminal) clears(which int) bool {
+	fromHome := which == 0 && t.homed && t.x+t.y == 0
+	return t.grid == t.primary && (which == 2 || fromHome)
 }
 
 func (t *Terminal) ech(n int) {

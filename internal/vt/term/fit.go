@@ -70,6 +70,7 @@ func (f *fit) forgetAim() { f.suspect.Needed = screen.Size{} }
 
 // climb notes that the cursor is about to go up by n rows.
 func (t *Terminal) climb(n int) {
+	t.homed = false
 	f := &t.fit
 	if f.feeds+f.wraps > 0 {
 		f.found.Narrow = f.found.Narrow || f.ignoredWraps()

@@ -107,6 +107,9 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 		}
 		return
 	}
+	if t.opts.Hiding != nil && t.grid == t.primary {
+		t.opts.Hiding()
+	}
 	if mode == 1049 {
 		t.decsc()
 	}

@@ -21,7 +21,8 @@ func (t *Terminal) lineFeed() {
 	if t.modes.NewLine || t.isLog() {
 		t.x = t.leftStop()
 	}
-	t.stairs = t.stairs || t.x > 0
+	t.stairs = t.stairs || t.x > 0 && t.grid == t.primary
+	t.hadCRLF = t.hadCRLF || t.afterCR
 	t.fit.noteFeed()
 }
 

@@ -48,6 +48,10 @@ type Options struct {
 	// Scrolled receives each line that leaves the top of any screen or region.
 	// The columns before unwritten have had nothing printed in them since the last Mark.
 	Scrolled func(line screen.Line, unwritten int)
+	// Clearing is called before the primary screen is erased as a whole.
+	Clearing func()
+	// Hiding is called before the alternate screen takes the place of the primary one.
+	Hiding func()
 	// Reply receives the answers to the program's queries.
 	Reply func(answer string)
 	// Reported receives each status report. The id names a task, or is "" for the program itself.
@@ -81,7 +85,8 @@ type Terminal struct {
 	newline     Newline
 	marginless  bool
 	onlyCRLF    bool // nothing else has shown NewlineAuto that the input came from a terminal
-	stairs      bool // an LF has left the cursor in mid-row
+	stairs      bool // an LF has left the cursor in mid-row, on the primary screen
+	hadCRLF     bool
 
 	primaryKitty, alternateKitty kittyStack
 
@@ -89,6 +94,7 @@ type Terminal struct {
 	partial   []byte // the start of a UTF-8 character
 	last      printed
 	afterCR   bool
+	homed     bool // the cursor was addressed to the top left, and has not gone up since
 	owesSpace bool // a tab has come during the pending wrap
 	fit       fit
 	repaints  int
@@ -165,6 +171,13 @@ func (t *Terminal) Repaints() int { return t.repaints }
 func (t *Terminal) Staircase() bool {
 	t.catchUp()
 	return t.onlyCRLF && t.stairs
+}
+
+// AddressedLog reports whether NewlineAuto may have taken a log for a terminal's output
+// because it addresses the cursor, as clear(1) does, though no line ends in CR LF.
+func (t *Terminal) AddressedLog() bool {
+	t.catchUp()
+	return t.opts.Newline == NewlineAuto && t.stairs && !t.hadCRLF
 }
 
 // Screen returns what is visible now.
