@@ -19,6 +19,9 @@ func eachScreen(env *cli.Env, in io.Reader, use func(record []byte) error) error
 	return cli.EachRecord(in, func(record []byte) error {
 		record = bytes.TrimRight(record, "\n")
 		kept := lastLines(record)
+		if len(kept) == 0 && len(record) > 0 {
+			return fmt.Errorf("the last line has over %d escape sequences or %d MiB, so the input is not a screen", maxSequences, maxBytes>>20)
+		}
 		if len(kept) < len(record) && !warned {
 			env.Warn(fmt.Sprintf("a screen has over %d lines, %d escape sequences or %d MiB, so its start is not read",
 				maxLines, maxSequences, maxBytes>>20))

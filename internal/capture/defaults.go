@@ -1,6 +1,13 @@
 package capture
 
-import "terminal-capture/internal/pty/child"
+import (
+	"slices"
+
+	"terminal-capture/internal/pty/child"
+)
+
+// NoPagers are the variables that keep a program from starting a pager where nobody can press its keys.
+var NoPagers = []string{"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "PSQL_PAGER=cat", "SYSTEMD_PAGER=cat"}
 
 // defaults are the variables that a program gets unless the caller has set
 // them. Each makes some program draw all that it has to say. ptycap(1) lists them.
@@ -14,6 +21,9 @@ func withDefaults(spec child.Spec) child.Spec {
 		if !spec.Sets(variable.name) {
 			spec.Env = append([]string{variable.name + "=" + variable.value}, spec.Env...)
 		}
+	}
+	if spec.Piped {
+		spec.Env = slices.Concat(NoPagers, spec.Env)
 	}
 	return spec
 }

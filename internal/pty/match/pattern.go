@@ -135,6 +135,15 @@ func (p Pattern) find(in Page, limit int) []Match {
 	return matches
 }
 
+// FirstIn returns the start and the end of the first match in a plain text.
+func (p Pattern) FirstIn(text string) (start, end int, found bool) {
+	spans := p.spans(text, 1)
+	if len(spans) == 0 {
+		return 0, 0, false
+	}
+	return spans[0][0], spans[0][1], true
+}
+
 func (p Pattern) spans(text string, limit int) (spans [][2]int) {
 	if p.re != nil {
 		for _, span := range p.re.FindAllStringIndex(text, limit) {

@@ -1,9 +1,11 @@
 package session
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
+	"unicode"
 
 	"terminal-capture/internal/pty/match"
 )
@@ -58,22 +60,51 @@ func (a *alerts) check(s *Session) {
 	}
 	view := s.view()
 	for i := range a.all {
-		one := &a.all[i]
-		one.asked = nil
-		for len(a.raised) < maxRaised || one.Fatal && !a.hasFatal() {
-			m, verdict := one.search.Next(view)
-			if verdict == match.NewIfWaiting && !a.isEcho(s, m) {
-				one.asked = &m
-				a.news.raise()
-			}
-			if verdict != match.New {
-				break
-			}
-			if one.search.Accept(m); !a.isEcho(s, m) {
-				a.raise(i)
-			}
+		a.checkOne(s, view, i)
+	}
+}
+
+func (a *alerts) checkOne(s *Session, view match.View, i int) {
+	one := &a.all[i]
+	one.asked = nil
+	for len(a.raised) < maxRaised || one.Fatal && !a.hasFatal() {
+		m, verdict := one.search.Next(view)
+		if verdict == match.NewIfWaiting && !a.isEcho(s, m) {
+			one.asked = &m
+			a.news.raise()
+		}
+		if verdict != match.New {
+			return
+		}
+		one.search.Accept(m)
+		if !a.isEcho(s, m) {
+			a.raise(i)
 		}
 	}
+}
+
+// fatalText finds a fatal alert's text in output that has not been drawn yet, and returns the
+// length of the output up to the next control character. The screen must be checked
+// at that point, because the rest may erase the text before the frame is whole:
+//
+//	ERROR: no space\r\x1b[Kretrying
+func (a *alerts) fatalText(output []byte) (index, length int, found bool) {
+	if a.hasFatal() {
+		return 0, 0, false
+	}
+	for i, one := range a.all {
+		if !one.Fatal {
+			continue
+		}
+		start, end, matches := one.Pattern.FirstIn(string(output))
+		if !matches || strings.Contains(a.typed, string(output[start:end])) {
+			continue // only a whole frame can tell an echo
+		}
+		if rest := bytes.IndexFunc(output[end:], unicode.IsControl); rest >= 0 {
+			return i, end + rest, true
+		}
+	}
+	return 0, 0, false
 }
 
 func (a *alerts) raise(i int) {

@@ -71,7 +71,7 @@ func (o *observation) follow(last observation, gap time.Duration) {
 	if o.Known && last.Known {
 		o.cpu += max(o.CPU-last.CPU, 0)
 	}
-	if o.writing || o.version != last.version {
+	if o.writing || last.writing || o.version != last.version {
 		return
 	}
 	o.silent = last.silent + o.step

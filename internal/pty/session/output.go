@@ -109,6 +109,10 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 	}
 	for taken < len(data) && s.reading.Err() == nil {
 		piece := data[taken:]
+		alert, length, isFatal := s.alerts.fatalText(piece)
+		if isFatal {
+			piece = piece[:length]
+		}
 		end := bytes.Index(piece, []byte(endOfUpdate))
 		if end >= 0 {
 			piece = piece[:end+len(endOfUpdate)]
@@ -123,6 +127,8 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 		}
 		if end >= 0 {
 			s.showFrame(now, true)
+		} else if isFatal {
+			s.alerts.checkOne(s, s.view(), alert)
 		}
 	}
 	if s.output != nil && taken > 0 {

@@ -146,7 +146,7 @@ func TestTimeInWhichWeHoldTheProgramUpDoesNotCount(t *testing.T) {
 			}, func(r *rig) {
 				r.wait("one")
 				r.must(wait(r))
-				r.wantAge(2*held + quiet - lastLook) // the end of the hold is known to within a look
+				r.wantAge(2*held + quiet)
 				r.wantText("one two")
 			})
 		})

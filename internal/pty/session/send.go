@@ -232,7 +232,7 @@ func (st stroke) signals() bool {
 	if st.kind == pressed {
 		sent = st.key.Encode(term.Modes{})
 	}
-	return len(sent) == 1 && strings.Contains("\x03\x1a\x1c", sent)
+	return len(sent) == 1 && strings.ContainsAny(sent, "\x03\x1a\x1c")
 }
 
 // acquire takes a free lock even if ctx has ended.

@@ -184,6 +184,9 @@ func (s *Session) CutAt(ctx context.Context, pattern match.Pattern, from int) er
 		if s.cutOnceDrawn(ctx, search) {
 			return nil
 		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 	}
 }
 
