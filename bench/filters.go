@@ -99,6 +99,7 @@ func (b *bench) capturing() {
 			b.process("script", "", "script", "-qc", "cat "+name, os.DevNull),
 		}})
 	}
+	b.piping()
 
 	const rounds = 200
 	// A version manager's shim would take longer than the rounds.
@@ -106,15 +107,30 @@ func (b *bench) capturing() {
 	b.write("steps.exp", fmt.Sprintf(`set stty_init "rows 40 cols 120"; set env(TERM) xterm-256color; spawn -noecho [lindex $argv 0] -q
 		for {set i 0} {$i < %d} {incr i} { expect ">>> "; send "$i*7\r" }
 		expect ">>> "; send "\004"; expect eof`, rounds))
-	// Like expect, --send writes the text and Enter at once. --line waits for the echo between them.
+	// expect writes the text and Enter at once. Both of our steps type key by key.
 	for _, step := range [][2]string{{"send", `"%d*7\r"`}, {"line", "%d*7"}} {
 		steps := ""
 		for i := range rounds {
 			steps += "expect >>>\n" + step[0] + " " + fmt.Sprintf(step[1], i) + "\n"
 		}
 		ours := b.process("", "", "ptycap", "--script", b.write("steps", steps+"expect >>>\nkey Ctrl+D\n"), "--", python, "-q")
-		b.race(race{"200 rounds with the Python REPL, `--" + step[0] + "`", 31, 1, equal, ours, []runner{b.process("expect", "", "expect", "steps.exp", python)}})
+		b.race(race{"200 rounds with the Python REPL, `--" + step[0] + "`", 31, 0.8, equal, ours, []runner{b.process("expect", "", "expect", "steps.exp", python)}})
 	}
+}
+
+// piping has few lines, because unbuffer is slow. Its output is not compared, because it
+// stops when its stdin ends, and so drops what the program has yet to write.
+func (b *bench) piping() {
+	const work = "`ptycap --pipe -- cat`, 20,000 lines"
+	if !b.wants(work) {
+		return
+	}
+	text := strings.Repeat("a line of a build's log, of a usual length\n", 20000)
+	lines := b.write("lines", text)
+	isWhole := func(ours, _ string) bool { return ours == text }
+	b.race(race{work, 21, 1, isWhole, b.process("", lines, "ptycap", "--pipe", "--", "cat"), []runner{
+		b.process("unbuffer -p", lines, "unbuffer", "-p", "cat"),
+	}})
 }
 
 func (b *bench) starting() {

@@ -60,6 +60,22 @@ func (b *bench) sessions() {
 	}}
 	b.medians(40, typeOurs, typeTheirs) // fills both screens
 	b.race(race{"`ptyctl type --wait`", 301, 1, sameText, typeOurs, []runner{typeTheirs}})
+	const rounds = 10
+	doOurs := runner{run: func(out io.Writer) {
+		args := []string{"ptyctl", "-s", "main", "do"}
+		for range rounds {
+			sent[0]++
+			args = append(args, "--line", strconv.Itoa(sent[0]), "--wait", fmt.Sprintf("<%d>", sent[0]))
+		}
+		b.exec("", out, args...)
+	}}
+	doTheirs := runner{name: "tmux", run: func(out io.Writer) {
+		for range rounds - 1 {
+			typeTheirs.run(nil)
+		}
+		typeTheirs.run(out)
+	}}
+	b.race(race{"ten such rounds by one `ptyctl do`", 101, 2, sameText, doOurs, []runner{doTheirs}})
 	b.race(race{"`ptyctl screenshot`", 501, 1, sameText, b.process("", "", "ptyctl", "-s", "main", "screenshot"), []runner{b.process("tmux", "", look...)}})
 	b.idling()
 }
