@@ -135,7 +135,7 @@ func TestRecipeSSHLogin(t *testing.T) {
 	sh.prints(setUp+login, answer)
 
 	wrong := sh.fails(1, setUp+"PASSWORD=pear-tree\n"+login)
-	if !strings.Contains(wrong, `--fail-on "Permission denied"`) || strings.Contains(wrong, "pear-tree") {
+	if !strings.Contains(wrong, `--fail-on "denied, please try"`) || strings.Contains(wrong, "pear-tree") {
 		t.Errorf("a wrong password gives\n%s", wrong)
 	}
 }
