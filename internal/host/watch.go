@@ -9,12 +9,14 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Watch says what an OpWatch waits for, up to the request's timeout. With neither, it looks at once.
+// A Watch says what an OpWatch waits for, up to the request's timeout. With no field set, it looks at once.
 type Watch struct {
 	// After is the number of a frame. The wait is for a later one.
 	After *int `json:"after,omitempty"`
 	// Reported waits for the screen that follows the last status report.
 	Reported bool `json:"reported,omitempty"`
+	// Uptake waits until the program has reacted to the last input.
+	Uptake bool `json:"uptake,omitempty"`
 }
 
 // A Standing is how the program stands, for a client that follows it closely. See session.Progress.
@@ -22,9 +24,12 @@ type Standing struct {
 	Frame     int           `json:"frame"`
 	Status    screen.Status `json:"status"`
 	TurnEnded bool          `json:"turn_ended"`
+	GaveUp    bool          `json:"gave_up"`
 	Tasks     int           `json:"tasks"`
 	Reports   int           `json:"reports"`
 	Listening bool          `json:"listening"`
+	// Behind means that the wait for Uptake has not been met.
+	Behind bool `json:"behind,omitempty"`
 }
 
 func watch(ctx context.Context, program *session.Session, request Request) Response {
@@ -34,12 +39,15 @@ func watch(ctx context.Context, program *session.Session, request Request) Respo
 	if after := request.Watch.After; after != nil {
 		standing.Frame = program.AwaitChange(limited, *after)
 	}
+	if request.Watch.Uptake {
+		standing.Behind = program.AwaitUptake(limited) != nil
+	}
 	if request.Watch.Reported {
 		program.AwaitReportedScreen(limited)
 	}
 	p := program.Progress()
 	standing.Status, standing.TurnEnded, standing.Tasks, standing.Reports = p.Status, p.TurnEnded, p.Tasks, p.Reports
-	standing.Listening = program.Listening()
+	standing.GaveUp, standing.Listening = p.GaveUp, program.Listening()
 	response := describe(program, Response{Standing: &standing})
 	if request.Scrollback {
 		whole, cancel := context.WithTimeout(ctx, wholeFrame)

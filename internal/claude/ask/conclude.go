@@ -44,6 +44,9 @@ func (r *run) conclude(end ending, cause error) *Result {
 		result.Screen = capture.LastLines(r.view.text)
 	case turnEnded:
 		r.useTranscript(result, progress)
+		if r.Await && progress.GaveUp && !result.IsError {
+			result.explainWithdrawn()
+		}
 	case notYet:
 		result.abandon(cause, r.view)
 	}
@@ -95,6 +98,13 @@ func (r *run) explainUnsent(result *Result) {
 	default:
 		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; wait for it with --await"))
 	}
+}
+
+// explainWithdrawn is for a turn that was stopped before Claude had said anything. Claude Code
+// then takes its prompt off the screen, and the answer that is left is the turn's before it.
+func (r *Result) explainWithdrawn() {
+	*r = Result{Report: claude.Report{Type: r.Type, Source: r.Source, Turns: []claude.Turn{}}}
+	r.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; it was interrupted, or a hook blocked the prompt"))
 }
 
 func (r *run) useCommandOutput(result *Result) {

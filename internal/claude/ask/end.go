@@ -45,7 +45,8 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		w.Progress = r.terminal.Progress()
 		if w.Reports != reports {
 			reported = time.Now()
-			if w.TurnEnded {
+			// A turn that a key has stopped goes idle with no work reported since that key.
+			if w.TurnEnded || w.Await && w.State == screen.Idle {
 				r.terminal.AwaitReportedScreen(ctx)
 				w.Progress = r.terminal.Progress()
 			}

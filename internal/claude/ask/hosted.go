@@ -45,9 +45,28 @@ func (h *hosted) AwaitReportedScreen(context.Context) {
 	h.watch(host.Watch{Reported: true}, maxUnplaced, false)
 }
 
+// awaitUptake waits until Claude Code has reacted to the last input, whoever sent it.
+// Until then, its status and its screen are those of the turn or the dialog before.
+func (h *hosted) awaitUptake(ctx context.Context) error {
+	for {
+		h.watch(host.Watch{Uptake: true}, within(ctx, maxUnplaced), false)
+		if err := cmp.Or(context.Cause(ctx), h.failure); err != nil || !h.standing.Behind {
+			return err
+		}
+	}
+}
+
+// within returns limit, or the time that ctx has left if that is less.
+func within(ctx context.Context, limit time.Duration) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(limit, time.Until(deadline))
+	}
+	return limit
+}
+
 func (h *hosted) Progress() session.Progress {
 	s := h.standing
-	return session.Progress{Status: s.Status, TurnEnded: s.TurnEnded, Tasks: s.Tasks, Reports: s.Reports}
+	return session.Progress{Status: s.Status, TurnEnded: s.TurnEnded, GaveUp: s.GaveUp, Tasks: s.Tasks, Reports: s.Reports}
 }
 
 func (h *hosted) Frame(context.Context, bool) session.Frame {
@@ -64,10 +83,7 @@ func (h *hosted) Listening() bool { return h.standing.Listening }
 func (h *hosted) Failure() error { return h.failure }
 
 func (h *hosted) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
-	limit := time.Minute
-	if deadline, ok := ctx.Deadline(); ok {
-		limit = min(limit, time.Until(deadline))
-	}
+	limit := within(ctx, time.Minute)
 	if _, err := h.folder.Call(h.id, host.Request{Op: host.OpAct, Steps: steps, Brisk: brisk, Timeout: limit}); err != nil {
 		return cmp.Or(context.Cause(ctx), fmt.Errorf("cannot type into session %s: %w", h.id, err))
 	}

@@ -37,7 +37,9 @@ func (r *run) runKept(ctx context.Context) (*Result, error) {
 	case isNew:
 		err = r.launch(folder)
 	case err == nil:
-		err = r.rejoin(info)
+		if err = r.rejoin(info); err == nil {
+			err = kept.awaitUptake(ctx)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ const (
 // reports is what the program has said of itself.
 type reports struct {
 	status  screen.Status
+	gaveUp  bool // see Progress
 	title   string
 	count   int             // of status reports, its tasks' included
 	shown   int             // the terminal's count of characters at the program's own last report
@@ -54,6 +55,7 @@ func (s *Session) noteReport(id string, status screen.Status) {
 		r.noteTask(id, status.State)
 		return
 	}
+	r.gaveUp = status.State == screen.Idle && (r.gaveUp || r.status.State == screen.Working)
 	r.status, r.shown = status, s.term.Printed()
 	if !slices.Contains(r.states, status.State) {
 		r.states = append(r.states, status.State)
@@ -86,6 +88,8 @@ type Progress struct {
 	// TurnEnded means that since the last input it has reported done, blocked or
 	// error, or idle after working, and has not gone back to work.
 	TurnEnded bool
+	// GaveUp means that it is idle, and went there straight from working, whatever input has come since.
+	GaveUp bool
 	// Tasks is the number of its tasks that it has reported to be under way.
 	Tasks int
 	// Reports counts its reports.
@@ -97,7 +101,7 @@ func (s *Session) Progress() Progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	r := &s.said
-	return Progress{Status: r.status, TurnEnded: r.turnEnded(), Tasks: len(r.working), Reports: r.count}
+	return Progress{Status: r.status, TurnEnded: r.turnEnded(), GaveUp: r.gaveUp, Tasks: len(r.working), Reports: r.count}
 }
 
 // WaitStatus returns when the program has reported one of the states since the
@@ -123,6 +127,27 @@ func (s *Session) AwaitReportedScreen(ctx context.Context) {
 	// If the program ends, its screen is whole too.
 	_ = s.observe(ctx, onReport, func(o observation) bool {
 		return s.drewReport(o) || o.elapsed >= maxAfterReport
+	})
+}
+
+// AwaitUptake returns when the status and the screen are no longer those from before the last
+// input. Either the program has reported work since, or it has read the input, has had the time
+// to react, and is at rest. No other report will do, because it may have been on its way already.
+func (s *Session) AwaitUptake(ctx context.Context) error {
+	var unreadAt time.Time
+	return s.observe(ctx, onReport, func(o observation) bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		r := &s.said
+		switch {
+		case r.marked.IsZero(), r.status.State == screen.Working, slices.Contains(r.states, screen.Working):
+			return true
+		case o.unread:
+			unreadAt = time.Now()
+		}
+		hadTime := min(time.Since(r.marked), time.Since(unreadAt)) >= typingGuard
+		animates := o.elapsed >= maxAfterReport && !o.Busy
+		return hadTime && o.mayWait() && (o.isCalm && o.calm >= flicker || animates)
 	})
 }
 
