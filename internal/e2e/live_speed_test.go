@@ -20,6 +20,7 @@ import (
 const race = `
 	export LC_NUMERIC=C
 	prompt='What is six times seven?'
+	session=11111111-2222-4333-8444-555555555555
 	timed() { local start=$EPOCHREALTIME; eval "$2" >answer; local end=$EPOCHREALTIME; grep -q 42 answer; wait; echo "$1 $start $end"; }
 	stamp='import os, time
 for data in iter(lambda: os.read(0, 1 << 16), b""): print("read", time.time(), data.hex())'
@@ -28,13 +29,32 @@ for data in iter(lambda: os.read(0, 1 << 16), b""): print("read", time.time(), d
 	for _ in {1..9}; do
 		timed print 'claude -p "$prompt" </dev/null'
 		timed pipe 'claude-pipe "$prompt"'
+		timed plain 'ptycap -- claude "$prompt" | vtrender --rows 40 --cols 120 | claudeparse'
 		timed bare 'ptycap --until "is 42" -- claude "$prompt" | vtrender'
 		python3 -c "$stamp" <raw &
 		timed lag 'claude-pipe --raw raw "$prompt"'
 	done
+	claude -p --session-id $session "$prompt" >/dev/null </dev/null
+	claude-pipe --keep chat "$prompt" >/dev/null
+	for _ in {1..9}; do
+		timed resume 'claude -p --resume $session "$prompt" </dev/null'
+		timed keep 'claude-pipe --keep chat "$prompt"'
+	done` + endChat + `
 	timed recipe 'ptycap --warmup 4s --send "$prompt" --key Enter --step-delay 600ms --idle 4s --timeout 60s -- claude | vtrender | claudeparse'`
 
-// BenchmarkLive reports the medians that docs/performance.md has.
+// targets are the most time that each way may take, as a multiple of its peer's.
+var targets = []struct {
+	name, peer string
+	what, unit string
+	most       float64
+}{
+	{"pipe", "print", "claude-pipe over claude -p", "x-claude-p", 2},
+	{"plain", "print", "the plain pipeline over claude -p", "x-claude-p-plain-pipeline", 2},
+	{"keep", "resume", "a --keep follow-up over claude -p --resume", "x-claude-p-resume", 1},
+}
+
+// BenchmarkLive reports the medians that docs/performance.md has. It logs each
+// beside its target, which is set for the first release, and does not fail on a miss.
 func BenchmarkLive(b *testing.B) {
 	for _, release := range releases {
 		b.Run(release, func(b *testing.B) {
@@ -43,7 +63,11 @@ func BenchmarkLive(b *testing.B) {
 			median := func(name string) float64 { return slices.Sorted(slices.Values(seconds[name]))[len(seconds[name])/2] }
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median("pipe"), "s-claude-pipe")
-			b.ReportMetric(median("pipe")/median("print"), "x-claude-p")
+			for _, target := range targets {
+				ours, theirs := median(target.name), median(target.peer)
+				b.ReportMetric(ours/theirs, target.unit)
+				b.Logf("%s: %.2f s / %.2f s = %.2f× (target: at most %g× on %s)", target.what, ours, theirs, ours/theirs, target.most, releases[0])
+			}
 			b.ReportMetric(median("bare")/median("print"), "x-claude-p-with-no-parsing")
 			b.ReportMetric(median("pipe")/median("recipe"), "x-recipe")
 			b.ReportMetric(median("lag")*1000, "ms-after-last-frame")

@@ -27,6 +27,12 @@ const (
 		for p in /proc/[0-9]*; do
 			if [ -O "$p" ] && [ "$p" != /proc/$$ ]; then echo "left behind: $(tr '\0' ' ' <"$p/cmdline")"; exit 1; fi
 		done`
+	// endChat ends the kept session, and waits for its host, which exits just after it has replied.
+	endChat = `
+		ptyctl -s chat kill >/dev/null
+		for p in /proc/[0-9]*; do
+			if [ -O "$p" ] && [ "$p" != /proc/$$ ]; then timeout 30 tail -s 0.05 --pid="${p#/proc/}" -f /dev/null; fi
+		done`
 )
 
 // live runs a script where claude is that release, and its server a mock that
@@ -68,6 +74,7 @@ func TestLive(t *testing.T) {
 	}
 	const (
 		story = "One comes first.\n\nTwo follows a pause.\n\nThree ends it.\n"
+		lossy = `{"f":"__init__.py"}` // the screen drops the underscores
 		ask   = "claude-pipe --format text 'What is six times seven?'"
 	)
 	for _, c := range []struct{ name, scenario, script, want string }{
@@ -84,6 +91,8 @@ func TestLive(t *testing.T) {
 			`ptycap --snapshots -- claude 'Tell a story.' | vtrender -z | claudeparse -z --format text | prefixdelta`, story,
 		},
 		{"300 lines", `{"replies":[{"delay":0.001,"text":` + quotedJSON(long.String()) + `}]}`, ask, long.String()},
+		{"exact", `{"replies":[` + quotedJSON(lossy) + `]}`, ask + " 2>&1", lossy + "\n"},
+		{"API error", `{"replies":[{"error":400,"message":"No."}]}`, "{ claude-pipe Hi. || echo $?; } | grep -o -e '\"state\":\"error\"' -e '^1$'", "\"state\":\"error\"\n1\n"},
 		{"30 in a row", shortAnswer, "for _ in {1..30}; do " + ask + "; done", strings.Repeat("The answer is **42**.\n", 30)},
 		{"4 at once", shortAnswer, "for _ in {1..4}; do " + ask + " & done; wait", strings.Repeat("The answer is **42**.\n", 4)},
 		{"trust", `{"dialog":"trust","replies":["No."]}`, "{ " + ask + " 2>&1 || echo $?; } | grep -o -e 'whether to trust' -e '^1$'", "whether to trust\n1\n"},
@@ -102,13 +111,22 @@ func TestLive(t *testing.T) {
 	}
 }
 
-func TestLiveConversationRecipe(t *testing.T) {
-	blocks := codeBlocks(t, "docs/recipes.md", "sh")
-	recipe := blocks[slices.IndexFunc(blocks, func(block string) bool { return strings.Contains(block, "--turns") })]
+// conversation asks twice in one session, and grants the permission that the second prompt needs.
+// It waits for the dialog to close: on a release that reports no status, --await would still find it open.
+const conversation = `
+	claude-pipe --keep chat --format text 'What is the capital of France?'
+	{ claude-pipe --keep chat 'Create an empty new.txt.' || echo "status $?"; } | grep -o -e '"state":"permission"' -e '^status.*'
+	test ! -e new.txt
+	ptyctl -s chat press Enter --regex --if '^[ │]*touch new\.txt[ │]*$' >/dev/null
+	ptyctl -s chat wait --gone 'Do you want to proceed?' >/dev/null
+	claude-pipe --keep chat --format text --await
+	ls new.txt` + endChat
+
+func TestLiveKeptConversation(t *testing.T) {
 	for _, release := range releases {
 		t.Run(release, func(t *testing.T) {
-			got, _ := live(t, release, permission, "(\n"+recipe+"ptyctl capture | vtrender -z | claudeparse --format text); ls new.txt")
-			if want := "Paris.\nI will.\nIt is there.\nIt is there.\nnew.txt\n"; got != want {
+			got, _ := live(t, release, permission, conversation)
+			if want := "Paris.\n\"state\":\"permission\"\nstatus 1\nIt is there.\nnew.txt\n"; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		})
