@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"terminal-capture/internal/format/playback"
@@ -84,8 +85,14 @@ func (h *hosted) Failure() error { return h.failure }
 
 func (h *hosted) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
 	limit := within(ctx, time.Minute)
-	if _, err := h.folder.Call(h.id, host.Request{Op: host.OpAct, Steps: steps, Brisk: brisk, Timeout: limit}); err != nil {
-		return cmp.Or(context.Cause(ctx), fmt.Errorf("cannot type into session %s: %w", h.id, err))
+	_, err := h.folder.Call(h.id, host.Request{Op: host.OpAct, Steps: steps, Brisk: brisk, Timeout: limit})
+	switch {
+	case err == nil:
+		return nil
+	case strings.HasSuffix(err.Error(), "is not on the screen"): // the host has no class for a guard that fails
+		return errScreenChanged
 	}
-	return nil
+	// The host's message names its steps, which mean nothing to the user.
+	h.watch(host.Watch{}, 0, false)
+	return cmp.Or(context.Cause(ctx), h.failure, fmt.Errorf("session %s is not taking input; look with ptyctl -s %[1]s screenshot", h.id))
 }

@@ -2,10 +2,14 @@ package ask
 
 import (
 	"context"
+	"errors"
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
 )
+
+// errScreenChanged means that a key was held back, because what it was meant for had left the screen.
+var errScreenChanged = errors.New("nothing more was typed, because Claude Code's screen has changed")
 
 // A terminal is what Claude Code runs on: a session of this process, or one that a host keeps.
 // The methods are those of session.Session.
@@ -27,7 +31,11 @@ type own struct{ *session.Session }
 func (o own) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
 	runner := action.Runner{Session: o.Session, Brisk: brisk}
 	for _, step := range steps {
-		if _, err := runner.Run(ctx, step); err != nil {
+		_, err := runner.Run(ctx, step)
+		if errors.Is(err, session.ErrNotShown) {
+			return errScreenChanged
+		}
+		if err != nil {
 			return err
 		}
 	}

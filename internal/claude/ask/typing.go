@@ -2,6 +2,8 @@ package ask
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -30,11 +32,27 @@ const (
 	maxPastes = 200
 )
 
+// maxAttempts is how often typing starts again. A dialog can open at any moment, as the offer does just after the start.
+const maxAttempts = 3
+
 // typePrompt types the prompt into a session that is open. If it cannot, it returns the ending that says why.
 func (r *run) typePrompt(ctx context.Context, kept *hosted) (ending, error) {
-	if end, err := r.awaitBox(ctx, kept); end != notYet || err != nil {
-		return end, err
+	for range maxAttempts {
+		if end, err := r.awaitBox(ctx, kept); end != notYet || err != nil {
+			return end, err
+		}
+		err := r.submit(ctx, kept)
+		if !errors.Is(err, errScreenChanged) {
+			return notYet, err
+		}
+		if err := kept.awaitUptake(ctx); err != nil {
+			return notYet, err
+		}
 	}
+	return notYet, &RefusedError{fmt.Errorf("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)}
+}
+
+func (r *run) submit(ctx context.Context, kept *hosted) error {
 	guard := action.New("if-regex", inputBox)
 	var steps []action.Action
 	if r.view.last.State != claude.Complete { // a prompt that was not answered may have been put back in the box
@@ -45,8 +63,7 @@ func (r *run) typePrompt(ctx context.Context, kept *hosted) (ending, error) {
 	}
 	// A release that reports its status takes Enter straight after a paste.
 	isBrisk := kept.Progress().State != ""
-	r.unsent = false
-	return notYet, kept.Take(ctx, isBrisk, append(steps, guard, action.New("key", "Enter"))...)
+	return kept.Take(ctx, isBrisk, append(steps, guard, action.New("key", "Enter"))...)
 }
 
 // awaitBox waits until Claude Code is ready for a prompt.
@@ -83,8 +100,14 @@ func (r *run) showsOffer() bool {
 // declineOffer is for when there is no other way on. Claude Code then notes that the offer has been made.
 func (r *run) declineOffer(ctx context.Context) error {
 	r.declined = true
-	r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
-	return r.terminal.Take(ctx, false, action.New("if", autoModeOffer), action.New("key", "Escape"), action.New("wait-gone", autoModeOffer))
+	err := r.terminal.Take(ctx, false, action.New("if", autoModeOffer), action.New("key", "Escape"), action.New("wait-gone", autoModeOffer))
+	switch {
+	case errors.Is(err, errScreenChanged): // it has been closed by someone else
+		return nil
+	case err == nil:
+		r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
+	}
+	return err
 }
 
 // pastes divides a prompt into pieces that Claude Code takes as typed text.
