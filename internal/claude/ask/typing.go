@@ -53,9 +53,12 @@ func (r *run) typePrompt(ctx context.Context, kept *hosted) (ending, error) {
 }
 
 func (r *run) submit(ctx context.Context, kept *hosted) error {
+	if err := r.clearDraft(ctx, kept); err != nil {
+		return err
+	}
 	guard := action.New("if-regex", inputBox)
 	var steps []action.Action
-	if r.view.last.State != claude.Complete { // a prompt that was not answered may have been put back in the box
+	if r.view.last.State != claude.Complete { // a prompt that was not answered may be put back in the box a frame late
 		steps = append(steps, guard, action.New("key", "Ctrl+U"))
 	}
 	for _, piece := range pastes(r.Prompt) {
@@ -68,7 +71,7 @@ func (r *run) submit(ctx context.Context, kept *hosted) error {
 
 // awaitBox waits until Claude Code is ready for a prompt.
 func (r *run) awaitBox(ctx context.Context, kept *hosted) (ending, error) {
-	hasBox := regexp.MustCompile("(?m)" + inputBox)
+	hasBox := regexp.MustCompile("(?m)" + anyBox)
 	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
 		r.view.read(ctx, kept)
 		if err := r.interruption(ctx); err != nil {
