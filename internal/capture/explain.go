@@ -37,7 +37,7 @@ func Explain(s *session.Session, rules *Rules, err error, pending string, timeou
 	case isFailure:
 		unfinished.Message = err.Error()
 	case errors.Is(err, session.ErrEnded):
-		unfinished.Message = fmt.Sprintf("the program ended with status %d before %s was met", status, pending)
+		unfinished.Message = fmt.Sprintf("the program ended with status %d before %s was met%s", status, pending, rules.Summary())
 	case errors.Is(err, session.ErrNotShown):
 		unfinished.Message = fmt.Sprintf("%s was not sent, because the text of its --if is not on the screen", pending)
 	default:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // maxLine is the longest entry that is read. A longer one counts as damage.
@@ -33,11 +34,15 @@ type File struct {
 	cut   bool  // there is an unfinished line after that
 	turns []*Turn
 	// owners has the turn of each entry, by its id. Two runs can write to one file at once.
-	owners  map[string]*Turn
+	owners map[string]*Turn
+	// early has the entries that were written before one that they follow from, by their parent's id.
+	early   map[string][]*Entry
 	costUSD *float64
 }
 
-func newFile(path string) *File { return &File{path: path, owners: map[string]*Turn{}} }
+func newFile(path string) *File {
+	return &File{path: path, owners: map[string]*Turn{}, early: map[string][]*Entry{}}
+}
 
 // update reads the lines that have been added.
 func (f *File) update() error {
@@ -92,9 +97,23 @@ func (f *File) add(line []byte) {
 	if entry.Type == "cost-state" {
 		f.costUSD = entry.CostUSD
 	}
-	turn := f.owners[entry.Parent]
+	f.place(entry)
+}
+
+// place gives an entry to its parent's turn. On a busy machine an answer can be written
+// before its prompt. It then counts for the latest turn, and moves when its parent comes.
+func (f *File) place(entry *Entry) {
+	turn, hasParent := f.owners[entry.Parent]
 	if turn == nil {
 		turn = f.latest()
+	}
+	_, parentIsEarly := f.early[entry.Parent]
+	followers := f.early[entry.UUID]
+	mayMove := entry.Parent != "" && entry.UUID != "" && !entry.isPrompt()
+	isEarly := mayMove && (!hasParent || parentIsEarly)
+	if isEarly {
+		f.early[entry.Parent] = append(f.early[entry.Parent], entry)
+		f.early[entry.UUID] = followers // so that those that follow from it move too
 	}
 	switch {
 	case entry.isPrompt():
@@ -105,6 +124,21 @@ func (f *File) add(line []byte) {
 	}
 	if entry.UUID != "" {
 		f.owners[entry.UUID] = turn
+	}
+	if !isEarly {
+		f.settle(entry.UUID)
+	}
+}
+
+// settle moves the entries that came before their parent into its turn.
+func (f *File) settle(parent string) {
+	followers := f.early[parent]
+	delete(f.early, parent)
+	for _, follower := range followers {
+		if from := f.owners[follower.UUID]; from != nil {
+			from.Entries = slices.DeleteFunc(from.Entries, func(e *Entry) bool { return e == follower })
+		}
+		f.place(follower)
 	}
 }
 
