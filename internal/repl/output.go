@@ -41,6 +41,8 @@ func (e echo) output(text string) (rest string, cleared bool) {
 type output struct {
 	out           io.Writer
 	json, records bool
+	raw           rawTail
+	blocked       stopwatch // runs during each write
 
 	writing sync.Mutex // held for a write, which may block
 	mu      sync.Mutex
@@ -69,6 +71,7 @@ func (o *output) expect(e echo) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.echo, o.above = &e, nil
+	o.raw.reset()
 }
 
 // scrolled takes a line, or a piece of a very long one.
@@ -154,6 +157,7 @@ func (o *output) finish(s *session.Session, prompt *session.Cursor, complete boo
 // Write is the session's output. It writes the lines that data has finished, and
 // not data itself, so that a slow reader holds the program up.
 func (o *output) Write(data []byte) (n int, err error) {
+	o.raw.add(data)
 	o.writing.Lock()
 	defer o.writing.Unlock()
 	o.mu.Lock()
@@ -161,7 +165,9 @@ func (o *output) Write(data []byte) (n int, err error) {
 	o.pending = nil
 	o.mu.Unlock()
 	if len(pending) > 0 {
+		o.blocked.start()
 		_, err = o.out.Write(pending)
+		o.blocked.stop()
 	}
 	return len(data), err
 }

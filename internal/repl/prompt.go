@@ -12,8 +12,10 @@ import (
 //	>>> print("a", end="")
 //	a>>> █
 type prompt struct {
-	re   *regexp.Regexp // or nil, for the first that was shown
-	last string         // the latest that has been shown
+	re    *regexp.Regexp // or nil, for the first that was shown
+	first string
+	above int    // how many lines the first had above the cursor's
+	last  string // the latest that has been shown
 	// whole means that re matched all of the first prompt, and not only its end, as `\$ $` would.
 	whole bool
 }
@@ -28,7 +30,19 @@ func (p *prompt) isFirst(before string) bool {
 
 func (p *prompt) learn(first string) {
 	start, _ := p.match(first)
-	p.last, p.whole = first, start == 0
+	p.first, p.last, p.whole = first, first, start == 0
+}
+
+// continuation matches the usual prompts for the rest of a command:
+//
+//	...    ...>    ...:    >    >>    ->    +    |    dquote>    shop-#
+var continuation = regexp.MustCompile(`^\s*(\.{2,}[>:]?|[-'"]?>+|[+|]|((for|while|if|then|else|case|function|d?quote|heredoc|pipe|cmdand|cmdor|cursh|subsh|cmdsubst) ?)+>|\w+[-('"][*!]?[#>])\s*$`)
+
+var digits = regexp.MustCompile(`\d+`)
+
+// hasChanged reports whether the latest prompt differs from the first in more than a counter or a clock.
+func (p *prompt) hasChanged() bool {
+	return digits.ReplaceAllString(p.last, "0") != digits.ReplaceAllString(p.first, "0")
 }
 
 // find returns where the prompt starts in the text before the cursor. If there is none, that is 0.

@@ -15,6 +15,7 @@ import (
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/secret"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/keys"
@@ -77,10 +78,11 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	rules := capture.StartRules(ctx, runner, opts.Rules, fail)
 
 	status, err = r.converse(ctx)
+	asks := errors.Is(err, capture.ErrTimeout) && r.session.Listening()
 	r.session.Cut()
 	err = cmp.Or(rules.Finish(), err)
 	stopErr := r.session.Stop(child.DefaultGrace)
-	writeErr := r.finishOutput(err)
+	writeErr := r.finishOutput(err, asks)
 	if writeErr != nil {
 		return 0, writeErr
 	}
@@ -88,12 +90,18 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 }
 
 // finishOutput writes what there is of a command that has not reached its prompt.
-func (r *run) finishOutput(cause error) error {
+// If the program asks for input, the cursor's line is a prompt, even if an unknown one.
+func (r *run) finishOutput(cause error, asks bool) error {
 	const lastWrite = 2 * time.Second
 	written := make(chan error, 1)
 	go func() { // ends with the process, if the reader never reads again
 		<-r.session.Drained()
-		written <- cmp.Or(r.session.OutputErr(), r.output.finish(r.session, nil, cause == nil))
+		var end *session.Cursor
+		at := r.session.Cursor()
+		if start, isUp := r.prompt.find(at.Before); (isUp || asks) && at.Before != "" {
+			end = new(r.endOfOutput(at, start))
+		}
+		written <- cmp.Or(r.session.OutputErr(), r.output.finish(r.session, end, cause == nil))
 	}()
 	var limit <-chan time.Time
 	if cause != nil {
@@ -125,6 +133,9 @@ func (r *run) converse(ctx context.Context) (status int, err error) {
 		case ended || err != nil:
 			return status, nil
 		case !more:
+			if err := r.checkLastPrompt(); err != nil {
+				return 0, err
+			}
 			return 0, r.leave(ctx)
 		}
 		r.pending = fmt.Sprintf("the prompt %s after command %d (%.60q); if it is another, give both with --prompt", r.prompt.describe(), number, command)
@@ -139,70 +150,132 @@ func (r *run) converse(ctx context.Context) (status int, err error) {
 	return 0, err
 }
 
+// within applies the timeout, which does not count the time spent waiting for the reader of the output.
 func (r *run) within(ctx context.Context, do func(context.Context) error) error {
-	if r.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.Timeout, capture.ErrTimeout)
-		defer cancel()
+	if r.Timeout == 0 {
+		return do(ctx)
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	start, blocked := time.Now(), r.output.blocked.total()
+	go func() { // ends with ctx
+		const leastWait = 10 * time.Millisecond
+		for left := r.Timeout; left > 0; left = r.Timeout - time.Since(start) + r.output.blocked.total() - blocked {
+			select {
+			case <-time.After(max(left, leastWait)):
+			case <-ctx.Done():
+				return
+			}
+		}
+		cancel(capture.ErrTimeout)
+	}()
 	return do(ctx)
 }
 
 func (r *run) awaitFirstPrompt(ctx context.Context) error {
 	at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool { return r.prompt.isFirst(c.Before) })
 	r.prompt.learn(at.Before)
+	r.prompt.above, _ = r.output.raw.promptAbove()
 	return err
 }
 
 // ask sends one command, and writes its output. Several lines go as one paste where
 // the program takes that. Otherwise each goes when the program waits again, whatever its prompt.
+//
+// Blank lines at the end go only to close a block, as Python needs. In a paste they
+// would put the output on the echo's last line, and at gdb's prompt they repeat the command.
 func (r *run) ask(ctx context.Context, command string) error {
-	lines := []string{command}
+	text, blanks := cutBlankLines(command)
+	lines := []string{text}
 	if !r.session.Modes().BracketedPaste {
-		lines = strings.Split(command, "\n")
+		lines = strings.Split(text, "\n")
 	}
+	lastText, before := len(lines)-1, r.prompt.last
+	lines = append(lines, blanks...)
 	r.output.begin(command)
 	for i, line := range lines {
 		entered, err := r.enter(ctx, line)
 		if err != nil {
 			return err
 		}
-		isLast, start := i == len(lines)-1, 0
-		at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) (isUp bool) {
-			start, isUp = r.prompt.find(c.Before)
-			return c != entered && (isUp || !isLast)
+		isLast := i == len(lines)-1
+		at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool {
+			_, isUp := r.prompt.find(c.Before)
+			asksForMore := !isLast && strings.TrimSpace(c.Before) != ""
+			return c != entered && (isUp || asksForMore || i < lastText)
 		})
 		if err != nil {
 			return err
 		}
-		if _, isUp := r.prompt.find(at.Before); isUp {
+		start, isUp := r.prompt.find(at.Before)
+		if isUp {
 			r.prompt.last = at.Before[start:]
 		}
-		at.Before = at.Before[:start]
-		if isLast {
-			return r.output.finish(r.session, &at, true)
+		if r.output.raw.usedAlternate() {
+			return capture.Failure(fmt.Errorf("%.60q drew on the alternate screen, which is not output; turn off its pager, or use ptycap", command))
 		}
-		r.output.take(r.session, &at)
+		end := r.endOfOutput(at, start)
+		if isLast || i >= lastText && isUp && r.prompt.last == before {
+			return r.output.finish(r.session, &end, true)
+		}
+		r.output.take(r.session, &end)
 	}
 	return nil
+}
+
+func cutBlankLines(command string) (text string, blanks []string) {
+	lines := strings.Split(command, "\n")
+	n := len(lines)
+	for n > 1 && strings.TrimSpace(lines[n-1]) == "" {
+		n--
+	}
+	return strings.Join(lines[:n], "\n"), lines[n:]
+}
+
+// endOfOutput returns where a prompt begins, given where its last line does.
+// It has lines above that only if the first prompt had as many.
+func (r *run) endOfOutput(at session.Cursor, start int) session.Cursor {
+	end := session.Cursor{Line: at.Line, Before: at.Before[:start]}
+	above, top := r.output.raw.promptAbove()
+	if above == 0 || above != r.prompt.above {
+		return end
+	}
+	r.session.Lines(func(line match.Line) {
+		if line.Number != at.Line-above {
+			return
+		}
+		if output, found := strings.CutSuffix(strings.TrimRight(session.WithBlanks(line.Text), " "), top); found {
+			end = session.Cursor{Line: line.Number, Before: output}
+		}
+	})
+	return end
 }
 
 // enter sends a line, and returns where the cursor was just before its Enter.
 func (r *run) enter(ctx context.Context, line string) (session.Cursor, error) {
 	prompt := r.session.Cursor()
 	entered := prompt
-	how := session.Sending{Brisk: true}
-	if line != "" {
-		if err := r.session.Send(ctx, how, session.Paste(line)); err != nil {
-			return entered, err
-		}
+	if err := r.write(ctx, prompt.Before, line); err != nil {
+		return entered, err
 	}
-	how.BeforeWrite = func(c session.Cursor) {
+	how := session.Sending{Brisk: true, BeforeWrite: func(c session.Cursor) {
 		entered = c
 		r.output.expect(echo{prompt: prompt.Before, shown: c, sent: line})
-	}
+	}}
 	err := r.session.Send(ctx, how, session.Key(keys.Enter))
 	return entered, err
+}
+
+// checkLastPrompt objects if the commands have ended in the middle of one.
+func (r *run) checkLastPrompt() error {
+	switch p := &r.prompt; {
+	case !p.hasChanged():
+	case continuation.MatchString(p.last):
+		return capture.Failure(fmt.Errorf("stdin ended at the continuation prompt %q, so the last command has not run; complete it, as with a blank line or a semicolon", p.last))
+	default:
+		r.Notice(r.session.Mask(fmt.Sprintf("stdin ended at the prompt %q, not %q; if that asks for more, the last command has not run", p.last, p.first)))
+	}
+	return nil
 }
 
 // leave ends the program as a person would, so that it can save its work.
