@@ -95,6 +95,9 @@ func outcomeOf(err error) Outcome {
 	return ""
 }
 
+// NotShown ends the message of a request whose guard has failed.
+const NotShown = "is not on the screen"
+
 // explainFailure says why the last of the actions, which is no wait, has failed.
 func explainFailure(err error, request Request, taken []action.Action) string {
 	last := len(taken) - 1
@@ -105,7 +108,7 @@ func explainFailure(err error, request Request, taken []action.Action) string {
 	case errors.Is(err, context.DeadlineExceeded):
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
 	case errors.Is(err, session.ErrNotShown):
-		message = fmt.Sprintf("nothing was sent: %q is not on the screen", taken[last-1].Text)
+		message = fmt.Sprintf("nothing was sent: %q %s", taken[last-1].Text, NotShown)
 	}
 	if len(request.Steps) > 1 {
 		return fmt.Sprintf("step %d (%v): %s", last+1, taken[last], message)

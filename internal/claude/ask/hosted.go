@@ -89,7 +89,7 @@ func (h *hosted) Take(ctx context.Context, brisk bool, steps ...action.Action) e
 	switch {
 	case err == nil:
 		return nil
-	case strings.HasSuffix(err.Error(), "is not on the screen"): // the host has no class for a guard that fails
+	case strings.HasSuffix(err.Error(), host.NotShown):
 		return errScreenChanged
 	}
 	// The host's message names its steps, which mean nothing to the user.
