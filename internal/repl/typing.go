@@ -78,6 +78,7 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 
 // pasteTabs checks the echo of a paste, because Python 3.13.0 completes at a tab even within the brackets.
 func (r *run) pasteTabs(ctx context.Context, text string) error {
+	first := r.session.Cursor().Line
 	if err := r.paste(ctx, text); err != nil {
 		return err
 	}
@@ -85,27 +86,34 @@ func (r *run) pasteTabs(ctx context.Context, text string) error {
 	_, err := r.session.AwaitPrompt(ctx, func(session.Cursor) bool { return true })
 	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, tabRefused(text))
 	defer cancel()
-	for err == nil && !r.showsTabs(text) {
+	for err == nil && !r.showsPaste(text, first) {
 		err = r.session.Sleep(ctx, betweenLooks)
 	}
 	return err
 }
 
-// showsTabs reports whether the lines up to the cursor have the tabs of a paste,
-// as far as they are on the screen. An editor may redo the indentation.
-func (r *run) showsTabs(text string) bool {
-	sent, last, ok := strings.Split(text, "\n"), r.session.Cursor().Line, true
-	isTop := true
+// showsPaste reports whether the lines from first to the cursor's have the tabs of a paste.
+// Of one that is taller than the screen, zsh shows the end. Readline shows the start, and piles the rest on the last row.
+func (r *run) showsPaste(text string, first int) bool {
+	sent := strings.Split(text, "\n")
+	height := r.session.Cursor().Line - first + 1
+	if r.showsTabs(sent, first+height-len(sent)) {
+		return true
+	}
+	return height > 1 && height < len(sent) && r.showsTabs(sent[:height-1], first)
+}
+
+// showsTabs compares lines with those from first on, as far as they are on the screen. An editor may redo the indentation.
+func (r *run) showsTabs(sent []string, first int) bool {
+	ok, isTop := true, true
 	r.session.Lines(func(line match.Line) {
-		i := len(sent) - 1 - (last - line.Number)
+		i := line.Number - first
 		isCropped := isTop && i > 0 // zsh draws ">...." over it
 		isTop = false
 		if i < 0 || i >= len(sent) || isCropped {
 			return
 		}
-		if !endsInEcho(line.Text, strings.Trim(sent[i], " \t"), r.Size.Cols) {
-			ok = false
-		}
+		ok = ok && endsInEcho(line.Text, strings.Trim(sent[i], " \t"), r.Size.Cols)
 	})
 	return ok
 }
