@@ -100,8 +100,16 @@ func (o *options) readCommands(commands chan<- string) error {
 	if o.Null {
 		end = 0
 	}
+	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n") // a program takes CR for Enter
 	return cli.EachEndedBy(textenc.Decode(os.Stdin), end, func(record []byte) error {
-		commands <- strings.ReplaceAll(strings.TrimSuffix(string(record), "\r"), "\r\n", "\n")
+		text := lineEnds.Replace(strings.TrimSuffix(string(record), "\r"))
+		if o.Null {
+			commands <- text
+			return nil
+		}
+		for line := range strings.SplitSeq(text, "\n") {
+			commands <- line
+		}
 		return nil
 	})
 }

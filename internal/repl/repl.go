@@ -25,10 +25,9 @@ import (
 const maxLeaving = 5 * time.Second
 
 // environment comes before the caller's --env. Each variable keeps something that is not output out of the way.
-var environment = []string{
-	"PAGER=cat", "GIT_PAGER=cat", "MANPAGER=cat", "PSQL_PAGER=cat", "SYSTEMD_PAGER=cat",
+var environment = slices.Concat(capture.NoPagers, []string{
 	"PROMPT_EOL_MARK=", // zsh draws it after output that lacks its last newline
-}
+})
 
 // Options describe a run.
 type Options struct {
