@@ -118,18 +118,17 @@ func (b *bench) capturing() {
 	}
 }
 
-// piping has few lines, because unbuffer is slow. Its output is not compared, because it
-// stops when its stdin ends, and so drops what the program has yet to write.
+// piping gives unbuffer -p less than a terminal buffers, because with more it can block for ever. Its
+// output is not compared, because it stops when its stdin ends, and drops what the program has yet to write.
 func (b *bench) piping() {
-	const work = "`ptycap --pipe -- cat`, 20,000 lines"
-	if !b.wants(work) {
-		return
-	}
-	text := strings.Repeat("a line of a build's log, of a usual length\n", 20000)
+	text := strings.Repeat("a line of a build's log, of a usual length\n", 80)
 	lines := b.write("lines", text)
 	isWhole := func(ours, _ string) bool { return ours == text }
-	b.race(race{work, 21, 1, isWhole, b.process("", lines, "ptycap", "--pipe", "--", "cat"), []runner{
+	b.race(race{"`ptycap --pipe -- cat`, 80 lines on stdin", 101, 1, isWhole, b.process("", lines, "ptycap", "--pipe", "--", "cat"), []runner{
 		b.process("unbuffer -p", lines, "unbuffer", "-p", "cat"),
+	}})
+	b.raceOn("ascii", race{"`ptycap --pipe -- cat FILE`", 7, 1, equal, b.process("", "", "ptycap", "--pipe", "--", "cat", "ascii"), []runner{
+		b.process("unbuffer", "", "unbuffer", "cat", "ascii"),
 	}})
 }
 

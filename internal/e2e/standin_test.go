@@ -55,9 +55,8 @@ func replayClaude() {
 	}
 	if recording != "" {
 		replay(filepath.Join(os.Getenv("CORPUS"), recording))
-	} else {
-		_, _ = io.Copy(io.Discard, os.Stdin) // to be seen waiting on the terminal
 	}
+	_, _ = io.Copy(io.Discard, os.Stdin) // to be seen waiting on the terminal
 	hang()
 }
 

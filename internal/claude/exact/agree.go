@@ -43,6 +43,13 @@ func shows(shown, written string) bool {
 	return true
 }
 
+// showsJoined reports whether the screen has the last message run together with
+// earlier ones, as it does when the tool call between them is not drawn.
+func showsJoined(shown string, a transcript.Answer) bool {
+	last := strings.Join(words(a.Text), "")
+	return last != "" && strings.HasSuffix(strings.Join(words(shown), ""), last) && shows(shown, a.AllText)
+}
+
 func words(text string) []string {
 	return strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

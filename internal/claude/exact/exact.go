@@ -40,7 +40,7 @@ func Check(turn *transcript.Turn, shown claude.Report, surelyOurs bool) error {
 	case !a.Spoke && !a.Interrupted && !a.Closed:
 		return ErrLags
 	case shown.State == claude.Complete && shown.Result != "":
-		if !shows(shown.Result, a.Text) {
+		if !shows(shown.Result, a.Text) && !showsJoined(shown.Result, a) {
 			return ErrDiffers
 		}
 	case shown.State == claude.Error && !a.Failed && !a.Final() && !shows(shown.Result, a.Text): // or the answer only reads like an error

@@ -119,6 +119,8 @@ func TestCheck(t *testing.T) {
 		{"cut", says("Paris.")[:30], paris, true, ErrDamaged},
 		{"another answer", says("Rome.") + closed, paris, false, ErrDiffers},
 		{"another answer, with more to come", says("Rome."), paris, true, ErrDiffers},
+		{"two messages drawn as one", says("I will look.") + toolUse + says("Paris."), screen("I will look.\n\nParis."), false, nil},
+		{"a last message that is not drawn", says("Paris.") + toolUse + says("Rome."), paris, false, ErrDiffers},
 		{"a misread screen", says("Rome.") + closed, paris, true, nil},
 		{"an error on both", apiError, failure, false, nil},
 		{"an error on the screen alone", says("I will."), failure, false, ErrDiffers},

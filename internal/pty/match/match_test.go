@@ -119,11 +119,11 @@ func TestEachMatchIsAcceptedOnce(t *testing.T) {
 
 func TestTextIsFoundAcrossThePiecesOfALongLine(t *testing.T) {
 	for before := maxLine - 10; before < maxLine+20; before += 3 {
-		b, found := newBoard(), false
+		b := newBoard()
 		pattern, _ := Literal("NEEDLE")
 		search := b.log.Search(pattern, 0)
 		b.draw(strings.Repeat("x", before) + "NEEDLE" + strings.Repeat("x", 100) + "\r\n\n\n")
-		if _, found = search.Next(b.draw("")); !found {
+		if _, found := search.Next(b.draw("")); !found {
 			t.Errorf("it is not found after %d bytes", before)
 		}
 	}

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/format/render"
@@ -41,7 +42,8 @@ func (s *Stream) Mask(data []byte) []byte {
 	if s.secrets.Empty() {
 		return data
 	}
-	plain, masked := append(s.held, data...), append(s.heldMasked, data...)
+	plain := slices.Concat(s.held, data)
+	masked := slices.Concat(s.heldMasked, data)
 	s.secrets.mask(plain, masked)
 	sure := len(plain) - s.secrets.unfinished(plain)
 	s.held, s.heldMasked = bytes.Clone(plain[sure:]), bytes.Clone(masked[sure:])
