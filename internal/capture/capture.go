@@ -24,8 +24,8 @@ import (
 const (
 	// DefaultIdle ends a capture whose program is in raw mode, if nothing else is asked for.
 	DefaultIdle = 4 * time.Second
-	// lastWrite is how long the reader gets to take the rest, once time is up.
-	lastWrite = 2 * time.Second
+	// LastWrite is how long the reader gets to take the rest, once time is up.
+	LastWrite = 2 * time.Second
 )
 
 // ErrTimeout is the cause of a run that reached Options.Timeout.

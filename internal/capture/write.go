@@ -47,7 +47,7 @@ func (r *run) awaitWritten(ctx context.Context, written <-chan error) error {
 	select {
 	case err := <-written:
 		return err
-	case <-time.After(lastWrite):
+	case <-time.After(LastWrite):
 		r.pending += "; the reader of the output had stopped reading"
 		return context.Cause(ctx)
 	}

@@ -91,7 +91,6 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 // finishOutput writes what there is of a command that has not reached its prompt.
 // If the program asks for input, the cursor's line is a prompt, even if an unknown one.
 func (r *run) finishOutput(cause error, asks bool) error {
-	const lastWrite = 2 * time.Second
 	written := make(chan error, 1)
 	go func() { // ends with the process, if the reader never reads again
 		<-r.session.Drained()
@@ -104,7 +103,7 @@ func (r *run) finishOutput(cause error, asks bool) error {
 	}()
 	var limit <-chan time.Time
 	if cause != nil {
-		limit = time.After(lastWrite)
+		limit = time.After(capture.LastWrite)
 	}
 	select {
 	case err := <-written:
