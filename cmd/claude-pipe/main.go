@@ -13,7 +13,8 @@ import (
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/ask"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/server"
 )
 
 type options struct {
@@ -44,7 +45,7 @@ const examples = `
 `
 
 func main() {
-	host.ServeIfHost()
+	server.ServeIfHost()
 	o := new(options)
 	var own []string
 	own, o.claudeArgs = ask.SplitArgs(os.Args[1:], "--format", "--output-format", "--source", "--command", "--keep", "--cwd", "--timeout", "--cols", "--raw")
@@ -77,8 +78,8 @@ func (o *options) check() error {
 		return cli.Usagef("--await needs --keep, and takes no prompt or command")
 	case o.Keep != nil && o.Raw != "":
 		return cli.Usagef("--raw cannot be used with --keep; ptyctl capture has the session's screen")
-	case o.Keep != nil && host.CheckID(*o.Keep) != nil:
-		return cli.Usagef("--keep: %v", host.CheckID(*o.Keep))
+	case o.Keep != nil && folder.CheckID(*o.Keep) != nil:
+		return cli.Usagef("--keep: %v", folder.CheckID(*o.Keep))
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}

@@ -13,19 +13,19 @@ type daemonCommand struct {
 	Status daemonStatus `cmd:"" help:"Print the folder and the number of sessions."`
 }
 
-func (o *daemonCommand) run(c *client) error { return o.Status.run(c) }
+func (o *daemonCommand) run(c *invocation) error { return o.Status.run(c) }
 
 type daemonStart struct {
 	Foreground bool `help:"Block until a signal or daemon stop."`
 }
 
-func (o *daemonStart) run(c *client) error {
+func (o *daemonStart) run(c *invocation) error {
 	if !o.Foreground {
 		return c.done("", nil)
 	}
 	ctx, stop := cli.Interruptible(c.Context)
 	defer stop()
-	return c.done("", c.folder.Idle(ctx.Done()))
+	return c.done("", c.sessions.Idle(ctx.Done()))
 }
 
 type daemonStop struct {
@@ -33,8 +33,8 @@ type daemonStop struct {
 	Force bool `hidden:""` // agent-tui's; stop always ends everything
 }
 
-func (*daemonStop) run(c *client) error {
-	if err := c.folder.Dismiss(); err != nil {
+func (*daemonStop) run(c *invocation) error {
+	if err := c.sessions.Dismiss(); err != nil {
 		return err
 	}
 	return (&cleanupCommand{All: true}).run(c)
@@ -42,8 +42,8 @@ func (*daemonStop) run(c *client) error {
 
 type daemonStatus struct{}
 
-func (*daemonStatus) run(c *client) error {
-	infos, err := c.folder.List()
+func (*daemonStatus) run(c *invocation) error {
+	infos, err := c.sessions.List()
 	if err != nil {
 		return err
 	}
@@ -51,5 +51,5 @@ func (*daemonStatus) run(c *client) error {
 		Running  bool   `json:"running"`
 		Sessions int    `json:"session_count"`
 		Folder   string `json:"dir"`
-	}{true, len(infos), c.folder.String()}, fmt.Sprintf("%d session(s) in %s; no daemon is needed", len(infos), c.folder))
+	}{true, len(infos), c.sessions.String()}, fmt.Sprintf("%d session(s) in %s; no daemon is needed", len(infos), c.sessions))
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/match"
 )
@@ -16,7 +16,7 @@ type doCommand struct {
 	Ignore    []string      `placeholder:"REGEX" sep:"none" help:"Text that --wait-stable overlooks, such as a clock."`
 }
 
-func (o *doCommand) run(c *client) error {
+func (o *doCommand) run(c *invocation) error {
 	plan, err := action.FromFlags(c.Parsed)
 	if err == nil {
 		_, err = match.CompileAll(o.Ignore)
@@ -37,5 +37,5 @@ func (o *doCommand) run(c *client) error {
 			return err
 		}
 	}
-	return c.act(host.Request{Op: host.OpAct, Steps: plan.Steps, Ignore: o.Ignore, TypeDelay: o.TypeDelay, Timeout: o.Timeout.Duration, Show: true}, true)
+	return c.act(wire.Request{Op: wire.OpAct, Steps: plan.Steps, Ignore: o.Ignore, TypeDelay: o.TypeDelay, Timeout: o.Timeout.Duration, Show: true}, true)
 }

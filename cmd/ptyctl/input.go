@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/keys"
@@ -26,25 +26,25 @@ type conditions struct {
 	Timeout    duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
 }
 
-func (o conditions) send(c *client, inputs ...host.Input) error {
-	return o.act(c, host.Request{Inputs: inputs})
+func (o conditions) send(c *invocation, inputs ...wire.Input) error {
+	return o.act(c, wire.Request{Inputs: inputs})
 }
 
-func (o conditions) act(c *client, request host.Request) error {
-	request.Op, request.Timeout = host.OpAct, o.Timeout.Duration
+func (o conditions) act(c *invocation, request wire.Request) error {
+	request.Op, request.Timeout = wire.OpAct, o.Timeout.Duration
 	if o.If != nil {
-		request.If = &host.Text{Text: *o.If, Regex: o.Regex}
+		request.If = &wire.Text{Text: *o.If, Regex: o.Regex}
 		if _, err := match.Compile(*o.If, o.Regex); err != nil {
 			return cli.Usagef("%v", err)
 		}
 	}
 	switch {
 	case o.Wait != nil:
-		request.Wait = &host.Wait{Goal: host.New, Text: host.Text{Text: *o.Wait, Regex: o.Regex}}
+		request.Wait = &wire.Wait{Goal: wire.New, Text: wire.Text{Text: *o.Wait, Regex: o.Regex}}
 	case o.WaitStatus != nil:
-		request.Wait = &host.Wait{Goal: host.Status, Text: host.Text{Text: *o.WaitStatus}}
+		request.Wait = &wire.Wait{Goal: wire.Status, Text: wire.Text{Text: *o.WaitStatus}}
 	case o.WaitTitle != nil:
-		request.Wait = &host.Wait{Goal: host.Title, Text: host.Text{Text: *o.WaitTitle}}
+		request.Wait = &wire.Wait{Goal: wire.Title, Text: wire.Text{Text: *o.WaitTitle}}
 	}
 	request.Show = request.Wait != nil && len(request.Steps) > 0
 	return c.act(request, true)
@@ -62,11 +62,11 @@ func (o textArgument) data() ([]byte, error) {
 }
 
 func readStdin() ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(os.Stdin, host.MaxText+1))
+	data, err := io.ReadAll(io.LimitReader(os.Stdin, wire.MaxText+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read stdin: %w", cli.Cause(err))
-	} else if len(data) > host.MaxText {
-		return nil, cli.Usagef("the text is longer than the limit of %d MiB", host.MaxText>>20)
+	} else if len(data) > wire.MaxText {
+		return nil, cli.Usagef("the text is longer than the limit of %d MiB", wire.MaxText>>20)
 	}
 	return data, nil
 }
@@ -79,8 +79,8 @@ type typeCommand struct {
 	conditions
 }
 
-func (o *typeCommand) run(c *client) error {
-	request := host.Request{TypeDelay: o.TypeDelay}
+func (o *typeCommand) run(c *invocation) error {
+	request := wire.Request{TypeDelay: o.TypeDelay}
 	if o.Env {
 		secret, err := action.Parse("send-env", o.Text)
 		if err != nil {
@@ -96,9 +96,9 @@ func (o *typeCommand) run(c *client) error {
 	if err != nil {
 		return err
 	}
-	request.Inputs = []host.Input{{Kind: host.Type, Data: data}}
+	request.Inputs = []wire.Input{{Kind: wire.Type, Data: data}}
 	if o.Enter {
-		request.Inputs[0].Kind = host.Line
+		request.Inputs[0].Kind = wire.Line
 	}
 	return o.act(c, request)
 }
@@ -108,12 +108,12 @@ type pasteCommand struct {
 	conditions
 }
 
-func (o *pasteCommand) run(c *client) error {
+func (o *pasteCommand) run(c *invocation) error {
 	data, err := o.data()
 	if err != nil {
 		return err
 	}
-	return o.send(c, host.Input{Kind: host.Paste, Data: data})
+	return o.send(c, wire.Input{Kind: wire.Paste, Data: data})
 }
 
 type pressCommand struct {
@@ -121,13 +121,13 @@ type pressCommand struct {
 	conditions
 }
 
-func (o *pressCommand) run(c *client) error {
-	inputs := make([]host.Input, len(o.Keys))
+func (o *pressCommand) run(c *invocation) error {
+	inputs := make([]wire.Input, len(o.Keys))
 	for i, name := range o.Keys {
 		if _, err := keys.Parse(name); err != nil {
 			return cli.Usagef("%v", err)
 		}
-		inputs[i] = host.Input{Kind: host.Key, Name: name}
+		inputs[i] = wire.Input{Kind: wire.Key, Name: name}
 	}
 	return o.send(c, inputs...)
 }
@@ -139,8 +139,8 @@ type clickCommand struct {
 	conditions
 }
 
-func (o *clickCommand) run(c *client) error {
-	return o.send(c, host.Input{Kind: host.Click, Name: o.Button, Row: &o.Row, Col: &o.Col})
+func (o *clickCommand) run(c *invocation) error {
+	return o.send(c, wire.Input{Kind: wire.Click, Name: o.Button, Row: &o.Row, Col: &o.Col})
 }
 
 type scrollCommand struct {
@@ -151,10 +151,10 @@ type scrollCommand struct {
 	conditions
 }
 
-func (o *scrollCommand) run(c *client) error {
+func (o *scrollCommand) run(c *invocation) error {
 	amount := *cmp.Or(o.Amount, new(1))
 	if amount < 1 || amount > action.MaxScroll {
 		return cli.Usagef("the amount must be from 1 to %d, not %d", action.MaxScroll, amount)
 	}
-	return o.send(c, slices.Repeat([]host.Input{{Kind: host.Scroll, Name: o.Direction, Row: o.Row, Col: o.Col}}, amount)...)
+	return o.send(c, slices.Repeat([]wire.Input{{Kind: wire.Scroll, Name: o.Direction, Row: o.Row, Col: o.Col}}, amount)...)
 }

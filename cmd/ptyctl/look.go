@@ -10,7 +10,8 @@ import (
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/format/picture"
 	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
@@ -21,20 +22,20 @@ type screenshotCommand struct {
 	IncludeCursor bool `help:"Print the cursor's position under the text. JSON always has it."`
 }
 
-func (c *client) look() (id string, response host.Response, shown screen.Screen, err error) {
-	if id, response, err = c.call(host.Request{Op: host.OpLook}); err == nil {
-		shown, err = response.Screen()
+func (c *invocation) look() (id string, response wire.Response, shown screen.Screen, err error) {
+	if id, response, err = c.call(wire.Request{Op: wire.OpLook}); err == nil {
+		shown, err = client.Screen(response)
 	}
 	return id, response, shown, err
 }
 
-func (o *screenshotCommand) run(c *client) error {
+func (o *screenshotCommand) run(c *invocation) error {
 	isPicture := c.format == "svg" || c.format == "png"
 	if c.format == "png" && cli.IsTerminal(os.Stdout) {
 		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
 	}
 	if c.format == "text" && !o.RetainANSI && !o.IncludeCursor {
-		_, response, err := c.call(host.Request{Op: host.OpText})
+		_, response, err := c.call(wire.Request{Op: wire.OpText})
 		if err == nil {
 			_, err = io.WriteString(c.Stdout, *response.Text)
 		}
@@ -83,7 +84,7 @@ type findCommand struct {
 	All   bool   `help:"Print every place, not only the first. JSON always has them."`
 }
 
-func (o *findCommand) run(c *client) error {
+func (o *findCommand) run(c *invocation) error {
 	pattern, err := match.Compile(o.Text, o.Regex)
 	if err != nil {
 		return cli.Usagef("%v", err)
@@ -114,8 +115,8 @@ type captureCommand struct {
 	Interval time.Duration `default:"100ms" help:"The least time between snapshots."`
 }
 
-func (o *captureCommand) run(c *client) error {
-	write := func(response host.Response) error {
+func (o *captureCommand) run(c *invocation) error {
+	write := func(response wire.Response) error {
 		_, err := c.Stdout.Write(append(response.Snapshot, 0))
 		return err
 	}
@@ -125,9 +126,9 @@ func (o *captureCommand) run(c *client) error {
 		if err != nil {
 			return err
 		}
-		return c.folder.Follow(id, true, o.Interval, write)
+		return c.sessions.Follow(id, true, o.Interval, write)
 	}
-	_, response, err := c.call(host.Request{Op: host.OpLook, Scrollback: true})
+	_, response, err := c.call(wire.Request{Op: wire.OpLook, Scrollback: true})
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/server"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 )
 
@@ -78,7 +81,7 @@ const examples = `
 `
 
 func main() {
-	host.ServeIfHost()
+	server.ServeIfHost()
 	os.Exit(cli.Main(cli.Tool{
 		Name: "ptyctl", Summary: "Keep a terminal program open, to look at it, act on it and wait for it.",
 		Examples: examples, UsageStatus: statusUsage, Args: phraseLast(os.Args[1:]), Grammar: grammar(os.Args[1:]), Streams: streams,
@@ -101,11 +104,11 @@ func streams(parsed *kong.Context) bool {
 
 // A command is a pointer to a struct of kong flags.
 type command interface {
-	run(c *client) error
+	run(c *invocation) error
 }
 
 func (o *options) Run(env *cli.Env) (err error) {
-	c := &client{Env: env, session: o.Session, format: o.Format}
+	c := &invocation{Env: env, session: o.Session, format: o.Format}
 	if o.JSON {
 		c.format = "json"
 	}
@@ -116,15 +119,15 @@ func (o *options) Run(env *cli.Env) (err error) {
 	if _, draws := selected.(*screenshotCommand); !ok || !draws && c.format != "text" && c.format != "json" {
 		return cli.Usagef("--format %s is for screenshot alone", c.format)
 	}
-	if c.folder, err = host.OpenFolder(); err == nil {
+	if c.sessions, err = client.Open(folder.Default()); err == nil {
 		err = selected.run(c)
 	}
-	failure, ok := errors.AsType[*host.Error](err)
+	failure, ok := errors.AsType[*wire.Error](err)
 	if !ok {
 		return err
 	}
-	status := map[host.Class]int{
-		host.NoSession: statusNoSession, host.Silent: statusNoSession, host.Mismatch: statusMismatch, host.Unsafe: statusUnsafe,
+	status := map[wire.Class]int{
+		wire.NoSession: statusNoSession, wire.Silent: statusNoSession, wire.Mismatch: statusMismatch, wire.Unsafe: statusUnsafe,
 	}[failure.Class]
 	env.Fail(&cli.ExitError{Status: max(status, failure.Status(), statusFailed), Err: err})
 	return report(c, result{Error: err.Error()}, "")

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/screen"
 )
@@ -25,15 +27,15 @@ type runCommand struct {
 	Program    []string      `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
 }
 
-func (o *runCommand) run(c *client) error {
+func (o *runCommand) run(c *invocation) error {
 	args := cli.Program(o.Program)
 	if len(args) == len(o.Program) && len(args) > 1 && args[1] == "--" { // run vim -- -n, as agent-tui has it
 		args = slices.Delete(args, 1, 2)
 	}
-	opts := host.Options{Spec: child.Spec{Args: args, Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}}, Scrollback: o.Scrollback, TTL: o.TTL}
+	opts := client.Options{Spec: child.Spec{Args: args, Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}}, Scrollback: o.Scrollback, TTL: o.TTL}
 	err := opts.Check()
 	if c.session != nil && err == nil {
-		opts.ID, err = *c.session, host.CheckID(*c.session)
+		opts.ID, err = *c.session, folder.CheckID(*c.session)
 	}
 	if err != nil {
 		return cli.Usagef("%v", err)
@@ -45,8 +47,8 @@ func (o *runCommand) run(c *client) error {
 			return err
 		}
 	}
-	id, pid, err := c.folder.Launch(opts)
-	if failure, ok := errors.AsType[*host.Error](err); ok && failure.Class == host.NotFound && strings.Contains(args[0], " ") {
+	id, pid, err := c.sessions.Launch(opts)
+	if failure, ok := errors.AsType[*wire.Error](err); ok && failure.Class == wire.NotFound && strings.Contains(args[0], " ") {
 		return fmt.Errorf("%w; no shell is used, so give each word as an argument of its own", err)
 	} else if err != nil {
 		return err
@@ -56,7 +58,7 @@ func (o *runCommand) run(c *client) error {
 		Pid       int    `json:"pid"`
 	}{id, pid}, id)
 	if err != nil && !errors.Is(err, cli.ErrReaderGone) { // nobody could ever kill it
-		return errors.Join(err, c.folder.Kill(id))
+		return errors.Join(err, c.sessions.Kill(id))
 	}
 	return err
 }
@@ -66,12 +68,12 @@ type resizeCommand struct {
 	Cols int `required:"" help:"Screen width."`
 }
 
-func (o *resizeCommand) run(c *client) error {
+func (o *resizeCommand) run(c *invocation) error {
 	size := screen.Size{Rows: o.Rows, Cols: o.Cols}
 	if err := size.Check(); err != nil {
 		return cli.Usagef("--%v", err)
 	}
-	id, _, err := c.call(host.Request{Op: host.OpResize, Size: size})
+	id, _, err := c.call(wire.Request{Op: wire.OpResize, Size: size})
 	return c.done(id, err)
 }
 
@@ -81,8 +83,8 @@ type confirmation struct {
 
 type restartCommand struct{ confirmation }
 
-func (*restartCommand) run(c *client) error {
-	id, response, err := c.call(host.Request{Op: host.OpRestart})
+func (*restartCommand) run(c *invocation) error {
+	id, response, err := c.call(wire.Request{Op: wire.OpRestart})
 	if err != nil {
 		return err
 	}
@@ -94,10 +96,10 @@ func (*restartCommand) run(c *client) error {
 
 type killCommand struct{ confirmation }
 
-func (*killCommand) run(c *client) error {
+func (*killCommand) run(c *invocation) error {
 	id, err := c.id(nil)
 	if err == nil {
-		err = c.folder.Kill(id)
+		err = c.sessions.Kill(id)
 	}
 	return c.done(id, err)
 }

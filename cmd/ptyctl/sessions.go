@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
 	"terminal-capture/internal/host/attach"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/term"
 )
@@ -24,27 +25,27 @@ type sessionsCommand struct {
 	Cleanup cleanupCommand `cmd:"" help:"Remove the dead sessions, and end their processes."`
 }
 
-func (o *sessionsCommand) run(c *client) error { return o.List.run(c) }
+func (o *sessionsCommand) run(c *invocation) error { return o.List.run(c) }
 
 type listCommand struct{}
 
-func (*listCommand) run(c *client) error {
-	infos, err := c.folder.List()
+func (*listCommand) run(c *invocation) error {
+	infos, err := c.sessions.List()
 	if err != nil {
 		return err
 	}
 	list := struct {
-		Sessions []host.Info `json:"sessions"`
-		Active   *string     `json:"active_session"`
+		Sessions []client.Info `json:"sessions"`
+		Active   *string       `json:"active_session"`
 	}{Sessions: infos}
-	active := c.folder.Active()
+	active := c.sessions.Active()
 	if active != "" {
 		list.Active = &active
 	}
 	return report(c, list, table(infos, active))
 }
 
-func table(infos []host.Info, active string) string {
+func table(infos []client.Info, active string) string {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, info := range infos {
@@ -66,32 +67,32 @@ type idArgument struct {
 	ID *string `arg:"" optional:"" help:"The session."`
 }
 
-func (o idArgument) describe(c *client) (host.Info, error) {
+func (o idArgument) describe(c *invocation) (client.Info, error) {
 	id, err := c.id(o.ID)
 	if err != nil {
-		return host.Info{}, err
+		return client.Info{}, err
 	}
-	return c.folder.Describe(id)
+	return c.sessions.Describe(id)
 }
 
 type showCommand struct{ idArgument }
 
-func (o *showCommand) run(c *client) error {
+func (o *showCommand) run(c *invocation) error {
 	info, err := o.describe(c)
 	if err != nil {
 		return err
 	}
-	return report(c, info, table([]host.Info{info}, c.folder.Active()))
+	return report(c, info, table([]client.Info{info}, c.sessions.Active()))
 }
 
 type switchCommand struct {
 	ID string `arg:"" help:"The session."`
 }
 
-func (o *switchCommand) run(c *client) error {
-	_, err := c.folder.Call(o.ID, host.Request{Op: host.OpStatus})
+func (o *switchCommand) run(c *invocation) error {
+	_, err := c.sessions.Call(o.ID, wire.Request{Op: wire.OpStatus})
 	if err == nil {
-		err = c.folder.Switch(o.ID)
+		err = c.sessions.Switch(o.ID)
 	}
 	return c.done(o.ID, err)
 }
@@ -102,8 +103,8 @@ type attachCommand struct {
 	Resize     bool     `help:"Give the session the size of this terminal."`
 }
 
-func (o *attachCommand) run(c *client) (err error) {
-	opts := attach.Options{Folder: c.folder, Resize: o.Resize}
+func (o *attachCommand) run(c *invocation) (err error) {
+	opts := attach.Options{Client: c.sessions, Resize: o.Resize}
 	for _, name := range o.DetachKeys {
 		key, err := keys.Parse(strings.Replace(name, "ctrl-", "ctrl+", 1))
 		if err == nil {
@@ -130,7 +131,7 @@ func (o *attachCommand) run(c *client) (err error) {
 		return err
 	}
 	c.Warn("the program has ended")
-	info, err := c.folder.Describe(opts.ID)
+	info, err := c.sessions.Describe(opts.ID)
 	if err == nil && info.ExitCode == nil {
 		return errors.New("it was killed or restarted, so it has no status of its own")
 	} else if err != nil {
@@ -144,11 +145,22 @@ type cleanupCommand struct {
 	confirmation
 }
 
-func (o *cleanupCommand) run(c *client) error {
-	removed, err := c.folder.Cleanup(o.All)
+func (o *cleanupCommand) run(c *invocation) error {
+	infos, err := c.sessions.List()
 	if err != nil {
 		return err
 	}
+	var ids []string
+	for _, info := range infos {
+		if o.All || info.State == client.Dead {
+			ids = append(ids, info.ID)
+		}
+	}
+	killed, failures := c.sessions.KillAll(ids)
+	if len(failures) > 0 {
+		return failures[0].Err
+	}
+	removed := append([]string{}, killed...)
 	return report(c, struct {
 		result
 		Removed []string `json:"removed"`

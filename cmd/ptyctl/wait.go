@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/secret"
 )
@@ -44,35 +44,35 @@ type waitCommand struct {
 	Assert  bool     `help:"Exit 1 if the wait is not met, even when run as agent-tui."`
 }
 
-func (o *waitCommand) run(c *client) error {
-	wait := &host.Wait{Goal: host.Present}
+func (o *waitCommand) run(c *invocation) error {
+	wait := &wire.Wait{Goal: wire.Present}
 	switch {
 	case o.Gone:
-		wait.Goal = host.Gone
+		wait.Goal = wire.Gone
 	case o.New:
-		wait.Goal = host.New
+		wait.Goal = wire.New
 	case o.Stable:
-		wait = &host.Wait{Goal: host.Stable, For: o.For.Duration, Ignore: o.Ignore}
+		wait = &wire.Wait{Goal: wire.Stable, For: o.For.Duration, Ignore: o.Ignore}
 	case o.Exit:
-		wait.Goal = host.Exit
+		wait.Goal = wire.Exit
 	case o.Status != nil:
-		wait = &host.Wait{Goal: host.Status, Text: host.Text{Text: *o.Status}}
+		wait = &wire.Wait{Goal: wire.Status, Text: wire.Text{Text: *o.Status}}
 	case o.Title != nil:
-		wait = &host.Wait{Goal: host.Title, Text: host.Text{Text: *o.Title}}
+		wait = &wire.Wait{Goal: wire.Title, Text: wire.Text{Text: *o.Title}}
 	}
-	needsText := wait.Goal == host.Present || o.Gone || o.New
+	needsText := wait.Goal == wire.Present || o.Gone || o.New
 	switch {
 	case needsText != (o.Text != nil):
 		return cli.Usagef("wait needs one of: a text, --stable, --exit, --status, --title")
 	case len(o.Ignore) > 0 && !o.Stable:
 		return cli.Usagef("--ignore is for --stable")
 	case needsText:
-		wait.Text = host.Text{Text: *o.Text, Regex: o.Regex}
+		wait.Text = wire.Text{Text: *o.Text, Regex: o.Regex}
 	}
-	return c.act(host.Request{Op: host.OpAct, Wait: wait, Timeout: o.Timeout.Duration}, o.Assert || filepath.Base(os.Args[0]) != "agent-tui")
+	return c.act(wire.Request{Op: wire.OpAct, Wait: wait, Timeout: o.Timeout.Duration}, o.Assert || filepath.Base(os.Args[0]) != "agent-tui")
 }
 
-func checkWait(wait *host.Wait) error {
+func checkWait(wait *wire.Wait) error {
 	if wait == nil {
 		return nil
 	}
@@ -97,12 +97,12 @@ type actResult struct {
 type waitResult struct {
 	Found   bool         `json:"found"`
 	Elapsed int64        `json:"elapsed_ms"`
-	Outcome host.Outcome `json:"outcome"`
+	Outcome wire.Outcome `json:"outcome"`
 	Match   *string      `json:"match,omitempty"`
 }
 
 // act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
-func (c *client) act(request host.Request, mustMeet bool) error {
+func (c *invocation) act(request wire.Request, mustMeet bool) error {
 	if err := checkWait(request.Wait); err != nil {
 		return cli.Usagef("%v", err)
 	}
@@ -112,14 +112,14 @@ func (c *client) act(request host.Request, mustMeet bool) error {
 	}
 	r, text := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode}, ""
 	if response.Outcome != "" {
-		r.waitResult = &waitResult{response.Outcome == host.Met, response.Elapsed.Milliseconds(), response.Outcome, response.Match}
+		r.waitResult = &waitResult{response.Outcome == wire.Met, response.Elapsed.Milliseconds(), response.Outcome, response.Match}
 		problem = unmet(request, response)
 	}
 	if response.Text != nil {
 		text, r.Screenshot = *response.Text, new(strings.TrimSuffix(*response.Text, "\n"))
 	}
 	if r.Success = problem == nil; r.Success {
-		if request.Wait != nil && request.Wait.Goal == host.Exit {
+		if request.Wait != nil && request.Wait.Goal == wire.Exit {
 			text = strconv.Itoa(*response.ExitCode)
 		}
 		return report(c, r, text)
@@ -141,27 +141,27 @@ func (c *client) act(request host.Request, mustMeet bool) error {
 	return report(c, r, "")
 }
 
-func unmet(request host.Request, response host.Response) error {
-	if response.Outcome == host.Met {
+func unmet(request wire.Request, response wire.Response) error {
+	if response.Outcome == wire.Met {
 		return nil
 	}
 	switch wanted := wanted(request, response.Step); {
-	case response.Outcome == host.TimedOut:
+	case response.Outcome == wire.TimedOut:
 		return fmt.Errorf("timed out after %v, waiting for %s; the session is still open", request.Timeout, wanted)
-	case response.Outcome == host.Exited && response.ExitCode != nil:
+	case response.Outcome == wire.Exited && response.ExitCode != nil:
 		return fmt.Errorf("the program ended with status %d, while waiting for %s", *response.ExitCode, wanted)
 	default:
 		return errors.New("the program was killed, while waiting for " + wanted)
 	}
 }
 
-func wanted(request host.Request, step int) string {
+func wanted(request wire.Request, step int) string {
 	if request.Wait == nil {
 		return fmt.Sprintf("step %d (%v)", step, request.Steps[step-1])
 	}
-	form := map[host.Goal]string{
-		host.Present: "%q", host.New: "a new %q", host.Gone: "%q to go", host.Stable: "a stable screen%.0s", host.Exit: "the program to end%.0s",
-		host.Status: "the status %q", host.Title: "a title that matches %q",
+	form := map[wire.Goal]string{
+		wire.Present: "%q", wire.New: "a new %q", wire.Gone: "%q to go", wire.Stable: "a stable screen%.0s", wire.Exit: "the program to end%.0s",
+		wire.Status: "the status %q", wire.Title: "a title that matches %q",
 	}[request.Wait.Goal]
 	return fmt.Sprintf(form, request.Wait.Text.Text)
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/wire"
 )
 
 // The requests are spelled out, because a later client must be able to send exactly these.
@@ -30,13 +30,13 @@ func TestHostRefusesWhatItDoesNotKnow(t *testing.T) {
 		fmt.Fprintln(conn, c.request)
 		line, _ := bufio.NewReader(conn).ReadString('\n')
 		conn.Close()
-		var response host.Response
+		var response wire.Response
 		switch err := json.Unmarshal([]byte(line), &response); {
 		case c.want == "":
 			if line != `{"text":"ready\n"}`+"\n" {
 				t.Errorf("after the refusals, the screen is %s", line)
 			}
-		case err != nil || response.Error == nil || response.Error.Class != host.Mismatch || !strings.Contains(response.Error.Message, c.want):
+		case err != nil || response.Error == nil || response.Error.Class != wire.Mismatch || !strings.Contains(response.Error.Message, c.want):
 			t.Errorf("%s is answered with %s", c.request, line)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/child"
 )
 
@@ -81,7 +81,7 @@ func statusOf(err error) int {
 	if exit, ok := errors.AsType[*ExitError](err); ok {
 		return max(exit.Status, 1)
 	}
-	if failure, ok := errors.AsType[*host.Error](err); ok && failure.Status() != 0 {
+	if failure, ok := errors.AsType[*wire.Error](err); ok && failure.Status() != 0 {
 		return failure.Status()
 	}
 	if _, refused := errors.AsType[*RefusedError](err); refused {

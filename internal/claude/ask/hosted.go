@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"terminal-capture/internal/format/playback"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/term"
@@ -17,41 +17,41 @@ import (
 
 // hosted is a session that a host keeps. After a failure, it goes on giving what it last saw.
 type hosted struct {
-	folder host.Folder
+	client client.Client
 	id     string
 
-	standing host.Standing
+	progress wire.Progress
 	frame    session.Frame
 	failure  error
 }
 
-func (h *hosted) watch(watch host.Watch, limit time.Duration, withScreen bool) host.Response {
-	response, err := h.folder.Call(h.id, host.Request{Op: host.OpWatch, Watch: watch, Timeout: limit, Scrollback: withScreen})
+func (h *hosted) watch(watch wire.Watch, limit time.Duration, withScreen bool) wire.Response {
+	response, err := h.client.Call(h.id, wire.Request{Op: wire.OpWatch, Watch: watch, Timeout: limit, Scrollback: withScreen})
 	if err != nil {
 		h.failure = cmp.Or(h.failure, err)
 		return response
 	}
-	if h.standing = *response.Standing; response.ExitCode != nil {
+	if h.progress = *response.Progress; response.ExitCode != nil {
 		h.failure = &ExitError{*response.ExitCode}
 	}
 	return response
 }
 
 func (h *hosted) AwaitChange(_ context.Context, seen int) int {
-	h.watch(host.Watch{After: &seen}, lookEvery, false)
-	return h.standing.Frame
+	h.watch(wire.Watch{After: &seen}, lookEvery, false)
+	return h.progress.Frame
 }
 
 func (h *hosted) AwaitReportedScreen(context.Context) {
-	h.watch(host.Watch{Reported: true}, maxUnplaced, false)
+	h.watch(wire.Watch{Reported: true}, maxUnplaced, false)
 }
 
 // awaitUptake waits until Claude Code has reacted to the last input, whoever sent it.
 // Until then, its status and its screen are those of the turn or the dialog before.
 func (h *hosted) awaitUptake(ctx context.Context) error {
 	for {
-		h.watch(host.Watch{Uptake: true}, within(ctx, maxUnplaced), false)
-		if err := cmp.Or(context.Cause(ctx), h.failure); err != nil || !h.standing.Behind {
+		h.watch(wire.Watch{Reacted: true}, within(ctx, maxUnplaced), false)
+		if err := cmp.Or(context.Cause(ctx), h.failure); err != nil || !h.progress.Behind {
 			return err
 		}
 	}
@@ -66,12 +66,12 @@ func within(ctx context.Context, limit time.Duration) time.Duration {
 }
 
 func (h *hosted) Progress() session.Progress {
-	s := h.standing
+	s := h.progress
 	return session.Progress{Status: s.Status, TurnEnded: s.TurnEnded, GaveUp: s.GaveUp, Tasks: s.Tasks, Reports: s.Reports}
 }
 
 func (h *hosted) Frame(context.Context, bool) session.Frame {
-	snapshot := h.watch(host.Watch{}, 0, true).Snapshot
+	snapshot := h.watch(wire.Watch{}, 0, true).Snapshot
 	played, err := playback.Play(bytes.NewReader(snapshot), playback.Options{Terminal: term.Options{Scrollback: Scrollback}, Warn: func(string) {}})
 	if err == nil && len(snapshot) > 0 {
 		h.frame = session.Frame{Screen: played.Screen(), Scrollback: played.Scrollback()}
@@ -79,20 +79,20 @@ func (h *hosted) Frame(context.Context, bool) session.Frame {
 	return h.frame
 }
 
-func (h *hosted) Listening() bool { return h.standing.Listening }
+func (h *hosted) Listening() bool { return h.progress.Listening }
 
 func (h *hosted) Failure() error { return h.failure }
 
 func (h *hosted) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
 	limit := within(ctx, time.Minute)
-	_, err := h.folder.Call(h.id, host.Request{Op: host.OpAct, Steps: steps, Brisk: brisk, Timeout: limit})
+	_, err := h.client.Call(h.id, wire.Request{Op: wire.OpAct, Steps: steps, Brisk: brisk, Timeout: limit})
 	switch {
 	case err == nil:
 		return nil
-	case strings.HasSuffix(err.Error(), host.NotShown):
+	case wire.IsClass(err, wire.NotShown):
 		return errScreenChanged
 	}
 	// The host's message names its steps, which mean nothing to the user.
-	h.watch(host.Watch{}, 0, false)
+	h.watch(wire.Watch{}, 0, false)
 	return cmp.Or(context.Cause(ctx), h.failure, fmt.Errorf("session %s is not taking input; look with ptyctl -s %[1]s screenshot", h.id))
 }

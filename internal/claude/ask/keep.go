@@ -2,13 +2,14 @@ package ask
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -17,25 +18,25 @@ const keptFor = 24 * time.Hour
 
 // runKept asks in the session that Keep names, starts that if need be, and leaves it open.
 func (r *run) runKept(ctx context.Context) (*Result, error) {
-	folder, err := host.OpenFolder()
+	sessions, err := client.Open(folder.Default())
 	if err != nil {
 		return nil, err
 	}
-	release, err := folder.Reserve(ctx, r.Keep)
+	release, err := sessions.Reserve(ctx, r.Keep)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	kept := &hosted{folder: folder, id: r.Keep}
+	kept := &hosted{client: sessions, id: r.Keep}
 	r.terminal = kept
 
-	info, err := folder.Describe(r.Keep)
-	failure, _ := errors.AsType[*host.Error](err)
-	switch isNew := failure != nil && failure.Class == host.NoSession; {
+	info, err := sessions.Describe(r.Keep)
+	isNew := wire.IsClass(err, wire.NoSession)
+	switch {
 	case isNew && r.Await:
 		return nil, &RefusedError{fmt.Errorf("there is no session %s to wait in; start it with a prompt", r.Keep)}
 	case isNew:
-		err = r.launch(folder)
+		err = r.launch(sessions)
 	case err == nil:
 		if err = r.rejoin(info); err == nil {
 			err = kept.awaitUptake(ctx)
@@ -57,7 +58,7 @@ func (r *run) runKept(ctx context.Context) (*Result, error) {
 	return r.conclude(end, err), err
 }
 
-func (r *run) launch(folder host.Folder) error {
+func (r *run) launch(sessions client.Client) error {
 	spec, err := r.prepare()
 	if err != nil {
 		return err
@@ -65,12 +66,12 @@ func (r *run) launch(folder host.Folder) error {
 	if r.unsent = !fitsArgument(r.Prompt); !r.unsent {
 		spec.Args = withPrompt(spec.Args, r.Prompt)
 	}
-	_, _, err = folder.Launch(host.Options{Spec: spec, ID: r.Keep, Scrollback: Scrollback, TTL: keptFor})
+	_, _, err = sessions.Launch(client.Options{Spec: spec, ID: r.Keep, Scrollback: Scrollback, TTL: keptFor})
 	return err
 }
 
 // rejoin takes up a conversation that an earlier call has started.
-func (r *run) rejoin(info host.Info) (err error) {
+func (r *run) rejoin(info client.Info) (err error) {
 	args := info.Args
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
@@ -78,7 +79,7 @@ func (r *run) rejoin(info host.Info) (err error) {
 	switch {
 	case len(args) == 0 || !strings.HasSuffix("/"+args[0], "/claude"):
 		return &RefusedError{fmt.Errorf("session %s runs %q, not claude; choose another name", r.Keep, info.Command)}
-	case info.State != host.Running:
+	case info.State != client.Running:
 		return &RefusedError{fmt.Errorf("session %s is %s; end it with ptyctl -s %[1]s kill, and ask again", r.Keep, info.State)}
 	case !strings.Contains(strings.Join(args, "\x00"), strings.Join(r.Args, "\x00")), r.Dir != "" && !sameFolder(r.Dir, info.Dir):
 		return &RefusedError{fmt.Errorf("session %s was started with other flags, or in another folder; drop them, or end it with ptyctl -s %[1]s kill", r.Keep)}

@@ -15,7 +15,8 @@ import (
 	tty "golang.org/x/term"
 
 	"terminal-capture/internal/console"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
 )
 
 const (
@@ -27,7 +28,7 @@ const (
 
 // Options say what to attach to.
 type Options struct {
-	Folder host.Folder
+	Client client.Client
 	ID     string
 	// DetachKeys is the keys that end the attachment, in their legacy codes. They
 	// count in whatever form the terminal sends them, and do not reach the program.
@@ -50,9 +51,9 @@ func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, er
 	defer view.close()
 
 	ctx, finish := context.WithCancelCause(ctx)
-	frames, typed, delivered := make(chan host.Response), make(chan string, maxQueued), make(chan struct{})
+	frames, typed, delivered := make(chan wire.Response), make(chan string, maxQueued), make(chan struct{})
 	go func() {
-		finish(opts.Folder.Follow(opts.ID, false, frameInterval, func(frame host.Response) error {
+		finish(opts.Client.Follow(opts.ID, false, frameInterval, func(frame wire.Response) error {
 			frames <- frame
 			return nil
 		}))
@@ -91,7 +92,7 @@ func (o Options) fit(view *view, out *os.File) error {
 		return nil
 	}
 	if o.Resize {
-		_, _ = o.Folder.Call(o.ID, host.Request{Op: host.OpResize, Size: size}) // if the session has gone, Follow says so
+		_, _ = o.Client.Call(o.ID, wire.Request{Op: wire.OpResize, Size: size}) // if the session has gone, Follow says so
 	}
 	return view.resize(size)
 }
@@ -100,7 +101,7 @@ func (o Options) fit(view *view, out *os.File) error {
 func (o Options) deliver(typed <-chan string, done chan<- struct{}) {
 	defer close(done)
 	for keys := range typed {
-		input := host.Input{Kind: host.Forward, Data: []byte(keys)}
-		_, _ = o.Folder.Call(o.ID, host.Request{Op: host.OpAct, Inputs: []host.Input{input}, Timeout: sendTimeout}) // as above
+		input := wire.Input{Kind: wire.Forward, Data: []byte(keys)}
+		_, _ = o.Client.Call(o.ID, wire.Request{Op: wire.OpAct, Inputs: []wire.Input{input}, Timeout: sendTimeout}) // as above
 	}
 }

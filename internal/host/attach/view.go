@@ -5,7 +5,8 @@ import (
 	"io"
 
 	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
@@ -28,8 +29,8 @@ func (v *view) close() {
 	fmt.Fprintf(v.out, "%s\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l", v.switchModes(term.Modes{}))
 }
 
-func (v *view) show(frame host.Response) (err error) {
-	if v.screen, err = frame.Screen(); err != nil {
+func (v *view) show(frame wire.Response) (err error) {
+	if v.screen, err = client.Screen(frame); err != nil {
 		return err
 	}
 	return v.draw(v.switchModes(frame.Modes))

@@ -1,7 +1,12 @@
-package host
+// Package wire is what a command and a session's host say to each other.
+//
+// A connection carries one Request, as a line of JSON, and then Responses until
+// one has no More. A host refuses a version, an operation or a field that it
+// does not know, so no condition is ever ignored. The JSON names are a stored
+// format: a host may be older than the command that calls it.
+package wire
 
 import (
-	"fmt"
 	"time"
 
 	"terminal-capture/internal/pty/action"
@@ -9,10 +14,11 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// Version is that of the wire. A connection carries one Request, as a line of
-// JSON, and then Responses until one has no More. A host refuses a version,
-// an operation or a field that it does not know, so no condition is ever ignored.
+// Version is that of the wire and of a session's files.
 const Version = 1
+
+// MaxText is the most that one request can send to the program.
+const MaxText = 64 << 20
 
 // An Op is what a request asks for.
 type Op string
@@ -23,7 +29,7 @@ const (
 	OpLook    Op = "look"
 	OpText    Op = "text"  // the screen as plain text
 	OpAct     Op = "act"   // check If, send Inputs, take Steps, and then Wait
-	OpWatch   Op = "watch" // how the program stands, and with Scrollback its snapshot
+	OpWatch   Op = "watch" // the program's Progress, and with Scrollback its snapshot
 	OpFollow  Op = "follow"
 	OpResize  Op = "resize"
 	OpRestart Op = "restart"
@@ -40,7 +46,8 @@ type Request struct {
 	Wait    *Wait         `json:"wait,omitempty"`
 	Timeout time.Duration `json:"timeout,omitempty"`
 
-	// Steps can say all that those can. A client uses them only for what those cannot, because an older host refuses them.
+	// Steps can say all that Inputs, If and Wait can. An older host refuses them,
+	// so a client uses them only for what those three cannot say.
 	Steps     []action.Action `json:"steps,omitempty"`
 	Ignore    []string        `json:"ignore,omitempty"`
 	TypeDelay time.Duration   `json:"type_delay,omitempty"`
@@ -51,6 +58,31 @@ type Request struct {
 	Size       screen.Size   `json:"size,omitzero"`
 	Scrollback bool          `json:"scrollback,omitempty"`
 	Interval   time.Duration `json:"interval,omitempty"`
+}
+
+// minForInput is the least time that a request's input gets, because pacing is
+// never cut short. So "type -t 0 hello --wait x" types it all, and then looks once.
+const minForInput = 10 * time.Second
+
+// InputLimit returns the time for all but the request's Wait, which has Timeout to itself.
+func (r Request) InputLimit() time.Duration {
+	stepsShareTimeout := r.Show && r.Wait == nil // as in ptyctl do
+	if stepsShareTimeout {
+		return r.Timeout
+	}
+	return max(r.Timeout, minForInput)
+}
+
+// Longest returns how long a host may take over the request.
+func (r Request) Longest() time.Duration {
+	sends := len(r.Inputs)+len(r.Steps) > 0
+	switch {
+	case sends && r.Wait != nil:
+		return r.InputLimit() + r.Timeout
+	case sends:
+		return r.InputLimit()
+	}
+	return r.Timeout
 }
 
 // An InputKind says how an Input is sent.
@@ -104,6 +136,29 @@ type Wait struct {
 	Ignore []string      `json:"ignore,omitempty"`
 }
 
+// A Watch says what an OpWatch waits for, up to the request's timeout. With no field set, it looks at once.
+type Watch struct {
+	// After is the number of a frame. The wait is for a later one.
+	After *int `json:"after,omitempty"`
+	// Reported waits for the screen that follows the last status report.
+	Reported bool `json:"reported,omitempty"`
+	// Reacted waits until the program has reacted to the last input.
+	Reacted bool `json:"uptake,omitempty"`
+}
+
+// Progress is how far the program has got, for a client that follows it closely. See session.Progress.
+type Progress struct {
+	Frame     int           `json:"frame"`
+	Status    screen.Status `json:"status"`
+	TurnEnded bool          `json:"turn_ended"`
+	GaveUp    bool          `json:"gave_up"`
+	Tasks     int           `json:"tasks"`
+	Reports   int           `json:"reports"`
+	Listening bool          `json:"listening"`
+	// Behind means that the wait for Reacted has not been met.
+	Behind bool `json:"behind,omitempty"`
+}
+
 // An Outcome is how a Wait ended.
 type Outcome string
 
@@ -124,7 +179,7 @@ type Response struct {
 	ExitCode *int        `json:"exit_code,omitempty"`
 	Text     *string     `json:"text,omitempty"`
 	Snapshot []byte      `json:"snapshot,omitempty"`
-	Standing *Standing   `json:"standing,omitempty"`
+	Progress *Progress   `json:"standing,omitempty"`
 	Modes    term.Modes  `json:"modes,omitzero"`
 
 	Outcome Outcome       `json:"outcome,omitempty"`
@@ -132,33 +187,4 @@ type Response struct {
 	Match   *string       `json:"match,omitempty"` // what met the last wait
 	Step    int           `json:"step,omitempty"`  // the one that failed, counted from 1
 	Notices []string      `json:"notices,omitempty"`
-}
-
-// A Class is a kind of failure.
-type Class string
-
-// The classes.
-const (
-	Failed     Class = "failed"
-	NoSession  Class = "no_session"
-	Silent     Class = "silent"  // the host lives, and does not answer
-	Unsafe     Class = "unsafe"  // the folder is not private
-	Mismatch   Class = "version" // the host is of another release
-	NotFound   Class = "not_found"
-	CannotExec Class = "cannot_exec"
-)
-
-// An Error is a failure with its class.
-type Error struct {
-	Class   Class  `json:"class"`
-	Message string `json:"message"`
-}
-
-func (e *Error) Error() string { return e.Message }
-
-// Status returns the exit status that env(1) has for the failure, or 0 if it has none.
-func (e *Error) Status() int { return map[Class]int{CannotExec: 126, NotFound: 127}[e.Class] }
-
-func failf(class Class, format string, args ...any) *Error {
-	return &Error{class, fmt.Sprintf(format, args...)}
 }

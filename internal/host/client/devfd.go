@@ -1,6 +1,6 @@
 //go:build !macmodel
 
-package host
+package client
 
 import "os"
 

@@ -1,46 +1,33 @@
-// Package host keeps sessions open between commands. Each session has a
-// process of its own, the host, which answers requests on a socket in a private
-// folder. No process is shared, so no failure is.
+// Package folder is the private folder that holds one user's sessions.
 //
-// A session NAME is two files: NAME.sock, and NAME.json, which the host keeps
-// locked for as long as it lives. docs/formats.md describes them and the wire.
-package host
+// A session ID is two files: ID.sock, and ID.json, its Record, which the host
+// keeps locked for as long as it lives. docs/formats.md lists the others.
+package folder
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host/wire"
 )
 
 // A Folder holds one user's sessions. Only that user can enter it.
 type Folder struct{ path string }
 
-// OpenFolder returns $PTYCTL_DIR or the user's runtime folder, and makes it if need be.
-func OpenFolder() (Folder, error) {
-	path := os.Getenv("PTYCTL_DIR")
-	if path == "" {
-		path = defaultFolder()
+// Default returns the path of the user's folder: $PTYCTL_DIR, or one in the user's runtime folder.
+func Default() string {
+	if path := os.Getenv("PTYCTL_DIR"); path != "" {
+		return path
 	}
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return Folder{}, err
-	}
-	if err := makePrivate(path); err != nil {
-		return Folder{}, failf(Unsafe, "cannot keep sessions in %s: %v", path, pathless(err))
-	}
-	return Folder{path}, nil
-}
-
-func defaultFolder() string {
 	if runtime := os.Getenv("XDG_RUNTIME_DIR"); runtime != "" && checkPrivate(runtime) == nil {
 		return filepath.Join(runtime, "ptyctl")
 	}
@@ -50,6 +37,18 @@ func defaultFolder() string {
 		return preferShared(path, filepath.Join("/tmp", name))
 	}
 	return path
+}
+
+// Open makes the folder if need be, and checks that it is private.
+func Open(path string) (Folder, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Folder{}, err
+	}
+	if err := makePrivate(path); err != nil {
+		return Folder{}, wire.Errorf(wire.Unsafe, "cannot keep sessions in %s: %v", path, cli.Cause(err))
+	}
+	return Folder{path}, nil
 }
 
 // isLoginTemp reports whether path is the TMPDIR that macOS sets at login. Nobody
@@ -62,7 +61,7 @@ func isLoginTemp(path string) bool {
 // preferShared returns the folder that a shell with no TMPDIR uses too, unless
 // it cannot be used, or the login's own still has sessions.
 func preferShared(login, shared string) string {
-	if sessions, _ := (Folder{login}).names(recordSuffix); len(sessions) > 0 {
+	if sessions, _ := (Folder{login}).IDs(); len(sessions) > 0 {
 		return login
 	}
 	if makePrivate(shared) != nil || unix.Access(shared, unix.W_OK) != nil {
@@ -84,9 +83,10 @@ func makePrivate(path string) error {
 
 func checkPrivate(path string) error {
 	var info syscall.Stat_t
-	switch err := syscall.Lstat(path, &info); {
-	case err != nil:
+	if err := syscall.Lstat(path, &info); err != nil {
 		return err
+	}
+	switch {
 	case info.Mode&syscall.S_IFMT == syscall.S_IFLNK:
 		return errors.New("it is a symlink; set PTYCTL_DIR to a real folder")
 	case info.Mode&syscall.S_IFMT != syscall.S_IFDIR:
@@ -97,13 +97,6 @@ func checkPrivate(path string) error {
 		return fmt.Errorf("its mode is %04o, which lets other users in; chmod it to 0700", info.Mode&0o777)
 	}
 	return nil
-}
-
-func pathless(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }
 
 func (f Folder) String() string { return f.path }
@@ -140,55 +133,4 @@ func flock(file *os.File, how int) error {
 			return err
 		}
 	}
-}
-
-// maxAddress is the longest path that a socket can have on both systems.
-const maxAddress = 103
-
-// workingDir guards the process's current folder.
-var workingDir sync.Mutex
-
-// atSocket calls use with an address for a socket in the folder. If its path is
-// too long for one, the address is relative, and use runs inside the folder.
-func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
-	if path := f.file(name); len(path) <= maxAddress {
-		return withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: path}))
-	}
-	workingDir.Lock()
-	defer workingDir.Unlock()
-	back, err := os.Open(".")
-	if err != nil {
-		return err
-	}
-	defer back.Close()
-	if err := os.Chdir(f.path); err != nil {
-		return err
-	}
-	return errors.Join(withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: name})), back.Chdir())
-}
-
-func withSandboxHint(err error) error {
-	if errors.Is(err, syscall.EPERM) {
-		return fmt.Errorf("%w; if this is a sandbox, allow Unix sockets in it, or run this command outside it", err)
-	}
-	return err
-}
-
-func (f Folder) listen(name string) (listener *net.UnixListener, err error) {
-	_ = os.Remove(f.file(name)) // left by a process that was killed
-	err = f.atSocket(name, func(address *net.UnixAddr) error {
-		if listener, err = net.ListenUnix("unix", address); err == nil {
-			listener.SetUnlinkOnClose(false)
-		}
-		return err
-	})
-	return listener, err
-}
-
-func (f Folder) dial(name string) (conn *net.UnixConn, err error) {
-	err = f.atSocket(name, func(address *net.UnixAddr) error {
-		conn, err = net.DialUnix("unix", nil, address)
-		return err
-	})
-	return conn, err
 }

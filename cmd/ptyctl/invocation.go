@@ -8,15 +8,17 @@ import (
 	"strings"
 
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/wire"
 )
 
-// A client is what every command works with.
-type client struct {
+// An invocation is what every command works with.
+type invocation struct {
 	*cli.Env
-	folder  host.Folder
-	session *string
-	format  string
+	sessions client.Client
+	session  *string
+	format   string
 }
 
 // result is the JSON of a command that has little to say.
@@ -28,22 +30,22 @@ type result struct {
 
 // id returns the session that is meant. An id that is given and empty, as from
 // a run that failed, is an error: it must not fall through to another session.
-func (c *client) id(argument *string) (string, error) {
+func (c *invocation) id(argument *string) (string, error) {
 	if given := cmp.Or(argument, c.session); given != nil {
-		return *given, host.CheckID(*given)
+		return *given, folder.CheckID(*given)
 	}
 	if id, set := os.LookupEnv("PTYCTL_SESSION"); set {
-		return id, host.CheckID(id)
+		return id, folder.CheckID(id)
 	}
-	if id := c.folder.Active(); id != "" {
+	if id := c.sessions.Active(); id != "" {
 		return id, nil
 	}
-	return "", &host.Error{Class: host.NoSession, Message: "there is no active session; start a new one with run, or name one with --session"}
+	return "", &wire.Error{Class: wire.NoSession, Message: "there is no active session; start a new one with run, or name one with --session"}
 }
 
-func (c *client) call(request host.Request) (id string, response host.Response, err error) {
+func (c *invocation) call(request wire.Request) (id string, response wire.Response, err error) {
 	if id, err = c.id(nil); err == nil {
-		response, err = c.folder.Call(id, request)
+		response, err = c.sessions.Call(id, request)
 	}
 	for _, notice := range response.Notices {
 		c.Warn(notice)
@@ -52,7 +54,7 @@ func (c *client) call(request host.Request) (id string, response host.Response, 
 }
 
 // report prints value as JSON, or else the text.
-func report[Value any](c *client, value Value, text string) (err error) {
+func report[Value any](c *invocation, value Value, text string) (err error) {
 	if c.format == "json" {
 		encoder := json.NewEncoder(c.Stdout)
 		encoder.SetEscapeHTML(false)
@@ -65,7 +67,7 @@ func report[Value any](c *client, value Value, text string) (err error) {
 }
 
 // done reports a command that has nothing to say but that it worked.
-func (c *client) done(id string, err error) error {
+func (c *invocation) done(id string, err error) error {
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,99 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"syscall"
+	"time"
+
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/child"
+)
+
+// Kill ends a session's processes and removes its files, whatever state its host is in.
+func (c Client) Kill(id string) error {
+	if err := folder.CheckID(id); err != nil {
+		return err
+	}
+	record, err := c.ReadClaimed(id)
+	if err != nil {
+		return err
+	}
+	if record.HostLives {
+		c.signalHost(id, syscall.SIGCONT) // a host that was stopped can still clean up best
+		_, err := c.callWithin(id, wire.Request{Op: wire.OpKill}, killPatience)
+		if err == nil {
+			return awaitHostEnd(id, record.Host)
+		}
+		if wire.IsClass(err, wire.Failed) {
+			return err
+		}
+		if err := errors.Join(c.killHost(id), awaitHostEnd(id, record.Host)); err != nil {
+			return err
+		}
+	}
+	if err := record.Tree.End(0, child.DefaultGrace); err != nil {
+		return err
+	}
+	return c.RemoveDead(id)
+}
+
+// signalHost returns the session's record, and whether there was a host to signal.
+func (c Client) signalHost(id string, signal syscall.Signal) (record folder.Record, sent bool) {
+	record, _ = c.Read(id)
+	if !record.HostLives || record.Host <= 1 { // only the lock proves that the pid is still the host's
+		return record, false
+	}
+	return record, syscall.Kill(record.Host, signal) == nil
+}
+
+// killHost ends a host that does not answer. Its program's processes go first,
+// because an orphan that has cleared its environment is known only as the host's
+// child. The host is stopped meanwhile, so that it starts nothing more.
+func (c Client) killHost(id string) error {
+	record, stopped := c.signalHost(id, syscall.SIGSTOP)
+	if !stopped {
+		return nil
+	}
+	defer c.signalHost(id, syscall.SIGKILL)
+	return record.Tree.End(record.Host, child.DefaultGrace)
+}
+
+// awaitHostEnd polls, because a host is not this process's child.
+func awaitHostEnd(id string, pid int) error {
+	deadline := time.Now().Add(killPatience)
+	for child.Alive(pid) {
+		if time.Now().After(deadline) {
+			return fmt.Errorf("cannot end process %d, the host of session %s", pid, id)
+		}
+		time.Sleep(hostEndPause)
+	}
+	return nil
+}
+
+// A Failure is a session that could not be killed.
+type Failure struct {
+	ID  string
+	Err error
+}
+
+// KillAll kills several sessions at once. One that has gone meanwhile is in neither list.
+func (c Client) KillAll(ids []string) (killed []string, failures []Failure) {
+	errs := make([]error, len(ids))
+	var group sync.WaitGroup
+	for i, id := range ids {
+		group.Go(func() { errs[i] = c.Kill(id) })
+	}
+	group.Wait()
+	for i, id := range ids {
+		switch {
+		case errs[i] == nil:
+			killed = append(killed, id)
+		case !wire.IsClass(errs[i], wire.NoSession):
+			failures = append(failures, Failure{ID: id, Err: errs[i]})
+		}
+	}
+	return killed, failures
+}

@@ -1,0 +1,142 @@
+package folder
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
+)
+
+const (
+	recordSuffix = ".json"
+	socketSuffix = ".sock"
+	activeFile   = "active"
+)
+
+// A Record is what is known of a session without asking its host, and all that
+// it takes to clean up after one that was killed.
+type Record struct {
+	Version int         `json:"version"`
+	Args    []string    `json:"args"`
+	Dir     string      `json:"dir"`
+	Size    screen.Size `json:"size"`
+	Created time.Time   `json:"created"`
+	Host    int         `json:"host"` // its pid, or 0 while it starts
+	Tree    child.Tree  `json:"tree"`
+
+	// HostLives means that the host held its lock when the record was read.
+	HostLives bool `json:"-"`
+}
+
+// IDs returns the sessions that have a record, dead or alive.
+func (f Folder) IDs() ([]string, error) { return f.names(recordSuffix) }
+
+// Claim makes and locks a session's record. The host keeps the file open, and
+// adds a Record to it, as a line of JSON, each time that it starts the program.
+func (f Folder) Claim(id string) (*os.File, error) {
+	var file *os.File
+	err := f.locked(func() (err error) {
+		file, err = os.OpenFile(f.file(id+recordSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
+		if err != nil {
+			return err
+		}
+		return flock(file, syscall.LOCK_EX)
+	})
+	if errors.Is(err, fs.ErrExist) {
+		return nil, wire.Errorf(wire.Failed, "there is a session %s already; kill it first", id)
+	}
+	return file, err
+}
+
+// Read returns a session's record. The last whole line of the file counts, so
+// a reader never sees half a change.
+func (f Folder) Read(id string) (Record, error) {
+	file, err := os.Open(f.file(id + recordSuffix))
+	if errors.Is(err, fs.ErrNotExist) {
+		const advice = "it was killed, or its --ttl ran out; start a new one with run"
+		return Record{}, wire.Errorf(wire.NoSession, "there is no session %s: %s", id, advice)
+	}
+	if err != nil {
+		return Record{}, err
+	}
+	defer file.Close()
+	lockErr := flock(file, syscall.LOCK_SH|syscall.LOCK_NB)
+	record := Record{HostLives: errors.Is(lockErr, syscall.EWOULDBLOCK)}
+	content, err := io.ReadAll(file)
+	for line := range bytes.Lines(content) {
+		_ = json.Unmarshal(line, &record) // a broken line changes nothing
+	}
+	return record, err
+}
+
+// ReadClaimed is Read for a session that may be starting. Claim makes a record
+// and then locks it, and in between it looks dead; this waits for both.
+func (f Folder) ReadClaimed(id string) (Record, error) {
+	record, err := f.Read(id)
+	if record.HostLives || err != nil {
+		return record, err
+	}
+	err = f.locked(func() (err error) {
+		record, err = f.Read(id)
+		return err
+	})
+	return record, err
+}
+
+// Remove removes a session's files. It is for the session's own host.
+func (f Folder) Remove(id string) error {
+	return f.locked(func() error { return f.remove(id) })
+}
+
+// RemoveDead removes a session's files, unless a new session has taken its id.
+func (f Folder) RemoveDead(id string) error {
+	return f.locked(func() error {
+		if record, _ := f.Read(id); record.HostLives {
+			return nil
+		}
+		return f.remove(id)
+	})
+}
+
+// remove needs the folder's lock.
+func (f Folder) remove(id string) error {
+	if f.Active() == id {
+		_ = os.Remove(f.file(activeFile)) // if it stays, it names a session that is gone
+	}
+	_ = os.Remove(f.file(id + socketSuffix)) // these may never have been made
+	_ = os.Remove(f.file(id + turnSuffix))
+	if err := os.Remove(f.file(id + recordSuffix)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Active returns the session that was last run or switched to, or "".
+func (f Folder) Active() string {
+	id, _ := os.Readlink(f.file(activeFile))
+	return id
+}
+
+// Switch makes a session the active one.
+func (f Folder) Switch(id string) error {
+	return f.locked(func() error {
+		if _, err := f.Read(id); err != nil {
+			return err
+		}
+		// The id is the target of a link, which one step replaces.
+		fresh := f.file(activeFile + ".new")
+		_ = os.Remove(fresh) // left by a process that was killed
+		if err := os.Symlink(id, fresh); err != nil {
+			return err
+		}
+		return os.Rename(fresh, f.file(activeFile))
+	})
+}

@@ -1,0 +1,72 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"sync"
+	"syscall"
+)
+
+// maxAddress is the longest path that a socket can have on both systems.
+const maxAddress = 103
+
+// workingDir guards the process's current folder.
+var workingDir sync.Mutex
+
+// Listen makes a session's socket.
+func (f Folder) Listen(id string) (*net.UnixListener, error) { return f.listen(id + socketSuffix) }
+
+// Dial connects to a session's host.
+func (f Folder) Dial(id string) (*net.UnixConn, error) { return f.dial(id + socketSuffix) }
+
+func (f Folder) listen(name string) (*net.UnixListener, error) {
+	_ = os.Remove(f.file(name)) // left by a process that was killed
+	var listener *net.UnixListener
+	err := f.atSocket(name, func(address *net.UnixAddr) (err error) {
+		listener, err = net.ListenUnix("unix", address)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	listener.SetUnlinkOnClose(false) // the address may be relative
+	return listener, nil
+}
+
+func (f Folder) dial(name string) (*net.UnixConn, error) {
+	var conn *net.UnixConn
+	err := f.atSocket(name, func(address *net.UnixAddr) (err error) {
+		conn, err = net.DialUnix("unix", nil, address)
+		return err
+	})
+	return conn, err
+}
+
+// atSocket calls use with an address for a socket in the folder. If its path is
+// too long for one, the address is relative, and use runs inside the folder.
+func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
+	if path := f.file(name); len(path) <= maxAddress {
+		return withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: path}))
+	}
+	workingDir.Lock()
+	defer workingDir.Unlock()
+	previous, err := os.Open(".")
+	if err != nil {
+		return err
+	}
+	defer previous.Close()
+	if err := os.Chdir(f.path); err != nil {
+		return err
+	}
+	err = withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: name}))
+	return errors.Join(err, previous.Chdir())
+}
+
+func withSandboxHint(err error) error {
+	if errors.Is(err, syscall.EPERM) {
+		return fmt.Errorf("%w; if this is a sandbox, allow Unix sockets in it, or run this command outside it", err)
+	}
+	return err
+}

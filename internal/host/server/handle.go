@@ -1,0 +1,81 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+// handle carries out a request, and returns its last response. Those before it go to send.
+func (s *server) handle(ctx context.Context, request wire.Request, send func(wire.Response) error) (wire.Response, error) {
+	if request.Op != wire.OpStatus {
+		release := s.keepAlive()
+		defer release()
+	}
+	program, started := s.program()
+	var err error
+	switch request.Op {
+	case wire.OpStatus:
+	case wire.OpLook:
+		awaitFirstPaint(ctx, program, started)
+		awaitReaction(ctx, program)
+		return look(ctx, program, request.Scrollback), nil
+	case wire.OpText:
+		awaitFirstPaint(ctx, program, started)
+		awaitReaction(ctx, program)
+		return wire.Response{Text: new(visibleText(ctx, program))}, nil
+	case wire.OpAct:
+		response, err := s.act(ctx, program, request)
+		response.Notices = append(response.Notices, s.newWarnings()...)
+		return response, err
+	case wire.OpWatch:
+		return watch(ctx, program, request), nil
+	case wire.OpFollow:
+		err = program.Follow(ctx, request.Interval, request.Scrollback, func(frame session.Frame, snapshot []byte) error {
+			return send(wire.Response{More: true, Snapshot: snapshot, Modes: frame.Modes})
+		})
+	case wire.OpResize:
+		err = s.resize(program, request.Size)
+	case wire.OpRestart:
+		program, err = s.restart()
+	case wire.OpKill:
+		s.end()
+		<-s.ended
+		return wire.Response{Notices: s.newWarnings()}, s.endErr
+	default:
+		err = wire.Mismatchf("it has no operation %q", request.Op)
+	}
+	return describe(program, wire.Response{}), err
+}
+
+func (s *server) resize(program *session.Session, size screen.Size) error {
+	if err := size.Check(); err != nil {
+		return err
+	}
+	return errors.Join(s.recorder.Resize(size), program.Resize(size))
+}
+
+// newWarnings returns what has gone wrong with the recording, the first time that it is asked.
+func (s *server) newWarnings() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	warning := s.recorder.Warning()
+	if warning == "" || s.warned {
+		return nil
+	}
+	s.warned = true
+	return []string{warning}
+}
+
+// describe adds the program's pid, size and exit status to a response.
+func describe(program *session.Session, response wire.Response) wire.Response {
+	response.Pid = program.Tree().Leader
+	response.Size = program.Size()
+	if status, ended := program.ExitStatus(); ended {
+		response.ExitCode = &status
+	}
+	return response
+}

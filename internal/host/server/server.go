@@ -1,0 +1,232 @@
+// Package server is the inside of a host: the process that owns one session's
+// program, and answers requests on its socket. Start at ServeIfHost.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"syscall"
+	"time"
+
+	"terminal-capture/internal/host/folder"
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/recording"
+	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/session"
+)
+
+// gcPercent keeps a host small; its heap is too small for collections to cost much.
+const gcPercent = 40
+
+type server struct {
+	id       string
+	folder   folder.Folder
+	opts     session.Options
+	record   *os.File // locked while this process lives
+	listener *net.UnixListener
+	ttl      time.Duration
+	created  time.Time
+	recorder *recording.Recorder
+
+	end      context.CancelFunc
+	ended    chan struct{} // closed when the program and the files are gone
+	endErr   error
+	requests sync.WaitGroup
+
+	mu      sync.Mutex
+	session *session.Session
+	started time.Time
+	users   int // requests in progress that keep the session from expiring
+	expiry  *time.Timer
+	closing bool
+	warned  bool            // of a secret in the recording
+	killers []*net.UnixConn // left open, so that each sees this process end
+}
+
+// ServeIfHost makes this process a host, and ends it afterwards, if it was
+// started as one. Every program that launches sessions must call this first.
+func ServeIfHost() {
+	if len(os.Args) != 3 || os.Args[1] != wire.HostFlag {
+		return
+	}
+	if serve(os.Args[2]) != nil { // it has told the command that started or killed it
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// serve is the whole life of a host: it reads a wire.Start on stdin, and returns
+// when the session has been killed, has expired, or is ended by a signal.
+func serve(id string) error {
+	ctx, end := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
+	defer end()
+	s := &server{id: id, end: end, ended: make(chan struct{}), created: time.Now()}
+	launcher := json.NewEncoder(os.Stdin)
+	if err := s.open(); err != nil {
+		_ = launcher.Encode(wire.Response{Error: classify(err)}) // there is nobody else to tell
+		return err
+	}
+	err := launcher.Encode(wire.Response{Pid: s.session.Tree().Leader})
+	if err == nil { // otherwise nobody knows of this session
+		debug.SetGCPercent(gcPercent)
+		runtime.GOMAXPROCS(1) // each processor has caches of its own, and threads to wake
+		go s.accept()
+		<-ctx.Done()
+	}
+	s.close()
+	return s.endErr
+}
+
+// open claims the session's id and starts its program. If it fails, it leaves nothing behind.
+func (s *server) open() error {
+	var start wire.Start
+	if err := errors.Join(folder.CheckID(s.id), json.NewDecoder(os.Stdin).Decode(&start)); err != nil {
+		return err
+	}
+	s.ttl = start.TTL
+	s.opts = session.Options{
+		Spec:       start.Program(),
+		Scrollback: start.Scrollback,
+		Patience:   inputPatience,
+		Secrets:    new(secret.Set),
+	}
+	err := s.opts.Check()
+	if err != nil {
+		return err
+	}
+	s.folder, err = folder.Open(string(start.Folder))
+	if err != nil {
+		return err
+	}
+	s.record, err = s.folder.Claim(s.id)
+	if err != nil {
+		return err
+	}
+	if err := s.setUp(string(start.Record)); err != nil {
+		s.close()
+		return err
+	}
+	if s.ttl > 0 {
+		s.expiry = time.AfterFunc(s.ttl, s.end)
+	}
+	return nil
+}
+
+// setUp makes all that close undoes.
+func (s *server) setUp(recordingPath string) (err error) {
+	s.recorder, err = recording.New(recordingPath, s.opts.Size, s.opts.Secrets)
+	if err != nil {
+		return err
+	}
+	if s.recorder != nil {
+		s.opts.Output = s.recorder
+	}
+	s.listener, err = s.folder.Listen(s.id)
+	if err != nil {
+		return err
+	}
+	if err := s.start(); err != nil {
+		return err
+	}
+	return s.folder.Switch(s.id)
+}
+
+// start runs the program, and adds it to the record.
+func (s *server) start() error {
+	program, err := session.Start(s.opts)
+	if err != nil {
+		return err
+	}
+	s.session = program
+	s.started = time.Now()
+	return json.NewEncoder(s.record).Encode(folder.Record{
+		Version: wire.Version,
+		Args:    s.opts.Args,
+		Dir:     s.opts.Dir,
+		Size:    s.opts.Size,
+		Created: s.created,
+		Host:    os.Getpid(),
+		Tree:    program.Tree(),
+	})
+}
+
+// restart ends the program and runs it again, at the size that the screen has now.
+func (s *server) restart() (*session.Session, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closing {
+		return s.session, wire.Errorf(wire.NoSession, "the session is being killed")
+	}
+	s.opts.Size = s.session.Size()
+	if err := s.session.Stop(child.DefaultGrace); err != nil {
+		return s.session, err
+	}
+	err := s.start()
+	return s.session, err
+}
+
+// close ends the program, removes the session's files, and lets the requests in progress answer.
+func (s *server) close() {
+	s.endErr = s.stopProgram()
+	if err := s.folder.Remove(s.id); !errors.Is(err, os.ErrNotExist) {
+		s.endErr = errors.Join(s.endErr, err)
+	}
+	close(s.ended)
+
+	answered := make(chan struct{})
+	go func() { // at worst it ends with the process
+		s.requests.Wait()
+		close(answered)
+	}()
+	select {
+	case <-answered:
+	case <-time.After(lastReplies):
+	}
+}
+
+// stopProgram ends the program for good, and finishes its recording.
+func (s *server) stopProgram() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closing = true
+	if s.session == nil {
+		return s.recorder.Close()
+	}
+	stopErr := s.session.Stop(child.DefaultGrace)
+	<-s.session.Drained()
+	return errors.Join(stopErr, s.session.OutputErr(), s.recorder.Close())
+}
+
+// program returns the session's program, and when it was started.
+func (s *server) program() (*session.Session, time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.session, s.started
+}
+
+// keepAlive keeps the session from expiring. Its time starts again when the last user calls release.
+func (s *server) keepAlive() (release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.expiry == nil {
+		return func() {}
+	}
+	s.users++
+	s.expiry.Stop()
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.users--
+		if s.users == 0 {
+			s.expiry.Reset(s.ttl)
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A Class is a kind of failure. A client treats one that it does not know as Failed.
+type Class string
+
+// The classes.
+const (
+	Failed     Class = "failed"
+	NotShown   Class = "not_shown" // the text that guards an input is not on the screen
+	NoSession  Class = "no_session"
+	Silent     Class = "silent"  // the host lives, and does not answer
+	Unsafe     Class = "unsafe"  // the folder is not private
+	Mismatch   Class = "version" // the host is of another release
+	NotFound   Class = "not_found"
+	CannotExec Class = "cannot_exec"
+)
+
+// The exit statuses that env(1) and the shells have for a program that does not start.
+const (
+	StatusCannotExec = 126
+	StatusNotFound   = 127
+)
+
+// An Error is a failure with its class.
+type Error struct {
+	Class   Class  `json:"class"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Status returns the exit status for a program that did not start, or 0 for any other failure.
+func (e *Error) Status() int {
+	switch e.Class {
+	case CannotExec:
+		return StatusCannotExec
+	case NotFound:
+		return StatusNotFound
+	}
+	return 0
+}
+
+// Errorf returns a failure of a class.
+func Errorf(class Class, format string, args ...any) *Error {
+	return &Error{Class: class, Message: fmt.Sprintf(format, args...)}
+}
+
+// Mismatchf returns the failure of a host that is asked for something that its release does not have.
+func Mismatchf(format string, args ...any) *Error {
+	reason := fmt.Sprintf(format, args...)
+	return Errorf(Mismatch, "the session's host is from another release of ptyctl: %s; kill the session, and run it again", reason)
+}
+
+// IsClass reports whether err is a failure of that class.
+func IsClass(err error, class Class) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Class == class
+}
