@@ -5,6 +5,10 @@
 // that a run of text may arrive in pieces, even in mid-character. Bytes from
 // 0x80 up are never controls, because in UTF-8 they are parts of characters.
 // Memory use is bounded. A control string that never ends costs only the rest of its line.
+//
+// Start at [Parser.Parse], a state machine that passes each token to a [Handler].
+// The states for control strings are in string.go, and scan.go has fast searches
+// for the end of a run of text.
 package escape
 
 // The control characters that have a part in the syntax.
@@ -14,6 +18,17 @@ const (
 	SUB = 0x1a
 	ESC = 0x1b
 	DEL = 0x7f
+)
+
+// The kinds of control string, each named by the byte that follows ESC.
+const (
+	OSC = ']'
+	DCS = 'P'
+
+	sos        = 'X'
+	pm         = '^'
+	apc        = '_'
+	windowName = 'k' // of screen and tmux
 )
 
 // A Handler receives tokens in order. It must not keep its arguments.
@@ -26,7 +41,7 @@ type Handler interface {
 	Escape(seq *Sequence)
 	// CSI receives a well-formed control sequence.
 	CSI(seq *Sequence)
-	// ControlString receives an OSC (kind ']') or a DCS (kind 'P').
+	// ControlString receives a string whose kind is OSC or DCS.
 	ControlString(kind byte, payload []byte)
 }
 
@@ -88,7 +103,8 @@ func (p *Parser) Parse(data []byte, h Handler) {
 	}
 }
 
-// Each state's function returns the number of bytes that it consumed.
+// Each state has a method, which returns the number of bytes that it consumed.
+// Those without a result only look at the next byte, and leave it for the next state.
 
 func (p *Parser) ground(data []byte, h Handler) int {
 	n := 0
@@ -96,10 +112,11 @@ func (p *Parser) ground(data []byte, h Handler) int {
 		n = TextLength(data)
 		h.Text(data[:n])
 	}
-	switch {
-	case n == len(data):
+	if n == len(data) {
 		return n
-	case data[n] == ESC && n+1 < len(data) && data[n+1] == '[':
+	}
+	// Most sequences start with CSI, so that skips the state inEscape.
+	if data[n] == ESC && n+1 < len(data) && data[n+1] == '[' {
 		p.seq.reset()
 		p.state = inCSI
 		return n + 2 + p.csi(data[n+2:], h)
@@ -116,7 +133,7 @@ func (p *Parser) control(b byte, h Handler) {
 		p.state = inEscape
 	case CAN, SUB:
 		p.state = ground
-	case DEL:
+	case DEL: // ignored
 	default:
 		h.Control(b)
 	}
@@ -138,7 +155,8 @@ func (p *Parser) escape(b byte, h Handler) int {
 		p.state = inString
 		p.str.start(b, p.MaxString)
 	default:
-		p.state, p.seq.Final = ground, b
+		p.state = ground
+		p.seq.Final = b
 		if !p.seq.malformed {
 			h.Escape(&p.seq)
 		}
@@ -150,10 +168,11 @@ func (p *Parser) csi(data []byte, h Handler) int {
 	seq := &p.seq
 	for i := 0; i < len(data); i++ {
 		switch b := data[i]; {
-		case b-'0' <= 9:
+		case isDigit(b):
 			i += seq.addDigits(data[i:]) - 1
-		case b >= '@' && b < DEL:
-			p.state, seq.Final = ground, b
+		case isFinal(b):
+			p.state = ground
+			seq.Final = b
 			if !seq.malformed {
 				h.CSI(seq)
 			}
@@ -163,7 +182,7 @@ func (p *Parser) csi(data []byte, h Handler) int {
 		case isControl(b):
 			p.control(b, h)
 			return i + 1
-		case b > DEL:
+		case b > DEL: // as in escape
 			p.state = ground
 			return i
 		case b < '0':

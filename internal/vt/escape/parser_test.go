@@ -24,7 +24,11 @@ func (l *log) ControlString(kind byte, payload []byte) { fmt.Fprintf(l, "<%c %s>
 func (l *log) sequence(name string, seq *Sequence) {
 	params := ""
 	for i := range seq.Len() {
-		params += map[bool]string{true: ":", false: ";"}[seq.IsSub(i)] + fmt.Sprint(seq.Param(i))
+		separator := ";"
+		if seq.IsSub(i) {
+			separator = ":"
+		}
+		params += separator + fmt.Sprint(seq.Param(i))
 	}
 	text := string(seq.Private) + strings.TrimPrefix(params, ";") + string(seq.Intermediate) + string(seq.Final)
 	fmt.Fprintf(l, "<%s %s>", name, strings.ReplaceAll(text, "\x00", ""))
@@ -104,7 +108,8 @@ func TestCSILengthIsWhatTheParserTakes(t *testing.T) {
 			if i > 0 && (isControl(b) || b > DEL) {
 				break
 			}
-			if parser.Parse([]byte{b}, new(log)); !parser.Pending() {
+			parser.Parse([]byte{b}, new(log))
+			if !parser.Pending() {
 				want = i + 1
 				break
 			}

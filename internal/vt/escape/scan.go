@@ -7,13 +7,39 @@ import (
 
 func isControl(b byte) bool { return b < ' ' || b == DEL }
 
-// The searches take eight bytes at a time, and mark a byte by its high bit.
-const ones, highs = 0x0101010101010101, 0x8080808080808080
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
-// controlsIn marks the C0 controls and DEL. In seven bits, adding one turns DEL
-// into 0 and the controls into 1 to 0x20. Adding 0x5f then marks every other byte.
+// isFinal reports whether b ends a control sequence.
+func isFinal(b byte) bool { return b >= '@' && b < DEL }
+
+// isParamOrIntermediate reports whether b may stand between CSI and the final byte.
+func isParamOrIntermediate(b byte) bool { return b >= ' ' && b < '@' }
+
+func isTabOrLineEnd(b byte) bool { return b == '\t' || b == '\n' || b == '\r' }
+
+// The searches take eight bytes at a time as one word, and mark a byte by its
+// high bit. They add to the low seven bits alone, so that no sum carries into the next byte.
+const (
+	ones  = 0x0101010101010101 // n*ones has n in every byte
+	highs = 0x8080808080808080
+)
+
+// controlsIn marks the C0 controls and DEL.
 func controlsIn(word uint64) uint64 {
-	return ^((word&^highs+ones)&^highs + 0x5f*ones | word) & highs
+	rotated := (word&^highs + ones) &^ highs // DEL becomes 0, and the controls 1 to 0x20
+	text := (rotated + 0x5f*ones) | word     // marks what is above that, or is not ASCII
+	return ^text & highs
+}
+
+// otherControlsIn is controlsIn without tab, LF and CR.
+func otherControlsIn(word uint64) uint64 {
+	low := word &^ highs
+	// XOR makes a byte zero if it matches, and adding 0x7f marks it unless it is zero.
+	notLF := (low ^ '\n'*ones) + 0x7f*ones
+	notTabOrCR := ((low | 4*ones) ^ '\r'*ones) + 0x7f*ones // CR is tab|4
+	notC0 := low + 0x60*ones
+	isDEL := low + ones
+	return (notLF&notTabOrCR&^notC0 | isDEL) &^ word & highs
 }
 
 // TextLength returns the number of bytes before the first C0 control or DEL.
@@ -34,15 +60,14 @@ func TextLength(data []byte) int {
 func LinesLength(data []byte) int {
 	rest := data
 	for ; len(rest) > 8; rest = rest[8:] {
-		word := binary.LittleEndian.Uint64(rest)
-		// Each sum marks bytes to keep. Tab and CR differ in one bit, so one sum serves both.
-		low := word &^ highs
-		notLF, notTabOrCR := (low^'\n'*ones)+^uint64(highs), (low|4*ones^'\r'*ones)+^uint64(highs)
-		if stray := (notLF&notTabOrCR&^(low+0x60*ones) | (low + ones)) &^ word & highs; stray != 0 {
-			return len(data) - len(rest) + bits.TrailingZeros64(stray)/8
+		if controls := otherControlsIn(binary.LittleEndian.Uint64(rest)); controls != 0 {
+			return len(data) - len(rest) + bits.TrailingZeros64(controls)/8
 		}
 	}
-	for len(rest) > 0 && (!isControl(rest[0]) || rest[0] == '\t' || rest[0] == '\n' || rest[0] == '\r') {
+	for len(rest) > 0 {
+		if isControl(rest[0]) && !isTabOrLineEnd(rest[0]) {
+			break
+		}
 		rest = rest[1:]
 	}
 	return len(data) - len(rest)
@@ -55,10 +80,10 @@ func CSILength(data []byte) int {
 		return 0
 	}
 	n := 2
-	for n < len(data) && data[n]-' ' < '@'-' ' {
+	for n < len(data) && isParamOrIntermediate(data[n]) {
 		n++
 	}
-	if n == len(data) || data[n]-'@' >= DEL-'@' {
+	if n == len(data) || !isFinal(data[n]) {
 		return 0
 	}
 	return n + 1

@@ -7,7 +7,8 @@ const (
 	MaxValue = 65535
 )
 
-// A Sequence is an ESC sequence or a control sequence.
+// A Sequence is an ESC sequence or a control sequence. In CSI ? 2026 $ p,
+// Private is '?', the one parameter is 2026, Intermediate is '$' and Final is 'p'.
 type Sequence struct {
 	Private      byte // one of < = > ? before the parameters, or 0
 	Intermediate byte // the byte before Final, or 0; nothing we act on has two
@@ -37,16 +38,27 @@ func (s *Sequence) Count(i int) int { return max(s.Param(i), 1) }
 func (s *Sequence) IsSub(i int) bool { return i < s.Len() && s.colons>>i&1 != 0 }
 
 func (s *Sequence) reset() {
-	s.Private, s.Intermediate, s.malformed = 0, 0, false
-	s.count, s.colons, s.params[0] = 0, 0, 0
+	s.Private = 0
+	s.Intermediate = 0
+	s.malformed = false
+	s.count = 0
+	s.colons = 0
+	s.params[0] = 0 // addSeparator clears each later one
 }
 
-// addDigits reads those that data starts with, and returns how many.
+// rejectAfterIntermediate is called for each byte but the final one, which alone may follow an intermediate.
+func (s *Sequence) rejectAfterIntermediate() {
+	if s.Intermediate != 0 {
+		s.malformed = true
+	}
+}
+
+// addDigits adds the digits that data starts with to the current parameter, and returns how many there are.
 func (s *Sequence) addDigits(data []byte) (n int) {
-	s.malformed = s.malformed || s.Intermediate != 0
+	s.rejectAfterIntermediate()
 	s.count = max(s.count, 1)
 	value := s.params[s.count-1]
-	for ; n < len(data) && data[n]-'0' <= 9; n++ {
+	for ; n < len(data) && isDigit(data[n]); n++ {
 		value = min(value*10+int32(data[n]-'0'), MaxValue)
 	}
 	s.params[s.count-1] = value
@@ -54,7 +66,7 @@ func (s *Sequence) addDigits(data []byte) (n int) {
 }
 
 func (s *Sequence) addSeparator(b byte) {
-	s.malformed = s.malformed || s.Intermediate != 0
+	s.rejectAfterIntermediate()
 	s.count = min(max(s.count, 1)+1, MaxParams+1)
 	s.params[s.count-1] = 0
 	if b == ':' {
@@ -63,11 +75,14 @@ func (s *Sequence) addSeparator(b byte) {
 }
 
 func (s *Sequence) addIntermediate(b byte) {
-	s.malformed = s.malformed || s.Intermediate != 0
+	s.rejectAfterIntermediate()
 	s.Intermediate = b
 }
 
 func (s *Sequence) addPrivate(b byte) {
-	s.malformed = s.malformed || s.count > 0 || s.Private != 0 || s.Intermediate != 0
+	s.rejectAfterIntermediate()
+	if s.count > 0 || s.Private != 0 { // a private marker must come first
+		s.malformed = true
+	}
 	s.Private = b
 }

@@ -25,10 +25,13 @@ type controlString struct {
 	tooLong bool // payload is only the start
 	bell    bool // it has ended in BEL
 
-	// held is all from the first CR or LF on. On a terminal it is a part of the
-	// string, but if the string never ends, it is lines that must not be lost.
+	// held is everything from the string's first line end on. A terminal takes it as a
+	// part of the string. But if the string never ends, these are lines that must not
+	// be lost, as "one" is here:
+	//
+	//	OSC 2;title CR LF one LF CSI m
 	held     []byte
-	hasLines bool
+	hasLines bool // held has an LF
 }
 
 // Faults counts the control strings that have cost some text.
@@ -53,7 +56,11 @@ func (f Faults) Warnings() (messages []string) {
 }
 
 func startsString(b byte) bool {
-	return b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_' || b == 'k'
+	switch b {
+	case OSC, DCS, sos, pm, apc, windowName:
+		return true
+	}
+	return false
 }
 
 func (s *controlString) start(kind byte, limit int) {
@@ -63,16 +70,23 @@ func (s *controlString) start(kind byte, limit int) {
 	}
 }
 
-func (s *controlString) isReported() bool { return s.kind == ']' || s.kind == 'P' }
+func (s *controlString) isReported() bool { return s.kind == OSC || s.kind == DCS }
 
 func (s *controlString) endsAtBell() bool {
-	return s.kind == ']' || s.kind == 'k' || s.kind == '_' && s.startsWith(buildkiteStamp)
+	if s.kind == apc {
+		return s.startsWith(buildkiteStamp)
+	}
+	return s.kind == OSC || s.kind == windowName
 }
 
 func (s *controlString) startsWith(head string) bool { return bytes.HasPrefix(s.payload, []byte(head)) }
 
-// isData reports whether the string's lines are an image or base64, which have no
-// spaces. Any bell in a log ends a title that was cut off, so there that is no proof.
+// isData reports whether the lines of a string that has ended are an image or base64,
+// and so no loss. Such data has no spaces. But a stray BEL in a log also ends a title
+// that was cut off, so a string that ends in BEL must be of a kind that carries data:
+//
+//	OSC 52;c;aG LF k= BEL            data
+//	OSC 0;title LF one LF two BEL    two lines of text
 func (s *controlString) isData() bool {
 	if bytes.IndexByte(s.held, ' ') >= 0 {
 		return false
@@ -89,6 +103,7 @@ func (s *controlString) add(text []byte) {
 	}
 }
 
+// addControl starts or continues held. Until an LF comes, each CR starts it afresh.
 func (s *controlString) addControl(b byte) {
 	switch {
 	case !s.hasLines && b == '\r':
@@ -167,7 +182,7 @@ func (p *Parser) endString(h Handler) {
 func (p *Parser) giveUp(h Handler) {
 	p.Faults.Unended++
 	p.state = ground
-	p.Parse(p.str.held, h) // it has no ESC, so no other string starts
+	p.Parse(p.str.held, h) // held has no ESC, so no other string starts
 }
 
 // ReleaseLines gives up on an open control string that has taken in lines, and passes those to h.
