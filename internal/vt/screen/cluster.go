@@ -2,6 +2,7 @@ package screen
 
 import (
 	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -29,7 +30,8 @@ func RuneWidth(r rune) int {
 	return displaywidth.Rune(r)
 }
 
-// SimpleWidth is RuneWidth for a rune that starts a cell unless a joiner comes before it, and 0 for any other.
+// SimpleWidth returns the width of a rune that always starts a cell, except after
+// a joiner. It returns 0 for any other: a control, a mark, half a flag or a skin tone.
 func SimpleWidth(r rune) int {
 	if unicode.IsControl(r) || isRegional(r) || isSkinTone(r) {
 		return 0
@@ -40,6 +42,12 @@ func SimpleWidth(r rune) int {
 func isRegional(r rune) bool { return r >= 0x1f1e6 && r <= 0x1f1ff }
 func isSkinTone(r rune) bool { return r >= 0x1f3fb && r <= 0x1f3ff }
 
+// isInEmojiBlocks reports whether r is in the blocks from Mahjong Tiles to Symbols and Pictographs Extended-A.
+func isInEmojiBlocks(r rune) bool { return r >= 0x1f000 && r <= 0x1faff }
+
+// isKeycap reports whether r can start a keycap emoji.
+func isKeycap(r rune) bool { return strings.ContainsRune("0123456789#*", r) }
+
 // isPictograph errs towards yes. It is only asked about the neighbours of a
 // joiner, a selector or a skin tone, which are put there to make an emoji.
 func isPictograph(r rune) bool {
@@ -47,14 +55,15 @@ func isPictograph(r rune) bool {
 	case r < 0x203c:
 		return r == '©' || r == '®'
 	case r < 0x3300:
-		return unicode.In(r, unicode.So, unicode.Sm) || r == '‼' || r == '⁉' || r == 'ℹ'
+		return unicode.In(r, unicode.So, unicode.Sm) || strings.ContainsRune("‼⁉ℹ", r)
 	}
-	return r >= 0x1f000 && r <= 0x1faff && !isRegional(r)
+	return isInEmojiBlocks(r) && !isRegional(r)
 }
 
 // MayJoin is a quick test: if it fails, r starts a cell wherever it stands.
 func MayJoin(r rune, width int) bool {
-	return width == 0 || r >= 0x2194 && r < 0x2c00 || r >= 0x1f000 && r <= 0x1faff
+	isSymbol := r >= 0x2194 && r < 0x2c00 // from ↔ to ⭕ and the end of its block
+	return width == 0 || isSymbol || isInEmojiBlocks(r)
 }
 
 // A Cluster sums up the runes in one cell, as far as joining depends on them.
@@ -70,10 +79,7 @@ func (c *Cluster) Join(r rune, width int) bool {
 	switch {
 	case !MayJoin(r, width):
 		return false
-	case r == emojiSelector && c.Last == c.First && (isPictograph(c.First) || isKeycap(c.First)),
-		isRegional(r) && isRegional(c.Last) && c.Width == 1,
-		isSkinTone(r) && isPictograph(c.First) && isPictograph(c.Last) && !isSkinTone(c.Last),
-		c.Last == zeroWidthJoin && isPictograph(c.First) && isPictograph(r):
+	case c.takesSelector(r), c.completesFlag(r), c.takesSkinTone(r), c.continuesAfterJoiner(r):
 		c.Width = 2
 	case width != 0:
 		return false
@@ -82,7 +88,31 @@ func (c *Cluster) Join(r rune, width int) bool {
 	return true
 }
 
-func isKeycap(r rune) bool { return r >= '0' && r <= '9' || r == '#' || r == '*' }
+// takesSelector reports whether r asks for the emoji form of a lone character: ❤ and U+FE0F.
+func (c *Cluster) takesSelector(r rune) bool {
+	if r != emojiSelector || c.Last != c.First {
+		return false
+	}
+	return isPictograph(c.First) || isKeycap(c.First)
+}
+
+// completesFlag reports whether r is the second letter of a flag: 🇫 and 🇷.
+func (c *Cluster) completesFlag(r rune) bool {
+	return isRegional(r) && isRegional(c.Last) && c.Width == 1
+}
+
+// takesSkinTone reports whether r is a tone for an emoji that has none yet: 👍 and 🏽.
+func (c *Cluster) takesSkinTone(r rune) bool {
+	if !isSkinTone(r) || isSkinTone(c.Last) {
+		return false
+	}
+	return isPictograph(c.First) && isPictograph(c.Last)
+}
+
+// continuesAfterJoiner reports whether r is the next emoji of a joined sequence: 👩, U+200D and 💻.
+func (c *Cluster) continuesAfterJoiner(r rune) bool {
+	return c.Last == zeroWidthJoin && isPictograph(c.First) && isPictograph(r)
+}
 
 // Clusters yields the cells that text fills, each with its width.
 func Clusters(text string) iter.Seq2[string, int] {
@@ -97,7 +127,8 @@ func Clusters(text string) iter.Seq2[string, int] {
 			if i > 0 && !yield(text[start:i], cluster.Width) {
 				return
 			}
-			cluster, start = Cluster{r, r, width}, i
+			cluster = Cluster{First: r, Last: r, Width: width}
+			start = i
 		}
 		if text != "" {
 			yield(text[start:], cluster.Width)
@@ -124,5 +155,5 @@ func WouldJoin(left, right string) bool {
 func ClusterOf(text string, width int) Cluster {
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
-	return Cluster{first, last, width}
+	return Cluster{First: first, Last: last, Width: width}
 }

@@ -37,12 +37,23 @@ func (l Line) Trimmed() string { return strings.TrimRight(l.Text, " ") }
 // Slice returns the part of the line between two offsets in its text.
 func (l Line) Slice(from, to int) Line {
 	part := Line{Text: l.Text[from:to]}
+	if from == to {
+		return part
+	}
 	for i, run := range l.Runs {
-		if run.Offset < to && from < to && (i+1 == len(l.Runs) || l.Runs[i+1].Offset > from) {
+		if run.Offset < to && l.runEnd(i) > from {
 			part.Runs = append(part.Runs, Run{Offset: max(run.Offset-from, 0), Style: run.Style})
 		}
 	}
 	return part
+}
+
+// runEnd returns the offset at which run i ends.
+func (l Line) runEnd(i int) int {
+	if i+1 < len(l.Runs) {
+		return l.Runs[i+1].Offset
+	}
+	return len(l.Text)
 }
 
 // Columns returns the part of the line in columns [from, to). Half a wide character is a space.
@@ -76,7 +87,7 @@ func (l Line) visibleLength() (length int) {
 	offset := 0
 	for text, style := range l.Styled() {
 		visible := text
-		if style.BG == 0 && style.Link == "" && !style.Has(VisibleOnSpace) {
+		if !style.showsOnSpace() {
 			visible = strings.TrimRight(text, " ")
 		}
 		if visible != "" {
@@ -94,11 +105,7 @@ func (l Line) Styled() iter.Seq2[string, Style] {
 			yield(l.Text, Style{})
 		}
 		for i, run := range l.Runs {
-			end := len(l.Text)
-			if i+1 < len(l.Runs) {
-				end = l.Runs[i+1].Offset
-			}
-			if !yield(l.Text[run.Offset:end], run.Style) {
+			if !yield(l.Text[run.Offset:l.runEnd(i)], run.Style) {
 				return
 			}
 		}
@@ -111,7 +118,7 @@ func (l Line) Spans() iter.Seq[Span] {
 		col := 0
 		for text, style := range l.Styled() {
 			width := Width(text)
-			if !yield(Span{text, col, width, style}) {
+			if !yield(Span{Text: text, Col: col, Width: width, Style: style}) {
 				return
 			}
 			col += width
@@ -125,7 +132,7 @@ func (l Line) Cells() iter.Seq[Span] {
 		col := 0
 		for text, style := range l.Styled() {
 			for cluster, width := range Clusters(text) {
-				if !yield(Span{cluster, col, width, style}) {
+				if !yield(Span{Text: cluster, Col: col, Width: width, Style: style}) {
 					return
 				}
 				col += width
@@ -144,15 +151,20 @@ func (l Line) Width() (width int) {
 
 // Width returns the number of columns that text takes.
 func Width(text string) (width int) {
-	ascii := true
-	for i := 0; i < len(text) && ascii; i++ {
-		ascii = text[i] < utf8.RuneSelf
-	}
-	if ascii {
+	if isASCII(text) {
 		return len(text)
 	}
 	for _, w := range Clusters(text) {
 		width += w
 	}
 	return width
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }

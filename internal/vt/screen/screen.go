@@ -1,5 +1,8 @@
 // Package screen describes what a terminal shows: lines of styled text and a
 // cursor. The values are immutable, so they may be shared between goroutines.
+//
+// Start at [Screen], which holds a [Line] for each row, whose runs each have a
+// [Style]. cluster.go says which runes share a cell, and how wide that cell is.
 package screen
 
 import "fmt"
@@ -10,6 +13,12 @@ const (
 	DefaultCols = 120
 	MaxRows     = 1000
 	MaxCols     = 2000
+)
+
+// The size of a cell in pixels, for a program that asks.
+const (
+	CellWidth  = 10
+	CellHeight = 20
 )
 
 // Size is a screen's height and width in cells.

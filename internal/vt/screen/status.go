@@ -49,6 +49,6 @@ func (s Status) MarshalJSON() ([]byte, error) {
 	if s.State == "" || s.State == Cleared {
 		return []byte("null"), nil
 	}
-	type fields Status
+	type fields Status // without this method, which would call itself
 	return json.Marshal(fields(s))
 }

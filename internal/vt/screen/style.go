@@ -37,21 +37,22 @@ var basicColors = [16]Color{
 
 // Channels returns the red, green and blue of a colour other than the default.
 func (c Color) Channels() (r, g, b uint8) {
-	if n, ok := c.Index(); ok {
-		switch {
-		case n < 16:
-			c = basicColors[n]
-		case n < 232:
-			levels := [6]uint8{0, 95, 135, 175, 215, 255}
-			n -= 16
-			return levels[n/36], levels[n/6%6], levels[n%6]
-		default:
-			grey := 8 + 10*(n-232)
-			return grey, grey, grey
-		}
+	n, isEntry := c.Index()
+	switch {
+	case !isEntry:
+		return c.unpack()
+	case n < 16:
+		return basicColors[n].unpack()
+	case n < 232: // xterm's cube of 6 × 6 × 6
+		levels := [6]uint8{0, 95, 135, 175, 215, 255}
+		n -= 16
+		return levels[n/36], levels[n/6%6], levels[n%6]
 	}
-	return uint8(c >> 16), uint8(c >> 8), uint8(c)
+	grey := 8 + 10*(n-232)
+	return grey, grey, grey
 }
+
+func (c Color) unpack() (r, g, b uint8) { return uint8(c >> 16), uint8(c >> 8), uint8(c) }
 
 // Hex returns a colour other than the default as #rrggbb.
 func (c Color) Hex() string {
@@ -87,7 +88,11 @@ type Style struct {
 // Has reports whether the style has any of attrs.
 func (s Style) Has(attrs Attrs) bool { return s.Attrs&attrs != 0 }
 
-// Ink returns FG, or its bright twin if the text is bold. xterm does that, and dialog's frames rely on it.
+// showsOnSpace reports whether a space in this style differs from an empty cell.
+func (s Style) showsOnSpace() bool { return s.BG != 0 || s.Link != "" || s.Has(VisibleOnSpace) }
+
+// Ink returns the colour that text is drawn in: FG, or its bright version if the text
+// is bold. xterm does that, and the frames of dialog(1) rely on it.
 func (s Style) Ink() Color {
 	if n, ok := s.FG.Index(); ok && n < 8 && s.Has(Bold) {
 		return Palette(n + 8)
