@@ -42,7 +42,11 @@ func AsLegacy(sequence string) string {
 	return key.Encode(term.Modes{})
 }
 
-// A report is a control sequence from a keyboard.
+// A report is a control sequence from a keyboard. These are the forms of
+// kitty's protocol and of modifyOtherKeys:
+//
+//	CSI plain:shifted:onUSLayout ; modifiers:event ; text u
+//	CSI 27 ; modifiers ; character ~
 type report struct {
 	params string
 	final  byte
@@ -89,7 +93,8 @@ func (r report) key() (key Key, ok bool) {
 		number = 1
 	}
 	if r.final == '~' && number == otherKeysNumber {
-		return Key{char: rune(r.param(2, 0)), modifiers: modifiers}, r.param(2, 0) > 0
+		char := rune(r.param(2, 0))
+		return Key{char: char, modifiers: modifiers}, char > 0
 	}
 	for _, entry := range namedKeys {
 		if n, final := entry.key.kittyCode(); n == number && final == r.final {
@@ -103,7 +108,9 @@ func (r report) key() (key Key, ok bool) {
 // character picks among the characters that kitty's protocol can give for one
 // key. So Ctrl+Shift+6 is Ctrl+^, and Ctrl+з on a Russian layout is Ctrl+P.
 func (r report) character(modifiers int) rune {
-	plain, shifted, onUSLayout := r.param(0, 0), r.param(0, 1), r.param(0, 2)
+	plain := r.param(0, 0)
+	shifted := r.param(0, 1)
+	onUSLayout := r.param(0, 2)
 	text := r.param(2, 0)
 	switch {
 	case text != 0:

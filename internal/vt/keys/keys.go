@@ -5,6 +5,9 @@
 //
 // There is no keyboard layout. Each character is a key of its own, and Shift
 // changes only letters: ? is not Shift+/, and Shift+1 is not !.
+//
+// Start at [Parse], which reads a key's name, and [Key.Encode], which chooses among
+// kitty.go, otherkeys.go and legacy.go. [AsLegacy] goes the other way.
 package keys
 
 import (
@@ -37,9 +40,9 @@ type Key struct {
 	final     byte // of any other sequence
 	modifiers int
 
-	// extra is kitty's code for a key of the keypad, or one past F12.
-	// The fields above then give the ordinary key that stands in for it.
-	extra int
+	// kittyOnly is kitty's code for a key of the keypad, or for F13 to F24.
+	// The fields above then give the ordinary key that is sent without that protocol.
+	kittyOnly int
 }
 
 // Enter is the Enter key.
@@ -56,7 +59,7 @@ func (k Key) Encode(modes term.Modes) string {
 	case k.usesAppKeypad(modes):
 		return k.appKeypad()
 	}
-	k = k.standIn()
+	k = k.ordinary()
 	if k.usesOtherKeys(modes.ModifyOtherKeys) {
 		return k.otherKeys()
 	}
@@ -71,7 +74,8 @@ func (k Key) Check(modes term.Modes) error {
 	case k.has(super):
 		return fmt.Errorf("cannot send %s: Super needs the kitty keyboard protocol, which the program has not turned on", k)
 	case !k.hasLegacyCode() && modes.ModifyOtherKeys == 0:
-		return fmt.Errorf("cannot send %s: Ctrl with that character needs modifyOtherKeys or the kitty keyboard protocol, and the program has turned on neither", k)
+		return fmt.Errorf("cannot send %s: Ctrl with that character needs modifyOtherKeys or the kitty keyboard protocol, "+
+			"and the program has turned on neither", k)
 	}
 	return nil
 }
@@ -98,7 +102,7 @@ func (k Key) received(modes term.Modes) Key {
 	case k.usesAppKeypad(modes):
 		return k
 	}
-	k = k.standIn()
+	k = k.ordinary()
 	if !usesKitty(modes) && k.usesOtherKeys(modes.ModifyOtherKeys) {
 		return k
 	}
@@ -133,5 +137,5 @@ func (k Key) typesText() bool { return unicode.IsGraphic(k.char) && !k.has(ctrl|
 // Shift+Space is more: it has a code of its own in both protocols.
 func (k Key) isPlainText() bool {
 	shiftSpace := k.char == ' ' && k.has(shift)
-	return k.typesText() && !shiftSpace && k.extra == 0
+	return k.typesText() && !shiftSpace && k.kittyOnly == 0
 }

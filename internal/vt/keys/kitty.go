@@ -21,20 +21,24 @@ func usesKitty(modes term.Modes) bool {
 	return modes.Kitty.Has(term.KittyDisambiguate | term.KittyEventTypes | term.KittyAllKeys)
 }
 
-// servesShell reports whether the key is Enter, Tab or Backspace. The protocol spares
-// them, so that a person can type reset after a program has left it on.
-func (k Key) servesShell() bool {
-	return k.extra == 0 && (k.char == enter || k.char == tab || k.char == backspace)
+// isShellKey reports whether the key is Enter, Tab or Backspace. They keep their legacy
+// codes, so that a person can type reset after a program has left the protocol on.
+func (k Key) isShellKey() bool {
+	switch k.char {
+	case enter, tab, backspace:
+		return k.kittyOnly == 0 // not the keypad's Enter
+	}
+	return false
 }
 
 // usesKittyCode reports whether flags replace the legacy code for a press of the key.
 func (k Key) usesKittyCode(flags term.KittyFlags) bool {
 	switch {
-	case flags.Has(term.KittyAllKeys) || k.extra != 0:
+	case flags.Has(term.KittyAllKeys) || k.kittyOnly != 0:
 		return true
 	case k.isPlainText():
 		return false
-	case k.servesShell():
+	case k.isShellKey():
 		return k.modifiers != 0
 	case flags.Has(term.KittyDisambiguate):
 		return true
@@ -61,8 +65,8 @@ func (k Key) kittyPress(modes term.Modes) string {
 
 // kittyRelease returns "" if flags do not ask for the release of the key.
 func (k Key) kittyRelease(flags term.KittyFlags) string {
-	spared := k.servesShell() && !flags.Has(term.KittyAllKeys)
-	if spared || !flags.Has(term.KittyEventTypes) {
+	pressOnly := k.isShellKey() && !flags.Has(term.KittyAllKeys)
+	if pressOnly || !flags.Has(term.KittyEventTypes) {
 		return ""
 	}
 	return k.kittySequence(flags, fmt.Sprintf("%d:%d", k.modifiers+1, kittyReleaseEvent), "")
@@ -84,8 +88,8 @@ func (k Key) kittySequence(flags term.KittyFlags, modifiers, text string) string
 
 func (k Key) kittyCode() (number int, final byte) {
 	switch {
-	case k.extra != 0:
-		return k.extra, 'u'
+	case k.kittyOnly != 0:
+		return k.kittyOnly, 'u'
 	case k.char != 0:
 		return int(k.char), 'u'
 	case k.number != 0:

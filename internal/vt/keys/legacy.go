@@ -18,7 +18,7 @@ func (k Key) legacy(modes term.Modes) string {
 		return fmt.Sprintf("\x1b[%d~", k.number)
 	case k.modifiers != 0:
 		return fmt.Sprintf("\x1b[1;%d%c", k.modifiers+1, k.final)
-	case modes.AppCursor || k.final >= 'P':
+	case modes.AppCursor || k.final >= 'P': // F1 to F4, which are P to S, always use SS3
 		return "\x1bO" + string(k.final)
 	}
 	return "\x1b[" + string(k.final)
@@ -78,25 +78,26 @@ func (k Key) legacyReceived() Key {
 	case k.char == backspace && k.has(ctrl):
 		k.char = 'h'
 	}
-	shiftShows := k.char == tab || !k.has(ctrl) && k.shifted() != k.char
-	if !shiftShows {
-		return k.without(shift)
+	// Shift arrives only as Backtab, or as a capital letter.
+	isCapital := !k.has(ctrl) && k.shifted() != k.char
+	if k.char == tab || isCapital {
+		return k
 	}
-	return k
+	return k.without(shift)
 }
 
 // fitsLegacy reports whether the legacy code carries the key with all its modifiers.
 func (k Key) fitsLegacy() bool { return k.hasLegacyCode() && k.legacyReceived() == k }
 
-func (k Key) isKeypad() bool { return k.extra != 0 && k.char != 0 }
+func (k Key) isKeypad() bool { return k.kittyOnly != 0 && k.char != 0 }
 
-// standIn returns the ordinary key that is sent for an extra one: 5 for KP5,
-// and Shift+F1 for F13, as xterm's terminfo entry has it.
-func (k Key) standIn() Key {
-	if k.extra != 0 && !k.isKeypad() {
+// ordinary returns the key that is sent in place of one that only kitty has a code for:
+// 5 for KP5, and Shift+F1 for F13, as xterm's terminfo entry has it.
+func (k Key) ordinary() Key {
+	if k.kittyOnly != 0 && !k.isKeypad() {
 		k = k.with(shift)
 	}
-	k.extra = 0
+	k.kittyOnly = 0
 	return k
 }
 
@@ -105,7 +106,7 @@ func (k Key) usesAppKeypad(modes term.Modes) bool {
 	return modes.AppKeypad && k.isKeypad() && k.modifiers == 0
 }
 
-// appKeypad returns SS3 and a letter, which but for = is the key's character plus 64.
+// appKeypad returns SS3 and a letter. Except for =, that is the key's character plus 64.
 func (k Key) appKeypad() string {
 	if k.char == '=' {
 		return "\x1bOX"

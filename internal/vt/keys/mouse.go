@@ -24,23 +24,31 @@ const (
 // Click returns the reports for a press and a release at a cell, counted from 0.
 func Click(button Button, row, col int, modes term.Modes) (string, error) {
 	const (
-		pressOnly = 9   // the X10 tracking mode
-		released  = 3   // stands for any button, without mode 1006
-		maxPlain  = 222 // without mode 1006, a position has to fit in a byte
+		x10Tracking = 9   // the mode that reports no releases
+		anyReleased = 3   // a legacy release does not name its button
+		maxLegacy   = 222 // a legacy position has to fit in a byte
 	)
-	plain := func(b Button) string { return "\x1b[M" + string([]byte{byte(32 + b), byte(33 + col), byte(33 + row)}) }
-	press, release := plain(button), plain(released)
+	var press, release string
 	switch {
 	case modes.Mouse == 0:
 		return "", errors.New("the program has not turned the mouse on; use keys")
 	case modes.MouseSGR:
 		report := fmt.Sprintf("\x1b[<%d;%d;%d", button, col+1, row+1)
-		press, release = report+"M", report+"m"
-	case max(row, col) > maxPlain:
-		return "", fmt.Errorf("the program's mouse mode cannot report a row or column past %d", maxPlain)
+		press = report + "M"
+		release = report + "m"
+	case max(row, col) > maxLegacy:
+		return "", fmt.Errorf("the program's mouse mode cannot report a row or column past %d", maxLegacy)
+	default:
+		press = legacyMouseReport(button, row, col)
+		release = legacyMouseReport(anyReleased, row, col)
 	}
-	if button >= WheelUp || modes.Mouse == pressOnly {
+	if button >= WheelUp || modes.Mouse == x10Tracking {
 		return press, nil
 	}
 	return press + release, nil
+}
+
+// legacyMouseReport is the form without mode 1006: each number is one byte, with 32 added.
+func legacyMouseReport(button Button, row, col int) string {
+	return "\x1b[M" + string([]byte{byte(32 + button), byte(32 + col + 1), byte(32 + row + 1)})
 }

@@ -41,37 +41,37 @@ var namedKeys = [...]struct {
 	{"F10", Key{number: 21}},
 	{"F11", Key{number: 23}},
 	{"F12", Key{number: 24}},
-	{"F13", Key{final: 'P', extra: 57376}},
-	{"F14", Key{final: 'Q', extra: 57377}},
-	{"F15", Key{final: 'R', extra: 57378}},
-	{"F16", Key{final: 'S', extra: 57379}},
-	{"F17", Key{number: 15, extra: 57380}},
-	{"F18", Key{number: 17, extra: 57381}},
-	{"F19", Key{number: 18, extra: 57382}},
-	{"F20", Key{number: 19, extra: 57383}},
-	{"F21", Key{number: 20, extra: 57384}},
-	{"F22", Key{number: 21, extra: 57385}},
-	{"F23", Key{number: 23, extra: 57386}},
-	{"F24", Key{number: 24, extra: 57387}},
+	{"F13", Key{final: 'P', kittyOnly: 57376}},
+	{"F14", Key{final: 'Q', kittyOnly: 57377}},
+	{"F15", Key{final: 'R', kittyOnly: 57378}},
+	{"F16", Key{final: 'S', kittyOnly: 57379}},
+	{"F17", Key{number: 15, kittyOnly: 57380}},
+	{"F18", Key{number: 17, kittyOnly: 57381}},
+	{"F19", Key{number: 18, kittyOnly: 57382}},
+	{"F20", Key{number: 19, kittyOnly: 57383}},
+	{"F21", Key{number: 20, kittyOnly: 57384}},
+	{"F22", Key{number: 21, kittyOnly: 57385}},
+	{"F23", Key{number: 23, kittyOnly: 57386}},
+	{"F24", Key{number: 24, kittyOnly: 57387}},
 
-	{"KP0", Key{char: '0', extra: 57399}},
-	{"KP1", Key{char: '1', extra: 57400}},
-	{"KP2", Key{char: '2', extra: 57401}},
-	{"KP3", Key{char: '3', extra: 57402}},
-	{"KP4", Key{char: '4', extra: 57403}},
-	{"KP5", Key{char: '5', extra: 57404}},
-	{"KP6", Key{char: '6', extra: 57405}},
-	{"KP7", Key{char: '7', extra: 57406}},
-	{"KP8", Key{char: '8', extra: 57407}},
-	{"KP9", Key{char: '9', extra: 57408}},
-	{"KPDecimal KPPeriod", Key{char: '.', extra: 57409}},
-	{"KPDivide", Key{char: '/', extra: 57410}},
-	{"KPMultiply", Key{char: '*', extra: 57411}},
-	{"KPMinus KPSubtract", Key{char: '-', extra: 57412}},
-	{"KPPlus KPAdd", Key{char: '+', extra: 57413}},
-	{"KPEnter", Key{char: enter, extra: 57414}},
-	{"KPEqual", Key{char: '=', extra: 57415}},
-	{"KPComma KPSeparator", Key{char: ',', extra: 57416}},
+	{"KP0", Key{char: '0', kittyOnly: 57399}},
+	{"KP1", Key{char: '1', kittyOnly: 57400}},
+	{"KP2", Key{char: '2', kittyOnly: 57401}},
+	{"KP3", Key{char: '3', kittyOnly: 57402}},
+	{"KP4", Key{char: '4', kittyOnly: 57403}},
+	{"KP5", Key{char: '5', kittyOnly: 57404}},
+	{"KP6", Key{char: '6', kittyOnly: 57405}},
+	{"KP7", Key{char: '7', kittyOnly: 57406}},
+	{"KP8", Key{char: '8', kittyOnly: 57407}},
+	{"KP9", Key{char: '9', kittyOnly: 57408}},
+	{"KPDecimal KPPeriod", Key{char: '.', kittyOnly: 57409}},
+	{"KPDivide", Key{char: '/', kittyOnly: 57410}},
+	{"KPMultiply", Key{char: '*', kittyOnly: 57411}},
+	{"KPMinus KPSubtract", Key{char: '-', kittyOnly: 57412}},
+	{"KPPlus KPAdd", Key{char: '+', kittyOnly: 57413}},
+	{"KPEnter", Key{char: enter, kittyOnly: 57414}},
+	{"KPEqual", Key{char: '=', kittyOnly: 57415}},
+	{"KPComma KPSeparator", Key{char: ',', kittyOnly: 57416}},
 }
 
 // The modifiers are in the order in which String writes them.
@@ -96,7 +96,8 @@ func Parse(name string) (Key, error) {
 		if bit == 0 || after == "" {
 			break
 		}
-		rest, modifiers = after, modifiers|bit
+		rest = after
+		modifiers |= bit
 	}
 	for _, entry := range namedKeys {
 		if isAmong(rest, entry.names) {
@@ -142,7 +143,7 @@ func isAmong(name, names string) bool {
 	return false
 }
 
-func firstOf(names string) string {
+func firstName(names string) string {
 	first, _, _ := strings.Cut(names, " ")
 	return first
 }
@@ -152,7 +153,7 @@ func (k Key) String() string {
 	var name strings.Builder
 	for _, entry := range namedModifiers {
 		if k.has(entry.bit) {
-			name.WriteString(firstOf(entry.names) + "+")
+			name.WriteString(firstName(entry.names) + "+")
 		}
 	}
 	return name.String() + k.baseName()
@@ -162,7 +163,7 @@ func (k Key) String() string {
 func (k Key) baseName() string {
 	for _, entry := range namedKeys {
 		if entry.key == k.without(k.modifiers) {
-			return firstOf(entry.names)
+			return firstName(entry.names)
 		}
 	}
 	if capital := unicode.ToUpper(k.char); character(capital, k.modifiers) == k {

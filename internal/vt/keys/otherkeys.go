@@ -7,19 +7,20 @@ const otherKeysNumber = 27
 
 // usesOtherKeys reports whether a level of modifyOtherKeys replaces the key's legacy code.
 func (k Key) usesOtherKeys(level int) bool {
-	if level == 0 || k.char == 0 || k.modifiers == 0 || k.isPlainText() {
+	isModifiedChar := k.char != 0 && k.modifiers != 0
+	if level == 0 || !isModifiedChar || k.isPlainText() {
 		return false
 	}
 	if level == 1 {
-		return !k.fitsLegacy() && !k.isWellKnown()
+		return !k.fitsLegacy() && !k.keepsLegacyAtLevel1()
 	}
 	backtab := k == Key{char: tab, modifiers: shift}
 	ctrlBackspace := k == Key{char: backspace, modifiers: ctrl}
 	return !backtab && !ctrlBackspace
 }
 
-// isWellKnown reports whether level 1 leaves the key alone, even if that loses a modifier.
-func (k Key) isWellKnown() bool {
+// keepsLegacyAtLevel1 reports whether level 1 leaves the key alone, even if that loses a modifier.
+func (k Key) keepsLegacyAtLevel1() bool {
 	switch {
 	case k.char == enter || k.char == tab:
 		return false

@@ -14,7 +14,8 @@ func Paste(text string, modes term.Modes) string {
 		return text
 	}
 	pieces := strings.Split(text, "\x1b"+closing)
-	for i := range pieces[:len(pieces)-1] {
+	for i := range len(pieces) - 1 {
+		// Another ESC in front of the one that is dropped would take its place.
 		pieces[i] = strings.TrimRight(pieces[i], "\x1b")
 	}
 	return "\x1b[200~" + strings.Join(pieces, closing) + "\x1b" + closing
