@@ -17,13 +17,13 @@ const maxBacklog = 64 << 10
 // postpone reports whether it has taken data into the backlog.
 func (t *Terminal) postpone(data []byte) bool {
 	watched := t.history.wanted() || t.opts.Scrolled != nil
-	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.inPane()
+	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.hasSideMargins()
 	if watched || hasMargins || t.Pending() || !t.charsets.plain() || !isPlainLines(data) {
 		return false
 	}
 	if t.backlog = append(t.backlog, data...); len(t.backlog) >= maxBacklog {
 		if t.backlog = append(t.backlog[:0], t.pruned()...); len(t.backlog) >= maxBacklog/2 {
-			t.catchUp()
+			t.playBacklog()
 		}
 	}
 	return true
@@ -46,8 +46,8 @@ func (t *Terminal) pruned() []byte {
 	return t.backlog[start:]
 }
 
-// catchUp plays the backlog.
-func (t *Terminal) catchUp() {
+// playBacklog plays the backlog.
+func (t *Terminal) playBacklog() {
 	if len(t.backlog) > 0 {
 		lines := t.pruned()
 		t.backlog = t.backlog[:0]

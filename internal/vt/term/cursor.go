@@ -14,12 +14,12 @@ type cursor struct {
 // A savedCursor holds no link, which is not an attribute that DECSC saves.
 type savedCursor cursor
 
-func (t *Terminal) decsc() {
+func (t *Terminal) saveCursor() {
 	t.grid.saved = savedCursor(t.cursor)
 	t.grid.saved.pen.link = 0
 }
 
-func (t *Terminal) decrc() {
+func (t *Terminal) restoreCursor() {
 	link := t.pen.link
 	t.cursor = cursor(t.grid.saved)
 	t.pen.link = link
@@ -34,7 +34,7 @@ func (t *Terminal) moveTo(x, y int) {
 		top, bottom, left, right = t.top, t.bottom, t.left, t.right
 	}
 	t.x, t.y, t.wrapNext = max(left, min(x, right)), max(top, min(y, bottom)), false
-	t.fit.forgetAim()
+	t.fit.forgetTarget()
 }
 
 // home returns the position from which absolute moves count.
@@ -45,46 +45,46 @@ func (t *Terminal) home() (x, y int) {
 	return 0, 0
 }
 
-// cup moves to an absolute position, counted from 0.
-func (t *Terminal) cup(x, y int) {
+// setPosition moves to an absolute position, counted from 0.
+func (t *Terminal) setPosition(x, y int) {
 	t.sawTerminal()
 	left, top := t.home()
 	t.moveTo(left+x, top+y)
-	t.aim(x, y)
+	t.noteTarget(x, y)
 	t.fit.scrolled = false
 	t.homed = x+y == 0
 	t.repaints++
 }
 
-func (t *Terminal) vpa(y int) {
+func (t *Terminal) setRow(y int) {
 	t.sawTerminal()
 	left, _ := t.home()
-	t.cup(t.x-left, y)
+	t.setPosition(t.x-left, y)
 }
 
-// cha moves to column n, counted from 1.
-func (t *Terminal) cha(n int) {
+// setColumn moves to column n, counted from 1.
+func (t *Terminal) setColumn(n int) {
 	left, _ := t.home()
 	if n == 1 {
 		t.fit.noteReturn(t.x)
 	}
 	t.moveTo(t.logColumn(left+n-1, n), t.y)
-	t.aim(n-1, t.y)
+	t.noteTarget(n-1, t.y)
 }
 
-func (t *Terminal) cr() {
+func (t *Terminal) carriageReturn() {
 	t.fit.noteReturn(t.x)
 	t.x, t.wrapNext = t.leftStop(), false
 }
 
-func (t *Terminal) cuf(n int) {
+func (t *Terminal) cursorForward(n int) {
 	x := t.logColumn(t.x+n, n)
 	t.moveTo(min(x, t.rightStop()), t.y)
-	t.aim(x, t.y)
+	t.noteTarget(x, t.y)
 }
 
-// cub moves left. With reverse wrap it goes on at the end of a row that wrapped into this one.
-func (t *Terminal) cub(n int) {
+// cursorBack moves left. With reverse wrap it goes on at the end of a row that wrapped into this one.
+func (t *Terminal) cursorBack(n int) {
 	left := t.leftStop()
 	if t.modes.reverseWrap && !t.modes.noWrap {
 		if t.wrapNext { // as in xterm, undoing that is the first step
@@ -99,9 +99,9 @@ func (t *Terminal) cub(n int) {
 	t.moveTo(max(t.x-n, left), t.y)
 }
 
-// cuu moves up, and stops at the top margin unless it starts above it.
-func (t *Terminal) cuu(n int) {
-	t.climb(n)
+// cursorUp moves up, and stops at the top margin unless it starts above it.
+func (t *Terminal) cursorUp(n int) {
+	t.noteUp(n)
 	y := t.y - n
 	if t.y >= t.top {
 		y = max(y, t.top)
@@ -110,8 +110,8 @@ func (t *Terminal) cuu(n int) {
 	t.repaints++
 }
 
-// cud moves down, and stops at the bottom margin unless it starts below it.
-func (t *Terminal) cud(n int) {
+// cursorDown moves down, and stops at the bottom margin unless it starts below it.
+func (t *Terminal) cursorDown(n int) {
 	t.fit.feeds += n
 	y := t.y + n
 	if t.y <= t.bottom {

@@ -8,9 +8,9 @@ import (
 // handler maps tokens to operations, and keeps those methods off Terminal.
 type handler struct{ *Terminal }
 
-// interrupt is called for every token that is not text.
+// endText is called for every token that is not text.
 // It returns the width of what REP would have repeated, which no later token can.
-func (t *Terminal) interrupt() (lastWidth int) {
+func (t *Terminal) endText() (lastWidth int) {
 	if len(t.partial) > 0 {
 		t.dropPartial()
 	}
@@ -24,16 +24,16 @@ func (t handler) Text(run []byte) {
 }
 
 func (t handler) Control(b byte) {
-	t.interrupt()
+	t.endText()
 	switch b {
 	case '\b':
-		t.cub(1)
+		t.cursorBack(1)
 	case '\t':
 		t.tab()
 	case '\n', '\v', '\f':
 		t.lineFeed()
 	case '\r':
-		t.cr()
+		t.carriageReturn()
 	case 0x0e: // SO
 		t.charsets.active = 1
 	case 0x0f: // SI
@@ -41,55 +41,55 @@ func (t handler) Control(b byte) {
 	default:
 		return
 	}
-	t.afterCR, t.last.fresh = b == '\r', false
+	t.afterCR, t.last.atCursor = b == '\r', false
 }
 
 func (t handler) Escape(seq *escape.Sequence) {
-	t.interrupt()
+	t.endText()
 	switch seq.Intermediate {
 	case 0:
 		t.escape(seq.Final)
 	case '(', ')', '*', '+':
 		t.charsets.designate(seq.Intermediate-'(', seq.Final)
 	case '#':
-		if seq.Final == '8' {
-			t.decaln()
+		if seq.Final == '8' { // DECALN
+			t.drawAlignmentPattern()
 		}
 	}
-	t.afterCR, t.last.fresh = false, false
+	t.afterCR, t.last.atCursor = false, false
 }
 
 func (t *Terminal) escape(final byte) {
 	switch final {
-	case '7':
-		t.decsc()
-	case '8':
-		t.decrc()
+	case '7': // DECSC
+		t.saveCursor()
+	case '8': // DECRC
+		t.restoreCursor()
 	case '=', '>': // DECKPAM, DECKPNM
 		t.modes.AppKeypad = final == '='
-	case 'D':
-		t.ind()
+	case 'D': // IND
+		t.index()
 	case 'E': // NEL
-		t.ind()
-		t.cr()
+		t.index()
+		t.carriageReturn()
 		t.fit.noteFeed()
 	case 'H': // HTS
 		t.tabs[t.x] = true
-	case 'M':
-		t.ri()
+	case 'M': // RI
+		t.reverseIndex()
 	case 'N', 'O': // SS2, SS3
 		t.charsets.single = 2 + final - 'N'
-	case 'Z':
+	case 'Z': // DECID
 		t.reply(primaryAttributes)
-	case 'c':
-		t.ris()
+	case 'c': // RIS
+		t.fullReset()
 	case 'n', 'o': // LS2, LS3
 		t.charsets.active = 2 + final - 'n'
 	}
 }
 
 func (t handler) CSI(seq *escape.Sequence) {
-	lastWidth := t.interrupt()
+	lastWidth := t.endText()
 	t.afterCR = false
 	switch {
 	case seq.Private|seq.Intermediate != 0:
@@ -103,85 +103,85 @@ func (t handler) CSI(seq *escape.Sequence) {
 	case seq.Final == 'K' && seq.Len() == 0 && t.isLog() && t.restyledAtMargin(lastWidth):
 		// grep and gcc follow each SGR with EL. At the margin a terminal loses a character to that; a log must not.
 		return
-	case seq.Final == 'b':
-		t.rep(t.last.cell, lastWidth, seq.Count(0))
+	case seq.Final == 'b': // REP
+		t.repeat(t.last.cell, lastWidth, seq.Count(0))
 	default:
 		t.plainCSI(seq)
 	}
-	t.last.fresh = false
+	t.last.atCursor = false
 }
 
 // restyledAtMargin reports whether nothing but SGR has come since the last column was written.
 func (t *Terminal) restyledAtMargin(lastWidth int) bool {
-	return t.wrapNext && t.last.fresh && lastWidth == 0
+	return t.wrapNext && t.last.atCursor && lastWidth == 0
 }
 
 func (t *Terminal) plainCSI(seq *escape.Sequence) {
 	switch n := seq.Count(0); seq.Final {
-	case '@':
-		t.ich(n)
-	case 'A':
-		t.cuu(n)
-	case 'B':
-		t.cud(n)
-	case 'C':
-		t.cuf(n)
-	case 'D':
-		t.cub(n)
+	case '@': // ICH
+		t.insertChars(n)
+	case 'A': // CUU
+		t.cursorUp(n)
+	case 'B': // CUD
+		t.cursorDown(n)
+	case 'C': // CUF
+		t.cursorForward(n)
+	case 'D': // CUB
+		t.cursorBack(n)
 	case 'E': // CNL
-		t.cud(n)
-		t.cr()
+		t.cursorDown(n)
+		t.carriageReturn()
 	case 'F': // CPL
-		t.cuu(n)
-		t.cr()
+		t.cursorUp(n)
+		t.carriageReturn()
 	case 'G', '`': // CHA, HPA
-		t.cha(n)
-	case 'H', 'f':
-		t.cup(seq.Count(1)-1, n-1)
-	case 'I':
-		t.cht(n)
-	case 'J':
-		t.ed(seq.Param(0))
-	case 'K':
-		t.el(seq.Param(0))
+		t.setColumn(n)
+	case 'H', 'f': // CUP, HVP
+		t.setPosition(seq.Count(1)-1, n-1)
+	case 'I': // CHT
+		t.tabForward(n)
+	case 'J': // ED
+		t.eraseInDisplay(seq.Param(0))
+	case 'K': // EL
+		t.eraseInLine(seq.Param(0))
 	case 'L': // IL
 		t.shiftLines(-n)
 	case 'M': // DL
 		t.shiftLines(n)
-	case 'P':
-		t.dch(n)
-	case 'S':
+	case 'P': // DCH
+		t.deleteChars(n)
+	case 'S': // SU
 		t.scrollUp(n)
-	case 'T':
+	case 'T': // SD
 		if seq.Len() <= 1 { // with five parameters it starts mouse highlighting
 			t.scrollDown(n)
 		}
-	case 'X':
-		t.ech(n)
-	case 'Z':
-		t.cbt(n)
+	case 'X': // ECH
+		t.eraseChars(n)
+	case 'Z': // CBT
+		t.tabBack(n)
 	case 'a': // HPR
 		t.moveTo(t.logColumn(t.x+n, n), t.y)
-	case 'd':
-		t.vpa(n - 1)
+	case 'd': // VPA
+		t.setRow(n - 1)
 	case 'e': // VPR
 		t.moveTo(t.x, t.y+n)
-	case 'g':
-		t.tbc(seq.Param(0))
-	case 'h', 'l':
+	case 'g': // TBC
+		t.clearTabs(seq.Param(0))
+	case 'h', 'l': // SM, RM
 		t.setModes(seq)
-	case 'r':
-		t.decstbm(n, seq.Param(1))
-	case 's':
+	case 'r': // DECSTBM
+		t.setScrollRegion(n, seq.Param(1))
+	case 's': // DECSLRM or SCOSC
 		if t.modes.sideMargins {
-			t.decslrm(n, seq.Param(1))
+			t.setSideMargins(n, seq.Param(1))
 		} else {
-			t.decsc()
+			t.saveCursor()
 		}
-	case 't':
+	case 't': // XTWINOPS
 		t.windowOp(seq)
-	case 'u':
-		t.decrc()
+	case 'u': // SCORC
+		t.restoreCursor()
 	default:
 		t.query(seq)
 	}
@@ -190,14 +190,14 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 // extendedCSI handles the sequences with a private marker or an intermediate.
 func (t *Terminal) extendedCSI(seq *escape.Sequence) {
 	switch n := seq.Count(0); [3]byte{seq.Private, seq.Intermediate, seq.Final} {
-	case [3]byte{'?', 0, 'h'}, [3]byte{'?', 0, 'l'}:
+	case [3]byte{'?', 0, 'h'}, [3]byte{'?', 0, 'l'}: // DECSET, DECRST
 		t.setModes(seq)
 	case [3]byte{'?', 0, 'J'}: // DECSED; no character is ever protected
-		t.ed(seq.Param(0))
+		t.eraseInDisplay(seq.Param(0))
 	case [3]byte{'?', 0, 'K'}: // DECSEL
-		t.el(seq.Param(0))
-	case [3]byte{0, '!', 'p'}:
-		t.decstr()
+		t.eraseInLine(seq.Param(0))
+	case [3]byte{0, '!', 'p'}: // DECSTR
+		t.softReset()
 	case [3]byte{0, ' ', '@'}: // SL
 		t.shiftColumns(t.left, -n)
 	case [3]byte{0, ' ', 'A'}: // SR
@@ -206,8 +206,8 @@ func (t *Terminal) extendedCSI(seq *escape.Sequence) {
 		t.shiftColumns(t.x, n)
 	case [3]byte{0, '\'', '~'}: // DECDC
 		t.shiftColumns(t.x, -n)
-	case [3]byte{'>', 0, 'm'}:
-		t.xtmodkeys(seq)
+	case [3]byte{'>', 0, 'm'}: // XTMODKEYS
+		t.setModifierOption(seq)
 	case [3]byte{'>', 0, 'n'}:
 		t.disableModifierOption(seq.Param(0))
 	case [3]byte{'>', 0, 'u'}:
@@ -229,7 +229,7 @@ func (t *Terminal) setModes(seq *escape.Sequence) {
 }
 
 func (t handler) ControlString(kind byte, payload []byte) {
-	t.interrupt()
+	t.endText()
 	if kind == ']' {
 		t.osc(payload)
 	} else {

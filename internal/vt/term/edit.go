@@ -9,9 +9,9 @@ func (t *Terminal) erased() cell {
 	return cell{' ', pen{bg: t.pen.bg}}
 }
 
-// el erases in the line. During a pending wrap the cursor is still on the last
+// eraseInLine erases in the line. During a pending wrap the cursor is still on the last
 // column, so that is erased too, and the wrap is cancelled.
-func (t *Terminal) el(which int) {
+func (t *Terminal) eraseInLine(which int) {
 	from, to := 0, t.size.Cols
 	switch which {
 	case 0:
@@ -26,7 +26,7 @@ func (t *Terminal) el(which int) {
 	t.wrapNext = false
 }
 
-func (t *Terminal) ed(which int) {
+func (t *Terminal) eraseInDisplay(which int) {
 	from, to := 0, t.size.Rows
 	switch which {
 	case 0:
@@ -41,39 +41,39 @@ func (t *Terminal) ed(which int) {
 	default:
 		return
 	}
-	if t.opts.Clearing != nil && t.clears(which) {
+	if t.opts.Clearing != nil && t.clearsPrimary(which) {
 		t.opts.Clearing()
 	}
-	t.el(which)
+	t.eraseInLine(which)
 	for y := from; y < to; y++ {
 		t.grid.fill(y, 0, t.size.Cols, t.erased())
 	}
 	if t.grid == t.primary && (which != 0 || t.x+t.y == 0) {
-		t.endHistory()
+		t.detachHistory()
 	}
 	t.repaints++
 }
 
-// clears reports whether ED clears the primary screen. A block of progress lines
+// clearsPrimary reports whether ED clears the primary screen. A block of progress lines
 // may start at the top too, but its writer goes up to there, and does not address it.
-func (t *Terminal) clears(which int) bool {
+func (t *Terminal) clearsPrimary(which int) bool {
 	fromHome := which == 0 && t.homed && t.x+t.y == 0
 	return t.grid == t.primary && (which == 2 || fromHome)
 }
 
-func (t *Terminal) ech(n int) {
+func (t *Terminal) eraseChars(n int) {
 	t.grid.fill(t.y, t.x, min(t.x+n, t.size.Cols), t.erased())
 	t.wrapNext = false
 }
 
-func (t *Terminal) ich(n int) {
+func (t *Terminal) insertChars(n int) {
 	if t.betweenSides() {
 		t.grid.insert(t.y, t.x, t.right+1, n, t.erased())
 	}
 	t.wrapNext = false
 }
 
-func (t *Terminal) dch(n int) {
+func (t *Terminal) deleteChars(n int) {
 	if t.betweenSides() {
 		t.grid.remove(t.y, t.x, t.right+1, n, t.erased())
 	}
@@ -95,12 +95,12 @@ func (t *Terminal) shiftColumns(x, n int) {
 	}
 }
 
-func (t *Terminal) decaln() {
+func (t *Terminal) drawAlignmentPattern() {
 	t.sawTerminal()
 	t.resetMargins()
 	t.origin = false
 	for y := range t.size.Rows {
 		t.grid.fill(y, 0, t.opts.Size.Cols, cell{r: 'E'})
 	}
-	t.cup(0, 0)
+	t.setPosition(0, 0)
 }

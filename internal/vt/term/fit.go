@@ -14,7 +14,7 @@ type Misfit struct {
 
 // Misfit returns the signs so far.
 func (t *Terminal) Misfit() Misfit {
-	t.catchUp()
+	t.playBacklog()
 	found := t.fit.found
 	found.Narrow = found.Narrow || t.fit.ignoredWraps()
 	return found
@@ -24,23 +24,23 @@ func (t *Terminal) Misfit() Misfit {
 type fit struct {
 	found Misfit
 	// suspect is what the last move shows, if text is printed where it ended.
-	suspect  Misfit
-	watching bool
+	suspect    Misfit
+	hasSuspect bool
 
 	scrolled bool // the primary screen has scrolled since the last absolute move
 
 	// The frame is what has been drawn since the cursor last went up.
-	climbed      int  // by how many rows it went up
-	climbedWraps bool // some of them were wrapped
-	climbedEnds  bool // some of them ended a line, so this is no line editor
-	feeds, wraps int  // in the frame
+	rowsUp        int  // by how many rows it went up
+	passedWrap    bool // some of them were wrapped
+	passedLineEnd bool // some of them ended a line, so this is no line editor
+	feeds, wraps  int  // in the frame
 
 	lineWrapped bool // since the last CR
 	returns     int  // from a wrapped part of this line
 }
 
-// aim notes the position that a move asked for.
-func (t *Terminal) aim(x, y int) {
+// noteTarget notes the position that a move asked for.
+func (t *Terminal) noteTarget(x, y int) {
 	var needed screen.Size
 	if x >= t.size.Cols && x+1 < toTheEdge {
 		needed.Cols = x + 1
@@ -49,43 +49,43 @@ func (t *Terminal) aim(x, y int) {
 		needed.Rows = y + 1
 	}
 	if needed != (screen.Size{}) {
-		t.fit.suspect, t.fit.watching = Misfit{Needed: needed}, true
+		t.fit.suspect, t.fit.hasSuspect = Misfit{Needed: needed}, true
 	}
 }
 
-// confirm is called when text is printed after a suspect move.
-func (t *Terminal) confirm() {
+// confirmSuspect is called when text is printed after a suspect move.
+func (t *Terminal) confirmSuspect() {
 	found, suspect := &t.fit.found, t.fit.suspect
 	found.Short = found.Short || suspect.Short
 	if suspect.Needed != (screen.Size{}) {
 		found.Needed.Rows = max(found.Needed.Rows, suspect.Needed.Rows, t.opts.Size.Rows)
 		found.Needed.Cols = max(found.Needed.Cols, suspect.Needed.Cols, t.opts.Size.Cols)
 	}
-	t.fit.suspect, t.fit.watching = Misfit{}, false
+	t.fit.suspect, t.fit.hasSuspect = Misfit{}, false
 }
 
-// forgetAim is called when the cursor leaves the place of a suspect move.
+// forgetTarget is called when the cursor leaves the place of a suspect move.
 // One that stopped at the top has misplaced all that follows, so it stays suspect.
-func (f *fit) forgetAim() { f.suspect.Needed = screen.Size{} }
+func (f *fit) forgetTarget() { f.suspect.Needed = screen.Size{} }
 
-// climb notes that the cursor is about to go up by n rows.
-func (t *Terminal) climb(n int) {
+// noteUp notes that the cursor is about to go up by n rows.
+func (t *Terminal) noteUp(n int) {
 	t.homed = false
 	f := &t.fit
 	if f.feeds+f.wraps > 0 {
 		f.found.Narrow = f.found.Narrow || f.ignoredWraps()
-		f.climbed, f.feeds, f.wraps = 0, 0, 0
-		f.climbedWraps, f.climbedEnds = false, false
+		f.rowsUp, f.feeds, f.wraps = 0, 0, 0
+		f.passedWrap, f.passedLineEnd = false, false
 	}
-	f.climbed += n
+	f.rowsUp += n
 	f.returns, f.lineWrapped = 0, false
 	for y := max(t.y-n-1, 0); y < t.y; y++ {
 		wrapped := t.grid.rows[y].wrapped
-		f.climbedWraps = f.climbedWraps || wrapped
-		f.climbedEnds = f.climbedEnds || !wrapped && y >= t.y-n
+		f.passedWrap = f.passedWrap || wrapped
+		f.passedLineEnd = f.passedLineEnd || !wrapped && y >= t.y-n
 	}
 	if n > t.y && n < toTheEdge && f.scrolled && t.grid == t.primary {
-		f.suspect.Short, f.watching = true, true
+		f.suspect.Short, f.hasSuspect = true, true
 	}
 }
 
@@ -94,7 +94,7 @@ func (t *Terminal) climb(n int) {
 //
 //	CSI 2 A, a line that wraps, LF, another line, LF
 func (f *fit) ignoredWraps() bool {
-	return f.climbedWraps && f.climbedEnds && f.wraps > 0 && f.feeds == f.climbed
+	return f.passedWrap && f.passedLineEnd && f.wraps > 0 && f.feeds == f.rowsUp
 }
 
 func (f *fit) noteWrap() {
@@ -115,5 +115,5 @@ func (f *fit) noteReturn(x int) {
 		f.found.Narrow = f.found.Narrow || f.returns > 1
 	}
 	f.lineWrapped = false
-	f.forgetAim()
+	f.forgetTarget()
 }

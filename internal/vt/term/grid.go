@@ -21,8 +21,8 @@ type grid struct {
 	// stored counts the rows that are not drafts.
 	stored int
 	saved  savedCursor
-	// former has the text of each row that vt10x holds from before blanked, until the next commit.
-	former []string
+	// oldTexts has the text of each row that vt10x holds from before reset, until the next commit.
+	oldTexts []string
 }
 
 type row struct {
@@ -45,12 +45,12 @@ func newGrid(size screen.Size, texts *pool) *grid {
 	return g
 }
 
-// blanked makes the grid as good as new, and returns it.
-func (g *grid) blanked() *grid {
-	g.former = g.former[:0]
+// reset makes the grid as good as new, and returns it.
+func (g *grid) reset() *grid {
+	g.oldTexts = g.oldTexts[:0]
 	for _, r := range g.rows {
 		if r.line != nil {
-			g.former = append(g.former, r.line.Text)
+			g.oldTexts = append(g.oldTexts, r.line.Text)
 		}
 		r.asText.reset()
 		*r = row{cells: r.cells[:0], asText: r.asText, draft: true}
@@ -88,7 +88,7 @@ func (g *grid) open(y int) {
 func (g *grid) load(y int) cells {
 	r := g.rows[y]
 	if r.asText.width > 0 {
-		g.spell(r)
+		g.expandText(r)
 	}
 	if r.draft || len(r.cells) == 0 {
 		return r.cells
@@ -108,7 +108,7 @@ func (g *grid) commit() {
 	widest := 0
 	for _, r := range g.rows {
 		if r.asText.width > 0 {
-			g.spell(r)
+			g.expandText(r)
 		}
 		widest = max(widest, len(r.cells))
 	}
@@ -137,15 +137,15 @@ func (g *grid) commit() {
 // realign scrolls what vt10x holds from the screen before to where this one has it,
 // so that less differs. It is only a guess, as every cell is compared afterwards.
 func (g *grid) realign() {
-	former := g.former
-	g.former = g.former[:0]
-	if g.store == nil || len(former) != len(g.rows) {
+	oldTexts := g.oldTexts
+	g.oldTexts = g.oldTexts[:0]
+	if g.store == nil || len(oldTexts) != len(g.rows) {
 		return
 	}
 	best, most := 0, 0
-	for shift := range min(len(former), maxShift) {
+	for shift := range min(len(oldTexts), maxShift) {
 		same := 0
-		for y, text := range former[shift:] {
+		for y, text := range oldTexts[shift:] {
 			if text == string(g.rows[y].asText.text) {
 				same += len(text)
 			}

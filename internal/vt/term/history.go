@@ -77,10 +77,10 @@ func footprint(line screen.Line) int {
 	return n
 }
 
-// endHistory says that the top row of the screen no longer continues the last
+// detachHistory says that the top row of the screen no longer continues the last
 // line above it. That line is built again, to lose the spaces at its end.
-func (t *Terminal) endHistory() {
-	t.recalled = place{}
+func (t *Terminal) detachHistory() {
+	t.refilledTo = place{}
 	for _, line := range t.history.take(false, 1) {
 		if line.Wrapped {
 			row := t.cellsOf(line)

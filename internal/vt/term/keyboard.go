@@ -79,9 +79,9 @@ func (s *kittyStack) set(flags KittyFlags, how int) {
 	}
 }
 
-// xtmodkeys sets the level of modifyOtherKeys. Without a level, or without any
+// setModifierOption sets the level of modifyOtherKeys. Without a level, or without any
 // parameter, it resets it. xterm's other key modifier options are ignored.
-func (t *Terminal) xtmodkeys(seq *escape.Sequence) {
+func (t *Terminal) setModifierOption(seq *escape.Sequence) {
 	if seq.Len() == 0 || seq.Param(0) == otherKeysResource {
 		t.modes.ModifyOtherKeys = min(seq.Param(1), maxOtherKeysLevel)
 	}

@@ -24,7 +24,7 @@ func (t *Terminal) gridSize(size screen.Size) screen.Size {
 
 // sawTerminal ends NewlineAuto's guess that the input is a log.
 func (t *Terminal) sawTerminal() {
-	t.onlyCRLF = false
+	t.guessedFromCRLF = false
 	if t.newline == NewlineAuto {
 		t.endLog()
 	}
@@ -49,13 +49,13 @@ func (t *Terminal) logColumn(x, n int) int {
 func (t *Terminal) tab() {
 	atMargin := t.x == t.size.Cols-1 && (t.isLog() || t.opts.Joined)
 	if !atMargin {
-		t.cht(1)
+		t.tabForward(1)
 		return
 	}
 	row := *t.grid.edit(t.y)
 	switch {
 	case t.wrapNext:
-		t.owesSpace = true
+		t.tabPending = true
 	case t.x > 0 && len(row) == t.x && !row[t.x-1].isEmpty():
 		t.put(blank, 1)
 	}

@@ -1,14 +1,14 @@
 package term
 
-// decslrm sets the left and right margins, counted from 1.
-func (t *Terminal) decslrm(left, right int) {
+// setSideMargins sets the left and right margins, counted from 1.
+func (t *Terminal) setSideMargins(left, right int) {
 	t.sawTerminal()
 	if right == 0 || right > t.size.Cols {
 		right = t.size.Cols
 	}
 	if left < right {
 		t.left, t.right = left-1, right-1
-		t.cup(0, 0)
+		t.setPosition(0, 0)
 	}
 }
 
@@ -19,8 +19,8 @@ func (t *Terminal) resetMargins() {
 
 func (t *Terminal) resetSideMargins() { t.left, t.right = 0, t.size.Cols-1 }
 
-// inPane reports whether the left and right margins leave out some columns.
-func (t *Terminal) inPane() bool { return t.left > 0 || t.right < t.size.Cols-1 }
+// hasSideMargins reports whether the left and right margins leave out some columns.
+func (t *Terminal) hasSideMargins() bool { return t.left > 0 || t.right < t.size.Cols-1 }
 
 func (t *Terminal) betweenSides() bool { return t.x >= t.left && t.x <= t.right }
 

@@ -3,7 +3,7 @@ package term
 // Mark starts a new record of where text is printed, on both screens. Waits use
 // it to tell text that has been written from text that has stayed, moved or come back.
 func (t *Terminal) Mark() {
-	t.catchUp()
+	t.playBacklog()
 	for _, g := range t.grids() {
 		for _, r := range g.rows {
 			r.unwritten = g.cols
@@ -14,7 +14,7 @@ func (t *Terminal) Mark() {
 // Unwritten returns, for each visible row, how many columns from the left have
 // had nothing printed in them since the last Mark.
 func (t *Terminal) Unwritten() []int {
-	t.catchUp()
+	t.playBacklog()
 	columns := make([]int, len(t.grid.rows))
 	for y, r := range t.grid.rows {
 		columns[y] = r.unwritten
@@ -24,7 +24,7 @@ func (t *Terminal) Unwritten() []int {
 
 // Printed returns a number that grows whenever text is printed.
 func (t *Terminal) Printed() int {
-	t.catchUp()
+	t.playBacklog()
 	return t.printed
 }
 

@@ -68,7 +68,7 @@ func (t *Terminal) setMode(private bool, mode int, on bool) {
 	}
 	switch mode {
 	case 6:
-		t.cup(0, 0)
+		t.setPosition(0, 0)
 	case 9, 1000, 1002, 1003:
 		if t.modes.Mouse = 0; on {
 			t.modes.Mouse = mode
@@ -81,9 +81,9 @@ func (t *Terminal) setMode(private bool, mode int, on bool) {
 		}
 	case 1048:
 		if on {
-			t.decsc()
+			t.saveCursor()
 		} else {
-			t.decrc()
+			t.restoreCursor()
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 			clearScreen()
 		}
 		if t.grid = t.primary; mode == 1049 {
-			t.decrc()
+			t.restoreCursor()
 		}
 		return
 	}
@@ -111,10 +111,10 @@ func (t *Terminal) switchScreen(mode int, alternate bool) {
 		t.opts.Hiding()
 	}
 	if mode == 1049 {
-		t.decsc()
+		t.saveCursor()
 	}
 	if t.alternate == nil && t.spare != nil {
-		t.alternate, t.spare = t.spare.blanked(), nil
+		t.alternate, t.spare = t.spare.reset(), nil
 	} else if t.alternate == nil {
 		t.alternate = newGrid(t.size, &t.pool)
 	}

@@ -34,7 +34,7 @@ func (t *Terminal) osc(payload []byte) {
 	case "8":
 		_, address, _ := bytes.Cut(text, []byte(";"))
 		if t.pen.link = 0; len(address) <= maxLink {
-			t.collect()
+			t.compactPool()
 			t.pen.link = t.pool.intern(printable(address))
 		}
 	case "52":

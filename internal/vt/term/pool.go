@@ -38,9 +38,9 @@ func (p *pool) text(id textID) string {
 // minPool is how many bytes of dead texts may pile up before they are dropped.
 const minPool = 1 << 20
 
-// collect drops the texts that nothing refers to, once enough have piled up to
+// compactPool drops the texts that nothing refers to, once enough have piled up to
 // pay for a walk over every cell. No cell or pen may be held across the call.
-func (t *Terminal) collect() {
+func (t *Terminal) compactPool() {
 	if t.pool.bytes < t.poolLive*2+max(minPool, t.size.Rows*t.size.Cols*8) {
 		return
 	}

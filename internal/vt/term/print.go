@@ -9,11 +9,11 @@ import (
 // maxCluster caps the bytes in one cell. The longest emoji takes 35.
 const maxCluster = 64
 
-// printed remembers the last character, for REP and for what may join it.
-type printed struct {
-	cell  cell
-	width int  // 0 if there is nothing to repeat
-	fresh bool // the cursor has not moved since
+// A lastChar remembers the last character, for REP and for what may join it.
+type lastChar struct {
+	cell     cell
+	width    int  // 0 if there is nothing to repeat
+	atCursor bool // the cursor has not moved since
 }
 
 // text prints a run of bytes, of which the first and last may be parts of characters.
@@ -66,7 +66,7 @@ func (t *Terminal) printSimple(run []byte) int {
 		t.wrap(1)
 	}
 	r := t.grid.rows[t.y]
-	if len(r.cells) == 0 && t.x == r.asText.width && !t.inPane() {
+	if len(r.cells) == 0 && t.x == r.asText.width && !t.hasSideMargins() {
 		return t.appendText(r, run)
 	}
 	room := t.rightStop() + 1 - t.x
@@ -80,7 +80,7 @@ func (t *Terminal) printSimple(run []byte) int {
 		c := &span[i]
 		c.r, c.pen = rune(b), p
 	}
-	t.remember(rune(run[n-1]), 1)
+	t.setLast(rune(run[n-1]), 1)
 	t.advance(n)
 	return n
 }
@@ -101,7 +101,7 @@ func (t *Terminal) printBoxes(run []byte, room int) int {
 		c.r, _ = utf8.DecodeRune(run[i*size:])
 		c.pen = p
 	}
-	t.remember(span[count-1].r, 1)
+	t.setLast(span[count-1].r, 1)
 	t.advance(count)
 	return count * size
 }
@@ -111,10 +111,10 @@ func startsWithBox(text []byte) bool {
 	return len(text) >= 3 && text[0] == 0xe2 && text[1]&^1 == 0x94 && !utf8.RuneStart(text[2])
 }
 
-// remember notes the last character that was printed.
-func (t *Terminal) remember(r rune, width int) {
+// setLast notes the last character that was printed.
+func (t *Terminal) setLast(r rune, width int) {
 	t.last.cell.r, t.last.cell.pen = r, t.pen
-	t.last.width, t.last.fresh = width, true
+	t.last.width, t.last.atCursor = width, true
 }
 
 func (t *Terminal) printRune(r rune) {
@@ -135,7 +135,7 @@ func (t *Terminal) put(c cell, width int) {
 	if t.wrapNext || t.x+width > t.rightStop()+1 {
 		switch {
 		case width > t.size.Cols, width == 2 && t.modes.noWrap:
-			t.last.fresh = false
+			t.last.atCursor = false
 			return
 		case !t.modes.noWrap:
 			t.wrap(width)
@@ -149,20 +149,20 @@ func (t *Terminal) put(c cell, width int) {
 	if width == 2 {
 		span[1] = cell{spacer, c.pen}
 	}
-	t.last = printed{c, width, true}
+	t.last = lastChar{c, width, true}
 	t.advance(width)
 }
 
 // advance moves the cursor past n columns that have just been written.
 func (t *Terminal) advance(n int) {
 	t.printed += n
-	if t.fit.watching {
-		t.confirm()
+	if t.fit.hasSuspect {
+		t.confirmSuspect()
 	}
 	stop := t.rightStop()
 	t.x += n
 	if t.x > stop {
-		t.x, t.wrapNext, t.owesSpace = stop, true, false
+		t.x, t.wrapNext, t.tabPending = stop, true, false
 		t.grid.setWrapped(t.y, false) // until more text comes
 	}
 }
@@ -170,9 +170,9 @@ func (t *Terminal) advance(n int) {
 // wrap goes on in the next row, to print a character of the given width.
 func (t *Terminal) wrap(width int) {
 	t.fit.noteWrap()
-	if t.inPane() { // the row as a whole does not go on
+	if t.hasSideMargins() { // the row as a whole does not go on
 		t.x = t.left
-		t.ind()
+		t.index()
 		return
 	}
 	if !t.wrapNext {
@@ -191,7 +191,7 @@ func (t *Terminal) wrap(width int) {
 		t.y++
 	}
 	t.x = 0
-	if t.wrapNext && t.owesSpace && width < t.size.Cols {
+	if t.wrapNext && t.tabPending && width < t.size.Cols {
 		t.x = 1
 	}
 	t.wrapNext = false
@@ -204,10 +204,10 @@ func (t *Terminal) join(r rune, width int) bool {
 	if !t.wrapNext {
 		x--
 	}
-	if x < 0 || width != 0 && !t.last.fresh {
+	if x < 0 || width != 0 && !t.last.atCursor {
 		return false
 	}
-	t.collect()
+	t.compactPool()
 	row := t.grid.edit(t.y)
 	if x >= len(*row) {
 		row.span(x, x+1)[0] = blank
@@ -244,8 +244,8 @@ func (t *Terminal) join(r rune, width int) bool {
 	return true
 }
 
-// rep repeats the last character. It wraps at the margin as printing does.
-func (t *Terminal) rep(last cell, width, n int) {
+// repeat repeats the last character. It wraps at the margin as printing does.
+func (t *Terminal) repeat(last cell, width, n int) {
 	for ; n > 0 && width > 0; n-- {
 		t.put(last, width)
 	}

@@ -11,7 +11,7 @@ import (
 // cropped, because its program will draw it again.
 func (t *Terminal) Resize(size screen.Size) {
 	if size != t.opts.Size {
-		t.catchUp()
+		t.playBacklog()
 		t.resize(size)
 	}
 }
@@ -28,7 +28,7 @@ func (t *Terminal) resize(size screen.Size) {
 	}
 	saved := t.primary.saved
 	moved := t.reflow(*primaryCursor, size)
-	t.size, t.last, t.spare = size, printed{}, nil
+	t.size, t.last, t.spare = size, lastChar{}, nil
 	t.resetMargins()
 	t.growTabs()
 	if t.alternate != nil {
@@ -51,7 +51,7 @@ func (t *Terminal) reflow(at cursor, size screen.Size) cursor {
 	shown = shown[:max(len(screen.TrimBlank(shown)), min(at.y+1, len(shown)))]
 
 	oldTop := &place{row: len(above)}
-	unreported := &place{row: len(above) + t.recalled.row, col: t.recalled.col}
+	unreported := &place{row: len(above) + t.refilledTo.row, col: t.refilledTo.col}
 	caret := &place{row: len(above) + min(at.y, len(shown)-1), col: at.x}
 	if at.wrapNext {
 		caret.col++
@@ -60,7 +60,7 @@ func (t *Terminal) reflow(at cursor, size screen.Size) cursor {
 	var rows []screen.Line // the last of the new rows
 	top := 0               // the number of the first of those
 	scrollOff := func() {
-		t.retire(rows[0], top, *unreported)
+		t.scrollOffRow(rows[0], top, *unreported)
 		rows = rows[1:]
 		top++
 	}
@@ -85,19 +85,19 @@ func (t *Terminal) reflow(at cursor, size screen.Size) cursor {
 		}
 		t.printed += len(r.cells)
 	}
-	t.recalled = place{}
+	t.refilledTo = place{}
 	if unreported.moved && unreported.row >= top {
-		t.recalled = place{row: unreported.row - top, col: unreported.col}
+		t.refilledTo = place{row: unreported.row - top, col: unreported.col}
 	} else if !unreported.moved {
-		t.recalled = place{row: len(rows)}
+		t.refilledTo = place{row: len(rows)}
 	}
 	at.wrapNext = caret.col == size.Cols
 	at.x, at.y = min(caret.col, size.Cols-1), max(caret.row-top, 0)
 	return at
 }
 
-// retire puts a row of the new layout in the scrollback, and reports the part of it that has never been there.
-func (t *Terminal) retire(line screen.Line, row int, unreported place) {
+// scrollOffRow puts a row of the new layout in the scrollback, and reports the part of it that has never been there.
+func (t *Terminal) scrollOffRow(line screen.Line, row int, unreported place) {
 	if t.history.wanted() {
 		t.history.push(line)
 	}

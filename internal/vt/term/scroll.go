@@ -1,32 +1,32 @@
 package term
 
-func (t *Terminal) decstbm(top, bottom int) {
+func (t *Terminal) setScrollRegion(top, bottom int) {
 	if bottom == 0 || bottom > t.size.Rows {
 		bottom = t.size.Rows
 	}
 	if top < bottom {
 		t.sawTerminal()
 		t.top, t.bottom = top-1, bottom-1
-		t.cup(0, 0)
+		t.setPosition(0, 0)
 	}
 }
 
 // lineFeed serves LF, VT and FF.
 func (t *Terminal) lineFeed() {
-	t.ind()
+	t.index()
 	if t.afterCR && t.newline == NewlineAuto {
 		t.endLog()
-		t.onlyCRLF = true
+		t.guessedFromCRLF = true
 	}
 	if t.modes.NewLine || t.isLog() {
 		t.x = t.leftStop()
 	}
-	t.stairs = t.stairs || t.x > 0 && t.grid == t.primary
+	t.indentedByLF = t.indentedByLF || t.x > 0 && t.grid == t.primary
 	t.hadCRLF = t.hadCRLF || t.afterCR
 	t.fit.noteFeed()
 }
 
-func (t *Terminal) ind() {
+func (t *Terminal) index() {
 	switch {
 	case t.y == t.bottom && t.betweenSides():
 		t.scrollUp(1)
@@ -36,7 +36,7 @@ func (t *Terminal) ind() {
 	t.wrapNext = false
 }
 
-func (t *Terminal) ri() {
+func (t *Terminal) reverseIndex() {
 	switch {
 	case t.y == t.top && t.betweenSides():
 		t.scrollDown(1)
@@ -51,7 +51,7 @@ func (t *Terminal) ri() {
 // the region starts at the top of the primary screen, and is as wide as that.
 func (t *Terminal) scrollUp(n int) {
 	n = min(n, t.bottom-t.top+1)
-	if t.inPane() {
+	if t.hasSideMargins() {
 		t.reportPane(n)
 		t.scrollRows(t.top, n)
 		return
@@ -69,9 +69,9 @@ func (t *Terminal) scrollUp(n int) {
 	}
 	if leavesScreen {
 		t.fit.scrolled = true
-		t.recalled.row -= n
-		if t.recalled.row < 0 {
-			t.recalled = place{}
+		t.refilledTo.row -= n
+		if t.refilledTo.row < 0 {
+			t.refilledTo = place{}
 		}
 	}
 	t.grid.scroll(t.top, t.bottom, n, t.erased())
@@ -91,7 +91,7 @@ func (t *Terminal) scrollDown(n int) { t.scrollRows(t.top, -n) }
 func (t *Terminal) scrollRows(top, n int) {
 	room := t.bottom - top + 1
 	n = max(-room, min(n, room))
-	if t.inPane() {
+	if t.hasSideMargins() {
 		t.grid.scrollPane(top, t.bottom, t.left, t.right+1, n, t.erased())
 	} else {
 		t.grid.scroll(top, t.bottom, n, t.erased())

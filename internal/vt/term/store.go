@@ -53,8 +53,8 @@ func (s *store) send() {
 	s.buf = s.buf[:0]
 }
 
-// choose makes vt10x tag what it writes or erases next with extra.
-func (s *store) choose(extra cell) {
+// selectExtra makes vt10x tag what it writes or erases next with extra.
+func (s *store) selectExtra(extra cell) {
 	id, ok := s.index[extra]
 	if !ok {
 		id = len(s.extras)
@@ -86,20 +86,20 @@ func (s *store) write(y int, row cells) {
 			char, extra.r = extra.r, 0
 		}
 		if !hasChosen || extra != chosen {
-			s.choose(extra)
+			s.selectExtra(extra)
 			chosen, hasChosen = extra, true
 		}
 		s.buf = utf8.AppendRune(s.buf, char)
 		next = x + 1
-		if s.holdsAhead(next, y, row) {
+		if s.worthSkipping(next, y, row) {
 			next = -1
 		}
 	}
 	s.send()
 }
 
-// holdsAhead reports whether so many cells are right from column x on that moving past them pays.
-func (s *store) holdsAhead(x, y int, row cells) bool {
+// worthSkipping reports whether so many cells are right from column x on that moving past them pays.
+func (s *store) worthSkipping(x, y int, row cells) bool {
 	const step = 16
 	if x%step != 0 {
 		return false

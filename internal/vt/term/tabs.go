@@ -9,8 +9,8 @@ func (t *Terminal) growTabs() {
 	}
 }
 
-// cht moves forward by n stops. At the margin a pending wrap stays pending.
-func (t *Terminal) cht(n int) {
+// tabForward moves forward by n stops. At the margin a pending wrap stays pending.
+func (t *Terminal) tabForward(n int) {
 	for stop := t.rightStop(); n > 0 && t.x < stop; {
 		if t.x++; t.tabs[t.x] {
 			n--
@@ -18,7 +18,7 @@ func (t *Terminal) cht(n int) {
 	}
 }
 
-func (t *Terminal) cbt(n int) {
+func (t *Terminal) tabBack(n int) {
 	t.wrapNext = false
 	for left, _ := t.home(); n > 0 && t.x > left; {
 		if t.x--; t.tabs[t.x] {
@@ -27,7 +27,7 @@ func (t *Terminal) cbt(n int) {
 	}
 }
 
-func (t *Terminal) tbc(which int) {
+func (t *Terminal) clearTabs(which int) {
 	switch which {
 	case 0:
 		t.tabs[t.x] = false

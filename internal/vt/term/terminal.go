@@ -71,36 +71,36 @@ type Terminal struct {
 	grid, primary, alternate *grid // grid is the one that shows; alternate may be nil
 	spare                    *grid // from before Renew, to become the alternate one
 	history                  history
-	recalled                 place // the text before it has been in the scrollback, until a resize
+	refilledTo               place // the text before it has been in the scrollback, until a resize
 	pool                     pool
 	poolLive                 int // pool.bytes after the last collection
 	lines                    lineBuilder
 	widths                   widthCache
 
 	cursor
-	top, bottom int // the scroll region, inclusive
-	left, right int // its side margins, inclusive
-	tabs        []bool
-	modes       Modes // but for Kitty, which the stacks below hold
-	newline     Newline
-	marginless  bool
-	onlyCRLF    bool // nothing else has shown NewlineAuto that the input came from a terminal
-	stairs      bool // an LF has left the cursor in mid-row, on the primary screen
-	hadCRLF     bool
+	top, bottom     int // the scroll region, inclusive
+	left, right     int // its side margins, inclusive
+	tabs            []bool
+	modes           Modes // but for Kitty, which the stacks below hold
+	newline         Newline
+	marginless      bool
+	guessedFromCRLF bool // nothing else has shown NewlineAuto that the input came from a terminal
+	indentedByLF    bool // an LF has left the cursor in mid-row, on the primary screen
+	hadCRLF         bool
 
 	primaryKitty, alternateKitty kittyStack
 
-	backlog   []byte
-	partial   []byte // the start of a UTF-8 character
-	last      printed
-	afterCR   bool
-	homed     bool // the cursor was addressed to the top left, and has not gone up since
-	owesSpace bool // a tab has come during the pending wrap
-	fit       fit
-	repaints  int
-	printed   int
-	wipes     int
-	handOvers int
+	backlog    []byte
+	partial    []byte // the start of a UTF-8 character
+	last       lastChar
+	afterCR    bool
+	homed      bool // the cursor was addressed to the top left, and has not gone up since
+	tabPending bool // a tab has come during the pending wrap
+	fit        fit
+	repaints   int
+	printed    int
+	wipes      int
+	handOvers  int
 
 	title, clipboard string
 	titles           []string
@@ -125,17 +125,17 @@ func (t *Terminal) Renew(opts Options) {
 	t.parser.MaxString = maxString
 	t.history.limit, t.history.evicted = opts.Scrollback, opts.Evicted
 	if t.size == old.size {
-		t.primary, t.spare = old.primary.blanked(), cmp.Or(old.alternate, old.spare)
+		t.primary, t.spare = old.primary.reset(), cmp.Or(old.alternate, old.spare)
 	} else {
 		t.primary = newGrid(t.size, &t.pool)
 	}
-	t.ris()
+	t.fullReset()
 }
 
 // Write feeds the terminal. It never fails.
 func (t *Terminal) Write(data []byte) (int, error) {
 	if !t.postpone(data) {
-		t.catchUp()
+		t.playBacklog()
 		t.parser.Parse(data, handler{t})
 	}
 	return len(data), nil
@@ -169,20 +169,20 @@ func (t *Terminal) Repaints() int { return t.repaints }
 
 // Staircase reports whether NewlineAuto may have taken a log with mixed line ends for a terminal's output.
 func (t *Terminal) Staircase() bool {
-	t.catchUp()
-	return t.onlyCRLF && t.stairs
+	t.playBacklog()
+	return t.guessedFromCRLF && t.indentedByLF
 }
 
 // AddressedLog reports whether NewlineAuto may have taken a log for a terminal's output
 // because it addresses the cursor, as clear(1) does, though no line ends in CR LF.
 func (t *Terminal) AddressedLog() bool {
-	t.catchUp()
-	return t.opts.Newline == NewlineAuto && t.stairs && !t.hadCRLF
+	t.playBacklog()
+	return t.opts.Newline == NewlineAuto && t.indentedByLF && !t.hadCRLF
 }
 
 // Screen returns what is visible now.
 func (t *Terminal) Screen() screen.Screen {
-	t.catchUp()
+	t.playBacklog()
 	lines := t.read(t.grid)
 	return screen.Screen{
 		Size:      t.opts.Size,
@@ -201,7 +201,7 @@ func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
 
 // Primary returns the rows of the primary screen, even while it is hidden.
 func (t *Terminal) Primary() []screen.Line {
-	t.catchUp()
+	t.playBacklog()
 	return t.read(t.primary)
 }
 
@@ -233,13 +233,13 @@ func (t *Terminal) grids() []*grid {
 	return []*grid{t.primary, t.alternate}
 }
 
-// ris is the full reset. Like xterm's, it keeps the title and drops the scrollback.
-func (t *Terminal) ris() {
+// fullReset is the full reset. Like xterm's, it keeps the title and drops the scrollback.
+func (t *Terminal) fullReset() {
 	t.grid, t.alternate = t.primary, nil
 	t.cursor, t.modes = cursor{}, Modes{}
 	t.primaryKitty, t.alternateKitty = kittyStack{}, kittyStack{}
-	t.decstr()
-	t.ed(2)
+	t.softReset()
+	t.eraseInDisplay(2)
 	t.history.clear()
 	t.clearStatus()
 	t.ResetColors()
@@ -247,9 +247,9 @@ func (t *Terminal) ris() {
 	t.growTabs()
 }
 
-// decstr is the soft reset. The VT510 turns autowrap off, but xterm's terminfo
+// softReset is the soft reset. The VT510 turns autowrap off, but xterm's terminfo
 // entries send DECSTR to initialise a terminal that wraps.
-func (t *Terminal) decstr() {
+func (t *Terminal) softReset() {
 	t.cursor = cursor{x: t.x, y: t.y, wrapNext: t.wrapNext}
 	t.resetMargins()
 	t.grid.saved = savedCursor{}

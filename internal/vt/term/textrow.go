@@ -52,13 +52,13 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 		last, _ = utf8.DecodeLastRune(run[:n])
 		lastWidth = screen.RuneWidth(last)
 	}
-	t.remember(last, lastWidth)
+	t.setLast(last, lastWidth)
 	t.advance(width)
 	return n
 }
 
-// spell turns a row's text into cells.
-func (g *grid) spell(r *row) {
+// expandText turns a row's text into cells.
+func (g *grid) expandText(r *row) {
 	for i, run := range r.asText.runs {
 		text := r.asText.text[run.offset:r.asText.runEnd(i)]
 		for len(text) > 0 {
