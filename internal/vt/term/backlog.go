@@ -16,17 +16,27 @@ const maxBacklog = 64 << 10
 
 // postpone reports whether it has taken data into the backlog.
 func (t *Terminal) postpone(data []byte) bool {
-	watched := t.history.wanted() || t.opts.Scrolled != nil
-	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.hasSideMargins()
-	if watched || hasMargins || t.Pending() || !t.charsets.plain() || !isPlainLines(data) {
+	if !t.canSkipLines() || !isPlainLines(data) {
 		return false
 	}
-	if t.backlog = append(t.backlog, data...); len(t.backlog) >= maxBacklog {
-		if t.backlog = append(t.backlog[:0], t.pruned()...); len(t.backlog) >= maxBacklog/2 {
-			t.playBacklog()
-		}
+	t.backlog = append(t.backlog, data...)
+	if len(t.backlog) < maxBacklog {
+		return true
+	}
+	t.backlog = append(t.backlog[:0], t.pruned()...)
+	if len(t.backlog) >= maxBacklog/2 {
+		t.playBacklog()
 	}
 	return true
+}
+
+// canSkipLines reports whether plain lines that scroll off would leave no trace.
+func (t *Terminal) canSkipLines() bool {
+	if t.history.wanted() || t.opts.Scrolled != nil {
+		return false
+	}
+	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.hasSideMargins()
+	return !hasMargins && !t.Pending() && t.charsets.plain()
 }
 
 // isPlainLines reports whether data has no sequences, and does not end inside a character.
@@ -39,14 +49,15 @@ func isPlainLines(data []byte) bool {
 func (t *Terminal) pruned() []byte {
 	start := len(t.backlog)
 	for range 2 * t.size.Rows {
-		if start = bytes.LastIndex(t.backlog[:start], []byte("\r\n")); start < 0 {
+		start = bytes.LastIndex(t.backlog[:start], []byte("\r\n"))
+		if start < 0 {
 			return t.backlog
 		}
 	}
 	return t.backlog[start:]
 }
 
-// playBacklog plays the backlog.
+// playBacklog brings the screen up to date. Whatever depends on the screen must call it first.
 func (t *Terminal) playBacklog() {
 	if len(t.backlog) > 0 {
 		lines := t.pruned()

@@ -18,6 +18,11 @@ func (p pen) style(texts *pool) screen.Style {
 	return screen.Style{FG: p.fg, BG: p.bg, Attrs: p.attrs, Link: texts.text(p.link)}
 }
 
+// showsOnSpace reports whether a space in this pen differs from an empty cell.
+func (p pen) showsOnSpace() bool {
+	return p.bg != 0 || p.attrs&screen.VisibleOnSpace != 0 || p.link != 0
+}
+
 // A cell is one column of one row.
 type cell struct {
 	r rune // a character, or one of the values below
@@ -30,6 +35,9 @@ const (
 	clusterBase rune = utf8.MaxRune + 1 // plus the textID of a cluster of several runes
 )
 
+// isCluster reports whether a cell's rune stands for several, whose text is in the pool.
+func isCluster(r rune) bool { return r > clusterBase }
+
 var blank = cell{r: ' '}
 
 // blanks is there to be copied, which is faster than setting cells one by one.
@@ -37,7 +45,8 @@ var blanks = slices.Repeat([]cell{blank}, 128)
 
 // isEmpty reports whether the cell looks as if nothing had been written there.
 func (c cell) isEmpty() bool {
-	return (c.r == ' ' || c.r == gap) && c.bg == 0 && c.attrs&screen.VisibleOnSpace == 0 && c.link == 0
+	isSpace := c.r == ' ' || c.r == gap
+	return isSpace && !c.showsOnSpace()
 }
 
 // cells is a row from its left edge. The columns past its end are blank.
@@ -79,4 +88,11 @@ func (c *cells) fill(from, to int, with cell) {
 	for x := range span {
 		span[x] = with
 	}
+}
+
+// part returns columns [from, to), after blanking the wide characters that lie across their edges.
+func (c cells) part(from, to int) cells {
+	c.split(from)
+	c.split(to)
+	return c[min(from, len(c)):min(to, len(c))]
 }

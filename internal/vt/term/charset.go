@@ -4,7 +4,7 @@ package term
 // The zero value is ASCII throughout.
 type charsets struct {
 	sets   [4]byte
-	active uint8
+	active uint8 // the index of the set in use
 	single uint8 // G2 or G3 for the next character only, or 0
 }
 
@@ -26,12 +26,15 @@ func (c *charsets) designate(g, final byte) {
 	c.sets[g] = final
 }
 
-func (c *charsets) plain() bool { return c.sets[c.active&3]|c.single == 0 }
+// plain reports whether translate would change nothing. The mask spares a bounds check.
+func (c *charsets) plain() bool { return c.sets[c.active&3] == 0 && c.single == 0 }
 
+// translate returns what an ASCII character stands for, and ends a single shift.
 func (c *charsets) translate(r rune) rune {
 	set := c.sets[c.active]
 	if c.single != 0 {
-		set, c.single = c.sets[c.single], 0
+		set = c.sets[c.single]
+		c.single = 0
 	}
 	switch {
 	case set == charsetGraphics && r >= '_':

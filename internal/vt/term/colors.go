@@ -44,12 +44,13 @@ func copyOf(theme *screen.Theme) screen.Theme {
 func (t *Terminal) setPalette(args []string) {
 	for ; len(args) >= 2; args = args[2:] {
 		index, err := strconv.ParseUint(args[0], 10, 8)
-		color := parseColor(args[1])
-		switch {
-		case err != nil:
-		case args[1] == "?":
-			t.reportColor(fmt.Sprintf("%d;%d", oscPalette, index), t.theme.Resolve(screen.Palette(uint8(index))))
-		case color != 0:
+		if err != nil {
+			continue
+		}
+		if args[1] == "?" {
+			color := t.theme.Resolve(screen.Palette(uint8(index)))
+			t.reportColor(fmt.Sprintf("%d;%d", oscPalette, index), color)
+		} else if color := parseColor(args[1]); color != 0 {
 			t.recolor(func(theme *screen.Theme) { theme.Palette[index] = color })
 		}
 	}
@@ -82,20 +83,27 @@ func dynamicColor(theme *screen.Theme, osc int) *screen.Color {
 }
 
 // setDynamicColors is OSC 10, 11 or 12. Each further argument is for the next of those.
-func (t *Terminal) setDynamicColors(osc int, args []string) {
-	for ; len(args) > 0 && osc <= oscCursor; osc, args = osc+1, args[1:] {
-		color := parseColor(args[0])
-		switch {
-		case color != 0:
+func (t *Terminal) setDynamicColors(first int, args []string) {
+	for i, arg := range args {
+		osc := first + i
+		if osc > oscCursor {
+			return
+		}
+		if arg == "?" {
+			t.reportColor(strconv.Itoa(osc), t.shownColor(osc))
+		} else if color := parseColor(arg); color != 0 {
 			t.recolor(func(theme *screen.Theme) { *dynamicColor(theme, osc) = color })
-		case args[0] != "?":
-		case osc == oscBackground:
-			t.reportColor(strconv.Itoa(osc), t.theme.Background())
-		default:
-			theme := copyOf(t.theme)
-			t.reportColor(strconv.Itoa(osc), cmp.Or(*dynamicColor(&theme, osc), theme.Foreground()))
 		}
 	}
+}
+
+// shownColor is the answer to OSC 10, 11 or 12. A cursor without a colour has that of the text.
+func (t *Terminal) shownColor(osc int) screen.Color {
+	if osc == oscBackground {
+		return t.theme.Background()
+	}
+	theme := copyOf(t.theme)
+	return cmp.Or(*dynamicColor(&theme, osc), theme.Foreground())
 }
 
 func (t *Terminal) resetDynamicColor(osc int) {
@@ -120,15 +128,21 @@ func (t *Terminal) colorScheme() int {
 // parseColor reads rgb:R/G/B or #RGB, with one to four hex digits a channel, or a name. It returns 0 for anything else.
 func parseColor(spec string) screen.Color {
 	spec = strings.ToLower(spec)
-	var channels []string
 	if rest, ok := strings.CutPrefix(spec, "rgb:"); ok {
-		channels = strings.Split(rest, "/")
-	} else if rest, ok := strings.CutPrefix(spec, "#"); ok && len(rest)%3 == 0 {
+		return parseChannels(strings.Split(rest, "/"))
+	}
+	if rest, ok := strings.CutPrefix(spec, "#"); ok && len(rest)%3 == 0 {
 		n := len(rest) / 3
-		channels = []string{rest[:n], rest[n : 2*n], rest[2*n:]}
-	} else if named, ok := colornames.Map[strings.ReplaceAll(spec, " ", "")]; ok {
+		return parseChannels([]string{rest[:n], rest[n : 2*n], rest[2*n:]})
+	}
+	if named, ok := colornames.Map[strings.ReplaceAll(spec, " ", "")]; ok {
 		return screen.RGB(named.R, named.G, named.B)
 	}
+	return 0
+}
+
+// parseChannels reads red, green and blue, or returns 0. Each keeps its first two digits, and one digit is doubled.
+func parseChannels(channels []string) screen.Color {
 	var rgb [3]uint8
 	if len(channels) != len(rgb) {
 		return 0
@@ -139,9 +153,10 @@ func parseColor(spec string) screen.Color {
 			return 0
 		}
 		if len(digits) == 1 {
-			value *= 0x11
+			rgb[i] = uint8(value * 0x11)
+		} else {
+			rgb[i] = uint8(value >> (4 * (len(digits) - 2)))
 		}
-		rgb[i] = uint8(value >> (4 * max(len(digits)-2, 0)))
 	}
 	return screen.RGB(rgb[0], rgb[1], rgb[2])
 }

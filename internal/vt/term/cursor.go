@@ -6,7 +6,7 @@ type cursor struct {
 	// wrapNext means that the last column has been written, and the cursor
 	// stays on it until the next character.
 	wrapNext bool
-	origin   bool // DECOM
+	origin   bool // DECOM: positions count from the margins
 	pen      pen
 	charsets charsets
 }
@@ -29,11 +29,15 @@ func (t *Terminal) restoreCursor() {
 
 // moveTo keeps the cursor on the screen or, in origin mode, in the region.
 func (t *Terminal) moveTo(x, y int) {
-	top, bottom, left, right := 0, t.size.Rows-1, 0, t.size.Cols-1
+	top, bottom := 0, t.size.Rows-1
+	left, right := 0, t.size.Cols-1
 	if t.origin {
-		top, bottom, left, right = t.top, t.bottom, t.left, t.right
+		top, bottom = t.top, t.bottom
+		left, right = t.left, t.right
 	}
-	t.x, t.y, t.wrapNext = max(left, min(x, right)), max(top, min(y, bottom)), false
+	t.x = max(left, min(x, right))
+	t.y = max(top, min(y, bottom))
+	t.wrapNext = false
 	t.fit.forgetTarget()
 }
 
@@ -52,10 +56,11 @@ func (t *Terminal) setPosition(x, y int) {
 	t.moveTo(left+x, top+y)
 	t.noteTarget(x, y)
 	t.fit.scrolled = false
-	t.homed = x+y == 0
+	t.homed = x == 0 && y == 0
 	t.repaints++
 }
 
+// setRow moves to row y, counted from 0.
 func (t *Terminal) setRow(y int) {
 	t.sawTerminal()
 	left, _ := t.home()
@@ -74,7 +79,8 @@ func (t *Terminal) setColumn(n int) {
 
 func (t *Terminal) carriageReturn() {
 	t.fit.noteReturn(t.x)
-	t.x, t.wrapNext = t.leftStop(), false
+	t.x = t.leftStop()
+	t.wrapNext = false
 }
 
 func (t *Terminal) cursorForward(n int) {
@@ -90,7 +96,7 @@ func (t *Terminal) cursorBack(n int) {
 		if t.wrapNext { // as in xterm, undoing that is the first step
 			n--
 		}
-		for n > t.x-left && t.y > 0 && t.y != t.top && t.grid.rows[t.y-1].wrapped {
+		for n > t.x-left && t.continuesRowAbove() {
 			n -= t.x - left + 1
 			t.x, t.y = t.right, t.y-1
 			t.repaints++
@@ -99,8 +105,14 @@ func (t *Terminal) cursorBack(n int) {
 	t.moveTo(max(t.x-n, left), t.y)
 }
 
+// continuesRowAbove reports whether text wrapped into the cursor's row, other than across the top margin.
+func (t *Terminal) continuesRowAbove() bool {
+	return t.y > 0 && t.y != t.top && t.grid.rows[t.y-1].wrapped
+}
+
 // cursorUp moves up, and stops at the top margin unless it starts above it.
 func (t *Terminal) cursorUp(n int) {
+	t.homed = false
 	t.noteUp(n)
 	y := t.y - n
 	if t.y >= t.top {
@@ -112,7 +124,7 @@ func (t *Terminal) cursorUp(n int) {
 
 // cursorDown moves down, and stops at the bottom margin unless it starts below it.
 func (t *Terminal) cursorDown(n int) {
-	t.fit.feeds += n
+	t.fit.frame.feeds += n
 	y := t.y + n
 	if t.y <= t.bottom {
 		y = min(y, t.bottom)

@@ -9,12 +9,13 @@ import (
 type handler struct{ *Terminal }
 
 // endText is called for every token that is not text.
-// It returns the width of what REP would have repeated, which no later token can.
+// REP only repeats a character directly before it, so this forgets the last one, and returns its width.
 func (t *Terminal) endText() (lastWidth int) {
 	if len(t.partial) > 0 {
 		t.dropPartial()
 	}
-	lastWidth, t.last.width = t.last.width, 0
+	lastWidth = t.last.width
+	t.last.width = 0
 	return lastWidth
 }
 
@@ -41,7 +42,8 @@ func (t handler) Control(b byte) {
 	default:
 		return
 	}
-	t.afterCR, t.last.atCursor = b == '\r', false
+	t.afterCR = b == '\r'
+	t.last.atCursor = false
 }
 
 func (t handler) Escape(seq *escape.Sequence) {
@@ -49,14 +51,15 @@ func (t handler) Escape(seq *escape.Sequence) {
 	switch seq.Intermediate {
 	case 0:
 		t.escape(seq.Final)
-	case '(', ')', '*', '+':
+	case '(', ')', '*', '+': // SCS, for G0 to G3
 		t.charsets.designate(seq.Intermediate-'(', seq.Final)
 	case '#':
 		if seq.Final == '8' { // DECALN
 			t.drawAlignmentPattern()
 		}
 	}
-	t.afterCR, t.last.atCursor = false, false
+	t.afterCR = false
+	t.last.atCursor = false
 }
 
 func (t *Terminal) escape(final byte) {
@@ -92,16 +95,16 @@ func (t handler) CSI(seq *escape.Sequence) {
 	lastWidth := t.endText()
 	t.afterCR = false
 	switch {
-	case seq.Private|seq.Intermediate != 0:
+	case seq.Private != 0 || seq.Intermediate != 0:
 		t.extendedCSI(seq)
-	case seq.Final == 'm':
+	case seq.Final == 'm': // SGR
 		t.pen.sgr(seq)
 		if t.opts.TextOnly {
-			t.pen.fg, t.pen.attrs = 0, t.pen.attrs&screen.VisibleOnSpace
+			t.pen.fg = 0
+			t.pen.attrs &= screen.VisibleOnSpace
 		}
 		return
-	case seq.Final == 'K' && seq.Len() == 0 && t.isLog() && t.restyledAtMargin(lastWidth):
-		// grep and gcc follow each SGR with EL. At the margin a terminal loses a character to that; a log must not.
+	case seq.Final == 'K' && t.ignoresEL(seq, lastWidth):
 		return
 	case seq.Final == 'b': // REP
 		t.repeat(t.last.cell, lastWidth, seq.Count(0))
@@ -111,13 +114,24 @@ func (t handler) CSI(seq *escape.Sequence) {
 	t.last.atCursor = false
 }
 
-// restyledAtMargin reports whether nothing but SGR has come since the last column was written.
-func (t *Terminal) restyledAtMargin(lastWidth int) bool {
-	return t.wrapNext && t.last.atCursor && lastWidth == 0
+// ignoresEL reports whether an EL comes in a log, after the last column and an SGR. grep
+// and gcc follow each SGR with EL. A terminal loses a character to that, and a log must not.
+// In 8 columns, "12345678", CSI 31 m, CSI K and "9" give:
+//
+//	on a terminal    in a log
+//	12345679         12345678
+//	                 9
+func (t *Terminal) ignoresEL(seq *escape.Sequence, lastWidth int) bool {
+	// An SGR leaves nothing to repeat, and does not move the cursor.
+	afterSGR := lastWidth == 0 && t.last.atCursor
+	atMarginOfLog := t.wrapNext && t.isLog()
+	return atMarginOfLog && afterSGR && seq.Len() == 0
 }
 
+// plainCSI handles the sequences without a private marker or an intermediate.
 func (t *Terminal) plainCSI(seq *escape.Sequence) {
-	switch n := seq.Count(0); seq.Final {
+	n := seq.Count(0)
+	switch seq.Final {
 	case '@': // ICH
 		t.insertChars(n)
 	case 'A': // CUU
@@ -189,32 +203,34 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 
 // extendedCSI handles the sequences with a private marker or an intermediate.
 func (t *Terminal) extendedCSI(seq *escape.Sequence) {
-	switch n := seq.Count(0); [3]byte{seq.Private, seq.Intermediate, seq.Final} {
-	case [3]byte{'?', 0, 'h'}, [3]byte{'?', 0, 'l'}: // DECSET, DECRST
+	type form [3]byte
+	n := seq.Count(0)
+	switch (form{seq.Private, seq.Intermediate, seq.Final}) {
+	case form{'?', 0, 'h'}, form{'?', 0, 'l'}: // DECSET, DECRST
 		t.setModes(seq)
-	case [3]byte{'?', 0, 'J'}: // DECSED; no character is ever protected
+	case form{'?', 0, 'J'}: // DECSED; no character is ever protected
 		t.eraseInDisplay(seq.Param(0))
-	case [3]byte{'?', 0, 'K'}: // DECSEL
+	case form{'?', 0, 'K'}: // DECSEL
 		t.eraseInLine(seq.Param(0))
-	case [3]byte{0, '!', 'p'}: // DECSTR
+	case form{0, '!', 'p'}: // DECSTR
 		t.softReset()
-	case [3]byte{0, ' ', '@'}: // SL
+	case form{0, ' ', '@'}: // SL
 		t.shiftColumns(t.left, -n)
-	case [3]byte{0, ' ', 'A'}: // SR
+	case form{0, ' ', 'A'}: // SR
 		t.shiftColumns(t.left, n)
-	case [3]byte{0, '\'', '}'}: // DECIC
+	case form{0, '\'', '}'}: // DECIC
 		t.shiftColumns(t.x, n)
-	case [3]byte{0, '\'', '~'}: // DECDC
+	case form{0, '\'', '~'}: // DECDC
 		t.shiftColumns(t.x, -n)
-	case [3]byte{'>', 0, 'm'}: // XTMODKEYS
+	case form{'>', 0, 'm'}: // XTMODKEYS
 		t.setModifierOption(seq)
-	case [3]byte{'>', 0, 'n'}:
+	case form{'>', 0, 'n'}:
 		t.disableModifierOption(seq.Param(0))
-	case [3]byte{'>', 0, 'u'}:
+	case form{'>', 0, 'u'}:
 		t.kitty().push(KittyFlags(seq.Param(0)))
-	case [3]byte{'<', 0, 'u'}:
+	case form{'<', 0, 'u'}:
 		t.kitty().pop(n)
-	case [3]byte{'=', 0, 'u'}:
+	case form{'=', 0, 'u'}:
 		t.kitty().set(KittyFlags(seq.Param(0)), seq.Count(1))
 	default:
 		t.query(seq)
@@ -222,15 +238,19 @@ func (t *Terminal) extendedCSI(seq *escape.Sequence) {
 }
 
 func (t *Terminal) setModes(seq *escape.Sequence) {
+	private := seq.Private == '?'
+	on := seq.Final == 'h'
 	for i := range seq.Len() {
-		t.noteHandOver(seq.Private == '?', seq.Param(i), seq.Final == 'h')
-		t.setMode(seq.Private == '?', seq.Param(i), seq.Final == 'h')
+		if private && !on {
+			t.noteHandOver(seq.Param(i))
+		}
+		t.setMode(private, seq.Param(i), on)
 	}
 }
 
 func (t handler) ControlString(kind byte, payload []byte) {
 	t.endText()
-	if kind == ']' {
+	if kind == escape.OSC {
 		t.osc(payload)
 	} else {
 		t.dcsQuery(payload)

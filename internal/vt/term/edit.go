@@ -1,24 +1,32 @@
 package term
 
+// The parameters of ED and EL.
+const (
+	eraseToEnd      = 0
+	eraseToStart    = 1
+	eraseAll        = 2
+	eraseScrollback = 3 // ED alone
+)
+
 // erased is what erasing leaves: a space with the current background.
-// Without a margin, that would have no end.
+// Without a margin the colour would have no end, so there it is left out.
 func (t *Terminal) erased() cell {
 	if t.marginless {
 		return blank
 	}
-	return cell{' ', pen{bg: t.pen.bg}}
+	return cell{r: ' ', pen: pen{bg: t.pen.bg}}
 }
 
-// eraseInLine erases in the line. During a pending wrap the cursor is still on the last
+// eraseInLine is EL. During a pending wrap the cursor is still on the last
 // column, so that is erased too, and the wrap is cancelled.
 func (t *Terminal) eraseInLine(which int) {
 	from, to := 0, t.size.Cols
 	switch which {
-	case 0:
+	case eraseToEnd:
 		from = t.x
-	case 1:
+	case eraseToStart:
 		to = t.x + 1
-	case 2:
+	case eraseAll:
 	default:
 		return
 	}
@@ -26,15 +34,16 @@ func (t *Terminal) eraseInLine(which int) {
 	t.wrapNext = false
 }
 
+// eraseInDisplay is ED.
 func (t *Terminal) eraseInDisplay(which int) {
-	from, to := 0, t.size.Rows
+	from, to := 0, t.size.Rows // the rows to erase whole
 	switch which {
-	case 0:
+	case eraseToEnd:
 		from = t.y + 1
-	case 1:
+	case eraseToStart:
 		to = t.y
-	case 2:
-	case 3:
+	case eraseAll:
+	case eraseScrollback:
 		t.history.clear()
 		t.wipes++
 		return
@@ -45,20 +54,32 @@ func (t *Terminal) eraseInDisplay(which int) {
 		t.opts.Clearing()
 	}
 	t.eraseInLine(which)
-	for y := from; y < to; y++ {
-		t.grid.fill(y, 0, t.size.Cols, t.erased())
-	}
-	if t.grid == t.primary && (which != 0 || t.x+t.y == 0) {
+	t.eraseRows(from, to)
+	erasedTopLeft := which != eraseToEnd || t.atTopLeft()
+	if erasedTopLeft && t.grid == t.primary {
 		t.detachHistory()
 	}
 	t.repaints++
 }
 
+// eraseRows erases rows [from, to).
+func (t *Terminal) eraseRows(from, to int) {
+	for y := from; y < to; y++ {
+		t.grid.fill(y, 0, t.size.Cols, t.erased())
+	}
+}
+
+func (t *Terminal) atTopLeft() bool { return t.x == 0 && t.y == 0 }
+
 // clearsPrimary reports whether ED clears the primary screen. A block of progress lines
-// may start at the top too, but its writer goes up to there, and does not address it.
+// may start at the top too, but its writer goes up to there, and does not address it:
+//
+//	CSI 2 J           clears
+//	CSI H, CSI J      clears
+//	CSI 2 A, CSI J    redraws a block, even from the top left
 func (t *Terminal) clearsPrimary(which int) bool {
-	fromHome := which == 0 && t.homed && t.x+t.y == 0
-	return t.grid == t.primary && (which == 2 || fromHome)
+	fromHome := which == eraseToEnd && t.homed && t.atTopLeft()
+	return t.grid == t.primary && (which == eraseAll || fromHome)
 }
 
 func (t *Terminal) eraseChars(n int) {
@@ -95,6 +116,7 @@ func (t *Terminal) shiftColumns(x, n int) {
 	}
 }
 
+// drawAlignmentPattern is DECALN, which fills the screen with E.
 func (t *Terminal) drawAlignmentPattern() {
 	t.sawTerminal()
 	t.resetMargins()

@@ -25,15 +25,21 @@ type grid struct {
 	oldTexts []string
 }
 
+// A row is in one of the three forms that the package comment lists.
 type row struct {
-	cells   cells   // the draft; otherwise only its length holds
-	asText  textRow // if it has any, the row is a draft without cells
-	draft   bool
-	wrapped bool
+	cells   cells   // of a draft; for a row in vt10x, only the length counts
+	asText  textRow // if it has any text, the row is a draft without cells
+	draft   bool    // what vt10x has for this row is out of date
+	wrapped bool    // the text goes on in the next row
 	// unwritten is how many columns, from the left, have had nothing printed in them since the last Mark.
 	unwritten int
 	line      *screen.Line // what was last read, until the row changes
 }
+
+func (r *row) isText() bool { return r.asText.width > 0 }
+
+// isBlankFrom reports whether the row is a draft that ends before column x.
+func (r *row) isBlankFrom(x int) bool { return r.draft && x >= len(r.cells) && x >= r.asText.width }
 
 func newGrid(size screen.Size, texts *pool) *grid {
 	g := &grid{rows: make([]*row, size.Rows), cols: size.Cols, texts: texts}
@@ -55,14 +61,15 @@ func (g *grid) reset() *grid {
 		r.asText.reset()
 		*r = row{cells: r.cells[:0], asText: r.asText, draft: true}
 	}
-	g.stored, g.saved = 0, savedCursor{}
+	g.stored = 0
+	g.saved = savedCursor{}
 	return g
 }
 
 // edit returns the cells of row y, to be changed.
 func (g *grid) edit(y int) *cells {
 	r := g.rows[y]
-	if !r.draft || r.asText.width > 0 {
+	if !r.draft || r.isText() {
 		g.open(y)
 	}
 	return &r.cells
@@ -75,19 +82,28 @@ func (g *grid) print(y, from, to int) []cell {
 	return g.edit(y).span(from, to)
 }
 
+// open makes row y a draft of cells.
 func (g *grid) open(y int) {
 	r := g.rows[y]
 	r.cells = g.load(y)
 	if !r.draft {
-		r.draft, r.line = true, nil
+		r.draft = true
+		r.line = nil
 		g.stored--
+	}
+}
+
+// openAll makes every row a draft of cells.
+func (g *grid) openAll() {
+	for y := range g.rows {
+		g.open(y)
 	}
 }
 
 // load returns the cells of row y, valid until the grid is next used.
 func (g *grid) load(y int) cells {
 	r := g.rows[y]
-	if r.asText.width > 0 {
+	if r.isText() {
 		g.expandText(r)
 	}
 	if r.draft || len(r.cells) == 0 {
@@ -96,7 +112,7 @@ func (g *grid) load(y int) cells {
 	return g.store.read(r.cells[:0], y, len(r.cells))
 }
 
-// maxShift bounds the work of realign.
+// maxShift is the furthest that realign looks.
 const maxShift = 64
 
 // minExtras is how many dead entries a store may have beyond one for each cell.
@@ -107,22 +123,20 @@ func (g *grid) commit() {
 	g.realign()
 	widest := 0
 	for _, r := range g.rows {
-		if r.asText.width > 0 {
+		if r.isText() {
 			g.expandText(r)
 		}
 		widest = max(widest, len(r.cells))
 	}
-	if g.store == nil && widest == 0 {
-		return // making vt10x would be most of the work for an empty input
-	}
 	if g.store == nil {
+		if widest == 0 {
+			return // making vt10x would be most of the work for an empty input
+		}
 		g.store = newStore(len(g.rows), min(max(widest, screen.DefaultCols), g.cols))
 	}
 	g.store.widen(widest, g.cols)
 	if len(g.store.extras) > len(g.rows)*g.store.cols+minExtras {
-		for y := range g.rows {
-			g.edit(y)
-		}
+		g.openAll()
 		g.store.forget()
 	}
 	for y, r := range g.rows {
@@ -134,15 +148,16 @@ func (g *grid) commit() {
 	g.stored = len(g.rows)
 }
 
-// realign scrolls what vt10x holds from the screen before to where this one has it,
-// so that less differs. It is only a guess, as every cell is compared afterwards.
+// realign serves a series of snapshots, in which each screen is often the one before,
+// scrolled up. It scrolls vt10x by as much, so that fewer cells differ. A wrong guess
+// only costs time, as every cell is compared afterwards.
 func (g *grid) realign() {
 	oldTexts := g.oldTexts
 	g.oldTexts = g.oldTexts[:0]
 	if g.store == nil || len(oldTexts) != len(g.rows) {
 		return
 	}
-	best, most := 0, 0
+	bestShift, mostSame := 0, 0
 	for shift := range min(len(oldTexts), maxShift) {
 		same := 0
 		for y, text := range oldTexts[shift:] {
@@ -150,19 +165,20 @@ func (g *grid) realign() {
 				same += len(text)
 			}
 		}
-		if same > most {
-			best, most = shift, same
+		if same > mostSame {
+			bestShift, mostSame = shift, same
 		}
 	}
-	if best > 0 {
-		g.store.scroll(0, len(g.rows)-1, best)
+	if bestShift > 0 {
+		g.store.scroll(0, len(g.rows)-1, bestShift)
 	}
 }
 
 // setWrapped says whether the text of row y goes on in the next row.
 func (g *grid) setWrapped(y int, wrapped bool) {
 	if y >= 0 && g.rows[y].wrapped != wrapped {
-		g.rows[y].wrapped, g.rows[y].line = wrapped, nil
+		g.rows[y].wrapped = wrapped
+		g.rows[y].line = nil
 	}
 }
 
@@ -173,7 +189,7 @@ func (g *grid) fill(y, from, to int, with cell) {
 		r.cells = r.cells[:0]
 		r.asText.reset()
 	}
-	isBlankAlready := r.draft && with == blank && from >= len(r.cells) && from >= r.asText.width
+	isBlankAlready := with == blank && r.isBlankFrom(from)
 	if !isBlankAlready {
 		g.edit(y).fill(from, to, with)
 	}
@@ -203,7 +219,8 @@ func (g *grid) remove(y, x, end, n int, with cell) {
 	row.split(x)
 	moved := row.part(x+n, end)
 	if x < len(*row) {
-		vacated := (*row)[x+copy((*row)[x:], moved) : min(end, len(*row))]
+		copy((*row)[x:], moved)
+		vacated := (*row)[x+len(moved) : min(end, len(*row))]
 		clear(vacated) // leaves no spacer for fill to repair
 		row.fill(x+len(moved), end, blank)
 	}
@@ -217,7 +234,7 @@ func (g *grid) scroll(top, bottom, n int, with cell) {
 		g.store.scroll(top, bottom, n)
 	}
 	region := g.rows[top : bottom+1]
-	from, to := bottom+1-n, bottom+1
+	from, to := bottom+1-n, bottom+1 // the rows that come in
 	switch {
 	case n == 1 && len(region) == len(g.rows): // the usual case, in which the other rows need not move
 		g.setWrapped(bottom, false)
@@ -240,10 +257,42 @@ func (g *grid) scroll(top, bottom, n int, with cell) {
 func rotate(rows []*row, n int) {
 	if n == 1 {
 		first := rows[0]
-		rows[copy(rows, rows[1:])] = first
+		copy(rows, rows[1:])
+		rows[len(rows)-1] = first
 		return
 	}
 	slices.Reverse(rows[:n])
 	slices.Reverse(rows[n:])
 	slices.Reverse(rows)
+}
+
+// scrollPane is scroll for columns [from, to) alone: a pane between side margins.
+func (g *grid) scrollPane(top, bottom, from, to, n int, with cell) {
+	y, step := top, 1
+	if n < 0 {
+		y, step = bottom, -1
+	}
+	for ; y >= top && y <= bottom; y += step {
+		source := y + n
+		if source < top || source > bottom {
+			g.fill(y, from, to, with)
+			continue
+		}
+		moved := g.edit(source).part(from, to)
+		g.fill(y, from, to, blank)
+		copy(g.edit(y).span(from, from+len(moved)), moved)
+		if firstWritten := g.rows[source].unwritten; firstWritten < to {
+			g.rows[y].unwritten = min(g.rows[y].unwritten, max(firstWritten, from))
+		}
+	}
+}
+
+// cropped returns a grid of another size, with as much of the top left as fits.
+func (g *grid) cropped(size screen.Size) *grid {
+	cropped := newGrid(size, g.texts)
+	cropped.saved = g.saved
+	for y := range min(size.Rows, len(g.rows)) {
+		cropped.rows[y].cells = g.edit(y).part(0, size.Cols)
+	}
+	return cropped
 }

@@ -33,11 +33,13 @@ func (h *history) wanted() bool { return h.limit > 0 || h.evicted != nil }
 
 func (h *history) push(line screen.Line) {
 	if len(h.queue) == cap(h.queue) && h.start > len(h.queue)/4 {
-		h.queue, h.start = slices.Delete(h.queue, 0, h.start), 0
+		// Reuse the room of evicted lines, instead of growing.
+		h.queue = slices.Delete(h.queue, 0, h.start)
+		h.start = 0
 	}
 	h.queue = append(h.queue, line)
 	h.bytes += footprint(line)
-	for len(h.queue)-h.start > h.limit || h.bytes > maxHistoryBytes {
+	for h.len() > h.limit || h.bytes > maxHistoryBytes {
 		oldest := h.queue[h.start]
 		size := footprint(oldest)
 		h.queue[h.start] = screen.Line{}
@@ -50,12 +52,11 @@ func (h *history) push(line screen.Line) {
 	}
 }
 
-// take removes and returns all lines, or else the last n.
-func (h *history) take(all bool, n int) []screen.Line {
-	from := max(h.start, len(h.queue)-n)
-	if all {
-		from = h.start
-	}
+func (h *history) len() int { return len(h.queue) - h.start }
+
+// take removes and returns the last n lines, or as many as there are.
+func (h *history) take(n int) []screen.Line {
+	from := len(h.queue) - min(n, h.len())
 	taken := slices.Clone(h.queue[from:])
 	for _, line := range taken {
 		h.bytes -= footprint(line)
@@ -66,7 +67,11 @@ func (h *history) take(all bool, n int) []screen.Line {
 
 func (h *history) lines() []screen.Line { return slices.Clone(h.queue[h.start:]) }
 
-func (h *history) clear() { h.queue, h.start, h.bytes = nil, 0, 0 }
+func (h *history) clear() {
+	h.queue = nil
+	h.start = 0
+	h.bytes = 0
+}
 
 // footprint is the memory that a line takes, which an empty one does too.
 func footprint(line screen.Line) int {
@@ -81,7 +86,7 @@ func footprint(line screen.Line) int {
 // line above it. That line is built again, to lose the spaces at its end.
 func (t *Terminal) detachHistory() {
 	t.refilledTo = place{}
-	for _, line := range t.history.take(false, 1) {
+	for _, line := range t.history.take(1) {
 		if line.Wrapped {
 			row := t.cellsOf(line)
 			line = t.lines.build(row, false, len(row), &t.pool)

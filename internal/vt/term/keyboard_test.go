@@ -67,9 +67,7 @@ func TestKeyboardReplies(t *testing.T) {
 		"^>4;2m^?4m":     "^>4;2m",
 		"\x1b=^?66$p":    "^?66;1$y",
 	} {
-		got := ""
-		play(Options{Reply: func(answer string) { got += strings.ReplaceAll(answer, "\x1b[", "^") }}, query)
-		if got != want {
+		if got := repliesTo(query); got != want {
 			t.Errorf("%q is answered with %q, want %q", query, got, want)
 		}
 	}

@@ -13,6 +13,8 @@ type lineBuilder struct {
 	runs []screen.Run
 }
 
+// build returns the line for a row of a grid that is cols wide. A row that ends its line
+// loses the empty cells at its end. A wrapped row reaches the margin, less any gap.
 func (b *lineBuilder) build(row cells, wrapped bool, cols int, texts *pool) screen.Line {
 	padding := 0
 	switch {
@@ -29,22 +31,28 @@ func (b *lineBuilder) build(row cells, wrapped bool, cols int, texts *pool) scre
 	for len(row) > 0 {
 		row = row[b.addRun(row, texts):]
 	}
-	if n := len(b.runs); padding > 0 && n > 0 && b.runs[n-1].Style != (screen.Style{}) {
+	if padding > 0 && b.endsStyled() {
 		b.runs = append(b.runs, screen.Run{Offset: len(b.text)})
 	}
 	for range padding {
 		b.text = append(b.text, ' ')
 	}
 	line := screen.Line{Text: string(b.text), Wrapped: wrapped}
-	if len(b.runs) > 1 || len(b.runs) == 1 && b.runs[0].Style != (screen.Style{}) {
+	if len(b.runs) > 1 || b.endsStyled() {
 		line.Runs = slices.Clone(b.runs)
 	}
 	return line
 }
 
+// endsStyled reports whether the last run so far is other than plain.
+func (b *lineBuilder) endsStyled() bool {
+	return len(b.runs) > 0 && b.runs[len(b.runs)-1].Style != screen.Style{}
+}
+
 // addRun adds the cells that can share a run with the first, and returns how many.
 func (b *lineBuilder) addRun(row cells, texts *pool) int {
-	p, text := row[0].pen, b.text
+	p := row[0].pen
+	text := b.text
 	b.runs = append(b.runs, screen.Run{Offset: len(text), Style: p.style(texts)})
 	x := 0
 	for ; x < len(row); x++ {
@@ -52,7 +60,7 @@ func (b *lineBuilder) addRun(row cells, texts *pool) int {
 		if c.pen != p {
 			break
 		}
-		if uint32(c.r) < utf8.RuneSelf {
+		if uint32(c.r) < utf8.RuneSelf { // ASCII, and not the negative spacer or gap
 			text = append(text, byte(c.r))
 			continue
 		}
@@ -62,8 +70,8 @@ func (b *lineBuilder) addRun(row cells, texts *pool) int {
 		switch {
 		case c.r == gap:
 			text = append(text, ' ')
-		case c.r > clusterBase:
-			text = append(text, texts.text(textID(c.r-clusterBase))...)
+		case isCluster(c.r):
+			text = append(text, texts.cluster(c.r)...)
 		case c.r != spacer:
 			text = utf8.AppendRune(text, c.r)
 		}
@@ -75,8 +83,8 @@ func (b *lineBuilder) addRun(row cells, texts *pool) int {
 // wouldJoin reports whether the text of a cell holding r would be taken for a
 // part of the last cell of c, as two halves of a flag printed apart would be.
 func (c cells) wouldJoin(r rune, texts *pool) bool {
-	if r > clusterBase {
-		r, _ = utf8.DecodeRuneInString(texts.text(textID(r - clusterBase)))
+	if isCluster(r) {
+		r, _ = utf8.DecodeRuneInString(texts.cluster(r))
 	}
 	if !screen.MayJoin(r, 1) {
 		return false
@@ -95,8 +103,8 @@ func (c cells) clusterAt(x int, texts *pool) (int, screen.Cluster) {
 		width = 2
 	}
 	switch r := c[x].r; {
-	case r > clusterBase:
-		return x, screen.ClusterOf(texts.text(textID(r-clusterBase)), width)
+	case isCluster(r):
+		return x, screen.ClusterOf(texts.cluster(r), width)
 	case r == gap:
 		return x, screen.Cluster{First: ' ', Last: ' ', Width: 1}
 	default:

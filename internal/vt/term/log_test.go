@@ -25,7 +25,10 @@ func TestTabAtTheMarginKeepsFieldsApart(t *testing.T) {
 	for input, want := range map[string]string{"1234567\tx": "1234567 x", "12345678\tx": "12345678 x", "12345678\t\r\nx": "12345678|x"} {
 		got := ""
 		for _, line := range screen.TrimBlank(play(Options{Joined: true}, input).Screen().Lines) {
-			got += line.Text + map[bool]string{false: "|"}[line.Wrapped]
+			got += line.Text
+			if !line.Wrapped {
+				got += "|"
+			}
 		}
 		if got != want+"|" {
 			t.Errorf("%q: got %q, want %q", input, got, want)

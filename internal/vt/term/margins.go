@@ -22,8 +22,10 @@ func (t *Terminal) resetSideMargins() { t.left, t.right = 0, t.size.Cols-1 }
 // hasSideMargins reports whether the left and right margins leave out some columns.
 func (t *Terminal) hasSideMargins() bool { return t.left > 0 || t.right < t.size.Cols-1 }
 
+// betweenSides reports whether the cursor is within the left and right margins.
 func (t *Terminal) betweenSides() bool { return t.x >= t.left && t.x <= t.right }
 
+// inRegion reports whether the cursor is within all four margins.
 func (t *Terminal) inRegion() bool { return t.y >= t.top && t.y <= t.bottom && t.betweenSides() }
 
 // leftStop is as far as the cursor can go back: to the margin, unless it is outside that.
@@ -42,30 +44,14 @@ func (t *Terminal) rightStop() int {
 	return t.right
 }
 
-// scrollPane is grid.scroll for columns [from, to) alone.
-func (g *grid) scrollPane(top, bottom, from, to, n int, with cell) {
-	y, step := top, 1
-	if n < 0 {
-		y, step = bottom, -1
+// setScrollRegion sets the top and bottom margins, counted from 1.
+func (t *Terminal) setScrollRegion(top, bottom int) {
+	if bottom == 0 || bottom > t.size.Rows {
+		bottom = t.size.Rows
 	}
-	for ; y >= top && y <= bottom; y += step {
-		source := y + n
-		if source < top || source > bottom {
-			g.fill(y, from, to, with)
-			continue
-		}
-		moved := g.edit(source).part(from, to)
-		g.fill(y, from, to, blank)
-		copy(g.edit(y).span(from, from+len(moved)), moved)
-		if written := g.rows[source].unwritten; written < to {
-			g.rows[y].unwritten = min(g.rows[y].unwritten, max(written, from))
-		}
+	if top < bottom {
+		t.sawTerminal()
+		t.top, t.bottom = top-1, bottom-1
+		t.setPosition(0, 0)
 	}
-}
-
-// part returns columns [from, to), after blanking the wide characters that lie across their edges.
-func (c cells) part(from, to int) cells {
-	c.split(from)
-	c.split(to)
-	return c[min(from, len(c)):min(to, len(c))]
 }

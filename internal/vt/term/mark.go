@@ -21,23 +21,3 @@ func (t *Terminal) Unwritten() []int {
 	}
 	return columns
 }
-
-// Printed returns a number that grows whenever text is printed.
-func (t *Terminal) Printed() int {
-	t.playBacklog()
-	return t.printed
-}
-
-// Wipes counts the times that the program has erased the scrollback, as one does before it prints everything again.
-func (t *Terminal) Wipes() int { return t.wipes }
-
-// HandOvers counts the times that a program has switched off one of the modes that it has on for as
-// long as it owns the terminal: application cursor keys, bracketed paste, or the alternate screen.
-func (t *Terminal) HandOvers() int { return t.handOvers }
-
-func (t *Terminal) noteHandOver(private bool, mode int, on bool) {
-	const set = 1
-	if owns := mode == 1 || mode == 2004 || mode == 1049; private && owns && !on && t.modeReport(private, mode) == set {
-		t.handOvers++
-	}
-}

@@ -8,15 +8,19 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Simple text is text in which each character is a cell of its own, whatever
-// simple text comes before it, or is the one accent on such a character.
+// Simple text can be printed without asking what joins what. Each of its characters
+// starts a cell, or is a single accent on one that does. ASCII, 日本 and é are simple.
+// Flags, skin tones, joiners and a second accent are not.
 
 // highBits marks the bytes of a word that are not ASCII.
 const highBits = 0x8080808080808080
 
 // A widthCache finds characters by their bytes, which saves decoding them.
-type widthCache [1024]character
+type widthCache [1 << widthCacheBits]character
 
+const widthCacheBits = 10
+
+// A character is what measure needs to know of one that is not ASCII.
 type character struct {
 	bytes  uint32 // in little-endian order
 	width  uint8  // 0 unless it is simple by itself
@@ -30,18 +34,22 @@ var (
 )
 
 // measure returns the length and the width of the simple text that run starts with,
-// within room columns. It leaves an accent at the end, as more may follow.
+// within room columns. It leaves out an accent at the end, as more marks may follow.
 func (c *widthCache) measure(run []byte, room int) (n, width int) {
-	accentStart, accentEnd := 0, 0 // so that none is taken at the very start
+	// The last accent. No accent is taken at accentEnd, which rules out a second one, and one at the start.
+	accentStart, accentEnd := 0, 0
 	for n < len(run) && width < room {
 		word := wordAt(run, n)
 		if word&utf8.RuneSelf == 0 {
-			step := min(bits.TrailingZeros64(word&highBits)/8, room-width, len(run)-n)
-			n, width = n+step, width+step
+			asciiBytes := bits.TrailingZeros64(word&highBits) / 8
+			step := min(asciiBytes, room-width, len(run)-n)
+			n += step
+			width += step
 			continue
 		}
-		kind := word >> 4 & 0xf
-		bytes, size := uint32(word)&charMasks[kind], int(charSizes[kind])
+		lead := (word >> 4) & 0xf
+		size := int(charSizes[lead])
+		bytes := uint32(word) & charMasks[lead]
 		char := c.slot(bytes)
 		if char.bytes != bytes {
 			*char = classify(bytes)
@@ -54,7 +62,8 @@ func (c *widthCache) measure(run []byte, room int) (n, width int) {
 		} else if width+int(char.width) > room {
 			break
 		}
-		n, width = n+size, width+int(char.width)
+		n += size
+		width += int(char.width)
 	}
 	if n == accentEnd {
 		n = accentStart
@@ -68,18 +77,21 @@ func wordAt(text []byte, at int) (word uint64) {
 		return binary.LittleEndian.Uint64(text[at:])
 	}
 	for i, b := range text[at:] {
-		word |= uint64(b) << (8 * i & 63)
+		word |= uint64(b) << (8 * i & 63) // the mask spares a check of the shift
 	}
 	return word
 }
 
+// slot returns the one entry that a character can be in, by Fibonacci hashing.
 func (c *widthCache) slot(bytes uint32) *character {
-	const spread = 0x9e3779b1
-	return &c[bytes*spread>>22]
+	const multiplier = 0x9e3779b1
+	return &c[(bytes*multiplier)>>(32-widthCacheBits)]
 }
 
 func classify(bytes uint32) character {
-	r, size := utf8.DecodeRune(binary.LittleEndian.AppendUint32(make([]byte, 0, utf8.UTFMax), bytes))
+	var encoded [utf8.UTFMax]byte
+	binary.LittleEndian.PutUint32(encoded[:], bytes)
+	r, size := utf8.DecodeRune(encoded[:])
 	if size == 1 { // not UTF-8
 		return character{bytes: bytes}
 	}

@@ -14,10 +14,48 @@ type Modes struct {
 	ModifyOtherKeys int        `json:",omitzero"` // xterm's level: 1, 2, or 0 for off
 	Kitty           KittyFlags `json:",omitzero"` // of the screen that shows
 
-	insert, noWrap, focus bool
-	reverseWrap           bool // mode 45
-	sideMargins           bool // DECLRMM: CSI s sets the left and right margins
+	insert      bool
+	noWrap      bool
+	focus       bool
+	reverseWrap bool // mode 45
+	sideMargins bool // DECLRMM: CSI s sets the left and right margins
 }
+
+// The ANSI modes, which SM and RM set and reset.
+const (
+	modeInsert  = 4  // IRM
+	modeNewLine = 20 // LNM
+)
+
+// The private modes, which DECSET and DECRST set and reset.
+const (
+	modeAppCursor           = 1 // DECCKM
+	modeOrigin              = 6 // DECOM
+	modeAutowrap            = 7 // DECAWM
+	modeMouseX10            = 9
+	modeShowCursor          = 25 // DECTCEM
+	modeReverseWrap         = 45
+	modeAlternate           = 47
+	modeAppKeypad           = 66 // DECNKM
+	modeSideMargins         = 69 // DECLRMM
+	modeMouseClicks         = 1000
+	modeMouseDrags          = 1002
+	modeMouseMoves          = 1003
+	modeFocus               = 1004
+	modeMouseSGR            = 1006
+	modeAlternateClear      = 1047 // clears on the way out
+	modeSaveCursor          = 1048
+	modeAlternateSaveCursor = 1049 // saves the cursor, and clears on the way in
+	modeBracketedPaste      = 2004
+	modeSynchronized        = 2026
+)
+
+// The values of DECRPM, which reports a mode.
+const (
+	reportUnknown = 0
+	reportSet     = 1
+	reportReset   = 2
+)
 
 // flag returns the variable behind a mode that is just a switch, and whether
 // it holds the opposite of the mode.
@@ -25,35 +63,35 @@ func (t *Terminal) flag(private bool, mode int) (value *bool, inverted bool) {
 	m := &t.modes
 	if !private {
 		switch mode {
-		case 4:
+		case modeInsert:
 			return &m.insert, false
-		case 20:
+		case modeNewLine:
 			return &m.NewLine, false
 		}
 		return nil, false
 	}
 	switch mode {
-	case 1:
+	case modeAppCursor:
 		return &m.AppCursor, false
-	case 6:
+	case modeOrigin:
 		return &t.origin, false
-	case 7:
+	case modeAutowrap:
 		return &m.noWrap, true
-	case 25:
+	case modeShowCursor:
 		return &m.CursorHidden, true
-	case 45:
+	case modeReverseWrap:
 		return &m.reverseWrap, false
-	case 66:
+	case modeAppKeypad:
 		return &m.AppKeypad, false
-	case 69:
+	case modeSideMargins:
 		return &m.sideMargins, false
-	case 1004:
+	case modeFocus:
 		return &m.focus, false
-	case 1006:
+	case modeMouseSGR:
 		return &m.MouseSGR, false
-	case 2004:
+	case modeBracketedPaste:
 		return &m.BracketedPaste, false
-	case 2026:
+	case modeSynchronized:
 		return &m.Synchronized, false
 	}
 	return nil, false
@@ -67,19 +105,20 @@ func (t *Terminal) setMode(private bool, mode int, on bool) {
 		return
 	}
 	switch mode {
-	case 6:
+	case modeOrigin:
 		t.setPosition(0, 0)
-	case 9, 1000, 1002, 1003:
-		if t.modes.Mouse = 0; on {
+	case modeMouseX10, modeMouseClicks, modeMouseDrags, modeMouseMoves:
+		t.modes.Mouse = 0
+		if on {
 			t.modes.Mouse = mode
 		}
-	case 47, 1047, 1049:
+	case modeAlternate, modeAlternateClear, modeAlternateSaveCursor:
 		t.switchScreen(mode, on)
-	case 69:
+	case modeSideMargins:
 		if !on {
 			t.resetSideMargins()
 		}
-	case 1048:
+	case modeSaveCursor:
 		if on {
 			t.saveCursor()
 		} else {
@@ -88,59 +127,74 @@ func (t *Terminal) setMode(private bool, mode int, on bool) {
 	}
 }
 
-// switchScreen enters or leaves the alternate screen. Mode 1049 also saves the
-// cursor and clears on the way in, and 1047 clears on the way out.
+// switchScreen enters or leaves the alternate screen, in the way of one of its three modes.
 func (t *Terminal) switchScreen(mode int, alternate bool) {
 	t.repaints++
 	t.sawTerminal()
-	clearScreen := func() {
-		for y := range t.size.Rows {
-			t.grid.fill(y, 0, t.size.Cols, t.erased())
-		}
-	}
-	if !alternate {
-		if mode == 1047 && t.grid != t.primary {
-			clearScreen()
-		}
-		if t.grid = t.primary; mode == 1049 {
-			t.restoreCursor()
-		}
-		return
-	}
-	if t.opts.Hiding != nil && t.grid == t.primary {
-		t.opts.Hiding()
-	}
-	if mode == 1049 {
-		t.saveCursor()
-	}
-	if t.alternate == nil && t.spare != nil {
-		t.alternate, t.spare = t.spare.reset(), nil
-	} else if t.alternate == nil {
-		t.alternate = newGrid(t.size, &t.pool)
-	}
-	entering := t.grid != t.alternate
-	if t.grid = t.alternate; mode == 1049 && entering {
-		clearScreen()
+	if alternate {
+		t.enterAlternate(mode)
+	} else {
+		t.leaveAlternate(mode)
 	}
 }
 
-// modeReport returns DECRPM's value: 0 unknown, 1 set, 2 reset.
+func (t *Terminal) enterAlternate(mode int) {
+	wasPrimary := t.grid == t.primary
+	if wasPrimary && t.opts.Hiding != nil {
+		t.opts.Hiding()
+	}
+	if mode == modeAlternateSaveCursor {
+		t.saveCursor()
+	}
+	if t.alternate == nil {
+		t.alternate = t.blankGrid()
+	}
+	t.grid = t.alternate
+	if mode == modeAlternateSaveCursor && wasPrimary {
+		t.eraseRows(0, t.size.Rows)
+	}
+}
+
+func (t *Terminal) leaveAlternate(mode int) {
+	if mode == modeAlternateClear && t.grid != t.primary {
+		t.eraseRows(0, t.size.Rows)
+	}
+	t.grid = t.primary
+	if mode == modeAlternateSaveCursor {
+		t.restoreCursor()
+	}
+}
+
+// blankGrid uses up the spare grid, or else makes one.
+func (t *Terminal) blankGrid() *grid {
+	if t.spare == nil {
+		return newGrid(t.size, &t.pool)
+	}
+	g := t.spare.reset()
+	t.spare = nil
+	return g
+}
+
+// modeReport returns DECRPM's value for a mode.
 func (t *Terminal) modeReport(private bool, mode int) int {
-	var on bool
-	switch value, inverted := t.flag(private, mode); {
-	case value != nil:
-		on = *value != inverted
-	case !private:
-		return 0
-	case mode == 9 || mode == 1000 || mode == 1002 || mode == 1003:
-		on = t.modes.Mouse == mode
-	case mode == 47 || mode == 1047 || mode == 1049:
-		on = t.grid != t.primary
-	default:
-		return 0
+	if value, inverted := t.flag(private, mode); value != nil {
+		return reportOf(*value != inverted)
 	}
+	if !private {
+		return reportUnknown
+	}
+	switch mode {
+	case modeMouseX10, modeMouseClicks, modeMouseDrags, modeMouseMoves:
+		return reportOf(t.modes.Mouse == mode)
+	case modeAlternate, modeAlternateClear, modeAlternateSaveCursor:
+		return reportOf(t.grid != t.primary)
+	}
+	return reportUnknown
+}
+
+func reportOf(on bool) int {
 	if on {
-		return 1
+		return reportSet
 	}
-	return 2
+	return reportReset
 }

@@ -32,18 +32,29 @@ func (t *Terminal) osc(payload []byte) {
 	case "110", "111", "112":
 		t.resetDynamicColor(code - oscReset)
 	case "8":
-		_, address, _ := bytes.Cut(text, []byte(";"))
-		if t.pen.link = 0; len(address) <= maxLink {
-			t.compactPool()
-			t.pen.link = t.pool.intern(printable(address))
-		}
+		t.setLink(text)
 	case "52":
-		_, encoded, _ := bytes.Cut(text, []byte(";"))
-		if copied, err := base64.StdEncoding.AppendDecode(nil, encoded); err == nil {
-			t.clipboard = string(copied)
-		}
+		t.setClipboard(text)
 	case "7501":
 		t.programStatus(string(text))
+	}
+}
+
+// setLink is OSC 8, whose text is "parameters;address". An empty address ends the link.
+func (t *Terminal) setLink(text []byte) {
+	_, address, _ := bytes.Cut(text, []byte(";"))
+	t.pen.link = 0
+	if len(address) <= maxLink {
+		t.compactPool()
+		t.pen.link = t.pool.intern(printable(address))
+	}
+}
+
+// setClipboard is OSC 52, whose text is "selection;base64". A query is not base64, and is ignored.
+func (t *Terminal) setClipboard(text []byte) {
+	_, encoded, _ := bytes.Cut(text, []byte(";"))
+	if copied, err := base64.StdEncoding.AppendDecode(nil, encoded); err == nil {
+		t.clipboard = string(copied)
 	}
 }
 
@@ -66,15 +77,17 @@ func printable(text []byte) []byte {
 
 // windowOp handles XTWINOPS.
 func (t *Terminal) windowOp(seq *escape.Sequence) {
+	const resize, pushTitle, popTitle = 8, 22, 23
 	titleToo := seq.Param(1) != 1 // 1 is the icon's name alone
 	switch op := seq.Param(0); {
-	case op == 8 && t.opts.SizeRequested != nil:
+	case op == resize && t.opts.SizeRequested != nil:
 		t.opts.SizeRequested(screen.Size{Rows: seq.Param(1), Cols: seq.Param(2)})
-	case op == 22 && titleToo:
-		if t.titles = append(t.titles, t.title); len(t.titles) > maxTitles {
+	case op == pushTitle && titleToo:
+		t.titles = append(t.titles, t.title)
+		if len(t.titles) > maxTitles {
 			t.titles = t.titles[1:]
 		}
-	case op == 23 && titleToo && len(t.titles) > 0:
+	case op == popTitle && titleToo && len(t.titles) > 0:
 		last := len(t.titles) - 1
 		t.setTitle(t.titles[last])
 		t.titles = t.titles[:last]

@@ -35,23 +35,28 @@ func (p *pool) text(id textID) string {
 	return p.texts[id-1]
 }
 
+// internCluster returns the rune that stands for text in a cell.
+func (p *pool) internCluster(text []byte) rune { return clusterBase + rune(p.intern(text)) }
+
+// cluster returns the text that such a rune stands for.
+func (p *pool) cluster(r rune) string { return p.text(textID(r - clusterBase)) }
+
 // minPool is how many bytes of dead texts may pile up before they are dropped.
 const minPool = 1 << 20
 
 // compactPool drops the texts that nothing refers to, once enough have piled up to
 // pay for a walk over every cell. No cell or pen may be held across the call.
 func (t *Terminal) compactPool() {
-	if t.pool.bytes < t.poolLive*2+max(minPool, t.size.Rows*t.size.Cols*8) {
+	slack := max(minPool, t.size.Rows*t.size.Cols*8)
+	if t.pool.bytes < 2*t.poolLive+slack {
 		return
 	}
 	for _, g := range t.grids() {
-		for y := range g.rows {
-			g.edit(y) // which may add to the pool
-		}
+		g.openAll() // which may add to the pool
 	}
 	old := t.pool
 	t.pool = pool{}
-	moved := make([]textID, len(old.texts)+1)
+	moved := make([]textID, len(old.texts)+1) // the new id for each old one
 	move := func(id textID) textID {
 		if id != 0 && moved[id] == 0 {
 			moved[id] = t.pool.intern([]byte(old.text(id)))
@@ -60,7 +65,7 @@ func (t *Terminal) compactPool() {
 	}
 	moveCell := func(c *cell) {
 		c.link = move(c.link)
-		if c.r > clusterBase {
+		if isCluster(c.r) {
 			c.r = clusterBase + rune(move(textID(c.r-clusterBase)))
 		}
 	}

@@ -6,9 +6,6 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxCluster caps the bytes in one cell. The longest emoji takes 35.
-const maxCluster = 64
-
 // A lastChar remembers the last character, for REP and for what may join it.
 type lastChar struct {
 	cell     cell
@@ -18,18 +15,8 @@ type lastChar struct {
 
 // text prints a run of bytes, of which the first and last may be parts of characters.
 func (t *Terminal) text(run []byte) {
-	for len(t.partial) > 0 && len(run) > 0 {
-		if utf8.RuneStart(run[0]) {
-			t.dropPartial()
-			break
-		}
-		t.partial, run = append(t.partial, run[0]), run[1:]
-		if whole := t.partial; utf8.FullRune(whole) {
-			t.partial = t.partial[:0]
-			for _, r := range string(whole) {
-				t.printRune(r)
-			}
-		}
+	if len(t.partial) > 0 {
+		run = t.completePartial(run)
 	}
 	for len(run) > 0 {
 		if n := t.printSimple(run); n > 0 {
@@ -46,6 +33,26 @@ func (t *Terminal) text(run []byte) {
 	}
 }
 
+// completePartial goes on with a character that the last write ended in, and returns the rest of run.
+func (t *Terminal) completePartial(run []byte) []byte {
+	for i, b := range run {
+		if utf8.RuneStart(b) {
+			t.dropPartial()
+			return run[i:]
+		}
+		t.partial = append(t.partial, b)
+		if utf8.FullRune(t.partial) {
+			whole := string(t.partial) // several replacement characters, if it is not valid
+			t.partial = t.partial[:0]
+			for _, r := range whole {
+				t.printRune(r)
+			}
+			return run[i+1:]
+		}
+	}
+	return nil
+}
+
 // dropPartial prints a replacement for each byte of a character that was cut short.
 func (t *Terminal) dropPartial() {
 	for range t.partial {
@@ -54,19 +61,22 @@ func (t *Terminal) dropPartial() {
 	t.partial = t.partial[:0]
 }
 
-// printSimple prints simple text from the start of run, as far as the margin,
-// and returns how much. It is the fast path of printRune.
+// printSimple prints simple text (see measure.go) from the start of run, as far as
+// the margin, and returns how much. It is the fast path of printRune.
 func (t *Terminal) printSimple(run []byte) int {
 	if t.modes.insert || !t.charsets.plain() {
 		return 0
 	}
-	if t.wrapNext && (t.modes.noWrap || run[0] >= utf8.RuneSelf) {
-		return 0
-	} else if t.wrapNext {
+	if t.wrapNext {
+		// A character other than ASCII may join the last one, and then nothing wraps.
+		if t.modes.noWrap || run[0] >= utf8.RuneSelf {
+			return 0
+		}
 		t.wrap(1)
 	}
 	r := t.grid.rows[t.y]
-	if len(r.cells) == 0 && t.x == r.asText.width && !t.hasSideMargins() {
+	atEndOfText := len(r.cells) == 0 && t.x == r.asText.width
+	if atEndOfText && !t.hasSideMargins() {
 		return t.appendText(r, run)
 	}
 	room := t.rightStop() + 1 - t.x
@@ -78,7 +88,8 @@ func (t *Terminal) printSimple(run []byte) int {
 	p := t.pen
 	for i, b := range run[:len(span)] {
 		c := &span[i]
-		c.r, c.pen = rune(b), p
+		c.r = rune(b)
+		c.pen = p
 	}
 	t.setLast(rune(run[n-1]), 1)
 	t.advance(n)
@@ -92,10 +103,11 @@ func (t *Terminal) printBoxes(run []byte, room int) int {
 	for rest := run; count < room && startsWithBox(rest); rest = rest[size:] {
 		count++
 	}
-	if count == 0 || t.last.cell.r > clusterBase { // which may end in a joiner
+	if count == 0 || isCluster(t.last.cell.r) { // a cluster may end in a joiner
 		return 0
 	}
-	span, p := t.grid.print(t.y, t.x, t.x+count), t.pen
+	span := t.grid.print(t.y, t.x, t.x+count)
+	p := t.pen
 	for i := range span {
 		c := &span[i]
 		c.r, _ = utf8.DecodeRune(run[i*size:])
@@ -108,15 +120,22 @@ func (t *Terminal) printBoxes(run []byte, room int) int {
 
 // startsWithBox reports whether text starts with a character from U+2500 to U+257F.
 func startsWithBox(text []byte) bool {
-	return len(text) >= 3 && text[0] == 0xe2 && text[1]&^1 == 0x94 && !utf8.RuneStart(text[2])
+	if len(text) < 3 || text[0] != 0xe2 {
+		return false
+	}
+	inBlock := text[1] == 0x94 || text[1] == 0x95
+	return inBlock && !utf8.RuneStart(text[2])
 }
 
 // setLast notes the last character that was printed.
 func (t *Terminal) setLast(r rune, width int) {
-	t.last.cell.r, t.last.cell.pen = r, t.pen
-	t.last.width, t.last.atCursor = width, true
+	t.last.cell.r = r
+	t.last.cell.pen = t.pen
+	t.last.width = width
+	t.last.atCursor = true
 }
 
+// printRune prints any one rune. It is the plain path, which the fast ones must agree with.
 func (t *Terminal) printRune(r rune) {
 	if r < utf8.RuneSelf {
 		r = t.charsets.translate(r)
@@ -124,20 +143,23 @@ func (t *Terminal) printRune(r rune) {
 		return
 	}
 	width := screen.RuneWidth(r)
-	if screen.MayJoin(r, width) && (t.join(r, width) || width == 0) {
+	if screen.MayJoin(r, width) && t.join(r, width) {
 		return
 	}
-	t.put(cell{r, t.pen}, width)
+	if width > 0 { // a mark with nothing to join is dropped
+		t.put(cell{r: r, pen: t.pen}, width)
+	}
 }
 
 // put writes one character at the cursor.
 func (t *Terminal) put(c cell, width int) {
 	if t.wrapNext || t.x+width > t.rightStop()+1 {
-		switch {
-		case width > t.size.Cols, width == 2 && t.modes.noWrap:
+		wideWithoutWrap := width == 2 && t.modes.noWrap
+		if wideWithoutWrap || width > t.size.Cols { // it fits nowhere
 			t.last.atCursor = false
 			return
-		case !t.modes.noWrap:
+		}
+		if !t.modes.noWrap {
 			t.wrap(width)
 		}
 	}
@@ -147,9 +169,9 @@ func (t *Terminal) put(c cell, width int) {
 	span := t.grid.print(t.y, t.x, t.x+width)
 	span[0] = c
 	if width == 2 {
-		span[1] = cell{spacer, c.pen}
+		span[1] = cell{r: spacer, pen: c.pen}
 	}
-	t.last = lastChar{c, width, true}
+	t.last = lastChar{cell: c, width: width, atCursor: true}
 	t.advance(width)
 }
 
@@ -162,7 +184,9 @@ func (t *Terminal) advance(n int) {
 	stop := t.rightStop()
 	t.x += n
 	if t.x > stop {
-		t.x, t.wrapNext, t.tabPending = stop, true, false
+		t.x = stop
+		t.wrapNext = true
+		t.tabPending = false
 		t.grid.setWrapped(t.y, false) // until more text comes
 	}
 }
@@ -176,75 +200,34 @@ func (t *Terminal) wrap(width int) {
 		return
 	}
 	if !t.wrapNext {
-		row := *t.grid.edit(t.y)
-		if t.modes.insert || t.x >= len(row) || row[t.x].isEmpty() {
-			t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
-		}
+		t.leaveGap()
 	}
 	switch {
 	case t.y == t.bottom:
-		t.grid.setWrapped(t.y, true)
+		t.grid.setWrapped(t.y, true) // for the scrollback, if the region has one row
 		t.scrollUp(1)
-		t.grid.setWrapped(t.y-1, true)
+		t.grid.setWrapped(t.y-1, true) // scrolling has cleared it
 	case t.y < t.size.Rows-1:
 		t.grid.setWrapped(t.y, true)
 		t.y++
 	}
 	t.x = 0
 	if t.wrapNext && t.tabPending && width < t.size.Cols {
-		t.x = 1
+		t.x = 1 // the tab's space
 	}
 	t.wrapNext = false
 }
 
-// join adds r to the character before the cursor, if it belongs there. A mark
-// joins whatever is there; an emoji only one that was printed just before it.
-func (t *Terminal) join(r rune, width int) bool {
-	x := t.x
-	if !t.wrapNext {
-		x--
+// leaveGap marks the last column as no part of the text, when a wide character wraps
+// because it does not fit there. What was printed there earlier stays, except in insert mode.
+func (t *Terminal) leaveGap() {
+	row := *t.grid.edit(t.y)
+	if t.modes.insert || t.x >= len(row) || row[t.x].isEmpty() {
+		t.grid.fill(t.y, t.x, t.size.Cols, cell{r: gap})
 	}
-	if x < 0 || width != 0 && !t.last.atCursor {
-		return false
-	}
-	t.compactPool()
-	row := t.grid.edit(t.y)
-	if x >= len(*row) {
-		row.span(x, x+1)[0] = blank
-	}
-	x, cluster := row.clusterAt(x, &t.pool)
-	oldWidth := cluster.Width
-	if !cluster.Join(r, width) {
-		return false
-	}
-	c := (*row)[x]
-	text := make([]byte, 0, maxCluster+utf8.UTFMax)
-	if c.r > clusterBase {
-		text = append(text, t.pool.text(textID(c.r-clusterBase))...)
-	} else {
-		text = utf8.AppendRune(text, cluster.First)
-	}
-	text = utf8.AppendRune(text, r)
-	widens := cluster.Width > oldWidth
-	if len(text) > maxCluster || widens && x+1 > t.rightStop() && (t.modes.noWrap || x == 0) {
-		return true
-	}
-	c.r = clusterBase + rune(t.pool.intern(text))
-	if !widens {
-		(*row)[x] = c
-		t.last.cell, t.last.width = c, min(t.last.width, 1)*oldWidth
-		return true
-	}
-	(*row)[x] = blank // it may no longer fit in this row
-	t.x, t.wrapNext = x, false
-	if t.modes.insert {
-		t.grid.remove(t.y, x, t.rightStop()+1, 1, blank)
-	}
-	t.put(c, cluster.Width)
-	return true
 }
 
-// repeat repeats the last character. It wraps at the margin as printing does.
+// repeat is REP, which prints the last character n more times. It wraps at the margin as printing does.
 func (t *Terminal) repeat(last cell, width, n int) {
 	for ; n > 0 && width > 0; n-- {
 		t.put(last, width)

@@ -28,8 +28,11 @@ func assertSame(t rapid.TB, a, b *Terminal) {
 func assertSound(t rapid.TB, terminal *Terminal) {
 	t.Helper()
 	s := terminal.Screen()
-	if len(s.Lines) != s.Rows || s.Cursor.Row < 0 || s.Cursor.Row >= s.Rows || s.Cursor.Col < 0 || s.Cursor.Col >= s.Cols ||
-		slices.ContainsFunc(s.Lines, func(line screen.Line) bool { return line.Width() > s.Cols }) {
+	rowInside := s.Cursor.Row >= 0 && s.Cursor.Row < s.Rows
+	colInside := s.Cursor.Col >= 0 && s.Cursor.Col < s.Cols
+	tooWide := func(line screen.Line) bool { return line.Width() > s.Cols }
+	linesInside := len(s.Lines) == s.Rows && !slices.ContainsFunc(s.Lines, tooWide)
+	if !rowInside || !colInside || !linesInside {
 		t.Fatalf("something is outside the screen: %+v", s)
 	}
 }
@@ -65,7 +68,8 @@ func (h runeByRune) Text(run []byte) {
 
 func TestPrintSimpleIsPrintRune(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		opts, data := Options{Size: anySize(t), Scrollback: 50}, []byte(strings.Join(fixture.Tokens().Draw(t, "tokens"), ""))
+		opts := Options{Size: anySize(t), Scrollback: 50}
+		data := []byte(strings.Join(fixture.Tokens().Draw(t, "tokens"), ""))
 		opts.Size.Cols *= rapid.IntRange(1, 3).Draw(t, "times")
 		opts.Joined = rapid.Bool().Draw(t, "joined")
 		fast, plain := New(opts), New(opts)
@@ -97,11 +101,12 @@ func TestTextOnlyKeepsTheText(t *testing.T) {
 
 func TestBacklogIsThePlainPath(t *testing.T) {
 	lines := rapid.StringMatching(`(a|word |日|\x{301}|\t|\r|\n|\r\n|\r\n){0,20}`)
+	times := rapid.SampledFrom([]int{1, 3, 3, 20, 20, 20, 20, 2000})
 	fixture.Check(t, func(t *rapid.T) {
 		opts := Options{Size: anySize(t), Newline: Newline(rapid.IntRange(0, 2).Draw(t, "newline"))}
 		fast, plain := New(opts), New(opts)
 		for range 2 {
-			text := []byte(strings.Repeat(lines.Draw(t, "lines"), rapid.SampledFrom([]int{1, 3, 3, 20, 20, 20, 20, 2000}).Draw(t, "times")))
+			text := []byte(strings.Repeat(lines.Draw(t, "lines"), times.Draw(t, "times")))
 			for _, data := range [][]byte{fixture.Output().Draw(t, "data"), text[:len(text)/2], text[len(text)/2:]} {
 				fast.Write(data)
 				plain.parser.Parse(data, handler{plain})
@@ -133,7 +138,8 @@ func TestTablesStayBounded(t *testing.T) {
 	} {
 		terminal := play(Options{Scrollback: 10}, "e")
 		for i := range 40000 {
-			if terminal.Write([]byte(token(i))); i%8 == 0 {
+			terminal.Write([]byte(token(i)))
+			if i%8 == 0 {
 				terminal.Screen()
 			}
 		}
@@ -164,7 +170,8 @@ func TestRenewIsNew(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		opts := Options{Size: anySize(t), Scrollback: 5, Newline: NewlineAuto, OpenMargin: rapid.Bool().Draw(t, "open")}
 		opts.Size.Cols *= rapid.SampledFrom([]int{1, 20}).Draw(t, "times")
-		renewed, data := New(opts), []byte(nil)
+		renewed := New(opts)
+		var data []byte
 		for range 3 {
 			data = append(data[:rapid.IntRange(0, len(data)).Draw(t, "kept")], fixture.Output().Draw(t, "data")...)
 			fresh := New(opts)
@@ -177,7 +184,8 @@ func TestRenewIsNew(t *testing.T) {
 }
 
 func TestRenewFollowsAScrolledScreen(t *testing.T) {
-	lines, opts := strings.SplitAfter("one\n\x1b[31mtwo\nthree\n\x1b[m日本\nfive\nsix\nseven\n", "\n"), Options{Size: small, Newline: NewlineLF}
+	lines := strings.SplitAfter("one\n\x1b[31mtwo\nthree\n\x1b[m日本\nfive\nsix\nseven\n", "\n")
+	opts := Options{Size: small, Newline: NewlineLF}
 	renewed := New(opts)
 	for i := range len(lines) - 3 {
 		text := strings.Join(lines[i:i+3], "")

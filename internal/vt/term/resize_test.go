@@ -10,7 +10,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-func joined(lines []screen.Line) string { return strings.Join(strings.Split(rowsOf(lines), `\`), "") }
+func joined(lines []screen.Line) string { return strings.ReplaceAll(rowsOf(lines), `\`, "") }
 
 func TestResizeRefillsTheScreen(t *testing.T) {
 	for _, c := range []struct {

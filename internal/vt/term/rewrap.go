@@ -9,8 +9,11 @@ import (
 // A place is a position in a list of rows, which a rewrapper keeps on its character.
 type place struct {
 	row, col int
-	moved    bool // it counts in the new rows
+	moved    bool // row and col are in the new rows, not the old ones
 }
+
+// pastLastColumn is beyond the end of any row.
+const pastLastColumn = maxLogCols + 1
 
 // A rewrapper breaks lines into rows of another width.
 type rewrapper struct {
@@ -25,9 +28,9 @@ type rewrapper struct {
 
 func (w *rewrapper) rewrap(lines []screen.Line) {
 	for i, line := range lines {
-		ends := !line.Wrapped || i == len(lines)-1
-		if len(w.row) == 0 && !line.Wrapped && line.Width() <= w.cols {
-			w.move(i, 0, maxLogCols+1)
+		isWholeLine := len(w.row) == 0 && !line.Wrapped
+		if isWholeLine && line.Width() <= w.cols {
+			w.move(i, 0, pastLastColumn)
 			w.emit(line)
 			w.emitted++
 			continue
@@ -37,8 +40,8 @@ func (w *rewrapper) rewrap(lines []screen.Line) {
 			end = span.Col + span.Width
 			w.add(i, span)
 		}
-		w.move(i, end, maxLogCols+1)
-		if ends {
+		w.move(i, end, pastLastColumn)
+		if !line.Wrapped || i == len(lines)-1 {
 			w.endRow(false)
 		}
 	}
@@ -59,7 +62,8 @@ func (w *rewrapper) add(oldRow int, span screen.Span) {
 	w.row = w.t.appendCell(w.row, span)
 }
 
-// move takes the places before column to of an old row along, as its column from comes next in the new one.
+// move is called when columns [from, to) of an old row come next in the new row.
+// It gives the places in those columns their new position.
 func (w *rewrapper) move(oldRow, from, to int) {
 	for _, p := range w.places {
 		if !p.moved && p.row == oldRow && p.col < to {
@@ -85,13 +89,13 @@ func (t *Terminal) cellsOf(line screen.Line) (row cells) {
 func (t *Terminal) appendCell(row cells, span screen.Span) cells {
 	r, size := utf8.DecodeRuneInString(span.Text)
 	if size < len(span.Text) {
-		r = clusterBase + rune(t.pool.intern([]byte(span.Text)))
+		r = t.pool.internCluster([]byte(span.Text))
 	}
 	style := span.Style
-	p := pen{style.FG, style.BG, style.Attrs, t.pool.intern([]byte(style.Link))}
-	row = append(row, cell{r, p})
+	p := pen{fg: style.FG, bg: style.BG, attrs: style.Attrs, link: t.pool.intern([]byte(style.Link))}
+	row = append(row, cell{r: r, pen: p})
 	if span.Width == 2 {
-		row = append(row, cell{spacer, p})
+		row = append(row, cell{r: spacer, pen: p})
 	}
 	return row
 }

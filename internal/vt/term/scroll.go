@@ -1,31 +1,6 @@
 package term
 
-func (t *Terminal) setScrollRegion(top, bottom int) {
-	if bottom == 0 || bottom > t.size.Rows {
-		bottom = t.size.Rows
-	}
-	if top < bottom {
-		t.sawTerminal()
-		t.top, t.bottom = top-1, bottom-1
-		t.setPosition(0, 0)
-	}
-}
-
-// lineFeed serves LF, VT and FF.
-func (t *Terminal) lineFeed() {
-	t.index()
-	if t.afterCR && t.newline == NewlineAuto {
-		t.endLog()
-		t.guessedFromCRLF = true
-	}
-	if t.modes.NewLine || t.isLog() {
-		t.x = t.leftStop()
-	}
-	t.indentedByLF = t.indentedByLF || t.x > 0 && t.grid == t.primary
-	t.hadCRLF = t.hadCRLF || t.afterCR
-	t.fit.noteFeed()
-}
-
+// index moves down a row, or scrolls at the bottom margin.
 func (t *Terminal) index() {
 	switch {
 	case t.y == t.bottom && t.betweenSides():
@@ -36,6 +11,7 @@ func (t *Terminal) index() {
 	t.wrapNext = false
 }
 
+// reverseIndex moves up a row, or scrolls at the top margin.
 func (t *Terminal) reverseIndex() {
 	switch {
 	case t.y == t.top && t.betweenSides():
@@ -58,7 +34,8 @@ func (t *Terminal) scrollUp(n int) {
 	}
 	leavesScreen := t.top == 0 && t.grid == t.primary
 	keep := leavesScreen && t.history.wanted()
-	for y := t.top; y < t.top+n && (keep || t.opts.Scrolled != nil); y++ {
+	needsLines := keep || t.opts.Scrolled != nil
+	for y := t.top; needsLines && y < t.top+n; y++ {
 		line := t.line(t.grid, y)
 		if keep {
 			t.history.push(line)
@@ -79,9 +56,14 @@ func (t *Terminal) scrollUp(n int) {
 
 // reportPane tells Options.Scrolled of the first n rows between the margins.
 func (t *Terminal) reportPane(n int) {
-	for y := t.top; y < t.top+n && t.opts.Scrolled != nil; y++ {
+	if t.opts.Scrolled == nil {
+		return
+	}
+	for y := t.top; y < t.top+n; y++ {
 		part := t.grid.edit(y).part(t.left, t.right+1)
-		t.opts.Scrolled(t.lines.build(part, false, len(part), &t.pool), max(t.grid.rows[y].unwritten-t.left, 0))
+		line := t.lines.build(part, false, len(part), &t.pool)
+		unwritten := max(t.grid.rows[y].unwritten-t.left, 0)
+		t.opts.Scrolled(line, unwritten)
 	}
 }
 
@@ -102,6 +84,7 @@ func (t *Terminal) scrollRows(top, n int) {
 func (t *Terminal) shiftLines(n int) {
 	if t.inRegion() {
 		t.scrollRows(t.y, n)
-		t.x, t.wrapNext = t.left, false
+		t.x = t.left
+		t.wrapNext = false
 	}
 }

@@ -11,12 +11,13 @@ var sgrAttrs = [10]screen.Attrs{
 	6: screen.Blink, 7: screen.Reverse, 8: screen.Hidden, 9: screen.Strike,
 }
 
+// sgr applies an SGR sequence. One without parameters is a reset.
 func (p *pen) sgr(seq *escape.Sequence) {
 	for i := 0; i < max(seq.Len(), 1); i++ {
 		switch n := seq.Param(i); {
 		case n == 0:
 			*p = pen{link: p.link}
-		case n == 4 && seq.IsSub(i+1) && seq.Param(i+1) == 0:
+		case n == 4 && seq.IsSub(i+1) && seq.Param(i+1) == 0: // 4:0 is the underline style "none"
 			p.attrs &^= screen.Underline
 		case n <= 9:
 			p.attrs |= sgrAttrs[n]
@@ -55,16 +56,20 @@ func (p *pen) sgr(seq *escape.Sequence) {
 // returns the index of its last parameter.
 func extendedColor(seq *escape.Sequence, i int, c *screen.Color) int {
 	switch seq.Param(i + 1) {
-	case 5:
-		if i += 2; i < seq.Len() && seq.Param(i) < 256 {
+	case 5: // 38;5;index
+		i += 2
+		if i < seq.Len() && seq.Param(i) < 256 {
 			*c = screen.Palette(uint8(seq.Param(i)))
 		}
-	case 2:
+	case 2: // 38;2;r;g;b
 		if seq.IsSub(i+4) && seq.IsSub(i+5) { // 38:2:colour space:r:g:b
 			i++
 		}
 		i += 4
-		if r, g, b := seq.Param(i-2), seq.Param(i-1), seq.Param(i); i < seq.Len() && r|g|b < 256 {
+		r := seq.Param(i - 2)
+		g := seq.Param(i - 1)
+		b := seq.Param(i)
+		if i < seq.Len() && max(r, g, b) < 256 {
 			*c = screen.RGB(uint8(r), uint8(g), uint8(b))
 		}
 	default:

@@ -13,14 +13,15 @@ import (
 // parser would take CSI > 1 u for "restore cursor", panic on CSI -5 @, and
 // drop a character that is split between writes.
 //
-// It has no widths, clusters, dim, strike or links. So the colour of each of
-// its glyphs is really an index in extras, which holds all that it cannot.
+// It has no widths, clusters, dim, strike or links. So a glyph holds only its
+// character, and its foreground colour is really an index in extras. That entry
+// has the whole style, and says if the cell is a cluster, a spacer or a gap.
 type store struct {
 	vt     vt10x.Terminal
-	extras []cell // r is 0 where the glyph's own character is the right one
-	index  map[cell]int
-	buf    []byte
-	cols   int // of vt, which grows with the text
+	extras []cell       // r is 0 where the glyph's own character is the right one
+	index  map[cell]int // of each extra
+	buf    []byte       // queued for vt
+	cols   int          // of vt, which grows with the text
 }
 
 func newStore(rows, cols int) *store {
@@ -53,7 +54,7 @@ func (s *store) send() {
 	s.buf = s.buf[:0]
 }
 
-// selectExtra makes vt10x tag what it writes or erases next with extra.
+// selectExtra makes vt10x tag what it writes next with extra.
 func (s *store) selectExtra(extra cell) {
 	id, ok := s.index[extra]
 	if !ok {
@@ -61,7 +62,7 @@ func (s *store) selectExtra(extra cell) {
 		s.index[extra] = id
 		s.extras = append(s.extras, extra)
 	}
-	s.csi('m', 38, 2, id>>16, id>>8&0xff, id&0xff)
+	s.csi('m', 38, 2, id>>16, id>>8&0xff, id&0xff) // the id as an RGB foreground
 }
 
 // forget empties the table of extras. Every row must be written again before it is read.
@@ -70,35 +71,31 @@ func (s *store) forget() {
 	clear(s.index)
 }
 
-// write sets the start of row y. Cells that vt10x has already are left out, as it is quicker to ask than to tell.
+// write sets the start of row y. It skips cells that vt10x has already, because reading one is faster than writing it.
 func (s *store) write(y int, row cells) {
-	var chosen cell
-	hasChosen, next := false, -1 // next is the column of vt10x's cursor
-	for x, extra := range row {
-		if x != next && s.holds(x, y, extra) {
-			continue
-		}
-		if x != next {
+	var selected cell
+	hasSelected := false
+	writing := false // vt10x's cursor is at column x
+	for x, c := range row {
+		if !writing {
+			if s.holds(x, y, c) {
+				continue
+			}
 			s.csi('H', y+1, x+1)
 		}
-		char := ' '
-		if extra.r > 0 && extra.r < clusterBase {
-			char, extra.r = extra.r, 0
-		}
-		if !hasChosen || extra != chosen {
+		char, extra := splitCell(c)
+		if !hasSelected || extra != selected {
 			s.selectExtra(extra)
-			chosen, hasChosen = extra, true
+			selected, hasSelected = extra, true
 		}
 		s.buf = utf8.AppendRune(s.buf, char)
-		next = x + 1
-		if s.worthSkipping(next, y, row) {
-			next = -1
-		}
+		writing = !s.worthSkipping(x+1, y, row)
 	}
 	s.send()
 }
 
-// worthSkipping reports whether so many cells are right from column x on that moving past them pays.
+// worthSkipping reports whether vt10x has so many cells right from column x on that a
+// cursor move is cheaper than writing them. To save time, it looks only at every 16th column.
 func (s *store) worthSkipping(x, y int, row cells) bool {
 	const step = 16
 	if x%step != 0 {
@@ -112,9 +109,18 @@ func (s *store) worthSkipping(x, y int, row cells) bool {
 	return true
 }
 
+// holds reports whether vt10x has c at column x of row y.
 func (s *store) holds(x, y int, c cell) bool {
 	glyph := s.vt.Cell(x, y)
 	return int(glyph.FG) < len(s.extras) && s.cellOf(glyph) == c
+}
+
+// splitCell returns the character that vt10x is given for c, and the rest. cellOf puts them together.
+func splitCell(c cell) (char rune, extra cell) {
+	if c.r > 0 && c.r < clusterBase {
+		return c.r, cell{pen: c.pen}
+	}
+	return ' ', c
 }
 
 func (s *store) cellOf(glyph vt10x.Glyph) cell {

@@ -11,8 +11,10 @@ func (t *Terminal) growTabs() {
 
 // tabForward moves forward by n stops. At the margin a pending wrap stays pending.
 func (t *Terminal) tabForward(n int) {
-	for stop := t.rightStop(); n > 0 && t.x < stop; {
-		if t.x++; t.tabs[t.x] {
+	stop := t.rightStop()
+	for n > 0 && t.x < stop {
+		t.x++
+		if t.tabs[t.x] {
 			n--
 		}
 	}
@@ -20,18 +22,42 @@ func (t *Terminal) tabForward(n int) {
 
 func (t *Terminal) tabBack(n int) {
 	t.wrapNext = false
-	for left, _ := t.home(); n > 0 && t.x > left; {
-		if t.x--; t.tabs[t.x] {
+	left, _ := t.home()
+	for n > 0 && t.x > left {
+		t.x--
+		if t.tabs[t.x] {
 			n--
 		}
 	}
 }
 
 func (t *Terminal) clearTabs(which int) {
+	const atCursor, all = 0, 3
 	switch which {
-	case 0:
+	case atCursor:
 		t.tabs[t.x] = false
-	case 3:
+	case all:
 		clear(t.tabs)
+	}
+}
+
+// tab is HT. At the margin a terminal ignores it, which would run two fields
+// of a log or of a joined line together, so there it is a space. In 8 columns, joined:
+//
+//	"1234567\tx"     1234567 x    the space takes the last column
+//	"12345678\tx"    12345678 x   it starts the next row, if more text comes
+func (t *Terminal) tab() {
+	atMargin := t.x == t.size.Cols-1 && (t.isLog() || t.opts.Joined)
+	if !atMargin {
+		t.tabForward(1)
+		return
+	}
+	row := *t.grid.edit(t.y)
+	afterText := t.x > 0 && len(row) == t.x && !row[t.x-1].isEmpty()
+	switch {
+	case t.wrapNext:
+		t.tabPending = true
+	case afterText:
+		t.put(blank, 1)
 	}
 }

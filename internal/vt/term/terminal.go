@@ -1,9 +1,3 @@
-// Package term emulates a terminal: bytes go in, and a screen comes out.
-//
-// It follows xterm and the DEC VT510 manual, and ignores what it does not
-// implement. The result does not depend on how input is split between writes,
-// and no input makes it fail or use unbounded memory. docs/terminal.md lists
-// what is implemented, and the choices where terminals differ.
 package term
 
 import (
@@ -15,18 +9,6 @@ import (
 
 // maxString is the longest control string that is read. The clipboard needs it.
 const maxString = 2 << 20
-
-// Newline says what a bare LF does.
-type Newline uint8
-
-const (
-	// NewlineTTY moves down, as on a terminal.
-	NewlineTTY Newline = iota
-	// NewlineLF also returns the carriage, as a text file expects.
-	NewlineLF
-	// NewlineAuto is NewlineLF until the input shows that it came from a terminal.
-	NewlineAuto
-)
 
 // Options configure a Terminal. The functions may be nil. They are called
 // during Write, and may read the terminal but not write to it.
@@ -64,48 +46,61 @@ type Options struct {
 
 // A Terminal is not safe for concurrent use.
 type Terminal struct {
-	opts   Options
-	parser escape.Parser
-	size   screen.Size // of the grid, which is wider than opts.Size while it is marginless
+	opts Options
+	size screen.Size // of the grid, which is wider than opts.Size while it is marginless
 
-	grid, primary, alternate *grid // grid is the one that shows; alternate may be nil
-	spare                    *grid // from before Renew, to become the alternate one
-	history                  history
-	refilledTo               place // the text before it has been in the scrollback, until a resize
-	pool                     pool
-	poolLive                 int // pool.bytes after the last collection
-	lines                    lineBuilder
-	widths                   widthCache
+	// Input that has not been acted on.
+	parser  escape.Parser
+	backlog []byte
+	partial []byte // the start of a UTF-8 character
 
+	// What has been drawn.
+	grid      *grid // the one that shows: primary or alternate
+	primary   *grid
+	alternate *grid // nil until it is used
+	history   history
+	pool      pool
+	poolLive  int // pool.bytes after the last compactPool
+	// refilledTo is the end of the text that a resize has brought back from the
+	// scrollback. The next resize does not pass it to Options.Scrolled again.
+	refilledTo place
+
+	// What the program has set.
 	cursor
-	top, bottom     int // the scroll region, inclusive
-	left, right     int // its side margins, inclusive
-	tabs            []bool
-	modes           Modes // but for Kitty, which the stacks below hold
-	newline         Newline
-	marginless      bool
-	guessedFromCRLF bool // nothing else has shown NewlineAuto that the input came from a terminal
-	indentedByLF    bool // an LF has left the cursor in mid-row, on the primary screen
-	hadCRLF         bool
+	top, bottom    int // the scroll region, inclusive
+	left, right    int // its side margins, inclusive
+	tabs           []bool
+	modes          Modes // except Kitty, which the two stacks hold
+	primaryKitty   kittyStack
+	alternateKitty kittyStack
+	title          string
+	titles         []string // the title stack
+	clipboard      string
+	status         screen.Status
+	theme          *screen.Theme
 
-	primaryKitty, alternateKitty kittyStack
-
-	backlog    []byte
-	partial    []byte // the start of a UTF-8 character
+	// What the latest tokens mean for the next one.
 	last       lastChar
 	afterCR    bool
 	homed      bool // the cursor was addressed to the top left, and has not gone up since
 	tabPending bool // a tab has come during the pending wrap
-	fit        fit
-	repaints   int
-	printed    int
-	wipes      int
-	handOvers  int
 
-	title, clipboard string
-	titles           []string
-	status           screen.Status
-	theme            *screen.Theme
+	// Whether the input is a log, and whether it fits the screen.
+	newline    Newline // NewlineAuto becomes NewlineTTY when its guess ends
+	marginless bool    // Options.OpenMargin is in force
+	lineEnds   lineEnds
+	fit        misfitDetector
+
+	// See counters.go.
+	printed   int
+	repaints  int
+	wipes     int
+	handOvers int
+
+	// Kept only to save work.
+	spare  *grid // from before Renew, to become the alternate one
+	lines  lineBuilder
+	widths widthCache
 }
 
 // New returns a blank terminal.
@@ -123,9 +118,10 @@ func (t *Terminal) Renew(opts Options) {
 	t.marginless = opts.OpenMargin && t.isLog()
 	t.size = t.gridSize(opts.Size)
 	t.parser.MaxString = maxString
-	t.history.limit, t.history.evicted = opts.Scrollback, opts.Evicted
+	t.history = history{limit: opts.Scrollback, evicted: opts.Evicted}
 	if t.size == old.size {
-		t.primary, t.spare = old.primary.reset(), cmp.Or(old.alternate, old.spare)
+		t.primary = old.primary.reset()
+		t.spare = cmp.Or(old.alternate, old.spare)
 	} else {
 		t.primary = newGrid(t.size, &t.pool)
 	}
@@ -163,98 +159,9 @@ func (t *Terminal) HoldsLines() bool { return t.parser.HoldsLines() }
 // Faults counts the control strings that have cost some text.
 func (t *Terminal) Faults() escape.Faults { return t.parser.Faults }
 
-// Repaints counts the sequences that go back over what was drawn. While it
-// stays the same, the program is only adding text or editing its last line.
-func (t *Terminal) Repaints() int { return t.repaints }
-
-// Staircase reports whether NewlineAuto may have taken a log with mixed line ends for a terminal's output.
-func (t *Terminal) Staircase() bool {
-	t.playBacklog()
-	return t.guessedFromCRLF && t.indentedByLF
-}
-
-// AddressedLog reports whether NewlineAuto may have taken a log for a terminal's output
-// because it addresses the cursor, as clear(1) does, though no line ends in CR LF.
-func (t *Terminal) AddressedLog() bool {
-	t.playBacklog()
-	return t.opts.Newline == NewlineAuto && t.indentedByLF && !t.hadCRLF
-}
-
-// Screen returns what is visible now.
-func (t *Terminal) Screen() screen.Screen {
-	t.playBacklog()
-	lines := t.read(t.grid)
-	return screen.Screen{
-		Size:      t.opts.Size,
-		Cursor:    screen.Cursor{Row: t.y, Col: t.x, Visible: !t.modes.CursorHidden},
-		Title:     t.title,
-		Clipboard: t.clipboard,
-		Status:    t.status,
-		Alternate: t.grid != t.primary,
-		Theme:     t.theme,
-		Lines:     lines,
-	}
-}
-
-// Scrollback returns the lines above the primary screen, oldest first.
-func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
-
-// Primary returns the rows of the primary screen, even while it is hidden.
-func (t *Terminal) Primary() []screen.Line {
-	t.playBacklog()
-	return t.read(t.primary)
-}
-
-func (t *Terminal) read(g *grid) []screen.Line {
-	g.commit()
-	lines := make([]screen.Line, len(g.rows))
-	for y, r := range g.rows {
-		if lines[y] = t.line(g, y); r.line == nil && !r.draft {
-			r.line = new(lines[y])
-		}
-	}
-	return lines
-}
-
-func (t *Terminal) line(g *grid, y int) screen.Line {
-	switch r := g.rows[y]; {
-	case r.line != nil:
-		return *r.line
-	case r.asText.width > 0 && (!r.wrapped || r.asText.width == g.cols):
-		return r.asText.line(r.wrapped, &t.pool)
-	}
-	return t.lines.build(g.load(y), g.rows[y].wrapped, g.cols, &t.pool)
-}
-
 func (t *Terminal) grids() []*grid {
 	if t.alternate == nil {
 		return []*grid{t.primary}
 	}
 	return []*grid{t.primary, t.alternate}
-}
-
-// fullReset is the full reset. Like xterm's, it keeps the title and drops the scrollback.
-func (t *Terminal) fullReset() {
-	t.grid, t.alternate = t.primary, nil
-	t.cursor, t.modes = cursor{}, Modes{}
-	t.primaryKitty, t.alternateKitty = kittyStack{}, kittyStack{}
-	t.softReset()
-	t.eraseInDisplay(2)
-	t.history.clear()
-	t.clearStatus()
-	t.ResetColors()
-	t.tabs = t.tabs[:0]
-	t.growTabs()
-}
-
-// softReset is the soft reset. The VT510 turns autowrap off, but xterm's terminfo
-// entries send DECSTR to initialise a terminal that wraps.
-func (t *Terminal) softReset() {
-	t.cursor = cursor{x: t.x, y: t.y, wrapNext: t.wrapNext}
-	t.resetMargins()
-	t.grid.saved = savedCursor{}
-	m := &t.modes
-	m.CursorHidden, m.AppCursor, m.insert, m.noWrap = false, false, false, false
-	m.AppKeypad, m.ModifyOtherKeys = false, 0
-	m.sideMargins, m.reverseWrap = false, false
 }

@@ -22,7 +22,11 @@ func play(opts Options, input string) *Terminal {
 func rowsOf(lines []screen.Line) string {
 	text := ""
 	for _, line := range screen.TrimBlank(lines) {
-		text += line.Trimmed() + map[bool]string{true: `\`, false: "|"}[line.Wrapped]
+		end := "|"
+		if line.Wrapped {
+			end = `\`
+		}
+		text += line.Trimmed() + end
 	}
 	return strings.TrimSuffix(text, "|")
 }
@@ -132,9 +136,15 @@ func TestNewline(t *testing.T) {
 		mode        Newline
 		input, want string
 	}{
-		{NewlineTTY, "a\nb", "a| b"}, {NewlineLF, "a\r\nb\nc", "a|b|c"}, {NewlineAuto, "^31ma\rb\nc", "b|c"},
-		{NewlineAuto, "12345678^31m^K9", `12345678\9`}, {NewlineTTY, "12345678^31m^K9", "12345679"}, {NewlineAuto, "12345678^K", "1234567"},
-		{NewlineAuto, "a\r\nb\nc", "a|b| c"}, {NewlineAuto, "^Ha\nb", "a| b"}, {NewlineAuto, "^?1049ha\nb", "a| b"},
+		{NewlineTTY, "a\nb", "a| b"},
+		{NewlineLF, "a\r\nb\nc", "a|b|c"},
+		{NewlineAuto, "^31ma\rb\nc", "b|c"},
+		{NewlineAuto, "12345678^31m^K9", `12345678\9`},
+		{NewlineTTY, "12345678^31m^K9", "12345679"},
+		{NewlineAuto, "12345678^K", "1234567"},
+		{NewlineAuto, "a\r\nb\nc", "a|b| c"},
+		{NewlineAuto, "^Ha\nb", "a| b"},
+		{NewlineAuto, "^?1049ha\nb", "a| b"},
 	} {
 		if got := rowsOf(play(Options{Newline: c.mode}, c.input).Screen().Lines); got != c.want {
 			t.Errorf("mode %d, %q: got %q, want %q", c.mode, c.input, got, c.want)
@@ -142,23 +152,39 @@ func TestNewline(t *testing.T) {
 	}
 }
 
+// repliesTo returns what the terminal answers, with ^ for CSI.
+func repliesTo(query string) string {
+	var replies string
+	play(Options{Reply: func(answer string) { replies += answer }}, query)
+	return strings.ReplaceAll(replies, "\x1b[", "^")
+}
+
 func TestReplies(t *testing.T) {
 	for query, want := range map[string]string{
-		"^2;3H^6n": "^2;3R", "^2;4r^?6h^6n": "^1;1R", "^5n": "^0n", "^c": "^?62;22c", "^>c": "^>1;10;0c", "^18t": "^8;4;8t",
-		"^?2026$p": "^?2026;2$y", "^?2004h^?2004$p": "^?2004;1$y", "^?12345$p": "^?12345;0$y", "^?u": "^?0u",
-		"\x1b]11;?\a": "\x1b]11;rgb:1212/1212/1212\a", "\x1b]4;196;?\x1b\\": "\x1b]4;196;rgb:ffff/0000/0000\x1b\\",
+		"^2;3H^6n":           "^2;3R",
+		"^2;4r^?6h^6n":       "^1;1R",
+		"^5n":                "^0n",
+		"^c":                 "^?62;22c",
+		"^>c":                "^>1;10;0c",
+		"^18t":               "^8;4;8t",
+		"^?2026$p":           "^?2026;2$y",
+		"^?2004h^?2004$p":    "^?2004;1$y",
+		"^?12345$p":          "^?12345;0$y",
+		"^?u":                "^?0u",
+		"\x1b]11;?\a":        "\x1b]11;rgb:1212/1212/1212\a",
+		"\x1b]4;196;?\x1b\\": "\x1b]4;196;rgb:ffff/0000/0000\x1b\\",
 		"\x1b]4;1;#12f;2;rgb:1/234/5678\a\x1b]4;2;?\a":     "\x1b]4;2;rgb:1111/2323/5656\a",
 		"\x1b]10;red;White\a\x1b]11;?\a^?996n":             "\x1b]11;rgb:ffff/ffff/ffff\a^?997;2n",
 		"\x1b]11;#ffffff\a\x1b]111\a\x1b]11;?\a":           "\x1b]11;rgb:1212/1212/1212\a",
 		"\x1b]4;196;#000000\a\x1b]104;196\a\x1b]4;196;?\a": "\x1b]4;196;rgb:ffff/0000/0000\a",
-		"^?2027h^?2027$p": "^?2027;0$y", "^?69h^3;6s^?6h^1;2H^6n\x1bP$qs\x1b\\": "^1;2R\x1bP1$r3;6s\x1b\\",
-		"\x1bP+q544e\x1b\\": "\x1bP0+r\x1b\\",
+		"^?2027h^?2027$p":                      "^?2027;0$y",
+		"^?69h^3;6s^?6h^1;2H^6n\x1bP$qs\x1b\\": "^1;2R\x1bP1$r3;6s\x1b\\",
+		"\x1bP+q544e\x1b\\":                    "\x1bP0+r\x1b\\",
 		// What the program has put in the title or the clipboard must not come back as input.
-		"\x1b]2;rm x\a^21t": "", "\x1b]52;c;aGk=\a\x1b]52;c;?\a": "",
+		"\x1b]2;rm x\a^21t":             "",
+		"\x1b]52;c;aGk=\a\x1b]52;c;?\a": "",
 	} {
-		got := ""
-		play(Options{Reply: func(answer string) { got += strings.ReplaceAll(answer, "\x1b[", "^") }}, query)
-		if got != want {
+		if got := repliesTo(query); got != want {
 			t.Errorf("%q is answered with %q, want %q", query, got, want)
 		}
 	}

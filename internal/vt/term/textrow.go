@@ -15,12 +15,17 @@ type textRow struct {
 	width int
 }
 
+// A penRun is text in one pen, from offset up to the next run.
 type penRun struct {
 	offset int
 	pen
 }
 
-func (r *textRow) reset() { r.text, r.runs, r.width = r.text[:0], r.runs[:0], 0 }
+func (r *textRow) reset() {
+	r.text = r.text[:0]
+	r.runs = r.runs[:0]
+	r.width = 0
+}
 
 // runEnd returns the offset at which run i ends.
 func (r *textRow) runEnd(i int) int {
@@ -41,7 +46,7 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 	}
 	row := &r.asText
 	if len(row.runs) == 0 || row.runs[len(row.runs)-1].pen != t.pen {
-		row.runs = append(row.runs, penRun{len(row.text), t.pen})
+		row.runs = append(row.runs, penRun{offset: len(row.text), pen: t.pen})
 	}
 	row.text = append(row.text, run[:n]...)
 	row.width += width
@@ -66,11 +71,11 @@ func (g *grid) expandText(r *row) {
 			width := screen.RuneWidth(char)
 			if next, nextSize := utf8.DecodeRune(text[size:]); isAccent(next) {
 				size += nextSize
-				char = clusterBase + rune(g.texts.intern(text[:size]))
+				char = g.texts.internCluster(text[:size])
 			}
-			r.cells = append(r.cells, cell{char, run.pen})
+			r.cells = append(r.cells, cell{r: char, pen: run.pen})
 			if width == 2 {
-				r.cells = append(r.cells, cell{spacer, run.pen})
+				r.cells = append(r.cells, cell{r: spacer, pen: run.pen})
 			}
 			text = text[size:]
 		}
@@ -81,14 +86,12 @@ func (g *grid) expandText(r *row) {
 // line is what a lineBuilder makes of the row's cells. A wrapped row must be full.
 func (r *textRow) line(wrapped bool, texts *pool) screen.Line {
 	runs, end := r.runs, len(r.text)
-	for !wrapped && end > 0 && r.text[end-1] == ' ' && (cell{' ', runs[len(runs)-1].pen}).isEmpty() {
-		end--
-		if end == runs[len(runs)-1].offset {
-			runs = runs[:len(runs)-1]
-		}
+	if !wrapped {
+		runs, end = r.trimmed()
 	}
 	line := screen.Line{Text: string(r.text[:end]), Wrapped: wrapped}
-	if len(runs) == 0 || len(runs) == 1 && runs[0].pen == (pen{}) {
+	isOnePlainRun := len(runs) == 1 && runs[0].pen == pen{}
+	if len(runs) == 0 || isOnePlainRun {
 		return line
 	}
 	line.Runs = make([]screen.Run, len(runs))
@@ -96,4 +99,20 @@ func (r *textRow) line(wrapped bool, texts *pool) screen.Line {
 		line.Runs[i] = screen.Run{Offset: run.offset, Style: run.style(texts)}
 	}
 	return line
+}
+
+// trimmed returns the runs and the length of the text, without the spaces at its end that do not show.
+func (r *textRow) trimmed() (runs []penRun, end int) {
+	runs, end = r.runs, len(r.text)
+	for end > 0 && r.text[end-1] == ' ' {
+		last := &runs[len(runs)-1]
+		if last.showsOnSpace() {
+			break
+		}
+		end--
+		if end == last.offset {
+			runs = runs[:len(runs)-1]
+		}
+	}
+	return runs, end
 }

@@ -1,0 +1,79 @@
+package term
+
+// Newline says what a bare LF does.
+type Newline uint8
+
+const (
+	// NewlineTTY moves down, as on a terminal.
+	NewlineTTY Newline = iota
+	// NewlineLF also returns the carriage, as a text file expects.
+	NewlineLF
+	// NewlineAuto is NewlineLF until the input shows that it came from a terminal.
+	NewlineAuto
+)
+
+// lineEnds holds the signs that NewlineAuto has guessed wrongly.
+type lineEnds struct {
+	guessedFromCRLF bool // a CR LF, and nothing else, has shown that the input came from a terminal
+	hadCRLF         bool
+	indentedByLF    bool // an LF has left the cursor in mid-row, on the primary screen
+}
+
+// isLog reports whether LF returns the carriage.
+func (t *Terminal) isLog() bool { return t.newline != NewlineTTY }
+
+// lineFeed serves LF, VT and FF.
+func (t *Terminal) lineFeed() {
+	t.index()
+	if t.afterCR && t.newline == NewlineAuto {
+		t.endLog()
+		t.lineEnds.guessedFromCRLF = true
+	}
+	if t.modes.NewLine || t.isLog() {
+		t.x = t.leftStop()
+	}
+	if t.x > 0 && t.grid == t.primary {
+		t.lineEnds.indentedByLF = true
+	}
+	if t.afterCR {
+		t.lineEnds.hadCRLF = true
+	}
+	t.fit.noteFeed()
+}
+
+// sawTerminal is called for a sequence that only a terminal's output has.
+// It ends NewlineAuto's guess that the input is a log.
+func (t *Terminal) sawTerminal() {
+	t.lineEnds.guessedFromCRLF = false
+	if t.newline == NewlineAuto {
+		t.endLog()
+	}
+}
+
+func (t *Terminal) endLog() {
+	t.newline = NewlineTTY
+	t.marginless = false
+	t.resize(t.opts.Size)
+}
+
+// Staircase reports whether NewlineAuto may have taken a log with mixed line ends for a
+// terminal's output. "a\r\nb\nc" is then drawn as:
+//
+//	a
+//	b
+//	 c
+func (t *Terminal) Staircase() bool {
+	t.playBacklog()
+	return t.lineEnds.guessedFromCRLF && t.lineEnds.indentedByLF
+}
+
+// AddressedLog reports whether NewlineAuto may have taken a log for a terminal's output
+// because it addresses the cursor, as clear(1) does, though no line ends in CR LF.
+// "\x1b[Ha\nb" is then drawn as:
+//
+//	a
+//	 b
+func (t *Terminal) AddressedLog() bool {
+	t.playBacklog()
+	return t.opts.Newline == NewlineAuto && t.lineEnds.indentedByLF && !t.lineEnds.hadCRLF
+}
