@@ -32,7 +32,7 @@ func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, f
 		alerts[i] = session.Alert{Pattern: rule.Pattern, Fatal: rule.Fails()}
 	}
 	runner.Answers = true
-	r.session.LookOut(alerts)
+	r.session.SetAlerts(alerts)
 	go func() { // ends with ctx or the session
 		defer close(r.done)
 		if r.failure = r.follow(ctx, runner); r.failure != nil {

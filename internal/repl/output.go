@@ -6,9 +6,11 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/stopwatch"
 )
 
 // An echo is the line in which a command was entered.
@@ -42,7 +44,7 @@ type output struct {
 	out           io.Writer
 	json, records bool
 	raw           rawTail
-	blocked       stopwatch // runs during each write
+	blocked       stopwatch.Stopwatch // runs during each write
 
 	writing sync.Mutex // held for a write, which may block
 	mu      sync.Mutex
@@ -165,9 +167,9 @@ func (o *output) Write(data []byte) (n int, err error) {
 	o.pending = nil
 	o.mu.Unlock()
 	if len(pending) > 0 {
-		o.blocked.start()
+		o.blocked.Start(time.Now())
 		_, err = o.out.Write(pending)
-		o.blocked.stop()
+		o.blocked.Stop()
 	}
 	return len(data), err
 }

@@ -155,10 +155,10 @@ func (r *run) within(ctx context.Context, do func(context.Context) error) error 
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	start, blocked := time.Now(), r.output.blocked.total()
+	start, blocked := time.Now(), r.output.blocked.Total()
 	go func() { // ends with ctx
 		const leastWait = 10 * time.Millisecond
-		for left := r.Timeout; left > 0; left = r.Timeout - time.Since(start) + r.output.blocked.total() - blocked {
+		for left := r.Timeout; left > 0; left = r.Timeout - time.Since(start) + r.output.blocked.Total() - blocked {
 			select {
 			case <-time.After(max(left, leastWait)):
 			case <-ctx.Done():

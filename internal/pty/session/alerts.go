@@ -20,29 +20,26 @@ type Alert struct {
 // maxRaised bounds the alerts that wait for an answer.
 const maxRaised = 1024
 
-// alerts follow each frame. While one is open, other input waits.
+// alerts are checked on each frame. One is open from when it is raised until it
+// has been answered, and meanwhile other input waits. The session's mu guards them.
 type alerts struct {
 	all       []alert
 	raised    []int // indexes in all, in the order in which to answer
 	answering bool
-	news      signal
+	onChange  signal
 	onFatal   func()
-
-	// What has been typed, and the lines in which it is echoed.
-	typed     string
-	entered   bool
-	echoLines []int
+	echo      echoFilter
 }
 
 type alert struct {
 	Alert
 	search *match.NewSearch
-	// asked is a prompt that raises it if the program turns out to be waiting there.
-	asked *match.Match
+	// prompt is a repainted match, which raises the alert if the program turns out to be waiting there.
+	prompt *match.Match
 }
 
-// LookOut sets the alerts. Call it before any input, and then call NextAlert until the session ends.
-func (s *Session) LookOut(all []Alert) {
+// SetAlerts sets the alerts. Call it before any input, and then call NextAlert until the session ends.
+func (s *Session) SetAlerts(all []Alert) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, a := range all {
@@ -66,21 +63,29 @@ func (a *alerts) check(s *Session) {
 
 func (a *alerts) checkOne(s *Session, view match.View, i int) {
 	one := &a.all[i]
-	one.asked = nil
-	for len(a.raised) < maxRaised || one.Fatal && !a.hasFatal() {
+	one.prompt = nil
+	for a.hasRoomFor(one) {
 		m, verdict := one.search.Next(view)
-		if verdict == match.NewIfWaiting && !a.isEcho(s, m) {
-			one.asked = &m
-			a.news.raise()
+		if verdict == match.NewIfWaiting && !a.echo.isEcho(s, m) {
+			one.prompt = &m
+			a.onChange.raise()
 		}
 		if verdict != match.New {
 			return
 		}
 		one.search.Accept(m)
-		if !a.isEcho(s, m) {
+		if !a.echo.isEcho(s, m) {
 			a.raise(i)
 		}
 	}
+}
+
+// hasRoomFor reports whether the alert can be raised. There is always room for the first fatal one.
+func (a *alerts) hasRoomFor(one *alert) bool {
+	if len(a.raised) < maxRaised {
+		return true
+	}
+	return one.Fatal && !a.hasFatal()
 }
 
 // fatalText finds a fatal alert's text in output that has not been drawn yet, and returns the
@@ -97,7 +102,7 @@ func (a *alerts) fatalText(output []byte) (index, length int, found bool) {
 			continue
 		}
 		start, end, matches := one.Pattern.FirstIn(string(output))
-		if !matches || strings.Contains(a.typed, string(output[start:end])) {
+		if !matches || strings.Contains(a.echo.typed, string(output[start:end])) {
 			continue // only a whole frame can tell an echo
 		}
 		if rest := bytes.IndexFunc(output[end:], unicode.IsControl); rest >= 0 {
@@ -116,15 +121,15 @@ func (a *alerts) raise(i int) {
 	} else {
 		a.raised = append(a.raised, i)
 	}
-	a.news.raise()
+	a.onChange.raise()
 }
 
-// raiseAsked is called when the program waits for input.
-func (a *alerts) raiseAsked() {
+// raisePrompts raises each alert that has a prompt. Call it when the program waits for input.
+func (a *alerts) raisePrompts() {
 	for i := range a.all {
-		if one := &a.all[i]; one.asked != nil {
-			one.search.Accept(*one.asked)
-			one.asked = nil
+		if one := &a.all[i]; one.prompt != nil {
+			one.search.Accept(*one.prompt)
+			one.prompt = nil
 			a.raise(i)
 		}
 	}
@@ -132,61 +137,25 @@ func (a *alerts) raiseAsked() {
 
 func (a *alerts) open() bool { return len(a.raised) > 0 || a.answering }
 
-func (a *alerts) isAsked() bool {
-	return slices.ContainsFunc(a.all, func(one alert) bool { return one.asked != nil })
+func (a *alerts) hasPrompt() bool {
+	return slices.ContainsFunc(a.all, func(one alert) bool { return one.prompt != nil })
 }
 
-// claimTurn is called when other input is about to go, and reports whether an alert comes first.
+// comeFirst is called when other input is about to go, and reports whether an alert comes first.
 // The program has finished drawing by then, even if its last frame has not yet paused.
-func (a *alerts) claimTurn(s *Session) bool {
+func (a *alerts) comeFirst(s *Session) bool {
 	if !s.frames.whole() {
 		a.check(s)
 	}
-	a.raiseAsked()
+	a.raisePrompts()
 	return a.open()
 }
 
-// noteTyped notes where a stroke will be echoed. The caller holds mu.
+// noteTyped keeps the echo of a stroke from raising an alert. The caller holds mu.
 func (a *alerts) noteTyped(s *Session, st stroke) {
-	const maxEchoLines = 256
-	if len(a.all) == 0 {
-		return
+	if len(a.all) > 0 {
+		a.echo.note(s, st)
 	}
-	if st.part != "" && st.first {
-		if a.entered {
-			a.typed, a.echoLines = "", nil
-		}
-		a.typed, a.entered = a.typed+st.text, false
-	}
-	if st.part != "" && !st.submits() {
-		line, _, _ := s.visible().Cursor()
-		for i := range min(strings.Count(strings.TrimRight(st.part, "\r\n"), "\n")+1, maxEchoLines) {
-			if !slices.Contains(a.echoLines, line+i) {
-				a.echoLines = append(a.echoLines, line+i)
-			}
-		}
-	}
-	a.entered = a.entered || st.kind != pasted && (st.kind != typed || strings.ContainsAny(st.part, "\r\n"))
-}
-
-// isEcho reports whether a match is only there because of what we have typed: it
-// is a part of that, where that is shown, or of a suggestion of how it may go on.
-func (a *alerts) isEcho(s *Session, m match.Match) bool {
-	isTyped := m.Text != "" && strings.Contains(a.typed, m.Text)
-	if !a.entered {
-		cursor := s.cursor()
-		isSuggested := a.typed != "" && m.Line == cursor.Line && m.End() > len(cursor.Before)
-		return isTyped || isSuggested
-	}
-	if !isTyped || !slices.Contains(a.echoLines, m.Line) {
-		return false
-	}
-	for line := range strings.FieldsFuncSeq(a.typed, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if strings.Contains(line, m.Text) && strings.Contains(m.LineText, strings.TrimSpace(line)) {
-			return true
-		}
-	}
-	return false
 }
 
 // NextAlert takes the last alert as answered, and returns the index of the next.
@@ -196,18 +165,19 @@ func (s *Session) NextAlert(ctx context.Context) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a.answering = false
-	a.news.raise()
+	a.onChange.raise()
 	for len(a.raised) == 0 {
-		news, isAsked := a.news.next(), a.isAsked()
+		changed := a.onChange.next()
+		hasPrompt := a.hasPrompt()
 		if s.reading.Err() != nil {
 			return 0, ErrEnded
 		}
 		s.mu.Unlock()
-		if isAsked {
-			_ = s.observe(ctx, onOutput, s.settleAsked) // why it has ended shows below
+		if hasPrompt {
+			_ = s.observe(ctx, wakeOnOutput, s.settlePrompts) // the loop checks ctx and the session itself
 		} else {
 			select {
-			case <-news:
+			case <-changed:
 			case <-s.reading.Done():
 			case <-ctx.Done():
 			}
@@ -218,17 +188,20 @@ func (s *Session) NextAlert(ctx context.Context) (int, error) {
 		}
 	}
 	next := a.raised[0]
-	a.raised, a.answering = a.raised[1:], true
+	a.raised = a.raised[1:]
+	a.answering = true
 	return next, nil
 }
 
-func (s *Session) settleAsked(o observation) bool {
+// settlePrompts raises the alerts whose prompt the program waits at. It reports
+// whether an alert has been raised, or no prompt is left.
+func (s *Session) settlePrompts(o observation) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if o.asks() && s.frames.whole() {
-		s.alerts.raiseAsked()
+	if o.awaitsInput() && s.frames.whole() {
+		s.alerts.raisePrompts()
 	}
-	return len(s.alerts.raised) > 0 || !s.alerts.isAsked()
+	return len(s.alerts.raised) > 0 || !s.alerts.hasPrompt()
 }
 
 // FatalAlert returns a fatal alert that has been raised, and has not been taken by NextAlert.
@@ -260,13 +233,14 @@ func (a *alerts) hasFatal() bool { return len(a.raised) > 0 && a.all[a.raised[0]
 func (s *Session) AwaitAnswered(ctx context.Context) error {
 	for {
 		s.mu.Lock()
-		open, news := s.alerts.open(), s.alerts.news.next()
+		open := s.alerts.open()
+		changed := s.alerts.onChange.next()
 		s.mu.Unlock()
 		if !open {
 			return nil
 		}
 		select {
-		case <-news:
+		case <-changed:
 		case <-s.reading.Done():
 			return ErrEnded
 		case <-ctx.Done():
@@ -275,7 +249,7 @@ func (s *Session) AwaitAnswered(ctx context.Context) error {
 	}
 }
 
-func (s *Session) alerted() bool {
+func (s *Session) hasOpenAlert() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.alerts.open()

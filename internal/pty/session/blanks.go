@@ -18,27 +18,33 @@ func WithBlanks(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, tabMark, "\t"), endMark, "")
 }
 
+// A blankKeeper puts the marks into output on its way to the terminal:
+//
+//	"a\tb \r\n" becomes "a" + tabMark + "b " + endMark + "\r\n"
+//
+// That line end may be split between writes.
 type blankKeeper struct {
-	out io.Writer
-	// The end of the last write: a space that has been drawn, and a CR after it that has not.
-	space, held bool
+	out        io.Writer
+	afterSpace bool // the last byte that was passed on is a space
+	holdsCR    bool // a CR has followed that space, and has not been passed on
 }
 
 func (w *blankKeeper) Write(data []byte) (int, error) {
 	var text []byte
-	if w.space {
+	if w.afterSpace {
 		text = append(text, ' ')
 	}
-	drawn := len(text)
-	if w.held {
+	alreadyDrawn := len(text)
+	if w.holdsCR {
 		text = append(text, '\r')
 	}
-	text = bytes.ReplaceAll(append(text, data...), []byte(" \r\n"), []byte(" "+endMark+"\r\n"))
-	w.held = bytes.HasSuffix(text, []byte(" \r"))
-	if w.held {
+	text = append(text, data...)
+	text = bytes.ReplaceAll(text, []byte(" \r\n"), []byte(" "+endMark+"\r\n"))
+	w.holdsCR = bytes.HasSuffix(text, []byte(" \r"))
+	if w.holdsCR {
 		text = text[:len(text)-1]
 	}
-	w.space = bytes.HasSuffix(text, []byte(" "))
-	_, err := w.out.Write(bytes.ReplaceAll(text[drawn:], []byte("\t"), []byte(tabMark)))
+	w.afterSpace = bytes.HasSuffix(text, []byte(" "))
+	_, err := w.out.Write(bytes.ReplaceAll(text[alreadyDrawn:], []byte("\t"), []byte(tabMark)))
 	return len(data), err
 }

@@ -67,8 +67,11 @@ func (in Input) encode(part string, modes term.Modes, size screen.Size) (string,
 	case pressed:
 		return in.key.Encode(modes), in.key.Check(modes)
 	case clicked:
-		if in.row < 0 || in.row >= size.Rows || in.col < 0 || in.col >= size.Cols {
-			return "", fmt.Errorf("row %d, column %d is outside the screen, which runs from 0 0 to %d %d", in.row, in.col, size.Rows-1, size.Cols-1)
+		hasRow := 0 <= in.row && in.row < size.Rows
+		hasCol := 0 <= in.col && in.col < size.Cols
+		if !hasRow || !hasCol {
+			return "", fmt.Errorf("row %d, column %d is outside the screen, which runs from 0 0 to %d %d",
+				in.row, in.col, size.Rows-1, size.Cols-1)
 		}
 		return keys.Click(in.button, in.row, in.col, modes)
 	}
@@ -110,7 +113,10 @@ func nextKey(text string) string {
 
 // sequenceLength returns the length of the escape sequence, or the key with Alt, that text starts with.
 func sequenceLength(text string) int {
-	const mouseReport, reportLength = "\x1b[M", 6
+	const (
+		mouseReport  = "\x1b[M" // and a byte each for the button, the column and the row
+		reportLength = len(mouseReport) + 3
+	)
 	switch {
 	case len(text) == 1:
 		return 1

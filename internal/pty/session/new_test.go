@@ -31,7 +31,8 @@ func TestNewTextIsWhatWasWrittenSinceTheInput(t *testing.T) {
 			}, func(r *rig) {
 				r.send(Text("a"))
 				time.Sleep(time.Second) // a wait that comes late sees the same
-				if err := r.tryExpect("BUILD OK"); test.isNew {
+				err := r.tryExpect("BUILD OK")
+				if test.isNew {
 					r.must(err)
 				} else {
 					r.wantTimeout(err)

@@ -7,7 +7,7 @@ import (
 	"terminal-capture/internal/pty/child"
 )
 
-// An observation is how the program stands at one look, and for how long it has.
+// An observation is the program's state at one poll, and for how long that has lasted.
 type observation struct {
 	child.Activity
 	child.Discipline
@@ -15,15 +15,15 @@ type observation struct {
 	unread bool
 	// writing means that it has output that we have not yet dealt with.
 	writing bool
-	// isCalm means that it is not reading, computing or writing now.
+	// isCalm means that it is not reading, computing or writing.
 	isCalm bool
 	// version counts its writes, and lastOutput is the time of the latest.
 	version    int
 	lastOutput time.Time
 
-	// These count from the first look at most, and leave out the time in which we were stopped.
+	// These count from the first poll at most, and leave out the time in which we were stopped.
 	elapsed time.Duration
-	step    time.Duration // since the look before
+	step    time.Duration // since the poll before
 	silent  time.Duration // since its last output; while we hold that up, it is not silent
 	calm    time.Duration // since it was last seen to read, compute or write
 	cpu     time.Duration // that it has used
@@ -32,39 +32,32 @@ type observation struct {
 // mayWait reports whether the program waits for its terminal, or cannot be shown not to.
 func (o observation) mayWait() bool { return o.Waiting != child.No }
 
-// An observer looks at the program again and again.
-type observer struct {
-	s    *Session
-	last observation
-	at   time.Time
-}
+// waitsWithoutTimer reports whether the program waits for its terminal and will
+// not soon wake by itself, as in a plain read.
+func (o observation) waitsWithoutTimer() bool { return o.Waiting == child.Yes && !o.Napping }
 
-// look asks about the input, the processes and the output in the order in which
-// an effect travels, so that none can slip between two of the questions.
-func (o *observer) look() observation {
-	s := o.s
-	now := observation{unread: s.owedReplies.Load() > 0 || s.program.Unread() > 0}
-	now.Activity = s.program.Activity()
-	now.Discipline = s.program.Discipline()
-	now.writing = s.program.OutputPending()
-	s.mu.Lock()
-	now.version, now.lastOutput = s.frames.version, s.frames.lastOutput
-	inUpdate := s.term.Modes().Synchronized && !s.frames.whole()
-	s.mu.Unlock()
-	now.isCalm = !now.unread && !now.Busy && !now.writing && !inUpdate && s.owedReplies.Load() == 0
+// waitsInEventLoop reports whether the program waits for its terminal with a timer running.
+func (o observation) waitsInEventLoop() bool { return o.Waiting == child.Yes && o.Napping }
 
-	if !o.at.IsZero() {
-		now.follow(o.last, time.Since(o.at))
+// onlyComputes reports whether the program is on the CPU, with no input or output under way.
+func (o observation) onlyComputes() bool { return o.Busy && !o.writing && !o.unread }
+
+// awaitsInput reports whether the program has stopped to wait for an answer.
+func (o observation) awaitsInput() bool {
+	switch {
+	case o.waitsWithoutTimer() && o.isCalm:
+		return true
+	case o.Waiting == child.Yes && !o.unread && o.silent >= maxRestless: // whatever its other threads are doing
+		return true
 	}
-	o.last, o.at = now, time.Now()
-	return now
+	return o.mayWait() && o.calm >= unsureBeforeInput
 }
 
-// follow carries the times on from the look before.
+// follow carries the times on from the poll before, which was gap ago.
 func (o *observation) follow(last observation, gap time.Duration) {
 	o.step = gap
-	if gap > maxGap {
-		o.step = firstLook
+	if gap > maxPollGap {
+		o.step = minPoll
 	}
 	o.elapsed = last.elapsed + o.step
 	o.cpu = last.cpu
@@ -80,37 +73,78 @@ func (o *observation) follow(last observation, gap time.Duration) {
 	}
 }
 
-// An attention says what prompts a look, beside the passing of time.
-type attention uint8
+// An observer makes a series of observations.
+type observer struct {
+	s      *Session
+	last   observation
+	lastAt time.Time
+}
+
+// poll asks about the input, the processes and the output in the order in which
+// an effect travels, so that none can slip between two of the questions.
+func (o *observer) poll() observation {
+	s := o.s
+	var now observation
+	now.unread = s.queuedReplies.Load() > 0 || s.program.Unread() > 0
+	now.Activity = s.program.Activity()
+	now.Discipline = s.program.Discipline()
+	now.writing = s.program.OutputPending()
+
+	s.mu.Lock()
+	now.version = s.frames.version
+	now.lastOutput = s.frames.lastOutput
+	inUpdate := s.term.Modes().Synchronized && !s.frames.whole()
+	s.mu.Unlock()
+
+	isDrawing := now.writing || inUpdate
+	isActive := now.unread || now.Busy || isDrawing
+	// Output that has been read since the first question may have held a query.
+	now.isCalm = !isActive && s.queuedReplies.Load() == 0
+
+	if !o.lastAt.IsZero() {
+		now.follow(o.last, time.Since(o.lastAt))
+	}
+	o.last = now
+	o.lastAt = time.Now()
+	return now
+}
+
+// A wakeOn says what brings the next poll forward.
+type wakeOn uint8
 
 const (
-	onReport attention = iota // the end of a turn
-	onOutput                  // that, and the first few writes
+	wakeOnTurnEnd wakeOn = iota // a report that the turn has ended
+	wakeOnOutput                // that, and the first few writes
 )
 
-// observe looks at the program until done is satisfied. If the program ends first, the error is ErrEnded.
-func (s *Session) observe(ctx context.Context, prompt attention, done func(observation) bool) error {
+// observe polls the program until done is satisfied. If the program ends first, the error is ErrEnded.
+func (s *Session) observe(ctx context.Context, wake wakeOn, done func(observation) bool) error {
 	o := observer{s: s}
-	for lastNews, looks := time.Now(), 1; ; looks++ {
+	lastEvent := time.Now()
+	for polls := 1; ; polls++ {
 		s.mu.Lock()
-		report, output := s.said.news.next(), s.frames.news.next()
+		turnEnd := s.reports.onTurnEnd.next()
+		output := s.frames.onOutput.next()
 		s.mu.Unlock()
-		now := o.look()
-		switch {
-		case s.reading.Err() != nil:
+
+		now := o.poll()
+		if s.reading.Err() != nil {
 			return ErrEnded
-		case done(now):
+		}
+		if done(now) {
 			return nil
-		case prompt != onOutput || looks > 2*quickLooks:
+		}
+		switch {
+		case wake != wakeOnOutput || polls > 2*spinPolls:
 			output = nil
-		case looks <= quickLooks && now.Busy && !now.writing && !now.unread:
+		case polls <= spinPolls && now.onlyComputes():
 			continue
 		}
 		select {
-		case <-time.After(min(max(time.Since(lastNews)/8, firstLook), lastLook)):
+		case <-time.After(pollInterval(time.Since(lastEvent))):
 		case <-output:
-		case <-report:
-			lastNews = time.Now()
+		case <-turnEnd:
+			lastEvent = time.Now()
 		case <-s.reading.Done():
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -118,25 +152,12 @@ func (s *Session) observe(ctx context.Context, prompt attention, done func(obser
 	}
 }
 
+// pollInterval returns the pause before the next poll, which grows with the time that has been waited.
+func pollInterval(waited time.Duration) time.Duration {
+	return min(max(waited/8, minPoll), maxPoll)
+}
+
 // Listening reports whether the program is in raw mode and waits for its terminal, as far as can be told.
 func (s *Session) Listening() bool {
 	return s.program.Discipline().Raw && s.program.Activity().Waiting != child.No
-}
-
-// A signal wakes all who are waiting for it. The caller of either method holds the session's mu.
-type signal struct{ waiting chan struct{} }
-
-// next returns a channel that the next raise closes.
-func (s *signal) next() <-chan struct{} {
-	if s.waiting == nil {
-		s.waiting = make(chan struct{})
-	}
-	return s.waiting
-}
-
-func (s *signal) raise() {
-	if s.waiting != nil {
-		close(s.waiting)
-		s.waiting = nil
-	}
 }

@@ -2,58 +2,21 @@ package session
 
 import (
 	"context"
-	"errors"
-	"strings"
-	"sync/atomic"
 	"time"
 
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/vt/term"
 )
 
 // Input is a closed loop. A stroke goes when the program has read the last one,
 // has finished reacting to it, and waits for its terminal again. Time comes in
 // only where the system cannot show that, or the program keeps time itself.
 
-type keyboard struct {
-	turn    chan struct{} // held for one Send
-	started atomic.Bool   // start-up is over
-
-	// The rest belongs to the holder of turn.
-	last sent
-	// mute means that the stroke before the last drew nothing, as at a password prompt.
-	mute bool
-	// Each of these means that a limit has been reached, and that the program has not been seen at rest since.
-	deaf     bool // it does not wait for its terminal
-	restless bool // it does, but goes on computing or drawing
-	// repaints is the terminal's count before the text that is being typed.
-	repaints int
-}
-
-// sent describes a stroke that has gone.
-type sent struct {
-	stroke
-	isEscape bool
-	at       time.Time // when it went, or if the program was slow to, when it was read
-	version  int       // of the screen before it
-	dealt    bool      // the program has been seen to have dealt with it
-}
-
-func (k *keyboard) record(st stroke, data string, version, repaints int) {
-	k.mute = k.last.isText() && k.last.version == version
-	if st.first {
-		k.repaints = repaints
-	}
-	k.last = sent{stroke: st, isEscape: strings.HasSuffix(data, escape), at: time.Now(), version: version}
-}
-
-func (l sent) isText() bool { return l.part != "" && !l.submits() }
-
 // A pacer judges whether one stroke may go.
 type pacer struct {
-	s     *Session
-	next  stroke
-	brisk bool
+	s          *Session
+	keyboard   *keyboard
+	next       stroke
+	skipPauses bool // see Sending
 	// maxAsleep is less than the constant if the caller has less time. No other pause is ever cut short.
 	maxAsleep time.Duration
 
@@ -64,64 +27,97 @@ type pacer struct {
 
 // pace waits until next can be sent, and returns how the terminal will treat it.
 func (s *Session) pace(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
-	p := pacer{s: s, next: next, brisk: how.Brisk, maxAsleep: shareOf(ctx, maxAsleep)}
-	wasDeaf := s.keyboard.deaf
-	s.awaitAnswer()
-	err := s.observe(ctx, onOutput, p.ready)
+	p := pacer{
+		s:          s,
+		keyboard:   &s.keyboard,
+		next:       next,
+		skipPauses: how.Brisk,
+		maxAsleep:  shareOf(ctx, maxAsleep),
+	}
+	wasTypingAhead := s.keyboard.typingAhead
+	s.awaitEcho()
+	err := s.observe(ctx, wakeOnOutput, p.ready)
 	if err == nil {
 		s.SkipStart()
 	}
-	if s.keyboard.deaf && !wasDeaf && !next.signals() {
-		how.notice("the program was not waiting for input, so this was typed ahead; wait for its prompt first if it may discard that")
+	if s.keyboard.typingAhead && !wasTypingAhead && !next.signals() {
+		how.notice("the program was not waiting for input, so this was typed ahead; " +
+			"wait for its prompt first if it may discard that")
 	}
 	return p.discipline, err
 }
 
-// awaitAnswer saves a look that would come too soon after a stroke to show anything.
-func (s *Session) awaitAnswer() {
+// shareOf returns limit, or less if that would leave ctx too little time for what comes after.
+func shareOf(ctx context.Context, limit time.Duration) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(limit, time.Until(deadline)/2)
+	}
+	return limit
+}
+
+// awaitEcho gives the program until minPoll after the last stroke to draw it.
+// That saves a poll that would come too soon to show anything.
+func (s *Session) awaitEcho() {
 	last := s.keyboard.last
 	s.mu.Lock()
-	output, answered := s.frames.news.next(), s.frames.version != last.version
+	output := s.frames.onOutput.next()
+	answered := s.frames.version != last.version
 	s.mu.Unlock()
-	if wait := time.Until(last.at.Add(firstLook)); wait > 0 && !answered && !s.keyboard.mute {
-		select {
-		case <-output:
-		case <-time.After(wait):
-		}
+	wait := time.Until(last.at.Add(minPoll))
+	if wait <= 0 || answered || s.keyboard.unechoed {
+		return
+	}
+	select {
+	case <-output:
+	case <-time.After(wait):
 	}
 }
 
+// ready reports whether the stroke may go. It is called at each poll.
 func (p *pacer) ready(o observation) bool {
-	k := &p.s.keyboard
+	k := p.keyboard
 	p.discipline = o.Discipline
-	if o.unread && o.elapsed > answerWindow && !k.deaf {
+	if o.unread && o.elapsed > answerWindow && !k.typingAhead {
 		k.last.at = time.Now() // the program's own timers start when it reads
 	}
-	windowOpen := o.Raw && !o.unread && time.Since(k.last.at) < p.window(o)
-	echoes := p.next.secret && p.next.first && o.Echo && o.elapsed < echoWindow
-	switch {
-	case windowOpen || echoes:
+	if p.inWindow(o) || p.awaitsEchoOff(o) {
 		return false
-	case p.atRest(o):
-		isStill := !o.Napping || time.Since(o.lastOutput) >= nappingBeforeInput
-		k.deaf, k.restless = false, k.restless && !isStill
-		return true
 	}
-	return p.overLimit(o)
+	if !p.atRest(o) {
+		return p.overLimit(o)
+	}
+	isStill := !o.Napping || time.Since(o.lastOutput) >= eventLoopBeforeInput
+	k.typingAhead = false
+	if isStill {
+		k.restless = false
+	}
+	return true
 }
 
-// window returns how long after the last stroke the program may still take the next for a part of it.
+// awaitsEchoOff reports whether the stroke starts a secret that the terminal would show.
+func (p *pacer) awaitsEchoOff(o observation) bool {
+	startsSecret := p.next.secret && p.next.first
+	return startsSecret && o.Echo && o.elapsed < echoWindow
+}
+
+// inWindow reports whether the program has read the last stroke, and may still take the next for a part of it.
+func (p *pacer) inWindow(o observation) bool {
+	return o.Raw && !o.unread && time.Since(p.keyboard.last.at) < p.window(o)
+}
+
+// window returns for how long after the last stroke that is so.
 func (p *pacer) window(o observation) time.Duration {
-	k := &p.s.keyboard
+	k := p.keyboard
 	answered := o.version != k.last.version
+	expectsAnswer := !k.unechoed || p.next.first // the keys of a password draw nothing
 	switch {
-	case k.last.isEscape && o.Waiting == child.Yes && !o.Napping:
+	case k.last.isEscape && o.waitsWithoutTimer():
 		return escapeWindow
 	case k.last.isEscape:
 		return longEscapeWindow
-	case k.last.isText() && p.next.submits() && !p.brisk && !p.isLineEditor(o):
+	case k.submitsText(p.next) && !p.skipPauses && !p.isLineEditor(o):
 		return burstWindow
-	case !answered && (!k.mute || p.next.first):
+	case !answered && expectsAnswer:
 		return answerWindow
 	}
 	return 0
@@ -129,7 +125,7 @@ func (p *pacer) window(o observation) time.Duration {
 
 // isLineEditor reports whether the program has just echoed the text, as one that reads a key at a time does.
 func (p *pacer) isLineEditor(o observation) bool {
-	k := &p.s.keyboard
+	k := p.keyboard
 	p.s.mu.Lock()
 	defer p.s.mu.Unlock()
 	return o.version != k.last.version && p.s.term.Repaints() == k.repaints && !o.Napping
@@ -140,137 +136,100 @@ func (p *pacer) atRest(o observation) bool {
 	if !o.isCalm || !o.mayWait() {
 		return false
 	}
-	if !p.s.keyboard.started.Load() && !p.s.hasWaited() {
+	if !p.s.hasStarted() {
 		return o.calm >= p.s.calmAtStart(o)
 	}
 	// The screen that a key of the same text has drawn holds no new question.
-	continues := p.brisk || !p.next.first || p.s.keyboard.last.isText() && p.next.submits()
+	continues := p.skipPauses || !p.next.first || p.keyboard.submitsText(p.next)
 	silence := time.Since(o.lastOutput)
 	switch {
-	case o.Waiting == child.Yes && !o.Napping:
+	case o.waitsWithoutTimer():
 		return true
-	case o.Waiting == child.Yes && continues:
-		return o.calm >= nappingBetweenKeys
-	case o.Waiting == child.Yes:
-		return o.calm >= nappingBetweenKeys && silence >= nappingBeforeInput
+	case o.waitsInEventLoop() && continues:
+		return o.calm >= eventLoopBetweenKeys
+	case o.waitsInEventLoop():
+		return o.calm >= eventLoopBetweenKeys && silence >= eventLoopBeforeInput
 	case continues && o.Known:
 		return o.calm >= unsureBetweenKeys
 	}
 	return o.calm >= unsureBetweenKeys && silence >= unsureBeforeInput
 }
 
-// calmAtStart returns how long a program must be calm for its start-up to be over.
-func (s *Session) calmAtStart(o observation) time.Duration {
-	drawn := s.hasText()
-	switch {
-	case o.Waiting == child.Yes && !o.Napping && (drawn || !o.Raw):
-		return startWaiting
-	case drawn && o.Raw:
-		return startDrawnRaw
-	case drawn:
-		return startDrawn
-	case o.Known:
-		return startBlank
-	}
-	return startUnseen
-}
-
+// overLimit counts the time in which the program is not at rest, and reports whether the stroke goes all the same.
 func (p *pacer) overLimit(o observation) bool {
-	k := &p.s.keyboard
-	starting := !k.started.Load() && !p.s.hasText()
-	if waits := o.Waiting == child.Yes || o.Waiting == child.Unsure && !o.Busy; waits && !o.unread && !starting {
-		p.waiting += o.step
-		isOver := p.waiting >= p.maxWaiting(o)
-		k.restless = k.restless || isOver
-		return isOver
+	starting := !p.keyboard.started.Load() && !p.s.hasText()
+	probablyWaits := o.Waiting == child.Unsure && !o.Busy
+	waits := o.Waiting == child.Yes || probablyWaits
+	if waits && !o.unread && !starting {
+		return p.overRestlessLimit(o)
 	}
-	if !o.Busy {
-		p.asleep += o.step
-	}
-	switch {
-	case k.deaf:
-		return o.elapsed >= maxAgain || !p.next.first && o.isCalm
-	case p.next.signals() && !starting:
-		k.deaf = p.asleep >= maxBeforeSignal || o.cpu >= maxBeforeSignal
-	case starting && o.mayWait():
-		return o.elapsed >= maxPace
-	default:
-		k.deaf = p.asleep >= p.maxAsleep || o.cpu >= maxComputing && !starting || o.elapsed >= maxPace
-	}
-	return k.deaf
+	return p.overTypeAheadLimit(o, starting)
 }
 
-// maxWaiting returns the limit for a program that waits for its terminal, but does not rest.
-func (p *pacer) maxWaiting(o observation) time.Duration {
-	interrupts := p.next.signals() || p.next.kind == pressed && p.next.key.Encode(term.Modes{}) == escape
+// overRestlessLimit is overLimit for a program that waits for its terminal, but goes on drawing or computing.
+func (p *pacer) overRestlessLimit(o observation) bool {
+	p.waiting += o.step
+	if p.waiting < p.restlessLimit(o) {
+		return false
+	}
+	p.keyboard.restless = true
+	return true
+}
+
+func (p *pacer) restlessLimit(o observation) time.Duration {
 	switch {
-	case p.s.keyboard.restless && !p.next.first:
-		return nappingBetweenKeys
-	case p.s.keyboard.restless:
-		return maxAgain
-	case interrupts:
-		return nappingBeforeInput
+	case p.keyboard.restless && !p.next.first:
+		return eventLoopBetweenKeys
+	case p.keyboard.restless:
+		return maxAfterLimit
+	case p.next.interrupts():
+		return eventLoopBeforeInput
 	case o.Busy || !p.next.first:
 		return maxRestless
 	}
 	return maxAnimation
 }
 
-func (s *Session) hasWaited() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.waited
-}
-
-// SkipStart declares the program's start-up over, for a caller that has its own way to know.
-func (s *Session) SkipStart() { s.keyboard.started.Store(true) }
-
-// AwaitStart returns when the program has drawn and settled. Once it has, later calls return at once.
-// Unlike input, it does not need the program to wait for its terminal.
-func (s *Session) AwaitStart(ctx context.Context) error {
-	if s.keyboard.started.Load() || s.hasWaited() {
-		return nil
+// overTypeAheadLimit is overLimit for a program that is not ready for input, or is starting and has not drawn yet.
+func (p *pacer) overTypeAheadLimit(o observation, starting bool) bool {
+	k := p.keyboard
+	if !o.Busy {
+		p.asleep += o.step
 	}
-	var drawn time.Duration
-	err := s.observe(ctx, onOutput, func(o observation) bool {
-		needed := s.calmAtStart(o)
-		if s.hasText() {
-			drawn += o.step
-		} else if !o.mayWait() {
-			needed = startUnseen
-		}
-		return o.calm >= needed || drawn >= 2*maxRestless || o.elapsed >= maxPace
-	})
-	if errors.Is(err, ErrEnded) {
-		return nil
+	switch {
+	case k.typingAhead:
+		hasReadLastKey := !p.next.first && o.isCalm
+		return o.elapsed >= maxAfterLimit || hasReadLastKey
+	case p.next.signals() && !starting:
+		k.typingAhead = p.asleep >= maxBeforeSignal || o.cpu >= maxBeforeSignal
+	case starting && o.mayWait():
+		return o.elapsed >= maxPace
+	default:
+		computedTooLong := o.cpu >= maxComputing && !starting
+		k.typingAhead = p.asleep >= p.maxAsleep || computedTooLong || o.elapsed >= maxPace
 	}
-	if err == nil {
-		s.mu.Lock()
-		s.waited = true
-		s.mu.Unlock()
-	}
-	return err
+	return k.typingAhead
 }
 
 // AwaitReaction returns when the program has read the last input, and has
 // drawn what it makes of it. It need not be waiting for more.
 func (s *Session) AwaitReaction(ctx context.Context) {
-	select {
-	case s.keyboard.turn <- struct{}{}:
-		defer func() { <-s.keyboard.turn }()
-	default:
+	if !s.keyboard.turn.tryAcquire() {
 		return // more input is on its way
 	}
+	defer s.keyboard.turn.release()
 	last := &s.keyboard.last
-	if last.dealt || time.Since(last.at) > maxAsleep {
+	if last.handled || time.Since(last.at) > maxAsleep {
 		return
 	}
 	limit := shareOf(ctx, maxAsleep)
-	_ = s.observe(ctx, onOutput, func(o observation) bool { // whatever ends it, the caller's next look will tell
+	// If the program or ctx ends first, the caller's next step finds that out.
+	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
 		answered := o.version != last.version || time.Since(last.at) >= answerWindow
-		drawsLate := o.Waiting == child.Unsure || o.Waiting == child.Yes && o.Napping
-		last.dealt = o.isCalm && answered && (!drawsLate || o.calm >= flicker)
+		mayDrawLate := o.Waiting == child.Unsure || o.waitsInEventLoop()
+		hasDrawn := !mayDrawLate || o.calm >= flicker
+		last.handled = o.isCalm && answered && hasDrawn
 		isRestless := o.mayWait() && !o.unread && o.elapsed >= maxRestless
-		return last.dealt || isRestless || o.elapsed >= limit
+		return last.handled || isRestless || o.elapsed >= limit
 	})
 }

@@ -41,7 +41,7 @@ func TestInputWaitsForTheReactionToTheLast(t *testing.T) {
 		{"draws and returns to an event loop", func(p *scripted) {
 			p.say("drawn")
 			p.waitAs(inEventLoop)
-		}, nappingBeforeInput},
+		}, eventLoopBeforeInput},
 		{"draws where its waiting cannot be seen", func(p *scripted) {
 			p.say("drawn")
 			p.waitAs(onMacOS)
@@ -101,7 +101,7 @@ func TestInputGoesAllTheSameAtALimit(t *testing.T) {
 		{"never given a core", func(p *scripted) { p.spend(timeLimit, running) }, "b", "b", maxPace, "typed ahead"},
 		{"turning a spinner", turnSpinner, "b", "b", maxAnimation, ""},
 		{"interrupted as it computes", func(p *scripted) { p.compute(timeLimit) }, "Ctrl+C", "\x03", maxBeforeSignal, ""},
-		{"interrupted as a spinner turns", turnSpinner, "Escape", escape, nappingBeforeInput, ""},
+		{"interrupted as a spinner turns", turnSpinner, "Escape", escape, eventLoopBeforeInput, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -131,7 +131,7 @@ func TestALimitIsNotWaitedForTwice(t *testing.T) {
 		p.spend(timeLimit, asleep)
 	}, func(r *rig) {
 		r.send(r.key("a"), r.key("b"))
-		r.wantGap("a", "b", maxAgain)
+		r.wantGap("a", "b", maxAfterLimit)
 		r.wantNotice("typed ahead")
 	})
 }

@@ -20,22 +20,26 @@ func (s *Session) Cursor() Cursor {
 	return s.cursor()
 }
 
+// cursor is Cursor for a caller that holds mu.
 func (s *Session) cursor() Cursor {
 	line, before := s.log.BeforeCursor(s.term.Screen())
-	return Cursor{line, before}
+	return Cursor{Line: line, Before: before}
 }
 
 // AwaitPrompt returns when the program waits for input, with no alert open, and
 // the cursor where isPrompt wants it. If it is still starting, that is over first.
 func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (at Cursor, err error) {
-	s.awaitAnswer()
-	err = s.observe(ctx, onOutput, func(o observation) bool {
-		if !o.asks() || !s.keyboard.started.Load() && o.calm < s.calmAtStart(o) {
+	s.awaitEcho()
+	err = s.observe(ctx, wakeOnOutput, func(o observation) bool {
+		if !o.awaitsInput() {
+			return false
+		}
+		if isStarting := !s.keyboard.started.Load() && o.calm < s.calmAtStart(o); isStarting {
 			return false
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.frames.version != o.version || s.alerts.claimTurn(s) {
+		if s.frames.version != o.version || s.alerts.comeFirst(s) {
 			return false
 		}
 		at = s.cursor()
@@ -51,5 +55,5 @@ func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (
 func (s *Session) Lines(take func(match.Line)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.log.Page(s.log.Top(), match.View{Screen: s.term.Screen()}).Each(take)
+	s.visible().Each(take)
 }

@@ -157,7 +157,7 @@ func TestTimeInWhichWeWereStoppedDoesNotCount(t *testing.T) {
 	before := observation{isCalm: true, elapsed: time.Second, silent: time.Second, calm: time.Second}
 	after := observation{isCalm: true}
 	after.follow(before, time.Hour)
-	const want = time.Second + firstLook
+	const want = time.Second + minPoll
 	if after.elapsed != want || after.silent != want || after.calm != want {
 		t.Errorf("elapsed %v, silent %v and calm %v are not all %v", after.elapsed, after.silent, after.calm, want)
 	}

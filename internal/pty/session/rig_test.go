@@ -19,9 +19,9 @@ const (
 	ms = time.Millisecond
 	// timeLimit outlasts every limit in timing.go.
 	timeLimit = 4 * maxPace
-	// lateness is how long after the event a session may act: it looks at
-	// intervals, and may need one look to see a change and one to confirm it.
-	lateness = 2 * lastLook
+	// lateness is how long after the event a session may act: it polls,
+	// and may need one poll to see a change and one to confirm it.
+	lateness = 2 * maxPoll
 
 	clearScreen = "\x1b[H\x1b[2J"
 	beginUpdate = "\x1b[?2026h"
@@ -163,7 +163,7 @@ func (r *rig) wantAge(want time.Duration) {
 // wantTime allows nothing early, and little that is late.
 func (r *rig) wantTime(what string, got, want time.Duration) {
 	r.t.Helper()
-	late := min(lateness, want/2+2*firstLook) // the first looks are close together
+	late := min(lateness, want/2+2*minPoll) // the first polls are close together
 	if got < want || got > want+late {
 		r.t.Errorf("%s is %v, not %v to %v", what, got, want, want+late)
 	}

@@ -141,7 +141,8 @@ func (p *scripted) takeInput() (data string) {
 		p.activity = p.waitsAs
 		return ""
 	}
-	data, p.input = p.input, ""
+	data = p.input
+	p.input = ""
 	p.activity = running
 	p.reads = append(p.reads, data)
 	return data
@@ -182,7 +183,8 @@ func (p *scripted) Read(buf []byte, deadline time.Time) (int, error) {
 	if !deadline.IsZero() {
 		due = time.After(time.Until(deadline))
 	}
-	for exited := false; ; {
+	exited := false
+	for {
 		if n := p.takeOutput(buf); n > 0 {
 			return n, nil
 		}
@@ -217,7 +219,7 @@ func (p *scripted) takeOutput(buf []byte) int {
 func (p *scripted) Write(_ context.Context, data []byte) (int, error) {
 	p.locked(func() {
 		p.input += string(data)
-		p.arrivals = append(p.arrivals, arrival{string(data), p.age()})
+		p.arrivals = append(p.arrivals, arrival{data: string(data), at: p.age()})
 	})
 	wake(p.typed)
 	return len(data), nil

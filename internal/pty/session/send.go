@@ -4,19 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
-	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/vt/keys"
-	"terminal-capture/internal/vt/term"
 )
 
 const (
-	// maxTyped is the longest text that is typed key by key. Of a longer one, which is data, only the first key goes alone.
+	// maxTyped is the longest text, in bytes, that is typed key by key. Of a longer
+	// one, which is data, only the first key goes alone.
 	maxTyped = 4096
-	// minTyped is how much of a shorter one is, however slow the program.
+	// minTyped is how much of a shorter text is typed key by key, however slow the program.
 	minTyped = 100
 )
 
@@ -32,7 +29,8 @@ type Sending struct {
 	Only *match.Pattern
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
-	// Brisk is for a program that is known to take a paste, and Enter straight after it. It saves the pauses for those that keep time.
+	// Brisk is for a program that is known to take a paste, and Enter straight after
+	// it. It skips the pauses before Enter and before a new input.
 	Brisk bool
 	// BeforeWrite, if set, is told where the cursor is as each input goes. It must not use the session.
 	BeforeWrite func(Cursor)
@@ -68,11 +66,11 @@ func (s *Session) Send(ctx context.Context, how Sending, inputs ...Input) error 
 	}
 }
 
-// forward does not wait its turn, so that a person can interrupt a script.
+// forward sends what a person has typed. It does not wait its turn, so that a person can interrupt a script.
 func (s *Session) forward(ctx context.Context, text string) error {
 	s.mu.Lock()
 	s.markScreen()
-	s.said.mark()
+	s.reports.mark()
 	s.alerts.noteTyped(s, stroke{Input: Text(text), first: true, part: text})
 	s.mu.Unlock()
 	if s.reading.Err() != nil {
@@ -81,11 +79,12 @@ func (s *Session) forward(ctx context.Context, text string) error {
 	return s.transmit(ctx, text)
 }
 
+// sendInTurn waits for any other Send to finish, and then sends the inputs.
 func (s *Session) sendInTurn(ctx context.Context, how Sending, inputs []Input) error {
-	if err := acquire(ctx, s.keyboard.turn); err != nil {
+	if err := s.keyboard.turn.acquire(ctx); err != nil {
 		return err
 	}
-	defer func() { <-s.keyboard.turn }()
+	defer s.keyboard.turn.release()
 	for _, input := range inputs {
 		if input.secret {
 			s.secrets.Add(input.text)
@@ -93,14 +92,17 @@ func (s *Session) sendInTurn(ctx context.Context, how Sending, inputs []Input) e
 		if err := s.sendOne(ctx, how, input); err != nil {
 			return err
 		}
-		how.Only, how.Answer = nil, true // once the first has gone, nothing comes between them
+		// Once the first has gone, neither a condition nor an alert comes between them.
+		how.Only = nil
+		how.Answer = true
 	}
 	return nil
 }
 
 // sendOne sends a key, a click or a paste at once, and a text in parts.
 func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
-	rest, stopTyping := input.text, time.Now().Add(maxTyping)
+	rest := input.text
+	stopTyping := time.Now().Add(maxTyping)
 	for first := true; first || rest != ""; first = false {
 		next := stroke{Input: input, first: first, part: nextKey(rest)}
 		discipline, err := s.pace(ctx, how, next)
@@ -112,7 +114,7 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 		switch {
 		case input.kind != typed:
 			next.part = rest
-		case how.TypeDelay > 0:
+		case how.TypeDelay > 0: // key by key, whatever the length and the mode
 		case len(input.text) > maxTyped && !first:
 			next.part = rest
 		case isSlow:
@@ -121,7 +123,7 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 		case !discipline.Raw:
 			next.part = nextLine(rest)
 		}
-		if err := s.strike(ctx, how, next); err != nil {
+		if err := s.sendStroke(ctx, how, next); err != nil {
 			return err
 		}
 		rest = rest[len(next.part):]
@@ -134,37 +136,11 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 	return nil
 }
 
-// shareOf returns limit, or less if that would leave ctx too little time for what comes after.
-func shareOf(ctx context.Context, limit time.Duration) time.Duration {
-	if deadline, ok := ctx.Deadline(); ok {
-		return min(limit, time.Until(deadline)/2)
-	}
-	return limit
-}
-
-// strike makes one write. The first of an input marks the screen as it was before it.
-func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err error) {
-	var data, lost string
-	prepare := func() {
-		if err = s.admit(how, next); err != nil {
-			return
-		}
-		modes := s.term.Modes()
-		if data, err = next.encode(next.part, modes, s.term.Size()); err != nil {
-			return
-		}
-		if next.kind == pressed {
-			lost = next.key.Lost(modes)
-		}
-		if next.first {
-			s.markInput(next)
-		}
-		if next.first && how.BeforeWrite != nil {
-			how.BeforeWrite(s.cursor())
-		}
-		s.alerts.noteTyped(s, next)
-		s.keyboard.record(next, data, s.frames.version, s.term.Repaints())
-	}
+// sendStroke makes one write. If that has a condition, it is checked on a whole frame.
+func (s *Session) sendStroke(ctx context.Context, how Sending, next stroke) error {
+	var data, arrivesAs string
+	var err error
+	prepare := func() { data, arrivesAs, err = s.prepareStroke(how, next) }
 	if how.Only != nil && next.first {
 		if waitErr := s.onFrame(ctx, prepare); waitErr != nil {
 			return waitErr
@@ -177,18 +153,44 @@ func (s *Session) strike(ctx context.Context, how Sending, next stroke) (err err
 	if err != nil {
 		return err
 	}
-	if lost != "" {
-		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart", next.key, lost))
+	if arrivesAs != "" {
+		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart",
+			next.key, arrivesAs))
 	}
 	return s.write(ctx, data, next.discipline)
+}
+
+// prepareStroke encodes a stroke, and records it as sent. The first of an input sets the mark.
+// If a key loses a modifier, arrivesAs names the key that the program gets. The caller holds mu.
+func (s *Session) prepareStroke(how Sending, next stroke) (data, arrivesAs string, err error) {
+	if err := s.admit(how, next); err != nil {
+		return "", "", err
+	}
+	modes := s.term.Modes()
+	data, err = next.encode(next.part, modes, s.term.Size())
+	if err != nil {
+		return "", "", err
+	}
+	if next.kind == pressed {
+		arrivesAs = next.key.Lost(modes)
+	}
+	if next.first {
+		s.markInput(next)
+		if how.BeforeWrite != nil {
+			how.BeforeWrite(s.cursor())
+		}
+	}
+	s.alerts.noteTyped(s, next)
+	s.keyboard.record(next, data, s.frames.version, s.term.Repaints())
+	return data, arrivesAs, nil
 }
 
 // markInput makes all that has been drawn and reported old. The caller holds mu.
 func (s *Session) markInput(next stroke) {
 	before := s.log.Marked()
 	s.markScreen()
-	s.said.mark()
-	if s.keyboard.last.isText() && next.submits() && !s.term.Screen().Alternate {
+	s.reports.mark()
+	if s.keyboard.submitsText(next) && !s.term.Screen().Alternate {
 		s.log.ForgetPreview(before)
 	}
 }
@@ -202,50 +204,10 @@ func (s *Session) admit(how Sending, next stroke) error {
 		return errAlerted
 	case !next.first:
 		return nil
-	case !how.Answer && s.alerts.claimTurn(s):
+	case !how.Answer && s.alerts.comeFirst(s):
 		return errAlerted
 	case how.Only != nil && len(how.Only.Find(s.visible(), 1)) == 0:
 		return ErrNotShown
 	}
 	return nil
-}
-
-// A stroke is one write: a key, a click, a paste, or a part of a text.
-type stroke struct {
-	Input
-	first      bool // of its input
-	part       string
-	discipline child.Discipline // as it was last seen
-}
-
-// submits reports whether the stroke is Enter.
-func (st stroke) submits() bool {
-	if st.kind == pressed {
-		return st.key == keys.Enter
-	}
-	return st.kind == typed && (st.part == "\r" || st.part == "\n")
-}
-
-// signals reports whether the stroke is Ctrl+C, Ctrl+Z or Ctrl+\.
-func (st stroke) signals() bool {
-	sent := st.part
-	if st.kind == pressed {
-		sent = st.key.Encode(term.Modes{})
-	}
-	return len(sent) == 1 && strings.ContainsAny(sent, "\x03\x1a\x1c")
-}
-
-// acquire takes a free lock even if ctx has ended.
-func acquire(ctx context.Context, lock chan<- struct{}) error {
-	select {
-	case lock <- struct{}{}:
-		return nil
-	default:
-	}
-	select {
-	case lock <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

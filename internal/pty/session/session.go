@@ -1,13 +1,3 @@
-// Package session joins a running program to an emulated terminal, so that
-// callers can send input, wait for the screen, and take snapshots.
-//
-// It goes by what the program says of itself (status.go), then by what the
-// system shows of it (observe.go), then by its screen, and only then by a timer
-// (timing.go). Input is a closed loop: see pace.go. Waits and snapshots see whole
-// frames only, and are woken by them: see output.go.
-//
-// Every method may be called concurrently, and every one that blocks ends with
-// its context, returning the context's cause.
 package session
 
 import (
@@ -50,6 +40,8 @@ type Options struct {
 }
 
 // A Session is one program and its screen.
+//
+// It has two goroutines. writeReplies ends at the cut, and readOutput when the terminal is closed.
 type Session struct {
 	program Program
 	output  io.Writer
@@ -62,22 +54,23 @@ type Session struct {
 	drained     chan struct{}
 	outputErr   error // set before drained is closed
 
-	keyboard    keyboard
-	wire        wire
-	replies     chan string
-	owedReplies atomic.Int32
+	keyboard      keyboard
+	writer        writer
+	replies       chan string  // the terminal's answers to queries
+	queuedReplies atomic.Int32 // those in replies, and the one that is being written
 
-	mu               sync.Mutex
-	term             *term.Terminal
-	decoder          io.Writer // in front of term, so that waits see what vtrender prints
-	frames           frames
-	log              match.Log
-	said             reports
-	alerts           alerts
-	watchers         map[*watcher]struct{}
-	wipes, handOvers int  // the terminal's counts, as the log knows them
-	dropped          int  // lines that left the scrollback
-	waited           bool // some text has been waited for and found
+	mu        sync.Mutex // guards the rest
+	term      *term.Terminal
+	decoder   io.Writer // in front of term, so that waits see what vtrender prints
+	frames    frames
+	log       match.Log
+	reports   reports
+	alerts    alerts
+	watchers  map[*watcher]struct{}
+	wipes     int  // the terminal's count at the last syncLog
+	handOvers int  // likewise
+	dropped   int  // lines that left the scrollback
+	waitMet   bool // a wait for text, or AwaitStart, has been met
 }
 
 // Start runs the program. The caller must call Stop.
@@ -96,8 +89,8 @@ func open(program Program, opts Options) *Session {
 		watched:  !opts.Unwatched,
 		secrets:  opts.Secrets,
 		drained:  make(chan struct{}),
-		keyboard: keyboard{turn: make(chan struct{}, 1)},
-		wire:     wire{patience: opts.Patience, lock: make(chan struct{}, 1)},
+		keyboard: keyboard{turn: newLock()},
+		writer:   writer{patience: opts.Patience, lock: newLock()},
 		replies:  make(chan string, maxReplies),
 		watchers: map[*watcher]struct{}{},
 	}
@@ -106,7 +99,27 @@ func open(program Program, opts Options) *Session {
 	}
 	s.reading, s.stopReading = context.WithCancel(context.Background())
 	s.frames.lastOutput = time.Now()
-	emulation := term.Options{Size: opts.Size, Scrollback: opts.Scrollback, Reply: s.reply, Reported: s.noteReport, Titled: s.noteTitle}
+	s.log.Finished = opts.Finished
+	s.term = s.newTerminal(opts)
+	var decoded io.Writer = s.term
+	if opts.KeepBlanks {
+		decoded = &blankKeeper{out: s.term}
+	}
+	s.decoder = transform.NewWriter(decoded, new(textenc.Repair))
+	go s.readOutput()
+	go s.writeReplies()
+	return s
+}
+
+// newTerminal returns a terminal that calls back into the session.
+func (s *Session) newTerminal(opts Options) *term.Terminal {
+	emulation := term.Options{
+		Size:       opts.Size,
+		Scrollback: opts.Scrollback,
+		Reply:      s.reply,
+		Reported:   s.noteReport,
+		Titled:     s.noteTitle,
+	}
 	if opts.Scrollback > 0 {
 		emulation.Evicted = func(screen.Line) { s.dropped++ }
 	}
@@ -116,25 +129,18 @@ func open(program Program, opts Options) *Session {
 	if opts.Piped {
 		emulation.Newline = term.NewlineLF
 	}
-	s.log.Finished = opts.Finished
-	s.term = term.New(emulation)
-	s.decoder = transform.NewWriter(s.term, new(textenc.Repair))
-	if opts.KeepBlanks {
-		s.decoder = transform.NewWriter(&blankKeeper{out: s.term}, new(textenc.Repair))
-	}
-	go s.readOutput()
-	go s.writeReplies()
-	return s
+	return term.New(emulation)
 }
 
 // noteScrolled is called by the terminal, with mu held.
 func (s *Session) noteScrolled(row screen.Line, unwritten int) {
-	s.tellLog()
+	s.syncLog()
 	s.log.Add(row, unwritten)
 }
 
-// tellLog passes on what the terminal has counted since the last call.
-func (s *Session) tellLog() {
+// syncLog tells the log if, since the last call, the program has handed the
+// terminal over or erased the scrollback.
+func (s *Session) syncLog() {
 	if count := s.term.HandOvers(); count != s.handOvers {
 		s.handOvers = count
 		s.log.HandOver()
@@ -213,6 +219,7 @@ func (s *Session) Cut() {
 	s.cut()
 }
 
+// cut is Cut for a caller that holds mu.
 func (s *Session) cut() {
 	if s.reading.Err() == nil {
 		s.stopReading()
@@ -242,10 +249,12 @@ func (s *Session) Resize(size screen.Size) error {
 	s.term.Resize(size)
 	s.frames.version++
 	s.markScreen()
+	now := time.Now()
+	err := s.program.Resize(size)
 	if s.frames.whole() {
-		defer s.showFrame(time.Now(), false)
+		s.showFrame(now, false)
 	}
-	return s.program.Resize(size)
+	return err
 }
 
 // markScreen makes all that has been drawn old. The caller holds mu.
@@ -264,6 +273,7 @@ func (s *Session) visible() match.Page {
 	return s.log.Page(s.log.Top(), match.View{Screen: s.term.Screen()})
 }
 
+// hasText reports whether the screen is not blank.
 func (s *Session) hasText() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

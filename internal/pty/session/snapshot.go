@@ -23,10 +23,12 @@ type Frame struct {
 // Snapshot returns the frame as terminal output.
 func (f Frame) Snapshot() []byte { return render.Snapshot(nil, f.Scrollback, f.Screen) }
 
+// frame returns the screen as it is. The caller holds mu.
 func (s *Session) frame(withScrollback bool) Frame {
 	f := Frame{Screen: s.term.Screen(), Modes: s.term.Modes()}
 	if withScrollback {
-		f.Scrollback, f.dropped = s.term.Scrollback(), s.dropped
+		f.Scrollback = s.term.Scrollback()
+		f.dropped = s.dropped
 	}
 	return f
 }
@@ -87,37 +89,59 @@ func (s *Session) DroppedNotice() string {
 // snapshot, at most once an interval, and the last frame whenever it comes. A
 // slow show makes it skip frames, and never holds up the program. A blank
 // screen before the program's first output is left out, unless it is the last.
+// Without the scrollback, a frame also differs if only its modes do.
 func (s *Session) Follow(ctx context.Context, interval time.Duration, withScrollback bool, show func(Frame, []byte) error) error {
+	pos := followPosition{withScrollback: withScrollback}
 	var shown, snapshot []byte
-	var modes term.Modes
-	var due time.Time
-	for version, ended := 0, false; !ended; {
-		var f Frame
-		err := s.watch(ctx, func(now time.Time) (bool, time.Time) {
-			if ended = s.reading.Err() != nil; !ended && s.frames.version == version {
-				return false, time.Time{}
-			} else if !ended && now.Before(due) {
-				return false, due
-			}
-			f, version = s.frame(withScrollback), s.frames.version
-			return true, now
-		})
-		if errors.Is(err, ErrEnded) {
-			f, ended = s.Frame(ctx, withScrollback), true
-		} else if err != nil {
+	var shownModes term.Modes
+	for !pos.ended {
+		f, err := s.nextFrame(ctx, &pos)
+		if err != nil {
 			return err
 		}
 		snapshot = render.Snapshot(snapshot[:0], f.Scrollback, f.Screen)
 		snapshot = render.AppendDropped(snapshot, f.dropped)
-		if bytes.Equal(snapshot, shown) && (withScrollback || f.Modes == modes) {
+		modesChanged := !withScrollback && f.Modes != shownModes
+		if bytes.Equal(snapshot, shown) && !modesChanged {
 			continue
 		}
-		shown, snapshot, modes, due = snapshot, shown, f.Modes, time.Now().Add(interval)
+		shown, snapshot = snapshot, shown // the older buffer is used again
+		shownModes = f.Modes
+		pos.due = time.Now().Add(interval)
 		if err := show(f, shown); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// A followPosition is how far one call of Follow has got.
+type followPosition struct {
+	withScrollback bool
+	version        int       // of the last frame that it took
+	due            time.Time // the earliest time for the next, unless that is the last
+	ended          bool      // it has taken the last
+}
+
+// nextFrame waits for a frame after pos, and moves pos to it.
+func (s *Session) nextFrame(ctx context.Context, pos *followPosition) (f Frame, err error) {
+	err = s.watch(ctx, func(now time.Time) (bool, time.Time) {
+		pos.ended = s.reading.Err() != nil
+		if !pos.ended && s.frames.version == pos.version {
+			return false, time.Time{}
+		}
+		if !pos.ended && now.Before(pos.due) {
+			return false, pos.due
+		}
+		f = s.frame(pos.withScrollback)
+		pos.version = s.frames.version
+		return true, now
+	})
+	if errors.Is(err, ErrEnded) {
+		pos.ended = true
+		return s.Frame(ctx, pos.withScrollback), nil
+	}
+	return f, err
 }
 
 // Size returns the size of the screen.

@@ -17,26 +17,30 @@ const (
 	maxTasks  = 1024
 )
 
-// reports is what the program has said of itself.
+// reports is what the program has said of itself, by OSC 7501 and in its title. The session's mu guards it.
 type reports struct {
-	status  screen.Status
-	gaveUp  bool // see Progress
-	title   string
-	count   int             // of status reports, its tasks' included
-	shown   int             // the terminal's count of characters at the program's own last report
-	working map[string]bool // the ids of the tasks that have not ended
-	news    signal          // of the end of a turn
+	status    screen.Status
+	gaveUp    bool // see Progress
+	title     string
+	count     int             // of status reports, its tasks' included
+	printed   int             // the terminal's count of characters at the program's own last report
+	tasks     map[string]bool // the ids of those that have not ended
+	onTurnEnd signal
 
-	// Since the last input:
-	marked time.Time
+	markedAt time.Time // when the last input went
+	// Since then:
 	states []screen.State
 	titles []string
 }
 
 // mark forgets what was said before an input.
-func (r *reports) mark() { r.marked, r.states, r.titles = time.Now(), nil, nil }
+func (r *reports) mark() {
+	r.markedAt = time.Now()
+	r.states = nil
+	r.titles = nil
+}
 
-// turnEnded reports whether the program's last word, since the last input, is that it has stopped working.
+// turnEnded reports whether the program's latest report, since the last input, is that it has stopped working.
 func (r *reports) turnEnded() bool {
 	switch r.status.State {
 	case screen.Done, screen.Blocked, screen.Failed:
@@ -49,40 +53,46 @@ func (r *reports) turnEnded() bool {
 
 // noteReport is called by the terminal, with mu held.
 func (s *Session) noteReport(id string, status screen.Status) {
-	r := &s.said
+	r := &s.reports
 	r.count++
 	if id != "" {
 		r.noteTask(id, status.State)
 		return
 	}
-	r.gaveUp = status.State == screen.Idle && (r.gaveUp || r.status.State == screen.Working)
-	r.status, r.shown = status, s.term.Printed()
+	wasWorking := r.gaveUp || r.status.State == screen.Working // leaving out earlier reports of idle
+	r.gaveUp = status.State == screen.Idle && wasWorking
+	r.status = status
+	r.printed = s.term.Printed()
 	if !slices.Contains(r.states, status.State) {
 		r.states = append(r.states, status.State)
 	}
 	if r.turnEnded() {
-		r.news.raise()
+		r.onTurnEnd.raise()
 	}
 }
 
 func (r *reports) noteTask(id string, state screen.State) {
-	if r.working == nil {
-		r.working = map[string]bool{}
+	if r.tasks == nil {
+		r.tasks = map[string]bool{}
 	}
-	delete(r.working, id)
-	if goesOn := state == screen.Working || state == screen.Blocked; goesOn && len(r.working) < maxTasks {
-		r.working[id] = true
+	delete(r.tasks, id)
+	goesOn := state == screen.Working || state == screen.Blocked
+	if goesOn && len(r.tasks) < maxTasks {
+		r.tasks[id] = true
 	}
 }
 
 // noteTitle is called by the terminal, with mu held.
 func (s *Session) noteTitle(title string) {
-	r := &s.said
+	r := &s.reports
 	r.title = title
-	r.titles = append(r.titles[max(len(r.titles)+1-maxTitles, 0):], title)
+	if len(r.titles) == maxTitles {
+		r.titles = r.titles[1:]
+	}
+	r.titles = append(r.titles, title)
 }
 
-// A Progress is how the program says that it stands.
+// A Progress is the state of the program, by its own reports.
 type Progress struct {
 	screen.Status
 	// TurnEnded means that since the last input it has reported done, blocked or
@@ -100,8 +110,14 @@ type Progress struct {
 func (s *Session) Progress() Progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	r := &s.said
-	return Progress{Status: r.status, TurnEnded: r.turnEnded(), GaveUp: r.gaveUp, Tasks: len(r.working), Reports: r.count}
+	r := &s.reports
+	return Progress{
+		Status:    r.status,
+		TurnEnded: r.turnEnded(),
+		GaveUp:    r.gaveUp,
+		Tasks:     len(r.tasks),
+		Reports:   r.count,
+	}
 }
 
 // WaitStatus returns when the program has reported one of the states since the
@@ -109,7 +125,7 @@ func (s *Session) Progress() Progress {
 func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (screen.State, error) {
 	var met screen.State
 	err := s.watch(ctx, func(time.Time) (bool, time.Time) {
-		for _, state := range s.said.states {
+		for _, state := range s.reports.states {
 			if slices.Contains(states, state) {
 				met = state
 			}
@@ -125,8 +141,8 @@ func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (screen
 // AwaitReportedScreen returns when the screen that follows the last report is whole, or ctx ends.
 func (s *Session) AwaitReportedScreen(ctx context.Context) {
 	// If the program ends, its screen is whole too.
-	_ = s.observe(ctx, onReport, func(o observation) bool {
-		return s.drewReport(o) || o.elapsed >= maxAfterReport
+	_ = s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
+		return s.hasDrawnReport(o) || o.elapsed >= maxAfterReport
 	})
 }
 
@@ -135,38 +151,42 @@ func (s *Session) AwaitReportedScreen(ctx context.Context) {
 // to react, and is at rest. No other report will do, because it may have been on its way already.
 func (s *Session) AwaitUptake(ctx context.Context) error {
 	var unreadAt time.Time
-	return s.observe(ctx, onReport, func(o observation) bool {
+	return s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		r := &s.said
-		switch {
-		case r.marked.IsZero(), r.status.State == screen.Working, slices.Contains(r.states, screen.Working):
+		r := &s.reports
+		hasWorked := r.status.State == screen.Working || slices.Contains(r.states, screen.Working)
+		if r.markedAt.IsZero() || hasWorked {
 			return true
-		case o.unread:
+		}
+		if o.unread {
 			unreadAt = time.Now()
 		}
-		hadTime := min(time.Since(r.marked), time.Since(unreadAt)) >= typingGuard
-		animates := o.elapsed >= maxAfterReport && !o.Busy
-		return hadTime && o.mayWait() && (o.isCalm && o.calm >= flicker || animates)
+		hadTime := min(time.Since(r.markedAt), time.Since(unreadAt)) >= typingGuard
+		isStill := o.isCalm && o.calm >= flicker
+		onlyAnimates := o.elapsed >= maxAfterReport && !o.Busy
+		hasSettled := isStill || onlyAnimates
+		return hadTime && o.mayWait() && hasSettled
 	})
 }
 
-// drewReport reports whether the program has finished drawing what it last reported.
-func (s *Session) drewReport(o observation) bool {
+// hasDrawnReport reports whether the program has finished drawing what it last reported.
+func (s *Session) hasDrawnReport(o observation) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
 	case !s.frames.whole() || o.writing:
 		return false
-	case s.term.Printed() == s.said.shown && o.calm < beforeDrawing:
+	case s.term.Printed() == s.reports.printed && o.calm < beforeDrawing:
 		return false
-	case s.said.status.State == screen.Blocked:
-		mayHoldBack := (o.Napping || o.Waiting == child.Unsure) && time.Since(s.said.marked) < typingGuard
+	case s.reports.status.State == screen.Blocked:
+		mayHaveTimer := o.Napping || o.Waiting == child.Unsure
+		mayHoldBack := mayHaveTimer && time.Since(s.reports.markedAt) < typingGuard
 		return o.calm >= afterBlocking && !mayHoldBack
 	}
-	// An event loop that has declared its frame whole, and gone back to sleep, needs no more time.
-	isDeclared := s.frames.declared && o.Waiting == child.Yes && o.Napping
-	return isDeclared || o.calm >= afterDrawing
+	// An event loop that has ended a synchronized update, and gone back to sleep, needs no more time.
+	hasFinished := s.frames.synchronized && o.waitsInEventLoop()
+	return hasFinished || o.calm >= afterDrawing
 }
 
 // WaitTitle returns a title that matches. One that was set since the last input
@@ -176,15 +196,15 @@ func (s *Session) WaitTitle(ctx context.Context, re *regexp.Regexp) (title strin
 	matches := func(settled bool) bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		title = s.said.title
-		if at := slices.IndexFunc(s.said.titles, re.MatchString); at >= 0 {
-			title = s.said.titles[at]
+		title = s.reports.title
+		if at := slices.IndexFunc(s.reports.titles, re.MatchString); at >= 0 {
+			title = s.reports.titles[at]
 			return true
 		}
 		return settled && re.MatchString(title)
 	}
 	var waitingSince time.Duration
-	err = s.observe(ctx, onReport, func(o observation) bool {
+	err = s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
 		if o.unread || !o.mayWait() {
 			waitingSince = o.elapsed
 		}

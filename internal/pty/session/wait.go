@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
 )
 
@@ -21,44 +20,24 @@ func (s *Session) Wait(ctx context.Context, pattern match.Pattern, from int) (m 
 	s.mu.Unlock()
 	err = s.watch(ctx, func(time.Time) (found bool, _ time.Time) {
 		m, found = search.Next(s.view())
-		s.waited = s.waited || found
+		s.waitMet = s.waitMet || found
 		return found, time.Time{}
 	})
 	return m, err
 }
 
 // WaitNew waits for text that is new since the last input; see match.NewSearch.
-func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (m match.Match, err error) {
-	search, verdict := s.log.NewSearch(pattern), match.NotNew
-	w := s.keepWatch(func(time.Time) (bool, time.Time) {
-		m, verdict = search.Next(s.view())
-		s.waited = s.waited || verdict == match.New
-		return verdict == match.New, time.Time{}
-	})
-	defer s.endWatch(w)
+func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (match.Match, error) {
+	n := &newTextWait{s: s, search: s.log.NewSearch(pattern), verdict: match.NotNew}
+	n.watcher = s.startWatch(n.check)
+	defer s.endWatch(n.watcher)
 	for {
-		err = s.watch(ctx, func(time.Time) (bool, time.Time) {
-			s.consultOnce(w)
-			return verdict != match.NotNew, time.Time{}
-		})
-		if err != nil {
+		if err := s.watch(ctx, n.hasCandidate); err != nil {
 			return match.Match{}, err
 		}
-		met := false
-		isDecided := func(asks bool) bool {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			met = verdict == match.New || verdict == match.NewIfWaiting && asks && s.frames.whole()
-			if met {
-				delete(s.watchers, w)
-			}
-			return met || verdict == match.NotNew
-		}
-		if !isDecided(false) {
-			err = s.observe(ctx, onOutput, func(o observation) bool { return isDecided(o.asks()) })
-		}
-		if met || errors.Is(err, ErrEnded) && isDecided(false) && met {
-			return m, nil
+		err := n.awaitDecision(ctx)
+		if n.met {
+			return n.found, nil
 		}
 		if err != nil {
 			return match.Match{}, err
@@ -66,15 +45,56 @@ func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (m match.M
 	}
 }
 
-// asks reports whether the program has stopped to wait for an answer.
-func (o observation) asks() bool {
-	switch {
-	case o.Waiting == child.Yes && !o.Napping && o.isCalm:
-		return true
-	case o.Waiting == child.Yes && !o.unread && o.silent >= maxRestless: // whatever its other threads are doing
-		return true
+// A newTextWait is one call of WaitNew. A prompt that has been repainted is new only
+// if the program then waits at it, which takes polling. Meanwhile the watcher
+// goes on, so that no frame is missed.
+type newTextWait struct {
+	s       *Session
+	search  *match.NewSearch
+	watcher *watcher
+	met     bool
+
+	// Of the latest frame. The session's mu guards them.
+	found   match.Match
+	verdict match.Verdict
+}
+
+func (n *newTextWait) check(time.Time) (done bool, again time.Time) {
+	n.found, n.verdict = n.search.Next(n.s.view())
+	isNew := n.verdict == match.New
+	n.s.waitMet = n.s.waitMet || isNew
+	return isNew, time.Time{}
+}
+
+// hasCandidate is a check for text that is new, or may be.
+func (n *newTextWait) hasCandidate(time.Time) (done bool, again time.Time) {
+	n.s.catchUp(n.watcher)
+	return n.verdict != match.NotNew, time.Time{}
+}
+
+// awaitDecision returns when the candidate has met the wait, or has gone.
+func (n *newTextWait) awaitDecision(ctx context.Context) error {
+	if n.decide(false) {
+		return nil
 	}
-	return o.mayWait() && o.calm >= unsureBeforeInput
+	err := n.s.observe(ctx, wakeOnOutput, func(o observation) bool { return n.decide(o.awaitsInput()) })
+	if errors.Is(err, ErrEnded) {
+		n.decide(false) // the last frame may have new text
+	}
+	return err
+}
+
+// decide sets met, and reports whether the candidate has met the wait, or has gone.
+func (n *newTextWait) decide(awaitsInput bool) bool {
+	s := n.s
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	asksAgain := n.verdict == match.NewIfWaiting && awaitsInput && s.frames.whole()
+	n.met = n.verdict == match.New || asksAgain
+	if n.met {
+		delete(s.watchers, n.watcher)
+	}
+	return n.met || n.verdict == match.NotNew
 }
 
 // WaitGone waits until text is not on the screen, and is not just being drawn again.
@@ -83,25 +103,25 @@ func (s *Session) WaitGone(ctx context.Context, pattern match.Pattern) error {
 		return err
 	}
 	s.AwaitReaction(ctx)
-	var since time.Time
+	var goneSince time.Time
 	gone := func(now time.Time) (bool, time.Time) {
 		if len(pattern.Find(s.visible(), 1)) > 0 {
-			since = time.Time{}
+			goneSince = time.Time{}
 			return false, time.Time{}
 		}
-		if since.IsZero() {
-			since = s.frames.lastOutput
+		if goneSince.IsZero() {
+			goneSince = s.frames.lastOutput
 		}
-		return s.reading.Err() != nil || now.Sub(since) >= flicker, since.Add(flicker)
+		return s.reading.Err() != nil || now.Sub(goneSince) >= flicker, goneSince.Add(flicker)
 	}
 	err := s.watch(ctx, gone)
-	if err == nil || since.IsZero() {
+	if err == nil || goneSince.IsZero() {
 		return err
 	}
-	// It was gone as the time ran out, which is all that one look can show.
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), flicker+2*maxRepaint)
+	// The text was gone as the time ran out. One frame cannot tell that from a flicker, so watch a little longer.
+	overtime, cancel := context.WithTimeout(context.WithoutCancel(ctx), flicker+maxFrameWait)
 	defer cancel()
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) && s.watch(last, gone) == nil {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) && s.watch(overtime, gone) == nil {
 		return nil
 	}
 	return err
@@ -116,24 +136,27 @@ func (s *Session) WaitStable(ctx context.Context, d time.Duration, ignore []*reg
 	s.AwaitReaction(ctx)
 	var last string
 	changed := true
-	w := s.keepWatch(func(time.Time) (bool, time.Time) {
+	w := s.startWatch(func(time.Time) (bool, time.Time) {
 		text := without(s.visible().Text(), ignore)
-		last, changed = text, changed || text != last
+		changed = changed || text != last
+		last = text
 		return false, time.Time{}
 	})
 	defer s.endWatch(w)
 	var stable, held time.Duration
-	err := s.observe(ctx, onReport, func(o observation) bool {
+	err := s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		heldBefore := held
-		held = s.frames.heldUp()
+		held = s.frames.heldUp.Total()
 		stable += max(o.step-(held-heldBefore), 0)
 		if changed {
-			stable, changed = 0, false
+			stable = 0
+			changed = false
 		}
 		// A frame that is half-drawn may turn out to differ, unless the program never finishes one.
-		isSure := s.frames.whole() && !o.writing || stable >= d+2*maxRepaint
+		isWhole := s.frames.whole() && !o.writing
+		isSure := isWhole || stable >= d+maxFrameWait
 		return stable >= d && isSure
 	})
 	if errors.Is(err, ErrEnded) {
@@ -155,10 +178,13 @@ func without(text string, ignore []*regexp.Regexp) string {
 }
 
 // CutAt is Wait, and cuts the capture as soon as the program has finished drawing
-// the text. If the text is from before the last input, the reaction to that is drawn first.
+// the text. If the text is from before the last input, the reaction to that is drawn first:
+//
+//	"Menu: one" → Down → 500 ms → "Menu: two": a cut at "Menu" keeps this one
 func (s *Session) CutAt(ctx context.Context, pattern match.Pattern, from int) error {
-	fresh := s.log.NewSearch(pattern)
-	for reacted := false; ; {
+	newSearch := s.log.NewSearch(pattern)
+	reacted := false
+	for {
 		s.mu.Lock()
 		search := s.log.Search(pattern, from)
 		s.mu.Unlock()
@@ -166,10 +192,13 @@ func (s *Session) CutAt(ctx context.Context, pattern match.Pattern, from int) er
 		err := s.watch(ctx, func(time.Time) (bool, time.Time) {
 			view := s.view()
 			_, found := search.Next(view)
-			_, verdict := fresh.Next(view)
+			_, verdict := newSearch.Next(view)
 			isNew = verdict == match.New
-			// A frame that the program has declared whole is cut at once, before the next can replace it.
-			if isCut = found && (isNew || reacted) && s.frames.declared && !s.alerts.open(); isCut {
+			isUpToDate := isNew || reacted
+			// The end of a synchronized update is cut at once, before the next can replace it.
+			mayCut := s.frames.synchronized && !s.alerts.open()
+			isCut = found && isUpToDate && mayCut
+			if isCut {
 				s.stopReading()
 			}
 			return found, time.Time{}
@@ -197,11 +226,13 @@ func (s *Session) cutOnceDrawn(ctx context.Context, search *match.Search) (cut b
 		return false
 	}
 	// If the program or ctx ends, the screen is taken as it is.
-	_ = s.observe(ctx, onOutput, func(o observation) bool {
-		return !o.Busy && !o.writing || o.cpu >= framePause || o.elapsed >= maxRepaint
+	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
+		hasStopped := !o.Busy && !o.writing
+		return hasStopped || o.cpu >= framePause || o.elapsed >= maxRepaint
 	})
 	_ = s.onFrame(ctx, func() {
-		if _, cut = search.Next(s.view()); cut {
+		_, cut = search.Next(s.view())
+		if cut {
 			s.stopReading()
 		}
 	})

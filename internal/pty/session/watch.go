@@ -10,24 +10,31 @@ import (
 // satisfied, and if not, may name a time at which to be asked again.
 type check func(now time.Time) (done bool, again time.Time)
 
+// A watcher is a check that is shown each whole frame. The session's mu guards it.
 type watcher struct {
-	check   check
-	done    bool
-	looked  bool // it has seen a frame
-	version int  // of the last that it saw
-	again   time.Time
-	wake    chan struct{}
+	check    check
+	done     bool
+	sawFrame bool
+	version  int           // of the last frame that it saw
+	again    time.Time     // when the check wants to be asked again, or zero
+	wake     chan struct{} // tells watch that done or again has changed
 }
 
-func (s *Session) consult(w *watcher, now time.Time) {
-	before := w.again
-	w.looked, w.version = true, s.frames.version
+func newWatcher(c check) *watcher { return &watcher{check: c, wake: make(chan struct{}, 1)} }
+
+// runCheck shows the watcher the current frame. The caller holds mu.
+func (s *Session) runCheck(w *watcher, now time.Time) {
+	alarm := w.again
+	w.sawFrame = true
+	w.version = s.frames.version
 	w.done, w.again = w.check(now)
 	if w.done {
 		delete(s.watchers, w)
 	}
-	// A later time needs no wake-up: the earlier one will find it.
-	if w.done || !w.again.IsZero() && (!before.After(now) || w.again.Before(before)) {
+	// An alarm that is set for an earlier time will find the later one.
+	alarmServes := alarm.After(now) && !w.again.Before(alarm)
+	needsAlarm := !w.again.IsZero() && !alarmServes
+	if w.done || needsAlarm {
 		select {
 		case w.wake <- struct{}{}:
 		default:
@@ -35,15 +42,15 @@ func (s *Session) consult(w *watcher, now time.Time) {
 	}
 }
 
-// keepWatch runs a check on the current frame and on each one after it, in the
+// startWatch runs a check on the current frame and on each one after it, in the
 // background, until it is satisfied or endWatch is called.
-func (s *Session) keepWatch(c check) *watcher {
-	w := &watcher{check: c, wake: make(chan struct{}, 1)}
+func (s *Session) startWatch(c check) *watcher {
+	w := newWatcher(c)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.watchers[w] = struct{}{}
 	if s.frames.whole() {
-		s.consult(w, time.Now())
+		s.runCheck(w, time.Now())
 	}
 	return w
 }
@@ -54,41 +61,45 @@ func (s *Session) endWatch(w *watcher) {
 	delete(s.watchers, w)
 }
 
-// consultOnce brings a watcher up to this frame, if it has not had its turn yet.
-func (s *Session) consultOnce(w *watcher) {
+// catchUp shows a watcher the current frame, if it has not seen it yet. The caller holds mu.
+func (s *Session) catchUp(w *watcher) {
 	if !w.done && w.version != s.frames.version {
-		s.consult(w, time.Now())
+		s.runCheck(w, time.Now())
 	}
 }
 
 // watch runs a check on the current frame and on each one after it, until it is
 // satisfied. If the last frame does not satisfy it, the error is ErrEnded.
-// Even if its time is up, it sees one frame, for which a screen that never rests may keep it a moment.
+// Even if the deadline of ctx has passed, it waits up to maxFrameWait to see one frame.
 func (s *Session) watch(ctx context.Context, c check) error {
-	w := &watcher{check: c, wake: make(chan struct{}, 1)}
+	w := newWatcher(c)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.watchers[w] = struct{}{}
 	defer delete(s.watchers, w)
-	for due, overtime := true, false; ; {
+	due := true       // the check is to be run here, and not only by showFrame
+	overtime := false // the wait for that one frame has begun
+	for {
 		if due && !w.done && s.frames.whole() {
-			s.consult(w, time.Now())
+			s.runCheck(w, time.Now())
 		}
 		switch {
 		case w.done:
 			return nil
 		case s.reading.Err() != nil:
 			return ErrEnded
-		case ctx.Err() != nil && (w.looked || !errors.Is(ctx.Err(), context.DeadlineExceeded) || overtime):
-			return context.Cause(ctx)
+		case ctx.Err() != nil:
+			getsOvertime := !w.sawFrame && errors.Is(ctx.Err(), context.DeadlineExceeded) && !overtime
+			if !getsOvertime {
+				return context.Cause(ctx)
+			}
 		}
-		var alarm <-chan time.Time
+		alarm := s.alarmFor(w)
 		interrupt := ctx.Done()
-		if pause := time.Until(w.again); pause > 0 || !w.again.IsZero() && s.frames.whole() {
-			alarm = time.After(pause)
-		}
 		if ctx.Err() != nil {
-			interrupt, overtime, alarm = s.frames.shown.next(), true, time.After(2*maxRepaint)
+			overtime = true
+			interrupt = s.frames.onWhole.next()
+			alarm = time.After(maxFrameWait)
 		}
 		s.mu.Unlock()
 		select {
@@ -101,6 +112,17 @@ func (s *Session) watch(ctx context.Context, c check) error {
 		}
 		s.mu.Lock()
 	}
+}
+
+// alarmFor returns a channel for the time at which the check wants to be asked again. It is nil if
+// there is none, or if that time has passed in mid-frame, when showFrame will ask. The caller holds mu.
+func (s *Session) alarmFor(w *watcher) <-chan time.Time {
+	pause := time.Until(w.again)
+	canRunNow := !w.again.IsZero() && s.frames.whole()
+	if pause > 0 || canRunNow {
+		return time.After(pause)
+	}
+	return nil
 }
 
 // onFrame calls look, with mu held, as soon as the screen is whole.

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"time"
+
+	"terminal-capture/internal/stopwatch"
+)
+
+// frames tracks whether the screen is whole or half-drawn. The session's mu guards it.
+type frames struct {
+	lastOutput time.Time
+	version    int // counts the writes to the terminal
+	onOutput   signal
+	onWhole    signal
+
+	// Of the last whole frame:
+	repaints     int  // the terminal's count
+	synchronized bool // it was the end of a synchronized update, so the program itself has called it whole
+
+	drawingSince time.Time     // since when the screen has been half-drawn, or zero
+	starved      time.Duration // for how much of that the program has been waiting for the CPU
+	// pausedCPU is the program's CPU time when its output was first seen to have paused.
+	pausedCPU *time.Duration
+
+	// heldUp runs from the reading of output until Options.Output has taken it.
+	heldUp stopwatch.Stopwatch
+}
+
+func (f *frames) whole() bool { return f.drawingSince.IsZero() }
+
+// noteWrite makes the screen half-drawn, until showFrame.
+func (f *frames) noteWrite(now time.Time) {
+	f.version++
+	f.lastOutput = now
+	f.pausedCPU = nil
+	if f.whole() {
+		f.drawingSince = now
+		f.starved = 0
+	}
+}
+
+// onPause is called when no output has come by the time that takeIn, or itself,
+// asked for. It returns when to call it again, or zero.
+func (s *Session) onPause() (again time.Time) {
+	activity := s.program.Activity()
+	hasMore := s.program.OutputPending()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	f := &s.frames
+	again = s.drawingUntil(now, true)
+	if f.whole() || !again.IsZero() {
+		return again
+	}
+	if f.pausedCPU == nil {
+		f.pausedCPU = &activity.CPU
+	}
+	isStarved := activity.Busy && activity.CPU-*f.pausedCPU < framePause
+	mayDrawMore := isStarved || hasMore
+	if mayDrawMore && now.Sub(f.drawingSince) < maxUpdate {
+		f.starved += framePause
+		return now.Add(framePause)
+	}
+	s.showFrame(now, false)
+	return time.Time{}
+}
+
+// drawingUntil returns until when the program may still be drawing the frame, or
+// zero if it is to be taken as whole. The caller holds mu.
+func (s *Session) drawingUntil(now time.Time, paused bool) time.Time {
+	f := &s.frames
+	age := now.Sub(f.drawingSince)
+	switch {
+	case f.whole(), s.log.Full():
+		return time.Time{}
+	case s.term.Modes().Synchronized && age < maxUpdate:
+		return f.drawingSince.Add(maxUpdate)
+	case age-f.starved >= maxRepaint:
+		return time.Time{}
+	case s.term.Pending(): // it has stopped inside an escape sequence
+		return f.drawingSince.Add(maxRepaint + f.starved)
+	case s.term.Repaints() != f.repaints && !paused:
+		return now.Add(framePause)
+	}
+	return time.Time{}
+}
+
+// showFrame declares the screen whole, and shows it to the alerts and to every watcher. The caller holds mu.
+func (s *Session) showFrame(now time.Time, synchronized bool) {
+	f := &s.frames
+	f.drawingSince = time.Time{}
+	f.repaints = s.term.Repaints()
+	f.synchronized = synchronized
+	f.onWhole.raise()
+	s.alerts.check(s)
+	for w := range s.watchers {
+		s.runCheck(w, now)
+	}
+	s.log.Trim()
+}

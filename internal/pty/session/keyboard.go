@@ -1,0 +1,90 @@
+package session
+
+import (
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/vt/term"
+)
+
+// A keyboard is what pacing remembers from one stroke to the next.
+type keyboard struct {
+	turn    lock        // held for one Send
+	started atomic.Bool // start-up is over
+
+	// The rest belongs to the holder of turn.
+	last sentStroke
+	// unechoed means that the stroke before the last was text, and drew nothing, as at a password prompt.
+	unechoed bool
+	// Each of these means that a limit has been reached, and that the program has not been seen at rest since.
+	typingAhead bool // it does not wait for its terminal
+	restless    bool // it does, but goes on computing or drawing
+	// repaints is the terminal's count before the text that is being typed.
+	repaints int
+}
+
+// record notes a stroke as it goes. It is sent as data, and the counts are those of the screen before it.
+func (k *keyboard) record(st stroke, data string, version, repaints int) {
+	k.unechoed = k.last.isText() && k.last.version == version
+	if st.first {
+		k.repaints = repaints
+	}
+	k.last = sentStroke{
+		stroke:   st,
+		isEscape: strings.HasSuffix(data, escape),
+		at:       time.Now(),
+		version:  version,
+	}
+}
+
+// submitsText reports whether next is the Enter that follows a text.
+func (k *keyboard) submitsText(next stroke) bool { return k.last.isText() && next.submits() }
+
+// A stroke is one write: a key, a click, a paste, or a part of a text.
+type stroke struct {
+	Input
+	first      bool             // of its input
+	part       string           // of the input's text
+	discipline child.Discipline // as it was last seen
+}
+
+// A sentStroke is a stroke that has gone.
+type sentStroke struct {
+	stroke
+	isEscape bool
+	at       time.Time // when it went, or if the program was slow to, when it was read
+	version  int       // of the screen before it
+	handled  bool      // the program has been seen to finish reacting to it
+}
+
+// isText reports whether the stroke is typed or pasted text, other than Enter.
+func (st stroke) isText() bool { return st.part != "" && !st.submits() }
+
+// submits reports whether the stroke is Enter.
+func (st stroke) submits() bool {
+	if st.kind == pressed {
+		return st.key == keys.Enter
+	}
+	isLineEnd := st.part == "\r" || st.part == "\n"
+	return st.kind == typed && isLineEnd
+}
+
+// signals reports whether the stroke is Ctrl+C, Ctrl+Z or Ctrl+\.
+func (st stroke) signals() bool {
+	sent := st.part
+	if st.kind == pressed {
+		sent = st.key.Encode(term.Modes{})
+	}
+	return len(sent) == 1 && strings.ContainsAny(sent, "\x03\x1a\x1c")
+}
+
+// interrupts reports whether the stroke is one that stops a program's work: a signal, or the Escape key.
+func (st stroke) interrupts() bool {
+	if st.signals() {
+		return true
+	}
+	return st.kind == pressed && st.key.Encode(term.Modes{}) == escape
+}

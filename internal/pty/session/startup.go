@@ -1,0 +1,65 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// SkipStart declares the program's start-up over, for a caller that has its own way to know.
+func (s *Session) SkipStart() { s.keyboard.started.Store(true) }
+
+// AwaitStart returns when the program has drawn and settled. Once it has, later calls return at once.
+// Unlike input, it does not need the program to wait for its terminal.
+func (s *Session) AwaitStart(ctx context.Context) error {
+	if s.hasStarted() {
+		return nil
+	}
+	var drawnFor time.Duration
+	err := s.observe(ctx, wakeOnOutput, func(o observation) bool {
+		needed := s.calmAtStart(o)
+		if s.hasText() {
+			drawnFor += o.step
+		} else if !o.mayWait() {
+			needed = startUnseen
+		}
+		return o.calm >= needed || drawnFor >= maxStartAnimation || o.elapsed >= maxPace
+	})
+	if errors.Is(err, ErrEnded) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.waitMet = true
+	return nil
+}
+
+// hasStarted reports whether start-up is over, or a wait that has been met shows that it is.
+func (s *Session) hasStarted() bool {
+	if s.keyboard.started.Load() {
+		return true
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.waitMet
+}
+
+// calmAtStart returns how long a program must be calm for its start-up to be over.
+func (s *Session) calmAtStart(o observation) time.Duration {
+	drawn := s.hasText()
+	mayBeAsking := drawn || !o.Raw // in canonical mode a program may read with no prompt, as cat does
+	switch {
+	case o.waitsWithoutTimer() && mayBeAsking:
+		return startWaiting
+	case drawn && o.Raw:
+		return startDrawnRaw
+	case drawn:
+		return startDrawn
+	case o.Known:
+		return startBlank
+	}
+	return startUnseen
+}

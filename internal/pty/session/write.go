@@ -1,0 +1,230 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+)
+
+// ErrNotReading means that input was not all sent, because the program has stopped reading.
+var ErrNotReading = errors.New("the program is not reading its input, so not all of it was sent")
+
+// errLineCut means that a program may read the character that handed over a long line as a part of it.
+var errLineCut = errors.New("the program left canonical mode in the middle of a long line, " +
+	"which may have gained a byte; wait for its prompt first")
+
+// A writer is the state of the writes to the program.
+type writer struct {
+	patience time.Duration // see Options
+	lock     lock          // held for one write, by a Send or by a reply
+
+	// unsentBracket closes a paste that was cut short, and must go before anything
+	// else. It belongs to the holder of lock.
+	unsentBracket string
+	// column counts the bytes of the unfinished line, in canonical mode. It belongs
+	// to the holder of the keyboard's turn.
+	column int
+}
+
+// write sends data. In canonical mode the terminal would silently cut a long
+// line, so the line is handed to the program in pieces, as Ctrl+D does.
+func (s *Session) write(ctx context.Context, data string, discipline child.Discipline) error {
+	for data != "" {
+		n := s.writer.fit(data, discipline)
+		if err := s.transmit(ctx, data[:n]); err != nil {
+			return err
+		}
+		data = data[n:]
+		if data == "" {
+			break
+		}
+		if err := s.handOver(ctx); err != nil {
+			return err
+		}
+		discipline = s.program.Discipline()
+	}
+	return nil
+}
+
+// fit returns how much of data the terminal can take before a line is too long.
+func (w *writer) fit(data string, d child.Discipline) int {
+	if d.Raw {
+		w.column = 0
+		return len(data)
+	}
+	for i := range len(data) {
+		switch b := data[i]; {
+		case b == '\n' || b == '\r' || b == d.EOF:
+			w.column = 0
+		case w.column == child.MaxLine:
+			return i
+		default:
+			w.column++
+		}
+	}
+	return len(data)
+}
+
+// handOver makes room in a line that is full. It waits for the program to be
+// reading, because one that turned raw mode on first would read the EOF character.
+func (s *Session) handOver(ctx context.Context) error {
+	raw, err := s.awaitUnlessRaw(ctx, func(o observation) bool { return o.mayWait() && !o.unread })
+	if err != nil {
+		return err
+	}
+	if raw {
+		return nil // raw mode has no limit on a line
+	}
+	if err := s.program.HandOver(ctx); err != nil {
+		return writeFailure(ctx)
+	}
+	s.writer.column = 0
+	raw, err = s.awaitUnlessRaw(ctx, func(o observation) bool { return !o.unread })
+	if err != nil {
+		return err
+	}
+	if raw {
+		return errLineCut
+	}
+	return nil
+}
+
+// awaitUnlessRaw polls until done is satisfied, or the program is in raw mode, for up to Options.Patience.
+func (s *Session) awaitUnlessRaw(ctx context.Context, done func(observation) bool) (raw bool, err error) {
+	gaveUp := false
+	err = s.observe(ctx, wakeOnOutput, func(o observation) bool {
+		raw = o.Raw
+		if raw || done(o) {
+			return true
+		}
+		gaveUp = s.writer.patience > 0 && o.elapsed >= s.writer.patience
+		return gaveUp
+	})
+	if gaveUp {
+		return false, ErrNotReading
+	}
+	return raw, err
+}
+
+// writeFailure says why a write has failed. Unless ctx has ended, only a closed terminal refuses input.
+func writeFailure(ctx context.Context) error { return cmp.Or(context.Cause(ctx), ErrEnded) }
+
+// transmit makes one write, which no other comes between. If a paste is cut
+// short, its closing bracket goes as soon as the program reads again.
+func (s *Session) transmit(ctx context.Context, data string) error {
+	if err := s.lockWriter(ctx); err != nil {
+		return err
+	}
+	w := &s.writer
+	defer w.lock.release()
+	n, err := s.deliver(ctx, w.unsentBracket)
+	w.unsentBracket = w.unsentBracket[n:]
+	if err != nil {
+		return err
+	}
+	n, err = s.deliver(ctx, data)
+	if err != nil && n > 0 && isBracketed(data) {
+		w.unsentBracket = unsentBrackets(data, n)
+		s.reply(closePaste)
+	}
+	return err
+}
+
+func isBracketed(data string) bool {
+	return strings.HasPrefix(data, pasteStart) && strings.HasSuffix(data, pasteEnd)
+}
+
+// unsentBrackets returns what is left of both brackets of a paste, of which n bytes have gone.
+func unsentBrackets(paste string, n int) string {
+	opening := paste[n:max(n, len(pasteStart))]
+	closing := paste[max(n, len(paste)-len(pasteEnd)):]
+	return opening + closing
+}
+
+func (s *Session) lockWriter(ctx context.Context) error {
+	if s.writer.lock.tryAcquire() {
+		return nil
+	}
+	if s.writer.patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, s.writer.patience, ErrNotReading)
+		defer cancel()
+	}
+	return s.writer.lock.acquire(ctx)
+}
+
+// deliver writes data, and returns how much of it has gone.
+func (s *Session) deliver(ctx context.Context, data string) (written int, err error) {
+	if data == "" {
+		return 0, nil
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stop := context.AfterFunc(s.reading, func() { cancel(ErrEnded) })
+	defer stop()
+	if s.writer.patience > 0 {
+		return s.deliverPatiently(ctx, data)
+	}
+	return s.writeOnce(ctx, data)
+}
+
+// deliverPatiently fails when the program has read nothing for Options.Patience. A full
+// terminal does not show a slow reader's progress, so data goes in pieces, each when the last has
+// been read. The pieces grow while the program keeps up.
+func (s *Session) deliverPatiently(ctx context.Context, data string) (written int, err error) {
+	const maxPiece = 64 << 10
+	piece := child.MaxLine
+	for {
+		end := min(written+piece, len(data))
+		n, err := s.writeWithin(ctx, s.writer.patience, data[written:end])
+		written += n
+		if err != nil || written == len(data) {
+			return written, err
+		}
+		start := time.Now()
+		if !s.awaitAllRead(ctx) { // the terminal may still have room to keep the rest for it
+			n, err = s.writeWithin(ctx, maxPoll, data[written:])
+			return written + n, err
+		}
+		piece = min(2*piece, maxPiece)
+		if time.Since(start) > maxPoll {
+			piece = child.MaxLine
+		}
+	}
+}
+
+// awaitAllRead reports whether the program has read all its input. It gives up
+// when the program has read nothing for Options.Patience.
+func (s *Session) awaitAllRead(ctx context.Context) bool {
+	unread := s.program.Unread()
+	progressed := time.Now()
+	for unread > 0 {
+		waited := time.Since(progressed)
+		if waited >= s.writer.patience || s.Sleep(ctx, pollInterval(waited)) != nil {
+			return false
+		}
+		if now := s.program.Unread(); now != unread {
+			unread = now
+			progressed = time.Now()
+		}
+	}
+	return true
+}
+
+func (s *Session) writeWithin(ctx context.Context, limit time.Duration, data string) (int, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrNotReading)
+	defer cancel()
+	return s.writeOnce(ctx, data)
+}
+
+func (s *Session) writeOnce(ctx context.Context, data string) (int, error) {
+	n, err := s.program.Write(ctx, []byte(data))
+	if err != nil {
+		return n, writeFailure(ctx)
+	}
+	return n, nil
+}
