@@ -2,26 +2,17 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/console"
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/vt/screen"
 )
-
-const defaultTimeout = time.Minute
 
 type options struct {
 	Rows int      `default:"40" help:"Screen height."`
@@ -60,9 +51,13 @@ const examples = `
 
 func main() {
 	os.Exit(cli.Main(cli.Tool{
-		Name: "ptycap", Summary: "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
-		Examples: examples, UsageStatus: capture.StatusOwn, FailureStatus: capture.StatusOwn, CleansUp: true,
-		Grammar: []kong.Option{kong.Embed(action.Flags(action.Ends, action.Steps, action.Rules).Interface())},
+		Name:          "ptycap",
+		Summary:       "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
+		Examples:      examples,
+		UsageStatus:   capture.StatusOwn,
+		FailureStatus: capture.StatusOwn,
+		CleansUp:      true,
+		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Ends, action.Steps, action.Rules).Interface())},
 	}, &options{}))
 }
 
@@ -86,60 +81,4 @@ func (o *options) Run(env *cli.Env) error {
 	defer stop()
 	status, err := capture.Run(ctx, opts)
 	return capture.Exit(env, status, err)
-}
-
-// plan checks everything that can be checked before the program starts.
-func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
-	opts = capture.Options{
-		Spec:   child.Spec{Args: cli.Program(o.Program), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}},
-		Warmup: o.Warmup, StepDelay: o.StepDelay, TypeDelay: o.TypeDelay, Timeout: defaultTimeout, KeepDaemons: o.KeepDaemons, Grace: o.Grace, Idle: o.Idle, OptionalSteps: o.OptionalSteps,
-		Output: env.Stdout, Snapshots: o.Snapshots, Interval: o.Interval, Scrollback: o.Scrollback, Record: o.Record,
-		Notice: env.Warn, Warn: env.Warn,
-	}
-	if o.Pipe {
-		opts.Piped, opts.Timeout, opts.Idle = true, 0, cmp.Or(o.Idle, new(time.Duration))
-	}
-	if o.Timeout != nil {
-		opts.Timeout = *o.Timeout
-	}
-	if cli.IsTerminal(os.Stdout) {
-		opts.Console = console.New(env.Stdout)
-		opts.Output = opts.Console
-	}
-	if o.Quiet {
-		opts.Notice = func(string) {}
-	}
-	if err := opts.Spec.Check(); err != nil {
-		return opts, err
-	}
-	if min(o.Warmup, o.StepDelay, o.TypeDelay, opts.Timeout, o.Grace, o.Interval) < 0 || o.Idle != nil && *o.Idle < 0 || o.Scrollback < 0 {
-		return opts, errors.New("a duration or a number of lines cannot be negative")
-	}
-	if opts.Ignore, err = match.CompileAll(o.Ignore); err != nil {
-		return opts, cli.Usagef("--ignore: %v", err)
-	}
-	if opts.Plan, err = action.FromFlags(env.Parsed); err != nil {
-		return opts, err
-	}
-	if size, known := console.Size(os.Stdout); opts.Interact && known {
-		opts.Size = size
-	}
-	return opts, o.checkTogether(opts.Plan)
-}
-
-// checkTogether refuses flags that contradict each other.
-func (o *options) checkTogether(plan action.Plan) error {
-	steps := plan.All()
-	typing := slices.IndexFunc(steps, action.Action.Types)
-	switch {
-	case o.Pipe && typing >= 0:
-		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal", steps[typing])
-	case !plan.Interact:
-		return nil
-	case o.Pipe || o.Snapshots || o.Idle != nil || plan.Until != nil || plan.ReadsStdin:
-		return errors.New("--interact cannot be used with --pipe, --snapshots, --idle, --until or a step that reads stdin")
-	case !cli.IsTerminal(os.Stdin) || !cli.IsTerminal(os.Stdout):
-		return errors.New("--interact needs a terminal as stdin and stdout; a script can use ptyctl")
-	}
-	return nil
 }

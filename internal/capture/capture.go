@@ -1,6 +1,11 @@
 // Package capture runs a program through a plan of steps and rules, and writes
 // what it draws. However a run ends, what was captured is written, and the
 // program's whole tree is ended.
+//
+// It is ptycap's work. Start at Run: it starts the session, takes the steps and
+// waits for the end (drive.go), while one goroutine writes the output (write.go)
+// and another carries out the rules (rules.go). Explain and Exit turn the result
+// into a message and an exit status. ptyrepl uses those and the rules too.
 package capture
 
 import (
@@ -22,9 +27,15 @@ import (
 )
 
 const (
-	// DefaultIdle ends a capture whose program is in raw mode, if nothing else is asked for.
+	// DefaultIdle ends a capture whose program is in raw mode, if nothing else is
+	// asked for, because such a program may never end by itself:
+	//
+	//	vim draws its screen → it waits for keys → DefaultIdle → the capture ends
 	DefaultIdle = 4 * time.Second
-	// LastWrite is how long the reader gets to take the rest, once time is up.
+
+	// LastWrite is how long the reader gets to take the rest, once time is up:
+	//
+	//	the reader stops reading → the timeout → LastWrite → the run ends without that output
 	LastWrite = 2 * time.Second
 )
 
@@ -37,10 +48,15 @@ type Options struct {
 	action.Plan
 	// OptionalSteps means that steps that are never met are no failure.
 	OptionalSteps bool
-	Ignore        []*regexp.Regexp
+	// Ignore is what a wait for a stable screen overlooks.
+	Ignore []*regexp.Regexp
 
-	Warmup, StepDelay, TypeDelay, Timeout, Grace time.Duration
-	Idle                                         *time.Duration // nil for the default
+	Warmup    time.Duration  // before the first step, instead of waiting for the program to settle
+	StepDelay time.Duration  // between steps
+	TypeDelay time.Duration  // after each character
+	Timeout   time.Duration  // for the whole run, up to Interact
+	Grace     time.Duration  // between the hang-up and the kill
+	Idle      *time.Duration // the silence that ends the run; nil for the default
 
 	// KeepDaemons leaves what outlives a program that has ended by itself.
 	KeepDaemons bool
@@ -48,75 +64,71 @@ type Options struct {
 	Output io.Writer
 	// Console is set, and is Output, if that is a person's terminal.
 	Console    *console.Console
-	Snapshots  bool
-	Interval   time.Duration
-	Scrollback int
-	Record     string    // a file name
-	Tee        io.Writer // also gets the raw bytes
+	Snapshots  bool          // write snapshots, not raw bytes
+	Interval   time.Duration // the least time between snapshots
+	Scrollback int           // the lines above the screen that a snapshot holds
+	Record     string        // the name of an asciicast file to write
+	Tee        io.Writer     // also gets the raw bytes
 
-	// Notice receives what is worth knowing about a run that goes well, and Warn what must not be missed.
-	Notice, Warn func(message string)
+	// Notice receives what is worth knowing about a run that goes well.
+	Notice func(message string)
+	// Warn receives what must not be missed.
+	Warn func(message string)
 }
 
+// A run is one call of Run.
 type run struct {
 	Options
 	session  *session.Session
 	secrets  secret.Set
 	recorder *recording.Recorder
 	rules    *Rules
-	pending  string // what the run is waiting for
+	pending  string // what the run is waiting for, for a message
 }
 
 // Run returns the program's exit status, or 0 if the capture ended before the
 // program did. If ctx ends the run, the error is its cause.
 func Run(ctx context.Context, opts Options) (status int, err error) {
 	r := &run{Options: opts}
-	interruptible := ctx
-	for _, a := range r.All() {
-		r.secrets.Add(a.Secret())
-	}
-	if r.recorder, err = recording.New(opts.Record, opts.Size, &r.secrets); err != nil {
-		return 0, err
-	}
 	if err := r.start(); err != nil {
-		return 0, errors.Join(err, r.recorder.Close())
+		return 0, err
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	written := make(chan error, 1)
-	go func() { // ends with the session, unless the reader never reads again
-		err := r.write(interruptible)
-		if err != nil {
-			abort(err)
-		}
-		written <- err
-	}()
+	written := r.startWriting(ctx, abort)
 
-	limited, cancel := r.withTimeout(ctx)
+	timed, cancel := r.withTimeout(ctx)
 	defer cancel()
-	ruled, fail := context.WithCancelCause(limited)
-	defer fail(nil)
-	// What follows the hand-over to a person has no time limit.
-	handed, failHanded := context.WithCancelCause(ctx)
-	defer failHanded(nil)
+	// A rule that fails ends the steps, which are timed, or the person's turn, which is not.
+	driving, failDriving := context.WithCancelCause(timed)
+	defer failDriving(nil)
+	interacting, failInteracting := context.WithCancelCause(ctx)
+	defer failInteracting(nil)
 	r.rules = StartRules(ctx, r.runner(), r.Rules, func(err error) {
-		fail(err)
-		failHanded(err)
+		failDriving(err)
+		failInteracting(err)
 	})
-	status, err = r.drive(ruled)
+
+	status, err = r.drive(driving)
 	if r.Interact && err == nil {
-		limited = ctx
-		status, err = r.interact(handed)
+		status, err = r.interact(interacting)
+		return status, r.finish(ctx, written, err)
 	}
+	return status, r.finish(timed, written, err)
+}
+
+// finish ends the program and the output, and returns the error to report, given the one that ended the run.
+func (r *run) finish(ctx context.Context, written <-chan error, err error) error {
 	r.session.Cut()
 	err = cmp.Or(r.rules.Finish(), err)
 	stopErr := r.stop()
-	writeErr := r.awaitWritten(limited, written)
+	writeErr := r.awaitWritten(ctx, written)
 	if r.Console != nil {
 		writeErr = cmp.Or(writeErr, r.Console.Close())
 	}
 	// Report the write error, not the exit that it caused.
-	if err == nil || writeErr != nil && errors.Is(err, session.ErrEnded) {
+	endedByWrite := writeErr != nil && errors.Is(err, session.ErrEnded)
+	if err == nil || endedByWrite {
 		err = writeErr
 	}
 	if notice := r.session.DroppedNotice(); notice != "" {
@@ -129,7 +141,7 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
 		unfinished.Message += r.stdinHint()
 	}
-	return status, cmp.Or(err, stopErr)
+	return cmp.Or(err, stopErr)
 }
 
 func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -155,9 +167,28 @@ func (r *run) stdinHint() string {
 	return "; stdin holds data that nothing has read: type it with --send -, or pass it on with --pipe"
 }
 
+// start opens the recording, and starts the program.
 func (r *run) start() (err error) {
-	unwatched := len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil
-	opts := session.Options{Spec: withDefaults(r.Spec), Unwatched: unwatched, Secrets: &r.secrets}
+	for _, a := range r.All() {
+		r.secrets.Add(a.Secret())
+	}
+	r.recorder, err = recording.New(r.Record, r.Size, &r.secrets)
+	if err != nil {
+		return err
+	}
+	r.session, err = session.Start(r.sessionOptions())
+	if err != nil {
+		return errors.Join(err, r.recorder.Close())
+	}
+	return nil
+}
+
+func (r *run) sessionOptions() session.Options {
+	opts := session.Options{
+		Spec:      withDefaults(r.Spec),
+		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil,
+		Secrets:   &r.secrets,
+	}
 	var outputs fanOut
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
@@ -173,15 +204,18 @@ func (r *run) start() (err error) {
 	if outputs != nil {
 		opts.Output = outputs
 	}
-	r.session, err = session.Start(opts)
-	return err
+	return opts
 }
 
 func (r *run) runner() *action.Runner {
 	return &action.Runner{
-		Session: r.session, Ignore: r.Ignore, TypeDelay: r.TypeDelay, Resized: r.recorder.Resize,
-		Notice: func(a action.Action, message string) { r.notice(fmt.Sprintf("%v: %s", a, message)) },
+		Session:   r.session,
+		Ignore:    r.Ignore,
+		TypeDelay: r.TypeDelay,
+		Resized:   r.recorder.Resize,
+		Notice:    func(a action.Action, message string) { r.maskedNotice(fmt.Sprintf("%v: %s", a, message)) },
 	}
 }
 
-func (r *run) notice(message string) { r.Notice(r.secrets.Mask(message)) }
+// maskedNotice is Notice for a message that may quote a secret.
+func (r *run) maskedNotice(message string) { r.Notice(r.secrets.Mask(message)) }

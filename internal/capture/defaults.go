@@ -16,6 +16,7 @@ var defaults = []struct{ name, value string }{
 	{"CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN", "1"},
 }
 
+// withDefaults puts the defaults before the spec's own variables, which override them.
 func withDefaults(spec child.Spec) child.Spec {
 	for _, variable := range defaults {
 		if !spec.Sets(variable.name) {

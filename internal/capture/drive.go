@@ -29,11 +29,12 @@ func (r *run) drive(ctx context.Context) (status int, err error) {
 	return r.awaitEnd(ctx)
 }
 
-func (r *run) takeSteps(ctx context.Context, runner *action.Runner) (err error) {
+// takeSteps takes the steps in order. If the program ends first, a wait fails, and an input gets a notice.
+func (r *run) takeSteps(ctx context.Context, runner *action.Runner) error {
 	if r.Warmup > 0 {
 		r.session.SkipStart()
 	}
-	unsent := false
+	noticed := false
 	for i, step := range r.Steps {
 		r.pending = fmt.Sprintf("step %d (%v)", i+1, step)
 		pause := r.StepDelay
@@ -46,13 +47,15 @@ func (r *run) takeSteps(ctx context.Context, runner *action.Runner) (err error) 
 			}
 		}
 		_, err := runner.Run(ctx, step)
-		switch ended := errors.Is(err, session.ErrEnded); {
+		ended := errors.Is(err, session.ErrEnded)
+		switch {
 		case ended && r.OptionalSteps:
+			continue
 		case ended && !step.Waits():
-			if !unsent {
-				r.notice("the program ended before " + r.pending)
+			if !noticed {
+				r.maskedNotice("the program ended before " + r.pending)
 			}
-			unsent = true
+			noticed = true
 		case err != nil:
 			return err
 		}
@@ -60,19 +63,20 @@ func (r *run) takeSteps(ctx context.Context, runner *action.Runner) (err error) 
 	return nil
 }
 
+// awaitUntil waits for --until or its like, or for --idle if that is given and comes first.
 func (r *run) awaitUntil(ctx context.Context, runner *action.Runner) (status int, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	if r.Idle != nil && *r.Idle > 0 {
 		go func() { // ends with ctx
-			if r.idle(ctx) == nil {
+			if r.awaitIdle(ctx) == nil {
 				cancel(errIdle)
 			}
 		}()
 	}
 	_, err = runner.Run(ctx, *r.Until)
 	if errors.Is(err, errIdle) {
-		r.notice(fmt.Sprintf("--idle ended the capture before %v was met", r.Until))
+		r.maskedNotice(fmt.Sprintf("--idle ended the capture before %v was met", r.Until))
 		return 0, nil
 	}
 	if r.Until.Name == "until-stable" { // the screen of a program that has failed is stable too
@@ -81,8 +85,9 @@ func (r *run) awaitUntil(ctx context.Context, runner *action.Runner) (status int
 	return status, err
 }
 
-// idle returns when the program has been silent for --idle, or by default has finished its turn.
-func (r *run) idle(ctx context.Context) error {
+// awaitIdle returns when the program has been silent for --idle, or by default has
+// finished its turn. If the program ends first, the error is session.ErrEnded.
+func (r *run) awaitIdle(ctx context.Context) error {
 	if len(r.Steps) == 0 {
 		if err := r.session.Sleep(ctx, r.Warmup); err != nil {
 			return err
@@ -92,7 +97,8 @@ func (r *run) idle(ctx context.Context) error {
 	case r.Idle == nil:
 		reported, err := r.session.AwaitTurnEnd(ctx, DefaultIdle)
 		if err == nil && !reported {
-			r.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until%s", DefaultIdle, r.stdinHint()))
+			r.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until%s",
+				DefaultIdle, r.stdinHint()))
 		}
 		return err
 	case *r.Idle > 0:
@@ -107,12 +113,16 @@ func (r *run) idle(ctx context.Context) error {
 	}
 }
 
+// awaitEnd waits for the program to end, or to be idle.
 func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
-	err = r.idle(ctx)
-	if hint := r.stdinHint(); err == nil && r.Idle != nil && hint != "" {
+	err = r.awaitIdle(ctx)
+	hint := r.stdinHint()
+	endedByIdleFlag := err == nil && r.Idle != nil
+	if endedByIdleFlag && hint != "" {
 		r.Notice("--idle ended the capture" + hint)
 	}
-	if status, exited := r.session.Status(); errors.Is(err, session.ErrEnded) && exited {
+	status, exited := r.session.Status()
+	if exited && errors.Is(err, session.ErrEnded) {
 		return status, nil
 	}
 	return 0, err

@@ -14,7 +14,8 @@ const (
 	StatusOwn     = 125
 )
 
-// Exit turns the result of a run into a command's.
+// Exit turns the result of a run into what a command's Run returns. It reports an
+// Unfinished error itself, so that the screen comes after the message.
 func Exit(env *cli.Env, status int, err error) error {
 	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
 		status = StatusUnmet

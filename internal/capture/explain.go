@@ -11,7 +11,10 @@ import (
 )
 
 // How much of the screen explains a failure.
-const shownLines, shownWidth = 10, 200
+const (
+	shownLines = 10
+	shownWidth = 200
+)
 
 // An Unfinished error says why a run did not get to its end, and what it was waiting for.
 type Unfinished struct {
@@ -27,11 +30,13 @@ type failure struct{ error }
 // Failure marks an error as one of the program, which its screen explains, and not one of ours.
 func Failure(err error) error { return &failure{err} }
 
-// Explain turns a timeout, an early end or a condition that failed into an Unfinished. It returns other errors as they are.
+// Explain turns a timeout, an early end or a condition that failed into an Unfinished.
+// It returns other errors as they are. pending is what the run was waiting for.
 func Explain(s *session.Session, rules *Rules, err error, pending string, timeout time.Duration) error {
 	unfinished := &Unfinished{TimedOut: errors.Is(err, ErrTimeout)}
 	_, isFailure := errors.AsType[*failure](err)
-	switch status, _ := s.Status(); {
+	status, _ := s.Status()
+	switch {
 	case unfinished.TimedOut:
 		unfinished.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, rules.Summary())
 	case isFailure:
@@ -51,7 +56,8 @@ func Explain(s *session.Session, rules *Rules, err error, pending string, timeou
 // LastLines returns as much of a screen's text as explains a failure: its last lines that are not blank.
 func LastLines(text string) (lines []string) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \n"); line != "" {
+		line = strings.TrimRight(line, " \n")
+		if line != "" {
 			lines = append(lines, strings.TrimRight(fmt.Sprintf("%.*s", shownWidth, line), " "))
 		}
 	}

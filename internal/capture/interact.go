@@ -28,15 +28,13 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 	defer stop(nil)
 	go r.forwardKeys(ctx, stop) // a read cannot be interrupted, so at worst this ends with the process
 	resized := make(chan os.Signal, 1)
-	resized <- syscall.SIGWINCH
+	resized <- syscall.SIGWINCH // the size may have changed since the start
 	signal.Notify(resized, syscall.SIGWINCH)
 	defer signal.Stop(resized)
 	for {
 		select {
 		case <-resized:
-			if size, ok := console.Size(os.Stdout); ok && size != r.session.Size() {
-				_ = errors.Join(r.recorder.Resize(size), r.session.Resize(size)) // the next write, or the end, reports it
-			}
+			r.matchTerminalSize()
 		case <-r.session.Drained():
 			status, _ = r.session.Status()
 			return status, nil
@@ -46,6 +44,18 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 	}
 }
 
+// matchTerminalSize gives the program the size of the person's terminal.
+func (r *run) matchTerminalSize() {
+	size, ok := console.Size(os.Stdout)
+	if !ok || size == r.session.Size() {
+		return
+	}
+	// The next write, or the end of the run, reports a failure of either.
+	_ = r.recorder.Resize(size)
+	_ = r.session.Resize(size)
+}
+
+// forwardKeys sends stdin to the program, until either ends or ctx does.
 func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 	buf := make([]byte, 4096)
 	for ctx.Err() == nil {

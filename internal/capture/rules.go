@@ -18,15 +18,22 @@ type Rules struct {
 	done    chan struct{}
 
 	// These belong to the goroutine until done is closed.
-	fired   []int
+	fired   []int  // how often each rule has
 	pending string // the step that it was taking when it stopped
 	failure error
 }
 
-// StartRules calls fail when a rule ends the run. The caller must call Finish.
+// StartRules carries out the rules in a goroutine, and calls fail when one ends
+// the run. The caller must call Finish.
 func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, fail func(error)) *Rules {
 	ctx, stop := context.WithCancel(ctx)
-	r := &Rules{all: all, session: runner.Session, stop: stop, done: make(chan struct{}), fired: make([]int, len(all))}
+	r := &Rules{
+		all:     all,
+		session: runner.Session,
+		stop:    stop,
+		done:    make(chan struct{}),
+		fired:   make([]int, len(all)),
+	}
 	alerts := make([]session.Alert, len(all))
 	for i, rule := range all {
 		alerts[i] = session.Alert{Pattern: rule.Pattern, Fatal: rule.Fails()}
@@ -35,13 +42,15 @@ func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, f
 	r.session.SetAlerts(alerts)
 	go func() { // ends with ctx or the session
 		defer close(r.done)
-		if r.failure = r.follow(ctx, runner); r.failure != nil {
+		r.failure = r.follow(ctx, runner)
+		if r.failure != nil {
 			fail(r.failure)
 		}
 	}()
 	return r
 }
 
+// follow answers each alert with its rule, and returns the failure of one, if any.
 func (r *Rules) follow(ctx context.Context, runner *action.Runner) error {
 	for {
 		next, err := r.session.NextAlert(ctx)
@@ -59,18 +68,20 @@ func (r *Rules) follow(ctx context.Context, runner *action.Runner) error {
 	}
 }
 
-// take stops as soon as a fatal alert is raised, even in the middle of a step.
+// take takes a rule's steps. It stops as soon as a fatal alert is raised, even in the middle of a step.
 func (r *Rules) take(ctx context.Context, runner *action.Runner, rule action.Rule) error {
 	ctx, cancel := r.session.UntilFatal(ctx)
 	defer cancel()
 	for _, step := range rule.Steps {
 		_, err := runner.Run(ctx, step)
 		_, exited := r.session.Status()
-		switch wasCut := errors.Is(err, session.ErrEnded) && !exited; {
+		ended := errors.Is(err, session.ErrEnded)
+		wasCut := ended && !exited
+		switch {
 		case ctx.Err() != nil || wasCut:
 			r.pending = fmt.Sprintf("%v of %v", step, rule.On)
 			return nil
-		case errors.Is(err, session.ErrEnded) && !step.Waits():
+		case ended && !step.Waits():
 			return nil
 		case err != nil:
 			return Failure(fmt.Errorf("%v of the rule %v: %w", step, rule.On, err))
@@ -83,15 +94,8 @@ func appeared(rule action.Rule) error {
 	return Failure(fmt.Errorf("the text of %v has appeared", rule.On))
 }
 
-// fatal returns what a fatal rule makes of the screen so far, or nil.
-func (r *Rules) fatal() error {
-	if index, raised := r.session.FatalAlert(); raised {
-		return appeared(r.all[index])
-	}
-	return nil
-}
-
-// Finish stops the rules, and returns the failure that one has made, even of the last frame.
+// Finish stops the rules, and returns the failure of one, if any. The text of a
+// --fail-on counts even if it is only in the last frame.
 func (r *Rules) Finish() error {
 	select {
 	case <-r.session.Ended(): // each step ends by itself, and a wait that is not met then fails
@@ -103,7 +107,10 @@ func (r *Rules) Finish() error {
 	if r.failure != nil {
 		return r.failure
 	}
-	return r.fatal()
+	if index, raised := r.session.FatalAlert(); raised {
+		return appeared(r.all[index])
+	}
+	return nil
 }
 
 // Summary says which rules have fired, as the end of a message. Call it after Finish.

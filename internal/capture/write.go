@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -13,20 +14,31 @@ type fanOut []io.Writer
 
 func (f fanOut) Write(data []byte) (n int, err error) {
 	for _, w := range f {
-		if _, failure := w.Write(data); err == nil {
-			err = failure
-		}
+		_, failure := w.Write(data)
+		err = cmp.Or(err, failure)
 	}
 	return len(data), err
 }
 
-// write returns when all output has been written.
+// startWriting writes the output in a goroutine, and returns a channel for its result. If the
+// output fails, it calls fail first. It ends with the session, unless the reader never reads again.
+func (r *run) startWriting(ctx context.Context, fail func(error)) <-chan error {
+	written := make(chan error, 1)
+	go func() {
+		err := r.write(ctx)
+		if err != nil {
+			fail(err)
+		}
+		written <- err
+	}()
+	return written
+}
+
+// write returns when all output has been written. Raw bytes are written by the session itself.
 func (r *run) write(ctx context.Context) error {
 	if r.Snapshots {
-		err := r.session.Follow(context.WithoutCancel(ctx), r.Interval, true, func(_ session.Frame, snapshot []byte) error {
-			_, err := r.Output.Write(append(snapshot, 0))
-			return err
-		})
+		// A run that is interrupted still writes its last snapshot.
+		err := r.session.Follow(context.WithoutCancel(ctx), r.Interval, true, r.writeSnapshot)
 		if err != nil {
 			return err
 		}
@@ -38,6 +50,12 @@ func (r *run) write(ctx context.Context) error {
 	return r.recorder.Close()
 }
 
+func (r *run) writeSnapshot(_ session.Frame, snapshot []byte) error {
+	_, err := r.Output.Write(append(snapshot, 0))
+	return err
+}
+
+// awaitWritten returns the result of startWriting. It gives up LastWrite after ctx has ended.
 func (r *run) awaitWritten(ctx context.Context, written <-chan error) error {
 	select {
 	case err := <-written:

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"terminal-capture/internal/capture"
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/console"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/screen"
+)
+
+const defaultTimeout = time.Minute
+
+// plan turns the flags into a run, and checks everything that can be checked before the program starts.
+func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
+	opts = o.captureOptions(env)
+	if err := opts.Spec.Check(); err != nil {
+		return opts, err
+	}
+	if hasNegative(opts) {
+		return opts, errors.New("a duration or a number of lines cannot be negative")
+	}
+	opts.Ignore, err = match.CompileAll(o.Ignore)
+	if err != nil {
+		return opts, cli.Usagef("--ignore: %v", err)
+	}
+	opts.Plan, err = action.FromFlags(env.Parsed)
+	if err != nil {
+		return opts, err
+	}
+	if size, known := console.Size(os.Stdout); known && opts.Interact {
+		opts.Size = size
+	}
+	return opts, o.checkTogether(opts.Plan)
+}
+
+// captureOptions applies the flags that need no parsing, and their defaults.
+func (o *options) captureOptions(env *cli.Env) capture.Options {
+	opts := capture.Options{
+		Spec: child.Spec{
+			Args:  cli.Program(o.Program),
+			Dir:   o.Cwd,
+			Env:   o.Env,
+			Size:  screen.Size{Rows: o.Rows, Cols: o.Cols},
+			Piped: o.Pipe,
+		},
+		OptionalSteps: o.OptionalSteps,
+		Warmup:        o.Warmup,
+		StepDelay:     o.StepDelay,
+		TypeDelay:     o.TypeDelay,
+		Timeout:       defaultTimeout,
+		Grace:         o.Grace,
+		Idle:          o.Idle,
+		KeepDaemons:   o.KeepDaemons,
+		Output:        env.Stdout,
+		Snapshots:     o.Snapshots,
+		Interval:      o.Interval,
+		Scrollback:    o.Scrollback,
+		Record:        o.Record,
+		Notice:        env.Warn,
+		Warn:          env.Warn,
+	}
+	if o.Pipe { // by default, only the program's own end ends a pipe
+		opts.Timeout = 0
+		if o.Idle == nil {
+			opts.Idle = new(time.Duration(0))
+		}
+	}
+	if o.Timeout != nil {
+		opts.Timeout = *o.Timeout
+	}
+	if cli.IsTerminal(os.Stdout) {
+		opts.Console = console.New(env.Stdout)
+		opts.Output = opts.Console
+	}
+	if o.Quiet {
+		opts.Notice = func(string) {}
+	}
+	return opts
+}
+
+func hasNegative(opts capture.Options) bool {
+	least := min(opts.Warmup, opts.StepDelay, opts.TypeDelay, opts.Timeout, opts.Grace, opts.Interval)
+	if opts.Idle != nil {
+		least = min(least, *opts.Idle)
+	}
+	return least < 0 || opts.Scrollback < 0
+}
+
+// checkTogether refuses flags that contradict each other.
+func (o *options) checkTogether(plan action.Plan) error {
+	steps := plan.All()
+	if typing := slices.IndexFunc(steps, action.Action.Types); typing >= 0 && o.Pipe {
+		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal", steps[typing])
+	}
+	if !plan.Interact {
+		return nil
+	}
+	needsStdio := o.Pipe || o.Snapshots || plan.ReadsStdin
+	setsEnd := o.Idle != nil || plan.Until != nil
+	if needsStdio || setsEnd {
+		return errors.New("--interact cannot be used with --pipe, --snapshots, --idle, --until or a step that reads stdin")
+	}
+	if !cli.IsTerminal(os.Stdin) || !cli.IsTerminal(os.Stdout) {
+		return errors.New("--interact needs a terminal as stdin and stdout; a script can use ptyctl")
+	}
+	return nil
+}
