@@ -2,19 +2,16 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
@@ -44,10 +41,14 @@ const examples = `
 
 func main() {
 	os.Exit(cli.Main(cli.Tool{
-		Name: "ptyrepl", Summary: "Send each line of stdin to a program at its prompt, and write that command's output.",
-		Examples: examples, UsageStatus: capture.StatusOwn, FailureStatus: capture.StatusOwn, CleansUp: true,
-		Streams: func(*kong.Context) bool { return true },
-		Grammar: []kong.Option{kong.Embed(action.Flags(action.Rules).Interface())},
+		Name:          "ptyrepl",
+		Summary:       "Send each line of stdin to a program at its prompt, and write that command's output.",
+		Examples:      examples,
+		UsageStatus:   capture.StatusOwn,
+		FailureStatus: capture.StatusOwn,
+		CleansUp:      true,
+		Streams:       func(*kong.Context) bool { return true },
+		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Rules).Interface())},
 	}, &options{}))
 }
 
@@ -59,25 +60,25 @@ func (o *options) Run(env *cli.Env) error {
 	runtime.GOMAXPROCS(1) // reading and typing take turns, so a second thread would only have to be woken
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	commands := make(chan string)
-	opts.Commands = commands
-	go func() { // a read cannot be interrupted, so at worst this ends with the process
-		if err := o.readCommands(commands); err != nil {
-			fail(fmt.Errorf("stdin: %w", cli.Cause(err)))
-			return
-		}
-		close(commands)
-	}()
 	status, err := repl.Run(ctx, opts)
 	return capture.Exit(env, status, err)
 }
 
+// plan turns the flags into a run, and checks everything that can be checked before the program starts.
 func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	opts = repl.Options{
-		Spec:    child.Spec{Args: cli.Program(o.Program), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}},
-		Timeout: o.Timeout, Output: env.Stdout, JSON: o.Format == "json", Records: o.Null, Notice: env.Warn,
+		Spec: child.Spec{
+			Args: cli.Program(o.Program),
+			Dir:  o.Cwd,
+			Env:  o.Env,
+			Size: screen.Size{Rows: o.Rows, Cols: o.Cols},
+		},
+		Timeout: o.Timeout,
+		Input:   os.Stdin,
+		Output:  env.Stdout,
+		JSON:    o.Format == "json",
+		Records: o.Null,
+		Notice:  env.Warn,
 	}
 	if err := opts.Check(); err != nil {
 		return opts, err
@@ -86,30 +87,12 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 		return opts, errors.New("--timeout cannot be negative")
 	}
 	if o.Prompt != nil {
-		if opts.Prompt, err = match.CompileRegexp(*o.Prompt); err != nil {
+		opts.Prompt, err = match.CompileRegexp(*o.Prompt)
+		if err != nil {
 			return opts, fmt.Errorf("--prompt: %w", err)
 		}
 	}
 	plan, err := action.FromFlags(env.Parsed)
 	opts.Rules = plan.Rules
 	return opts, err
-}
-
-func (o *options) readCommands(commands chan<- string) error {
-	end := byte('\n')
-	if o.Null {
-		end = 0
-	}
-	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n") // a program takes CR for Enter
-	return cli.EachEndedBy(textenc.Decode(os.Stdin), end, func(record []byte) error {
-		text := lineEnds.Replace(strings.TrimSuffix(string(record), "\r"))
-		if o.Null {
-			commands <- text
-			return nil
-		}
-		for line := range strings.SplitSeq(text, "\n") {
-			commands <- line
-		}
-		return nil
-	})
 }

@@ -13,45 +13,21 @@ import (
 	"terminal-capture/internal/stopwatch"
 )
 
-// An echo is the line in which a command was entered.
-type echo struct {
-	prompt string
-	shown  session.Cursor // just before Enter
-	sent   string
-}
-
-// output returns what a line that has the echo's number holds beside the prompt and the
-// command. If it has neither, the command has cleared the screen, and drawn in its place.
-func (e echo) output(text string) (rest string, cleared bool) {
-	const enough = 16
-	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	tail := squeeze(e.sent[strings.LastIndexByte(e.sent, '\n')+1:])
-	tail = tail[max(len(tail)-enough, 0):]
-	rest, hasPrompt := strings.CutPrefix(text+" ", e.prompt)
-	wasEchoed := e.shown.Before != e.prompt
-	switch {
-	case strings.Contains(squeeze(text), tail), hasPrompt && wasEchoed:
-		return "", false
-	case hasPrompt:
-		return strings.TrimSuffix(rest, " "), false
-	}
-	return text, true
-}
-
 // An output turns the lines that a command draws into its record. They are
 // written as they scroll off the screen, so there can be any number of them.
 type output struct {
-	out           io.Writer
-	json, records bool
-	raw           rawTail
-	blocked       stopwatch.Stopwatch // runs during each write
+	out     io.Writer
+	json    bool // see Options
+	records bool
+	raw     rawTail
+	blocked stopwatch.Stopwatch // runs during each write
+	writing sync.Mutex          // held for a write, which may block
 
-	writing sync.Mutex // held for a write, which may block
-	mu      sync.Mutex
-	pending []byte
-	open    bool     // a record has been begun
-	echo    *echo    // or nil while no line is output
-	above   []string // what has been written above the echo, which is output if the screen has been cleared
+	mu      sync.Mutex // guards the rest
+	pending []byte     // what flush has yet to write
+	open    bool       // a record has been begun
+	echo    *echo      // or nil while no line is output
+	above   []string   // what has been written above the echo, which is output if the screen has been cleared
 }
 
 func newOutput(opts Options) *output {
@@ -72,28 +48,33 @@ func (o *output) begin(command string) {
 func (o *output) expect(e echo) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.echo, o.above = &e, nil
+	o.echo = &e
+	o.above = nil
 	o.raw.reset()
 }
 
-// scrolled takes a line, or a piece of a very long one.
-func (o *output) scrolled(line match.Line) {
+// addLine takes a finished line, or a piece of a very long one, and keeps what is output of it.
+func (o *output) addLine(line match.Line) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.echo == nil {
 		return
 	}
-	text, end := session.WithBlanks(line.Text), "\n"
+	text := session.WithBlanks(line.Text)
+	end := "\n"
 	if line.GoesOn {
 		end = ""
 	}
-	switch at := o.echo.shown.Line; {
-	case line.Number > at:
+	switch echoLine := o.echo.cursor.Line; {
+	case line.Number > echoLine:
 		o.add(text + end)
-	case line.Number < at && (line.Written || len(o.above) > 0):
-		o.above = append(o.above, text+end)
-	case line.Number == at:
-		if rest, cleared := o.echo.output(text); cleared {
+	case line.Number < echoLine:
+		if line.Written || len(o.above) > 0 {
+			o.above = append(o.above, text+end)
+		}
+	default:
+		rest, cleared := o.echo.outputIn(text)
+		if cleared {
 			o.add(strings.Join(o.above, "") + text + end)
 		} else if rest != "" {
 			o.add(rest + end)
@@ -102,6 +83,7 @@ func (o *output) scrolled(line match.Line) {
 	}
 }
 
+// add appends text to the record. The caller holds mu.
 func (o *output) add(text string) {
 	if o.json {
 		text = inJSON(text)
@@ -109,40 +91,53 @@ func (o *output) add(text string) {
 	o.pending = append(o.pending, text...)
 }
 
-// take adds the lines that are still on the screen. Of the prompt's line, if there is one, it adds prompt.Before.
-func (o *output) take(s *session.Session, prompt *session.Cursor) {
+// addScreen adds the lines that are still on the screen, up to end, where the prompt
+// begins. If end is nil there is no prompt, and blank lines at the bottom are left out.
+func (o *output) addScreen(s *session.Session, end *session.Cursor) {
 	var blanks []match.Line // which count only if text follows
 	s.Lines(func(line match.Line) {
-		isLast := prompt != nil && line.Number == prompt.Line
-		switch {
-		case prompt != nil && line.Number > prompt.Line:
+		if end != nil && line.Number > end.Line {
 			return
-		case isLast:
-			line.Text, line.GoesOn = strings.TrimRight(prompt.Before, " "), false
 		}
-		if line.Text == "" && (prompt == nil || isLast) {
+		isLast := end != nil && line.Number == end.Line
+		if isLast {
+			line.Text = strings.TrimRight(end.Before, " ")
+			line.GoesOn = false
+		}
+		mayBeLast := end == nil || isLast
+		if line.Text == "" && mayBeLast {
 			blanks = append(blanks, line)
 			return
 		}
-		for _, taken := range append(blanks, line) {
-			o.scrolled(taken)
+		for _, blank := range blanks {
+			o.addLine(blank)
 		}
 		blanks = nil
+		o.addLine(line)
 	})
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.echo != nil && (prompt == nil || prompt.Line <= o.echo.shown.Line && o.echo.shown.Before != o.echo.prompt) {
-		o.add(strings.Join(o.above, "")) // the echo has not come, so the screen has been cleared
+	if o.echo != nil && o.echo.mayBeCleared(end) {
+		o.add(strings.Join(o.above, ""))
 	}
-	o.echo, o.above = nil, nil
+	o.echo = nil
+	o.above = nil
 }
 
-// finish ends the record, if one has been begun.
-func (o *output) finish(s *session.Session, prompt *session.Cursor, complete bool) error {
-	o.take(s, prompt)
+// finish adds the screen up to end, ends the record if one has been begun, and writes it.
+func (o *output) finish(s *session.Session, end *session.Cursor, complete bool) error {
+	o.addScreen(s, end)
+	o.endRecord(complete)
+	return o.flush()
+}
+
+func (o *output) endRecord(complete bool) {
 	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.open {
+		return
+	}
 	switch {
-	case !o.open:
 	case o.json && complete:
 		o.pending = append(o.pending, "\"}\n"...)
 	case o.json:
@@ -151,27 +146,29 @@ func (o *output) finish(s *session.Session, prompt *session.Cursor, complete boo
 		o.pending = append(o.pending, 0)
 	}
 	o.open = false
-	o.mu.Unlock()
-	_, err := o.Write(nil)
-	return err
 }
 
 // Write is the session's output. It writes the lines that data has finished, and
 // not data itself, so that a slow reader holds the program up.
-func (o *output) Write(data []byte) (n int, err error) {
+func (o *output) Write(data []byte) (int, error) {
 	o.raw.add(data)
+	return len(data), o.flush()
+}
+
+func (o *output) flush() error {
 	o.writing.Lock()
 	defer o.writing.Unlock()
 	o.mu.Lock()
 	pending := o.pending
 	o.pending = nil
 	o.mu.Unlock()
-	if len(pending) > 0 {
-		o.blocked.Start(time.Now())
-		_, err = o.out.Write(pending)
-		o.blocked.Stop()
+	if len(pending) == 0 {
+		return nil
 	}
-	return len(data), err
+	o.blocked.Start(time.Now())
+	defer o.blocked.Stop()
+	_, err := o.out.Write(pending)
+	return err
 }
 
 // inJSON returns text as it stands between the quotes of a JSON string.

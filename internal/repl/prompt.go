@@ -12,14 +12,15 @@ import (
 //	>>> print("a", end="")
 //	a>>> █
 type prompt struct {
-	re    *regexp.Regexp // or nil, for the first that was shown
-	first string
-	above int    // how many lines the first had above the cursor's
-	last  string // the latest that has been shown
-	// whole means that re matched all of the first prompt, and not only its end, as `\$ $` would.
-	whole bool
+	re         *regexp.Regexp // or nil, for the first that was shown
+	first      string         // the first that was shown
+	last       string         // the latest
+	linesAbove int            // how many lines the first had above the cursor's
+	// matchesWhole means that re matched all of the first prompt, and not only its end, as `\$ $` would.
+	matchesWhole bool
 }
 
+// isFirst reports whether the text before the cursor will do as the first prompt.
 func (p *prompt) isFirst(before string) bool {
 	if p.re == nil {
 		return strings.TrimSpace(before) != ""
@@ -28,15 +29,25 @@ func (p *prompt) isFirst(before string) bool {
 	return found
 }
 
+// learn notes the first prompt.
 func (p *prompt) learn(first string) {
 	start, _ := p.match(first)
-	p.first, p.last, p.whole = first, first, start == 0
+	p.first = first
+	p.last = first
+	p.matchesWhole = start == 0
 }
 
-// continuation matches the usual prompts for the rest of a command:
-//
-//	...    ...>    ...:    >    >>    ->    +    |    dquote>    shop-#
-var continuation = regexp.MustCompile(`^\s*(\.{2,}[>:]?|[-'"]?>+|[+|]|((for|while|if|then|else|case|function|d?quote|heredoc|pipe|cmdand|cmdor|cursh|subsh|cmdsubst) ?)+>|\w+[-('"][*!]?[#>])\s*$`)
+// continuation matches the usual prompts for the rest of a command.
+var continuation = regexp.MustCompile(`^\s*(` + strings.Join([]string{
+	`\.{2,}[>:]?`, // ...  ...>  ...:
+	`[-'"]?>+`,    // >  >>  ->
+	`[+|]`,
+	`((` + zshConstructs + `) ?)+>`, // dquote>
+	`\w+[-('"][*!]?[#>]`,            // shop-#
+}, "|") + `)\s*$`)
+
+// zshConstructs are what zsh names in its prompt while they are open.
+const zshConstructs = `for|while|if|then|else|case|function|d?quote|heredoc|pipe|cmdand|cmdor|cursh|subsh|cmdsubst`
 
 var digits = regexp.MustCompile(`\d+`)
 
@@ -53,7 +64,7 @@ func (p *prompt) find(before string) (start int, found bool) {
 		return p.afterOutput(before), true
 	case strings.HasSuffix(before, p.last) && strings.TrimSpace(p.last) != "":
 		return len(before) - len(p.last), true
-	case found && p.whole:
+	case found && p.matchesWhole:
 		return start, true
 	}
 	return 0, found
@@ -74,13 +85,18 @@ func (p *prompt) match(before string) (start int, found bool) {
 	}
 	for _, text := range []string{before, strings.TrimRight(before, " ")} {
 		spans := p.re.FindAllStringIndex(text, -1)
-		if n := len(spans); n > 0 && strings.TrimSpace(text[spans[n-1][1]:]) == "" {
-			return spans[n-1][0], true
+		if len(spans) == 0 {
+			continue
+		}
+		last := spans[len(spans)-1]
+		if strings.TrimSpace(text[last[1]:]) == "" {
+			return last[0], true
 		}
 	}
 	return 0, false
 }
 
+// describe quotes the prompt for a message.
 func (p *prompt) describe() string {
 	if p.re != nil {
 		return fmt.Sprintf("%q", strings.TrimPrefix(p.re.String(), "(?m)"))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/pty/match"
@@ -15,37 +14,42 @@ import (
 const (
 	eraseLine = "\x15" // Ctrl+U
 	quoteNext = "\x16" // Ctrl+V
-
-	// maxEcho is how long a line with tabs gets to show as it was sent.
-	maxEcho      = 5 * time.Second
-	betweenLooks = 50 * time.Millisecond
 )
 
-// write puts a line after the prompt, without Enter. Outside paste brackets, a control character is a key.
-func (r *run) write(ctx context.Context, prompt, line string) error {
-	isKey := func(c rune) bool { return c < ' ' && c != '\t' || c == '\x7f' }
-	switch {
-	case line == "":
+// typeLine puts a line after the prompt, without Enter. It fails if the line cannot arrive as it is.
+func (r *run) typeLine(ctx context.Context, prompt, line string) error {
+	if line == "" {
 		return nil
-	case r.session.Modes().BracketedPaste && strings.Contains(line, "\t"):
+	}
+	bracketed := r.session.Modes().BracketedPaste
+	hasTab := strings.Contains(line, "\t")
+	switch {
+	case bracketed && hasTab:
 		return r.pasteTabs(ctx, line)
-	case r.session.Modes().BracketedPaste:
-	case strings.ContainsFunc(line, isKey):
-		return capture.Failure(fmt.Errorf("%.60q was not sent, because the program would take its control character for a key; write that as an escape", line))
-	case strings.Contains(line, "\t"):
-		return r.writeTabs(ctx, prompt, line)
+	case !bracketed && strings.ContainsFunc(line, isControlKey):
+		return capture.Failure(fmt.Errorf("%.60q was not sent, because the program would take its control character for a key; "+
+			"write that as an escape", line))
+	case hasTab:
+		return r.typeTabs(ctx, prompt, line)
 	}
 	return r.paste(ctx, line)
+}
+
+// isControlKey reports whether a character other than tab acts as a key, outside paste brackets.
+func isControlKey(c rune) bool {
+	isControl := c < ' ' || c == '\x7f'
+	return isControl && c != '\t'
 }
 
 func (r *run) paste(ctx context.Context, text string) error {
 	return r.session.Send(ctx, session.Sending{Brisk: true}, session.Paste(text))
 }
 
-// writeTabs checks the echo after each tab, since a line editor may take
-// it for completion. One at a time, because a second would bring up a list.
-func (r *run) writeTabs(ctx context.Context, prompt, line string) error {
-	pieces, sent := strings.Split(line, "\t"), ""
+// typeTabs sends a line with tabs, outside paste brackets. A line editor may take a tab for
+// completion, so the echo is checked after each. They go one at a time, because a second would bring up a list.
+func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
+	pieces := strings.Split(line, "\t")
+	sent := ""
 	for i := 1; i < len(pieces); i++ {
 		next := strings.Join(pieces[:i+1], "\t")
 		if err := r.paste(ctx, next[len(sent):]); err != nil {
@@ -53,7 +57,7 @@ func (r *run) writeTabs(ctx context.Context, prompt, line string) error {
 		}
 		sent = next
 		r.session.AwaitReaction(ctx)
-		at, err := r.session.AwaitPrompt(ctx, func(session.Cursor) bool { return true })
+		at, err := r.session.AwaitPrompt(ctx, anyPrompt)
 		if err != nil {
 			return err
 		}
@@ -83,13 +87,17 @@ func (r *run) pasteTabs(ctx context.Context, text string) error {
 		return err
 	}
 	r.session.AwaitReaction(ctx)
-	_, err := r.session.AwaitPrompt(ctx, func(session.Cursor) bool { return true })
+	if _, err := r.session.AwaitPrompt(ctx, anyPrompt); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, tabRefused(text))
 	defer cancel()
-	for err == nil && !r.showsPaste(text, first) {
-		err = r.session.Sleep(ctx, betweenLooks)
+	for !r.showsPaste(text, first) {
+		if err := r.session.Sleep(ctx, echoPoll); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // showsPaste reports whether the lines from first to the cursor's have the tabs of a paste.
@@ -105,7 +113,8 @@ func (r *run) showsPaste(text string, first int) bool {
 
 // showsTabs compares lines with those from first on, as far as they are on the screen. An editor may redo the indentation.
 func (r *run) showsTabs(sent []string, first int) bool {
-	ok, isTop := true, true
+	ok := true
+	isTop := true // of the screen
 	r.session.Lines(func(line match.Line) {
 		i := line.Number - first
 		isCropped := isTop && i > 0 // zsh draws ">...." over it
@@ -134,23 +143,31 @@ func endsInEcho(shown, text string, cols int) bool {
 }
 
 func tabRefused(text string) error {
-	return capture.Failure(fmt.Errorf("%.60q was not entered, because the program takes its tab for a key; write that as spaces or an escape", text))
+	return capture.Failure(fmt.Errorf("%.60q was not entered, because the program takes its tab for a key; "+
+		"write that as spaces or an escape", text))
 }
 
 // isEcho reports whether shown is text, with each tab drawn as itself, as ^I, or as spaces up to the next tab stop.
 // In the first case more may follow, because the cursor passes the text when a tab is drawn one column wide.
 func isEcho(shown, text string, cols int) bool {
+	shown = session.WithBlanks(shown)
+	text = session.WithBlanks(text)
+	return strings.HasPrefix(shown, text) || shown == expandTabs(text, cols) || shown == strings.ReplaceAll(text, "\t", "^I")
+}
+
+// expandTabs turns each tab into spaces up to the next tab stop, in a line that wraps at cols.
+func expandTabs(text string, cols int) string {
 	const tabStop = 8
-	shown, text = session.WithBlanks(shown), session.WithBlanks(text)
 	var spaced strings.Builder
 	width := 0
 	for piece := range strings.SplitAfterSeq(text, "\t") {
 		piece, hasTab := strings.CutSuffix(piece, "\t")
 		if hasTab {
-			piece += strings.Repeat(" ", tabStop-(width+screen.Width(piece))%cols%tabStop)
+			column := (width + screen.Width(piece)) % cols
+			piece += strings.Repeat(" ", tabStop-column%tabStop)
 		}
 		spaced.WriteString(piece)
 		width += screen.Width(piece)
 	}
-	return strings.HasPrefix(shown, text) || shown == spaced.String() || shown == strings.ReplaceAll(text, "\t", "^I")
+	return spaced.String()
 }

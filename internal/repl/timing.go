@@ -1,0 +1,55 @@
+package repl
+
+import (
+	"context"
+	"time"
+
+	"terminal-capture/internal/capture"
+)
+
+const (
+	// maxLeaving is how long the program gets to end by itself at the end of the commands:
+	//
+	//	Ctrl+D → it saves its work → it exits
+	maxLeaving = 5 * time.Second
+
+	// maxEcho is how long a line with tabs gets to show as it was sent:
+	//
+	//	"touch a", tab → the line editor draws "touch a?" → maxEcho → the line is refused
+	maxEcho = 5 * time.Second
+
+	// echoPoll is the pause between two checks of the echo of a paste.
+	echoPoll = 50 * time.Millisecond
+
+	// minTimeoutPoll keeps the timeout from spinning when little of it is left, and its clock is stopped:
+	//
+	//	1 µs is left → the reader of the output stops reading → 1 µs is still left
+	minTimeoutPoll = 10 * time.Millisecond
+)
+
+// withTimeout applies Options.Timeout, which does not count the time spent waiting for the reader of the output.
+func (r *run) withTimeout(ctx context.Context, do func(context.Context) error) error {
+	if r.Timeout == 0 {
+		return do(ctx)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	start := time.Now()
+	blockedBefore := r.output.blocked.Total()
+	timeLeft := func() time.Duration {
+		elapsed := time.Since(start)
+		blocked := r.output.blocked.Total() - blockedBefore
+		return r.Timeout - elapsed + blocked
+	}
+	go func() { // ends with ctx
+		for left := r.Timeout; left > 0; left = timeLeft() {
+			select {
+			case <-time.After(max(left, minTimeoutPoll)):
+			case <-ctx.Done():
+				return
+			}
+		}
+		cancel(capture.ErrTimeout)
+	}()
+	return do(ctx)
+}
