@@ -2,42 +2,43 @@ package repl
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"sync"
+
+	"terminal-capture/internal/strip"
+	"terminal-capture/internal/vt/escape"
 )
 
-var (
-	// promptStarts are what readline and zsh write just before a prompt.
-	promptStarts    = []string{"\x1b[?2004h", "\x1b[24m\x1b[J"}
-	alternateStarts = []string{"\x1b[?1049h", "\x1b[?1047h", "\x1b[?47h"}
+// maxTail is how many bytes a rawTail keeps.
+const maxTail = 4096
 
-	invisible = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(\a|\x1b\\)|\x1b\(B|[\x00-\x08\x0b-\x1f]`)
-)
+// promptStarts are what readline and zsh write just before a prompt.
+var promptStarts = []string{"\x1b[?2004h", "\x1b[24m\x1b[J"}
 
-// A rawTail is the end of what the program has written since the last Enter. It tells what the screen does not.
+// A rawTail is the end of what the program has written since the last Enter. It tells what the
+// screen does not: where a prompt begins, and whether the alternate screen has come and gone.
 type rawTail struct {
 	mu        sync.Mutex
 	bytes     []byte
-	alternate bool
+	parser    escape.Parser
+	alternate alternateDetector
 }
 
 func (t *rawTail) reset() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.bytes, t.alternate = t.bytes[:0], false
+	t.bytes = t.bytes[:0]
+	t.alternate.entered = false
 }
 
 func (t *rawTail) add(data []byte) {
-	const kept, longestStart = 4096, 8
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	unsearched := max(len(t.bytes)-longestStart, 0)
-	t.bytes = append(t.bytes, data...)
-	for _, start := range alternateStarts {
-		t.alternate = t.alternate || bytes.Contains(t.bytes[unsearched:], []byte(start))
+	if t.parser.Pending() || bytes.IndexByte(data, escape.ESC) >= 0 { // plain text needs no parsing
+		t.parser.Parse(data, &t.alternate)
 	}
-	if extra := len(t.bytes) - kept; extra > 0 {
+	t.bytes = append(t.bytes, data...)
+	if extra := len(t.bytes) - maxTail; extra > 0 {
 		t.bytes = append(t.bytes[:0], t.bytes[extra:]...)
 	}
 }
@@ -45,7 +46,7 @@ func (t *rawTail) add(data []byte) {
 func (t *rawTail) usedAlternate() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.alternate
+	return t.alternate.entered
 }
 
 // promptAbove returns how many lines the prompt has above the cursor's, and the text of the first. Here, 1 and "~/src":
@@ -60,9 +61,38 @@ func (t *rawTail) promptAbove() (count int, top string) {
 		if at < 0 {
 			continue
 		}
-		if lines := strings.Split(string(t.bytes[at:]), "\n"); len(lines) > 1 {
-			return len(lines) - 1, strings.TrimRight(invisible.ReplaceAllString(lines[0], ""), " ")
+		if lines := bytes.Split(t.bytes[at:], []byte("\n")); len(lines) > 1 {
+			return len(lines) - 1, strings.TrimRight(plainText(lines[0]), " ")
 		}
 	}
 	return 0, ""
 }
+
+// plainText returns a line without its escape sequences and control characters.
+func plainText(line []byte) string {
+	var text strings.Builder
+	w := strip.NewWriter(&text, strip.Options{CR: strip.Drop})
+	_, _ = w.Write(line) // a Builder never fails, and with Drop nothing is held back
+	return text.String()
+}
+
+// An alternateDetector is an escape.Handler that notes a switch to the alternate screen.
+type alternateDetector struct{ entered bool }
+
+func (d *alternateDetector) CSI(seq *escape.Sequence) {
+	setsModes := seq.Private == '?' && seq.Intermediate == 0 && seq.Final == 'h'
+	if !setsModes {
+		return
+	}
+	for i := range seq.Len() {
+		switch seq.Param(i) {
+		case 47, 1047, 1049:
+			d.entered = true
+		}
+	}
+}
+
+func (*alternateDetector) Text([]byte)                {}
+func (*alternateDetector) Control(byte)               {}
+func (*alternateDetector) Escape(*escape.Sequence)    {}
+func (*alternateDetector) ControlString(byte, []byte) {}
