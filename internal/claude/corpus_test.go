@@ -80,7 +80,8 @@ func TestCorpus(t *testing.T) {
 					t.Errorf("from %s, the question is %q with %q", format, report.Question, report.Options)
 				}
 			case report.Truncated:
-				if truth.Mode != "fullscreen" || len(got) == 0 || len(got) >= len(want) || !slices.Equal(got, want[len(want)-len(got):]) {
+				isTail := len(got) > 0 && len(got) < len(want) && slices.Equal(got, want[len(want)-len(got):])
+				if truth.Mode != "fullscreen" || !isTail {
 					t.Errorf("from %s, the truncated result is %q", format, report.Result)
 				}
 			case report.State == Complete:
@@ -121,7 +122,7 @@ func checkTurns(t *testing.T, report Report, truth fixture.Recording) {
 // every case recorded. On all releases, a text with no marks must be exact.
 func TestShareOfExactMarkdown(t *testing.T) {
 	fullyRecorded := []string{"1.0.128", "2.0.77", "2.1.358"}
-	dirs, _ := filepath.Glob(filepath.Join(fixture.Shared(t, "claude/corpus"), "*"))
+	dirs, _ := filepath.Glob(filepath.Join(fixture.Root, "testdata/claude/corpus/*"))
 	for format, least := range map[string]float64{"text": 0.5, "ansi": 0.7} {
 		var all, full share
 		for _, dir := range dirs {
@@ -141,13 +142,16 @@ func TestShareOfExactMarkdown(t *testing.T) {
 			}
 		}
 		t.Logf("from %s, %d of %d answers are byte-equal, and %d of %d on %s", format, all.exact, all.of, full.exact, full.of, fullyRecorded)
-		if float64(full.exact) < least*float64(full.of) || format == "ansi" && float64(all.exact) < least*float64(all.of) {
+		allAreShort := format == "ansi" && all.isBelow(least)
+		if full.of == 0 || full.isBelow(least) || allAreShort {
 			t.Errorf("that is less than %.0f%%", least*100)
 		}
 	}
 }
 
 type share struct{ exact, of int }
+
+func (s *share) isBelow(least float64) bool { return float64(s.exact) < least*float64(s.of) }
 
 func (s *share) add(exact bool) {
 	s.of++
@@ -161,7 +165,8 @@ func frames(r fixture.Recording, format string) (all [][]byte) {
 	terminal := blankTerminal(r)
 	for _, read := range r.Reads {
 		for piece := range bytes.SplitAfterSeq(read.Data, []byte("\x1b[?2026l")) {
-			if terminal.Write(piece); !terminal.Modes().Synchronized && len(piece) > 0 {
+			terminal.Write(piece)
+			if !terminal.Modes().Synchronized && len(piece) > 0 {
 				all = append(all, rendered(terminal, format))
 			}
 		}
@@ -184,7 +189,8 @@ func TestNoPrefixIsTakenForComplete(t *testing.T) {
 					t.Fatalf("from %s, the first turn is %q", format, report.Turns[0])
 				}
 				added, _ := stream.Next(report.Text)
-				if streamed += added; over {
+				streamed += added
+				if over {
 					break
 				}
 			}
@@ -210,7 +216,11 @@ func TestNoCutGivesAWrongAnswer(t *testing.T) {
 		truth := fixture.LoadRecording(t, dir)
 		var answers [][]string
 		for i, turn := range truth.Turns {
-			if turn.Role == "assistant" && (i+1 < len(truth.Turns) && truth.Turns[i+1].Role == "user" || i+1 == len(truth.Turns) && truth.State == "complete") {
+			endsExchange := truth.State == "complete"
+			if i+1 < len(truth.Turns) {
+				endsExchange = truth.Turns[i+1].Role == "user"
+			}
+			if turn.Role == "assistant" && endsExchange {
 				answers = append(answers, words(turn.Text, truth.Answer))
 			}
 		}
@@ -220,7 +230,9 @@ func TestNoCutGivesAWrongAnswer(t *testing.T) {
 			for _, format := range formats {
 				shown := rendered(terminal, format)
 				report := Parse(shown).Report(Options{})
-				if got := words(report.Result, truth.Answer); !report.IsError && !slices.ContainsFunc(answers, func(want []string) bool { return slices.Equal(got, want) }) {
+				got := words(report.Result, truth.Answer)
+				isAnAnswer := slices.ContainsFunc(answers, func(want []string) bool { return slices.Equal(got, want) })
+				if !report.IsError && !isAnAnswer {
 					t.Fatalf("%q is accepted from\n%s", report.Result, shown)
 				}
 			}

@@ -35,20 +35,25 @@ const (
 		done`
 )
 
-// live runs a script where claude is that release, and its server a mock that
-// plays the scenario. It returns stdout, and the prompts that reached the mock.
+// live is inLab for a release of Claude Code.
 func live(t testing.TB, release, scenario, script string) (stdout string, prompts []string) {
 	t.Helper()
-	lab, dir := fixture.Shared(t, "claude/live.sh"), t.TempDir()
-	if os.Geteuid() != 0 {
-		fixture.Skip(t, "live.sh needs root")
-	}
+	return inLab(t, "claude@"+release, scenario, script)
+}
+
+// inLab runs a script where the program is the real one, and its server a mock that
+// plays the scenario. It returns stdout, and the prompts that reached the mock.
+func inLab(t testing.TB, program, scenario, script string) (stdout string, prompts []string) {
+	t.Helper()
+	dir := t.TempDir()
 	if err := os.WriteFile(dir+"/scenario.json", []byte(scenario), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var stderr strings.Builder
-	cmd := exec.Command(lab, release, dir+"/scenario.json", "--", "bash", "-eo", "pipefail", "-c", script+leftovers)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "LAB_PATH="+binDir, "LAB_LOG="+dir+"/log"), &stderr
+	lab := filepath.Join(fixture.Root, "testdata/lab/live.sh")
+	cmd := exec.Command(lab, program, dir+"/scenario.json", "--", "bash", "-eo", "pipefail", "-c", script+leftovers)
+	cmd.Env = append(os.Environ(), "LAB_PATH="+binDir, "LAB_LOG="+dir+"/log")
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s\n%v\n%s%s", script, err, out, &stderr)

@@ -67,8 +67,12 @@ func TestOptions(t *testing.T) {
 	}
 }
 
-func TestSharedCasesAtEverySplit(t *testing.T) {
-	for line := range bytes.Lines(fixture.Read(t, fixture.Shared(t, "strip/cases.jsonl"))) {
+func TestCasesAtEverySplit(t *testing.T) {
+	var cases []byte
+	for _, file := range fixture.Paths(t, "strip/cases.jsonl") {
+		cases = append(cases, fixture.Read(t, file)...)
+	}
+	for line := range bytes.Lines(cases) {
 		var c struct {
 			Name  string `json:"name"`
 			Input []byte `json:"input_b64"`
