@@ -1,7 +1,8 @@
 // Command bench times the tools beside their peers, as whole processes, and
 // prints the table of docs/performance.md. Run it with make bench.
 //
-// It fails if a peer is missing or disagrees. A missed target is only marked.
+// It fails if a peer is missing or disagrees. A row that falls short of what
+// the project aims for is named on stderr, and is no failure, because times swing.
 package main
 
 import (
@@ -11,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 )
 
 var (
@@ -20,10 +22,10 @@ var (
 
 // A bench is one run. The first failure is kept, and makes the rest do nothing.
 type bench struct {
-	only      *regexp.Regexp
-	workloads string // the script that writes them
-	home      string // the user's own, which has Go's caches
-	err       error
+	only       *regexp.Regexp
+	root       string // of the project
+	shortfalls []string
+	err        error
 }
 
 func main() {
@@ -34,41 +36,57 @@ func main() {
 	}
 }
 
-func run() (err error) {
-	b := &bench{home: os.Getenv("HOME")}
-	if b.only, err = regexp.Compile(*only); err != nil {
+func run() error {
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
 		return err
 	}
 	root, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	peers := filepath.Join(root, "../shared/peers")
-	b.workloads = peers + "/workloads.py"
-	out, err := exec.Command("bash", peers+"/setup.sh").CombinedOutput()
-	installed := regexp.MustCompile(`peers are in (.*)\n$`).FindSubmatch(out)
-	if installed == nil {
-		return fmt.Errorf("cannot set up the peers from ../shared/peers (%w): %s", err, out)
+	peers, err := installPeers(root)
+	if err != nil {
+		return err
 	}
 	dir, err := os.MkdirTemp("", "bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	b.fail(os.Setenv("PATH", fmt.Sprintf("%s/bin:%[1]s/bin/bench:%s:%s", root, installed[1], os.Getenv("PATH"))))
+
+	b := &bench{only: wanted, root: root}
+	path := []string{root + "/bin", root + "/bin/bench", peers, os.Getenv("PATH")}
+	b.fail(os.Setenv("PATH", strings.Join(path, ":")))
 	b.fail(os.Setenv("PTYCTL_DIR", dir+"/sessions"))
 	b.fail(os.Setenv("HOME", dir+"/none")) // so that Python neither reads nor adds to a history
 	b.fail(os.Chdir(dir))
 
-	fmt.Println("| work | ours | against | ratio | target |\n|---|---|---|---|---|")
+	fmt.Println("| work | ours | against | ratio |\n|---|---|---|---|")
 	b.rendering()
-	b.snapshots(root)
+	b.snapshots()
 	b.stripping()
 	b.capturing()
+	b.piping()
+	b.typing()
 	b.starting()
 	b.sessions()
-	b.scaling(root + "/testdata/claude/corpus/2.1.358-inline-markup/raw.bin")
+	b.scaling()
+	for _, shortfall := range b.shortfalls {
+		fmt.Fprintln(os.Stderr, "bench:", shortfall)
+	}
 	return b.err
+}
+
+// installPeers returns the folder that has their commands.
+func installPeers(root string) (string, error) {
+	setup := exec.Command("bash", filepath.Join(root, "bench/peers/setup.sh"))
+	setup.Stderr = os.Stderr
+	folder, err := setup.Output()
+	if err != nil {
+		return "", fmt.Errorf("cannot set up the peers (%w); see bench/peers/README.md", err)
+	}
+	return strings.TrimSpace(string(folder)), nil
 }
 
 func (b *bench) fail(err error) {
@@ -79,11 +97,20 @@ func (b *bench) fail(err error) {
 
 func (b *bench) wants(work string) bool { return b.err == nil && b.only.MatchString(work) }
 
-func (b *bench) row(work, ours, against, ratio, target string, met bool) {
-	if !met {
-		target += " (**missed**)"
+// A row is one line of the table.
+type row struct {
+	work, ours, against, ratio string
+
+	aim    string
+	aimMet bool
+}
+
+func (b *bench) print(r row) {
+	if b.err != nil {
+		return
 	}
-	if b.err == nil {
-		fmt.Printf("| %s | %s | %s | %s | %s |\n", work, ours, against, ratio, target)
+	fmt.Printf("| %s | %s | %s | %s |\n", r.work, r.ours, r.against, r.ratio)
+	if !r.aimMet {
+		b.shortfalls = append(b.shortfalls, r.work+": the aim is "+r.aim)
 	}
 }

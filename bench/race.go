@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"slices"
 	"time"
 )
@@ -17,37 +15,16 @@ type runner struct {
 	after func()              // tidies up, off the clock
 }
 
-// exec runs a program on a file, or on nothing.
-func (b *bench) exec(input string, out io.Writer, args ...string) {
-	var stderr bytes.Buffer
-	cmd := exec.Command(args[0], args[1:]...)
-	if cmd.Stdout = out; out != nil {
-		cmd.Stderr = &stderr
-	}
-	if input != "" {
-		file, err := os.Open(input)
-		b.fail(err)
-		defer file.Close()
-		cmd.Stdin = file
-	}
-	if err := cmd.Run(); err != nil {
-		b.fail(fmt.Errorf("%q: %w: %s", args, err, &stderr))
-	}
-}
-
-func (b *bench) output(input string, args ...string) string {
-	return outputOf(b.process("", input, args...))
-}
-
-func (b *bench) process(name, input string, args ...string) runner {
-	return runner{name: name, run: func(out io.Writer) { b.exec(input, out, args...) }}
-}
-
-func outputOf(r runner) string {
-	var out bytes.Buffer
-	if r.run(&out); r.after != nil {
+func (r runner) tidy() {
+	if r.after != nil {
 		r.after()
 	}
+}
+
+func (r runner) output() string {
+	var out bytes.Buffer
+	r.run(&out)
+	r.tidy()
 	return out.String()
 }
 
@@ -60,9 +37,8 @@ func (b *bench) medians(rounds int, runners ...runner) []time.Duration {
 			if b.err == nil {
 				r.run(nil)
 			}
-			if times[i] = append(times[i], time.Since(start)); r.after != nil {
-				r.after()
-			}
+			times[i] = append(times[i], time.Since(start))
+			r.tidy()
 		}
 	}
 	medians := make([]time.Duration, len(runners))
@@ -74,32 +50,43 @@ func (b *bench) medians(rounds int, runners ...runner) []time.Duration {
 
 // A race sets us against the fastest of some peers.
 type race struct {
-	work   string
-	rounds int
-	// target is the least speed-up that is wanted, or 0 for none.
-	target float64
-	agree  func(ours, theirs string) bool
-	ours   runner
-	peers  []runner
+	work     string
+	workload string // that the runners read, if any
+	rounds   int
+	aim      float64 // the least speed-up that is wanted, or 0 for none
+	agree    func(ours, theirs string) bool
+	ours     runner
+	peers    []runner
 }
 
 func (b *bench) race(r race) {
+	if r.workload != "" {
+		r.work += ", " + r.workload
+	}
 	if !b.wants(r.work) {
 		return
 	}
-	ours := outputOf(r.ours)
+	if r.workload != "" {
+		b.workload(r.workload)
+	}
+	ours := r.ours.output()
 	for _, peer := range r.peers {
-		if theirs := outputOf(peer); !r.agree(ours, theirs) {
+		if theirs := peer.output(); !r.agree(ours, theirs) {
 			b.fail(fmt.Errorf("%s: we print %.200q, and %s prints %.200q", r.work, ours, peer.name, theirs))
 		}
 	}
 	times := b.medians(r.rounds, append(r.peers, r.ours)...)
-	own, best := times[len(r.peers)], slices.Min(times[:len(r.peers)])
-	speedUp, target := float64(best)/float64(own), ""
-	if r.target > 0 {
-		target = fmt.Sprintf("%.2g×", r.target)
-	}
-	b.row(r.work, millis(own), r.peers[slices.Index(times, best)].name+", "+millis(best), fmt.Sprintf("%.2f×", speedUp), target, speedUp >= r.target)
+	own := times[len(r.peers)]
+	best := slices.Min(times[:len(r.peers)])
+	speedUp := float64(best) / float64(own)
+	b.print(row{
+		work:    r.work,
+		ours:    millis(own),
+		against: r.peers[slices.Index(times, best)].name + ", " + millis(best),
+		ratio:   fmt.Sprintf("%.2f×", speedUp),
+		aim:     fmt.Sprintf("%.2g×", r.aim),
+		aimMet:  speedUp >= r.aim,
+	})
 }
 
 func millis(d time.Duration) string {
