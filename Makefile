@@ -13,8 +13,9 @@ COMMIT := $(shell [ -e .git ] && git describe --always --dirty --abbrev=12 --exc
 BUILD := CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false -ldflags '-s -w -X terminal-capture/internal/cli.commit=$(COMMIT)'
 # The race detector needs a C compiler, except on macOS.
 RACE = $(shell { [ "$$(uname)" = Darwin ] || [ "$$($(GO) env CGO_ENABLED)" = 1 ]; } && echo -race)
+COVERED = $(shell $(GO) list ./cmd/... ./internal/... | grep -v -e /fixture -e /e2e | paste -s -d , -)
 
-.PHONY: build help demo test test-live fuzz bench completions install uninstall dist clean
+.PHONY: build help demo test cover test-live fuzz bench bench-live completions install uninstall dist clean
 
 build: ## Build the tools into bin/
 	@rm -f $$(grep -Ils '^#!' bin/claude-*) # go build will not replace the scripts that release 0.1.0 put there
@@ -23,8 +24,8 @@ build: ## Build the tools into bin/
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
 
-demo: build ## Drive an interactive bash, and print its screen
-	@PATH="$(CURDIR)/bin:$$PATH" sh docs/demo.sh
+demo: build ## Run the whole pipeline on a recording of Claude Code, and bash through ptyrepl
+	@PATH="$(CURDIR)/bin:$$PATH" scripts/demo.sh
 
 test: ## Run the tests, on Linux again with only macOS's abilities, and list those that were skipped
 	@[ -n "$(RACE)" ] || echo "skipped: the race detector, which needs a C compiler"
@@ -36,8 +37,18 @@ test: ## Run the tests, on Linux again with only macOS's abilities, and list tho
 	fi; \
 	sort -u "$$log"; exit $$status
 
-test-live: ## Run the real Claude Code against a mock (needs ../shared and root)
-	$(GO) test -tags live -count=1 -timeout 60m -v -run '^TestLive' -bench Live -benchtime 1x ./internal/e2e
+cover: ## Print the share of statements that the tests run, end-to-end ones included, and write bin/cover.html
+	rm -rf bin/cover && mkdir -p bin/cover
+	TEST_COVER_DIR="$(CURDIR)/bin/cover" $(GO) test -count=1 -cover -coverpkg=./cmd/...,./internal/... \
+		./internal/... -args -test.gocoverdir="$(CURDIR)/bin/cover" >bin/cover.log || { cat bin/cover.log; exit 1; }
+	@$(GO) tool covdata textfmt -i bin/cover -o bin/cover.out -pkg "$(COVERED)"
+	@$(GO) tool covdata percent -i bin/cover -pkg "$(COVERED)"
+	@$(GO) tool cover -html bin/cover.out -o bin/cover.html
+	@$(GO) tool cover -func bin/cover.out | awk 'END { print "total:", $$NF }'
+
+test-live: ## Run the real Claude Code, Gemini CLI and Codex against a mock (needs Linux and root)
+	@[ "$$(id -u)" = 0 ] || { echo "make test-live needs root; see testdata/lab/README.md" >&2; exit 1; }
+	$(GO) test -tags live -count=1 -timeout 60m -v -run '^TestLive' ./internal/e2e
 
 FUZZTIME ?= 1m
 fuzz: ## Run each fuzz target for FUZZTIME
@@ -45,9 +56,12 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		$(GO) test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./internal/$$package || exit; \
 	done
 
-bench: build ## Time the tools beside their peers (needs ../shared); ONLY=REGEX picks rows
+bench: build ## Time the tools beside their peers (needs Debian, and root at first); ONLY=REGEX picks rows
 	$(BUILD) -o bin/bench/ ./bench/...
 	bin/bench/bench -only '$(ONLY)'
+
+bench-live: ## Time the tools beside claude -p, on the real Claude Code (needs Linux and root)
+	$(GO) test -tags live -timeout 60m -run '^$$' -bench Live -benchtime 1x ./internal/e2e
 
 # The completions come from the tools' own flags, so they need a build for this machine.
 completions: build
@@ -77,7 +91,7 @@ dist: completions ## Write archives for Linux and macOS, and their checksums, in
 		name=terminal-capture-$(RELEASE)-$$platform && mkdir -p dist/$$name/share/man/man1 && \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
 		cp man/*.1 dist/$$name/share/man/man1 && \
-		cp -R bin/share README.md LICENSE docs dist/$$name && \
+		cp -R bin/share README.md LICENSE docs skills dist/$$name && \
 		dejavu=$$($(GO) list -m -f '{{.Dir}}' codeberg.org/go-fonts/dejavu) && \
 		image=$$($(GO) list -m -f '{{.Dir}}' golang.org/x/image) && \
 		mkdir dist/$$name/licenses && \

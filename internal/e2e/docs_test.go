@@ -82,8 +82,20 @@ func TestExamplesPrintWhatTheyShow(t *testing.T) {
 
 func TestDemo(t *testing.T) {
 	t.Parallel()
-	if got := newShell(t).run("sh '" + filepath.Join(fixture.Root, "docs/demo.sh") + "'"); !strings.Contains(got, "\n42\n") || !strings.Contains(got, "\n420\n") {
-		t.Errorf("the demo prints\n%s", got)
+	got := newShell(t).run("'" + filepath.Join(fixture.Root, "scripts/demo.sh") + "' 2>&1")
+	for _, want := range []string{
+		"REPLAYED RECORDING",
+		`"state":"complete"`,
+		`"result":"It printed three numbers."`,
+		`{"input":"echo \"$answer\"","output":"42\n"}`,
+		`"output":"this is a terminal\n"`,
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the demo lacks %s in\n%s", want, got)
+		}
+	}
+	if strings.Contains(got, "ptycap: ") {
+		t.Errorf("the capture did not end by the reported status:\n%s", got)
 	}
 }
 
@@ -91,7 +103,7 @@ func TestSkillCommandsWork(t *testing.T) {
 	t.Parallel()
 	fixture.Need(t, "vim")
 	sh := newShell(t)
-	out := sh.run(strings.Join(codeBlocks(t, "docs/skill/SKILL.md", "sh"), ""))
+	out := sh.run(strings.Join(codeBlocks(t, "skills/tui-testing/SKILL.md", "sh"), ""))
 	if saved := fixture.Read(t, sh.dir, "note.txt"); string(saved) != "Hello\n" || !strings.Contains(out, "-- INSERT --") {
 		t.Errorf("the file holds %q, after\n%s", saved, out)
 	}

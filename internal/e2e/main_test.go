@@ -20,6 +20,9 @@ import (
 // binDir holds the tools.
 var binDir string
 
+// coverDir is where the tools leave their counts under make cover, or "".
+var coverDir = os.Getenv("TEST_COVER_DIR")
+
 // TestMain puts a stand-in for claude first on the PATH, so that no test can reach a real one.
 func TestMain(m *testing.M) {
 	testscript.Main(withTools{m}, map[string]func(){"puppet": puppet, "claude": replayClaude})
@@ -68,8 +71,8 @@ func buildTags() string {
 }
 
 func build(dir string, race bool) error {
-	const script = `go build -buildvcs=false -race="$1" -tags="$2" -o "$3/" ./cmd/...`
-	cmd := exec.Command("sh", "-c", script, "sh", fmt.Sprint(race), buildTags(), dir)
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-tags="+buildTags(), "-o", dir+"/",
+		fmt.Sprint("-race=", race), fmt.Sprint("-cover=", coverDir != ""), "./cmd/...")
 	cmd.Dir = fixture.Root
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the tools: %w\n%s", err, out)
@@ -80,8 +83,13 @@ func build(dir string, race bool) error {
 // environment is all that a test's programs get, so that the user's own settings change nothing.
 func environment(dir string) []string {
 	return []string{
-		"PATH=" + os.Getenv("PATH"), "GORACE=" + os.Getenv("GORACE"), "HOME=" + dir, "LANG=C.UTF-8",
-		"PTYCTL_DIR=" + filepath.Join(dir, "sessions"), "CORPUS=" + filepath.Join(fixture.Root, "testdata/claude/corpus"),
+		"PATH=" + os.Getenv("PATH"),
+		"GORACE=" + os.Getenv("GORACE"),
+		"GOCOVERDIR=" + coverDir,
+		"HOME=" + dir,
+		"LANG=C.UTF-8",
+		"PTYCTL_DIR=" + filepath.Join(dir, "sessions"),
+		"CORPUS=" + filepath.Join(fixture.Root, "testdata/claude/corpus"),
 	}
 }
 
