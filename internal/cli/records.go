@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"runtime/debug"
@@ -15,38 +16,53 @@ var ErrRecordSize = errors.New("a record is longer than the limit of 64 MiB")
 
 // LimitHeap makes the collector work harder as the heap nears what the longest records need,
 // instead of letting it double. It leaves a lower GOMEMLIMIT alone.
-func LimitHeap() { debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 10*MaxRecord)) }
+func LimitHeap() {
+	current := debug.SetMemoryLimit(-1) // a negative limit only asks
+	debug.SetMemoryLimit(min(current, 10*MaxRecord))
+}
 
 // EachRecord calls use on each NUL-ended record as soon as it has arrived. A
 // last record without its NUL counts. The record is only valid during the call.
-func EachRecord(r io.Reader, use func(record []byte) error) error { return EachEndedBy(r, 0, use) }
+func EachRecord(r io.Reader, use func(record []byte) error) error {
+	return EachEndedBy(r, 0, use)
+}
 
 // EachEndedBy is EachRecord for records that end with another byte.
 func EachEndedBy(r io.Reader, end byte, use func(record []byte) error) error {
-	in := bufio.NewReaderSize(r, 64<<10)
-	var record []byte
-	for {
-		piece, err := in.ReadSlice(end)
-		if err == nil {
-			piece = piece[:len(piece)-1]
-		}
-		if len(record)+len(piece) > MaxRecord {
+	records := bufio.NewScanner(r)
+	records.Buffer(make([]byte, 64<<10), MaxRecord+1) // with room for the end
+	records.Split(splitAt(end))
+	for records.Scan() {
+		record := records.Bytes()
+		if len(record) > MaxRecord { // a last one, which has used that room
 			return ErrRecordSize
 		}
-		record = append(record, piece...)
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-			continue
-		case err == nil || len(record) > 0:
-			if err := use(record); err != nil {
-				return err
-			}
-			record = record[:0]
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+		if err := use(record); err != nil {
 			return err
 		}
+	}
+	if errors.Is(records.Err(), bufio.ErrTooLong) {
+		return ErrRecordSize
+	}
+	return records.Err()
+}
+
+// splitAt returns the split function for one Scanner's records.
+func splitAt(end byte) bufio.SplitFunc {
+	// A Scanner offers the whole record again after each read. To search all of
+	// it each time would take quadratic time.
+	searched := 0
+	return func(data []byte, atEOF bool) (advance int, record []byte, err error) {
+		if i := bytes.IndexByte(data[searched:], end); i >= 0 {
+			length := searched + i
+			searched = 0
+			return length + 1, data[:length:length], nil
+		}
+		if atEOF && len(data) > 0 {
+			searched = 0
+			return len(data), data, nil
+		}
+		searched = len(data)
+		return 0, nil, nil
 	}
 }
