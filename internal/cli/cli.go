@@ -1,5 +1,8 @@
 // Package cli holds what every tool does alike: flags, inputs, records,
 // diagnostics, and stopping when the reader of stdout goes away.
+//
+// Start at [Main]: a tool's main function gives it a [Tool] and a [Command],
+// and the command then does its work through an [Env].
 package cli
 
 import (
@@ -17,8 +20,9 @@ import (
 
 // A Tool describes one binary.
 type Tool struct {
-	Name, Summary string
-	// Examples ends the help, as it is.
+	Name    string
+	Summary string
+	// Examples is printed verbatim at the end of the help.
 	Examples string
 	// UsageStatus and FailureStatus replace the usual 2 and 1.
 	UsageStatus, FailureStatus int
@@ -70,9 +74,11 @@ func Main(tool Tool, command Command) int {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	env.Context = ctx
+
+	// Whichever goroutine finishes first decides the exit. The other ends with the process.
 	finished := make(chan struct{}, 2)
 	if env.streams() {
-		go func() { // ends with the process
+		go func() {
 			if !awaitHangup(int(Stdout)) {
 				return
 			}
@@ -96,12 +102,16 @@ func Main(tool Tool, command Command) int {
 func (e *Env) parse(command Command) (proceed bool, err error) {
 	var standard standardFlags
 	helped := false
-	parser, err := kong.New(command, append(e.tool.Grammar,
-		kong.Name(e.tool.Name), kong.Description(e.tool.Summary), kong.Embed(&standard),
+	options := append(e.tool.Grammar,
+		kong.Name(e.tool.Name),
+		kong.Description(e.tool.Summary),
+		kong.Embed(&standard),
 		kong.WithHyphenPrefixedParameters(true),
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
-		kong.Exit(func(int) { helped = true }),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}))...)
+		kong.Exit(func(int) { helped = true }), // kong exits after it has printed the help
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+	)
+	parser, err := kong.New(command, options...)
 	if err != nil {
 		return false, err
 	}
@@ -125,8 +135,9 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	return false, err
 }
 
-// given returns the value of a flag if it is on the command line, even one
-// that is incomplete.
+// given returns the value of a flag, or nil if it is not on the command line.
+// It also looks in a command line that failed to parse with err, so that
+// --version works without the arguments that a tool requires.
 func given(parsed *kong.Context, err error, name string) *reflect.Value {
 	if failure, ok := errors.AsType[*kong.ParseError](err); ok {
 		parsed = failure.Context

@@ -36,7 +36,8 @@ func visibleFlags(node *kong.Node) (flags []*kong.Flag) {
 func visibleCommands(node *kong.Node) (commands []*kong.Node, names []string) {
 	for _, child := range node.Children {
 		if !child.Hidden {
-			commands, names = append(commands, child), append(names, child.Name)
+			commands = append(commands, child)
+			names = append(names, child.Name)
 		}
 	}
 	return commands, names
@@ -46,6 +47,8 @@ func choices(flag *kong.Flag) string { return strings.ReplaceAll(flag.Enum, ",",
 
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
+// bashCompletion writes a function that finds the path of the subcommand, such
+// as "ptyctl/daemon", and picks its words by that and by the previous word.
 func bashCompletion(w *strings.Builder, root *kong.Node) {
 	var paths []string
 	var cases strings.Builder

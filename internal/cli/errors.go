@@ -38,16 +38,24 @@ func (e *Env) Fail(err error) {
 	if err == nil || errors.Is(err, ErrReaderGone) {
 		return
 	}
-	status, silent := cmp.Or(e.tool.FailureStatus, 1), false
+	e.status.CompareAndSwap(0, int32(e.statusOf(err)))
+	if exit, ok := errors.AsType[*ExitError](err); ok && exit.Err == nil {
+		return
+	}
+	e.Warn(err.Error())
+}
+
+// Failed reports whether Fail has recorded a failure.
+func (e *Env) Failed() bool { return e.status.Load() != 0 }
+
+func (e *Env) statusOf(err error) int {
 	if exit, ok := errors.AsType[*ExitError](err); ok {
-		status, silent = exit.Status, exit.Err == nil
-	} else if errors.As(err, new(usageError)) {
-		status = cmp.Or(e.tool.UsageStatus, 2)
+		return exit.Status
 	}
-	e.status.CompareAndSwap(0, int32(status))
-	if !silent {
-		e.Warn(err.Error())
+	if errors.As(err, new(usageError)) {
+		return cmp.Or(e.tool.UsageStatus, 2)
 	}
+	return cmp.Or(e.tool.FailureStatus, 1)
 }
 
 // Warn writes one line on stderr. Control characters in it are escaped.

@@ -12,7 +12,9 @@ import (
 // This file is the logic for macOS. What it asks of the system is in
 // os_darwin.go, or for tests on Linux in macmodel_linux.go.
 
-// fifoCheckEvery is soon enough for a person, and costs next to nothing.
+// fifoCheckEvery is how often a named FIFO is checked for a reader. When head
+// exits in "ptycap -- make > fifo & head -1 fifo", no event says so. This is
+// soon enough for a person, and costs next to nothing.
 const fifoCheckEvery = 100 * time.Millisecond
 
 // awaitHangup blocks until the other end of a pipe or socket is closed. It
@@ -34,18 +36,21 @@ func awaitHangup(fd int) bool {
 	return false
 }
 
-// awaitNoReader relies on a FIFO without a reader refusing a writer that will not wait.
+// awaitNoReader polls a named FIFO: opening one for writing with O_NONBLOCK
+// fails with ENXIO if it has no reader.
 func awaitNoReader(fd int, path string) bool {
-	for ; isAt(fd, path); time.Sleep(fifoCheckEvery) {
+	for isAt(fd, path) {
 		second, err := unix.Open(path, unix.O_WRONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 		if err != nil {
 			return errors.Is(err, unix.ENXIO)
 		}
 		unix.Close(second)
+		time.Sleep(fifoCheckEvery)
 	}
 	return false
 }
 
+// isAt reports whether path still names the file that fd has open.
 func isAt(fd int, path string) bool {
 	var open, named unix.Stat_t
 	if unix.Fstat(fd, &open) != nil || unix.Stat(path, &named) != nil {

@@ -40,9 +40,6 @@ func (e *Env) EachInput(names []string, use func(Input) error) error {
 	return nil
 }
 
-// Failed reports whether Fail has recorded a failure.
-func (e *Env) Failed() bool { return e.status.Load() != 0 }
-
 func inputName(name string) string {
 	if name == "-" {
 		return "stdin"
@@ -52,12 +49,12 @@ func inputName(name string) string {
 
 func withInput(name string, use func(Input) error) error {
 	if name == "-" {
-		return use(Input{os.Stdin, inputName(name)})
+		return use(Input{Reader: os.Stdin, Name: inputName(name)})
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	return use(Input{file, name})
+	return use(Input{Reader: file, Name: name})
 }

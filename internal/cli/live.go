@@ -12,10 +12,11 @@ type Live struct {
 	ctx    context.Context
 	stop   context.CancelFunc
 	chunks chan chunk
-	last   chunk // what is left of it
+	unread chunk // what is left of the last chunk
 	idle   func() (again time.Duration, err error)
 }
 
+// A chunk is the result of one read.
 type chunk struct {
 	data []byte
 	err  error
@@ -26,13 +27,15 @@ type chunk struct {
 func NewLive(ctx context.Context, in io.Reader, idle func() (again time.Duration, err error)) *Live {
 	l := &Live{chunks: make(chan chunk, 1), idle: idle}
 	l.ctx, l.stop = context.WithCancel(ctx)
-	go l.pump(in) // a read cannot be interrupted, so at worst this ends with the process
+	go l.pump(in)
 	return l
 }
 
 // Close stops the reading.
 func (l *Live) Close() { l.stop() }
 
+// pump sends chunks until the input fails or the context ends. A read cannot be
+// interrupted, so at worst it ends with the process.
 func (l *Live) pump(in io.Reader) {
 	var buffers [3][]byte // one in use, one in the channel, and one being filled
 	for i := 0; l.ctx.Err() == nil; i = (i + 1) % len(buffers) {
@@ -41,7 +44,7 @@ func (l *Live) pump(in io.Reader) {
 		}
 		n, err := in.Read(buffers[i])
 		select {
-		case l.chunks <- chunk{buffers[i][:n], err}:
+		case l.chunks <- chunk{data: buffers[i][:n], err: err}:
 		case <-l.ctx.Done():
 		}
 		if err != nil {
@@ -51,14 +54,14 @@ func (l *Live) pump(in io.Reader) {
 }
 
 func (l *Live) Read(buf []byte) (int, error) {
-	for len(l.last.data) == 0 {
-		if l.last.err != nil {
-			return 0, l.last.err
+	for len(l.unread.data) == 0 {
+		if l.unread.err != nil {
+			return 0, l.unread.err
 		}
-		l.last = l.await()
+		l.unread = l.await()
 	}
-	n := copy(buf, l.last.data)
-	l.last.data = l.last.data[n:]
+	n := copy(buf, l.unread.data)
+	l.unread.data = l.unread.data[n:]
 	return n, nil
 }
 
@@ -79,36 +82,8 @@ func (l *Live) await() chunk {
 		return chunk{}
 	case <-l.ctx.Done():
 	}
-	if len(l.chunks) > 0 {
+	if len(l.chunks) > 0 { // what has been read is not lost
 		return <-l.chunks
 	}
 	return chunk{err: io.EOF}
-}
-
-// lastWrite is how long a filter gets, after a signal, to write what it has.
-const lastWrite = 5 * time.Second
-
-// UntilSignal runs a filter with a context that a signal ends, and then fails with that signal's status.
-// It does not wait for ever for a filter whose reader has stopped reading.
-func UntilSignal(filter func(ctx context.Context) error) error {
-	ctx, cancel := Interruptible(context.Background())
-	defer cancel()
-	var err error
-	done := make(chan struct{})
-	go func() { // at worst this ends with the process
-		err = filter(ctx)
-		close(done)
-	}()
-	select {
-	case <-done:
-		if ctx.Err() == nil {
-			return err
-		}
-	case <-ctx.Done():
-		select {
-		case <-done:
-		case <-time.After(lastWrite):
-		}
-	}
-	return context.Cause(ctx)
 }

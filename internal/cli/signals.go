@@ -5,7 +5,13 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
+
+// signalGrace is how long a filter gets, after a signal, to write what it has.
+// If vtrender gets SIGTERM while the pager after it is not reading, its last
+// write blocks, and it must still exit.
+const signalGrace = 5 * time.Second
 
 // Interruptible returns a context that SIGINT, SIGTERM, SIGQUIT or SIGHUP ends,
 // with a silent ExitError of 128 plus the signal's number as its cause. Under
@@ -15,16 +21,40 @@ func Interruptible(parent context.Context) (context.Context, context.CancelFunc)
 	nohup := signal.Ignored(syscall.SIGHUP)
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGQUIT, syscall.SIGHUP)
-	go func() {
+	go func() { // ends with ctx
 		for ctx.Err() == nil {
 			select {
 			case <-ctx.Done():
 			case received := <-signals:
-				if number, ok := received.(syscall.Signal); ok && (number != syscall.SIGHUP || !nohup) {
+				if nohup && received == syscall.SIGHUP {
+					continue
+				}
+				if number, ok := received.(syscall.Signal); ok {
 					cancel(&ExitError{Status: 128 + int(number)})
 				}
 			}
 		}
 	}()
 	return ctx, func() { cancel(nil) }
+}
+
+// UntilSignal runs a filter with a context that a signal ends. After a signal it
+// waits at most signalGrace for the filter, and fails with that signal's status.
+func UntilSignal(filter func(ctx context.Context) error) error {
+	ctx, cancel := Interruptible(context.Background())
+	defer cancel()
+	result := make(chan error, 1)
+	go func() { result <- filter(ctx) }() // at worst this ends with the process
+	select {
+	case err := <-result:
+		if ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
+		select {
+		case <-result:
+		case <-time.After(signalGrace):
+		}
+	}
+	return context.Cause(ctx)
 }

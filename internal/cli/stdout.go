@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -11,6 +10,7 @@ import (
 // ErrReaderGone means that nobody reads stdout any more. It is not a failure.
 var ErrReaderGone = errors.New("the reader of the output has gone")
 
+// An outputError is a failure to write. Unlike one to read, it ends the whole command.
 type outputError struct{ error }
 
 func (e outputError) Unwrap() error { return e.error }
@@ -25,23 +25,22 @@ const (
 	stderr stream = 2
 )
 
-func (s stream) Write(data []byte) (n int, err error) {
-	for n < len(data) && err == nil {
-		var more int
-		more, err = unix.Write(int(s), data[n:])
-		n += max(more, 0)
+func (s stream) Write(data []byte) (int, error) {
+	written := 0
+	for written < len(data) {
+		n, err := unix.Write(int(s), data[written:])
+		written += max(n, 0)
 		if errors.Is(err, unix.EAGAIN) { // another process made it non-blocking
 			_, err = unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLOUT}}, -1)
 		}
-		if errors.Is(err, unix.EINTR) {
-			err = nil
+		switch {
+		case err == nil, errors.Is(err, unix.EINTR):
+			continue
+		case errors.Is(err, unix.EPIPE), errors.Is(err, unix.ECONNRESET):
+			return written, outputError{ErrReaderGone}
+		default:
+			return written, outputError{fmt.Errorf("cannot write the output: %w", err)}
 		}
 	}
-	switch {
-	case err == nil:
-		return n, nil
-	case errors.Is(err, syscall.EPIPE), errors.Is(err, syscall.ECONNRESET):
-		return n, outputError{ErrReaderGone}
-	}
-	return n, outputError{fmt.Errorf("cannot write the output: %w", err)}
+	return written, nil
 }

@@ -1,6 +1,9 @@
 package cli
 
-import "runtime/debug"
+import (
+	"cmp"
+	"runtime/debug"
+)
 
 // release is the version of this source tree. The Makefile reads it too.
 const release = "0.1.0"
@@ -9,19 +12,27 @@ const release = "0.1.0"
 var commit string
 
 func version() string {
-	revision := commit
-	if info, ok := debug.ReadBuildInfo(); ok && revision == "" {
-		for _, setting := range info.Settings {
-			switch {
-			case setting.Key == "vcs.revision":
-				revision = setting.Value[:min(len(setting.Value), 12)] + revision
-			case setting.Key == "vcs.modified" && setting.Value == "true":
-				revision += "-dirty"
-			}
-		}
-	}
+	revision := cmp.Or(commit, recordedRevision())
 	if revision == "" {
 		return release
 	}
 	return release + " (" + revision + ")"
+}
+
+// recordedRevision returns the commit that the go command built from, or "".
+func recordedRevision() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	var hash, suffix string
+	for _, setting := range info.Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			hash = setting.Value[:min(len(setting.Value), 12)]
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			suffix = "-dirty"
+		}
+	}
+	return hash + suffix
 }

@@ -10,6 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// This file decides what becomes of a command when nobody reads its output any more.
+
 // streams reports whether the command may stop because its reader has gone.
 func (e *Env) streams() bool { return e.tool.Streams == nil || e.tool.Streams(e.Parsed) }
 
@@ -45,6 +47,7 @@ func inputNames(parsed *kong.Context) (names []string) {
 	return names
 }
 
+// mayBeEndless reports whether an input is a device, or a pipe that may still get more.
 func mayBeEndless(name string) bool {
 	if name != "-" {
 		info, err := os.Stat(name)
