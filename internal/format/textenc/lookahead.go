@@ -41,3 +41,15 @@ func (l *Lookahead) Until(enough func(head []byte) bool) []byte {
 func (l *Lookahead) Lines(n int) []byte {
 	return l.Until(func(head []byte) bool { return bytes.Count(head, []byte{'\n'}) >= n })
 }
+
+// HasPrefix reports whether the input starts with prefix. It waits for no more
+// bytes than it takes to know.
+func HasPrefix(in *bufio.Reader, prefix string) bool {
+	for n := 1; n <= len(prefix); n++ {
+		head, _ := in.Peek(n) // a short one does not match
+		if string(head) != prefix[:n] {
+			return false
+		}
+	}
+	return true
+}

@@ -17,30 +17,26 @@ type Repair struct {
 	// Cut means that the input ended inside a character, which was dropped.
 	Cut bool
 
-	multibyte bool // some UTF-8 has been seen
+	sawMultibyte bool // the input has had a valid character that is not ASCII
 }
 
 // Transform implements transform.Transformer.
 func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
-	nSrc = WholeRunes(src[:min(len(src), len(dst))])
-	found := vectored.Validate(src[:nSrc]) // utf8.Valid would be a fifth of the time on CJK text
-	if !found.IsUTF8() {
-		nSrc = 0
-	}
-	nDst = copy(dst, src[:nSrc])
-	t.multibyte = t.multibyte || found.IsUTF8() && !found.IsASCII()
-
+	nSrc = t.copyValid(dst, src)
+	nDst = nSrc
 	for nSrc < len(src) {
+		if len(dst)-nDst < utf8.UTFMax {
+			return nDst, nSrc, transform.ErrShortDst
+		}
 		rest := src[nSrc:]
 		r, size := utf8.DecodeRune(rest)
 		switch {
-		case len(dst)-nDst < utf8.UTFMax:
-			return nDst, nSrc, transform.ErrShortDst
-		case r != utf8.RuneError || size > 1:
-			t.multibyte = t.multibyte || size > 1
+		case size > 1:
+			t.sawMultibyte = true
+		case r != utf8.RuneError: // ASCII
 		case !utf8.FullRune(rest) && !atEOF:
 			return nDst, nSrc, transform.ErrShortSrc
-		case !utf8.FullRune(rest) && t.Strays == 0 && (t.multibyte || len(rest) > 1):
+		case !utf8.FullRune(rest) && t.isCutCharacter(rest):
 			t.Cut = true
 			return nDst, len(src), nil
 		default:
@@ -53,15 +49,39 @@ func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 	return nDst, nSrc, nil
 }
 
+// copyValid is the fast path. It copies the whole characters that fit if all of
+// them are valid, and else nothing. It returns the number of bytes.
+func (t *Repair) copyValid(dst, src []byte) int {
+	whole := src[:WholeRunes(src[:min(len(src), len(dst))])]
+	found := vectored.Validate(whole) // utf8.Valid would be a fifth of the time on CJK text
+	if !found.IsUTF8() {
+		return 0
+	}
+	if !found.IsASCII() {
+		t.sawMultibyte = true
+	}
+	return copy(dst, whole)
+}
+
+// isCutCharacter reports whether the unfinished character at the end of the
+// input is UTF-8 that was cut off, as in "日\xe6", and not Latin-1, as in "caf\xe9".
+func (t *Repair) isCutCharacter(end []byte) bool {
+	if t.Strays > 0 {
+		return false
+	}
+	return t.sawMultibyte || len(end) > 1
+}
+
 // WholeRunes returns the length of data without a character that is cut off at its end.
 func WholeRunes(data []byte) int {
 	for i := len(data) - 1; i >= 0 && i > len(data)-utf8.UTFMax; i-- {
-		if utf8.RuneStart(data[i]) {
-			if !utf8.FullRune(data[i:]) {
-				return i
-			}
-			break
+		if !utf8.RuneStart(data[i]) {
+			continue
 		}
+		if utf8.FullRune(data[i:]) {
+			return len(data)
+		}
+		return i
 	}
 	return len(data)
 }

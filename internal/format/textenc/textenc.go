@@ -1,53 +1,46 @@
 // Package textenc reads files as people save them, and yields UTF-8.
 // Its readers stream, and their output does not depend on how reads are split.
+//
+// [Decode] deals with byte order marks, and [Repair] with bytes that are not
+// UTF-8. [Lookahead] lets a caller recognise a format before it reads the input.
 package textenc
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// utf16Probe is how far past a UTF-16 byte order mark to look for the NUL that
-// any ASCII character has there. Without one the mark may be two stray bytes.
-const utf16Probe = 4096
+// The byte order marks.
+const (
+	utf8Mark         = "\xef\xbb\xbf"
+	littleEndianMark = "\xff\xfe"
+	bigEndianMark    = "\xfe\xff"
+)
 
 // FromUTF16 converts input that is UTF-16 with a byte order mark, as PowerShell
 // writes it. Other input passes unchanged.
 func FromUTF16(r io.Reader) *bufio.Reader {
-	in := bufio.NewReaderSize(r, utf16Probe)
-	if !HasPrefix(in, "\xff\xfe") && !HasPrefix(in, "\xfe\xff") {
+	in := bufio.NewReader(r)
+	// BOMOverride would wait for three bytes, and a live input may stop after "1\n".
+	if !HasUTF16Mark(in) {
 		return in
 	}
-	for n := 3; n <= utf16Probe; n++ {
-		if head, err := in.Peek(n); err != nil {
-			break
-		} else if head[n-1] == 0 {
-			return bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(in))
-		}
-	}
-	return in
+	return bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+}
+
+// HasUTF16Mark reports whether the input starts with a byte order mark of UTF-16.
+func HasUTF16Mark(in *bufio.Reader) bool {
+	return HasPrefix(in, littleEndianMark) || HasPrefix(in, bigEndianMark)
 }
 
 // Decode is FromUTF16 that also drops a UTF-8 byte order mark.
 func Decode(r io.Reader) io.Reader {
-	const mark = "\ufeff"
 	in := FromUTF16(r)
-	if HasPrefix(in, mark) {
-		_, _ = in.Discard(len(mark)) // it has been peeked at
+	if HasPrefix(in, utf8Mark) {
+		_, _ = in.Discard(len(utf8Mark)) // it has been peeked at
 	}
 	return in
-}
-
-// HasPrefix reports whether the input starts with prefix. It waits for no more
-// bytes than it takes to know.
-func HasPrefix(in *bufio.Reader, prefix string) bool {
-	for n := 1; n <= len(prefix); n++ {
-		if head, _ := in.Peek(n); !bytes.Equal(head, []byte(prefix[:n])) {
-			return false
-		}
-	}
-	return true
 }
