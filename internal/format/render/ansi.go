@@ -39,7 +39,8 @@ func appendClipboard(out []byte, text string) []byte {
 	if text == "" {
 		return out
 	}
-	out = base64.StdEncoding.AppendEncode(append(out, "\x1b]52;c;"...), []byte(text))
+	out = append(out, "\x1b]52;c;"...)
+	out = base64.StdEncoding.AppendEncode(out, []byte(text))
 	return append(out, '\a')
 }
 
@@ -55,51 +56,73 @@ func appendStyled(out []byte, line screen.Line, exact bool) []byte {
 		if exact && screen.WouldJoin(previous, text) {
 			out = append(out, separator...)
 		}
-		out = append(appendStyleChange(out, current, style), text...)
-		current, previous = style, text
+		out = appendStyleChange(out, current, style)
+		out = append(out, text...)
+		current = style
+		previous = text
 	}
 	return appendStyleChange(out, current, screen.Style{})
 }
 
+// attrCodes has the SGR parameter for each bit of screen.Attrs, from Bold to Strike.
+const attrCodes = "12345789"
+
+// The SGR parameters for black, from which those for the other colours count.
+const (
+	foregroundBase = 30
+	backgroundBase = 40
+)
+
+// appendStyleChange appends OSC 8 if the link changes, and SGR if anything else does.
 func appendStyleChange(out []byte, from, to screen.Style) []byte {
 	if from.Link != to.Link {
-		out = append(append(append(out, "\x1b]8;;"...), to.Link...), "\x1b\\"...)
+		out = append(out, "\x1b]8;;"...)
+		out = append(out, to.Link...)
+		out = append(out, "\x1b\\"...)
 	}
-	if from.Link = to.Link; from == to {
+	from.Link, to.Link = "", ""
+	if from == to {
 		return out
 	}
 	out = append(out, "\x1b["...)
-	if from.Attrs != 0 || from.FG != 0 || from.BG != 0 {
+	if from != (screen.Style{}) {
 		out = append(out, "0;"...)
 	}
-	for i, code := range []byte("12345789") {
-		if to.Has(1 << i) {
+	for bit, code := range []byte(attrCodes) {
+		if to.Has(1 << bit) {
 			out = append(out, code, ';')
 		}
 	}
-	out = appendColor(appendColor(out, to.FG, 30), to.BG, 40)
-	out[len(out)-1] = 'm'
+	out = appendColor(out, to.FG, foregroundBase)
+	out = appendColor(out, to.BG, backgroundBase)
+	out[len(out)-1] = 'm' // in place of the last semicolon
 	return out
 }
 
-// appendColor appends the SGR parameters for a colour; base is 30 or 40.
+// appendColor appends the SGR parameters for a colour, or none for the default one.
 func appendColor(out []byte, c screen.Color, base int) []byte {
-	add := func(params ...int) []byte {
-		for _, param := range params {
-			out = append(strconv.AppendInt(out, int64(param), 10), ';')
-		}
+	if c == 0 {
 		return out
 	}
-	switch n, indexed := c.Index(); {
-	case c == 0:
-		return out
-	case indexed && n < 8:
-		return add(base + int(n))
-	case indexed && n < 16:
-		return add(base + 60 + int(n) - 8)
-	case indexed:
-		return add(base+8, 5, int(n))
+	n, indexed := c.Index()
+	switch {
+	case !indexed:
+		r, g, b := c.Channels()
+		return appendParams(out, base+8, 2, int(r), int(g), int(b))
+	case n < 8:
+		return appendParams(out, base+int(n))
+	case n < 16:
+		return appendParams(out, base+60+int(n)-8)
+	default:
+		return appendParams(out, base+8, 5, int(n))
 	}
-	r, g, b := c.Channels()
-	return add(base+8, 2, int(r), int(g), int(b))
+}
+
+// appendParams appends each number with a semicolon after it.
+func appendParams(out []byte, params ...int) []byte {
+	for _, param := range params {
+		out = strconv.AppendInt(out, int64(param), 10)
+		out = append(out, ';')
+	}
+	return out
 }

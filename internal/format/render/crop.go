@@ -15,7 +15,8 @@ type Crop struct{ Row, Col, Rows, Cols int }
 // UnmarshalText reads ROW,COL,ROWS,COLS.
 func (c *Crop) UnmarshalText(text []byte) error {
 	malformed := errors.New("expected ROW,COL,ROWS,COLS: a position from 0 and a size from 1, such as 0,0,24,80")
-	parts, numbers := strings.Split(string(text), ","), []*int{&c.Row, &c.Col, &c.Rows, &c.Cols}
+	parts := strings.Split(string(text), ",")
+	numbers := []*int{&c.Row, &c.Col, &c.Rows, &c.Cols}
 	if len(parts) != len(numbers) {
 		return malformed
 	}
@@ -37,7 +38,7 @@ type cropper struct {
 	next   Encoder
 	crop   Crop
 	row    int // of the next line
-	widest int
+	widest int // of the lines in the crop's rows; a log may be wider than the screen
 }
 
 // cut returns the part of the next line that is inside, if its row is.
@@ -45,11 +46,11 @@ func (c *cropper) cut(line screen.Line) (part screen.Line, inside bool) {
 	row := c.row - c.crop.Row
 	c.row++
 	if row < 0 || row >= c.crop.Rows {
-		return part, false
+		return screen.Line{}, false
 	}
 	width := line.Width()
 	c.widest = max(c.widest, width)
-	if c.crop.Col == 0 && width <= c.crop.Cols { // a whole row may go on in the next
+	if c.crop.Col == 0 && width <= c.crop.Cols { // nothing is cut, so it stays wrapped if it was
 		return line, true
 	}
 	return line.Columns(c.crop.Col, c.crop.Col+c.crop.Cols), true
@@ -71,12 +72,16 @@ func (c *cropper) Finish(s screen.Screen) error {
 	}
 	cols := max(s.Cols, c.widest)
 	if c.crop.Row >= c.row || c.crop.Col >= cols {
-		return fmt.Errorf("--crop starts at %d,%d, outside the %d rows and %d columns that there are", c.crop.Row, c.crop.Col, c.row, cols)
+		return fmt.Errorf("--crop starts at %d,%d, outside the %d rows and %d columns that there are",
+			c.crop.Row, c.crop.Col, c.row, cols)
 	}
-	s.Lines, s.Size = lines, screen.Size{Rows: len(lines), Cols: min(c.crop.Cols, cols-c.crop.Col)}
-	at := screen.Cursor{Row: s.Cursor.Row - rowsCut, Col: s.Cursor.Col - c.crop.Col, Visible: s.Cursor.Visible}
-	s.Cursor = at
-	if at.Row < 0 || at.Row >= s.Rows || at.Col < 0 || at.Col >= s.Cols {
+	s.Lines = lines
+	s.Size = screen.Size{Rows: len(lines), Cols: min(c.crop.Cols, cols-c.crop.Col)}
+	s.Cursor.Row -= rowsCut
+	s.Cursor.Col -= c.crop.Col
+	rowInside := 0 <= s.Cursor.Row && s.Cursor.Row < s.Rows
+	colInside := 0 <= s.Cursor.Col && s.Cursor.Col < s.Cols
+	if !rowInside || !colInside {
 		s.Cursor = screen.Cursor{}
 	}
 	return c.next.Finish(s)

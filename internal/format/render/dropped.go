@@ -8,10 +8,10 @@ import (
 
 // A snapshot in a series may end with the number of rows that have left the
 // scrollback. That is in an APC, which terminals ignore.
-const droppedStart, droppedEnd = "\x1b_terminal-capture;dropped=", "\x1b\\"
-
-// IsSnapshot reports whether a record starts as a snapshot does.
-func IsSnapshot(record []byte) bool { return bytes.HasPrefix(record, []byte("\x1b[8;")) }
+const (
+	droppedStart = "\x1b_terminal-capture;dropped="
+	droppedEnd   = "\x1b\\"
+)
 
 // AppendDropped ends a snapshot with the number of rows that have left the scrollback, if any have.
 func AppendDropped(snapshot []byte, rows int) []byte {
@@ -23,8 +23,10 @@ func AppendDropped(snapshot []byte, rows int) []byte {
 
 // Dropped returns the number that AppendDropped has added, or 0.
 func Dropped(snapshot []byte) int {
-	const longest = 64
-	_, number, _ := bytes.Cut(snapshot[max(len(snapshot)-longest, 0):], []byte(droppedStart))
-	rows, _ := strconv.Atoi(string(bytes.TrimSuffix(number, []byte(droppedEnd)))) // zero if there is none
+	const longestAPC = 64
+	tail := snapshot[max(len(snapshot)-longestAPC, 0):]
+	_, number, _ := bytes.Cut(tail, []byte(droppedStart))
+	number = bytes.TrimSuffix(number, []byte(droppedEnd))
+	rows, _ := strconv.Atoi(string(number)) // zero if there is none
 	return rows
 }

@@ -86,18 +86,20 @@ func cssTheme(theme *screen.Theme) string {
 }
 
 func cssColor(c screen.Color, byDefault string) string {
-	switch n, isEntry := c.Index(); {
-	case c == 0:
+	if c == 0 {
 		return byDefault
-	case isEntry:
+	}
+	if n, indexed := c.Index(); indexed {
 		return fmt.Sprintf("var(--c%d,%s)", n, c.Hex())
 	}
 	return c.Hex()
 }
 
-func cssStyle(style screen.Style) (css string) {
+// cssStyle returns the declarations for a style, or "" for the plain one.
+func cssStyle(style screen.Style) string {
 	const defaultFG, defaultBG = "var(--fg)", "var(--bg)"
-	fg, bg := cssColor(style.Ink(), defaultFG), cssColor(style.BG, defaultBG)
+	fg := cssColor(style.Ink(), defaultFG)
+	bg := cssColor(style.BG, defaultBG)
 	if style.Has(screen.Reverse) {
 		fg, bg = bg, fg
 	}
@@ -106,18 +108,27 @@ func cssStyle(style screen.Style) (css string) {
 	} else if style.Has(screen.Dim) {
 		fg = "color-mix(in srgb," + fg + " 60%," + bg + ")"
 	}
-	add := func(wanted bool, declaration string) {
-		if wanted {
-			css += declaration + ";"
-		}
+
+	css := ""
+	if fg != defaultFG {
+		css += "color:" + fg + ";"
 	}
-	underline, strike := style.Has(screen.Underline), style.Has(screen.Strike)
-	add(fg != defaultFG, "color:"+fg)
-	add(bg != defaultBG, "background:"+bg)
-	add(style.Has(screen.Bold), "font-weight:bold")
-	add(style.Has(screen.Italic), "font-style:italic")
-	add(underline && !strike, "text-decoration:underline")
-	add(strike && !underline, "text-decoration:line-through")
-	add(underline && strike, "text-decoration:underline line-through")
+	if bg != defaultBG {
+		css += "background:" + bg + ";"
+	}
+	if style.Has(screen.Bold) {
+		css += "font-weight:bold;"
+	}
+	if style.Has(screen.Italic) {
+		css += "font-style:italic;"
+	}
+	switch {
+	case style.Has(screen.Underline) && style.Has(screen.Strike):
+		css += "text-decoration:underline line-through;"
+	case style.Has(screen.Underline):
+		css += "text-decoration:underline;"
+	case style.Has(screen.Strike):
+		css += "text-decoration:line-through;"
+	}
 	return css
 }

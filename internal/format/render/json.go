@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"terminal-capture/internal/vt/screen"
 )
@@ -16,13 +17,25 @@ const maxJoined = 256 << 10
 type jsonEncoder struct {
 	w       *bufio.Writer
 	join    bool
-	written int // lines, the blank ones that are held back included
-	blanks  int
-	started bool
+	count   int  // of lines, the blank ones that are held back included
+	blanks  int  // lines that are held back until text follows
+	started bool // the array of lines has been opened
 
-	text  []byte // of the rows being joined
+	// The line so far, of the rows being joined:
+	text  []byte
 	spans []jsonSpan
 	col   int
+}
+
+// A jsonScreen is the members that follow "lines".
+type jsonScreen struct {
+	screen.Size
+	Cursor     screen.Cursor `json:"cursor"`
+	Title      string        `json:"title"`
+	Alternate  bool          `json:"alt_screen"`
+	Scrollback int           `json:"scrollback"`
+	Status     screen.Status `json:"status"`
+	Colors     *jsonTheme    `json:"colors,omitempty"`
 }
 
 type jsonLine struct {
@@ -45,6 +58,24 @@ type jsonSpan struct {
 	Hidden    bool      `json:"hidden,omitempty"`
 	Strike    bool      `json:"strike,omitempty"`
 	Link      string    `json:"link,omitempty"`
+}
+
+func spanOf(col int, text string, style screen.Style) jsonSpan {
+	return jsonSpan{
+		Col:       col,
+		Text:      text,
+		FG:        jsonColor(style.FG),
+		BG:        jsonColor(style.BG),
+		Bold:      style.Has(screen.Bold),
+		Dim:       style.Has(screen.Dim),
+		Italic:    style.Has(screen.Italic),
+		Underline: style.Has(screen.Underline),
+		Blink:     style.Has(screen.Blink),
+		Reverse:   style.Has(screen.Reverse),
+		Hidden:    style.Has(screen.Hidden),
+		Strike:    style.Has(screen.Strike),
+		Link:      style.Link,
+	}
 }
 
 // A jsonColor is a palette number or "#rrggbb".
@@ -75,57 +106,72 @@ func themeOf(theme *screen.Theme) *jsonTheme {
 			palette[n] = jsonColor(color)
 		}
 	}
-	return &jsonTheme{jsonColor(theme.FG), jsonColor(theme.BG), jsonColor(theme.Cursor), palette}
+	return &jsonTheme{
+		FG:      jsonColor(theme.FG),
+		BG:      jsonColor(theme.BG),
+		Cursor:  jsonColor(theme.Cursor),
+		Palette: palette,
+	}
 }
 
 func (e *jsonEncoder) Line(line screen.Line) {
 	for span := range line.Spans() {
-		s := span.Style
-		e.spans = append(e.spans, jsonSpan{
-			e.col, span.Text, jsonColor(s.FG), jsonColor(s.BG),
-			s.Has(screen.Bold), s.Has(screen.Dim), s.Has(screen.Italic), s.Has(screen.Underline),
-			s.Has(screen.Blink), s.Has(screen.Reverse), s.Has(screen.Hidden), s.Has(screen.Strike), s.Link,
-		})
+		e.spans = append(e.spans, spanOf(e.col, span.Text, span.Style))
 		e.col += span.Width
 	}
-	if e.text = append(e.text, line.Text...); e.join && line.Wrapped && len(e.text) < maxJoined {
+	e.text = append(e.text, line.Text...)
+	if e.join && line.Wrapped && len(e.text) < maxJoined {
 		return
 	}
-	e.written++
+	e.count++
 	if len(e.text) == 0 {
 		e.blanks++
 		return
 	}
+	e.write(jsonLine{
+		Text:    strings.TrimRight(string(e.text), " "),
+		Wrapped: line.Wrapped,
+		Spans:   e.spans,
+	})
+	e.text = e.text[:0]
+	e.spans = e.spans[:0]
+	e.col = 0
+}
+
+// write adds a line to the array, after the blank ones that were held back.
+func (e *jsonEncoder) write(line jsonLine) {
 	if e.started {
 		e.w.WriteByte(',')
 	} else {
 		e.w.WriteString(`{"lines":[`)
+		e.started = true
 	}
-	repeat(e.w, `{"text":"","wrapped":false,"spans":[]},`, &e.blanks)
-	encoded, _ := json.Marshal(jsonLine{screen.Line{Text: string(e.text)}.Trimmed(), line.Wrapped, e.spans}) // these types always encode
+	repeat(e.w, `{"text":"","wrapped":false,"spans":[]},`, e.blanks)
+	e.blanks = 0
+	encoded, _ := json.Marshal(line) // these types always encode
 	e.w.Write(encoded)
-	e.text, e.spans, e.col, e.started = e.text[:0], e.spans[:0], 0, true
 }
 
 func (e *jsonEncoder) Finish(s screen.Screen) error {
-	above := e.written
+	above := e.count
 	for _, line := range s.Lines {
 		e.Line(line)
 	}
 	if !e.started {
 		e.w.WriteString(`{"lines":[`)
 	}
-	rest, err := json.Marshal(struct {
-		screen.Size
-		Cursor     screen.Cursor `json:"cursor"`
-		Title      string        `json:"title"`
-		Alternate  bool          `json:"alt_screen"`
-		Scrollback int           `json:"scrollback"`
-		Status     screen.Status `json:"status"`
-		Colors     *jsonTheme    `json:"colors,omitempty"`
-	}{s.Size, s.Cursor, s.Title, s.Alternate, above, s.Status, themeOf(s.Theme)})
-	if err == nil {
-		fmt.Fprintf(e.w, "],%s\n", rest[1:])
+	rest, err := json.Marshal(jsonScreen{
+		Size:       s.Size,
+		Cursor:     s.Cursor,
+		Title:      s.Title,
+		Alternate:  s.Alternate,
+		Scrollback: above,
+		Status:     s.Status,
+		Colors:     themeOf(s.Theme),
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(e.w, "],%s\n", rest[len("{"):]) // the object is already open
+	return nil
 }

@@ -9,12 +9,13 @@ type lineEnds struct {
 	// lazy holds back the end of a line of text too, so that something can be put before the last.
 	lazy bool
 	open bool // the last line of text has not been ended
-	held int
+	held int  // newlines that wait for text
 }
 
-// beforeText returns the writer for text.
+// beforeText writes the newlines that were held back, and returns the writer for the text.
 func (l *lineEnds) beforeText() *bufio.Writer {
-	repeat(l.w, "\n", &l.held)
+	repeat(l.w, "\n", l.held)
+	l.held = 0
 	l.open = true
 	return l.w
 }

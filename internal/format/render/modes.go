@@ -8,19 +8,26 @@ import (
 
 // AppendModes appends the sequences that switch the modes which decide what a keyboard and a mouse send.
 func AppendModes(out []byte, from, to term.Modes) []byte {
-	set := func(mode int, was, is bool) {
-		if was != is {
-			out = fmt.Appendf(out, "\x1b[?%d%c", mode, map[bool]rune{true: 'h', false: 'l'}[is])
-		}
-	}
-	set(1, from.AppCursor, to.AppCursor)
-	set(2004, from.BracketedPaste, to.BracketedPaste)
-	set(1006, from.MouseSGR, to.MouseSGR)
-	if from.Mouse != to.Mouse {
-		set(from.Mouse, from.Mouse != 0, false)
-		set(to.Mouse, false, to.Mouse != 0)
+	out = appendPrivateMode(out, 1, from.AppCursor, to.AppCursor)
+	out = appendPrivateMode(out, 2004, from.BracketedPaste, to.BracketedPaste)
+	out = appendPrivateMode(out, 1006, from.MouseSGR, to.MouseSGR)
+	if from.Mouse != to.Mouse { // each is the number of a mode, or 0 for none
+		out = appendPrivateMode(out, from.Mouse, from.Mouse != 0, false)
+		out = appendPrivateMode(out, to.Mouse, false, to.Mouse != 0)
 	}
 	return appendKeyboardModes(out, from, to)
+}
+
+// appendPrivateMode sets or resets a DEC private mode, if it has changed.
+func appendPrivateMode(out []byte, mode int, wasOn, isOn bool) []byte {
+	switch {
+	case wasOn == isOn:
+		return out
+	case isOn:
+		return fmt.Appendf(out, "\x1b[?%dh", mode)
+	default:
+		return fmt.Appendf(out, "\x1b[?%dl", mode)
+	}
 }
 
 // appendKeyboardModes switches the keypad and the two keyboard protocols.

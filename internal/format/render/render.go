@@ -1,4 +1,7 @@
 // Package render writes screens: as text, ANSI, JSON, HTML, pictures and snapshots.
+//
+// Start at [New], which returns the [Encoder] for a format; each text format has
+// a file of its own. [Snapshot] writes terminal output that repaints a screen.
 package render
 
 import (
@@ -60,13 +63,13 @@ func Document(above []screen.Line, s screen.Screen, opts Options) ([]byte, error
 		}
 	}
 	err := encoder.Finish(s)
-	out.Flush()
+	out.Flush() // a bytes.Buffer does not fail
 	return document.Bytes(), err
 }
 
-// repeat writes text n times, and resets n.
-func repeat(w *bufio.Writer, text string, n *int) {
-	for ; *n > 0; *n-- {
+// repeat writes text n times.
+func repeat(w *bufio.Writer, text string, n int) {
+	for range n {
 		w.WriteString(text)
 	}
 }

@@ -67,7 +67,8 @@ func TestRecordedScreens(t *testing.T) {
 		if err := json.Unmarshal(fixture.Read(t, dir, "meta.json"), &size); err != nil {
 			t.Fatal(err)
 		}
-		terminal, raw := term.New(term.Options{Size: size}), fixture.Read(t, dir, "raw.bin")
+		terminal := term.New(term.Options{Size: size})
+		raw := fixture.Read(t, dir, "raw.bin")
 		terminal.Write(raw)
 		if got, want := Text(terminal.Screen()), string(fixture.Read(t, dir, "screen.txt")); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"terminal-capture/internal/vt/screen"
@@ -11,28 +13,40 @@ import (
 // separator ends a cluster and does nothing else: it selects ASCII, which is in use.
 const separator = "\x1b(B"
 
+// IsSnapshot reports whether a record starts as a snapshot does.
+func IsSnapshot(record []byte) bool { return bytes.HasPrefix(record, []byte("\x1b[8;")) }
+
 // Snapshot appends terminal output that repaints s, with scrollback above it,
 // whatever was there before. It holds no NUL. docs/formats.md describes it.
 func Snapshot(out []byte, scrollback []screen.Line, s screen.Screen) []byte {
 	out = fmt.Appendf(out, "\x1b[8;%d;%dt\x1b[?1049l\x1b[m\x1b[H\x1b[2J\x1b[3J", s.Rows, s.Cols)
-	lines := s.Lines
-	switch {
-	case s.Alternate:
+	if s.Alternate {
 		out = append(out, "\x1b[?1049h"...)
-	case len(scrollback) > 0:
-		lines = append(scrollback[:len(scrollback):len(scrollback)], lines...)
 	}
-	if len(lines) == len(s.Lines) { // no blank row has to push anything up
-		for n := len(lines); n > 0 && lines[n-1].Text == "" && (n == 1 || !lines[n-2].Wrapped); n-- {
-			lines = lines[:n-1]
-		}
+	lines := withoutEmptyEnd(s.Lines)
+	if len(scrollback) > 0 && !s.Alternate {
+		// The empty rows are printed too, to push all of the scrollback off the screen.
+		lines = slices.Concat(scrollback, s.Lines)
 	}
 	out = AppendRows(out, lines, s.Cols)
 	out = appendClipboard(out, s.Clipboard)
 	out = appendStatus(out, s.Status)
 	out = appendTheme(out, s.Theme)
-	out = append(append(append(out, "\x1b]2;"...), s.Title...), '\a')
+	out = fmt.Appendf(out, "\x1b]2;%s\a", s.Title)
 	return AppendCursor(out, s.Cursor)
+}
+
+// withoutEmptyEnd drops the empty rows at the end, except one that a line wraps into.
+func withoutEmptyEnd(lines []screen.Line) []screen.Line {
+	for len(lines) > 0 {
+		last := len(lines) - 1
+		isWrappedInto := last > 0 && lines[last-1].Wrapped
+		if lines[last].Text != "" || isWrappedInto {
+			break
+		}
+		lines = lines[:last]
+	}
+	return lines
 }
 
 // appendStatus writes the report in its shortest form, so that it stays within the limit that it came in under.
@@ -45,7 +59,8 @@ func appendStatus(out []byte, status screen.Status) []byte {
 		out = fmt.Appendf(out, ":kind=%s", status.Kind)
 	}
 	if status.Msg != "" {
-		out = base64.RawStdEncoding.AppendEncode(append(out, ":msg="...), []byte(status.Msg))
+		out = append(out, ":msg="...)
+		out = base64.RawStdEncoding.AppendEncode(out, []byte(status.Msg))
 	}
 	return append(out, '\a')
 }
@@ -80,34 +95,57 @@ func AppendCursor(out []byte, cursor screen.Cursor) []byte {
 func AppendRows(out []byte, lines []screen.Line, cols int) []byte {
 	for i, line := range lines {
 		out = appendStyled(out, line, true)
-		switch {
-		case i == len(lines)-1:
-		case !line.Wrapped:
+		if i == len(lines)-1 {
+			break
+		}
+		if line.Wrapped {
+			out = append(out, forceWrap(line, lines[i+1], cols)...)
+		} else {
 			out = append(out, "\r\n"...)
-		default:
-			out = append(out, wrapAid(line, lines[i+1], cols)...)
 		}
 	}
 	return out
 }
 
-// wrapAid returns what has to be printed after a wrapped line to reach the next
-// row, in the cases where the next line would not get there by itself. It
-// prints a space that wraps, and erases it.
-func wrapAid(line, next screen.Line, cols int) string {
-	const narrow, wide = " \r\x1b[K", "\u3000\r\x1b[K"
+// forceWrap returns what to print between a wrapped line and the next, so that
+// the terminal wraps there too. Mostly that is nothing. But with 4 columns:
+//
+//	|abcd|    |abc |
+//	|    |    |e   |
+//
+// On the left no character is left to wrap. On the right a wide one has wrapped
+// early and been replaced, and "e" would fit in the row above. So a space is
+// printed that does wrap, and is erased again.
+func forceWrap(line, next screen.Line, cols int) string {
+	const (
+		narrowSpace = " "
+		wideSpace   = "\u3000"
+		eraseRow    = "\r\x1b[K"
+	)
 	first, _ := utf8.DecodeRuneInString(next.Text)
+	canWrap := canStartRow(line, next)
+	switch width := line.Width(); {
+	case width == cols && !canWrap:
+		return narrowSpace + eraseRow
+	case width == cols-1 && cols > 1:
+		if canWrap && screen.RuneWidth(first) == 2 {
+			return ""
+		}
+		return separator + wideSpace + eraseRow
+	}
+	return "" // it wraps by itself, or is a row from before a resize
+}
+
+// canStartRow reports whether the first character of next may be the one that
+// wraps. It must not join the end of line, as a combining mark would. Nor may it
+// have a background, which all of a row that scrolls in would take.
+func canStartRow(line, next screen.Line) bool {
 	lastRun := line.Text
 	if n := len(line.Runs); n > 0 {
 		lastRun = line.Text[line.Runs[n-1].Offset:]
 	}
-	// A row that scrolls in takes the background of the character that wraps to it.
-	unaided := next.Text != "" && !screen.WouldJoin(lastRun, next.Text) && (next.Runs == nil || next.Runs[0].Style.BG == 0)
-	switch width := line.Width(); {
-	case width == cols-1 && cols > 1 && (!unaided || screen.RuneWidth(first) != 2):
-		return separator + wide
-	case width == cols && !unaided:
-		return narrow
+	if next.Text == "" || screen.WouldJoin(lastRun, next.Text) {
+		return false
 	}
-	return "" // it wraps by itself, or is a row from before a resize
+	return next.Runs == nil || next.Runs[0].Style.BG == 0
 }

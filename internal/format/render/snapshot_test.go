@@ -17,7 +17,8 @@ func roundTrip(t rapid.TB, size screen.Size, data []byte) {
 	opts := term.Options{Size: size, Scrollback: 20}
 	original, copied := term.New(opts), term.New(opts)
 	original.Write(data)
-	want, above := original.Screen(), original.Scrollback()
+	want := original.Screen()
+	above := original.Scrollback()
 	snapshot := Snapshot(nil, above, want)
 	if bytes.IndexByte(snapshot, 0) >= 0 {
 		t.Fatalf("there is a NUL in %q", snapshot)
@@ -53,7 +54,8 @@ func TestStoredSnapshotStillPlays(t *testing.T) {
 	terminal := term.New(term.Options{Size: screen.Size{Rows: 2, Cols: 4}, Scrollback: 1})
 	terminal.Write([]byte(stored))
 	shown := terminal.Screen()
-	if Text(shown) != "wrap\nped\n" || !shown.Lines[0].Wrapped || shown.Title != "title" || terminal.Scrollback()[0].Text != "old" {
+	isWrapped := Text(shown) == "wrap\nped\n" && shown.Lines[0].Wrapped
+	if !isWrapped || shown.Title != "title" || terminal.Scrollback()[0].Text != "old" {
 		t.Errorf("it draws %+v under %+v", shown, terminal.Scrollback())
 	}
 	if again := Snapshot(nil, terminal.Scrollback(), shown); string(again) != stored {

@@ -1,23 +1,25 @@
 package render
 
 import (
+	"bufio"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
 )
 
-// A textEncoder counts white space, and writes it only when text follows.
+// A textEncoder writes plain text, without spaces at the end of a line or blank lines at the end.
 type textEncoder struct {
 	ends   lineEnds
 	join   bool
-	spaces int
+	spaces int // at the end of a wrapped row, held back until text follows
 }
 
 func (e *textEncoder) Line(line screen.Line) {
 	text := line.Trimmed()
 	if text != "" {
 		w := e.ends.beforeText()
-		repeat(w, " ", &e.spaces)
+		repeat(w, " ", e.spaces)
+		e.spaces = 0
 		w.WriteString(text)
 	}
 	if e.join && line.Wrapped {
@@ -39,9 +41,9 @@ func (e *textEncoder) Finish(s screen.Screen) error {
 // Text returns the visible grid in the text format.
 func Text(s screen.Screen) string {
 	var text strings.Builder
-	for _, line := range screen.TrimBlank(s.Lines) {
-		text.WriteString(line.Trimmed())
-		text.WriteByte('\n')
-	}
+	out := bufio.NewWriter(&text)
+	encoder := textEncoder{ends: lineEnds{w: out}}
+	_ = encoder.Finish(s) // neither this nor a strings.Builder fails
+	out.Flush()
 	return text.String()
 }
