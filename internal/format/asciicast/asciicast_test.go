@@ -21,18 +21,25 @@ func readAll(data []byte) (events []Event, err error) {
 		return nil, errors.New("no header")
 	}
 	reader, err := NewReader(in)
-	for err == nil {
-		var event Event
-		if event, err = reader.Next(); err == nil {
-			events = append(events, event)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return events, err
+	for {
+		event, err := reader.Next()
+		if err != nil {
+			return events, err
+		}
+		events = append(events, event)
+	}
 }
 
 func TestReader(t *testing.T) {
-	const v2, v3 = `{"version":2,"width":8,"height":2}` + "\n", `{"version":3,"term":{"cols":8,"rows":2}}` + "\n"
-	const v1, unusable = "{\n" + `"version":1,"width":8,"height":2,"stdout":[`, "the asciicast header cannot be used: "
+	const (
+		v1       = "{\n" + `"version":1,"width":8,"height":2,"stdout":[`
+		v2       = `{"version":2,"width":8,"height":2}` + "\n"
+		v3       = `{"version":3,"term":{"cols":8,"rows":2}}` + "\n"
+		unusable = "the asciicast header cannot be used: "
+	)
 	for _, c := range []struct{ input, want string }{
 		{v2 + `[1,"o","a"]` + "\n" + `[1.5,"i","x"]` + "\r\n\n" + `[2,"r","10x3"]`, `1s "a" <nil>, 2s "" &{3 10}, EOF`},
 		{v3 + `[1,"o","a"]` + "\n# note\n" + `[0.5,"m",""]` + "\n" + `[2,"o","\u001b"]` + "\n" + `[0,"x","0"]`, `1s "a" <nil>, 3.5s "\x1b" <nil>, EOF`},
@@ -62,7 +69,8 @@ func TestReader(t *testing.T) {
 		for _, event := range events {
 			got += fmt.Sprintf("%v %q %v, ", event.Time, event.Output, event.Resize)
 		}
-		if got += err.Error(); !strings.HasPrefix(got, c.want) {
+		got += err.Error()
+		if !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.input, got, c.want)
 		}
 	}
@@ -70,7 +78,8 @@ func TestReader(t *testing.T) {
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		text, file := strings.Join(fixture.Tokens().Draw(t, "tokens"), ""), new(bytes.Buffer)
+		text := strings.Join(fixture.Tokens().Draw(t, "tokens"), "")
+		file := new(bytes.Buffer)
 		writer, err := NewWriter(file, screen.Size{Rows: 2, Cols: 8}, "xterm")
 		for _, piece := range fixture.Pieces(t, []byte(text)) {
 			_, _ = writer.Write(piece) // a buffer never fails
@@ -95,7 +104,8 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		events, err := readAll(data)
 		for _, event := range events {
-			if event.Time < 0 || event.Output != "" && event.Resize != nil {
+			isBoth := event.Output != "" && event.Resize != nil
+			if event.Time < 0 || isBoth {
 				t.Fatalf("got %+v, and then %v", event, err)
 			}
 		}

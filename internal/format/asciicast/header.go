@@ -1,17 +1,13 @@
 package asciicast
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
-	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -28,7 +24,7 @@ type Header struct {
 type fields map[string]json.RawMessage
 
 // read takes members one by one, because in version 1 the object holds the whole
-// recording. It stops at the object's end, or inside the array of those frames.
+// recording. It stops at the object's end, or just inside the array "stdout".
 func (f fields) read(in *json.Decoder) (atFrames bool, err error) {
 	for in.More() {
 		token, err := in.Token()
@@ -37,8 +33,11 @@ func (f fields) read(in *json.Decoder) (atFrames bool, err error) {
 		}
 		if token == "stdout" {
 			open, err := in.Token()
-			if err != nil || open == json.Delim('[') {
-				return err == nil, err
+			if err != nil {
+				return false, err
+			}
+			if open == json.Delim('[') {
+				return true, nil
 			}
 			continue
 		}
@@ -58,57 +57,34 @@ func (f fields) hasVersion() bool {
 }
 
 func (f fields) hasSize() bool {
-	var inTerm fields
-	_ = json.Unmarshal(f["term"], &inTerm) // it may be anything else
-	return f["width"] != nil && f["height"] != nil || inTerm["cols"] != nil && inTerm["rows"] != nil
+	return f.has("width", "height") || f.term().has("cols", "rows")
 }
 
-// Detect reports whether the input is meant as an asciicast, even a broken one.
-// A log of JSON lines is not. It consumes nothing.
-func Detect(in *bufio.Reader) bool {
-	ahead := &textenc.Lookahead{In: in}
-	head := bytes.TrimSpace(ahead.Until(func(head []byte) bool { return len(bytes.TrimSpace(head)) > 0 }))
-	if !bytes.HasPrefix(head, []byte("{")) {
-		return bytes.HasPrefix(head, []byte("[")) && startsWithEvent(ahead.Lines(1))
-	}
-	decoder, found := json.NewDecoder(ahead), fields{}
-	_, _ = decoder.Token() // the brace
-	atFrames, err := found.read(decoder)
-	isBroken := err != nil && !errors.Is(err, bufio.ErrBufferFull)
-	switch {
-	case found.hasVersion() && (found.hasSize() || isBroken):
-		return true
-	case atFrames:
-		_, err := readFrame(decoder)
-		return err == nil
-	case found.hasVersion():
-		ahead.Lines(2)
-	}
-	_, rest, _ := bytes.Cut(ahead.Arrived(), []byte{'\n'})
-	return startsWithEvent(rest)
+func (f fields) has(a, b string) bool { return f[a] != nil && f[b] != nil }
+
+// term returns the members of "term", where version 3 has the size and the theme.
+func (f fields) term() fields {
+	var inner fields
+	_ = json.Unmarshal(f["term"], &inner) // anything but an object has no members
+	return inner
 }
 
-func startsWithEvent(text []byte) bool {
-	return regexp.MustCompile(`\A\s*(#.*\s+)*\[ *\d[\d.e+-]* *, *"[oirmx]" *, *"`).Match(text)
-}
-
-func (f fields) header() (header Header, err error) {
-	err = json.Unmarshal(f["version"], &header.Version)
-	switch {
-	case err != nil:
-		return header, errors.New(`it needs a whole number as "version"`)
-	case header.Version < 1 || header.Version > 3:
-		return header, fmt.Errorf("version %d is not supported, only 1 to 3", header.Version)
+func (f fields) header() (Header, error) {
+	var header Header
+	if json.Unmarshal(f["version"], &header.Version) != nil {
+		return Header{}, errors.New(`it needs a whole number as "version"`)
 	}
-	rows, cols, theme := f["height"], f["width"], f["theme"]
-	var inTerm fields
-	if json.Unmarshal(f["term"], &inTerm) == nil && inTerm["cols"] != nil {
-		rows, cols, theme = inTerm["rows"], inTerm["cols"], inTerm["theme"]
+	if header.Version < 1 || header.Version > 3 {
+		return Header{}, fmt.Errorf("version %d is not supported, only 1 to 3", header.Version)
 	}
-	if !readNumber(rows, &header.Size.Rows) || !readNumber(cols, &header.Size.Cols) {
-		return header, errors.New(`it needs whole numbers as "width" and "height", or as "cols" and "rows" in "term"`)
+	term := f.term()
+	if term["cols"] == nil { // as in versions 1 and 2
+		term = fields{"rows": f["height"], "cols": f["width"], "theme": f["theme"]}
 	}
-	header.Theme, header.ThemeErr = parseTheme(theme)
+	if !readNumber(term["rows"], &header.Size.Rows) || !readNumber(term["cols"], &header.Size.Cols) {
+		return Header{}, errors.New(`it needs whole numbers as "width" and "height", or as "cols" and "rows" in "term"`)
+	}
+	header.Theme, header.ThemeErr = parseTheme(term["theme"])
 	return header, nil
 }
 
@@ -116,6 +92,8 @@ func readNumber(raw json.RawMessage, n *int) bool {
 	return string(raw) != "null" && json.Unmarshal(raw, n) == nil
 }
 
+// parseTheme reads {"fg": "#rrggbb", "bg": "#rrggbb", "palette": "#rrggbb:#rrggbb:..."}.
+// It returns nil if there is no theme.
 func parseTheme(raw json.RawMessage) (*screen.Theme, error) {
 	if raw == nil || string(raw) == "null" {
 		return nil, nil
@@ -136,7 +114,8 @@ func parseTheme(raw json.RawMessage) (*screen.Theme, error) {
 		}
 		colors[i] = screen.RGB(rgb[0], rgb[1], rgb[2])
 	}
-	theme, palette := &screen.Theme{FG: colors[0], BG: colors[1]}, colors[2:]
+	theme := &screen.Theme{FG: colors[0], BG: colors[1]}
+	palette := colors[2:]
 	copy(theme.Palette[:], palette)
 	if len(palette) == 8 { // the bright colours are then the same
 		copy(theme.Palette[8:], palette)

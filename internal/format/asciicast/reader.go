@@ -1,4 +1,16 @@
 // Package asciicast reads asciinema's recordings, versions 1 to 3, and writes version 2.
+//
+// In versions 2 and 3, a header is followed by one event a line:
+//
+//	{"version":2,"width":80,"height":24}
+//	[0.5, "o", "hello\r\n"]
+//	[2.0, "r", "100x30"]
+//
+// Version 1 is a single object, with all output in its array "stdout":
+//
+//	{"version":1,"width":80,"height":24,"stdout":[[0.5,"hello\r\n"]]}
+//
+// Start at [Detect] and [NewReader], or at [NewWriter].
 package asciicast
 
 import (
@@ -32,9 +44,9 @@ type Reader struct {
 
 	lines *bufio.Scanner // nil in version 1
 
-	object  *json.Decoder // nil once all of version 1's object has been read
-	limited io.LimitedReader
-	held    []frame
+	object  *json.Decoder    // nil once all of version 1's object has been read
+	limited io.LimitedReader // bounds what object takes for the header, or for one frame
+	held    []frame          // those that came before the end of the header
 }
 
 // NewReader reads the header of the recording in in.
@@ -50,9 +62,10 @@ func NewReader(in io.Reader) (*Reader, error) {
 	case r.Version == 1:
 		return nil, errors.New(`an asciicast of version 1 needs the array "stdout"`)
 	}
-	r.lines, r.number = bufio.NewScanner(io.MultiReader(r.object.Buffered(), in)), 1
+	r.lines = bufio.NewScanner(io.MultiReader(r.object.Buffered(), in))
 	r.lines.Buffer(nil, maxLine)
-	r.lines.Scan()
+	r.lines.Scan() // the rest of the header's line
+	r.number = 1
 	if len(bytes.TrimSpace(r.lines.Bytes())) > 0 {
 		return nil, errors.New("asciicast line 1: not the header alone; each event needs a line of its own, ended by LF")
 	}
@@ -65,12 +78,14 @@ func (r *Reader) readHeader() (hasFrames bool, err error) {
 	}
 	found := fields{}
 	hasFrames, err = found.read(r.object)
-	if hasFrames && (!found.hasVersion() || !found.hasSize()) {
+	isComplete := found.hasVersion() && found.hasSize()
+	if hasFrames && !isComplete {
 		err = r.holdFrames(found)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return false, errors.New("it is cut short")
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	r.Header, err = found.header()
@@ -116,27 +131,37 @@ func (r *Reader) Next() (Event, error) {
 	return Event{}, io.EOF
 }
 
+// parse reads a line. Only output ("o") and a resize ("r") are wanted, but every event moves the clock.
 func (r *Reader) parse(line []byte) (event Event, wanted bool, err error) {
-	var fields []json.RawMessage
-	var seconds float64
-	var code string
-	if json.Unmarshal(line, &fields) != nil || len(fields) < 3 ||
-		json.Unmarshal(fields[0], &seconds) != nil || json.Unmarshal(fields[1], &code) != nil {
-		return event, false, errors.New("not an event of the form [time, code, data]; is the file cut short?")
+	seconds, code, rawData, ok := splitEvent(line)
+	if !ok {
+		return Event{}, false, errors.New("not an event of the form [time, code, data]; is the file cut short?")
 	}
-	event.Time = r.advance(seconds)
+	at := r.advance(seconds)
 	if code != "o" && code != "r" {
-		return event, false, nil
+		return Event{}, false, nil
 	}
-	if json.Unmarshal(fields[2], &event.Output) != nil {
-		return event, false, errors.New("the event's data is not a string")
+	var data string
+	if json.Unmarshal(rawData, &data) != nil {
+		return Event{}, false, errors.New("the event's data is not a string")
 	}
-	if code == "r" {
-		size := new(screen.Size)
-		if _, err := fmt.Sscanf(event.Output, "%dx%d", &size.Cols, &size.Rows); err != nil {
-			return event, false, fmt.Errorf("the size %.40q is not like 80x24", event.Output)
-		}
-		event.Output, event.Resize = "", size
+	if code == "o" {
+		return Event{Time: at, Output: data}, true, nil
 	}
-	return event, true, nil
+	var size screen.Size
+	if _, err := fmt.Sscanf(data, "%dx%d", &size.Cols, &size.Rows); err != nil {
+		return Event{}, false, fmt.Errorf("the size %.40q is not like 80x24", data)
+	}
+	return Event{Time: at, Resize: &size}, true, nil
+}
+
+func splitEvent(line []byte) (seconds float64, code string, data json.RawMessage, ok bool) {
+	var parts []json.RawMessage
+	if json.Unmarshal(line, &parts) != nil || len(parts) < 3 {
+		return 0, "", nil, false
+	}
+	if json.Unmarshal(parts[0], &seconds) != nil || json.Unmarshal(parts[1], &code) != nil {
+		return 0, "", nil, false
+	}
+	return seconds, code, parts[2], true
 }

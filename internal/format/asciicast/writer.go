@@ -48,8 +48,9 @@ func (w *Writer) event(code, data string) error {
 		return nil
 	}
 	quoted, err := json.Marshal(data)
-	if err == nil {
-		_, err = fmt.Fprintf(w.w, "[%.6f, %q, %s]\n", time.Since(w.start).Seconds(), code, quoted)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(w.w, "[%.6f, %q, %s]\n", time.Since(w.start).Seconds(), code, quoted)
 	return err
 }

@@ -1,6 +1,8 @@
 // Package playback recognises a stored capture (raw bytes, a snapshot, an
 // asciicast, a ttyrec or a typescript) and plays it into a terminal of the right size.
 // It waits for no more input than it must, so the capture may be a live one.
+//
+// Start at [Player.Play]. Its helper play tries the formats in turn.
 package playback
 
 import (
@@ -44,10 +46,10 @@ type Options struct {
 type Player struct {
 	opts    Options
 	term    *term.Terminal
-	started bool
-	ownSize screen.Size // what the input gives
-	raw     bufio.Reader
-	text    *bufio.Reader
+	started bool          // term has been renewed for this capture
+	ownSize screen.Size   // what the input gives
+	raw     bufio.Reader  // the input as it is
+	text    *bufio.Reader // the input as UTF-8
 }
 
 // Play is Player.Play for a single capture.
@@ -57,9 +59,11 @@ func Play(r io.Reader, opts Options) (*term.Terminal, error) { return new(Player
 // it was by then, with the error. The terminal is nil if nothing could be played.
 func (p *Player) Play(r io.Reader, opts Options) (*term.Terminal, error) {
 	if p.term == nil {
-		p.term, p.text = new(term.Terminal), bufio.NewReaderSize(nil, headLength)
+		p.term = new(term.Terminal)
+		p.text = bufio.NewReaderSize(nil, headLength)
 	}
-	p.opts, p.started = opts, false
+	p.opts = opts
+	p.started = false
 	p.raw.Reset(r)
 	repair := new(textenc.Repair)
 	err := p.play(repair)
@@ -73,12 +77,16 @@ func (p *Player) Play(r io.Reader, opts Options) (*term.Terminal, error) {
 	return p.term, err
 }
 
+// play recognises the format, and plays it.
 func (p *Player) play(repair *textenc.Repair) error {
 	if _, err := p.raw.Peek(1); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	if IsTtyrec(&p.raw) {
-		return p.playTtyrec(transform.NewReader(&ttyrec{in: &p.raw, until: p.opts.At}, repair))
+		p.expectTerminal()
+		output := &ttyrec{in: &p.raw, until: p.opts.At}
+		p.text.Reset(transform.NewReader(output, repair))
+		return p.playOutput(p.text)
 	}
 	p.text.Reset(transform.NewReader(textenc.Decode(&p.raw), repair))
 	if asciicast.Detect(p.text) {
@@ -109,14 +117,16 @@ func (p *Player) playOutput(in *bufio.Reader) error {
 	return err
 }
 
+// snapshotSize returns the size that a snapshot starts with: CSI 8 ; rows ; cols t.
 func snapshotSize(in *bufio.Reader) (size screen.Size, ok bool) {
 	const longest = 32
 	if !textenc.HasPrefix(in, "\x1b[8;") {
-		return size, false
+		return screen.Size{}, false
 	}
 	ahead := textenc.Lookahead{In: in}
 	head := ahead.Until(func(head []byte) bool { return len(head) >= longest || bytes.ContainsAny(head, "t\n") })
-	if _, err := fmt.Sscanf(string(head[:min(len(head), longest)]), "\x1b[8;%d;%dt", &size.Rows, &size.Cols); err != nil {
+	head = head[:min(len(head), longest)]
+	if _, err := fmt.Sscanf(string(head), "\x1b[8;%d;%dt", &size.Rows, &size.Cols); err != nil {
 		return screen.Size{}, false
 	}
 	return size, true
@@ -144,17 +154,12 @@ func (p *Player) resize(size screen.Size) error {
 	return nil
 }
 
-// expectTerminal is for a format that only a terminal's output is stored in.
+// expectTerminal turns off the guess at what a bare LF means: a recording holds
+// a terminal's output, and never a log.
 func (p *Player) expectTerminal() {
 	if p.opts.Terminal.Newline == term.NewlineAuto {
 		p.opts.Terminal.Newline = term.NewlineTTY
 	}
-}
-
-func (p *Player) playTtyrec(output io.Reader) error {
-	p.expectTerminal()
-	p.text.Reset(output)
-	return p.playOutput(p.text)
 }
 
 func (p *Player) playCast(in io.Reader) error {
@@ -167,23 +172,28 @@ func (p *Player) playCast(in io.Reader) error {
 		p.opts.Warn(fmt.Sprintf("the recording's theme is not used: %v", events.ThemeErr))
 	}
 	p.opts.Terminal.Theme = events.Theme
-	if p.opts.Terminal.Evicted == nil { // even if only the screen is wanted, a resize may refill that
+	if p.opts.Terminal.Evicted == nil {
+		// Only the screen is wanted, but a resize may refill it from the scrollback.
 		p.opts.Terminal.Scrollback = max(p.opts.Terminal.Scrollback, screen.MaxRows)
 	}
-	err = p.resize(events.Size)
-	for err == nil {
-		var event asciicast.Event
-		event, err = events.Next()
-		isLate := err == nil && p.opts.At != nil && event.Time > *p.opts.At
-		switch {
-		case errors.Is(err, io.EOF), isLate:
+	if err := p.resize(events.Size); err != nil {
+		return err
+	}
+	for {
+		event, err := events.Next()
+		if errors.Is(err, io.EOF) {
 			return nil
-		case err != nil:
-		case event.Resize != nil:
-			err = p.resize(*event.Resize)
-		default:
-			_, err = io.WriteString(p.term, event.Output)
+		}
+		if err != nil {
+			return err
+		}
+		if p.opts.At != nil && event.Time > *p.opts.At {
+			return nil
+		}
+		if event.Resize == nil {
+			p.term.Write([]byte(event.Output))
+		} else if err := p.resize(*event.Resize); err != nil {
+			return err
 		}
 	}
-	return err
 }

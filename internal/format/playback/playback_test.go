@@ -19,7 +19,8 @@ import (
 // outcome returns the size and the text of the screen, and then each complaint.
 func outcome(in io.Reader, opts Options) string {
 	complaints := ""
-	opts.Terminal.Newline, opts.Warn = term.NewlineAuto, func(message string) { complaints += "warning: " + message }
+	opts.Terminal.Newline = term.NewlineAuto
+	opts.Warn = func(message string) { complaints += "warning: " + message }
 	terminal, err := Play(in, opts)
 	if err != nil {
 		complaints += "error: " + err.Error()
@@ -76,7 +77,9 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 	} {
 		for _, in := range []io.Reader{strings.NewReader(c.input), iotest.OneByteReader(strings.NewReader(c.input))} {
 			got := outcome(in, c.opts)
-			if start, more := strings.CutSuffix(c.want, "..."); got != c.want && (!more || !strings.HasPrefix(got, start)) {
+			start, more := strings.CutSuffix(c.want, "...")
+			startMatches := more && strings.HasPrefix(got, start)
+			if got != c.want && !startMatches {
 				t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 			}
 		}

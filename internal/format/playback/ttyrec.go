@@ -20,8 +20,9 @@ const (
 )
 
 func parseFrameHeader(header []byte) (at time.Time, length int, ok bool) {
-	number := func(i int) int64 { return int64(binary.LittleEndian.Uint32(header[4*i:])) }
-	seconds, micros, size := number(0), number(1), number(2)
+	seconds := int64(binary.LittleEndian.Uint32(header[0:]))
+	micros := int64(binary.LittleEndian.Uint32(header[4:]))
+	size := binary.LittleEndian.Uint32(header[8:])
 	return time.Unix(seconds, micros*1000), int(size), micros < 1e6 && size < maxFrame
 }
 
@@ -29,17 +30,21 @@ func parseFrameHeader(header []byte) (at time.Time, length int, ok bool) {
 // signature, but the header of a frame has NUL bytes where text has none.
 func IsTtyrec(in *bufio.Reader) bool {
 	ahead := textenc.Lookahead{In: in}
-	head := ahead.Until(func(head []byte) bool { return len(head) >= frameHeaderLength || bytes.ContainsAny(head, "\n\x00") }) // a live input may stop there
+	head := ahead.Until(func(head []byte) bool {
+		// A live input may pause after a short line or record.
+		return len(head) >= frameHeaderLength || bytes.ContainsAny(head, "\n\x00")
+	})
 	if len(head) < frameHeaderLength {
 		return false
 	}
 	_, length, ok := parseFrameHeader(head)
-	hasMark := bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff"))
-	isUTF16 := hasMark && head[10] != 0
+	// UTF-16 has NUL bytes too, and a frame's seconds may look like its mark. The
+	// third byte of the length tells them apart: it is 0 in a frame under 64 KiB.
+	isUTF16 := textenc.HasUTF16Mark(in) && head[10] != 0
 	return ok && length > 0 && !isUTF16
 }
 
-// ttyrec reads the output in the frames.
+// A ttyrec is an io.Reader of the output in a recording's frames.
 type ttyrec struct {
 	in    io.Reader
 	until *time.Duration // since the first frame
@@ -65,9 +70,11 @@ func (t *ttyrec) Read(buf []byte) (int, error) {
 func (t *ttyrec) nextFrame() error {
 	var header [frameHeaderLength]byte
 	t.frame++
-	if _, err := io.ReadFull(t.in, header[:]); errors.Is(err, io.ErrUnexpectedEOF) {
+	_, err := io.ReadFull(t.in, header[:])
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return t.cutShort()
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	at, length, ok := parseFrameHeader(header[:])

@@ -26,9 +26,11 @@ import (
 const (
 	englishHeader = "Script started on "
 	englishFooter = "Script done on "
-	datedPattern  = `\A([^\x00-\x1f\d\[]{1,80})\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:?\d\d[^\x00-\x1f\[]{1,60}\[`
+	// datedPattern matches either line in any language, up to its "[". The group is the words before the date.
+	datedPattern = `\A([^\x00-\x1f\d\[]{1,80})\d{4}-\d\d-\d\d \d\d:\d\d:\d\d[+-]\d\d:?\d\d[^\x00-\x1f\[]{1,60}\[`
 )
 
+// lazyRegexp compiles a pattern at its first use, which most inputs never get to.
 func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
@@ -65,22 +67,30 @@ func readTypescriptHeader(in *bufio.Reader) (header typescriptHeader, ok bool) {
 			line = head[:end[1]]
 		}
 	}
-	if at := bytes.LastIndex(line, []byte(`COLUMNS="`)); at >= 0 {
-		var rows, cols int
-		_, _ = fmt.Sscanf(string(line[at:]), `COLUMNS="%d" LINES="%d"`, &cols, &rows) // zero is unknown
-		header.size = screen.Size{Rows: max(rows, 0), Cols: max(cols, 0)}
-	}
+	header.size = headerSize(line)
 	header.crlf = bytes.HasSuffix(line, []byte("\r\n"))
 	isBSD := !bytes.Contains(line, []byte("["))
 	_, _ = in.Discard(len(line)) // it has been peeked at
 	if isBSD && textenc.HasPrefix(in, "Command: ") {
-		if line := firstLine(ahead.Lines(1)); header.owns(line) {
+		if line := firstLine(ahead.Lines(1)); header.mayBeFromScript(line) {
 			_, _ = in.Discard(len(line))
 		}
 	}
 	return header, true
 }
 
+// headerSize returns the size in util-linux's header. A dimension is 0 if it is unknown.
+func headerSize(line []byte) screen.Size {
+	at := bytes.LastIndex(line, []byte(`COLUMNS="`))
+	if at < 0 {
+		return screen.Size{}
+	}
+	var rows, cols int
+	_, _ = fmt.Sscanf(string(line[at:]), `COLUMNS="%d" LINES="%d"`, &cols, &rows) // what is not read stays 0
+	return screen.Size{Rows: max(rows, 0), Cols: max(cols, 0)}
+}
+
+// firstLine returns the first line with its LF, or nothing if there is no LF.
 func firstLine(text []byte) []byte { return text[:bytes.IndexByte(text, '\n')+1] }
 
 // headerWords returns the words before the date, or "" if the line is no header.
@@ -97,24 +107,28 @@ func headerWords(line []byte) string {
 	return ""
 }
 
-// owns reports whether a line ends as script's own do.
-func (h typescriptHeader) owns(line []byte) bool {
+// mayBeFromScript reports whether a line ends as script's own lines do. That
+// tells a footer from a program that prints the same words:
+//
+//	Script done on Friday CR LF    the program's output
+//	Script done on Friday LF       script's footer
+func (h typescriptHeader) mayBeFromScript(line []byte) bool {
 	return h.crlf || !bytes.HasSuffix(line, []byte("\r\n"))
 }
 
-// ownEnd returns the end of a line if script may have written that, and else nil.
-func (h typescriptHeader) ownEnd(line []byte) []byte {
+// scriptLineEnd returns the end of a line if script may have written that, and else nil.
+func (h typescriptHeader) scriptLineEnd(line []byte) []byte {
 	switch {
 	case h.crlf && bytes.HasSuffix(line, []byte("\r\n")):
 		return []byte("\r\n")
-	case h.owns(line) && bytes.HasSuffix(line, []byte("\n")):
+	case h.mayBeFromScript(line) && bytes.HasSuffix(line, []byte("\n")):
 		return []byte("\n")
 	}
 	return nil
 }
 
 func (h typescriptHeader) isFooter(line []byte) bool {
-	if !h.owns(line) {
+	if !h.mayBeFromScript(line) {
 		return false
 	}
 	isBSD := bytes.HasPrefix(line, []byte("Command exit")) && exitStatus().Match(line)
@@ -125,7 +139,7 @@ func (h typescriptHeader) isFooter(line []byte) bool {
 // nextHeader returns where another session's header starts in a line, or -1.
 // It is in mid-line if the session before was killed.
 func (h typescriptHeader) nextHeader(line []byte) int {
-	if !h.owns(line) || !bytes.HasSuffix(line, []byte("\n")) {
+	if !h.mayBeFromScript(line) || !bytes.HasSuffix(line, []byte("\n")) {
 		return -1
 	}
 	at := max(bytes.Index(line, []byte(h.words)), 0)
@@ -141,47 +155,58 @@ func (p *Player) playTypescript(in *bufio.Reader, header typescriptHeader) error
 		if err := p.resize(header.size); err != nil {
 			return err
 		}
-		if err := p.playSession(in, header); errors.Is(err, io.EOF) {
+		err := p.playSession(in, header)
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		header, _ = readTypescriptHeader(in) // playSession has stopped at one
-		p.term.Write([]byte("\x1b[m"))
-		if p.term.Screen().Alternate {
-			p.term.Write([]byte("\x1b[?1049l"))
-		}
-		if p.term.Screen().Cursor.Col > 0 {
-			p.term.Write([]byte("\r\n"))
-		}
+		p.startFreshLine()
+	}
+}
+
+// startFreshLine goes to the start of a line on the primary screen, in the plain
+// style. A session that was killed, say in vim, has not done that itself.
+func (p *Player) startFreshLine() {
+	p.term.Write([]byte("\x1b[m"))
+	if p.term.Screen().Alternate {
+		p.term.Write([]byte("\x1b[?1049l"))
+	}
+	if p.term.Screen().Cursor.Col > 0 {
+		p.term.Write([]byte("\r\n"))
 	}
 }
 
 // playSession plays the output up to the next header, or else returns io.EOF.
 func (p *Player) playSession(in *bufio.Reader, header typescriptHeader) error {
 	ahead := textenc.Lookahead{In: in}
-	var held []byte // a footer starts with a line end of its own
+	// script writes a line end before its footer. So one that may be script's is
+	// held back until the next line shows whether it is.
+	var heldEnd []byte
 	for {
 		if _, err := in.Peek(1); err != nil {
-			p.term.Write(held)
+			p.term.Write(heldEnd)
 			return err
 		}
 		line := ahead.Until(func(head []byte) bool { return bytes.IndexByte(head, '\n') >= 0 })
 		if whole := firstLine(line); len(whole) > 0 {
 			line = whole
 		}
-		output, next := line, header.nextHeader(line)
-		switch {
-		case next >= 0:
-			line, output = line[:next], line[:next]
-		case header.isFooter(line):
-			output, held = nil, nil
+		headerAt := header.nextHeader(line)
+		if headerAt >= 0 {
+			line = line[:headerAt]
 		}
-		p.term.Write(held)
-		held = header.ownEnd(output)
-		p.term.Write(output[:len(output)-len(held)])
+		if headerAt < 0 && header.isFooter(line) {
+			heldEnd = nil
+		} else {
+			p.term.Write(heldEnd)
+			heldEnd = header.scriptLineEnd(line)
+			p.term.Write(line[:len(line)-len(heldEnd)])
+		}
 		_, _ = in.Discard(len(line)) // it has been peeked at
-		if next >= 0 {
+		if headerAt >= 0 {
 			return nil
 		}
 	}

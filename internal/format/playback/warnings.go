@@ -13,22 +13,26 @@ func (p *Player) warnings(repair *textenc.Repair) (messages []string) {
 		messages = append(messages, fmt.Sprintf(
 			"not valid UTF-8: read %d stray byte(s) as Latin-1 (Windows-1252); for another encoding use iconv", repair.Strays))
 	}
-	if p.opts.At == nil && (repair.Cut || p.term.Pending()) {
+	isCutOff := repair.Cut || p.term.Pending()
+	if isCutOff && p.opts.At == nil {
 		messages = append(messages, "the input ends inside an escape sequence or a character, which is dropped")
 	}
+	const indented = "so some lines are indented as on a terminal; for a log, use --newline lf"
 	if p.term.Staircase() {
-		messages = append(messages, "the line ends are mixed, so some lines are indented as on a terminal; for a log, use --newline lf")
+		messages = append(messages, "the line ends are mixed, "+indented)
 	}
 	if p.term.AddressedLog() {
-		messages = append(messages, "the input addresses the cursor but has no CR LF, so some lines are indented as on a terminal; for a log, use --newline lf")
+		messages = append(messages, "the input addresses the cursor but has no CR LF, "+indented)
 	}
 	messages = append(messages, p.term.Faults().Warnings()...)
 	return append(messages, p.sizeWarnings()...)
 }
 
-// sizeWarnings leaves out the signs in redraws if the size is the input's own, as a terminal then showed the same.
+// sizeWarnings lists the signs that the screen is too small. Old frames that remain
+// are no such sign at the input's own size: the real terminal showed them too.
 func (p *Player) sizeWarnings() (messages []string) {
-	misfit, size := p.term.Misfit(), p.term.Size()
+	misfit := p.term.Misfit()
+	size := p.term.Size()
 	if needed := misfit.Needed; needed != (screen.Size{}) {
 		messages = append(messages, fmt.Sprintf(
 			"text is drawn outside the screen of %d by %d; give the size that it was made for, at least --rows %d --cols %d",

@@ -30,16 +30,23 @@ func (r *Reader) holdFrames(found fields) error {
 		f, err := readFrame(r.object)
 		if r.limited.N == 0 {
 			return errors.New("the size comes after more than 64 MiB of frames")
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("frame %d is %w", len(r.held)+1, err)
 		}
 		r.held = append(r.held, f)
 	}
+	err := r.readAfterFrames(found)
+	r.object = nil
+	return err
+}
+
+// readAfterFrames reads the end of the array of frames, and the members that follow it.
+func (r *Reader) readAfterFrames(found fields) error {
 	if _, err := r.object.Token(); err != nil {
 		return err
 	}
 	_, err := found.read(r.object)
-	r.object = nil
 	return err
 }
 
@@ -66,11 +73,7 @@ func (r *Reader) nextFrame() (Event, error) {
 
 // endFrames returns io.EOF if the file ends as it should.
 func (r *Reader) endFrames() error {
-	_, err := r.object.Token()
-	if err == nil {
-		_, err = fields{}.read(r.object)
-	}
-	if err != nil {
+	if err := r.readAfterFrames(fields{}); err != nil {
 		return fmt.Errorf("asciicast: the JSON is cut short or not valid after frame %d", r.number-1)
 	}
 	if _, err := r.object.Token(); !errors.Is(err, io.EOF) {
