@@ -20,22 +20,30 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// fonts holds Go Mono's regular, bold, italic and bold italic, then the user's
-// fonts, and last DejaVu Sans Mono, for its symbols.
-type fonts []font.Face
+// fonts are the faces that a PNG is drawn with.
+type fonts struct {
+	regular, bold, italic, boldItalic font.Face // Go Mono
+	// fallbacks are the user's fonts, and last DejaVu Sans Mono, for its symbols.
+	fallbacks []font.Face
+}
 
-const ownFaces = 4
-
-func loadFonts(fallbacks [][]byte) (faces fonts, err error) {
-	own := [][]byte{gomono.TTF, gomonobold.TTF, gomonoitalic.TTF, gomonobolditalic.TTF}
-	for i, file := range slices.Concat(own, fallbacks, [][]byte{dejavusansmono.TTF}) {
+func loadFonts(userFonts [][]byte) (*fonts, error) {
+	goMono := [][]byte{gomono.TTF, gomonobold.TTF, gomonoitalic.TTF, gomonobolditalic.TTF}
+	var faces []font.Face
+	for i, file := range slices.Concat(goMono, userFonts, [][]byte{dejavusansmono.TTF}) {
 		face, err := loadFace(file)
-		if err != nil {
-			return nil, fmt.Errorf("--font number %d is not a TrueType or OpenType font: %w", i-ownFaces+1, err)
+		if err != nil { // the built-in ones always load
+			return nil, fmt.Errorf("--font number %d is not a TrueType or OpenType font: %w", i-len(goMono)+1, err)
 		}
 		faces = append(faces, face)
 	}
-	return faces, nil
+	return &fonts{
+		regular:    faces[0],
+		bold:       faces[1],
+		italic:     faces[2],
+		boldItalic: faces[3],
+		fallbacks:  faces[4:],
+	}, nil
 }
 
 func loadFace(file []byte) (font.Face, error) {
@@ -51,7 +59,7 @@ func loadFace(file []byte) (font.Face, error) {
 }
 
 // draw centres a cell's character in area, with its marks, and reports whether some font has all of that.
-func (f fonts) draw(canvas draw.Image, area image.Rectangle, ink image.Image, cell screen.Span) bool {
+func (f *fonts) draw(canvas draw.Image, area image.Rectangle, ink image.Image, cell screen.Span) bool {
 	runes := slices.DeleteFunc([]rune(norm.NFC.String(cell.Text)), isInvisible)
 	if len(runes) == 0 {
 		return true
@@ -64,7 +72,7 @@ func (f fonts) draw(canvas draw.Image, area image.Rectangle, ink image.Image, ce
 	advance, _ := face.GlyphAdvance(runes[0])
 	dot := fixed.P(area.Min.X+(area.Dx()-advance.Round())/2, area.Min.Y+baseline)
 	drawer := font.Drawer{Dst: canvas, Src: ink, Face: face}
-	for _, r := range runes {
+	for _, r := range runes { // each ends where the first does, which puts a mark over its letter
 		width, _ := face.GlyphAdvance(r)
 		drawer.Dot = fixed.Point26_6{X: dot.X + advance - width, Y: dot.Y}
 		drawer.DrawString(string(r))
@@ -77,15 +85,8 @@ func isInvisible(r rune) bool {
 }
 
 // find returns the first face that has all the runes, or nil.
-func (f fonts) find(runes []rune, style screen.Style) font.Face {
-	own := 0
-	if style.Has(screen.Bold) {
-		own++
-	}
-	if style.Has(screen.Italic) {
-		own += 2
-	}
-	for _, face := range append(fonts{f[own]}, f[ownFaces:]...) {
+func (f *fonts) find(runes []rune, style screen.Style) font.Face {
+	for _, face := range append([]font.Face{f.goMono(style)}, f.fallbacks...) {
 		lacks := func(r rune) bool {
 			_, ok := face.GlyphAdvance(r)
 			return !ok
@@ -95,4 +96,17 @@ func (f fonts) find(runes []rune, style screen.Style) font.Face {
 		}
 	}
 	return nil
+}
+
+func (f *fonts) goMono(style screen.Style) font.Face {
+	switch {
+	case style.Has(screen.Bold) && style.Has(screen.Italic):
+		return f.boldItalic
+	case style.Has(screen.Bold):
+		return f.bold
+	case style.Has(screen.Italic):
+		return f.italic
+	default:
+		return f.regular
+	}
 }

@@ -1,5 +1,8 @@
 // Package picture draws a screen as SVG or PNG. Both put every character in
 // its own columns, and draw box lines and blocks as shapes, so that they join.
+//
+// Start at [Encoder.Finish]. svg.go and png.go paint the cells, with the shapes
+// of shapes.go; a PNG also needs the glyphs of fonts.go.
 package picture
 
 import (
@@ -36,7 +39,7 @@ type Encoder struct {
 	format string
 	opts   Options
 	lines  []screen.Line
-	count  int
+	count  int // of lines, including those over the limit, which are not kept
 }
 
 // NewEncoder returns an encoder for "svg" or "png".
@@ -46,7 +49,8 @@ func NewEncoder(w *bufio.Writer, format string, opts Options) *Encoder {
 
 // Line adds a line from above the screen.
 func (e *Encoder) Line(line screen.Line) {
-	if e.count++; e.count <= screen.MaxRows {
+	e.count++
+	if e.count <= screen.MaxRows {
 		e.lines = append(e.lines, line)
 	}
 }
@@ -57,13 +61,13 @@ func (e *Encoder) Finish(s screen.Screen) error {
 	for !e.opts.WholeGrid && len(rows) > 1 && rows[len(rows)-1].Text == "" {
 		rows = rows[:len(rows)-1]
 	}
-	cols := s.Cols
 	for _, line := range rows {
 		e.Line(line)
 	}
 	if e.count > screen.MaxRows {
 		return fmt.Errorf("%d lines are over the limit of %d for a picture; use --screen", e.count, screen.MaxRows)
 	}
+	cols := s.Cols
 	for _, line := range e.lines {
 		cols = max(cols, line.Width())
 	}
@@ -77,7 +81,9 @@ func (e *Encoder) Finish(s screen.Screen) error {
 
 // box returns the pixels that a span covers.
 func box(row int, span screen.Span) image.Rectangle {
-	return image.Rect(0, 0, span.Width*cellWidth, cellHeight).Add(image.Pt(margin+span.Col*cellWidth, margin+row*cellHeight))
+	x := margin + span.Col*cellWidth
+	y := margin + row*cellHeight
+	return image.Rect(x, y, x+span.Width*cellWidth, y+cellHeight)
 }
 
 // colors returns what a style's text and background look like.
@@ -88,12 +94,17 @@ func colors(style screen.Style, theme *screen.Theme) (fg, bg screen.Color) {
 		fg, bg = bg, fg
 	}
 	if style.Has(screen.Dim) {
-		r1, g1, b1 := fg.Channels()
-		r2, g2, b2 := bg.Channels()
-		mix := func(a, b uint8) uint8 { return uint8((3*int(a) + 2*int(b)) / 5) }
-		fg = screen.RGB(mix(r1, r2), mix(g1, g2), mix(b1, b2))
+		fg = dimmed(fg, bg)
 	}
 	return fg, bg
+}
+
+// dimmed mixes three parts of fg with two of bg.
+func dimmed(fg, bg screen.Color) screen.Color {
+	r1, g1, b1 := fg.Channels()
+	r2, g2, b2 := bg.Channels()
+	mix := func(a, b uint8) uint8 { return uint8((3*int(a) + 2*int(b)) / 5) }
+	return screen.RGB(mix(r1, r2), mix(g1, g2), mix(b1, b2))
 }
 
 // paintSpan fills a span's background, underline and strike.

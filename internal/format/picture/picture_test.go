@@ -43,8 +43,11 @@ func TestScreenTextStaysTextInSVG(t *testing.T) {
 		t.Fatalf("not XML (%v): %s", err, drawn)
 	}
 	at := func(col int) int { return margin + col*cellWidth }
-	if doc.Title != "</title>" || !slices.Equal(doc.Texts, []placed{{at(0), text}, {at(len(text)), "日"}}) ||
-		len(doc.Links) != 1 || doc.Links[0].Address != `https://a/?"&` || doc.Links[0].Text != (placed{at(len(text) + 2), "b"}) {
+	textsMatch := slices.Equal(doc.Texts, []placed{{at(0), text}, {at(len(text)), "日"}})
+	linkMatches := len(doc.Links) == 1 &&
+		doc.Links[0].Address == `https://a/?"&` &&
+		doc.Links[0].Text == placed{at(len(text) + 2), "b"}
+	if doc.Title != "</title>" || !textsMatch || !linkMatches {
 		t.Errorf("got %+v", doc)
 	}
 }
@@ -82,7 +85,8 @@ func TestPNG(t *testing.T) {
 }
 
 func TestBoldWhiteShowsOnWhite(t *testing.T) {
-	if fg, bg := colors(screen.Style{FG: screen.Palette(7), BG: screen.Palette(7), Attrs: screen.Bold}, nil); fg != screen.Palette(15) || bg != screen.Palette(7) {
+	fg, bg := colors(screen.Style{FG: screen.Palette(7), BG: screen.Palette(7), Attrs: screen.Bold}, nil)
+	if fg != screen.Palette(15) || bg != screen.Palette(7) {
 		t.Errorf("got %s on %s", fg.Hex(), bg.Hex())
 	}
 }

@@ -17,48 +17,76 @@ import (
 // maxPixels keeps the bitmap within 256 MiB.
 const maxPixels = 64 << 20
 
+// A bitmap paints the cells of a PNG.
+type bitmap struct {
+	canvas  *image.RGBA
+	theme   *screen.Theme
+	fonts   *fonts
+	shapes  shapes
+	missing map[string]bool // the characters that no font has
+}
+
 func writePNG(w io.Writer, lines []screen.Line, bounds image.Rectangle, theme *screen.Theme, opts Options) error {
 	if bounds.Dx()*bounds.Dy() > maxPixels {
-		return fmt.Errorf("%dx%d pixels are over the limit of 64 million for a PNG; use a smaller screen, or svg", bounds.Dx(), bounds.Dy())
+		return fmt.Errorf("%dx%d pixels are over the limit of 64 million for a PNG; use a smaller screen, or svg",
+			bounds.Dx(), bounds.Dy())
 	}
 	fonts, err := loadFonts(opts.Fonts)
 	if err != nil {
 		return err
 	}
-	canvas := image.NewRGBA(bounds)
-	fill := func(r image.Rectangle, c screen.Color) { draw.Draw(canvas, r, uniform(c), image.Point{}, draw.Src) }
-	fill(bounds, theme.Background())
+	b := bitmap{
+		canvas:  image.NewRGBA(bounds),
+		theme:   theme,
+		fonts:   fonts,
+		shapes:  shapes{},
+		missing: map[string]bool{},
+	}
+	b.fill(bounds, theme.Background())
+	// All backgrounds come first, as a glyph may reach outside its cell.
 	for row, line := range lines {
 		for span := range line.Spans() {
-			paintSpan(row, span, theme, fill)
+			paintSpan(row, span, theme, b.fill)
 		}
 	}
-	cache, missing := shapes{}, map[string]bool{}
 	for row, line := range lines {
 		for cell := range line.Cells() {
-			fg, bg := colors(cell.Style, theme)
-			area := box(row, cell)
-			switch shape := cache.of(cell.Text); {
-			case cell.Text == " " || cell.Style.Has(screen.Hidden):
-			case shape != nil:
-				draw.DrawMask(canvas, area, uniform(fg), image.Point{}, shape, image.Point{}, draw.Over)
-			case !fonts.draw(canvas, area, uniform(fg), cell):
-				missing[cell.Text] = true
-				outline := image.Rect(area.Min.X+2, area.Min.Y+4, area.Max.X-2, area.Min.Y+baseline+1)
-				fill(outline, fg)
-				fill(outline.Inset(1), bg)
-			}
+			b.drawCell(row, cell)
 		}
 	}
-	if len(missing) > 0 {
-		examples := slices.Sorted(maps.Keys(missing))
+	if len(b.missing) > 0 {
+		examples := slices.Sorted(maps.Keys(b.missing))
 		opts.Warn(fmt.Sprintf("no glyph for %d character(s), drawn as boxes: %s; use --format svg, or vtrender --font",
-			len(missing), strings.Join(examples[:min(len(examples), 8)], " ")))
+			len(b.missing), strings.Join(examples[:min(len(examples), 8)], " ")))
 	}
-	return png.Encode(w, canvas)
+	return png.Encode(w, b.canvas)
+}
+
+func (b *bitmap) fill(area image.Rectangle, c screen.Color) {
+	draw.Draw(b.canvas, area, uniform(c), image.Point{}, draw.Src)
+}
+
+// drawCell draws a character as a shape, or from a font, or else as a hollow box.
+func (b *bitmap) drawCell(row int, cell screen.Span) {
+	if cell.Text == " " || cell.Style.Has(screen.Hidden) {
+		return
+	}
+	fg, bg := colors(cell.Style, b.theme)
+	area := box(row, cell)
+	if shape := b.shapes.of(cell.Text); shape != nil {
+		draw.DrawMask(b.canvas, area, uniform(fg), image.Point{}, shape, image.Point{}, draw.Over)
+		return
+	}
+	if b.fonts.draw(b.canvas, area, uniform(fg), cell) {
+		return
+	}
+	b.missing[cell.Text] = true
+	outline := image.Rect(area.Min.X+2, area.Min.Y+4, area.Max.X-2, area.Min.Y+baseline+1)
+	b.fill(outline, fg)
+	b.fill(outline.Inset(1), bg)
 }
 
 func uniform(c screen.Color) *image.Uniform {
 	r, g, b := c.Channels()
-	return image.NewUniform(color.RGBA{r, g, b, 0xff})
+	return image.NewUniform(color.RGBA{R: r, G: g, B: b, A: opaque})
 }

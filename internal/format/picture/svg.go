@@ -4,22 +4,32 @@ import (
 	"bufio"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
 )
 
+// An svg writes the elements of a picture.
 type svg struct {
 	w       *bufio.Writer
 	escaper *strings.Replacer
 	theme   *screen.Theme
 	shapes  shapes
-	defined map[*image.Alpha]int
+	defined map[*image.Alpha]int // the id of each shape that has been written
 }
 
 func writeSVG(w *bufio.Writer, lines []screen.Line, bounds image.Rectangle, shown screen.Screen) {
-	s := svg{w: w, theme: shown.Theme, shapes: shapes{}, defined: map[*image.Alpha]int{}, escaper: strings.NewReplacer(
-		"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\ufffe", "\ufffd", "\uffff", "\ufffd")}
+	s := svg{
+		w: w,
+		escaper: strings.NewReplacer(
+			"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;",
+			"\ufffe", "\ufffd", "\uffff", "\ufffd", // XML does not allow these two
+		),
+		theme:   shown.Theme,
+		shapes:  shapes{},
+		defined: map[*image.Alpha]int{},
+	}
 	// The common monospaced fonts are 0.602 wide, so this size fills a cell
 	// even where textLength is not honoured.
 	fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %d %d" `+
@@ -50,16 +60,19 @@ func (s *svg) rect(r image.Rectangle, c screen.Color) {
 // character may come from a font of another width, so it is placed by itself.
 func (s *svg) line(row int, line screen.Line) {
 	var piece screen.Span
-	first := ""
+	first := "" // the text of the piece's first cell
 	for cell := range line.Cells() {
 		bothASCII := len(first) == 1 && len(cell.Text) == 1
-		if cell.Style == piece.Style && (bothASCII || cell.Text == first && s.shapes.of(first) != nil) {
+		sameShape := cell.Text == first && s.shapes.of(first) != nil
+		extendsPiece := bothASCII || sameShape
+		if extendsPiece && cell.Style == piece.Style {
 			piece.Text += cell.Text
 			piece.Width++
 			continue
 		}
 		s.piece(row, piece, s.shapes.of(first))
-		piece, first = cell, cell.Text
+		piece = cell
+		first = cell.Text
 	}
 	s.piece(row, piece, s.shapes.of(first))
 }
@@ -69,7 +82,8 @@ func (s *svg) piece(row int, span screen.Span, shape *image.Alpha) {
 		return
 	}
 	fg, _ := colors(span.Style, s.theme)
-	area, attrs := box(row, span), `fill="`+fg.Hex()+`"`
+	area := box(row, span)
+	attrs := `fill="` + fg.Hex() + `"`
 	if shape != nil {
 		id := s.define(shape)
 		s.w.WriteString("<g " + attrs + ">")
@@ -100,28 +114,37 @@ func (s *svg) define(shape *image.Alpha) int {
 	}
 	id := len(s.defined)
 	s.defined[shape] = id
-	opacity, cutoff := 1.0, uint8(0x80)
-	if shade := shape.Pix[0]; strings.Count(string(shape.Pix), string([]byte{shade})) == len(shape.Pix) && shade > 0 {
-		opacity, cutoff = float64(shade)/0xff, 1
+	// A path has one opacity. A shade such as ▒ keeps its own; in any other shape a pixel is on or off.
+	opacity := 1.0
+	cutoff := uint8(0x80)
+	if faintest := slices.Min(shape.Pix); faintest > 0 && faintest == slices.Max(shape.Pix) {
+		opacity = float64(faintest) / opaque
+		cutoff = 1
 	}
 	fmt.Fprintf(s.w, `<defs><path id="s%d" fill-opacity="%.2f" d="`, id, opacity)
+	s.path(shape, cutoff)
+	s.w.WriteString(`"/></defs>`)
+	return id
+}
+
+// path writes a rectangle for each run of pixels that reach cutoff. Equal rows share their rectangles.
+func (s *svg) path(shape *image.Alpha, cutoff uint8) {
 	rowAt := func(y int) []byte { return shape.Pix[y*cellWidth:][:cellWidth] }
 	for y := 0; y < cellHeight; {
+		row := rowAt(y)
 		height := 1
-		for y+height < cellHeight && string(rowAt(y+height)) == string(rowAt(y)) {
+		for y+height < cellHeight && slices.Equal(rowAt(y+height), row) {
 			height++
 		}
 		for x := 0; x < cellWidth; x++ {
 			start := x
-			for x < cellWidth && rowAt(y)[x] >= cutoff {
+			for x < cellWidth && row[x] >= cutoff {
 				x++
 			}
-			if x > start {
-				fmt.Fprintf(s.w, "M%d %dh%dv%dh-%[3]dz", start, y, x-start, height)
+			if width := x - start; width > 0 {
+				fmt.Fprintf(s.w, "M%d %dh%dv%dh-%dz", start, y, width, height, width)
 			}
 		}
 		y += height
 	}
-	s.w.WriteString(`"/></defs>`)
-	return id
 }
