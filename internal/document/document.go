@@ -1,4 +1,7 @@
 // Package document is vtrender's work: it plays captures, and writes what they draw.
+//
+// Start at [Write], which connects a playback.Player to a render.Encoder.
+// follow.go is --follow, and series.go checks the snapshots of -z for lost lines.
 package document
 
 import (
@@ -60,6 +63,7 @@ func Write(ctx context.Context, out *bufio.Writer, in io.Reader, opts Options) e
 	})
 }
 
+// idle runs whenever the input has nothing more for now.
 func (w *writer) idle() (again time.Duration, err error) {
 	if w.follower != nil {
 		again = w.follower.poll(time.Now())
@@ -67,49 +71,23 @@ func (w *writer) idle() (again time.Duration, err error) {
 	return again, w.out.Flush()
 }
 
-// document writes one, with all that could be read. With Records, record is what in holds.
+// document writes one document, with all that could be read. With Records, record is what in holds.
 func (w *writer) document(in io.Reader, record []byte) error {
 	encoder := render.New(w.out, w.Render)
-	opts := playback.Options{Terminal: w.terminalOptions(), At: w.At, Warn: w.Warn}
-	inSeries := !w.ScreenOnly && render.IsSnapshot(record)
-	spilled := false
+	var shown *screen.Screen
+	var playErr error
 	switch {
 	case w.Follow:
-		w.follower = &follower{encoder: encoder, warn: w.Warn}
-		opts.Terminal.Evicted = w.follower.scrolledOff
-		opts.Terminal.Clearing, opts.Terminal.Hiding = w.follower.clearing, w.follower.hiding
-		opts.Started = func(terminal *term.Terminal) { w.follower.terminal = terminal }
-	case !w.ScreenOnly:
-		opts.Terminal.Scrollback = w.Scrollback
-		opts.Terminal.Evicted = func(line screen.Line) {
-			encoder.Line(line)
-			spilled = true
-			if inSeries {
-				w.series.add(line)
-			}
-		}
+		shown, playErr = w.playFollowing(in, encoder)
+	case w.ScreenOnly:
+		shown, playErr = w.playScreenOnly(in)
+	default:
+		shown, playErr = w.playWithScrollback(in, record, encoder)
 	}
-	terminal, playErr := w.player.Play(in, opts)
-	if terminal == nil {
+	if shown == nil {
 		return playErr
 	}
-
-	shown, above := terminal.Screen(), terminal.Scrollback()
-	if inSeries {
-		w.series.check(above, shown, render.Dropped(record), w.Warn)
-	}
-	switch {
-	case w.Follow:
-		shown = w.follower.finish()
-	case shown.Alternate && spilled: // a log that has begun to come out must not stop half-way
-		above = append(above, screen.TrimBlank(terminal.Primary())...)
-	case shown.Alternate, w.ScreenOnly:
-		above = nil
-	}
-	for _, line := range above {
-		encoder.Line(line)
-	}
-	finishErr := encoder.Finish(shown)
+	finishErr := encoder.Finish(*shown)
 	if w.Records {
 		w.out.WriteByte(0)
 	}
@@ -120,8 +98,78 @@ func (w *writer) document(in io.Reader, record []byte) error {
 	return errors.Join(finishErr, flushErr)
 }
 
-func (w *writer) terminalOptions() term.Options {
+// Each of the three ways to play gives the encoder the lines above the screen, and
+// returns the screen: as far as it got if there is an error, or nil if nothing was played.
+
+func (w *writer) playScreenOnly(in io.Reader) (*screen.Screen, error) {
+	terminal, err := w.player.Play(in, w.playOptions())
+	if terminal == nil {
+		return nil, err
+	}
+	return new(terminal.Screen()), err
+}
+
+func (w *writer) playFollowing(in io.Reader, encoder render.Encoder) (*screen.Screen, error) {
+	f := &follower{encoder: encoder, warn: w.Warn}
+	w.follower = f
+	opts := w.playOptions()
+	opts.Terminal.Evicted = f.scrolledOff
+	opts.Terminal.Clearing = f.beforeClear
+	opts.Terminal.Hiding = f.beforeAlternateScreen
+	opts.Started = func(terminal *term.Terminal) { f.terminal = terminal }
+	terminal, err := w.player.Play(in, opts)
+	if terminal == nil {
+		return nil, err
+	}
+	return new(f.finish()), err
+}
+
+func (w *writer) playWithScrollback(in io.Reader, record []byte, encoder render.Encoder) (*screen.Screen, error) {
+	inSeries := render.IsSnapshot(record)
+	hasWritten := false
+	opts := w.playOptions()
+	opts.Terminal.Scrollback = w.Scrollback
+	opts.Terminal.Evicted = func(line screen.Line) {
+		encoder.Line(line)
+		hasWritten = true
+		if inSeries {
+			w.series.add(line)
+		}
+	}
+	terminal, err := w.player.Play(in, opts)
+	if terminal == nil {
+		return nil, err
+	}
+
+	shown := terminal.Screen()
+	above := terminal.Scrollback()
+	if inSeries {
+		w.series.check(above, shown, render.Dropped(record), w.Warn)
+	}
+	switch {
+	case shown.Alternate && hasWritten: // a log that has begun to come out must not stop half-way
+		above = append(above, screen.TrimBlank(terminal.Primary())...)
+	case shown.Alternate:
+		above = nil
+	}
+	for _, line := range above {
+		encoder.Line(line)
+	}
+	return &shown, err
+}
+
+func (w *writer) playOptions() playback.Options {
 	isPicture := w.Render.Format == "svg" || w.Render.Format == "png"
 	joins := w.Render.Join && !isPicture
-	return term.Options{Size: w.Size, Newline: w.Newline, OpenMargin: joins, Joined: joins, TextOnly: w.Render.Format == "text"}
+	return playback.Options{
+		Terminal: term.Options{
+			Size:       w.Size,
+			Newline:    w.Newline,
+			OpenMargin: joins,
+			Joined:     joins,
+			TextOnly:   w.Render.Format == "text",
+		},
+		At:   w.At,
+		Warn: w.Warn,
+	}
 }

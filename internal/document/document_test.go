@@ -33,7 +33,8 @@ func start(opts Options) *run {
 	ctx, cancel := context.WithCancel(context.Background())
 	in, feed := io.Pipe()
 	r := &run{in: feed, cancel: cancel, done: make(chan error, 1)}
-	opts.Newline, opts.Warn = term.NewlineAuto, func(message string) { fmt.Fprintf(r, "(%.20s)", message) }
+	opts.Newline = term.NewlineAuto
+	opts.Warn = func(message string) { fmt.Fprintf(r, "(%.20s)", message) }
 	go func() { r.done <- Write(ctx, bufio.NewWriter(r), in, opts) }()
 	return r
 }

@@ -12,13 +12,26 @@ import (
 const (
 	// pollInterval is how often the screen is looked at while a line waits.
 	pollInterval = 20 * time.Millisecond
+
 	// settleTime is how long a finished line must stand still. It outlasts the usual
-	// 100 ms between the frames of a progress block, and with two polls is under 200 ms.
+	// 100 ms between the frames of a progress block, and with two polls is under 200 ms:
+	//
+	//	  0 ms  a 1 LF            finished, but not written
+	//	100 ms  CSI A, a 2 LF     drawn again
 	settleTime = 130 * time.Millisecond
-	// longestString is how long a control string of several lines may take to arrive.
-	longestString = 500 * time.Millisecond
-	// longestFrame is the longest wait for the next frame of a block.
-	longestFrame = 5 * time.Second
+
+	// maxRedrawWait is the longest wait for the next frame of a block. A line that
+	// has been redrawn once is likely to be again, even after a pause:
+	//
+	//	 100 ms  CSI A, a 2 LF
+	//	1000 ms  CSI A, a 3 LF    "a 2" has not been written
+	maxRedrawWait = 5 * time.Second
+
+	// maxControlStringWait is how long a control string of several lines may take to
+	// arrive. A title that is never ended would otherwise hide the rest of a log:
+	//
+	//	a OSC 0;title LF b LF     "a" and "b" are written after this wait
+	maxControlStringWait = 500 * time.Millisecond
 )
 
 // A follower writes the lines of the primary screen while they are still on it.
@@ -31,39 +44,60 @@ type follower struct {
 	encoder  render.Encoder
 	warn     func(string)
 
-	lines     []followed // from the top of the screen; wrapped rows make one
-	gone      int        // lines that have scrolled off
-	cursor    int        // the line that it was on at the last poll, counting those
+	lines     []lineState // from the top of the screen; wrapped rows make one
+	gone      int         // how many lines have scrolled off
+	cursor    int         // the line that it was on at the last poll, counting those
 	lastPoll  time.Time
 	heldSince time.Time // when a control string was seen to have taken in lines, or zero
 
 	warnedOfRedraw, warnedOfClear bool
 }
 
-type followed struct {
+// A lineState is what a follower knows of a line on the screen.
+type lineState struct {
 	text     string
 	since    time.Time // when it was finished, or last drawn
 	finished bool
 
-	frameTime time.Duration // between its last two drawings, or 0
-	blockEnd  int           // where the cursor rested before the last of them
-	passed    bool          // the cursor has been elsewhere since
+	redrawInterval time.Duration // between its last two drawings, or 0
+	blockEnd       int           // the line on which the cursor rested before the last of them
+	outputMovedOn  bool          // the cursor has rested on another since
 
 	written     bool
-	writtenText string
+	writtenText string // what was written, less the rows that have scrolled off
 }
 
-func (l *followed) isWritten() bool { return l.written && (l.text == l.writtenText || l.text == "") }
-
-// patience is how long the line must stand still.
-func (l *followed) patience() time.Duration {
-	switch {
-	case l.frameTime == 0:
-		return settleTime
-	case l.passed:
-		return max(settleTime, min(2*l.frameTime, longestFrame))
+// isWritten reports whether the output has the line as it is, or as it was before it was erased.
+func (l *lineState) isWritten() bool {
+	if !l.written {
+		return false
 	}
-	return longestFrame
+	return l.text == l.writtenText || l.text == ""
+}
+
+// delay returns how long the line must stand still before it is written.
+func (l *lineState) delay() time.Duration {
+	switch {
+	case l.redrawInterval == 0:
+		return settleTime
+	case l.outputMovedOn:
+		return max(settleTime, min(2*l.redrawInterval, maxRedrawWait))
+	default:
+		return maxRedrawWait
+	}
+}
+
+// wasWrittenWith reports whether row is the next part of what has been written of the line.
+// A row that has been erased since counts too.
+func (l *lineState) wasWrittenWith(row screen.Line) bool {
+	switch {
+	case !l.written:
+		return false
+	case row.Wrapped:
+		return strings.HasPrefix(l.writtenText, row.Text)
+	default:
+		return row.Text == l.writtenText || row.Text == ""
+	}
 }
 
 // poll writes the lines that are due, and returns when to poll again, or 0 if that can wait for input.
@@ -84,16 +118,17 @@ func (f *follower) poll(now time.Time) time.Duration {
 
 // releaseLines gives up on a control string that stays open, and reports whether it is still waiting for one.
 func (f *follower) releaseLines(now time.Time) (waiting bool) {
-	switch {
-	case !f.terminal.HoldsLines():
-	case f.heldSince.IsZero():
-		f.heldSince = now
-		return true
-	case now.Sub(f.heldSince) < longestString:
-		return true
-	default:
-		f.terminal.ReleaseLines()
+	if !f.terminal.HoldsLines() {
+		f.heldSince = time.Time{}
+		return false
 	}
+	if f.heldSince.IsZero() {
+		f.heldSince = now
+	}
+	if now.Sub(f.heldSince) < maxControlStringWait {
+		return true
+	}
+	f.terminal.ReleaseLines()
 	f.heldSince = time.Time{}
 	return false
 }
@@ -112,7 +147,7 @@ func (f *follower) writeDue(now time.Time) (waiting bool) {
 		if l.isWritten() {
 			continue
 		}
-		if now.Sub(l.since) < l.patience() {
+		if now.Sub(l.since) < l.delay() {
 			return true
 		}
 		f.writeShown(l, line)
@@ -121,36 +156,45 @@ func (f *follower) writeDue(now time.Time) (waiting bool) {
 }
 
 // writeShown writes a line that stays on the screen.
-func (f *follower) writeShown(l *followed, line shownLine) {
+func (f *follower) writeShown(l *lineState, line shownLine) {
 	f.write(l, line.rows...)
-	l.written, l.writtenText = true, l.text
+	l.written = true
+	l.writtenText = l.text
 }
 
+// observe brings the state of each line up to date with the screen.
 func (f *follower) observe(lines []shownLine, cursor int, now time.Time) {
 	for len(f.lines) < len(lines) {
-		f.lines = append(f.lines, followed{})
+		f.lines = append(f.lines, lineState{})
 	}
 	for i, line := range lines {
 		l := &f.lines[i]
 		if i >= cursor && line.text == "" { // erased, so what comes here is a new line
-			*l = followed{}
+			*l = lineState{}
 			continue
 		}
-		drawn := line.text != l.text || line.printed && line.text != ""
+		reprinted := line.printed && line.text != ""
+		drawn := line.text != l.text || reprinted
 		if drawn && l.finished {
-			l.frameTime, l.blockEnd, l.passed = now.Sub(l.since), f.cursor, false
+			l.redrawInterval = now.Sub(l.since)
+			l.blockEnd = f.cursor
+			l.outputMovedOn = false
 		}
 		if drawn || !l.finished {
 			l.since = now
 		}
 		l.text = line.text
-		l.finished = l.finished || i < cursor
-		l.passed = l.passed || f.gone+cursor != l.blockEnd
+		if i < cursor {
+			l.finished = true
+		}
+		if f.gone+cursor != l.blockEnd {
+			l.outputMovedOn = true
+		}
 	}
 	f.cursor = f.gone + cursor
 }
 
-func (f *follower) write(l *followed, rows ...screen.Line) {
+func (f *follower) write(l *lineState, rows ...screen.Line) {
 	if l.writtenText != "" && !f.warnedOfRedraw {
 		f.warn("a line was redrawn after it had been written, so it comes twice; without --follow only its last state does")
 		f.warnedOfRedraw = true
@@ -163,16 +207,15 @@ func (f *follower) write(l *followed, rows ...screen.Line) {
 // scrolledOff writes the top row, unless that has been done.
 func (f *follower) scrolledOff(row screen.Line) {
 	if len(f.lines) == 0 {
-		f.lines = append(f.lines, followed{})
+		f.lines = append(f.lines, lineState{})
 	}
 	l := &f.lines[0]
-	rest, isStart := strings.CutPrefix(l.writtenText, row.Text)
-	isSame := isStart && (row.Wrapped || rest == "" || row.Text == "")
-	if l.written && isSame {
-		l.writtenText = rest
+	if l.wasWrittenWith(row) {
+		l.writtenText = strings.TrimPrefix(l.writtenText, row.Text)
 	} else {
 		f.write(l, row)
-		l.written, l.writtenText = false, ""
+		l.written = false
+		l.writtenText = ""
 	}
 	l.text = strings.TrimPrefix(l.text, row.Text)
 	if !row.Wrapped {
@@ -181,8 +224,8 @@ func (f *follower) scrolledOff(row screen.Line) {
 	}
 }
 
-// hiding writes the finished lines at once, as the alternate screen may stay for long.
-func (f *follower) hiding() {
+// beforeAlternateScreen writes the finished lines at once, as the alternate screen may stay for long.
+func (f *follower) beforeAlternateScreen() {
 	lines, cursor := joinRows(f.terminal.Screen(), f.terminal.Unwritten())
 	f.observe(lines, cursor, f.lastPoll)
 	for i, line := range lines[:cursor] {
@@ -192,8 +235,8 @@ func (f *follower) hiding() {
 	}
 }
 
-// clearing writes the lines that would be lost. What comes in their places is new.
-func (f *follower) clearing() {
+// beforeClear writes the lines that would be lost. What comes in their places is new.
+func (f *follower) beforeClear() {
 	if f.terminal == nil { // it is being set up
 		return
 	}
@@ -238,7 +281,8 @@ func joinRows(shown screen.Screen, unwritten []int) (lines []shownLine, cursor i
 		line.text += row.Text
 		line.printed = line.printed || unwritten[y] < row.Width()
 		if !row.Wrapped || y == len(shown.Lines)-1 {
-			lines, line = append(lines, line), shownLine{}
+			lines = append(lines, line)
+			line = shownLine{}
 		}
 	}
 	return lines, cursor

@@ -16,8 +16,8 @@ const maxSeriesRows = 1 << 19
 // its scrollback, which their text does not. So only here can it be known that
 // rows were missed, or that a reader of the texts would count them wrongly.
 type series struct {
-	previous []screen.Line
-	dropped  int           // before those
+	previous []screen.Line // the rows of the last snapshot
+	dropped  int           // how many had left the scrollback before those
 	rows     []screen.Line // of this snapshot, so far
 
 	warnedOfGap, warnedOfRepeats bool
@@ -29,7 +29,12 @@ func (s *series) add(line screen.Line) {
 	}
 }
 
-// check ends a snapshot, and warns once of each kind of loss.
+// check ends a snapshot, and warns once of each kind of loss. After a snapshot with
+// the rows "a b c" or "y y y", of which none had been dropped:
+//
+//	c d e, 2 dropped    nothing is lost
+//	c d e, 7 dropped    4 rows were never shown
+//	y y y, 2 dropped    the text seems not to have scrolled
 func (s *series) check(above []screen.Line, shown screen.Screen, dropped int, warn func(string)) {
 	rows := screen.TrimBlank(slices.Concat(s.rows, above, shown.Lines))
 	s.rows = nil
@@ -38,16 +43,17 @@ func (s *series) check(above []screen.Line, shown screen.Screen, dropped int, wa
 	}
 	scrolled := dropped - s.dropped
 	missed := scrolled - len(s.previous)
-	switch {
-	case missed > 0 && !s.warnedOfGap:
+	if missed > 0 && !s.warnedOfGap {
 		warn(fmt.Sprintf("lines are missing: at least %d left the scrollback before a snapshot showed them; %s", missed, delta.Advice))
 		s.warnedOfGap = true
-	case scrolled <= 0 || missed > 0 || s.warnedOfRepeats:
-	case delta.Scrolled(textOf(s.previous), textOf(rows)) != scrolled:
+	}
+	mayMislead := scrolled > 0 && missed <= 0 && !s.warnedOfRepeats
+	if mayMislead && delta.Scrolled(textOf(s.previous), textOf(rows)) != scrolled {
 		warn("the snapshots do not show how far the text has scrolled, so prefixdelta may miss or repeat lines; " + delta.Advice)
 		s.warnedOfRepeats = true
 	}
-	s.previous, s.dropped = rows, dropped
+	s.previous = rows
+	s.dropped = dropped
 }
 
 func textOf(rows []screen.Line) string {
