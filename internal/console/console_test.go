@@ -55,7 +55,8 @@ func TestWhatTheTerminalGets(t *testing.T) {
 
 func TestMirrorFollowsTheProgramUntilClose(t *testing.T) {
 	var terminal strings.Builder
-	c, modes := New(&terminal), term.Modes{BracketedPaste: true}
+	c := New(&terminal)
+	modes := term.Modes{BracketedPaste: true}
 	check := func(err error, want string) {
 		t.Helper()
 		if got := terminal.String(); err != nil || got != want {
