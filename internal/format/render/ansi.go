@@ -56,10 +56,9 @@ func appendStyled(out []byte, line screen.Line, exact bool) []byte {
 		if exact && screen.WouldJoin(previous, text) {
 			out = append(out, separator...)
 		}
-		out = appendStyleChange(out, current, style)
-		out = append(out, text...)
-		current = style
-		previous = text
+		// With more statements the loop's body is not inlined, which costs 4% more instructions.
+		out = append(appendStyleChange(out, current, style), text...)
+		current, previous = style, text
 	}
 	return appendStyleChange(out, current, screen.Style{})
 }
@@ -80,12 +79,11 @@ func appendStyleChange(out []byte, from, to screen.Style) []byte {
 		out = append(out, to.Link...)
 		out = append(out, "\x1b\\"...)
 	}
-	from.Link, to.Link = "", ""
-	if from == to {
+	if from.Attrs == to.Attrs && from.FG == to.FG && from.BG == to.BG {
 		return out
 	}
 	out = append(out, "\x1b["...)
-	if from != (screen.Style{}) {
+	if from.Attrs != 0 || from.FG != 0 || from.BG != 0 {
 		out = append(out, "0;"...)
 	}
 	for bit, code := range []byte(attrCodes) {
