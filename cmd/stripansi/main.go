@@ -2,9 +2,6 @@
 package main
 
 import (
-	"bufio"
-	"errors"
-	"io"
 	"os"
 
 	"terminal-capture/internal/cli"
@@ -26,49 +23,32 @@ const examples = `
   ptycap -- top -n 1 | stripansi --spaces --cr drop
 `
 
+var crModes = map[string]strip.CR{"keep": strip.Keep, "drop": strip.Drop, "overwrite": strip.Overwrite}
+
 func main() {
-	os.Exit(cli.Main(cli.Tool{Name: "stripansi", Summary: "Remove escape sequences and control characters.", Examples: examples}, &options{}))
+	os.Exit(cli.Main(cli.Tool{
+		Name:     "stripansi",
+		Summary:  "Remove escape sequences and control characters.",
+		Examples: examples,
+	}, &options{}))
 }
 
 func (o *options) Run(env *cli.Env) error {
-	cr := map[string]strip.CR{"keep": strip.Keep, "drop": strip.Drop, "overwrite": strip.Overwrite}[o.CR]
-	if o.Regex && (o.Spaces || cr != strip.Keep) {
+	opts := strip.Options{CR: crModes[o.CR], Spaces: o.Spaces, Records: o.Null}
+	changesLayout := opts.Spaces || opts.CR != strip.Keep
+	if o.Regex && changesLayout {
 		return cli.Usagef("--regex gives that library's exact output, so it cannot be used with --cr or --spaces")
 	}
-	opts := strip.Options{CR: cr, Spaces: o.Spaces, Records: o.Null}
 	return env.EachInput(o.Files, func(in cli.Input) error {
+		text := textenc.FromUTF16(in)
 		if o.Regex {
-			return o.copy(strip.NewRegexWriter(env.Stdout, cli.MaxRecord), textenc.FromUTF16(in), env.Stdout)
+			return strip.Copy(strip.NewRegexWriter(env.Stdout, cli.MaxRecord), text, o.Null)
 		}
 		filter := strip.NewWriter(env.Stdout, opts)
-		err := o.copy(filter, textenc.FromUTF16(in), env.Stdout)
+		err := strip.Copy(filter, text, o.Null)
 		for _, message := range filter.Warnings() {
 			env.Warn(in.Name + ": " + message)
 		}
 		return err
 	})
-}
-
-func (o *options) copy(filter strip.Filter, in *bufio.Reader, out io.Writer) error {
-	buf, last := make([]byte, 64<<10), byte(0)
-	for {
-		n, readErr := in.Read(buf)
-		if n > 0 {
-			last = buf[n-1]
-			if _, err := filter.Write(buf[:n]); err != nil {
-				return err
-			}
-		}
-		if readErr == nil {
-			continue
-		}
-		err := filter.End()
-		if err == nil && o.Null && last != 0 {
-			_, err = out.Write([]byte{0})
-		}
-		if errors.Is(readErr, io.EOF) {
-			return err
-		}
-		return readErr
-	}
 }

@@ -17,7 +17,7 @@ type columns struct {
 // write puts text at the cursor, over what is there.
 func (c *columns) write(text string) {
 	for cluster, width := range screen.Clusters(text) {
-		if width == 0 && c.at > 0 {
+		if width == 0 && c.at > 0 { // a combining mark
 			c.set(c.at-1, c.cells[c.at-1]+cluster)
 			continue
 		}

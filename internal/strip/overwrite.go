@@ -6,23 +6,35 @@ import "terminal-capture/internal/vt/escape"
 // that long, so beyond it the text is passed on.
 const maxHeld = 64 << 10
 
-// A frame is one drawing of a line.
+// A frame is one drawing of a line. Most lines have no move within them, so text
+// is only laid out in columns when one comes.
 type frame struct {
 	edited columns // as it was at the last move within it
 	typed  []byte  // the text since then
 }
 
-// settle puts what has been typed in its columns, so that the cursor can move among them.
-func (f *frame) settle() {
+// layOut puts what has been typed in its columns, so that the cursor can move among them.
+func (f *frame) layOut() {
 	f.edited.write(string(f.typed))
 	f.typed = f.typed[:0]
 }
 
 func (f *frame) isEmpty() bool { return len(f.edited.cells)+len(f.typed) == 0 }
 
-func (f *frame) clear() { *f = frame{edited: columns{cells: f.edited.cells[:0]}, typed: f.typed[:0]} }
+// clear empties the frame, and keeps its memory.
+func (f *frame) clear() {
+	f.edited = columns{cells: f.edited.cells[:0]}
+	f.typed = f.typed[:0]
+}
 
-// An overwriter holds the latest state of the current line.
+// An overwriter holds the latest state of the current line. Unlike on a terminal,
+// text after a carriage return replaces the whole line:
+//
+//	10%, CR, 50%, CR, 100%      100%
+//	working, CR, done           done
+//	abcd, BS, BS, BS, X         aXcd
+//
+// The methods that take out append to it the text that is finished, and return it.
 type overwriter struct {
 	frame
 	replaced frame // the one before, which a terminal would still show under it
@@ -33,29 +45,33 @@ type overwriter struct {
 	hasSaved bool
 }
 
+// add puts text at the cursor.
 func (o *overwriter) add(out, text []byte) []byte {
 	if o.returned {
 		o.replace()
 	}
 	for len(o.typed)+len(text) >= maxHeld {
 		room := maxHeld - len(o.typed)
-		o.typed, text = append(o.typed, text[:room]...), text[room:]
+		o.typed = append(o.typed, text[:room]...)
+		text = text[room:]
 		out = o.end(out)
 	}
 	o.typed = append(o.typed, text...)
 	return out
 }
 
+// replace starts an empty frame, and keeps the current one as the replaced one.
 func (o *overwriter) replace() {
-	o.frame, o.replaced, o.returned = o.replaced, o.frame, false
+	o.frame, o.replaced = o.replaced, o.frame
 	o.clear()
+	o.returned = false
 }
 
-// uncover brings back what a carriage return has replaced. It is for a writer
-// that counts on that text, as bash does when it inserts the "e" here:
+// restoreReplaced brings back what a carriage return has replaced. It is for a
+// writer that counts on that text, as bash does when it inserts the "e" here:
 //
 //	$ cho hi, CR, CSI C, CSI C, CSI @, e
-func (o *overwriter) uncover() {
+func (o *overwriter) restoreReplaced() {
 	if o.leftRow {
 		return
 	}
@@ -65,8 +81,8 @@ func (o *overwriter) uncover() {
 	if o.replaced.isEmpty() {
 		return
 	}
-	o.settle()
-	o.replaced.settle()
+	o.layOut()
+	o.replaced.layOut()
 	o.replaced.edited.overlay(&o.edited)
 	o.frame, o.replaced = o.replaced, o.frame
 	o.replaced.clear()
@@ -77,7 +93,7 @@ func (o *overwriter) isInside() bool { return o.edited.at < len(o.edited.cells) 
 
 // move takes the cursor n columns to the right, or to the left if n is negative, within the text.
 func (o *overwriter) move(out []byte, n int) []byte {
-	o.settle()
+	o.layOut()
 	if o.edited.bytes >= maxHeld {
 		return o.end(out)
 	}
@@ -91,63 +107,66 @@ func (o *overwriter) moveTo(out []byte, column int) []byte {
 		o.returned = true
 		return out
 	}
-	o.uncover()
+	o.restoreReplaced()
 	if o.returned {
 		return out
 	}
-	o.settle()
+	o.layOut()
 	return o.move(out, column-o.edited.at)
 }
 
 // csi notes the other ways in which programs draw a line again.
 func (o *overwriter) csi(out []byte, seq *escape.Sequence) []byte {
 	switch n := seq.Count(0); seq.Final {
-	case 'A', 'B', 'E', 'F', 'H', 'd', 'e', 'f':
+	case 'A', 'B', 'E', 'F', 'H', 'd', 'e', 'f': // to another row
 		o.leftRow = true
-	case 'C':
-		o.uncover()
+	case 'C': // right
+		o.restoreReplaced()
 		if o.isInside() {
 			return o.move(out, n)
 		}
-	case 'D':
-		o.settle()
-		o.returned = o.returned || n > o.edited.at // as in CSI 1000 D, which stands for CR
+	case 'D': // left
+		o.layOut()
+		if n > o.edited.at { // as in CSI 1000 D, which stands for CR
+			o.returned = true
+		}
 		return o.move(out, -n)
-	case 'G', '`':
+	case 'G', '`': // to a column
 		return o.moveTo(out, n-1)
-	case 'K':
+	case 'K': // erase in line
 		o.erase(seq.Param(0))
-	case '@', 'P', 'X':
+	case '@', 'P', 'X': // insert, delete, blank
 		return o.edit(out, seq.Final, n)
 	case 's':
-		o.save()
+		o.saveCursor()
 	case 'u':
-		return o.restore(out)
+		return o.restoreCursor(out)
 	}
 	return out
 }
 
 func (o *overwriter) escape(out []byte, seq *escape.Sequence) []byte {
 	switch seq.Final {
-	case 'D', 'E', 'M':
+	case 'D', 'E', 'M': // down, next line, up
 		o.leftRow = true
 	case '7':
-		o.save()
+		o.saveCursor()
 	case '8':
-		return o.restore(out)
+		return o.restoreCursor(out)
 	}
 	return out
 }
 
-func (o *overwriter) save() {
-	o.settle()
-	o.saved, o.hasSaved = o.edited.at, true
+func (o *overwriter) saveCursor() {
+	o.layOut()
+	o.hasSaved = true
+	o.saved = o.edited.at
 	if o.returned {
 		o.saved = 0
 	}
 }
 
-func (o *overwriter) restore(out []byte) []byte {
+func (o *overwriter) restoreCursor(out []byte) []byte {
 	if !o.hasSaved || o.leftRow {
 		return out
 	}
@@ -156,16 +175,17 @@ func (o *overwriter) restore(out []byte) []byte {
 
 // edit inserts (ICH), deletes (DCH) or blanks (ECH) n columns at the cursor.
 func (o *overwriter) edit(out []byte, final byte, n int) []byte {
-	o.uncover()
-	o.settle()
-	switch c := &o.edited; {
-	case !o.isInside():
-	case final == '@':
-		c.insert(n)
-	case final == 'P':
-		c.remove(n)
-	default:
-		c.blank(c.at, c.at+n)
+	o.restoreReplaced()
+	o.layOut()
+	if o.isInside() {
+		switch final {
+		case '@':
+			o.edited.insert(n)
+		case 'P':
+			o.edited.remove(n)
+		case 'X':
+			o.edited.blank(o.edited.at, o.edited.at+n)
+		}
 	}
 	return o.move(out, 0) // which passes on a line that has grown too long
 }
@@ -178,23 +198,25 @@ func (o *overwriter) erase(which int) {
 	case which == toEnd:
 		o.replaced.clear()
 		if o.isInside() {
-			o.settle()
+			o.layOut()
 			o.edited.remove(len(o.edited.cells))
 		}
 	case which == toStart && !o.returned:
-		o.settle()
+		o.layOut()
 		o.edited.blank(0, o.edited.at+1)
 	}
 }
 
+// end appends the line in its last state, and starts the next.
 func (o *overwriter) end(out []byte) []byte {
 	if len(o.edited.cells) > 0 {
-		o.settle()
+		o.layOut()
 		out = o.edited.appendTo(out)
 	}
 	out = append(out, o.typed...)
 	o.reset()
-	o.leftRow, o.hasSaved = false, false
+	o.leftRow = false
+	o.hasSaved = false
 	return out
 }
 

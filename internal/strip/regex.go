@@ -8,12 +8,6 @@ import (
 	"github.com/acarl005/stripansi"
 )
 
-// A Filter passes on what is written to it, stripped. End says that the input is over.
-type Filter interface {
-	io.Writer
-	End() error
-}
-
 // A RegexWriter gives the exact output of acarl005/stripansi.
 type RegexWriter struct {
 	w     io.Writer
@@ -27,14 +21,12 @@ func NewRegexWriter(w io.Writer, limit int) *RegexWriter { return &RegexWriter{w
 // Write strips up to the last byte that no match can cross, and holds the rest
 // only if a match may start in it.
 func (r *RegexWriter) Write(data []byte) (int, error) {
-	r.held = append(r.held, data...)
-	cut := len(r.held) - len(data) // nothing before it can be passed on
+	cut := 0 // how much of held can be stripped
 	if at := bytes.LastIndexAny(data, " \t\r\n\x00"); at >= 0 {
-		cut += at + 1
-	} else {
-		cut = 0
+		cut = len(r.held) + at + 1
 	}
-	for cut < len(r.held) && r.held[cut] != '\x1b' && r.held[cut] != "\u009b"[0] {
+	r.held = append(r.held, data...)
+	for cut < len(r.held) && !mayStartMatch(r.held[cut]) {
 		cut++
 	}
 	if len(r.held)-cut > r.limit {
@@ -42,6 +34,9 @@ func (r *RegexWriter) Write(data []byte) (int, error) {
 	}
 	return len(data), r.strip(cut)
 }
+
+// mayStartMatch reports whether b is ESC, or the first byte of U+009B, the other form of CSI.
+func mayStartMatch(b byte) bool { return b == '\x1b' || b == "\u009b"[0] }
 
 // End strips what is held.
 func (r *RegexWriter) End() error { return r.strip(len(r.held)) }

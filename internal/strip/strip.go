@@ -2,6 +2,10 @@
 //
 // It keeps \n, \t and \r, and passes every other byte on unchanged, valid UTF-8
 // or not. The output does not depend on how the input is split between writes.
+//
+// Start at [Writer.Write]. overwrite.go keeps the last state of a line that is
+// redrawn, and spaces.go turns cursor moves into white space. [RegexWriter] is
+// separate from all that.
 package strip
 
 import (
@@ -38,27 +42,32 @@ type Writer struct {
 	w      io.Writer
 	opts   Options
 	parser escape.Parser
-	out    []byte
-	cursor cursor
-	line   overwriter
+	out    []byte     // what the current Write has produced
+	cursor cursor     // for Spaces
+	line   overwriter // for Overwrite
 }
 
 // NewWriter returns a Writer. Call End when the input ends.
 func NewWriter(w io.Writer, opts Options) *Writer { return &Writer{w: w, opts: opts} }
 
 func (s *Writer) Write(data []byte) (int, error) {
+	onlyRemoves := !s.opts.Spaces && s.opts.CR != Overwrite
 	for rest := data; len(rest) > 0; {
-		if !s.parser.Pending() && !s.opts.Spaces && s.opts.CR != Overwrite {
-			rest = rest[s.skim(rest):]
+		if onlyRemoves && !s.parser.Pending() {
+			rest = rest[s.stripFast(rest):]
+			if len(rest) == 0 {
+				break
+			}
 		}
-		n := min(len(rest), 1)
-		n += escape.TextLength(rest[n:])
-		if n > 0 && rest[0] == 0 && s.opts.Records {
+		if s.opts.Records && rest[0] == 0 {
 			s.endRecord()
-			s.out, n = append(s.out, 0), 1
-		} else {
-			s.parser.Parse(rest[:n], handler{s})
+			s.out = append(s.out, 0)
+			rest = rest[1:]
+			continue
 		}
+		// Stop before the next control character: it may be a NUL, or suit the fast path.
+		n := 1 + escape.TextLength(rest[1:])
+		s.parser.Parse(rest[:n], handler{s})
 		rest = rest[n:]
 	}
 	return len(data), s.flush()
@@ -77,29 +86,34 @@ func (s *Writer) endRecord() {
 		faults.Unended++
 	}
 	s.out = s.line.end(s.out)
-	s.parser, s.cursor = escape.Parser{Faults: faults}, cursor{}
+	s.parser = escape.Parser{Faults: faults}
+	s.cursor = cursor{}
 }
 
 // Warnings says what text has been lost to control strings.
 func (s *Writer) Warnings() []string { return s.parser.Faults.Warnings() }
 
-func (s *Writer) flush() (err error) {
-	if len(s.out) > 0 {
-		_, err = s.w.Write(s.out)
-		s.out = s.out[:0]
+func (s *Writer) flush() error {
+	if len(s.out) == 0 {
+		return nil
 	}
+	_, err := s.w.Write(s.out)
+	s.out = s.out[:0]
 	return err
 }
 
-// skim is the fast path for lines of text and complete control sequences, which
-// are nearly all input. It returns how much it took; the parser does the rest.
-func (s *Writer) skim(data []byte) int {
-	out, rest := s.out, data
-	for n := 1; n > 0; rest = rest[n:] {
-		if n = escape.CSILength(rest); n > 0 {
+// stripFast is the fast path for lines of text and complete control sequences,
+// which are nearly all input. It returns how much it took; the parser does the rest.
+func (s *Writer) stripFast(data []byte) int {
+	out := s.out
+	rest := data
+	for n := 1; n > 0; rest = rest[n:] { // until neither kind is next
+		n = escape.CSILength(rest)
+		if n > 0 {
 			continue
 		}
-		if n = escape.LinesLength(rest); s.opts.CR == Keep {
+		n = escape.LinesLength(rest)
+		if s.opts.CR == Keep {
 			out = append(out, rest[:n]...)
 			continue
 		}
@@ -111,11 +125,13 @@ func (s *Writer) skim(data []byte) int {
 	return len(data) - len(rest)
 }
 
+// A handler takes the parser's tokens, so that those methods are no part of Writer's own.
 type handler struct{ *Writer }
 
 func (s handler) Text(run []byte) {
 	if s.opts.Spaces {
-		s.catchUp(run)
+		s.emitMoves()
+		s.cursor.text(run)
 	}
 	s.emit(run)
 }
@@ -147,7 +163,7 @@ func (s handler) Control(b byte) {
 func (s *Writer) newline() { s.out = append(s.line.end(s.out), '\n') }
 
 func (s handler) CSI(seq *escape.Sequence) {
-	if seq.Private|seq.Intermediate != 0 {
+	if seq.Private != 0 || seq.Intermediate != 0 {
 		return
 	}
 	s.cursor.csi(seq)

@@ -105,7 +105,11 @@ func TestPromptIsNotHeldBack(t *testing.T) {
 
 func TestOutputDoesNotDependOnSplits(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		opts := Options{CR(rapid.IntRange(0, 2).Draw(t, "cr")), rapid.Bool().Draw(t, "spaces"), rapid.Bool().Draw(t, "records")}
+		opts := Options{
+			CR:      CR(rapid.IntRange(0, 2).Draw(t, "cr")),
+			Spaces:  rapid.Bool().Draw(t, "spaces"),
+			Records: rapid.Bool().Draw(t, "records"),
+		}
 		data := fixture.Output().Draw(t, "data")
 		if whole, split := stripped(t, opts, data), stripped(t, opts, fixture.Pieces(t, data)...); whole != split {
 			t.Fatalf("whole %q, split %q", whole, split)
@@ -113,9 +117,10 @@ func TestOutputDoesNotDependOnSplits(t *testing.T) {
 	})
 }
 
-func TestSkimIsTheParser(t *testing.T) {
+func TestFastPathIsTheParser(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		opts, data := Options{CR: CR(rapid.IntRange(0, 1).Draw(t, "cr"))}, fixture.Output().Draw(t, "data")
+		opts := Options{CR: CR(rapid.IntRange(0, 1).Draw(t, "cr"))}
+		data := fixture.Output().Draw(t, "data")
 		plain := NewWriter(nil, opts)
 		plain.parser.Parse(data, handler{plain})
 		plain.endRecord()
@@ -136,7 +141,8 @@ func TestAgreesWithTheLibraryOnSGR(t *testing.T) {
 
 func TestRegexWriterIsTheLibrary(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
-		data, out := fixture.Output().Draw(t, "data"), new(strings.Builder)
+		data := fixture.Output().Draw(t, "data")
+		out := new(strings.Builder)
 		feed(t, NewRegexWriter(out, 1<<20), fixture.Pieces(t, data))
 		if want := stripansi.Strip(string(data)); out.String() != want {
 			t.Fatalf("got %q, want %q", out, want)
