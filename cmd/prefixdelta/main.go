@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -26,7 +27,8 @@ const examples = `
 var warnings = map[delta.Doubt]string{
 	delta.Gap:       "a text has too little in common with the one before, so lines may be missing; " + delta.Advice,
 	delta.Ambiguous: "the lines that two texts have in common repeat, so some may be missing; " + delta.Advice,
-	delta.Repeated:  "a text changed above its end, so lines are repeated, or others missing; for a program that redraws, use `ptycap -- CMD | vtrender --follow`",
+	delta.Repeated: "a text changed above its end, so lines are repeated, or others missing; " +
+		"for a program that redraws, use `ptycap -- CMD | vtrender --follow`",
 }
 
 var fileWarnings = map[delta.Doubt]string{
@@ -36,50 +38,60 @@ var fileWarnings = map[delta.Doubt]string{
 }
 
 func main() {
-	os.Exit(cli.Main(cli.Tool{Name: "prefixdelta", Summary: "Write what each of a series of texts adds.", Examples: examples}, &options{}))
+	os.Exit(cli.Main(cli.Tool{
+		Name:     "prefixdelta",
+		Summary:  "Write what each of a series of texts adds.",
+		Examples: examples,
+	}, &options{}))
 }
 
 func (o *options) Run(env *cli.Env) error {
 	cli.LimitHeap()
 	switch len(o.Files) {
 	case 0, 1:
-		return env.EachInput(o.Files, func(in cli.Input) error { return o.follow(env, in) })
+		return env.EachInput(o.Files, func(in cli.Input) error {
+			if o.Strict {
+				return o.followStrictly(env, textenc.Decode(in))
+			}
+			return o.follow(env, textenc.Decode(in))
+		})
 	case 2:
 		return o.compare(env)
 	}
 	return cli.Usagef("expected one file of texts or two files to compare, not %d files", len(o.Files))
 }
 
+func (o *options) followStrictly(env *cli.Env, in io.Reader) error {
+	prev := ""
+	return cli.EachRecord(in, func(record []byte) error {
+		text := string(record)
+		added := delta.After(prev, text)
+		prev = text
+		return o.write(env, added)
+	})
+}
+
 func (o *options) follow(env *cli.Env, in io.Reader) error {
 	var stream delta.Stream
-	prev, warned := "", map[delta.Doubt]bool{delta.None: true}
-	err := cli.EachRecord(textenc.Decode(in), func(record []byte) error {
-		text := string(record)
-		if o.Strict {
-			added := delta.After(prev, text)
-			prev = text
-			return o.write(env, added)
-		}
-		added, doubt := stream.Next(text)
-		if !warned[doubt] {
+	warned := map[delta.Doubt]bool{}
+	err := cli.EachRecord(in, func(record []byte) error {
+		added, doubt := stream.Next(string(record))
+		if doubt != delta.None && !warned[doubt] {
 			env.Warn(warnings[doubt])
 			warned[doubt] = true
 		}
 		return o.write(env, added)
 	})
-	if !o.Strict {
-		if writeErr := o.write(env, stream.Held()); err == nil {
-			return writeErr
-		}
-	}
-	return err
+	writeErr := o.write(env, stream.Held()) // also if the input has failed
+	return cmp.Or(err, writeErr)
 }
 
 func (o *options) compare(env *cli.Env) error {
 	var texts []string
 	err := env.EachInput(o.Files, func(in cli.Input) error {
 		text, err := io.ReadAll(io.LimitReader(textenc.Decode(in), cli.MaxRecord+1))
-		if texts = append(texts, string(text)); len(text) > cli.MaxRecord {
+		texts = append(texts, string(text))
+		if len(text) > cli.MaxRecord {
 			return errors.Join(err, cli.ErrRecordSize)
 		}
 		return err
@@ -98,12 +110,13 @@ func (o *options) compare(env *cli.Env) error {
 }
 
 // write leaves out an empty delta, except as a record of --strict, which has one for each text.
-func (o *options) write(env *cli.Env, added string) (err error) {
+func (o *options) write(env *cli.Env, added string) error {
 	if o.Null && (o.Strict || added != "") {
 		added += "\x00"
 	}
-	if added != "" {
-		_, err = io.WriteString(env.Stdout, added)
+	if added == "" {
+		return nil
 	}
+	_, err := io.WriteString(env.Stdout, added)
 	return err
 }

@@ -1,4 +1,7 @@
 // Package delta turns a series of texts into a stream of what each one adds.
+//
+// Start at [Stream.Next]. If a text does not begin with the one before, align.go
+// finds how far it has scrolled. [After] is the plain rule, which does not look for that.
 package delta
 
 import (
@@ -24,7 +27,7 @@ func After(prev, curr string) string {
 // A Doubt is a reason why the deltas may not have each line once.
 type Doubt uint8
 
-// The doubts.
+// The doubts that a Stream reports.
 const (
 	None      Doubt = iota
 	Gap             // too little of the text before is left
@@ -47,9 +50,9 @@ type Stream struct {
 func (s *Stream) Next(text string) (added string, doubt Doubt) {
 	curr := trimInvisible(text)
 	switch {
-	case strings.HasPrefix(curr, s.shown):
+	case strings.HasPrefix(curr, s.shown): // it has grown
 		added = curr[len(s.shown):]
-	case strings.HasPrefix(s.shown, curr):
+	case strings.HasPrefix(s.shown, curr): // it has shrunk
 		return "", None
 	default:
 		added, doubt = s.realign(s.shown, curr)
@@ -57,7 +60,8 @@ func (s *Stream) Next(text string) (added string, doubt Doubt) {
 			return "", doubt
 		}
 	}
-	s.shown, s.held = curr, text[len(curr):]
+	s.shown = curr
+	s.held = text[len(curr):]
 	return added, doubt
 }
 
@@ -82,9 +86,9 @@ func trimInvisible(text string) string {
 func Between(prev, curr string) (added string, doubt Doubt) {
 	var s Stream
 	s.Next(prev)
-	shown := s.Held()
+	prevEnd := s.Held() // which the stream holds back, but the reader has
 	added, doubt = s.Next(curr)
-	return After(shown, added+s.Held()), doubt
+	return After(prevEnd, added+s.Held()), doubt
 }
 
 // Scrolled returns how many lines a Stream would take to have left the top of prev.
@@ -99,20 +103,28 @@ func Scrolled(prev, curr string) int {
 	return strings.Count(prev[:found.start], "\n")
 }
 
-// realign finds where curr starts in prev, and returns the rest of curr.
+// realign finds where curr starts in prev, and returns the rest of curr. With a
+// space for each newline:
+//
+//	prev      curr       added
+//	1 2 3     2 3 4      4, on a new line      it has scrolled
+//	1 2 th    2 three    ree                   and its last line has grown
+//	a 10%     a 90%      90%, on a new line    a line has been rewritten
 func (s *Stream) realign(prev, curr string) (added string, doubt Doubt) {
 	found := s.aligner.align(prev, curr)
-	old, rest := prev[min(found.prevEnd, len(prev)):], curr[min(found.currEnd, len(curr)):]
+	// What each text has after the lines in common.
+	old := prev[min(found.prevEnd, len(prev)):]
+	rest := curr[min(found.currEnd, len(curr)):]
 	if found.start > 0 && s.aligner.isAmbiguous(found) {
 		doubt = Ambiguous
 	}
 	switch {
 	case strings.HasPrefix(old, rest):
 		return "", doubt
-	case old != "" && strings.HasPrefix(rest, old):
-		return rest[len(old):], doubt
 	case old == "":
-		return curr[found.currEnd-1:], doubt
+		return curr[found.currEnd-1:], doubt // with the newline before rest
+	case strings.HasPrefix(rest, old):
+		return rest[len(old):], doubt
 	}
 	if doubt == None {
 		doubt = judgeRewrite(prev[found.start:found.prevEnd], old, rest)
@@ -120,15 +132,25 @@ func (s *Stream) realign(prev, curr string) (added string, doubt Doubt) {
 	return strings.TrimRightFunc(s.held, unicode.IsSpace) + "\n" + rest, doubt
 }
 
-// judgeRewrite weighs lines that have been replaced against those that were kept above them.
+// judgeRewrite says what may be wrong when rest has taken the place of old, below the
+// lines that were kept. A few lines at the bottom are commonly rewritten; more
+// suggest that the texts do not belong together. With a space for each newline:
+//
+//	kept    old      rest
+//	a       10%      90% b    None
+//	a       1% b     9% b     Repeated
+//	ok      1 2 3    7 8 9    Gap
 func judgeRewrite(kept, old, rest string) Doubt {
 	const longestStatus = 2000 // the width of the widest screen
 	oldLines := strings.Count(old, "\n") + 1
+	keptLines := strings.Count(kept, "\n")
 	isStatusLine := oldLines == 1 && len(old) <= longestStatus && !strings.Contains(rest, "\n")
 	switch {
 	case shareLine(old, rest):
 		return Repeated
-	case !hasText(kept) && !isStatusLine, oldLines > max(2, strings.Count(kept, "\n")):
+	case isStatusLine:
+		return None
+	case !hasText(kept), oldLines > max(2, keptLines):
 		return Gap
 	}
 	return None
@@ -136,7 +158,8 @@ func judgeRewrite(kept, old, rest string) Doubt {
 
 func hasText(line string) bool { return strings.TrimSpace(line) != "" }
 
-// shareLine errs towards yes if a has too many lines to remember.
+// shareLine reports whether a and b have a line in common that is not blank.
+// It errs towards yes if a has too many lines to remember.
 func shareLine(a, b string) bool {
 	const maxLines = 1 << 16
 	seen := map[string]bool{}
