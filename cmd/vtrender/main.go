@@ -34,9 +34,6 @@ type options struct {
 	Clipboard  bool           `help:"With ansi, repeat what the program last copied (OSC 52)."`
 	Font       []string       `placeholder:"FILE" sep:"none" help:"With png, a font for the characters that the built-in ones lack."`
 	Files      []string       `arg:"" optional:"" name:"file" help:"Files to render, each on its own screen. Default: stdin."`
-
-	size  screen.Size // zero where the input decides
-	fonts [][]byte
 }
 
 const examples = `
@@ -47,57 +44,39 @@ const examples = `
   ptycap -z -- make | vtrender -z | prefixdelta
 `
 
-func main() {
-	os.Exit(cli.Main(cli.Tool{Name: "vtrender", Summary: "Print the screen that terminal output draws.", Examples: examples}, &options{}))
-}
+var newlineModes = map[string]term.Newline{"auto": term.NewlineAuto, "tty": term.NewlineTTY, "lf": term.NewlineLF}
 
-func (o *options) check() error {
-	probe := screen.Size{Rows: 1, Cols: 1}
-	if o.Rows != nil {
-		o.size.Rows, probe.Rows = *o.Rows, *o.Rows
-	}
-	if o.Cols != nil {
-		o.size.Cols, probe.Cols = *o.Cols, *o.Cols
-	}
-	switch err := probe.Check(); {
-	case err != nil:
-		return cli.Usagef("--%v", err)
-	case o.Scrollback < 0 || o.At != nil && *o.At < 0:
-		return cli.Usagef("--scrollback and --at cannot be negative")
-	case o.Follow && (o.Null || o.Screen):
-		return cli.Usagef("--follow writes lines as they come, so it cannot be used with -z or --screen")
-	case o.Follow && !slices.Contains([]string{"text", "ansi", "html"}, o.Format):
-		return cli.Usagef("--follow needs the format text, ansi or html, not %s", o.Format)
-	case o.Format == "html" && len(o.Files) > 1 && !o.Null:
-		return cli.Usagef("a page is made of one input, not %d", len(o.Files))
-	case o.Format == "png" && cli.IsTerminal(os.Stdout):
-		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
-	case o.Format == "png" && o.Null:
-		return cli.Usagef("a PNG holds NUL bytes, so it cannot be a -z record; without -z the last snapshot is drawn")
-	case (o.Format == "png" || o.Format == "svg") && len(o.Files) > 1 && !o.Null:
-		return cli.Usagef("a picture is made of one input, not %d", len(o.Files))
-	}
-	for _, name := range o.Font {
-		font, err := os.ReadFile(name)
-		if err != nil {
-			return fmt.Errorf("--font %s: %w", name, cli.Cause(err))
-		}
-		o.fonts = append(o.fonts, font)
-	}
-	return nil
+func main() {
+	os.Exit(cli.Main(cli.Tool{
+		Name:     "vtrender",
+		Summary:  "Print the screen that terminal output draws.",
+		Examples: examples,
+	}, &options{}))
 }
 
 func (o *options) Run(env *cli.Env) error {
 	if err := o.check(); err != nil {
 		return err
 	}
+	fonts, err := readFonts(o.Font)
+	if err != nil {
+		return err
+	}
 	opts := document.Options{
 		Render: render.Options{
-			Format: o.Format, Join: o.Join, Clipboard: o.Clipboard, Crop: o.Crop,
-			Picture: picture.Options{WholeGrid: o.Screen, Fonts: o.fonts},
+			Format:    o.Format,
+			Join:      o.Join,
+			Clipboard: o.Clipboard,
+			Crop:      o.Crop,
+			Picture:   picture.Options{WholeGrid: o.Screen, Fonts: fonts},
 		},
-		Newline: map[string]term.Newline{"auto": term.NewlineAuto, "tty": term.NewlineTTY, "lf": term.NewlineLF}[o.Newline],
-		Size:    o.size, At: o.At, Scrollback: o.Scrollback, ScreenOnly: o.Screen, Records: o.Null, Follow: o.Follow,
+		Size:       o.sizeOr(0), // the input decides
+		Newline:    newlineModes[o.Newline],
+		At:         o.At,
+		Scrollback: o.Scrollback,
+		ScreenOnly: o.Screen,
+		Records:    o.Null,
+		Follow:     o.Follow,
 	}
 	out := bufio.NewWriterSize(env.Stdout, 64<<10)
 	return cli.UntilSignal(func(ctx context.Context) error {
@@ -113,4 +92,55 @@ func (o *options) Run(env *cli.Env) error {
 			return err
 		})
 	})
+}
+
+// sizeOr returns --rows and --cols, with fallback for one that is not given.
+func (o *options) sizeOr(fallback int) screen.Size {
+	size := screen.Size{Rows: fallback, Cols: fallback}
+	if o.Rows != nil {
+		size.Rows = *o.Rows
+	}
+	if o.Cols != nil {
+		size.Cols = *o.Cols
+	}
+	return size
+}
+
+// check refuses values that are out of range, and flags that do not go together.
+func (o *options) check() error {
+	if err := o.sizeOr(1).Check(); err != nil {
+		return cli.Usagef("--%v", err)
+	}
+	atIsNegative := o.At != nil && *o.At < 0
+	isPicture := o.Format == "png" || o.Format == "svg"
+	concatenates := len(o.Files) > 1 && !o.Null
+	switch {
+	case o.Scrollback < 0 || atIsNegative:
+		return cli.Usagef("--scrollback and --at cannot be negative")
+	case o.Follow && (o.Null || o.Screen):
+		return cli.Usagef("--follow writes lines as they come, so it cannot be used with -z or --screen")
+	case o.Follow && !slices.Contains([]string{"text", "ansi", "html"}, o.Format):
+		return cli.Usagef("--follow needs the format text, ansi or html, not %s", o.Format)
+	case o.Format == "html" && concatenates:
+		return cli.Usagef("a page is made of one input, not %d", len(o.Files))
+	case o.Format == "png" && cli.IsTerminal(os.Stdout):
+		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
+	case o.Format == "png" && o.Null:
+		return cli.Usagef("a PNG holds NUL bytes, so it cannot be a -z record; without -z the last snapshot is drawn")
+	case isPicture && concatenates:
+		return cli.Usagef("a picture is made of one input, not %d", len(o.Files))
+	}
+	return nil
+}
+
+func readFonts(names []string) ([][]byte, error) {
+	var fonts [][]byte
+	for _, name := range names {
+		font, err := os.ReadFile(name)
+		if err != nil {
+			return nil, fmt.Errorf("--font %s: %w", name, cli.Cause(err))
+		}
+		fonts = append(fonts, font)
+	}
+	return fonts, nil
 }
