@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -102,7 +103,7 @@ func Main(tool Tool, command Command) int {
 func (e *Env) parse(command Command) (proceed bool, err error) {
 	var standard standardFlags
 	helped := false
-	options := append(e.tool.Grammar,
+	options := slices.Concat(e.tool.Grammar, []kong.Option{
 		kong.Name(e.tool.Name),
 		kong.Description(e.tool.Summary),
 		kong.Embed(&standard),
@@ -110,7 +111,7 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
 		kong.Exit(func(int) { helped = true }), // kong exits after it has printed the help
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
-	)
+	})
 	parser, err := kong.New(command, options...)
 	if err != nil {
 		return false, err

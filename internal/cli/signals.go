@@ -43,16 +43,20 @@ func Interruptible(parent context.Context) (context.Context, context.CancelFunc)
 func UntilSignal(filter func(ctx context.Context) error) error {
 	ctx, cancel := Interruptible(context.Background())
 	defer cancel()
-	result := make(chan error, 1)
-	go func() { result <- filter(ctx) }() // at worst this ends with the process
+	var err error
+	done := make(chan struct{})
+	go func() { // at worst this ends with the process
+		err = filter(ctx)
+		close(done)
+	}()
 	select {
-	case err := <-result:
+	case <-done:
 		if ctx.Err() == nil {
 			return err
 		}
 	case <-ctx.Done():
 		select {
-		case <-result:
+		case <-done:
 		case <-time.After(signalGrace):
 		}
 	}
