@@ -21,7 +21,7 @@ func (c *Conversation) CommandOutput() (text string, ok bool) {
 	case c.screen.Box == nil || c.screen.Busy:
 	case c.command != nil:
 		return textUnder(c.command)
-	case e != nil && e.blocks[0].Kind == layout.Refusal:
+	case e != nil && e.blocks[0].Kind == layout.UnknownCommand:
 		return e.fault.Text, true
 	}
 	return "", false

@@ -48,7 +48,7 @@ func group(blocks []layout.Block) (groups [][]layout.Block) {
 }
 
 func startsGroup(b layout.Block) bool {
-	return b.Kind == layout.Prompt || b.Kind == layout.Local || b.Kind == layout.Refusal
+	return b.Kind == layout.Prompt || b.Kind == layout.Local || b.Kind == layout.UnknownCommand
 }
 
 func readExchange(blocks []layout.Block, screen *layout.Screen) exchange {
@@ -107,7 +107,7 @@ func (e *exchange) add(b layout.Block, screen *layout.Screen) {
 			e.count += use.Count
 			e.moveOn(b.Kind, Turn{Role: "tool_use", Name: use.Name, Text: use.Text})
 		}
-	case layout.Output, layout.Notice, layout.Refusal:
+	case layout.Output, layout.Notice, layout.UnknownCommand:
 		e.addOutput(b, screen)
 	case layout.Hook:
 		e.last = layout.Hook

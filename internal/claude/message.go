@@ -24,7 +24,7 @@ type message struct {
 // readMessage reads the message that blocks start with, and returns how many of them it takes.
 // The screen does not show the white space between two blocks, so a blank line stands for it.
 func readMessage(blocks []layout.Block, screen *layout.Screen) (m message, taken int) {
-	display := markdown.Display{Facts: screen.Facts, Styled: screen.Styled, Rich: screen.Rich}
+	display := markdown.Display{Facts: screen.Facts, Styled: screen.Styled, ManyColours: screen.ManyColours}
 	var text strings.Builder
 	for i, b := range blocks {
 		if isThought(b) {

@@ -19,7 +19,7 @@ func (e *exchange) presentState(screen *layout.Screen, hintSeen bool) State {
 		return state
 	}
 	isRetrying := e.fault != nil
-	lacksLastMessage := screen.IdlesEarly && (!e.final || e.lastBlock().MayContinue())
+	lacksLastMessage := screen.IdlesEarly && (!e.final || e.lastBlock().MayResumeTurn())
 	if e.awaitsAnswer() || isRetrying || lacksLastMessage || !screen.Idle(hintSeen) {
 		return Working
 	}

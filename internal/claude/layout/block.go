@@ -1,31 +1,27 @@
 package layout
 
-import (
-	"strings"
-
-	"terminal-capture/internal/claude/row"
-)
+import "terminal-capture/internal/claude/row"
 
 // A Kind says what a block is.
 type Kind uint8
 
 // The kinds, each with an example.
 const (
-	Unrecognised Kind = iota
-	Prompt            // ❯ Why?
-	Local             // ! ls
-	Answer            // ● Because.
-	Call              // ● Bash(ls)
-	Output            //   ⎿  notes.txt
-	Summary           //   Read 2 files
-	Notice            // ∷ API Error: 400
-	Thought           //   Thought for 1s
-	Thinking          // ∴ Thinking…
-	Status            // ✻ Wibbling…
-	End               // ✻ Baked for 1s
-	Hook              // ∷ Ran 1 stop hook
-	TaskEnd           // ● Agent "Explore" finished · 2s
-	Refusal           // ∷ Unknown command: /nosuch
+	Unrecognised   Kind = iota
+	Prompt              // ❯ Why?
+	Local               // ! ls (a shell command or a note, which Claude does not answer)
+	Answer              // ● Because.
+	Call                // ● Bash(ls)
+	Output              //   ⎿  notes.txt
+	Summary             //   Read 2 files
+	Notice              // ∷ API Error: 400
+	Thought             //   Thought for 1s
+	Thinking            // ∴ Thinking…
+	Status              // ✻ Wibbling…
+	End                 // ✻ Baked for 1s
+	Hook                // ∷ Ran 1 stop hook
+	TaskEnd             // ● Agent "Explore" finished · 2s
+	UnknownCommand      // ∷ Unknown command: /nosuch
 )
 
 // A Block is one entry of the transcript.
@@ -34,8 +30,8 @@ type Block struct {
 	// Text is without mark, indent and wrapping. An Answer has Lines instead.
 	Text  string
 	Lines []row.Row
-	// Headless means that the block's start has scrolled away.
-	Headless bool
+	// LacksStart means that the block's start has scrolled away.
+	LacksStart bool
 
 	rows []row.Row // as drawn
 }
@@ -43,8 +39,12 @@ type Block struct {
 // Height returns the number of rows that the block takes.
 func (b Block) Height() int { return len(b.rows) }
 
-// MayBeOutput reports whether a headless block is indented throughout as a result is.
-func (b Block) MayBeOutput() bool { return b.Headless && isIndented(b.rows, resultIndent) }
+// MayBeOutput reports whether a block that lacks its start is indented throughout as a result is:
+//
+//	      13  the rest of a diff
+//
+//	● The next message.
+func (b Block) MayBeOutput() bool { return b.LacksStart && isIndented(b.rows, resultIndent) }
 
 // Verbatim returns the text of an Output with its rows as they were drawn.
 func (b Block) Verbatim() string {
@@ -55,7 +55,9 @@ func (b Block) Verbatim() string {
 	return outdented(lines)
 }
 
-// IsSpinner reports whether the block is a spinner that offers to interrupt.
+// IsSpinner reports whether the block is a spinner that offers to interrupt:
+//
+//	✻ Percolating… (esc to interrupt)
 func (b Block) IsSpinner() bool { return b.Kind == Status && busyHint().MatchString(b.Text) }
 
 // LeavesWork reports whether the block ends a turn whose background work goes on:
@@ -64,12 +66,16 @@ func (b Block) IsSpinner() bool { return b.Kind == Status && busyHint().MatchStr
 //	✻ Waiting for 1 background agent to finish
 func (b Block) LeavesWork() bool { return b.Kind == End && workLeft().MatchString(b.Text) }
 
-// IsInterruption reports whether the block says that the user has stopped the turn.
+// IsInterruption reports whether the block says that the user has stopped the turn:
+//
+//	∷ Interrupted · What should Claude do instead?
 func (b Block) IsInterruption() bool {
 	return (b.Kind == Output || b.Kind == Notice) && interruption().MatchString(b.Text)
 }
 
-// IsAPIError reports whether the block says that a request has failed.
+// IsAPIError reports whether the block says that a request has failed:
+//
+//	∷ API Error: 400 Bad
 func (b Block) IsAPIError() bool { return apiError().MatchString(b.Text) }
 
 // IsRetry reports whether the block says that a request will be made again.
@@ -80,7 +86,9 @@ func (b Block) LooksLikeError() bool {
 	return failure().MatchString(b.Text) || row.IsRed(b.rows[0].After(resultIndent).FirstStyle())
 }
 
-// IsProgress reports whether an Output only says that its call has not ended.
+// IsProgress reports whether an Output only says that its call has not ended:
+//
+//	⎿  Running…
 func (b Block) IsProgress() bool { return progress().MatchString(b.Text) }
 
 // IsHookMessage reports whether an Output is from a hook:
@@ -88,10 +96,15 @@ func (b Block) IsProgress() bool { return progress().MatchString(b.Text) }
 //	⎿  Stop says: Formatted 3 files
 func (b Block) IsHookMessage() bool { return b.Kind == Output && hookMessage().MatchString(b.Text) }
 
-// MayContinue reports whether the block tells of a Stop hook that may have made Claude go on.
-func (b Block) MayContinue() bool { return b.Kind == Hook && !harmlessHook().MatchString(b.Text) }
+// MayResumeTurn reports whether the block tells of a Stop hook that may have made Claude go on:
+//
+//	● Ran 1 stop hook
+//	  ⎿  Stop hook error: Test it.
+func (b Block) MayResumeTurn() bool { return b.Kind == Hook && !harmlessHook().MatchString(b.Text) }
 
-// StartsTask reports whether an Output says that its command runs in the background.
+// StartsTask reports whether an Output says that its command runs in the background:
+//
+//	⎿  Running in the background
 func (b Block) StartsTask() bool { return b.Kind == Output && taskStart().MatchString(b.Text) }
 
 // IsCommand reports whether the block is a prompt that starts with a slash command.
@@ -102,19 +115,3 @@ func (b Block) IsExit() bool { return b.Kind == Prompt && exitCommand().MatchStr
 
 // IsCopy reports whether the block is the command that copies the answer.
 func (b Block) IsCopy() bool { return b.Kind == Prompt && b.Text == CopyCommand }
-
-// outdented returns the text of the rows without the indent that they share.
-func outdented(rows []row.Row) string {
-	rows = row.TrimBlank(rows)
-	shared := -1
-	for _, r := range rows {
-		if !r.Blank() && (shared < 0 || r.Indent() < shared) {
-			shared = r.Indent()
-		}
-	}
-	lines := make([]string, len(rows))
-	for i, r := range rows {
-		lines[i] = r.Text[min(shared, len(r.Text)):]
-	}
-	return strings.Join(lines, "\n")
-}

@@ -1,17 +1,16 @@
 package layout
 
 import (
-	"strconv"
 	"strings"
 
 	"terminal-capture/internal/claude/row"
-	"terminal-capture/internal/vt/screen"
 )
 
 // A Use is one or more calls of a tool.
 type Use struct {
-	Name, Text string
-	Count      int
+	Name  string
+	Text  string // the arguments, or the words that stand for them
+	Count int
 }
 
 // Uses returns the calls that a Call or a Summary stands for.
@@ -28,100 +27,51 @@ func (b Block) Uses() []Use {
 	return []Use{{Name: b.Text, Count: 1}}
 }
 
-// foldedUses reads a summary such as "Read 2 files, ran 1 shell command".
-func foldedUses(text string) (uses []Use) {
-	for _, part := range summaryParts(text) {
-		if thoughtOnly().MatchString(part) {
-			continue
-		}
-		use := Use{Name: part, Count: countIn(part)}
-		for _, known := range summaryTools {
-			if strings.HasPrefix(strings.ToLower(part), known.verb) {
-				use.Name, use.Text = known.tool, part
-			}
-		}
-		uses = append(uses, use)
-	}
-	return uses
-}
-
-func summaryParts(text string) []string {
-	return strings.Split(summaryTail().ReplaceAllString(text, ""), ", ")
-}
-
-// countIn returns the first number among the words, or 1.
-func countIn(text string) int {
-	for word := range strings.FieldsSeq(text) {
-		if n, err := strconv.Atoi(word); err == nil && n > 0 {
-			return n
-		}
-	}
-	return 1
-}
-
-func isSummaryText(text string) bool {
-	for _, part := range summaryParts(text) {
-		if !summaryPart().MatchString(part) && !thoughtOnly().MatchString(part) {
-			return false
-		}
-	}
-	return row.StartsSentence(text)
-}
-
-// isSummary reports whether a paragraph stands for calls that are folded away:
-//
-//	● I will read the code.
-//
-//	  Read 2 files, called db
-//
-// It is all grey once its calls have ended. Plain text has only the words, so
-// unknown ones count only with the hint to expand, or between two messages.
-func (s *Screen) isSummary(rows []row.Row, unfinished, beforeAnswer bool) bool {
-	if !isShort(rows) {
-		return false
-	}
-	text, first := s.callText(rows), rows[0].After(textIndent).FirstStyle()
-	inProgress := unfinished && strings.HasSuffix(text, ellipsis)
-	switch {
-	case s.Styled && row.IsGrey(first):
-		isLabelledCode := len(rows) > 1 && !strings.Contains(rows[0].Trim().Text, " ")
-		return !isLabelledCode && !row.IsItalic(first) && row.StartsSentence(text)
-	case s.Rich && first == screen.Style{} && !inProgress:
-		return false
-	case isSummaryText(text):
-		return true
-	}
-	isExpandable := len(rows) == 1 && expandHint().MatchString(rows[0].Text)
-	return (isExpandable || beforeAnswer) && otherSummary().MatchString(text)
-}
-
-// isCall reports whether a block with an answer's mark is a call:
+// isCall reports whether a block with an answer's mark is a call. It may be
+// drawn by its name, or by its description:
 //
 //	● Bash(seq 3)
 //	  ⎿  1
 //
 //	● Count to three
 //	  ⎿  $ seq 3
-func (s *Screen) isCall(rows []row.Row, under []Block, last bool) bool {
+func (s *Screen) isCall(rows []row.Row, attached []Block, at place) bool {
 	hasCallText := s.hasCallText(rows)
-	if hasCallText && s.Styled && isCallStyle(rows[0]) && !row.IsWhite(rows[0].FirstStyle()) {
+	if hasCallText && s.hasCallStyle(rows[0]) && !row.IsWhite(rows[0].FirstStyle()) {
 		return true
 	}
-	if len(under) == 0 || under[0].Kind != Output {
-		isPending := last && s.Box == nil || s.Busy
-		return hasCallText && !s.Styled && isPending && isIndented(rows[1:], callIndent)
+	if !startsWithResult(attached) {
+		return hasCallText && s.mayBePendingCall(rows, at)
 	}
-	result := s.outputText(under[0].rows)
-	switch {
-	case hookMessage().MatchString(result) && !hasCallText, stopMessage().MatchString(result):
+	result := s.outputText(attached[0].rows)
+	if hasCallText {
+		return !stopMessage().MatchString(result) // a Stop hook speaks under an answer
+	}
+	if len(rows) > 1 || mayFollowAnswer(result) {
 		return false
-	case hasCallText:
+	}
+	if toolTitle().MatchString(s.callText(rows)) {
 		return true
-	case len(rows) > 1 || interruption().MatchString(result) || apiError().MatchString(result):
-		return false
 	}
-	isDescribed := s.Busy || s.Dialog != nil || strings.HasPrefix(result, "$ ")
-	return toolTitle().MatchString(s.callText(rows)) || s.FoldsCalls && isDescribed
+	mayBeDescription := s.isBusyOrAsking() || strings.HasPrefix(result, "$ ")
+	return s.FoldsCalls && mayBeDescription
+}
+
+// mayBePendingCall reports whether, in plain text, Name(arguments) with no result
+// under it is a call that has none yet. Its later rows hang under the arguments.
+func (s *Screen) mayBePendingCall(rows []row.Row, at place) bool {
+	aboveDialog := at.last && s.Box == nil
+	isPending := aboveDialog || s.Busy
+	return !s.Styled && isPending && isIndented(rows[1:], callIndent)
+}
+
+// mayFollowAnswer reports whether a result is one that is also drawn under an
+// answer, and so is no sign of a call:
+//
+//	● Done
+//	  ⎿  Stop says: Formatted 3 files
+func mayFollowAnswer(result string) bool {
+	return hookMessage().MatchString(result) || interruption().MatchString(result) || apiError().MatchString(result)
 }
 
 // isBlinkedCall reports whether a paragraph under another block is a pending
@@ -131,19 +81,30 @@ func (s *Screen) isCall(rows []row.Row, under []Block, last bool) bool {
 //
 //	  Bash(ls)
 //	  ⎿  Running…
-func (s *Screen) isBlinkedCall(rows []row.Row, under Kind, at place, hasResult bool) bool {
-	mayBePending := hasResult || under != Answer || at.aboveSpinner || s.Busy && at.last
-	isDescribed := hasResult && s.FoldsCalls && len(rows) == 1
-	return mayBePending && s.hasCallText(rows) || isDescribed || s.Styled && isCallStyle(rows[0])
+func (s *Screen) isBlinkedCall(p paragraph) bool {
+	endsBusyScreen := s.Busy && p.last
+	isLatest := p.aboveSpinner || endsBusyScreen
+	mayBePending := p.aboveResult || p.within != Answer || isLatest
+	if mayBePending && s.hasCallText(p.rows) {
+		return true
+	}
+	isDescription := s.FoldsCalls && p.aboveResult && len(p.rows) == 1
+	return isDescription || s.hasCallStyle(p.rows[0])
 }
 
 // hasCallText reports whether the rows read as Name(arguments).
 func (s *Screen) hasCallText(rows []row.Row) bool {
-	return len(rows) > 0 && callStart().MatchString(rows[0].After(textIndent).Text) && toolCall().MatchString(s.callText(rows))
+	if len(rows) == 0 || !callStart().MatchString(afterMark(rows[0])) {
+		return false
+	}
+	return toolCall().MatchString(s.callText(rows))
 }
 
-// isCallStyle reports whether a row starts with a bold name and a plain parenthesis.
-func isCallStyle(r row.Row) bool {
+// hasCallStyle reports whether a row starts with a bold name and a parenthesis that is not bold.
+func (s *Screen) hasCallStyle(r row.Row) bool {
+	if !s.Styled {
+		return false
+	}
 	r = r.After(textIndent)
 	open := strings.IndexByte(r.Text, '(')
 	if open <= 0 || r.Text[open-1] == ' ' {

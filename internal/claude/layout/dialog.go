@@ -21,24 +21,33 @@ type Dialog struct {
 	Overlay bool
 }
 
-// AsksPermission reports whether the question is about a tool call.
+// AsksPermission reports whether the question is about a tool call, as "Do you want to proceed?" is.
 func (d *Dialog) AsksPermission() bool { return permissionQuestion().MatchString(d.Question) }
 
 // AsksTrust reports whether the question is about trusting the folder.
 func (d *Dialog) AsksTrust() bool { return trustQuestion().MatchString(d.Question) }
 
-// IsFromClaude reports whether Claude itself asks the user something, or to approve a plan.
+// IsFromClaude reports whether Claude itself asks the user something, or to approve a plan:
+//
+//	Which one?
+//
+//	❯ 1. Postgres
+//	  2. Type something.
 func (d *Dialog) IsFromClaude() bool {
 	return slices.ContainsFunc(d.Options, freeAnswer().MatchString) || planQuestion().MatchString(d.Question)
 }
 
-// IsOffer reports whether it is the offer of auto mode, which holds nothing up.
+// IsOffer reports whether it is the offer of auto mode, which holds nothing up:
+//
+//	Make auto mode your default permission mode?
 func (d *Dialog) IsOffer() bool { return offerQuestion().MatchString(d.Question) }
 
 // IsCopyPicker reports whether /copy asks what to copy.
 func (d *Dialog) IsCopyPicker() bool { return d.Question == copyTitle }
 
-// IsLoading reports whether a panel still waits for its content.
+// IsLoading reports whether a panel still waits for its content:
+//
+//	Loading usage data…
 func (d *Dialog) IsLoading() bool { return loading().MatchString(d.Text) }
 
 // cutDialog takes a dialog off the end of the transcript. It is in a frame,
@@ -54,90 +63,137 @@ func (d *Dialog) IsLoading() bool { return loading().MatchString(d.Text) }
 //	 enter to confirm · esc to cancel
 func (s *Screen) cutDialog() {
 	rows := s.transcript
-	hints := findKeyHints(rows)
-	cursor := row.LastIndex(rows[:hints], hasCursor)
-	if cursor >= 0 && slices.ContainsFunc(rows[cursor+1:], startsMessage) {
-		cursor = -1
-	}
-	if cursor < 0 && hints == len(rows) {
-		return
-	}
-	inside := cursor // a row that is known to be in the dialog
-	if cursor < 0 {
-		inside = hints
-	}
-	top := row.LastIndex(rows[:inside], isDialogTop)
-	mayLackTop := s.HasBanner && cursor >= 0
-	if top < 0 && !mayLackTop || slices.ContainsFunc(rows[top+1:inside], startsMessage) {
+	at, ok := s.findDialog()
+	if !ok {
 		return
 	}
 	width := s.width
-	if top >= 0 {
-		width = rows[top].Width()
+	if at.top >= 0 {
+		width = rows[at.top].Width()
 	}
-	d := readDialog(rows[top+1:hints], max(cursor-top-1, -1), width)
-	isFooter := top > 1 && isRule(rows[top-2]) && rows[top-1].MarkedBy(promptMarks) // of a box that is half drawn
-	isWhole := len(d.Options) >= 2 || hints < len(rows) && d.Question != ""
-	if !isWhole || isFooter || !s.isOwnDialog(top) {
+	cursor := -1
+	if at.cursor >= 0 {
+		cursor = at.cursor - (at.top + 1)
+	}
+	d := readDialog(rows[at.top+1:at.hints], cursor, width)
+	asksForKey := at.hints < len(rows) && d.Question != ""
+	isWhole := len(d.Options) >= 2 || asksForKey
+	if !isWhole || isBottomOfBox(rows, at.top) || !s.isOwnDialog(at.top) {
 		return
 	}
-	d.Overlay = top >= 0 && isLineOf(rows[top], overlayGlyph)
-	s.Dialog, s.transcript, s.width = d, rows[:max(top, 0)], width
+	d.Overlay = at.top >= 0 && isLineOf(rows[at.top], overlayGlyph)
+	s.Dialog = d
+	s.transcript = rows[:max(at.top, 0)]
+	s.width = width
+}
+
+// dialogRows says where the parts of a dialog are in the transcript.
+type dialogRows struct {
+	top    int // its rule or the top of its frame, or -1
+	cursor int // the chosen option, or -1
+	hints  int // the first row of key hints, or the number of rows
+}
+
+// findDialog finds what may be a dialog, by its cursor or its key hints.
+func (s *Screen) findDialog() (at dialogRows, ok bool) {
+	rows := s.transcript
+	at.hints = findKeyHints(rows)
+	at.cursor = row.LastIndex(rows[:at.hints], hasCursor)
+	if at.cursor >= 0 && slices.ContainsFunc(rows[at.cursor+1:], startsMessage) {
+		at.cursor = -1 // the conversation goes on under it
+	}
+
+	var inside int // a row that is known to be in the dialog
+	switch {
+	case at.cursor >= 0:
+		inside = at.cursor
+	case at.hints < len(rows):
+		inside = at.hints
+	default:
+		return at, false
+	}
+	at.top = row.LastIndex(rows[:inside], isDialogTop)
+	mayBeSetUp := s.HasBanner && at.cursor >= 0
+	if at.top < 0 && !mayBeSetUp {
+		return at, false
+	}
+	return at, !slices.ContainsFunc(rows[at.top+1:inside], startsMessage)
+}
+
+// isBottomOfBox reports whether row i closes an input box that is half drawn.
+// What is under it is then a footer, and no dialog.
+func isBottomOfBox(rows []row.Row, i int) bool {
+	return i >= 2 && isRule(rows[i-2]) && hasPromptMark(rows[i-1])
 }
 
 // isOwnDialog reports whether the dialog under row top is Claude Code's, and not another program's.
 func (s *Screen) isOwnDialog(top int) bool {
-	hasAnswer := slices.ContainsFunc(s.transcript[:top+1], func(r row.Row) bool { return r.MarkedBy(answerMarks) })
+	hasAnswer := slices.ContainsFunc(s.transcript[:top+1], hasAnswerMark)
 	return s.HasBanner || hasAnswer || dialogSign().MatchString(row.Join(s.transcript[top+1:]))
 }
 
-// findKeyHints returns the first of the rows of key hints that end the screen, or len(rows).
+// findKeyHints returns the first of the rows of key hints that end the screen,
+// or len(rows). One of the hints must be for a key that closes the dialog:
+//
+//	tab to amend · esc to cancel
 func findKeyHints(rows []row.Row) int {
 	const maxRows = 3
-	end := row.LastIndex(rows, func(r row.Row) bool { return hasWord(r.Text) }) + 1
+	end := row.LastIndex(rows, hasWord) + 1
 	for start := max(end-maxRows, 0); start < end; start++ {
-		text := strings.Join(strings.Fields(row.Join(unframe(rows[start:end]))), " ")
-		if keyHint().MatchString(unframed(rows[start]).Trim().Text) && closeHint().MatchString(text) {
+		hints := withoutFrame(rows[start:end])
+		if keyHint().MatchString(hints[0].Trim().Text) && closeHint().MatchString(oneLine(hints)) {
 			return start
 		}
 	}
 	return len(rows)
 }
 
+// hasCursor reports whether the row is the chosen option. At the edge it needs
+// a number, or it may be a prompt.
+//
+//	 ❯ No, exit
+//	❯ 1. Postgres
 func hasCursor(r row.Row) bool {
-	text := unframed(r).Text
-	option, ok := strings.CutPrefix(strings.TrimLeft(text, " "), optionCursor+" ")
-	return ok && (text[0] == ' ' || optionNumber().MatchString(option)) // at the edge, it may be a prompt
+	r = withoutSides(r)
+	option, ok := strings.CutPrefix(strings.TrimLeft(r.Text, " "), optionCursor+" ")
+	if !ok {
+		return false
+	}
+	return !r.AtEdge() || optionNumber().MatchString(option)
 }
 
 func isDialogTop(r row.Row) bool {
 	return isRule(r) || isLineOf(r, overlayGlyph) || strings.HasPrefix(r.Text, frameTop)
 }
 
-func unframed(r row.Row) row.Row {
-	if text, ok := strings.CutPrefix(r.Text, frameSide); ok {
-		return row.Plain(strings.TrimRight(strings.TrimSuffix(text, frameSide), " "))
+// withoutSides returns what is inside a row of a frame, and any other row as it is:
+//
+//	│ Do you want to proceed?     │
+func withoutSides(r row.Row) row.Row {
+	text, ok := strings.CutPrefix(r.Text, frameSide)
+	if !ok {
+		return r
 	}
-	return r
+	return row.Plain(strings.TrimRight(strings.TrimSuffix(text, frameSide), " "))
 }
 
-func unframe(rows []row.Row) []row.Row {
+func withoutFrame(rows []row.Row) []row.Row {
 	inner := make([]row.Row, len(rows))
 	for i, r := range rows {
-		inner[i] = unframed(r)
+		inner[i] = withoutSides(r)
 	}
 	return inner
 }
 
 func isBorder(r row.Row) bool { return !r.Blank() && strings.Trim(r.Text, " "+borderGlyphs) == "" }
 
-func hasWord(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+func hasWord(r row.Row) bool {
+	return strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
 }
 
 // readDialog reads the rows between a dialog's top and its key hints. cursor is -1 if none has it.
 func readDialog(rows []row.Row, cursor, width int) *Dialog {
-	rows = unframe(rows)
+	rows = withoutFrame(rows)
 	d := &Dialog{Text: outdented(slices.DeleteFunc(slices.Clone(rows), isBorder))}
 	if cursor < 0 {
 		d.readQuestion(rows, false)
@@ -166,26 +222,32 @@ func (d *Dialog) readQuestion(rows []row.Row, hasOptions bool) {
 	for start > 0 && !rows[start-1].Blank() && !row.StartsSentence(rows[start].Trim().Text) {
 		start--
 	}
-	d.Question = strings.Join(strings.Fields(row.Join(rows[start:end+1])), " ")
+	d.Question = oneLine(rows[start : end+1])
 	for _, r := range slices.Concat(rows[:start], rows[end+1:]) {
-		if text := strings.Trim(r.Text, " "+borderGlyphs); hasWord(text) {
-			d.Details = append(d.Details, text)
+		if hasWord(r) {
+			d.Details = append(d.Details, strings.Trim(r.Text, " "+borderGlyphs))
 		}
 	}
 }
 
-// findQuestion returns the last row that ends in a question mark, or else the
-// start of the paragraph that touches the options or has such a mark in it, or else the title.
+// findQuestion returns the row that serves best as the question, or -1. It is the first of these that there is:
+//
+//   - the last row that ends in a question mark
+//   - the start of a paragraph that touches the options
+//   - above options, the last row with a question mark inside it
+//   - the title
 func findQuestion(rows []row.Row, hasOptions bool) int {
-	if at := row.LastIndex(rows, func(r row.Row) bool { return strings.HasSuffix(r.Text, "?") }); at >= 0 {
+	endsInQuestionMark := func(r row.Row) bool { return strings.HasSuffix(r.Text, "?") }
+	if at := row.LastIndex(rows, endsInQuestionMark); at >= 0 {
 		return at
 	}
-	touching := row.LastIndex(rows, row.Row.Blank) + 1
-	if hasOptions && touching < len(rows) {
-		return touching
+	if hasOptions {
+		if at := lastParagraphStart(rows); at < len(rows) {
+			return at
+		}
+		if at := row.LastIndex(rows, matching(innerQuestion)); at >= 0 {
+			return at
+		}
 	}
-	if at := row.LastIndex(rows, func(r row.Row) bool { return innerQuestion().MatchString(r.Text) }); hasOptions && at >= 0 {
-		return at
-	}
-	return slices.IndexFunc(rows, func(r row.Row) bool { return hasWord(r.Text) })
+	return slices.IndexFunc(rows, hasWord)
 }

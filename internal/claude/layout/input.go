@@ -15,21 +15,23 @@ import (
 // maxString is the longest link or clipboard that is read.
 const maxString = 4 << 20
 
-// An input is one of vtrender's records, in text or ansi format.
+// An input is one of vtrender's records, in text or ansi format. It is
+// the escape parser's handler while it is being decoded.
 type input struct {
 	rows      []row.Row
 	styled    bool
 	clipboard string
 	raw       bool // it has sequences that vtrender never writes
 
-	line  row.Builder
-	style screen.Style
+	line  row.Builder  // the row that is being decoded
+	style screen.Style // of the next text
 }
 
 func decode(record []byte) *input {
-	in, parser := new(input), escape.Parser{MaxString: maxString}
+	in := new(input)
+	parser := escape.Parser{MaxString: maxString}
 	parser.Parse(record, in)
-	in.Control('\n')
+	in.Control('\n') // ends the last row
 	in.rows = row.TrimBlank(in.rows)
 	return in
 }
@@ -45,19 +47,30 @@ func (in *input) Control(b byte) {
 	}
 }
 
-func (in *input) Escape(seq *escape.Sequence) { in.raw = in.raw || seq.Final != '\\' }
-
-func (in *input) CSI(seq *escape.Sequence) {
-	in.raw = in.raw || seq.Final != 'm' || seq.Private != 0
-	in.style, in.styled = term.ApplySGR(in.style, seq), true
+func (in *input) Escape(seq *escape.Sequence) {
+	if seq.Final != '\\' { // vtrender writes only ST, to end an OSC
+		in.raw = true
+	}
 }
 
+func (in *input) CSI(seq *escape.Sequence) {
+	if seq.Final != 'm' || seq.Private != 0 { // vtrender writes only SGR
+		in.raw = true
+	}
+	in.style = term.ApplySGR(in.style, seq)
+	in.styled = true
+}
+
+// ControlString reads links (OSC 8) and the clipboard (OSC 52).
 func (in *input) ControlString(_ byte, payload []byte) {
-	switch fields := bytes.SplitN(payload, []byte(";"), 3); {
-	case len(fields) < 3:
-	case string(fields[0]) == "8":
+	fields := bytes.SplitN(payload, []byte(";"), 3)
+	if len(fields) < 3 {
+		return
+	}
+	switch string(fields[0]) {
+	case "8":
 		in.style.Link = string(fields[2])
-	case string(fields[0]) == "52":
+	case "52":
 		if copied, err := base64.StdEncoding.AppendDecode(nil, fields[2]); err == nil {
 			in.clipboard = withoutControls(copied)
 		}

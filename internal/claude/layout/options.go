@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/claude/row"
@@ -8,7 +9,10 @@ import (
 )
 
 // An option is one choice in a dialog. Each of its texts is in rows.
-type option struct{ label, description []string }
+type option struct {
+	label       []string
+	description []string
+}
 
 // readOptions reads the list around the cursor, and returns its first row. A
 // description stands under its label, or in a column beside it:
@@ -18,13 +22,8 @@ type option struct{ label, description []string }
 //
 //	❯ 1. Default ✔  Use the default model
 //	  2. Opus       For complex work
-func readOptions(framed []row.Row, cursor, width int) (first int, options []option) {
-	// Without the cursor and the tick, every option starts in one column.
-	unmark := strings.NewReplacer(optionCursor, " ", optionTick, " ")
-	rows := make([]row.Row, len(framed))
-	for i, r := range framed {
-		rows[i] = row.Plain(strings.TrimRight(unmark.Replace(r.Text), " "))
-	}
+func readOptions(marked []row.Row, cursor, width int) (first int, options []option) {
+	rows := withoutOptionMarks(marked)
 	column := rows[cursor].Indent()
 	first = cursor
 	for i := cursor; i >= 0 && rows[i].Indent() >= column; i-- {
@@ -34,21 +33,41 @@ func readOptions(framed []row.Row, cursor, width int) (first int, options []opti
 	}
 	for i := first; i < len(rows); i++ {
 		r := rows[i]
+		if i > first && isRule(r) { // it sets the last option apart
+			continue
+		}
+		if r.Indent() < column {
+			break
+		}
 		text := r.Trim().Text
-		switch {
-		case i > first && isRule(r): // it sets the last option apart
-		case r.Indent() < column:
-			return first, splitColumns(options)
-		case r.Indent() == column:
-			text = checkBox().ReplaceAllString(optionNumber().ReplaceAllString(text, ""), "")
-			options = append(options, option{label: []string{text}})
-		default:
+		if r.Indent() == column {
+			options = append(options, newOption(text))
+		} else {
 			options[len(options)-1].add(text, wasWrapped(rows[i-1], text, width))
 		}
 	}
-	return first, splitColumns(options)
+	splitColumns(options)
+	return first, options
 }
 
+// withoutOptionMarks blanks the cursor and the tick, so that every option starts in one column.
+func withoutOptionMarks(marked []row.Row) []row.Row {
+	blank := strings.NewReplacer(optionCursor, " ", optionTick, " ")
+	rows := make([]row.Row, len(marked))
+	for i, r := range marked {
+		rows[i] = row.Plain(strings.TrimRight(blank.Replace(r.Text), " "))
+	}
+	return rows
+}
+
+// newOption starts an option with its first row, less the number and the check box.
+func newOption(text string) option {
+	text = optionNumber().ReplaceAllString(text, "")
+	text = checkBox().ReplaceAllString(text, "")
+	return option{label: []string{text}}
+}
+
+// add gives an option a later row: more of its label if that was wrapped, or else of its description.
 func (o *option) add(text string, wrapped bool) {
 	if wrapped && len(o.description) == 0 {
 		o.label = append(o.label, text)
@@ -65,19 +84,24 @@ func wasWrapped(above row.Row, text string, width int) bool {
 }
 
 // splitColumns moves a second column to the descriptions, if several options have one.
-func splitColumns(options []option) []option {
+func splitColumns(options []option) {
 	const gap = "  "
-	count := 0
+	withGap := 0
 	for _, o := range options {
 		if strings.Contains(o.label[0], gap) {
-			count++
+			withGap++
 		}
+	}
+	if withGap < 2 {
+		return
 	}
 	for i, o := range options {
-		if label, beside, ok := strings.Cut(o.label[0], gap); ok && count >= 2 {
-			o.label[0] = strings.TrimSpace(beside)
-			options[i] = option{label: []string{label}, description: append(o.label, o.description...)}
+		label, beside, ok := strings.Cut(o.label[0], gap)
+		if !ok {
+			continue
 		}
+		// What seemed to be the label's later rows are those of the second column.
+		description := slices.Concat([]string{strings.TrimSpace(beside)}, o.label[1:], o.description)
+		options[i] = option{label: []string{label}, description: description}
 	}
-	return options
 }

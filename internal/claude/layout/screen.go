@@ -1,13 +1,32 @@
 // Package layout divides Claude Code's screen, as vtrender prints it, into its
-// parts. From the top those are a banner, the blocks of the transcript, and
-// then either the input box with a footer, or a dialog.
+// parts:
 //
-// The glyphs, phrases and margins that it knows are in vocabulary.go.
+//	 ▐▛███▛█   Claude Code v2.1.358     the banner
+//
+//	❯ Count to three.                   the transcript, a list of blocks
+//
+//	● Bash(seq 3)
+//	  ⎿  1
+//
+//	────────────────                    the input box, or a dialog
+//	❯
+//	────────────────
+//	  ? for shortcuts                   the footer
+//
+// Start at [Read], which takes these steps:
+//
+//   - input.go turns the record into rows.
+//   - banner.go, box.go and dialog.go cut their parts off the transcript.
+//   - identify.go decides which release drew the screen.
+//   - divide.go cuts the transcript into blocks, at the marks on the left edge.
+//   - attached.go splits off what is drawn under a block with no such mark.
+//   - bullet.go and call.go tell an answer from all else that starts with ●.
+//   - text.go and unwrap.go give each block its text, with wrapping undone.
+//
+// The glyphs, phrases and indents that it knows are in vocabulary.go.
 package layout
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"terminal-capture/internal/claude/release"
@@ -26,7 +45,7 @@ type Screen struct {
 	Box    *Box
 	Dialog *Dialog
 
-	// Busy means that the footer or the spinner offers to interrupt.
+	// Busy means that the footer or the spinner offers to interrupt, or that a message is queued.
 	Busy bool
 	// Incomplete means that the view has been scrolled up, or the frame is half drawn.
 	Incomplete bool
@@ -35,15 +54,16 @@ type Screen struct {
 	Raw bool
 	// Styled means that the input has styles.
 	Styled bool
-	// Rich means that the theme has more than 16 colours.
-	Rich bool
+	// ManyColours means that the theme has more than 16 colours.
+	ManyColours bool
 	// Clipboard is what was last copied, as plain text.
 	Clipboard string
-	LastLine  string
+	// LastLine is the last row that has text, for error messages.
+	LastLine string
 
-	width      int
-	marked     bool      // the input has kept its no-break spaces
-	transcript []row.Row // what is left between the banner and the box or dialog
+	width            int       // of the box or dialog, or else of the widest row
+	hasNoBreakSpaces bool      // nothing has turned them into plain spaces
+	transcript       []row.Row // what is left between the banner and the box or dialog
 }
 
 // Read divides a record.
@@ -53,16 +73,7 @@ func Read(record []byte) *Screen {
 		return &Screen{Raw: true}
 	}
 	s := &Screen{Styled: in.styled, Clipboard: in.clipboard, transcript: in.rows}
-	widest := 0
-	for _, r := range in.rows {
-		s.marked = s.marked || strings.Contains(r.Text, row.NoBreakSpace)
-		s.Rich = s.Rich || r.Some(isRich)
-		widest = max(widest, r.Width())
-	}
-	if n := len(in.rows); n > 0 {
-		s.LastLine = in.rows[n-1].Trim().Text
-	}
-	s.width = widest // unless a rule tells better
+	s.measure(in.rows)
 	s.cutBanner()
 	s.cutBox()
 	if s.Box == nil {
@@ -71,93 +82,20 @@ func Read(record []byte) *Screen {
 	s.Facts = s.identify(in.rows)
 	s.Busy = s.Busy || s.endsWithSpinner()
 	s.Incomplete = s.Incomplete || s.hasSpinnerRemains()
-	s.Blocks = s.blocks()
+	s.Blocks = s.divide()
 	return s
 }
 
-func isRich(style screen.Style) bool { return style.FG != 0 && !row.IsBasic(style) }
-
-func startsMessage(r row.Row) bool { return r.MarkedBy(promptMarks + answerMarks) }
-
-// isRule allows for a label, such as the name of the conversation.
-func isRule(r row.Row) bool { return isLineOf(r, ruleGlyph) }
-
-func isLineOf(r row.Row, glyph string) bool {
-	const minLength = 10
-	return strings.HasPrefix(r.Text, glyph) && strings.HasSuffix(r.Text, glyph) && strings.Count(r.Text, glyph) >= minLength
-}
-
-// cutBanner drops all that is above the last banner.
-func (s *Screen) cutBanner() {
-	at := row.LastIndex(s.transcript, isBannerTitle)
-	top := s.transcript[:min(len(s.transcript), logoHeight)]
-	if at < 0 && !slices.ContainsFunc(top, startsMessage) {
-		at = slices.IndexFunc(top, func(r row.Row) bool { return movingLogo().MatchString(r.Text) })
+// measure notes what the rows show whatever their layout.
+func (s *Screen) measure(rows []row.Row) {
+	for _, r := range rows {
+		s.hasNoBreakSpaces = s.hasNoBreakSpaces || strings.Contains(r.Text, row.NoBreakSpace)
+		s.ManyColours = s.ManyColours || r.Some(isBeyond16Colours)
+		s.width = max(s.width, r.Width())
 	}
-	if at >= 0 {
-		s.Version = bannerTitle().FindStringSubmatch(s.transcript[at].Text)[1]
-		s.HasBanner, s.transcript = true, s.transcript[at:]
+	if len(rows) > 0 {
+		s.LastLine = rows[len(rows)-1].Trim().Text
 	}
 }
 
-// isBannerTitle reports whether the row is one of these:
-//
-//	 ▐▛███▛█   Claude Code v2.1.358
-//	╭─── Claude Code v2.0.77 ───
-//	│ ✻ Welcome to Claude Code!
-func isBannerTitle(r row.Row) bool {
-	text := strings.TrimPrefix(r.Text, " ")
-	if r.Indent() >= textIndent || !bannerTitle().MatchString(text) {
-		return false
-	}
-	welcomes := strings.Contains(text, "Welcome to") && !startsMessage(r)
-	return welcomes || strings.ContainsRune(bannerMarks, []rune(text)[0])
-}
-
-// identify chooses the release from the banner if it is there, and else from the signs of each.
-func (s *Screen) identify(rows []row.Row) release.Facts {
-	prompt := row.LastIndex(rows, func(r row.Row) bool { return r.MarkedBy(promptMarks) })
-	switch {
-	case prompt >= 0 && rows[prompt].Text[0] == '>':
-		return release.Of(release.Version{1, 0, 128})
-	case s.Version != "":
-		return release.Of(parseVersion(s.Version))
-	}
-	hasRecentHint := s.Box != nil && recentHint().MatchString(s.Box.hints)
-	if hasRecentHint || s.Busy || slices.ContainsFunc(rows, isEndLine) {
-		return release.Of(release.Version{2, 1, 321}) // of the recent ones, it leaves the most in doubt
-	}
-	facts := release.Of(release.Version{2, 0, 77})
-	// It may also be an early 2.1 that shows none of its signs.
-	facts.StreamsText, facts.StillSpinner, facts.StatusLineHidesHints = true, true, true
-	return facts
-}
-
-func parseVersion(text string) (version release.Version) {
-	for i, part := range strings.SplitN(text, ".", len(version)) {
-		version[i], _ = strconv.Atoi(part) // bannerTitle admits only digits
-	}
-	return version
-}
-
-// endsWithSpinner finds the hint that older releases put in the transcript, not in the footer:
-//
-//	✻ Wibbling… (esc to interrupt)
-func (s *Screen) endsWithSpinner() bool {
-	at := row.LastIndex(s.transcript, row.Row.AtEdge)
-	if at <= 0 || !s.transcript[at-1].Blank() {
-		return false
-	}
-	return s.transcript[at].MarkedBy(statusMarks) && busyHint().MatchString(s.transcript[at].Text)
-}
-
-// hasSpinnerRemains finds a frame that was cut while an answer replaced the spinner:
-//
-//	● The answer is 42.        upt)
-func (s *Screen) hasSpinnerRemains() bool {
-	at := row.LastIndex(s.transcript, row.Row.AtEdge)
-	if !s.OverwritesSpinner || at < 0 || !s.transcript[at].MarkedBy(answerMarks) {
-		return false
-	}
-	return spinnerRemains().MatchString(s.transcript[at].Text)
-}
+func isBeyond16Colours(style screen.Style) bool { return style.FG != 0 && !row.IsBasic(style) }

@@ -14,7 +14,7 @@ import (
 // findCode says of each line whether it is in a fence.
 func (c *composer) findCode(lines []row.Row) []bool {
 	code := make([]bool, len(lines))
-	if !c.Rich {
+	if !c.ManyColours {
 		return code
 	}
 	var seeds []int
@@ -41,12 +41,12 @@ func (c *composer) isCode(lines []row.Row, i int) bool {
 		return true
 	case !c.ColoursPlainCode: // plain code has no colour, but as Markdown these would have been styled
 		return r.Runs == nil && (strings.HasPrefix(r.Text, "# ") || strings.HasPrefix(r.Text, "$ "))
-	case !r.All(row.IsCodeColor) || r.Some(row.IsBold):
+	case !r.All(row.IsCodeColour) || r.Some(row.IsBold):
 		return false
 	}
 	// A line that is all inline code looks the same; a lone word is taken for that.
-	goesOn := i > 0 && lines[i-1].All(row.IsCodeColor)
-	hasMore := i+1 < len(lines) && lines[i+1].All(row.IsCodeColor)
+	goesOn := i > 0 && lines[i-1].All(row.IsCodeColour)
+	hasMore := i+1 < len(lines) && lines[i+1].All(row.IsCodeColour)
 	return strings.Contains(r.Text, " ") || goesOn || hasMore
 }
 
@@ -104,8 +104,8 @@ func isProse(r row.Row) bool {
 	if _, isItem := row.ListItemOf(r.Text); isItem || r.Text == "---" || strings.HasPrefix(r.Text, row.QuoteBar) {
 		return true
 	}
-	marked := r.Some(func(s screen.Style) bool { return s.Attrs != 0 || s.Link != "" || row.IsCodeColor(s) })
-	return marked && !r.All(row.IsCodeColor) || row.StartsSentence(r.Text) && !looksLikeCode(r)
+	marked := r.Some(func(s screen.Style) bool { return s.Attrs != 0 || s.Link != "" || row.IsCodeColour(s) })
+	return marked && !r.All(row.IsCodeColour) || row.StartsSentence(r.Text) && !looksLikeCode(r)
 }
 
 func looksLikeCode(r row.Row) bool {

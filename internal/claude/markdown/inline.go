@@ -82,7 +82,7 @@ func (c *composer) pieces(r row.Row, implied screen.Attrs) (pieces []piece) {
 			continue
 		}
 		lead := strings.Index(text, word)
-		l := look{attrs: style.Attrs & (screen.Bold | screen.Italic | screen.Strike) &^ implied, code: row.IsCodeColor(style), link: style.Link}
+		l := look{attrs: style.Attrs & (screen.Bold | screen.Italic | screen.Strike) &^ implied, code: row.IsCodeColour(style), link: style.Link}
 		if isAddress := strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://"); isAddress && c.ColoursLinks {
 			l.code = false
 		}

@@ -21,8 +21,8 @@ type Display struct {
 	release.Facts
 	// Styled means that the lines have kept their styles.
 	Styled bool
-	// Rich means that the theme has more than 16 colours, so that those can only be syntax.
-	Rich bool
+	// ManyColours means that the theme has more than 16 colours, so that those can only be syntax.
+	ManyColours bool
 }
 
 // A composer writes the lines of an answer as Markdown.

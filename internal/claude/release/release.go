@@ -47,8 +47,8 @@ type Facts struct {
 	StreamsText bool
 	// RespacesRules means that the blank row under a rule goes when the answer is whole.
 	RespacesRules bool
-	// StillSpinner means that with reduced motion the spinner has an answer's mark.
-	StillSpinner bool
+	// HasStaticSpinner means that with reduced motion the spinner has an answer's mark.
+	HasStaticSpinner bool
 	// IdlesEarly means that the box is idle one frame before the last message is drawn.
 	IdlesEarly bool
 	// EndsTurns means that a turn has an end line, unless the user has turned those off.
@@ -98,7 +98,7 @@ var history = []struct {
 		f.ErrorsAsResults = false
 	}},
 	{Version{2, 1, 21}, func(f *Facts) {
-		f.StillSpinner = true
+		f.HasStaticSpinner = true
 		f.IdlesEarly = true
 	}},
 	{Version{2, 1, 51}, func(f *Facts) {

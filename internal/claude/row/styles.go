@@ -42,8 +42,8 @@ func IsWhite(s screen.Style) bool {
 // IsGrey is true of the colour of the interface's own remarks.
 func IsGrey(s screen.Style) bool { return isNeutral(s) && !IsBasic(s) && !IsWhite(s) }
 
-// IsCodeColor is true of the colour of inline code.
-func IsCodeColor(s screen.Style) bool { return s.FG != 0 && !IsBasic(s) && !isNeutral(s) }
+// IsCodeColour is true of the colour of inline code.
+func IsCodeColour(s screen.Style) bool { return s.FG != 0 && !IsBasic(s) && !isNeutral(s) }
 
 // IsRed is true of the colour of an error.
 func IsRed(s screen.Style) bool {
