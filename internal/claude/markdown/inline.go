@@ -8,44 +8,62 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A look is what Markdown can say of a piece of text.
-type look struct {
+// A markup is what Markdown can say of a piece of text.
+type markup struct {
 	attrs screen.Attrs
 	code  bool
 	link  string
 }
 
+// A piece is a stretch of a line that has one markup.
 type piece struct {
 	text string
-	look
+	markup
 }
 
-// A delimiter surrounds text that has some look.
+// A delimiter surrounds text that has an attribute, or else a link.
 type delimiter struct {
 	open, close string
-	covers      func(look) bool
+	attr        screen.Attrs
+	link        string
 }
 
-// inline writes a line with its emphasis, code and links. The attributes in
+var emphasis = []delimiter{
+	{open: "~~", close: "~~", attr: screen.Strike},
+	{open: "**", close: "**", attr: screen.Bold},
+	{open: "*", close: "*", attr: screen.Italic},
+}
+
+// covers reports whether text with this markup belongs inside the delimiter.
+func (d delimiter) covers(m markup) bool {
+	if d.link != "" {
+		return m.link == d.link
+	}
+	return m.attrs&d.attr != 0
+}
+
+// inline returns a line with its emphasis, code and links. The attributes in
 // implied belong to the line as a whole, and are not marked.
 func (c *composer) inline(r row.Row, implied screen.Attrs) string {
 	if r.Runs == nil {
 		return r.Text
 	}
-	pieces := c.pieces(r, implied)
 	var out strings.Builder
-	var open []delimiter
+	var open []delimiter // outermost first
 	closeFrom := func(n int) {
-		for ; len(open) > n; open = open[:len(open)-1] {
-			out.WriteString(open[len(open)-1].close)
+		for _, d := range slices.Backward(open[n:]) {
+			out.WriteString(d.close)
 		}
+		open = open[:n]
 	}
+	pieces := c.pieces(r, implied)
 	for i, p := range pieces {
-		if n := slices.IndexFunc(open, func(d delimiter) bool { return !d.covers(p.look) }); n >= 0 {
+		endsHere := func(d delimiter) bool { return !d.covers(p.markup) }
+		if n := slices.IndexFunc(open, endsHere); n >= 0 {
 			closeFrom(n)
 		}
 		for _, d := range delimitersOf(pieces[i:]) {
-			if !slices.ContainsFunc(open, func(o delimiter) bool { return o.open == d.open }) {
+			if !slices.Contains(open, d) {
 				open = append(open, d)
 				out.WriteString(d.open)
 			}
@@ -59,57 +77,81 @@ func (c *composer) inline(r row.Row, implied screen.Attrs) string {
 	return out.String()
 }
 
-// pieces divides a line by look. Spaces get the look that their neighbours
+// pieces divides a line by markup. Spaces get the markup that their neighbours
 // share: a delimiter cannot stand next to one, and newer releases skip over
 // spaces instead of drawing them.
-func (c *composer) pieces(r row.Row, implied screen.Attrs) (pieces []piece) {
-	start, end := 0, 0 // of the last piece, in the text
-	add := func(text string, l look) {
-		if text == "" {
-			return
-		}
-		if n := len(pieces); n == 0 || pieces[n-1].look != l {
-			pieces, start = append(pieces, piece{look: l}), end
-		}
-		end += len(text)
-		pieces[len(pieces)-1].text = r.Text[start:end]
-	}
-	gap := ""
-	for text, style := range r.Styled() {
-		word := strings.Trim(text, " ")
-		if word == "" {
-			gap += text
+func (c *composer) pieces(r row.Row, implied screen.Attrs) []piece {
+	cut := cutter{line: r.Text}
+	offset := 0 // of the run, in the line
+	for run, style := range r.Styled() {
+		words := strings.Trim(run, " ")
+		start := offset + strings.Index(run, words)
+		offset += len(run)
+		if words == "" {
 			continue
 		}
-		lead := strings.Index(text, word)
-		l := look{attrs: style.Attrs & (screen.Bold | screen.Italic | screen.Strike) &^ implied, code: row.IsCodeColour(style), link: style.Link}
-		if isAddress := strings.HasPrefix(word, "http://") || strings.HasPrefix(word, "https://"); isAddress && c.ColoursLinks {
-			l.code = false
+		m := c.markupOf(words, style, implied)
+		if spellsLink(r.Text, start, words, m.link) {
+			m.link = ""
 		}
-		if spellsLink(r.Text, end+len(gap)+lead, word, l.link) {
-			l.link = ""
-		}
-		var shared look
-		if n := len(pieces); n > 0 {
-			shared = c.between(pieces[n-1].look, l)
-		}
-		add(gap+text[:lead], shared)
-		add(word, l)
-		gap = text[lead+len(word):]
+		cut.extendTo(start, c.between(cut.lastMarkup(), m))
+		cut.extendTo(start+len(words), m)
 	}
-	return pieces
+	return cut.pieces
 }
 
-// spellsLink reports whether the word at an offset in the line is a part of the address that it links to.
-func spellsLink(line string, offset int, word, link string) bool {
+// A cutter cuts a line into pieces, from left to right.
+type cutter struct {
+	line       string
+	pieces     []piece
+	start, end int // of the last piece, in the line
+}
+
+// extendTo gives a markup to the text from the end of the last piece up to an offset.
+func (c *cutter) extendTo(end int, m markup) {
+	if end == c.end {
+		return
+	}
+	if len(c.pieces) == 0 || c.lastMarkup() != m {
+		c.pieces = append(c.pieces, piece{markup: m})
+		c.start = c.end
+	}
+	c.end = end
+	c.pieces[len(c.pieces)-1].text = c.line[c.start:c.end]
+}
+
+func (c *cutter) lastMarkup() markup {
+	if len(c.pieces) == 0 {
+		return markup{}
+	}
+	return c.pieces[len(c.pieces)-1].markup
+}
+
+func (c *composer) markupOf(words string, style screen.Style, implied screen.Attrs) markup {
+	const marked = screen.Bold | screen.Italic | screen.Strike
+	isAddress := strings.HasPrefix(words, "http://") || strings.HasPrefix(words, "https://")
+	hasLinkColour := isAddress && c.ColoursLinks
+	return markup{
+		attrs: style.Attrs & marked &^ implied,
+		code:  row.IsCodeColour(style) && !hasLinkColour,
+		link:  style.Link,
+	}
+}
+
+// spellsLink reports whether the words at an offset in the line are a part of
+// the address that they link to. Such an address needs no brackets.
+func spellsLink(line string, offset int, words, link string) bool {
+	if link == "" || !strings.Contains(link, words) {
+		return false
+	}
 	around := line[max(offset-len(link), 0):min(offset+len(link), len(line))]
-	return link != "" && strings.Contains(link, word) && strings.Contains(around, strings.TrimPrefix(link, "mailto:"))
+	return strings.Contains(around, strings.TrimPrefix(link, "mailto:"))
 }
 
-// between returns the look of the spaces between two pieces.
-func (c *composer) between(before, after look) look {
-	shared := look{attrs: before.attrs & after.attrs}
-	if after.code && !c.SkipsSpaces {
+// between returns the markup of the spaces between two pieces.
+func (c *composer) between(before, after markup) markup {
+	shared := markup{attrs: before.attrs & after.attrs}
+	if after.code && !c.SkipsSpaces { // a space inside code would have had its colour
 		return shared
 	}
 	shared.code = before.code && after.code
@@ -121,21 +163,28 @@ func (c *composer) between(before, after look) look {
 
 // delimitersOf returns those of the first piece, with the one that reaches furthest first.
 func delimitersOf(pieces []piece) []delimiter {
-	has := func(attr screen.Attrs) func(look) bool { return func(l look) bool { return l.attrs&attr != 0 } }
-	link := pieces[0].link
-	all := slices.DeleteFunc([]delimiter{
-		{"~~", "~~", has(screen.Strike)}, {"**", "**", has(screen.Bold)}, {"*", "*", has(screen.Italic)},
-		{"[", "](" + link + ")", func(l look) bool { return link != "" && l.link == link }},
-	}, func(d delimiter) bool { return !d.covers(pieces[0].look) })
-	reach := func(d delimiter) (n int) {
-		const far = 64 // pieces; the order no longer matters, and the time stays linear
-		for n < min(len(pieces), far) && d.covers(pieces[n].look) {
-			n++
+	first := pieces[0]
+	var all []delimiter
+	for _, d := range emphasis {
+		if d.covers(first.markup) {
+			all = append(all, d)
 		}
-		return n
 	}
-	slices.SortStableFunc(all, func(a, b delimiter) int { return reach(b) - reach(a) })
+	if first.link != "" {
+		all = append(all, delimiter{open: "[", close: "](" + first.link + ")", link: first.link})
+	}
+	slices.SortStableFunc(all, func(a, b delimiter) int { return b.reach(pieces) - a.reach(pieces) })
 	return all
+}
+
+// reach returns how many of the first pieces the delimiter covers.
+func (d delimiter) reach(pieces []piece) int {
+	const far = 64 // beyond this the order hardly matters, and a limit keeps the time linear
+	n := 0
+	for n < min(len(pieces), far) && d.covers(pieces[n].markup) {
+		n++
+	}
+	return n
 }
 
 func codeSpan(text string) string {
@@ -148,10 +197,12 @@ func codeSpan(text string) string {
 
 // longerRun returns ticks, lengthened until text does not contain it.
 func longerRun(text, ticks string) string {
-	length, run := len(ticks), 0
+	length := len(ticks)
+	run := 0 // of backticks, up to here
 	for _, b := range []byte(text) {
-		run++
-		if b != '`' {
+		if b == '`' {
+			run++
+		} else {
 			run = 0
 		}
 		length = max(length, run+1)

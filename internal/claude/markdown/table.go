@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,10 +11,29 @@ import (
 const (
 	ruleGlyph   = "─"
 	tableTop    = "┌"
+	columnTop   = "┬"
 	tableJoin   = "├"
 	tableBottom = "└"
 	tableSide   = "│"
 )
+
+// A table is what is inside the borders of this:
+//
+//	┌──────────┬──────┬────────────────┐
+//	│ Language │ Year │     Notes      │
+//	├──────────┼──────┼────────────────┤
+//	│ Go       │ 2009 │ Has goroutines │
+//	└──────────┴──────┴────────────────┘
+type table struct {
+	header record
+	body   []record
+}
+
+// A record is a row of a table, which may take several rows of the screen.
+type record []cell
+
+// A cell has its part of each of those rows, with the padding.
+type cell []row.Row
 
 // mayBeTable reports whether the line can be a part of a table that is not whole yet:
 //
@@ -25,104 +43,121 @@ func mayBeTable(r row.Row) bool {
 	return strings.ContainsRune("|"+tableTop+tableJoin+tableBottom+tableSide, first)
 }
 
-// table writes the boxed table that lines start with as a pipe table, and
-// returns how many lines that took. It takes none unless they are such a table.
-func (c *composer) table(lines []row.Row) int {
-	if !strings.HasPrefix(lines[0].Text, tableTop+ruleGlyph) {
-		return 0
+// readTable reads the table that lines start with. Its height is 0 if they start with no whole one.
+func readTable(lines []row.Row) (t table, height int) {
+	top := lines[0]
+	if !strings.HasPrefix(top.Text, tableTop+ruleGlyph) {
+		return table{}, 0
 	}
-	columns := strings.Count(lines[0].Text, "┬") + 1
-	var records [][][]row.Row // of each record, the rows of each cell
-	record := make([][]row.Row, columns)
-	for n, r := range lines[1:] {
-		if cells := cellsOf(r, lines[0]); cells != nil {
-			for i := range record {
-				record[i] = append(record[i], cells[i])
+	columns := strings.Count(top.Text, columnTop) + 1
+	var records []record
+	current := make(record, columns)
+	for i := 1; i < len(lines); i++ {
+		r := lines[i]
+		if parts := cutAtSides(r, top); len(parts) == columns {
+			for column, part := range parts {
+				current[column] = append(current[column], part)
 			}
 			continue
 		}
-		records, record = append(records, record), make([][]row.Row, columns)
+		records = append(records, current)
 		if strings.HasPrefix(r.Text, tableBottom) && len(records) > 1 {
-			c.writeTable(records)
-			if n+2 < len(lines) {
-				c.separate()
-			}
-			return n + 2
-		} else if !strings.HasPrefix(r.Text, tableJoin) {
+			return table{header: records[0], body: records[1:]}, i + 1
+		}
+		if !strings.HasPrefix(r.Text, tableJoin) {
 			break
 		}
+		current = make(record, columns)
 	}
-	return 0
+	return table{}, 0
 }
 
-// cellsOf cuts a row at the sides that stand under the corners of the top border.
-func cellsOf(r, top row.Row) (cells []row.Row) {
-	border, offset, start := []rune(top.Text), 0, -1
-	for cell := range r.Cells() {
-		if cell.Col < len(border) && string(border[cell.Col]) != ruleGlyph {
-			if cell.Text != tableSide {
+// cutAtSides cuts a row at the sides that stand under the corners of the top
+// border. It returns nil if anything else stands there.
+func cutAtSides(r, top row.Row) []row.Row {
+	var parts []row.Row
+	border := []rune(top.Text)
+	offset := 0 // of the character, in the text
+	start := -1 // of the part, once a side has been passed
+	for char := range r.Cells() {
+		isUnderCorner := char.Col < len(border) && string(border[char.Col]) != ruleGlyph
+		if isUnderCorner {
+			if char.Text != tableSide {
 				return nil
 			}
 			if start >= 0 {
-				cells = append(cells, r.Part(start, offset))
+				parts = append(parts, r.Part(start, offset))
 			}
-			start = offset + len(cell.Text)
+			start = offset + len(char.Text)
 		}
-		offset += len(cell.Text)
+		offset += len(char.Text)
 	}
-	if len(cells) != strings.Count(top.Text, "┬")+1 {
-		return nil
-	}
-	return cells
+	return parts
 }
 
-func (c *composer) writeTable(records [][][]row.Row) {
-	c.separate()
-	for n, record := range records {
-		line, rule := "|", "|"
-		for i, rows := range record {
-			var cell row.Builder
-			for j, r := range rows {
-				if j > 0 && !isBrokenWord(rows[j-1], r) {
-					cell.Add(" ", screen.Style{})
-				}
-				cell.AddRow(r.Trim())
-			}
-			if text := c.inline(cell.Take().Trim(), 0); text != "" {
-				line += " " + strings.ReplaceAll(text, "|", `\|`)
-			}
-			line += " |"
-			if n == 0 {
-				rule += alignment(records[1:], i) + "|"
-			}
-		}
-		c.write(line)
-		if n == 0 {
-			c.write(rule)
-		}
+// writeTable writes a pipe table.
+func (c *composer) writeTable(t table) {
+	c.writeRecord(t.header)
+	delimiters := "|"
+	for column := range t.header {
+		delimiters += t.alignment(column) + "|"
+	}
+	c.write(delimiters)
+	for _, r := range t.body {
+		c.writeRecord(r)
 	}
 }
 
-// isBrokenWord reports whether a cell's row is filled by a part of an address or of a text without spaces.
+func (c *composer) writeRecord(r record) {
+	line := "|"
+	for _, cell := range r {
+		if text := c.inline(cell.unwrapped(), 0); text != "" {
+			line += " " + strings.ReplaceAll(text, "|", `\|`)
+		}
+		line += " |"
+	}
+	c.write(line)
+}
+
+// unwrapped returns the text of a cell on one line.
+func (c cell) unwrapped() row.Row {
+	var line row.Builder
+	for i, r := range c {
+		if i > 0 && !isBrokenWord(c[i-1], r) {
+			line.Add(" ", screen.Style{})
+		}
+		line.AddRow(r.Trim())
+	}
+	return line.Take().Trim()
+}
+
+// isBrokenWord reports whether a cell's text goes on in mid-word from one row to
+// the next. An address that fills its row does, and so does a script without spaces.
 func isBrokenWord(above, next row.Row) bool {
+	if next.Trim().Blank() {
+		return false
+	}
 	text := above.Trim().Text
-	fillsCell := len(above.Text)-len(text) <= 2
+	fillsCell := len(above.Text)-len(text) <= 2 // a space at each side
 	isAddress := !strings.Contains(text, " ") && strings.Contains(text, "/")
-	return !next.Trim().Blank() && (row.EndsUnspaced(text) || fillsCell && isAddress)
+	isBrokenAddress := fillsCell && isAddress
+	return isBrokenAddress || row.EndsUnspaced(text)
 }
 
-// alignment tells a column's from the padding of its cells. The header is always centred.
-func alignment(records [][][]row.Row, column int) string {
-	var padded []row.Row
-	for _, record := range records {
-		padded = append(padded, record[column]...)
+// alignment returns a column's delimiter, by the padding of its cells. The
+// header does not tell, because it is always centred.
+func (t table) alignment(column int) string {
+	delimiter := "---"
+	for _, record := range t.body {
+		for _, r := range record[column] {
+			if r.Trim().Blank() || r.Indent() <= 1 {
+				continue
+			}
+			if strings.HasSuffix(r.Text, "  ") {
+				return ":---:"
+			}
+			delimiter = "---:"
+		}
 	}
-	padded = slices.DeleteFunc(padded, func(r row.Row) bool { return r.Trim().Blank() || r.Indent() <= 1 })
-	switch {
-	case len(padded) == 0:
-		return "---"
-	case slices.ContainsFunc(padded, func(r row.Row) bool { return strings.HasSuffix(r.Text, "  ") }):
-		return ":---:"
-	}
-	return "---:"
+	return delimiter
 }

@@ -1,4 +1,10 @@
 // Package release says how the releases of Claude Code differ on the screen.
+//
+// The readers of the screen never compare versions. They ask for one of the
+// [Facts], and the table named history says since which release each holds. A
+// release that is newer than the last entry has that entry's facts. So a new
+// release needs an entry only if it changes a fact, and a new difference needs
+// a new fact.
 package release
 
 import "slices"
@@ -8,8 +14,10 @@ type Version [3]int
 
 // Facts are what a reader of the screen must know of one release.
 type Facts struct {
-	// Margins are the columns that wrapping leaves free at the right.
-	PromptMargin, AnswerMargin int
+	// PromptMargin is the number of columns that a wrapped prompt leaves free at the right.
+	PromptMargin int
+	// AnswerMargin is the same for an answer.
+	AnswerMargin int
 	// PromptIndent is that of a prompt's later rows.
 	PromptIndent int
 	// TerminalWraps means that answers are left to wrap in mid-word.
@@ -62,27 +70,32 @@ type Facts struct {
 	ErrorsAsResults bool
 }
 
+// A change is what one release does differently from those before it.
+type change struct {
+	since Version
+	apply func(*Facts)
+}
+
 // history lists the changes in order. Where the release that made a change is
-// not known, the entry has the one that leaves the reader more in doubt.
-var history = []struct {
-	since  Version
-	change func(*Facts)
-}{
-	{Version{1, 0, 0}, func(f *Facts) {
-		f.PromptMargin, f.AnswerMargin = 4, 4
+// not known, the entry has the one with which fewer screens pass for complete.
+var history = []change{
+	{since: Version{1, 0, 0}, apply: func(f *Facts) {
+		f.PromptMargin = 4
+		f.AnswerMargin = 4
 		f.FaintMarkup = true
 		f.ColoursLinks = true
 		f.SpinsAfterError = true
 		f.ErrorsAsResults = true
 	}},
-	{Version{2, 0, 0}, func(f *Facts) {
-		f.PromptMargin, f.AnswerMargin = 5, 0
+	{since: Version{2, 0, 0}, apply: func(f *Facts) {
+		f.PromptMargin = 5
+		f.AnswerMargin = 0
 		f.PromptIndent = 2
 		f.TerminalWraps = true
 		f.ColoursLinks = false
 		f.SpinsAfterError = false
 	}},
-	{Version{2, 1, 0}, func(f *Facts) {
+	{since: Version{2, 1, 0}, apply: func(f *Facts) {
 		f.PromptMargin = 1
 		f.TerminalWraps = false
 		f.PacksBlocks = true
@@ -97,36 +110,43 @@ var history = []struct {
 		f.OverwritesSpinner = true
 		f.ErrorsAsResults = false
 	}},
-	{Version{2, 1, 21}, func(f *Facts) {
+	{since: Version{2, 1, 21}, apply: func(f *Facts) {
 		f.HasStaticSpinner = true
 		f.IdlesEarly = true
 	}},
-	{Version{2, 1, 51}, func(f *Facts) {
+	{since: Version{2, 1, 51}, apply: func(f *Facts) {
 		f.StreamsText = true
 		f.RespacesRules = true
 	}},
-	{Version{2, 1, 90}, func(f *Facts) {
+	{since: Version{2, 1, 90}, apply: func(f *Facts) {
 		f.OverwritesSpinner = false
 		f.IdlesEarly = false
 	}},
-	{Version{2, 1, 150}, func(f *Facts) { f.EndsTurns = true }},
-	{Version{2, 1, 151}, func(f *Facts) {
+	{since: Version{2, 1, 150}, apply: func(f *Facts) {
+		f.EndsTurns = true
+	}},
+	{since: Version{2, 1, 151}, apply: func(f *Facts) {
 		f.ErrorsAsAnswers = true
 		f.HasAgentsHint = true
 	}},
-	{Version{2, 1, 220}, func(f *Facts) { f.RespacesRules = false }},
-	{Version{2, 1, 221}, func(f *Facts) { f.ColoursPlainCode = true }},
-	{Version{2, 1, 355}, func(f *Facts) {
+	{since: Version{2, 1, 220}, apply: func(f *Facts) {
+		f.RespacesRules = false
+	}},
+	{since: Version{2, 1, 221}, apply: func(f *Facts) {
+		f.ColoursPlainCode = true
+	}},
+	{since: Version{2, 1, 355}, apply: func(f *Facts) {
 		f.ErrorsAsAnswers = false
 		f.StatusLineHidesHints = false
 	}},
 }
 
 // Of returns the facts of a release.
-func Of(version Version) (facts Facts) {
+func Of(version Version) Facts {
+	var facts Facts
 	for _, entry := range history {
 		if slices.Compare(entry.since[:], version[:]) <= 0 {
-			entry.change(&facts)
+			entry.apply(&facts)
 		}
 	}
 	return facts

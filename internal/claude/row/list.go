@@ -16,7 +16,7 @@ func ListItemOf(text string) (ListItem, bool) {
 	const maxMarker = 9
 	rest := strings.TrimLeft(text, " ")
 	marker, _, spaced := strings.Cut(rest[:min(len(rest), maxMarker+1)], " ")
-	item := ListItem{len(text) - len(rest), marker}
+	item := ListItem{Indent: len(text) - len(rest), Marker: marker}
 	label, numbered := strings.CutSuffix(marker, ".")
 	switch {
 	case !spaced || label == "":
@@ -24,8 +24,12 @@ func ListItemOf(text string) (ListItem, bool) {
 	case !numbered:
 		return item, marker == "-"
 	}
-	isNested := item.Indent > 0 && (LetterValue(label) > 0 || RomanValue(label) > 0)
-	return item, isNested || strings.Trim(label, "0123456789") == ""
+	if strings.Trim(label, "0123456789") == "" {
+		return item, true
+	}
+	// Only a nested list is numbered in letters.
+	isLettered := LetterValue(label) > 0 || RomanValue(label) > 0
+	return item, isLettered && item.Indent > 0
 }
 
 // LetterValue returns 1 for "a", 2 for "b", and 0 for what is no such label.
@@ -37,19 +41,32 @@ func LetterValue(label string) int {
 }
 
 // RomanValue returns 4 for "iv", and 0 for what is no such label.
-func RomanValue(label string) (sum int) {
-	previous := 0
+func RomanValue(label string) int {
+	sum, previous := 0, 0
 	for _, digit := range label {
-		at := strings.IndexRune("ivxl", digit)
-		if at < 0 {
+		value := romanDigit(digit)
+		if value == 0 {
 			return 0
 		}
-		value := [...]int{1, 5, 10, 50}[at]
 		sum += value
-		if previous < value {
+		if previous < value { // as in "iv": it was added, and should have been taken away
 			sum -= 2 * previous
 		}
 		previous = value
 	}
 	return sum
+}
+
+func romanDigit(digit rune) int {
+	switch digit {
+	case 'i':
+		return 1
+	case 'v':
+		return 5
+	case 'x':
+		return 10
+	case 'l':
+		return 50
+	}
+	return 0
 }

@@ -1,4 +1,6 @@
-// Package row has the styled line of text that the readers of Claude Code's screen work on.
+// Package row has the styled line of text that the readers of Claude Code's
+// screen work on. Start at [Row]. styles.go has the tests of a style that
+// [Row.Some] and [Row.All] take, and list.go reads the marker of a list item.
 package row
 
 import (
@@ -20,7 +22,7 @@ const (
 type Row struct{ screen.Line }
 
 // Plain returns a row with no styles.
-func Plain(text string) Row { return Row{screen.Line{Text: text}} }
+func Plain(text string) Row { return Row{Line: screen.Line{Text: text}} }
 
 // Blank reports whether the row has no text.
 func (r Row) Blank() bool { return r.Text == "" }
@@ -31,7 +33,8 @@ func (r Row) Indent() int { return len(r.Text) - len(strings.TrimLeft(r.Text, " 
 // AtEdge reports whether the row has text in its first column.
 func (r Row) AtEdge() bool { return r.Text != "" && r.Text[0] != ' ' }
 
-// MarkedBy reports whether the row starts with one of the glyphs, on its own.
+// MarkedBy reports whether the row starts with one of the glyphs, and no
+// text touches it. "● Yes" is marked by ●, and "●Yes" is not.
 func (r Row) MarkedBy(glyphs string) bool {
 	first, size := utf8.DecodeRuneInString(r.Text)
 	rest := r.Text[size:]
@@ -91,7 +94,10 @@ type Builder struct {
 
 // Add appends text in one style.
 func (b *Builder) Add(text string, style screen.Style) {
-	if n := len(b.runs); text != "" && (n == 0 || b.runs[n-1].Style != style) {
+	if text == "" {
+		return
+	}
+	if len(b.runs) == 0 || b.runs[len(b.runs)-1].Style != style {
 		b.runs = append(b.runs, screen.Run{Offset: len(b.text), Style: style})
 	}
 	b.text = append(b.text, text...)
@@ -106,12 +112,14 @@ func (b *Builder) AddRow(r Row) {
 
 // Take returns the row without spaces at its end, and empties the builder.
 func (b *Builder) Take() Row {
-	r := Row{screen.Line{Text: string(b.text)}}
-	if len(b.runs) > 1 || len(b.runs) == 1 && b.runs[0].Style != (screen.Style{}) {
+	r := Plain(string(b.text))
+	isStyled := func(run screen.Run) bool { return run.Style != screen.Style{} }
+	if slices.ContainsFunc(b.runs, isStyled) {
 		r.Runs = b.runs
 	}
-	b.text, b.runs = b.text[:0], b.runs[:0]
-	return r.Part(0, len(r.Trimmed()))
+	b.text = b.text[:0]
+	b.runs = b.runs[:0]
+	return r.Part(0, len(r.Trimmed())) // which copies the runs
 }
 
 // TrimBlank removes the blank rows at both ends.
@@ -119,7 +127,10 @@ func TrimBlank(rows []Row) []Row {
 	for len(rows) > 0 && rows[len(rows)-1].Blank() {
 		rows = rows[:len(rows)-1]
 	}
-	return rows[max(slices.IndexFunc(rows, func(r Row) bool { return !r.Blank() }), 0):]
+	for len(rows) > 0 && rows[0].Blank() {
+		rows = rows[1:]
+	}
+	return rows
 }
 
 // Join returns the text of the rows, with a newline between them.

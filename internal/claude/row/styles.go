@@ -22,6 +22,7 @@ func IsBasic(s screen.Style) bool {
 // IsSyntax reports whether the highlighter has coloured the text.
 func IsSyntax(s screen.Style) bool { return IsBasic(s) && s.Link == "" }
 
+// isNeutral reports whether the text is coloured white, grey or black.
 func isNeutral(s screen.Style) bool {
 	r, g, b := s.FG.Channels()
 	return s.FG != 0 && r == g && g == b
@@ -32,11 +33,12 @@ func HasHue(s screen.Style) bool { return s.FG != 0 && !isNeutral(s) }
 
 // IsWhite is true of the colour of ordinary text, which on a light theme is black.
 func IsWhite(s screen.Style) bool {
-	level, _, _ := s.FG.Channels()
 	if s.FG == 0 {
 		return !IsDim(s)
 	}
-	return isNeutral(s) && (level == 0 || level == 255)
+	level, _, _ := s.FG.Channels()
+	isBlackOrWhite := level == 0 || level == 255
+	return isNeutral(s) && isBlackOrWhite
 }
 
 // IsGrey is true of the colour of the interface's own remarks.
