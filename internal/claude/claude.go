@@ -1,10 +1,14 @@
 // Package claude reads Claude Code's screen, as vtrender prints it, and says
 // what was asked, what was answered, and how the conversation stands.
 //
-// It fails towards doubt: a screen that it cannot place is Unknown, and an
-// answer is Complete only on positive signs. Package layout divides the screen
-// into blocks, and package markdown gives an answer its marks back.
-// docs/claude.md gives the rules and their limits.
+// Start at [Parse]. Package layout divides the screen into blocks, exchange.go
+// groups those by prompt, and state.go says how each exchange stands. Package
+// markdown gives an answer its marks back. [Conversation.Report] describes one
+// screen, and a [Follower] the series of screens of a run.
+//
+// It errs on the side of no answer: a screen that it does not recognise is
+// Unknown, and an answer is Complete only on positive signs. docs/claude.md
+// gives the rules and their limits.
 package claude
 
 import "terminal-capture/internal/claude/layout"
@@ -21,43 +25,52 @@ type Options struct {
 type Conversation struct {
 	screen    *layout.Screen
 	exchanges []exchange
-	// command has the blocks of a command that ends the transcript, and that Claude has no part in.
+	// command has the blocks of a built-in command, if one ends the transcript.
 	command []layout.Block
-	// placed means that the screen is known to be Claude Code's, and whole.
-	placed bool
+	// recognised means that the screen is known to be Claude Code's, and whole.
+	// If it is not, there are no exchanges and no command.
+	recognised bool
 }
 
 // Parse reads a screen.
-func Parse(record []byte) *Conversation { return converse(layout.Read(record), false) }
+func Parse(record []byte) *Conversation { return newConversation(layout.Read(record), false) }
 
-// converse groups the blocks of a screen. hintSeen is as for layout.Screen.Idle.
-func converse(screen *layout.Screen, hintSeen bool) *Conversation {
-	c := &Conversation{screen: screen}
-	groups := group(screen.Blocks)
+// newConversation groups the blocks of a screen. busyHintSeen is as for layout.Screen.Idle.
+func newConversation(screen *layout.Screen, busyHintSeen bool) *Conversation {
+	c := &Conversation{screen: screen, recognised: true}
+	groups := groupByPrompt(screen.Blocks)
 	for i, blocks := range groups {
 		isLast := i == len(groups)-1
-		c.command = nil
-		if isOwnCommand(blocks, isLast && screen.Busy) {
-			c.command = blocks
+		if isBuiltInCommand(blocks, isLast && screen.Busy) {
+			if isLast {
+				c.command = blocks
+			}
 			continue
 		}
 		e := readExchange(blocks, screen)
-		e.state = e.pastState(screen)
 		if isLast {
-			e.state = e.presentState(screen, hintSeen)
+			e.state = e.presentState(screen, busyHintSeen)
+		} else {
+			e.state = e.pastState(screen)
 		}
 		c.exchanges = append(c.exchanges, e)
 	}
-	if e := c.last(); e != nil && e.state == Complete && e.hasWorkLeft(screen) {
-		e.state, e.waits = Working, true
-	}
-	exited := screen.HasBanner && c.command != nil && c.command[0].IsExit()
 	waitsForKey := screen.Box != nil || screen.Dialog != nil
-	c.placed = (waitsForKey || exited) && !screen.Incomplete
-	if !c.placed {
-		c.exchanges, c.command = nil, nil
+	endsAsExpected := waitsForKey || c.hasExited()
+	if !endsAsExpected || screen.Incomplete {
+		return &Conversation{screen: screen}
+	}
+	if e := c.last(); e != nil && e.state == Complete && e.hasWorkLeft(screen) {
+		e.awaitTasks()
 	}
 	return c
+}
+
+// hasExited reports whether the transcript ends with the command to leave, which explains a missing input box:
+//
+//	❯ /exit
+func (c *Conversation) hasExited() bool {
+	return c.screen.HasBanner && c.command != nil && c.command[0].IsExit()
 }
 
 // last returns the last exchange, or nil.
@@ -76,24 +89,34 @@ func (c *Conversation) Report(opts Options) Report { return c.report(len(c.excha
 
 // report describes the screen as if it ended with the nth exchange.
 func (c *Conversation) report(n int, opts Options) Report {
-	r := Report{Type: "result", Subtype: "success", Source: FromScreen, Turns: []Turn{}}
 	e := exchange{state: Ready}
-	for _, e = range c.exchanges[:n] {
-		r.Turns = append(r.Turns, e.turns...)
+	if n > 0 {
+		e = c.exchanges[n-1]
 	}
-	r.State, r.NumTurns = e.state, e.count
+	r := Report{
+		Type:     "result",
+		Subtype:  subtypeSuccess,
+		Source:   FromScreen,
+		State:    e.state,
+		NumTurns: e.numTurns,
+		Turns:    []Turn{}, // so that the JSON has an array
+	}
+	for _, shown := range c.exchanges[:n] {
+		r.Turns = append(r.Turns, shown.turns...)
+	}
 	isLast := n == len(c.exchanges)
 	if isLast && c.screen.Dialog != nil {
 		c.addDialog(&r, e)
 	}
-	if !c.placed {
+	if !c.recognised {
 		r.State = Unknown
 	}
 	showsPanel := isLast && c.hasPanel()
-	endsWithoutText := r.State == Complete && !e.final
-	if len(e.messages) > 0 && r.State != Unknown && !endsWithoutText && !showsPanel {
+	if e.hasResult(r.State) && !showsPanel {
 		m := e.lastMessage()
-		r.Result, r.Truncated, r.NumTurns = m.text, m.truncated, max(r.NumTurns, 1)
+		r.Result = m.text
+		r.Truncated = m.truncated
+		r.NumTurns = max(r.NumTurns, 1) // the prompt may have scrolled away
 		if isLast && r.State == Complete && !r.Truncated {
 			c.useClipboard(&r)
 		}
@@ -103,27 +126,41 @@ func (c *Conversation) report(n int, opts Options) Report {
 		r.Text = joinMessages(e.messages)
 	}
 	if r.State == Error {
-		r.Result, r.Text, r.Truncated = e.fault.Text, e.fault.Text, false
+		r.Result = e.failure.Text
+		r.Text = r.Result
+		r.Truncated = false
 	}
 	r.setProblem(c.problem(r, opts))
 	return r
 }
 
+// hasResult reports whether the last message is the result, in a report of the
+// given state. What Claude said before its last call is not the result of a complete turn.
+func (e *exchange) hasResult(state State) bool {
+	if len(e.messages) == 0 || state == Unknown {
+		return false
+	}
+	return state != Complete || e.endsWithMessage
+}
+
 // addDialog reports the dialog that stands under an exchange.
 func (c *Conversation) addDialog(r *Report, e exchange) {
 	d := c.screen.Dialog
-	if e.closed && d.IsCopyPicker() {
+	if e.hasEndLine && d.IsCopyPicker() {
 		return
 	}
-	r.Question, r.Options, r.Details = d.Question, d.Options, d.Details
+	r.Question = d.Question
+	r.Options = d.Options
+	r.Details = d.Details
 	switch {
 	case c.hasPanel():
-		r.State, r.Details = Dialog, panelLines(d)
+		r.State = Dialog
+		r.Details = panelLines(d)
 	case d.IsFromClaude():
 		r.State = Dialog
 	case d.AsksPermission(), e.awaitsCall():
 		r.State = Permission
-	case !e.closed, e.waits && !d.IsOffer():
+	case !e.hasEndLine, e.awaitsTasks && !d.IsOffer():
 		r.State = Dialog
 	}
 	// Any other dialog after the end line has no bearing on the answer.

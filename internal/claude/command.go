@@ -12,17 +12,20 @@ import (
 // under the command, or the notice that there is no such command. It has no
 // frame, key hints or common indent.
 func (c *Conversation) CommandOutput() (text string, ok bool) {
-	e := c.last()
-	switch {
-	case c.hasPanel():
-		if d := c.screen.Dialog; !d.IsLoading() {
-			return d.Text, true
+	if c.hasPanel() {
+		if c.screen.Dialog.IsLoading() {
+			return "", false
 		}
-	case c.screen.Box == nil || c.screen.Busy:
-	case c.command != nil:
+		return c.screen.Dialog.Text, true
+	}
+	if c.screen.Box == nil || c.screen.Busy {
+		return "", false
+	}
+	if c.command != nil {
 		return textUnder(c.command)
-	case e != nil && e.blocks[0].Kind == layout.UnknownCommand:
-		return e.fault.Text, true
+	}
+	if e := c.last(); e != nil && e.blocks[0].Kind == layout.UnknownCommand {
+		return e.failure.Text, true
 	}
 	return "", false
 }
@@ -49,14 +52,26 @@ func textUnder(command []layout.Block) (text string, ok bool) {
 	return strings.Join(parts, "\n"), true
 }
 
-// isOwnCommand reports whether the blocks are a command that Claude has no part in, and its output.
+// isBuiltInCommand reports whether the blocks are a command that Claude has no part in, and its output.
 // While the program is busy with a command, that cannot be told yet.
-func isOwnCommand(blocks []layout.Block, busy bool) bool {
-	fromClaude := []layout.Kind{layout.Answer, layout.Call, layout.Summary, layout.Status, layout.End}
-	involvesClaude := slices.ContainsFunc(blocks[1:], func(b layout.Block) bool {
-		return b.IsAPIError() || slices.Contains(fromClaude, b.Kind)
-	})
-	return blocks[0].Kind == layout.Local || blocks[0].IsCommand() && !involvesClaude && !busy
+func isBuiltInCommand(blocks []layout.Block, busy bool) bool {
+	if blocks[0].Kind == layout.Local {
+		return true
+	}
+	return blocks[0].IsCommand() && !busy && !slices.ContainsFunc(blocks[1:], involvesClaude)
+}
+
+// involvesClaude reports whether a block shows that a request was made, as a skill makes one:
+//
+//	❯ /review
+//
+//	● Fine.
+func involvesClaude(b layout.Block) bool {
+	switch b.Kind {
+	case layout.Answer, layout.Call, layout.Summary, layout.Status, layout.End:
+		return true
+	}
+	return b.IsAPIError()
 }
 
 // hasPanel reports whether the dialog is what a built-in command shows. The
@@ -70,10 +85,11 @@ func isOwnCommand(blocks []layout.Block, busy bool) bool {
 //	  Version: 2.1.358
 func (c *Conversation) hasPanel() bool {
 	d := c.screen.Dialog
-	if d == nil || !c.placed {
+	if d == nil || !c.recognised {
 		return false
 	}
-	if d.AsksPermission() || d.IsFromClaude() || d.IsOffer() || d.IsCopyPicker() {
+	isPartOfTurn := d.AsksPermission() || d.IsFromClaude()
+	if isPartOfTurn || d.IsOffer() || d.IsCopyPicker() {
 		return false
 	}
 	if len(c.command) == 1 && c.command[0].IsCommand() {

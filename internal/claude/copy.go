@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -14,19 +13,27 @@ import (
 // its answer by OSC 52. Its first wait is met when ExpectsCopy is true, and
 // each key waits for the screen that it is meant for.
 func CopySteps() string {
-	return fmt.Sprintf("wait-regex %s\npaste %s\nwait-regex %s\nsend %[4]s\nwait-regex %[5]s\nsend %[4]s\n",
-		layout.BeforeCopy, layout.CopyCommand, layout.TypedCopy, strconv.Quote("\r"), layout.CopyPicker)
+	enter := "send " + strconv.Quote("\r")
+	steps := []string{
+		"wait-regex " + layout.BeforeCopy,
+		"paste " + layout.CopyCommand,
+		"wait-regex " + layout.TypedCopy,
+		enter,
+		"wait-regex " + layout.CopyPicker,
+		enter,
+	}
+	return strings.Join(steps, "\n") + "\n"
 }
 
 // ExpectsCopy reports whether CopySteps is about to fetch the answer. An answer
 // of one row is not worth the time, because its styles give its Markdown.
 func (c *Conversation) ExpectsCopy() bool {
-	e, d := c.last(), c.screen.Dialog
+	e := c.last()
 	if e == nil || c.clipboard() != "" {
 		return false
 	}
-	isAnswered := e.closed && e.final && !e.waits
-	takesKeys := d == nil || d.IsCopyPicker()
+	isAnswered := e.hasEndLine && e.endsWithMessage && !e.awaitsTasks
+	takesKeys := c.screen.Dialog == nil || c.screen.Dialog.IsCopyPicker()
 	return isAnswered && takesKeys && e.lastMessage().lastHeight > 1
 }
 
@@ -41,15 +48,17 @@ func (c *Conversation) clipboard() string {
 // useClipboard replaces the answer with the copied text, if that can be its source.
 func (c *Conversation) useClipboard(r *Report) {
 	copied := c.clipboard()
-	if copied == "" || !agrees(copied, r.Result) {
+	if copied == "" || !mayBeSource(copied, r.Result) {
 		return
 	}
-	r.Result, r.Source = copied, FromClipboard
-	r.Turns[row.LastIndex(r.Turns, func(t Turn) bool { return t.Role == "assistant" })].Text = copied
+	r.Result = copied
+	r.Source = FromClipboard
+	answer := row.LastIndex(r.Turns, func(t Turn) bool { return t.Role == RoleAssistant })
+	r.Turns[answer].Text = copied
 }
 
-// agrees reports whether copied can be the source of the text that is shown: it has all its letters, in order.
-func agrees(copied, shown string) bool {
+// mayBeSource reports whether copied can be the source of the text that is shown: it has all its letters, in order.
+func mayBeSource(copied, shown string) bool {
 	for _, letter := range letters(shown) {
 		at := strings.IndexRune(copied, letter)
 		if at < 0 {
@@ -60,7 +69,7 @@ func agrees(copied, shown string) bool {
 	return true
 }
 
-// letters leaves out digits too, because lists are numbered anew.
+// letters returns what stays of a text however it is drawn. Digits do not, because lists are numbered anew.
 func letters(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) {

@@ -12,15 +12,11 @@ type Follower struct {
 	// that an answer which is drawn anew in another way is no failure.
 	LastOnly bool
 
-	// Exchanges scroll out of the alternate screen, so they are also counted as they end.
-	ended   int
-	working bool // one has been seen at work since the last one ended
-	lastEnd [2]string
-
-	hintSeen  bool   // the footer has offered to interrupt
-	waitingAt string // the last turn when Claude was seen to wait for background work
-	history   history
-	stream    stream
+	busyHintSeen bool   // the footer has offered to interrupt
+	waitingAt    string // the lastTurnKey when Claude was seen to wait for background work
+	counter      counter
+	history      history
+	stream       stream
 }
 
 // Next returns the report for a screen. Until the turn has ended, its Text
@@ -31,71 +27,108 @@ func (f *Follower) Next(c *Conversation) (r Report, over bool) {
 		return c.Report(f.Options), true
 	}
 	c = f.inContext(c)
-	if f.Resumed && f.ended == 0 && !f.history.isPast(c) {
-		c = &Conversation{screen: c.screen, command: c.command, placed: c.placed}
+	if f.Resumed && f.counter.ended == 0 && !f.history.endsWithOwnExchange(c) {
+		c = &Conversation{screen: c.screen, command: c.command, recognised: c.recognised}
 	}
-	f.count(c)
+	f.counter.update(c, f.Resumed)
+
 	n := len(c.exchanges)
-	showsAll := c.screen.HasBanner && !f.Resumed
-	if showsAll && f.Turns > 0 {
+	showsWholeRun := c.screen.HasBanner && !f.Resumed
+	if showsWholeRun && f.Turns > 0 {
 		n = min(n, f.Turns)
 	}
 	r = c.report(n, f.Options)
 	switch {
 	case r.State == Permission || r.State == Dialog:
 		over = f.Turns > 0
-	case r.State.ended() && f.ended >= f.Turns:
+	case r.State.ended() && f.counter.ended >= f.Turns:
 		over = f.Turns > 0
 	case r.State.ended() && r.Question != "": // the dialog keeps the next prompt out
-		r.State, over = Dialog, true
+		r.State = Dialog
 		r.setProblem(c.problem(r, f.Options))
+		over = true
 	}
 	if n > 0 {
-		f.stream.pass(&r, &c.exchanges[n-1], n, f.Interim, !f.LastOnly)
+		f.limitText(&r, &c.exchanges[n-1], n)
 	}
 	return r, over
 }
 
-// inContext reads a screen again with what the earlier ones have shown.
+// limitText cuts a report's Text to what may be printed. e is the nth exchange on the screen.
+func (f *Follower) limitText(r *Report, e *exchange, n int) {
+	f.stream.moveTo(e, n)
+	switch {
+	case !f.LastOnly && f.stream.isContradicted(e):
+		r.holdBack()
+	case r.State == Working:
+		r.Text = f.stream.sendSettled(e, f.Interim)
+	}
+	r.Text = f.stream.withoutRepeat(r.Text, r.Truncated)
+}
+
+// inContext reads a screen again with what the earlier ones have shown. It does
+// not change c, which the caller may keep.
 func (f *Follower) inContext(c *Conversation) *Conversation {
 	if box := c.screen.Box; box != nil && box.OffersInterrupt {
-		f.hintSeen = true
+		f.busyHintSeen = true
 	}
 	e := c.last()
 	switch {
 	case e == nil:
 		return c
-	case e.waits:
-		f.waitingAt = e.ending()
+	case e.awaitsTasks:
+		f.waitingAt = e.lastTurnKey()
 	case e.awaitsAnswer():
 		f.waitingAt = ""
-	case e.state == Working && f.hintSeen && !c.screen.Busy:
-		c = converse(c.screen, true)
+	case e.state == Working && f.busyHintSeen && !c.screen.Busy: // the hint has gone, so the box may be idle
+		c = newConversation(c.screen, true)
 	}
-	// The signs of background work go a moment before Claude is told that it has ended.
-	e = c.last()
-	if e.state == Complete && f.waitingAt == e.ending() && !e.followsTask() {
-		c = converse(c.screen, f.hintSeen) // a copy, since the caller may keep its own
-		c.last().state, c.last().waits = Working, true
+	if f.awaitsReplyToTask(c.last()) {
+		c = newConversation(c.screen, f.busyHintSeen)
+		c.last().awaitTasks()
 	}
 	return c
 }
 
-func (f *Follower) count(c *Conversation) {
+// awaitsReplyToTask reports whether the exchange only seems complete. The signs of
+// background work go a moment before Claude is told that it has ended.
+// Three screens in a row end with these lines, and the second is still at work:
+//
+//	first:   ✻ Baked for 1s · 1 shell still running
+//	second:  ✻ Baked for 1s
+//	third:   ● Background command "Build" completed (exit code 0)
+func (f *Follower) awaitsReplyToTask(e *exchange) bool {
+	return e.state == Complete && f.waitingAt == e.lastTurnKey() && !e.followsTask()
+}
+
+// A counter counts the exchanges of a run that have ended. They scroll out of the
+// alternate screen, so it is not enough to count those that one screen shows.
+type counter struct {
+	ended   int
+	sawWork bool // an exchange has been seen at work since the last one ended
+
+	// These are of the last one that ended.
+	prompt   string
+	messages string
+}
+
+// update counts what has ended since the last screen. If the run is resumed,
+// the last exchange of c must be known to be its own.
+func (n *counter) update(c *Conversation, resumed bool) {
 	e := c.last()
 	if e == nil {
 		return
 	}
-	end := [2]string{e.prompt, joinMessages(e.messages)}
-	isNew := e.prompt != "" && end != f.lastEnd && !f.Resumed
-	isFirst := f.ended == 0 // and, if the run is resumed, known not to be an earlier one
 	switch {
 	case e.state == Working:
-		f.working = true
-	case e.state.ended() && (f.working || isNew || isFirst && f.Resumed):
-		f.ended, f.working, f.lastEnd = f.ended+1, false, end
+		n.sawWork = true
+	case e.state.ended() && n.isUncounted(e, resumed):
+		n.ended++
+		n.sawWork = false
+		n.prompt = e.prompt
+		n.messages = joinMessages(e.messages)
 	}
-	if f.Resumed {
+	if resumed {
 		return
 	}
 	shown := 0
@@ -104,5 +137,18 @@ func (f *Follower) count(c *Conversation) {
 			shown++
 		}
 	}
-	f.ended = max(f.ended, shown)
+	n.ended = max(n.ended, shown)
+}
+
+// isUncounted reports whether an exchange that has ended is another than the last one that did.
+func (n *counter) isUncounted(e *exchange, resumed bool) bool {
+	switch {
+	case n.sawWork:
+		return true
+	case resumed:
+		return n.ended == 0
+	case e.prompt == "": // it has scrolled away
+		return false
+	}
+	return e.prompt != n.prompt || joinMessages(e.messages) != n.messages
 }

@@ -16,9 +16,9 @@ import (
 //	● Also add a test.
 type message struct {
 	text       string
-	settled    int // bytes at its start that more text will not change
-	truncated  bool
-	lastHeight int // in rows, of its last block
+	settled    int  // bytes at its start that more text will not change
+	truncated  bool // its start may have scrolled away
+	lastHeight int  // in rows, of its last block
 }
 
 // readMessage reads the message that blocks start with, and returns how many of them it takes.
@@ -42,8 +42,9 @@ func readMessage(blocks []layout.Block, screen *layout.Screen) (m message, taken
 			m.settled = text.Len() + part.Settled
 		}
 		text.WriteString(part.Source)
-		m.lastHeight, taken = b.Height(), i+1
-		if b.MayBeOutput() {
+		m.lastHeight = b.Height()
+		taken = i + 1
+		if b.MayBeOutput() { // then what follows is a message of its own
 			break
 		}
 	}

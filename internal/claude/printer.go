@@ -14,30 +14,47 @@ type Printer struct {
 	// Records ends each text with NUL.
 	Records bool
 
-	written []byte
+	written []byte // the last record
 }
 
 // Print writes a report.
-func (p *Printer) Print(report Report) (err error) {
+func (p *Printer) Print(report Report) error {
+	record, err := p.encode(report)
+	if err != nil {
+		return err
+	}
+	if len(record) == 0 || bytes.Equal(record, p.written) {
+		return nil
+	}
+	p.written = record
+	_, err = p.Out.Write(record)
+	return err
+}
+
+// encode returns a report's record, which is empty if there is nothing to write.
+func (p *Printer) encode(report Report) ([]byte, error) {
 	var record bytes.Buffer
 	encoder := json.NewEncoder(&record)
 	encoder.SetEscapeHTML(false)
-	text := strings.TrimSuffix(report.Text, "\n") + "\n"
-	switch {
-	case p.Format == "json":
+	var err error
+	switch p.Format {
+	case "json":
 		err = encoder.Encode(report)
-	case p.Format == "turns":
+	case "turns":
 		err = encoder.Encode(report.Turns)
-	case report.Text == "":
-		return nil
-	case p.Records:
-		record.WriteString(strings.ReplaceAll(text, "\x00", "") + "\x00")
 	default:
-		record.WriteString(text)
+		record.WriteString(p.textRecord(report.Text))
 	}
-	if err == nil && !bytes.Equal(record.Bytes(), p.written) {
-		p.written = record.Bytes()
-		_, err = p.Out.Write(p.written)
+	return record.Bytes(), err
+}
+
+func (p *Printer) textRecord(text string) string {
+	if text == "" {
+		return ""
 	}
-	return err
+	text = strings.TrimSuffix(text, "\n") + "\n"
+	if p.Records {
+		return strings.ReplaceAll(text, "\x00", "") + "\x00"
+	}
+	return text
 }

@@ -9,15 +9,6 @@ import (
 // maxDetails is how much of the screen an error quotes.
 const maxDetails = 200
 
-// setProblem makes the report a failure, unless err is nil.
-func (r *Report) setProblem(err error) {
-	r.Problem, r.IsError = err, err != nil
-	// As in claude -p, an error of the API is still of the subtype "success".
-	if r.IsError && r.State != Error {
-		r.Subtype = "error_during_execution"
-	}
-}
-
 // problem says why the report has no whole answer, and what to do.
 func (c *Conversation) problem(r Report, opts Options) error {
 	mayBePartial := r.State == Complete || r.State == Working || r.State == Interrupted
@@ -36,7 +27,8 @@ func (c *Conversation) problem(r Report, opts Options) error {
 	case Error:
 		return fmt.Errorf("no answer: Claude Code reports %q", r.Result)
 	case Permission:
-		return fmt.Errorf("no answer: Claude Code is asking for permission: %q (%.*s); allow the tool with claude --allowedTools, or in its settings",
+		return fmt.Errorf("no answer: Claude Code is asking for permission: %q (%.*s); "+
+			"allow the tool with claude --allowedTools, or in its settings",
 			r.Question, maxDetails, strings.Join(r.Details, "; "))
 	case Dialog:
 		return c.dialogProblem(r.Question)
@@ -47,7 +39,9 @@ func (c *Conversation) problem(r Report, opts Options) error {
 func answerProblem(r Report) error {
 	switch {
 	case r.Truncated:
-		return errors.New("the answer is truncated: its start has scrolled away; run claude with CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1, and vtrender without --screen (--partial accepts the rest)")
+		return errors.New("the answer is truncated: its start has scrolled away; " +
+			"run claude with CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1, and vtrender without --screen " +
+			"(--partial accepts the rest)")
 	case r.Result == "":
 		return errors.New("no answer: the turn ended without a last message from Claude")
 	}
@@ -56,15 +50,20 @@ func answerProblem(r Report) error {
 
 func (c *Conversation) workProblem() error {
 	e := c.last()
+	showsWork := c.screen.Busy || e.isSpinning()
 	switch {
-	case e.waits && c.screen.Dialog != nil:
-		return errors.New("no answer yet: Claude Code has opened a dialog while a background command or agent runs; use claude-pipe, which waits behind it")
-	case e.waits:
-		return errors.New("no answer yet: Claude Code is still working on a background command or agent; allow more time (--partial accepts what it has said)")
-	case e.final && !c.screen.Styled && !c.screen.Busy && !e.isSpinning():
-		return errors.New("no answer yet: Claude Code may be still working, and plain text does not show if it is; use vtrender --format ansi, or allow more time")
+	case e.awaitsTasks && c.screen.Dialog != nil:
+		return errors.New("no answer yet: Claude Code has opened a dialog while a background command or agent runs; " +
+			"use claude-pipe, which waits behind it")
+	case e.awaitsTasks:
+		return errors.New("no answer yet: Claude Code is still working on a background command or agent; " +
+			"allow more time (--partial accepts what it has said)")
+	case e.endsWithMessage && !c.screen.Styled && !showsWork:
+		return errors.New("no answer yet: Claude Code may be still working, and plain text does not show if it is; " +
+			"use vtrender --format ansi, or allow more time")
 	}
-	return errors.New("no answer yet: Claude Code is still working; capture with ptycap -z and parse with -z, or allow more time")
+	return errors.New("no answer yet: Claude Code is still working; " +
+		"capture with ptycap -z and parse with -z, or allow more time")
 }
 
 func (c *Conversation) dialogProblem(question string) error {
@@ -72,7 +71,8 @@ func (c *Conversation) dialogProblem(question string) error {
 	case c.hasPanel():
 		return fmt.Errorf("no answer: Claude Code shows the panel %q; its text is in details", question)
 	case c.screen.Dialog.AsksTrust():
-		return fmt.Errorf("no answer: Claude Code is asking whether to trust this folder (%q); open it there once, or pass --cwd", question)
+		return fmt.Errorf("no answer: Claude Code is asking whether to trust this folder (%q); "+
+			"open it there once, or pass --cwd", question)
 	}
 	return fmt.Errorf("no answer: Claude Code is asking %q; run it once by hand, and answer that", question)
 }
@@ -84,5 +84,6 @@ func (c *Conversation) inputProblem() error {
 	case c.screen.LastLine == "":
 		return errors.New("no answer: the input is empty")
 	}
-	return fmt.Errorf("no answer: not a screen of Claude Code in a known layout, or not rendered at the size it was captured at; its last line is %.*q", maxDetails, c.screen.LastLine)
+	return fmt.Errorf("no answer: not a screen of Claude Code in a known layout, "+
+		"or not rendered at the size it was captured at; its last line is %.*q", maxDetails, c.screen.LastLine)
 }

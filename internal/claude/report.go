@@ -5,7 +5,7 @@ import "encoding/json"
 // A State is how the conversation stands.
 type State string
 
-// The states.
+// The states. docs/claude.md gives the signs of each.
 const (
 	Complete    State = "complete"
 	Working     State = "working"
@@ -29,7 +29,16 @@ const (
 	FromTranscript Source = "transcript"
 )
 
-// A Turn is one message: of the user, assistant, tool_use, tool_result or error role.
+// The roles of a Turn.
+const (
+	RoleUser       = "user"
+	RoleAssistant  = "assistant"
+	RoleToolUse    = "tool_use"
+	RoleToolResult = "tool_result"
+	RoleError      = "error"
+)
+
+// A Turn is one prompt, message, call, result or error. Only a call has a Name.
 type Turn struct {
 	Role string `json:"role"`
 	Name string `json:"name,omitempty"`
@@ -64,17 +73,36 @@ type Report struct {
 	Problem error `json:"-"`
 }
 
+const (
+	subtypeSuccess = "success"
+	subtypeFailure = "error_during_execution"
+)
+
 // Fail says that there is no whole answer. As in claude -p, an error of the API is still of the subtype "success".
 func (r *Report) Fail(state State, problem error) {
-	r.State, r.IsError, r.Problem = state, true, problem
-	r.Subtype = "error_during_execution"
+	r.State = state
+	r.IsError = true
+	r.Problem = problem
+	r.Subtype = subtypeFailure
 	if state == Error {
-		r.Subtype = "success"
+		r.Subtype = subtypeSuccess
+	}
+}
+
+// setProblem makes the report a failure in the state that it has, unless problem is nil.
+func (r *Report) setProblem(problem error) {
+	if problem != nil {
+		r.Fail(r.State, problem)
 	}
 }
 
 // Succeed says that text is the whole answer.
 func (r *Report) Succeed(text string) {
-	r.State, r.IsError, r.Problem, r.Subtype = Complete, false, nil, "success"
-	r.Result, r.Text, r.Truncated = text, text, false
+	r.State = Complete
+	r.IsError = false
+	r.Problem = nil
+	r.Subtype = subtypeSuccess
+	r.Result = text
+	r.Text = text
+	r.Truncated = false
 }

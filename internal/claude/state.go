@@ -8,37 +8,69 @@ import (
 )
 
 // presentState says how the exchange at the end of the screen stands.
-func (e *exchange) presentState(screen *layout.Screen, hintSeen bool) State {
+func (e *exchange) presentState(screen *layout.Screen, busyHintSeen bool) State {
 	switch {
-	case e.isSpinning() && screen.SpinsAfterError && e.hasFailed() && e.fault.IsAPIError():
+	case e.spinsAfterError(screen):
 		return Error
 	case screen.Busy || e.isSpinning():
 		return Working
 	}
-	if state, ok := e.statedEnd(); ok {
+	if state, ok := e.explicitState(); ok {
 		return state
 	}
-	isRetrying := e.fault != nil
-	lacksLastMessage := screen.IdlesEarly && (!e.final || e.lastBlock().MayResumeTurn())
-	if e.awaitsAnswer() || isRetrying || lacksLastMessage || !screen.Idle(hintSeen) {
+	// With no end line, only an idle box shows that the turn is over.
+	isRetrying := e.failure != nil
+	expectsMore := e.awaitsAnswer() || isRetrying || e.awaitsLastMessage(screen)
+	if expectsMore || !screen.Idle(busyHintSeen) {
 		return Working
 	}
 	return Complete
 }
 
+// spinsAfterError reports whether the spinner has stayed after a request failed for good:
+//
+//	> What is the answer?
+//	  ⎿  API Error: 400
+//
+//	✻ Percolating… (esc to interrupt)
+func (e *exchange) spinsAfterError(screen *layout.Screen) bool {
+	if !screen.SpinsAfterError || !e.hasFailed() {
+		return false
+	}
+	return e.failure.IsAPIError() && e.isSpinning()
+}
+
+// awaitsLastMessage reports whether Claude has more to say, on a release whose
+// box is idle before that is drawn:
+//
+//	● Bash(ls)
+//	  ⎿  notes.txt
+//
+//	────────
+//	❯
+//	────────
+//	  ? for shortcuts
+func (e *exchange) awaitsLastMessage(screen *layout.Screen) bool {
+	if !screen.IdlesEarly {
+		return false
+	}
+	return !e.endsWithMessage || e.lastBlock().MayResumeTurn()
+}
+
 // pastState says how an exchange ended that has something after it.
 func (e *exchange) pastState(screen *layout.Screen) State {
-	if state, ok := e.statedEnd(); ok {
+	if state, ok := e.explicitState(); ok {
 		return state
 	}
-	if e.awaitsAnswer() || screen.EndsTurns && !e.final {
+	wasCutShort := screen.EndsTurns && !e.endsWithMessage
+	if e.awaitsAnswer() || wasCutShort {
 		return Interrupted
 	}
 	return Complete
 }
 
-// statedEnd returns the state that the exchange's own blocks give it, if they give one.
-func (e *exchange) statedEnd() (State, bool) {
+// explicitState returns the state that the exchange's own blocks give it, if they give one.
+func (e *exchange) explicitState() (State, bool) {
 	switch {
 	case e.hasUnknownTail():
 		return Unknown, true
@@ -46,11 +78,14 @@ func (e *exchange) statedEnd() (State, bool) {
 		return Interrupted, true
 	case e.hasFailed():
 		return Error, true
+	case e.hasEndLine:
+		return Complete, true
 	}
-	return Complete, e.closed
+	return "", false
 }
 
-func (e *exchange) hasFailed() bool { return e.fault != nil && !e.fault.IsRetry() }
+// hasFailed reports whether the exchange ends with an error that is not being retried.
+func (e *exchange) hasFailed() bool { return e.failure != nil && !e.failure.IsRetry() }
 
 // tail returns the blocks after the last prompt, call or answer.
 func (e *exchange) tail() []layout.Block {
@@ -86,14 +121,16 @@ func (e *exchange) isSpinning() bool {
 //
 //	────────
 //	❯
-func (e *exchange) awaitsAnswer() bool { return e.last == layout.Prompt || e.last == layout.TaskEnd }
+func (e *exchange) awaitsAnswer() bool {
+	return e.lastStep == layout.Prompt || e.lastStep == layout.TaskEnd
+}
 
 // awaitsCall reports whether the last thing in the exchange is a call with no result:
 //
 //	● Bash(touch new.txt)
 //	  ⎿  Waiting…
 func (e *exchange) awaitsCall() bool {
-	return e.state == Working && !e.closed && (e.last == layout.Call || e.last == layout.Summary)
+	return e.state == Working && !e.hasEndLine && e.endsWithCall()
 }
 
 // hasWorkLeft reports whether a background shell or agent is running. Claude will speak again when it ends.
@@ -110,14 +147,21 @@ func (e *exchange) hasWorkLeft(screen *layout.Screen) bool {
 		return true
 	case box == nil:
 		return false
-	case box.HidesHints && !box.CountsTasks && !e.closed:
+	case box.HidesHints && !box.CountsTasks && !e.hasEndLine: // neither the footer nor an end line tells
 		return e.openTasks() > 0
 	}
 	return box.CountsTasks
 }
 
+// awaitTasks puts a complete exchange back to work, until its background work has ended.
+func (e *exchange) awaitTasks() {
+	e.state = Working
+	e.awaitsTasks = true
+}
+
 // openTasks counts the background commands that were started and are not said to have ended.
-func (e *exchange) openTasks() (n int) {
+func (e *exchange) openTasks() int {
+	n := 0
 	for _, b := range e.blocks {
 		switch {
 		case b.StartsTask():
@@ -129,18 +173,26 @@ func (e *exchange) openTasks() (n int) {
 	return n
 }
 
-// followsTask reports whether the last message is Claude's reply to the end of background work.
+// followsTask reports whether the last message is Claude's reply to the end of background work:
+//
+//	✻ Baked for 1s · 1 shell still running
+//
+//	● Background command "Build" completed (exit code 0)
+//
+//	● Built.
+//
+//	✻ Baked for 1s
 func (e *exchange) followsTask() bool {
 	task := row.LastIndex(e.blocks, func(b layout.Block) bool { return b.Kind == layout.TaskEnd })
 	end := row.LastIndex(e.blocks[:len(e.blocks)-1], func(b layout.Block) bool { return b.Kind == layout.End })
 	return task > end
 }
 
-// ending returns the last turn as text, by which the exchange is known again on another screen.
-func (e *exchange) ending() string {
+// lastTurnKey returns the last turn as text, by which the exchange is known again on another screen.
+func (e *exchange) lastTurnKey() string {
 	if len(e.turns) == 0 {
 		return "\n"
 	}
-	last := e.turns[len(e.turns)-1]
+	last := e.lastTurn()
 	return last.Name + "\n" + last.Text
 }

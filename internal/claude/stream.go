@@ -6,13 +6,15 @@ import (
 	"strings"
 )
 
-var errRedrawn = errors.New("the streamed text differs from the final answer, because Claude Code drew it anew; do not rely on it, and ask for the whole answer at once (claudeparse -z --last)")
+var errRedrawn = errors.New("the streamed text differs from the final answer, because Claude Code drew it anew; " +
+	"do not rely on it, and ask for the whole answer at once (claudeparse -z --last)")
 
-// A stream is the text that a Follower has given out.
+// A stream remembers the text that a Follower has returned. That may have been
+// printed, so it cannot be taken back.
 type stream struct {
-	said  string // the last Text
-	given string // of the last message, from its start
-	whole string // of all messages, with Options.Interim and while the prompt is on the screen
+	lastText    string // the last Report.Text that was not empty
+	sentMessage string // what was sent of the last message, from its start
+	sentAll     string // the same of all messages, with Options.Interim and while the prompt is on the screen
 
 	// These tell when the next exchange has begun.
 	prompt   string
@@ -20,32 +22,57 @@ type stream struct {
 	ended    bool
 }
 
-// pass cuts a report's Text to what may be printed. If strict, text that has
-// been given out must stay the start of its message.
-func (s *stream) pass(r *Report, e *exchange, position int, interim, strict bool) {
-	s.follow(e, position)
-	switch {
-	case strict && s.isContradicted(e):
-		r.holdBack()
-	case r.State == Working:
-		r.Text = settledText(e.messages, interim)
-		s.give(e.messages)
-		if interim && e.prompt != "" && len(r.Text) > len(s.whole) {
-			s.whole = r.Text
-		}
+// moveTo notes the exchange that is being streamed. If it is another, nothing of it has been sent.
+func (s *stream) moveTo(e *exchange, position int) {
+	hasOtherPrompt := e.prompt != "" && e.prompt != s.prompt
+	startsAgain := s.ended && e.state == Working
+	if hasOtherPrompt || startsAgain || position > s.position {
+		s.sentMessage = ""
+		s.sentAll = ""
 	}
-	said := s.said
-	if r.Text != "" {
-		s.said = r.Text
-	}
-	// The first line of a truncated text may be the rest of one that has been printed.
-	first, rest, _ := strings.Cut(r.Text, "\n")
-	if r.Truncated && said != "" && strings.Contains(letters(said), letters(first)) {
-		r.Text = rest
-	}
+	s.prompt = e.prompt
+	s.position = position
+	s.ended = e.state.ended()
 }
 
-// holdBack gives out no more while the screen may yet come right, and does not let the report pass for an answer.
+// sendSettled returns the text of an unfinished exchange that will not change, and notes it as sent.
+func (s *stream) sendSettled(e *exchange, interim bool) string {
+	if len(e.messages) == 0 {
+		return ""
+	}
+	m := e.lastMessage()
+	switch settled := m.text[:m.settled]; {
+	case m.truncated:
+		s.sentMessage = ""
+	case !strings.HasPrefix(s.sentMessage, settled):
+		s.sentMessage = settled
+	}
+	text := settledText(e.messages, interim)
+	if interim && e.prompt != "" && len(text) > len(s.sentAll) {
+		s.sentAll = text
+	}
+	return text
+}
+
+// withoutRepeat drops the first line of a truncated text, if that is the rest of
+// a line that has been sent. After "● Alpha beta", only "gamma" is new in this:
+//
+//	beta
+//	gamma
+func (s *stream) withoutRepeat(text string, truncated bool) string {
+	previous := s.lastText
+	if text != "" {
+		s.lastText = text
+	}
+	first, rest, _ := strings.Cut(text, "\n")
+	if truncated && previous != "" && strings.Contains(letters(previous), letters(first)) {
+		return rest
+	}
+	return text
+}
+
+// holdBack is for a report that contradicts what was sent. It has no more text
+// while the screen may yet come right, and it does not pass for an answer.
 func (r *Report) holdBack() {
 	if r.State == Working {
 		r.Text = ""
@@ -55,55 +82,35 @@ func (r *Report) holdBack() {
 	}
 }
 
-// follow forgets what was given of an exchange when the next one begins.
-func (s *stream) follow(e *exchange, position int) {
-	hasOtherPrompt := e.prompt != "" && e.prompt != s.prompt
-	startsAgain := s.ended && e.state == Working
-	if hasOtherPrompt || startsAgain || position > s.position {
-		s.given, s.whole = "", ""
-	}
-	s.prompt, s.position, s.ended = e.prompt, position, e.state.ended()
-}
-
-func (s *stream) give(messages []message) {
-	if len(messages) == 0 {
-		return
-	}
-	m := messages[len(messages)-1]
-	settled := m.text[:m.settled]
-	switch {
-	case m.truncated:
-		s.given = ""
-	case !strings.HasPrefix(s.given, settled):
-		s.given = settled
-	}
-}
-
-// isContradicted reports whether no message starts with the text that was given
-// out. A later message is no contradiction, and nor is one that has scrolled away.
+// isContradicted reports whether no message starts with the text that was sent.
+// A later message is no contradiction, and nor is one that has scrolled away.
 func (s *stream) isContradicted(e *exchange) bool {
-	if e.prompt != "" && !strings.HasPrefix(joinMessages(e.messages), s.whole) {
+	showsAllMessages := e.prompt != ""
+	if showsAllMessages && !strings.HasPrefix(joinMessages(e.messages), s.sentAll) {
 		return true
 	}
-	goesOn := func(m message) bool { return strings.HasPrefix(m.text, s.given) }
-	if s.given == "" || slices.ContainsFunc(e.messages, goesOn) {
+	goesOn := func(m message) bool { return strings.HasPrefix(m.text, s.sentMessage) }
+	if s.sentMessage == "" || slices.ContainsFunc(e.messages, goesOn) {
 		return false
 	}
-	opening := firstLetters(s.given)
-	startsAlike := func(m message) bool { return !m.truncated && opening != "" && firstLetters(m.text) == opening }
-	return e.prompt != "" || slices.ContainsFunc(e.messages, startsAlike)
+	if showsAllMessages {
+		return true
+	}
+	// The message has scrolled away, unless one on the screen has the same first line.
+	opening := firstLetters(s.sentMessage)
+	startsAlike := func(m message) bool { return !m.truncated && firstLetters(m.text) == opening }
+	return opening != "" && slices.ContainsFunc(e.messages, startsAlike)
 }
 
+// firstLetters returns the letters of the first line.
 func firstLetters(text string) string {
 	first, _, _ := strings.Cut(text, "\n")
 	return letters(first)
 }
 
-// settledText returns the last message, or all of them, without the tail that may yet change.
+// settledText returns the last message, or all of them, without the tail that
+// may yet change. There must be one.
 func settledText(messages []message, interim bool) string {
-	if len(messages) == 0 {
-		return ""
-	}
 	if !interim {
 		messages = messages[len(messages)-1:]
 	}
