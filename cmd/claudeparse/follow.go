@@ -6,51 +6,39 @@ import (
 	"time"
 
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/cli"
 )
 
-// copyPatience is how long /copy may take before the screen's own text is used.
-const copyPatience = 3 * time.Second
+// copyTimeout is how long /copy may take before the screen's own text is used.
+// The answer is complete by then, and a release may never send the clipboard.
+const copyTimeout = 3 * time.Second
 
-// follow reads screens until the run is over.
-func (o *options) follow(in io.Reader, out *output) error {
-	follower := claude.Follower{Options: o.claudeOptions(), Resumed: o.Resumed, LastOnly: o.Last || o.Format != "text" || o.SessionID != nil}
-	if o.Turns != nil {
-		follower.Turns = *o.Turns
-	} else if !o.Follow {
-		follower.Turns = 1
-	}
-	ctx, cancel := context.WithCancelCause(context.Background())
-	defer cancel(nil)
-	screens := make(chan *claude.Conversation)
-	go func() { // a read cannot be interrupted, so at worst this ends with the process
-		cancel(eachScreen(out.env, in, func(record []byte) error {
-			select {
-			case screens <- claude.Parse(record):
-			case <-ctx.Done():
-			}
-			return ctx.Err()
-		}))
-	}()
+// follow reads screens until the run is over. With waitForCopy, it then waits
+// for the answer's Markdown, if /copy is about to send that.
+func follow(in io.Reader, out *output, follower *claude.Follower, waitForCopy bool) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	screens, readEnded := parseScreens(ctx, out.env, in)
 
-	last := claude.Parse(nil).Report(follower.Options)
-	var deadline <-chan time.Time
+	last := claude.Parse(nil).Report(follower.Options) // says that the input is empty
+	var copyDeadline <-chan time.Time
 	for {
 		select {
-		case <-deadline:
+		case <-copyDeadline:
 			return out.finish(last)
-		case <-ctx.Done():
-			if err := context.Cause(ctx); err != ctx.Err() { //nolint:errorlint // a plain cancel is the end of the input
-				out.env.Fail(err)
-			}
+		case err := <-readEnded:
+			out.env.Fail(err)
 			return out.finish(last)
 		case screen := <-screens:
 			report, over := follower.Next(screen)
 			switch {
-			case over && o.Copy && screen.ExpectsCopy():
-				if last = report; deadline == nil {
-					deadline = time.After(copyPatience)
+			case over && waitForCopy && screen.ExpectsCopy():
+				last = report
+				if copyDeadline == nil {
+					copyDeadline = time.After(copyTimeout)
 				}
-			case deadline != nil && report.IsError: // a glimpse of /copy at work
+			case copyDeadline != nil && report.IsError:
+				// The screen shows /copy at work. The answer stands.
 			case over:
 				return out.finish(report)
 			default:
@@ -61,4 +49,22 @@ func (o *options) follow(in io.Reader, out *output) error {
 			}
 		}
 	}
+}
+
+// parseScreens sends each screen of the input, and then the error that ended it,
+// or nil. Its goroutine ends with the input, or at the first screen after ctx is
+// done. A read cannot be interrupted, so at worst it ends with the process.
+func parseScreens(ctx context.Context, env *cli.Env, in io.Reader) (<-chan *claude.Conversation, <-chan error) {
+	screens := make(chan *claude.Conversation)
+	ended := make(chan error, 1)
+	go func() {
+		ended <- eachScreen(env, in, func(record []byte) error {
+			select {
+			case screens <- claude.Parse(record):
+			case <-ctx.Done():
+			}
+			return ctx.Err()
+		})
+	}()
+	return screens, ended
 }

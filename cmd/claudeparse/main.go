@@ -2,9 +2,9 @@
 package main
 
 import (
-	"bytes"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -40,50 +40,86 @@ const examples = `
 func main() {
 	o := new(options)
 	os.Exit(cli.Main(cli.Tool{
-		Name: "claudeparse", Summary: "Turn Claude Code's screen into JSON.", Examples: examples,
-		Streams: func(*kong.Context) bool { return o.Null },
+		Name:     "claudeparse",
+		Summary:  "Turn Claude Code's screen into JSON.",
+		Examples: examples,
+		Streams:  func(*kong.Context) bool { return o.Null },
 	}, o))
 }
 
 func (o *options) Run(env *cli.Env) error {
-	switch {
-	case o.CopySteps:
+	if o.CopySteps {
 		_, err := io.WriteString(env.Stdout, claude.CopySteps())
 		return err
-	case !o.Null && (o.Turns != nil || o.Follow || o.Last || o.Resumed || o.Copy):
-		return cli.Usagef("--turns, --follow, --last, --resumed and --copy need -z")
-	case o.SessionID != nil && !transcript.IsID(*o.SessionID):
-		return cli.Usagef("--session-id %q is not a UUID; give the id that claude was given", *o.SessionID)
-	case o.Turns != nil && (*o.Turns < 1 || o.Follow):
-		return cli.Usagef("--turns must be 1 or more, and cannot be used with --follow")
+	}
+	if err := o.check(); err != nil {
+		return err
 	}
 	var files []string
 	if o.File != "" {
 		files = []string{o.File}
 	}
 	return env.EachInput(files, func(in cli.Input) error {
-		out := &output{env: env, opts: o.claudeOptions(), streaming: o.Null && !o.Last}
-		out.printer = claude.Printer{Out: env.Stdout, Format: o.Format, Records: out.streaming}
-		if o.SessionID != nil {
-			out.sessionID = *o.SessionID
-		}
+		text := textenc.Decode(in)
+		out := o.newOutput(env)
 		if o.Null {
-			return o.follow(textenc.Decode(in), out)
+			return follow(text, out, o.newFollower(), o.Copy)
 		}
-		var last []byte
-		err := eachScreen(env, textenc.Decode(in), func(record []byte) error {
-			if len(bytes.TrimSpace(record)) > 0 {
-				last = append(last[:0], record...)
-			}
-			return nil
-		})
+		screen, err := lastScreen(env, text)
 		if err != nil {
 			return err
 		}
-		return out.finish(claude.Parse(last).Report(o.claudeOptions()))
+		return out.finish(claude.Parse(screen).Report(o.claudeOptions()))
 	})
+}
+
+// check refuses flags that do not go together.
+func (o *options) check() error {
+	streamingFlags := []bool{o.Turns != nil, o.Follow, o.Last, o.Resumed, o.Copy}
+	if !o.Null && slices.Contains(streamingFlags, true) {
+		return cli.Usagef("--turns, --follow, --last, --resumed and --copy need -z")
+	}
+	if o.SessionID != nil && !transcript.IsID(*o.SessionID) {
+		return cli.Usagef("--session-id %q is not a UUID; give the id that claude was given", *o.SessionID)
+	}
+	if o.Turns == nil {
+		return nil
+	}
+	if *o.Turns < 1 || o.Follow {
+		return cli.Usagef("--turns must be 1 or more, and cannot be used with --follow")
+	}
+	return nil
 }
 
 func (o *options) claudeOptions() claude.Options {
 	return claude.Options{Partial: o.Partial, Interim: o.Interim}
+}
+
+func (o *options) newOutput(env *cli.Env) *output {
+	streaming := o.Null && !o.Last
+	out := &output{
+		env:       env,
+		opts:      o.claudeOptions(),
+		printer:   claude.Printer{Out: env.Stdout, Format: o.Format, Records: streaming},
+		streaming: streaming,
+	}
+	if o.SessionID != nil {
+		out.sessionID = *o.SessionID
+	}
+	return out
+}
+
+func (o *options) newFollower() *claude.Follower {
+	follower := &claude.Follower{
+		Options:  o.claudeOptions(),
+		Resumed:  o.Resumed,
+		LastOnly: o.Last || o.Format != "text" || o.SessionID != nil,
+	}
+	switch {
+	case o.Turns != nil:
+		follower.Turns = *o.Turns
+	case !o.Follow:
+		follower.Turns = 1
+	}
+	return follower
 }
