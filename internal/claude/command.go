@@ -24,10 +24,14 @@ func (c *Conversation) CommandOutput() (text string, ok bool) {
 	if c.command != nil {
 		return textUnder(c.command)
 	}
-	if e := c.last(); e != nil && e.blocks[0].Kind == layout.UnknownCommand {
-		return e.failure.Text, true
+	e := c.last()
+	if e == nil || e.blocks[0].Kind != layout.UnknownCommand {
+		return "", false
 	}
-	return "", false
+	if e.failure == nil { // something has followed the notice
+		return "", false
+	}
+	return e.failure.Text, true
 }
 
 // textUnder returns what a slash command has printed:

@@ -229,6 +229,7 @@ func TestDialogs(t *testing.T) {
 func TestCommandOutput(t *testing.T) {
 	const panel = "\n  Settings  Status\n\n  Version:  2.1.358\n    more\n\n  ←/→ to switch · esc to close"
 	const text = "Settings  Status\n\nVersion:  2.1.358\n  more"
+	const taskEnded = "\n\n● Background command \"Build\" completed (exit code 0)"
 	earlier := banner("2.1.358") + "❯ Go.\n\n● Done." + endLine + "\n\n"
 	for _, c := range []struct {
 		name, screen string
@@ -244,6 +245,7 @@ func TestCommandOutput(t *testing.T) {
 		{"unknown", earlier + "∷ Unknown command: /x" + box(autoMode), Error, "Unknown command: /x"},
 		{"unknown, as an answer", banner("2.1.220") + "● Unknown command: /x" + box(autoMode), Error, "Unknown command: /x"},
 		{"unknown, as a prompt", banner("2.1.90") + "❯ Unknown skill: x" + box("? for shortcuts"), Error, "Unknown skill: x"},
+		{"unknown, and then background work ends", earlier + "∷ Unknown command: /x" + taskEnded + box(autoMode), Working, ""},
 		{"Claude's work", banner("2.1.358") + "❯ /review\n\n● Fine." + endLine + box(autoMode), Complete, ""},
 		{"an offer", earlier + wideRule + offer, Complete, ""},
 	} {
