@@ -21,6 +21,7 @@ func busy(transcript string) string {
 	return strings.Replace(idle(transcript), "? for shortcuts", "esc to interrupt", 1)
 }
 
+// finished draws a whole turn with that answer.
 func finished(answer string) string {
 	return idle("❯ Why?\n\n● " + answer + "\n\n✻ Baked for 1s")
 }
@@ -55,8 +56,12 @@ func TestStates(t *testing.T) {
 }
 
 func TestPartialAcceptsOnlyAnAnswer(t *testing.T) {
-	for screen, want := range map[string]bool{busy("❯ Why?\n\n● Bec"): true, idle("❯ Why?"): false, idle("❯ Why?\n\n∷ API Error: 400"): false} {
-		if r := Parse([]byte(screen)).Report(Options{Partial: true}); r.IsError == want {
+	for screen, isAccepted := range map[string]bool{
+		busy("❯ Why?\n\n● Bec"):            true,
+		idle("❯ Why?"):                     false,
+		idle("❯ Why?\n\n∷ API Error: 400"): false,
+	} {
+		if r := Parse([]byte(screen)).Report(Options{Partial: true}); r.IsError == isAccepted {
 			t.Errorf("is_error is %t for\n%s", r.IsError, screen)
 		}
 	}
@@ -95,8 +100,10 @@ func TestClipboardMustAgreeWithTheScreen(t *testing.T) {
 
 func TestCopyPickerIsNoQuestion(t *testing.T) {
 	screen := "❯ Why?\n\n● Two\n  rows\n\n✻ Baked for 1s\n\n" + rule + "\n Copy response\n\n ❯ Full response\n   Code block\n"
-	if c := Parse([]byte(screen)); !c.ExpectsCopy() || c.Report(Options{}).IsError || c.Report(Options{}).Question != "" {
-		t.Errorf("got %+v", c.Report(Options{}))
+	c := Parse([]byte(screen))
+	r := c.Report(Options{})
+	if !c.ExpectsCopy() || r.IsError || r.Question != "" {
+		t.Errorf("got %+v", r)
 	}
 }
 
@@ -120,8 +127,11 @@ func TestMarkdownComesBack(t *testing.T) {
 
 func TestToolTurns(t *testing.T) {
 	want := []Turn{
-		{"user", "", "Count to three."}, {"assistant", "", "I will run a command first."},
-		{"tool_use", "Bash", "seq 3"}, {"tool_result", "", "1\n2\n3"}, {"assistant", "", "It printed **three** numbers."},
+		{Role: RoleUser, Text: "Count to three."},
+		{Role: RoleAssistant, Text: "I will run a command first."},
+		{Role: RoleToolUse, Name: "Bash", Text: "seq 3"},
+		{Role: RoleToolResult, Text: "1\n2\n3"},
+		{Role: RoleAssistant, Text: "It printed **three** numbers."},
 	}
 	for _, name := range []string{"2.1.358-inline-tool-bash", "2.0.77-tool-bash"} {
 		if r := Parse(lastScreen(stored(t, name), "ansi")).Report(Options{}); !slices.Equal(r.Turns, want) || r.NumTurns != 2 {
@@ -137,7 +147,9 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, screen []byte) {
 		follower := Follower{Turns: 1}
-		if r, _ := follower.Next(Parse(screen)); !r.IsError && (r.State != Complete || r.Truncated || r.Result == "") {
+		r, _ := follower.Next(Parse(screen))
+		isWholeAnswer := r.State == Complete && !r.Truncated && r.Result != ""
+		if !r.IsError && !isWholeAnswer {
 			t.Errorf("%+v is no error", r)
 		}
 	})

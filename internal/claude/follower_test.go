@@ -22,8 +22,10 @@ func follow(f Follower, screens ...string) (r Report, end int, printed string) {
 	return r, -1, printed
 }
 
+// during draws a prompt and what follows it, above a busy footer.
 func during(transcript string) string { return asked("2.1.358", transcript, atWork) }
 
+// after draws the same with an end line, above an idle footer.
 func after(transcript string) string { return asked("2.1.358", transcript+endLine, autoMode) }
 
 func TestRedrawnAnswerFails(t *testing.T) {

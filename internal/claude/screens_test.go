@@ -34,7 +34,8 @@ func asked(version, transcript, footer string) string {
 
 // paint replaces <N> with colour N, and </> with the default style.
 func paint(screen string) string {
-	return regexp.MustCompile(`<(\d+)>`).ReplaceAllString(strings.ReplaceAll(screen, "</>", "\x1b[m"), "\x1b[38;5;${1}m")
+	screen = strings.ReplaceAll(screen, "</>", "\x1b[m")
+	return regexp.MustCompile(`<(\d+)>`).ReplaceAllString(screen, "\x1b[38;5;${1}m")
 }
 
 // inColour also gives the rules their colour.
@@ -52,7 +53,8 @@ func checkScreens(t *testing.T, cases []screenCase) {
 	t.Helper()
 	for _, c := range cases {
 		r := Parse([]byte(c.screen)).Report(Options{})
-		if r.State != c.state || r.Result != c.result || r.IsError != (c.state != Complete || c.result == "") {
+		wantsError := c.state != Complete || c.result == ""
+		if r.State != c.state || r.Result != c.result || r.IsError != wantsError {
 			t.Errorf("%s: got %s, %q, is_error %t", c.name, r.State, r.Result, r.IsError)
 		}
 	}
@@ -76,7 +78,7 @@ func TestErrorsWithAnAnswersMark(t *testing.T) {
 	})
 }
 
-func TestStillSpinner(t *testing.T) {
+func TestStaticSpinner(t *testing.T) {
 	checkScreens(t, []screenCase{
 		{"before the footer is busy", asked("2.1.358", "● Skedaddling…", autoMode), Working, ""},
 		{"in colour", inColour(asked("2.1.358", "<174>● Making it so…</>", autoMode)), Working, ""},
@@ -192,8 +194,14 @@ func TestNumTurnsAndTools(t *testing.T) {
 			t.Errorf("got %d turns, want %d, for\n%s", r.NumTurns, want, transcript)
 		}
 	}
-	want := []Turn{{"user", "", "Go."}, {"assistant", "", "Querying."}, {"tool_use", "MCP", "Called db"}, {"assistant", "", "One row."}}
-	if r := Parse([]byte(asked("2.1.358", "● Querying.\n\n  Called db\n\n● One row."+endLine, autoMode))).Report(Options{}); !slices.Equal(r.Turns, want) {
+	want := []Turn{
+		{Role: RoleUser, Text: "Go."},
+		{Role: RoleAssistant, Text: "Querying."},
+		{Role: RoleToolUse, Name: "MCP", Text: "Called db"},
+		{Role: RoleAssistant, Text: "One row."},
+	}
+	screen := asked("2.1.358", "● Querying.\n\n  Called db\n\n● One row."+endLine, autoMode)
+	if r := Parse([]byte(screen)).Report(Options{}); !slices.Equal(r.Turns, want) {
 		t.Errorf("got %q", r.Turns)
 	}
 }
@@ -201,27 +209,87 @@ func TestNumTurnsAndTools(t *testing.T) {
 const offer = "\n  Make auto mode your default permission mode?\n\n  ❯ Yes\n    No\n\n  enter to confirm · esc to decline"
 
 func TestDialogs(t *testing.T) {
-	start, top := banner("2.1.358")+"❯ Go.\n\n", "\n\n"+wideRule
+	start := banner("2.1.358") + "❯ Go.\n\n"
+	top := "\n\n" + wideRule
 	long := "Yes, and always allow" + strings.Repeat(" access", 13)
 	for _, c := range []struct {
+		name     string
 		screen   string
 		state    State
 		question string
 		options  string
 	}{
-		{start + "● Bash(ls)" + result + "Waiting…" + top + "\n  Auto mode can't check\n\n  Stay or leave.\n\n  enter to stay in auto mode · esc to cancel", Permission, "Auto mode can't check", ""},
-		{top + "\n  New MCP server found: db\n\n  It may run code.\n\n    Use it\n  ❯ Go on without\n\n  enter to confirm · esc to reject", Dialog, "New MCP server found: db", "Use it|Go on without"},
-		{start + "● My plan.\n\n" + strings.Repeat("▔", 120) + "\n   Exit plan mode?\n\n   ❯ 1. Yes\n     2. No\n\n   enter to confirm · esc to cancel", Dialog, "Exit plan mode?", "Yes|No"},
-		{start + "  Read 1 file" + top + "\nWhich one?\n\n❯ 1. Postgres\n     Robust\n  2. Type something.\n" + wideRule + "\n  3. Chat about this\n\nEnter to select · Esc to cancel", Dialog, "Which one?", "Postgres|Type something.|Chat about this"},
-		{start + "● Update(a.txt)" + top + "\n Edit file\n\n Do you want to make this edit to a.txt?\n ❯ 1. " + long + "\n      there\n   2. No", Permission, "Do you want to make this edit to a.txt?", long + " there|No"},
-		{start + "● Done." + endLine + top + offer, Complete, "Make auto mode your default permission mode?", "Yes|No"},
-		{start + "● Soon.\n\n✻ Waiting for 1 background agent to finish" + top + offer, Working, "Make auto mode your default permission mode?", "Yes|No"},
-		{banner("2.1.358") + "❯ /model" + top + "\n  Select model\n\n  ❯ 1. Default ✔  The usual\n    2. Opus       For hard work\n\n  enter to save · esc to cancel", Dialog, "Select model", "Default|Opus"},
-		{"$ other" + top + "\n  Pick one\n\n  enter to confirm", Unknown, "", ""},
+		{
+			name: "no options, under a pending call",
+			screen: start + "● Bash(ls)" + result + "Waiting…" + top +
+				"\n  Auto mode can't check\n\n  Stay or leave.\n\n  enter to stay in auto mode · esc to cancel",
+			state:    Permission,
+			question: "Auto mode can't check",
+		},
+		{
+			name: "at start-up, with no banner",
+			screen: top +
+				"\n  New MCP server found: db\n\n  It may run code.\n\n    Use it\n  ❯ Go on without\n\n  enter to confirm · esc to reject",
+			state:    Dialog,
+			question: "New MCP server found: db",
+			options:  "Use it|Go on without",
+		},
+		{
+			name: "a plan, in an overlay",
+			screen: start + "● My plan.\n\n" + strings.Repeat("▔", 120) +
+				"\n   Exit plan mode?\n\n   ❯ 1. Yes\n     2. No\n\n   enter to confirm · esc to cancel",
+			state:    Dialog,
+			question: "Exit plan mode?",
+			options:  "Yes|No",
+		},
+		{
+			name: "Claude's own question",
+			screen: start + "  Read 1 file" + top +
+				"\nWhich one?\n\n❯ 1. Postgres\n     Robust\n  2. Type something.\n" + wideRule + "\n  3. Chat about this\n\nEnter to select · Esc to cancel",
+			state:    Dialog,
+			question: "Which one?",
+			options:  "Postgres|Type something.|Chat about this",
+		},
+		{
+			name: "an option that wraps",
+			screen: start + "● Update(a.txt)" + top +
+				"\n Edit file\n\n Do you want to make this edit to a.txt?\n ❯ 1. " + long + "\n      there\n   2. No",
+			state:    Permission,
+			question: "Do you want to make this edit to a.txt?",
+			options:  long + " there|No",
+		},
+		{
+			name:     "an offer after the end line",
+			screen:   start + "● Done." + endLine + top + offer,
+			state:    Complete,
+			question: "Make auto mode your default permission mode?",
+			options:  "Yes|No",
+		},
+		{
+			name:     "an offer during background work",
+			screen:   start + "● Soon.\n\n✻ Waiting for 1 background agent to finish" + top + offer,
+			state:    Working,
+			question: "Make auto mode your default permission mode?",
+			options:  "Yes|No",
+		},
+		{
+			name: "a panel with two columns",
+			screen: banner("2.1.358") + "❯ /model" + top +
+				"\n  Select model\n\n  ❯ 1. Default ✔  The usual\n    2. Opus       For hard work\n\n  enter to save · esc to cancel",
+			state:    Dialog,
+			question: "Select model",
+			options:  "Default|Opus",
+		},
+		{
+			name: "another program's",
+			screen: "$ other" + top +
+				"\n  Pick one\n\n  enter to confirm",
+			state: Unknown,
+		},
 	} {
 		r := Parse([]byte(c.screen)).Report(Options{})
 		if r.State != c.state || r.Question != c.question || strings.Join(r.Options, "|") != c.options {
-			t.Errorf("got %s, %q, %q for\n%s", r.State, r.Question, r.Options, c.screen)
+			t.Errorf("%s: got %s, %q, %q for\n%s", c.name, r.State, r.Question, r.Options, c.screen)
 		}
 	}
 }
