@@ -94,6 +94,7 @@ func (r *running) awaitText(text string) {
 	r.await(text, func() bool { return strings.Contains(r.shown(), text) })
 }
 
+// awaitRest waits until two samples in a row are the same, and not busy.
 func (r *running) awaitRest() (a Activity) {
 	r.t.Helper()
 	r.await("rest", func() bool {
@@ -194,7 +195,7 @@ func TestEcho(t *testing.T) {
 }
 
 func TestSizeInPixels(t *testing.T) {
-	withFd(start(t, "cat").probe, func(fd int) {
+	withFd(start(t, "cat").slave, func(fd int) {
 		got, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)
 		if want := (unix.Winsize{Row: 24, Col: 80, Xpixel: 800, Ypixel: 480}); err != nil || *got != want {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)

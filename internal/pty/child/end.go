@@ -1,6 +1,7 @@
 package child
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,14 +9,33 @@ import (
 	"time"
 )
 
-const (
-	// DefaultGrace is how long a tree has between the hang-up and the kill.
-	DefaultGrace = 500 * time.Millisecond
-	// killPatience is how long a killed process may take to go.
-	killPatience = 5 * time.Second
-	// rescanEvery is for the ends that no event tells of: those of other parents' children.
-	rescanEvery = 10 * time.Millisecond
-)
+// AskToEnd sends SIGTERM to the program's process group, and returns when the
+// program has gone or ctx has ended. The terminal stays open, and no other
+// process is signalled, so the program can run what it needs to as it leaves.
+func (c *Child) AskToEnd(ctx context.Context) {
+	if c.hasExited() {
+		return
+	}
+	group := -c.tree.Leader
+	_ = syscall.Kill(group, syscall.SIGTERM) // it may have just ended
+	select {
+	case <-c.exited:
+	case <-ctx.Done():
+		return
+	}
+	if !c.killed {
+		return
+	}
+	// A leader that did not handle the signal may be a script that started the
+	// real program, so wait for the rest of its group.
+	for ctx.Err() == nil && syscall.Kill(group, 0) == nil {
+		select {
+		case <-c.reaped:
+		case <-time.After(rescanEvery):
+		case <-ctx.Done():
+		}
+	}
+}
 
 // Stop hangs up the terminal, and ends the whole tree: SIGHUP, then SIGKILL for
 // whatever is left after grace. It returns when all are gone, or names those
@@ -24,23 +44,26 @@ func (c *Child) Stop(grace time.Duration) error {
 	defer c.monitor.close()
 	if c.hasExited() && !hasChildren() {
 		c.hangUp()
-		<-c.alone
+		<-c.childless
 		return nil
 	}
 	// Without a subreaper, a process is easier to find while its parent lives.
 	left := c.members(nil)
 	c.hangUp()
-	e := ending{grace: grace, find: c.members, reaped: c.reaped}
+	k := killer{grace: grace, find: c.members, rescan: c.reaped}
 	if hasSubreaper {
-		e.alone = c.alone
+		k.allGone = c.childless
 	}
-	if err := e.run(left); err != nil || len(c.tree.earlier) > 0 {
+	if err := k.run(left); err != nil {
 		return err
 	}
-	select { // so that not even a zombie is left
-	case <-c.alone:
+	if len(c.tree.inherited) > 0 { // they live on, so this process will not be childless
 		return nil
-	case <-time.After(killPatience):
+	}
+	select { // so that not even a zombie is left
+	case <-c.childless:
+		return nil
+	case <-time.After(killTimeout):
 		return errors.New("cannot end a process that the program started: it cannot be found")
 	}
 }
@@ -51,9 +74,9 @@ func (c *Child) Release() {
 	c.monitor.close()
 }
 
-// members is the tree's, with what only its owner can find.
+// members is Tree.members, with the processes that only the tree's owner can find.
 func (c *Child) members(known []process) []process {
-	found := c.tree.members(slices.Concat(known, c.monitor.remembered()))
+	found := c.tree.members(slices.Concat(known, c.monitor.scan()))
 	if len(found) == 0 {
 		return c.tree.unlistedChildren()
 	}
@@ -63,52 +86,60 @@ func (c *Child) members(known []process) []process {
 // End ends a tree for an owner that cannot. If the owner still exists, pass its
 // id, and kill it only afterwards: orphans are found through it. Otherwise pass 0.
 func (t Tree) End(owner int, grace time.Duration) error {
-	if t.Leader < 2 || len(t.Mark) <= len(markPrefix) {
+	if !t.isValid() {
 		return nil
 	}
 	if !canList() {
 		return fmt.Errorf("cannot look for what process %d started; mount /proc, and try again", t.Leader)
 	}
 	t.owner = owner
-	return ending{grace: grace, find: t.members}.run(t.members(nil))
+	k := killer{grace: grace, find: t.members}
+	return k.run(t.members(nil))
 }
 
-// An ending signals processes until none is found.
-type ending struct {
+// A killer signals processes until none is found.
+type killer struct {
 	grace time.Duration
 	// find returns the processes that are left, given those that were.
 	find func(known []process) []process
-	// reaped, if set, prompts a new search. alone, if set, says that none is needed.
-	reaped, alone <-chan struct{}
+	// rescan, if set, receives when it is worth calling find again.
+	rescan <-chan struct{}
+	// allGone, if set, is closed when there is certainly nothing left to find.
+	allGone <-chan struct{}
 }
 
-func (e ending) run(left []process) error {
+func (k killer) run(left []process) error {
 	start := time.Now()
 	hungUp := map[identity]bool{}
-	for wasEmpty := false; ; left = e.find(left) {
-		// One scan can miss a process that is forked while it runs.
+	wasEmpty := false
+	for {
+		// One scan can miss a process that is forked while it runs, so it takes two empty ones.
 		if len(left) == 0 && wasEmpty {
 			return nil
 		}
 		wasEmpty = len(left) == 0
+
 		elapsed := time.Since(start)
 		for _, p := range left { // whether a signal worked shows in the next scan
-			if elapsed >= e.grace {
+			switch {
+			case elapsed >= k.grace:
 				_ = syscall.Kill(p.pid, syscall.SIGKILL)
-			} else if !hungUp[p.identity] {
+			case !hungUp[p.identity]:
 				hungUp[p.identity] = true
 				_ = syscall.Kill(p.pid, syscall.SIGHUP)
-				_ = syscall.Kill(p.pid, syscall.SIGCONT)
+				_ = syscall.Kill(p.pid, syscall.SIGCONT) // in case it is stopped
 			}
 		}
-		if len(left) > 0 && elapsed > e.grace+killPatience {
+		if len(left) > 0 && elapsed > k.grace+killTimeout {
 			return fmt.Errorf("cannot end process %d and %d more; they may belong to another user", left[0].pid, len(left)-1)
 		}
+
 		select {
-		case <-e.alone:
+		case <-k.allGone:
 			return nil
-		case <-e.reaped:
+		case <-k.rescan:
 		case <-time.After(rescanEvery):
 		}
+		left = k.find(left)
 	}
 }

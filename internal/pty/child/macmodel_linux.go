@@ -19,7 +19,7 @@ func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
 	threads := numberedEntries(procPath(pid, "task"))
 	for _, tid := range threads {
 		content, _ := os.ReadFile(procPath(pid, "task/"+strconv.Itoa(tid)+"/stat"))
-		if s, _ := parseStat(pid, content); s.state == 'R' {
+		if s, _ := parseStat(pid, content); s.state == stateRunning {
 			running++
 		}
 	}

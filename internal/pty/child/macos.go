@@ -22,9 +22,12 @@ const (
 	hasSubreaper = false
 )
 
-func sessionLeader() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true, Setctty: true} }
+func sessionLeader() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Setctty: true}
+}
 
-func adoptOrphans() []identity           { return nil }
+// Without a subreaper, this process's own children say nothing about what is left of the tree.
+func becomeSubreaper() []identity        { return nil }
 func hasChildren() bool                  { return true }
 func (Tree) unlistedChildren() []process { return nil }
 
@@ -38,14 +41,17 @@ func (*sampler) wait(sample) wait              { return wait{terminal: Unsure} }
 type sampler struct{ known []process }
 
 func newSampler(tree Tree, _ *os.File) *sampler {
-	leader := process{identity: identity{tree.Leader, tree.Started}, session: tree.Leader}
+	leader := process{
+		identity: identity{pid: tree.Leader, started: tree.Started},
+		session:  tree.Leader,
+	}
 	return &sampler{known: []process{leader}}
 }
 
 func (*sampler) close() {}
 
-// remember brings the known processes up to date, and returns them, parents first.
-func (s *sampler) remember() []process {
+// scan brings the known processes up to date, and returns them, parents first.
+func (s *sampler) scan() []process {
 	var alive []process
 	listed := map[int]bool{}
 	add := func(p process) {
@@ -54,20 +60,20 @@ func (s *sampler) remember() []process {
 			alive = append(alive, p)
 		}
 	}
-	var deserted []int // sessions that a known process has left by ending
+
+	var sessionsOfEnded []int
 	for _, old := range s.known {
 		if p, ok := old.current(); ok {
 			add(p)
 		} else {
-			deserted = append(deserted, old.session)
+			sessionsOfEnded = append(sessionsOfEnded, old.session)
 		}
 	}
-	for _, p := range heirs(deserted, alive) {
+	for _, p := range orphansIn(sessionsOfEnded, alive) {
 		add(p)
 	}
-	for next := 0; next < len(alive); { // the list grows meanwhile
-		parent := alive[next].pid
-		next++
+	for i := 0; i < len(alive); i++ { //nolint:intrange // add makes the list longer
+		parent := alive[i].pid
 		for _, pid := range childrenOf(parent) {
 			if listed[pid] {
 				continue
@@ -81,9 +87,10 @@ func (s *sampler) remember() []process {
 	return alive
 }
 
-// heirs returns the processes in those sessions that no live one stands for.
-// A session's id is free for reuse once it is empty, so it is not kept for later.
-func heirs(sessions []int, alive []process) []process {
+// orphansIn returns the processes of each session that has no member among alive.
+// They must be found at once: a session's id is free for reuse when it is empty,
+// so it cannot be kept for later.
+func orphansIn(sessions []int, alive []process) []process {
 	sessions = slices.DeleteFunc(sessions, func(session int) bool {
 		return session <= 1 || slices.ContainsFunc(alive, func(p process) bool { return p.session == session })
 	})
@@ -95,10 +102,15 @@ func heirs(sessions []int, alive []process) []process {
 
 // family returns the tree's live processes, parents first.
 func (s *sampler) family() (family []sample, ok bool) {
-	for _, p := range s.remember() {
-		cpu, running, ok := taskInfo(p.pid)
+	for _, p := range s.scan() {
+		cpu, running, readable := taskInfo(p.pid)
 		_, alive := p.current()
-		family = append(family, sample{process: p, cpu: cpu, busy: running > 0 || !alive, hidden: !ok && alive})
+		family = append(family, sample{
+			process: p,
+			cpu:     cpu,
+			busy:    running > 0 || !alive, // it has run to its end since the scan
+			hidden:  !readable && alive,
+		})
 	}
 	return family, true
 }

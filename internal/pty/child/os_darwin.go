@@ -64,7 +64,7 @@ func describe(info *unix.KinfoProc) process {
 	pid := int(info.Proc.P_pid)
 	session, _ := unix.Getsid(pid)
 	return process{
-		identity: identity{pid, uint64(info.Proc.P_starttime.Nano())},
+		identity: identity{pid: pid, started: uint64(info.Proc.P_starttime.Nano())},
 		parent:   int(info.Eproc.Ppid),
 		group:    int(info.Eproc.Pgid),
 		session:  session,
@@ -75,8 +75,9 @@ func describe(info *unix.KinfoProc) process {
 // childrenOf is libproc's proc_listchildpids.
 func childrenOf(parent int) (children []int) {
 	var pids [512]int32
-	size, _, errno := unix.Syscall6(sysProcInfo, callListPids, listByParent, uintptr(parent), 0, uintptr(unsafe.Pointer(&pids)), unsafe.Sizeof(pids))
-	if errno != 0 || size >= unsafe.Sizeof(pids) {
+	size, _, errno := unix.Syscall6(sysProcInfo, callListPids, listByParent, uintptr(parent), 0,
+		uintptr(unsafe.Pointer(&pids)), unsafe.Sizeof(pids))
+	if errno != 0 || size >= unsafe.Sizeof(pids) { // a full buffer may lack some
 		return childrenByScan(parent)
 	}
 	for _, pid := range pids[:size/unsafe.Sizeof(pids[0])] {
@@ -88,7 +89,8 @@ func childrenOf(parent int) (children []int) {
 // taskInfo is libproc's proc_pidinfo. It fails for another user's process.
 func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
 	var info procTaskInfo
-	size, _, errno := unix.Syscall6(sysProcInfo, callPidInfo, uintptr(pid), flavourTaskInfo, 0, uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	size, _, errno := unix.Syscall6(sysProcInfo, callPidInfo, uintptr(pid), flavourTaskInfo, 0,
+		uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
 	if errno != 0 || size != unsafe.Sizeof(info) {
 		return 0, 0, false
 	}
@@ -108,7 +110,8 @@ func cpuTime(pid int) time.Duration {
 	return cpu
 }
 
-// visibleEnvironment has only the arguments of a program that is part of the system.
+// visibleEnvironment returns a process's arguments and environment. For a program
+// that is part of the system, macOS leaves the environment out.
 func visibleEnvironment(pid int) []byte {
 	args, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return args

@@ -24,8 +24,8 @@ func sessionLeader() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Setctty: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// adoptOrphans makes every descendant stay one, and returns the children that there are already.
-func adoptOrphans() (earlier []identity) {
+// becomeSubreaper makes every descendant stay one, and returns the children that there are already.
+func becomeSubreaper() (inherited []identity) {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // in every kernel that Go supports
 	if !hasChildren() {
 		return nil
@@ -33,17 +33,17 @@ func adoptOrphans() (earlier []identity) {
 	if !canList() {
 		for pid := 1; pid < pidLimit; pid++ {
 			if isChild(pid) {
-				earlier = append(earlier, identity{pid: pid})
+				inherited = append(inherited, identity{pid: pid})
 			}
 		}
-		return earlier
+		return inherited
 	}
 	for _, p := range processes() {
 		if p.parent == os.Getpid() {
-			earlier = append(earlier, p.identity)
+			inherited = append(inherited, p.identity)
 		}
 	}
-	return earlier
+	return inherited
 }
 
 func hasChildren() bool { return canWaitFor(unix.P_ALL, 0) }
@@ -63,25 +63,30 @@ const pidLimit = 1 << 22
 // it starts at the leader's and returns the first few. Their own children fall
 // to this process as they end, for a later call to find.
 func (t Tree) unlistedChildren() (found []process) {
-	if canList() && len(t.earlier) > 0 { // those explain why there are still children
+	if canList() && len(t.inherited) > 0 { // those explain why there are still children
 		return nil
 	}
 	const batch = 1024
 	for from := 0; from < pidLimit && len(found) == 0 && hasChildren(); from += batch {
 		for i := range batch {
-			id := identity{pid: (t.Leader + from + i) % pidLimit}
-			if id.pid > 0 && isChild(id.pid) && !slices.Contains(t.earlier, id) && !inOwnSession(id.pid) {
-				found = append(found, process{identity: id})
+			pid := (t.Leader + from + i) % pidLimit
+			if pid > 0 && isChild(pid) && !t.isOutsider(pid) {
+				found = append(found, process{identity: identity{pid: pid}})
 			}
 		}
 	}
 	return found
 }
 
-func inOwnSession(pid int) bool {
-	own, _ := unix.Getsid(0)
-	its, _ := unix.Getsid(pid)
-	return its == own
+// isOutsider reports whether a child of this process is no part of the tree: it
+// is inherited, or is in our own session. It does not need /proc.
+func (t Tree) isOutsider(pid int) bool {
+	if slices.Contains(t.inherited, identity{pid: pid}) {
+		return true
+	}
+	ourSession, _ := unix.Getsid(0)
+	itsSession, _ := unix.Getsid(pid)
+	return itsSession == ourSession
 }
 
 func visibleEnvironment(pid int) []byte { return environmentOf(pid) }
@@ -93,5 +98,5 @@ func beingRead(fd int) bool {
 	return errors.Is(err, unix.EAGAIN)
 }
 
-// A subreaper loses no descendant, so there is nothing to remember.
-func (*sampler) remember() []process { return nil }
+// A subreaper loses no descendant, so there is nothing to track.
+func (*sampler) scan() []process { return nil }

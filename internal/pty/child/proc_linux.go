@@ -25,27 +25,52 @@ type stat struct {
 	threads int
 }
 
+// The fields of a stat file, numbered as in proc(5).
+const (
+	statState   = 3
+	statParent  = 4
+	statGroup   = 5
+	statSession = 6
+	statThreads = 20
+	statStarted = 22
+)
+
+// The states of a thread, as in proc(5).
+const (
+	stateRunning         = 'R'
+	stateSleeping        = 'S'
+	stateUninterruptible = 'D'
+	stateZombie          = 'Z'
+	stateDead            = 'X'
+)
+
+// parseStat reads "PID (NAME) STATE PARENT GROUP SESSION ...". The name may hold anything, even ") ".
 func parseStat(pid int, content []byte) (stat, bool) {
-	// The fields are numbered as in proc(5). The second, a name, may hold anything.
-	const state, parent, group, session, threads, started = 3, 4, 5, 6, 20, 22
-	var fields [started + 1][]byte
-	rest := bytes.TrimSpace(content[bytes.LastIndexByte(content, ')')+1:])
-	for i := state; i <= started; i++ {
+	nameEnd := bytes.LastIndexByte(content, ')')
+	rest := bytes.TrimSpace(content[nameEnd+1:])
+	var fields [statStarted + 1][]byte
+	for i := statState; i <= statStarted; i++ {
 		fields[i], rest, _ = bytes.Cut(rest, []byte(" "))
 	}
-	if len(fields[started]) == 0 {
+	if len(fields[statStarted]) == 0 {
 		return stat{}, false
 	}
 	number := func(field int) int {
 		value, _ := strconv.Atoi(string(fields[field]))
 		return value
 	}
-	s := stat{state: fields[state][0], threads: number(threads)}
-	s.process = process{parent: number(parent), group: number(group), session: number(session)}
-	s.pid = pid
-	s.started, _ = strconv.ParseUint(string(fields[started]), 10, 64)
-	s.zombie = (s.state == 'Z' || s.state == 'X') && s.threads <= 1 // the state is the main thread's alone
-	return s, true
+	started, _ := strconv.ParseUint(string(fields[statStarted]), 10, 64)
+	state := fields[statState][0]
+	threads := number(statThreads)
+	mainThreadEnded := state == stateZombie || state == stateDead
+	p := process{
+		identity: identity{pid: pid, started: started},
+		parent:   number(statParent),
+		group:    number(statGroup),
+		session:  number(statSession),
+		zombie:   mainThreadEnded && threads <= 1,
+	}
+	return stat{process: p, state: state, threads: threads}, true
 }
 
 func inspect(pid int) (process, bool) {
@@ -72,6 +97,7 @@ func processes() (all []process) {
 	return all
 }
 
+// numberedEntries lists the process or thread ids in a folder of /proc.
 func numberedEntries(path string) (numbers []int) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -102,8 +128,9 @@ func environmentOf(pid int) []byte {
 // nanosecond, or 0. It reads the clock that clock_getcpuclockid(3) names.
 func cpuTime(pid int) time.Duration {
 	const schedulerClock = 2
+	clock := int32(^pid<<3 | schedulerClock) // the kernel's MAKE_PROCESS_CPUCLOCK
 	var used unix.Timespec
-	if unix.ClockGettime(int32(^pid<<3|schedulerClock), &used) != nil {
+	if unix.ClockGettime(clock, &used) != nil {
 		return 0
 	}
 	return time.Duration(used.Nano())

@@ -14,8 +14,10 @@ type identity struct {
 // A process is one row of the system's process table.
 type process struct {
 	identity
-	parent, group, session int
-	zombie                 bool
+	parent  int
+	group   int
+	session int
+	zombie  bool
 }
 
 // exists reports whether there is such a process, even a zombie or a hidden one.

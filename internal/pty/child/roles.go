@@ -4,9 +4,9 @@ import "slices"
 
 // roles sorts a tree's processes by what they have to do with its terminal.
 type roles struct {
-	// front is the foreground process group, the shells above it, and what it has
-	// started, even in another session. It always counts.
-	front []sample
+	// foreground is the foreground process group, the shells above it, and what it
+	// has started, even in another session. It always counts.
+	foreground []sample
 	// jobs were started by the foreground group, in other groups of its session.
 	// They count while it is known not to wait for the terminal.
 	jobs []sample
@@ -18,53 +18,59 @@ type roles struct {
 type role uint8
 
 const (
-	unrelated role = iota
-	shell          // above the foreground group, so its other children are unrelated
-	front
-	job
-	daemon
+	roleUnrelated role = iota
+	roleShell          // above the foreground group, so its other children are unrelated
+	roleForeground
+	roleJob
+	roleDaemon
 )
 
 // classify takes a family in which parents come before their children.
 //
-//	bash                   front: it takes over when make ends
+//	bash                   shell: it takes over when make ends
 //	├─ spin &              unrelated
-//	└─ make                front: the foreground group
-//	   ├─ cc               front
+//	└─ make                foreground
+//	   ├─ cc               foreground
 //	   └─ timeout 9 test   job
 //	ssh-agent              daemon
-func (m *monitor) classify(family []sample, session, foreground int) (by roles) {
-	above := map[int]bool{session: true}
+func (m *monitor) classify(family []sample, session, foregroundGroup int) roles {
+	aboveForeground := map[int]bool{session: true} // the session's id is its leader's
 	for _, s := range slices.Backward(family) {
-		if s.group == foreground || above[s.pid] {
-			above[s.parent] = true
+		if s.group == foregroundGroup || aboveForeground[s.pid] {
+			aboveForeground[s.parent] = true
 		}
 	}
+
 	assigned := make(map[int]role, len(family))
-	for _, s := range family {
+	roleOf := func(s sample) role {
 		parent, hasParent := assigned[s.parent]
-		r := parent
 		switch {
-		case s.group == foreground, m.history[s.identity].reader:
-			r = front
-		case above[s.pid]:
-			r = shell
+		case s.group == foregroundGroup, m.history[s.identity].readsTerminal:
+			return roleForeground
+		case aboveForeground[s.pid]:
+			return roleShell
 		case !hasParent && s.session != session:
-			r = daemon
-		case parent == shell && !s.hidden:
-			r = unrelated
-		case parent == shell:
-			r = front // its group cannot be read
-		case parent == front && s.session == session:
-			r = job
+			return roleDaemon
+		case parent == roleShell && s.hidden: // its group cannot be read
+			return roleForeground
+		case parent == roleShell:
+			return roleUnrelated
+		case parent == roleForeground && s.session == session:
+			return roleJob
 		}
+		return parent
+	}
+
+	var by roles
+	for _, s := range family {
+		r := roleOf(s)
 		assigned[s.pid] = r
 		switch r {
-		case front, shell:
-			by.front = append(by.front, s)
-		case job:
+		case roleForeground, roleShell:
+			by.foreground = append(by.foreground, s)
+		case roleJob:
 			by.jobs = append(by.jobs, s)
-		case daemon:
+		case roleDaemon:
 			by.daemons = append(by.daemons, s)
 		}
 	}

@@ -18,8 +18,9 @@ type sampler struct {
 	terminal unix.Stat_t
 	files    threadFiles
 	views    map[int]*view // from the last call of family, by pid
-	// call is the system call in which a thread was last seen to wait for the terminal, with its arguments.
-	call string
+	// terminalCall is the system call in which a thread was last seen to wait for
+	// the terminal, with its arguments, as /proc shows it.
+	terminalCall string
 }
 
 // A view is a sample with the details that cannot change until the process runs.
@@ -50,8 +51,8 @@ func (s *sampler) family() (family []sample, ok bool) {
 		if views[pid] != nil {
 			return
 		}
-		v := s.look(pid, parent)
-		if v == nil || slices.Contains(s.tree.earlier, v.identity) {
+		v := s.viewOf(pid, parent)
+		if v == nil || slices.Contains(s.tree.inherited, v.identity) {
 			return
 		}
 		views[pid] = v
@@ -60,7 +61,7 @@ func (s *sampler) family() (family []sample, ok bool) {
 			visit(child, pid)
 		}
 	}
-	// Orphans fall to the main thread. They come last, so that one whose parent
+	// Orphans fall to our own main thread. They come last, so that one whose parent
 	// ends meanwhile is not missed.
 	self := s.tree.owner
 	visit(s.tree.Leader, self)
@@ -68,47 +69,71 @@ func (s *sampler) family() (family []sample, ok bool) {
 		visit(orphan, self)
 	}
 	s.views = views
-	s.files.keepOnly(func(t thread) bool {
-		v := views[t.pid]
-		return t.pid == self || v != nil && slices.Contains(v.threads, t.tid)
-	})
+	s.files.keepOnly(s.isWatched)
 	return family, true
 }
 
-// look returns nil for a process that has ended, or is not a child of parent.
-func (s *sampler) look(pid, parent int) *view {
+// isWatched reports whether the next call of family is likely to read a thread's files again.
+func (s *sampler) isWatched(t thread) bool {
+	if t.pid == s.tree.owner {
+		return true
+	}
+	v := s.views[t.pid]
+	return v != nil && slices.Contains(v.threads, t.tid)
+}
+
+// viewOf samples a process. It returns nil for one that has ended, or is not a child of parent.
+func (s *sampler) viewOf(pid, parent int) *view {
 	cpu := cpuTime(pid)
-	main, ok := s.stat(thread{pid, pid})
-	switch {
-	case !ok && exists(pid):
-		return &view{sample: sample{process: process{identity: identity{pid: pid}, parent: parent}, hidden: true}}
-	case !ok, main.zombie, main.parent != parent:
+	main, ok := s.stat(mainThread(pid))
+	if !ok && exists(pid) {
+		p := process{identity: identity{pid: pid}, parent: parent}
+		return &view{sample: sample{process: p, hidden: true}}
+	}
+	if !ok || main.zombie || main.parent != parent {
 		return nil
 	}
-	v := &view{sample: sample{process: main.process, cpu: cpu}, threads: []int{pid}}
+
+	v := &view{sample: sample{process: main.process, cpu: cpu}}
 	last := s.views[pid]
-	hasNotRun := last != nil && last.identity == v.identity && !last.busy && last.cpu == cpu && cpu != 0
-	if hasNotRun {
+	hasNotRun := last != nil && v.hasNotRunSince(last.sample)
+	switch {
+	case hasNotRun:
 		v.threads = last.threads
-	} else if main.threads > 1 {
+	case main.threads > 1:
 		v.threads = numberedEntries(procPath(pid, "task"))
+	default:
+		v.threads = []int{pid}
 	}
+
 	for _, tid := range v.threads {
-		state := main
+		current := main
 		if tid != pid {
-			state, _ = s.stat(thread{pid, tid})
+			current, _ = s.stat(thread{pid: pid, tid: tid})
 		}
-		v.busy = v.busy || state.state == 'R' || state.state == 'D'
-		if state.state == 'S' {
+		switch current.state {
+		case stateRunning, stateUninterruptible:
+			v.busy = true
+		case stateSleeping:
 			v.sleepers = append(v.sleepers, tid)
 		}
 	}
+
 	if hasNotRun && !v.busy {
-		v.children, v.wait = last.children, last.wait
+		v.children = last.children
+		v.wait = last.wait
 	} else {
 		v.children = s.childrenOf(pid, v.threads)
 	}
 	return v
+}
+
+// hasNotRunSince reports whether the process was asleep at an earlier sample, and has used no CPU since.
+func (s sample) hasNotRunSince(earlier sample) bool {
+	if s.identity != earlier.identity || earlier.busy {
+		return false
+	}
+	return s.cpu == earlier.cpu && s.cpu != 0 // 0 is a clock that cannot be read
 }
 
 func (s *sampler) stat(t thread) (stat, bool) {
@@ -118,7 +143,7 @@ func (s *sampler) stat(t thread) (stat, bool) {
 
 // listsChildren reports whether the kernel was built with CONFIG_PROC_CHILDREN.
 var listsChildren = sync.OnceValue(func() bool {
-	return unix.Access(thread{os.Getpid(), os.Getpid()}.path("children"), unix.F_OK) == nil
+	return unix.Access(mainThread(os.Getpid()).path("children"), unix.F_OK) == nil
 })
 
 func (s *sampler) childrenOf(pid int, threads []int) (children []int) {
@@ -126,7 +151,7 @@ func (s *sampler) childrenOf(pid int, threads []int) (children []int) {
 		return childrenByScan(pid)
 	}
 	for _, tid := range threads {
-		content, _ := s.files.read(thread{pid, tid}, "children") // a thread that has ended has none
+		content, _ := s.files.read(thread{pid: pid, tid: tid}, "children") // a thread that has ended has none
 		for field := range bytes.FieldsSeq(content) {
 			if child, err := strconv.Atoi(string(field)); err == nil {
 				children = append(children, child)
@@ -138,13 +163,13 @@ func (s *sampler) childrenOf(pid int, threads []int) (children []int) {
 
 // waitsAsBefore reports whether the tree was one thread that waited for the terminal, and
 // that thread is asleep in the very same call again, as a line editor is between two keys.
-func (s *sampler) waitsAsBefore() (_ sample, ok bool) {
+func (s *sampler) waitsAsBefore() (sample, bool) {
 	leader := s.views[s.tree.Leader]
 	if len(s.views) != 1 || leader == nil || len(leader.threads) != 1 {
 		return sample{}, false
 	}
-	call, err := s.files.read(thread{leader.pid, leader.pid}, "syscall")
-	if err != nil || string(call) != s.call {
+	call, err := s.files.read(mainThread(leader.pid), "syscall")
+	if err != nil || string(call) != s.terminalCall {
 		return sample{}, false
 	}
 	now := leader.sample
@@ -160,8 +185,10 @@ func (s *sampler) wait(of sample) wait {
 	}
 	all := wait{terminal: No}
 	for _, tid := range v.sleepers {
-		all = all.and(sleeper{s, thread{v.pid, tid}, v.session}.wait())
-		// Go's poller watches a /dev/tty that another thread reads, so a nap is not the last word.
+		asleep := sleeper{sampler: s, thread: thread{pid: v.pid, tid: tid}, session: v.session}
+		all = all.and(asleep.wait())
+		// After a wait with a timer, look on for one without: in a Go program, the
+		// poller watches a /dev/tty that another thread is blocked on.
 		if all.terminal == Yes && !all.napping {
 			break
 		}

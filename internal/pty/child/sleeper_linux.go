@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,17 +39,18 @@ type call struct {
 
 // parseCall reads "NUMBER ARG1 ... ARG6 STACK PC". It fails for a 32-bit program,
 // whose calls have other numbers and layouts.
-func parseCall(line string) (c call, ok bool) {
+func parseCall(line string) (call, bool) {
 	fields := strings.Fields(line)
 	if len(fields) != 9 {
-		return c, false
+		return call{}, false
 	}
 	var values [9]uint64
 	for i, field := range fields {
 		values[i], _ = strconv.ParseUint(field, 0, 64)
 	}
 	stack, pc := values[7], values[8]
-	return call{int(values[0]), [6]uint64(values[1:7])}, max(stack, pc) > math.MaxUint32
+	is64Bit := max(stack, pc) > math.MaxUint32
+	return call{number: int(values[0]), args: [6]uint64(values[1:7])}, is64Bit
 }
 
 func (s sleeper) wait() wait {
@@ -59,20 +61,23 @@ func (s sleeper) wait() wait {
 	if bytes.HasPrefix(line, []byte("running")) {
 		return wait{terminal: No, woken: true}
 	}
-	described := string(line)
+	described := string(line) // a copy, because decode reads other files into the same buffer
 	c, ok := parseCall(described)
 	if !ok {
 		return wait{terminal: Unsure}
 	}
 	w, timeout := s.decode(c)
 	if w.terminal == Yes {
-		s.call = described
+		s.terminalCall = described
+		w.napping = timeout <= shortTimeout
+	} else {
+		w.napping = timeout != forever
 	}
-	w.napping = timeout <= shortTimeout || timeout != forever && w.terminal != Yes
 	return w
 }
 
-// decode returns what a call waits for, and for how long at most.
+// decode returns what a call waits for, and for how long at most. Unless it may
+// wait for the terminal, it only matters whether there is a limit, and 0 stands for any.
 func (s sleeper) decode(c call) (wait, time.Duration) {
 	arg := c.args
 	switch c.number {
@@ -106,6 +111,7 @@ func (s sleeper) decode(c call) (wait, time.Duration) {
 	return wait{terminal: No}, forever
 }
 
+// milliseconds reads a timeout that is an int, and negative for none.
 func milliseconds(arg uint64) time.Duration {
 	if int32(arg) < 0 {
 		return forever
@@ -119,12 +125,13 @@ func (s sleeper) timeoutAt(address uint64, unit time.Duration) time.Duration {
 	if address == 0 || !s.readMemory(address, value[:]) {
 		return forever
 	}
-	seconds, units := binary.NativeEndian.Uint64(value[:]), binary.NativeEndian.Uint64(value[8:])
+	seconds := binary.NativeEndian.Uint64(value[:])
+	units := binary.NativeEndian.Uint64(value[8:])
 	return time.Duration(min(seconds, math.MaxInt32))*time.Second + time.Duration(units)*unit
 }
 
 func (s sleeper) readMemory(address uint64, into []byte) bool {
-	fd, err := unix.Open(s.path("mem"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	fd, err := s.open("mem")
 	if err != nil {
 		return false
 	}
@@ -139,13 +146,19 @@ func (s sleeper) onSelect(limit int32, address uint64) wait {
 		return wait{terminal: No}
 	}
 	const maxLimit = 1 << 20 // the kernel's default ceiling on descriptors
-	set := make([]byte, (min(limit, maxLimit)+63)/64*8)
-	if limit > maxLimit || !s.readMemory(address, set) {
+	if limit > maxLimit {
+		return wait{terminal: Unsure}
+	}
+	const wordBits, wordBytes = 64, 8
+	words := (limit + wordBits - 1) / wordBits
+	set := make([]byte, words*wordBytes)
+	if !s.readMemory(address, set) {
 		return wait{terminal: Unsure}
 	}
 	var fds []int32
 	for fd := range limit {
-		if binary.NativeEndian.Uint64(set[fd/64*8:])>>(fd%64)&1 != 0 {
+		word := binary.NativeEndian.Uint64(set[fd/wordBits*wordBytes:])
+		if word&(1<<(fd%wordBits)) != 0 {
 			fds = append(fds, fd)
 		}
 	}
@@ -163,8 +176,9 @@ func (s sleeper) onPoll(address uint64, count uint32) wait {
 		return wait{terminal: Unsure}
 	}
 	var fds []int32
-	for ; len(entries) > 0; entries = entries[entrySize:] {
-		fd, events := int32(binary.NativeEndian.Uint32(entries)), binary.NativeEndian.Uint16(entries[4:])
+	for entry := range slices.Chunk(entries, entrySize) {
+		fd := int32(binary.NativeEndian.Uint32(entry))
+		events := binary.NativeEndian.Uint16(entry[4:])
 		if fd >= 0 && events&readEvents != 0 {
 			fds = append(fds, fd)
 		}
@@ -198,6 +212,7 @@ func (s sleeper) onEpoll(epoll int32, depth int) wait {
 	return s.onFiles(fds, depth)
 }
 
+// onFiles says what it means to wait for several descriptors. depth counts the epoll sets around them.
 func (s sleeper) onFiles(fds []int32, depth int) wait {
 	all := wait{terminal: No}
 	for i, fd := range fds {
@@ -228,21 +243,23 @@ func (s sleeper) onFile(fd int32, depth int) wait {
 		return wait{terminal: Unsure}
 	case strings.HasPrefix(name, "socket:"):
 		n, _ = unix.Getxattr(link, "system.sockprotoname", buf[:])
-		return wait{terminal: No, onPeer: bytes.HasPrefix(buf[:max(n, 0)], []byte("UNIX"))}
+		protocol := buf[:max(n, 0)]
+		return wait{terminal: No, onUnixSocket: bytes.HasPrefix(protocol, []byte("UNIX"))}
 	case strings.Contains(name, "/dev/"):
 		return wait{terminal: s.isTerminal(link)}
 	}
 	return wait{terminal: No}
 }
 
-func (s sleeper) isTerminal(link string) Sign {
+func (s sleeper) isTerminal(link string) Answer {
 	var file unix.Stat_t
 	if unix.Stat(link, &file) != nil {
 		return Unsure
 	}
 	byOwnName := file.Dev == s.terminal.Dev && file.Ino == s.terminal.Ino
-	isDevTTY := file.Rdev == unix.Mkdev(5, 0)
-	if byOwnName || isDevTTY && s.session == s.tree.Leader {
+	// /dev/tty is the controlling terminal, which is ours only in the program's session.
+	byDevTTY := file.Rdev == unix.Mkdev(5, 0) && s.session == s.tree.Leader
+	if byOwnName || byDevTTY {
 		return Yes
 	}
 	return No

@@ -18,7 +18,11 @@ var (
 
 // python returns a command that says "up" and then runs code. It has a pipe r that nobody writes to.
 func python(code string) []string {
-	return []string{"python3", "-c", "import os, select, socket, threading, time, tty\nr, w = os.pipe()\nprint('up', flush=True)\n" + code}
+	const prelude = `import os, select, socket, threading, time, tty
+r, w = os.pipe()
+print('up', flush=True)
+`
+	return []string{"python3", "-c", prelude + code}
 }
 
 func TestWaiting(t *testing.T) {

@@ -1,15 +1,11 @@
 package child
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"sync/atomic"
-	"time"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
@@ -20,22 +16,22 @@ import (
 // A terminal is our two ends of a pseudo-terminal, both non-blocking.
 type terminal struct {
 	master *os.File
-	// probe is the program's side, held open to ask about its input. It also
+	// slave is the program's side, held open to ask about its input. It also
 	// keeps the terminal alive while a program closes and reopens it.
-	probe *os.File
-	// holding means that the last read returned output, or is under way.
-	holding atomic.Bool
+	slave *os.File
+	// delivering means that the last read returned output, or is under way.
+	delivering atomic.Bool
 }
 
 // openTerminal also returns the program's own end, for the caller to close.
 func openTerminal(size screen.Size) (t *terminal, tty *os.File, err error) {
-	blocking, tty, err := pty.Open()
+	blockingMaster, tty, err := pty.Open()
 	if err != nil {
 		return nil, nil, explainOpen(err)
 	}
-	defer blocking.Close()
+	defer blockingMaster.Close()
 	t = new(terminal)
-	if err := t.adopt(blocking, tty, size); err != nil {
+	if err := t.setUp(blockingMaster, tty.Name(), size); err != nil {
 		t.hangUp()
 		tty.Close()
 		return nil, nil, err
@@ -53,40 +49,52 @@ func explainOpen(err error) error {
 	return err
 }
 
-func (t *terminal) adopt(blocking, tty *os.File, size screen.Size) error {
-	// creack/pty's file is blocking, so nothing could interrupt a read or a write.
+func (t *terminal) setUp(blockingMaster *os.File, slavePath string, size screen.Size) error {
+	if err := t.openMaster(blockingMaster); err != nil {
+		return err
+	}
+	if err := t.openSlave(slavePath); err != nil {
+		return err
+	}
+	return t.Resize(size)
+}
+
+// openMaster makes a non-blocking copy of creack/pty's file, in which nothing could interrupt a read or a write.
+func (t *terminal) openMaster(blocking *os.File) error {
 	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
-	err = unix.SetNonblock(fd, true)
+	if err := unix.SetNonblock(fd, true); err != nil {
+		unix.Close(fd)
+		return err
+	}
 	t.master = os.NewFile(uintptr(fd), "pty")
+	return nil
+}
+
+// openSlave makes the slave non-blocking only after os.NewFile has seen it. That
+// keeps it out of Go's poller, which its every change would wake.
+func (t *terminal) openSlave(path string) error {
+	fd, err := unix.Open(path, unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
-	// Opened blocking, the probe stays out of Go's poller, which its every change would wake.
-	if fd, err = unix.Open(tty.Name(), unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC, 0); err != nil {
-		return err
-	}
-	t.probe = os.NewFile(uintptr(fd), tty.Name())
+	t.slave = os.NewFile(uintptr(fd), path)
 	settings, err := unix.IoctlGetTermios(fd, getTermios)
 	if err != nil {
 		return err
 	}
 	settings.Iflag |= unix.IUTF8
-	return errors.Join(unix.IoctlSetTermios(fd, setTermios, settings), unix.SetNonblock(fd, true), t.Resize(size))
-}
-
-// withFd calls use with the descriptor of a file, unless it is closed.
-func withFd(file *os.File, use func(fd int)) {
-	if conn, err := file.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { use(int(fd)) })
+	if err := unix.IoctlSetTermios(fd, setTermios, settings); err != nil {
+		return err
 	}
+	return unix.SetNonblock(fd, true)
 }
 
 func (t *terminal) hangUp() {
 	t.master.Close()
-	t.probe.Close()
+	t.slave.Close()
 }
 
 // Resize sets the size, which sends the program SIGWINCH.
@@ -103,119 +111,9 @@ func (t *terminal) Resize(size screen.Size) error {
 	return err
 }
 
-// Read returns output. With none by the deadline, which may be zero, it returns
-// 0 and nil. It returns io.EOF when the program has ended and its output has
-// been drained, even if a descendant holds the terminal open. Only one
-// goroutine may read.
-func (c *Child) Read(buf []byte, deadline time.Time) (int, error) {
-	notify(c.stirred)
-	c.holding.Store(false)
-	_ = c.master.SetReadDeadline(deadline) // if it is closed, the read says so
-	if !c.hasExited() {
-		if n, err := c.awaitRead(buf); !errors.Is(err, os.ErrDeadlineExceeded) {
-			return endOfOutput(n, err)
-		}
+// withFd calls use with the descriptor of a file, unless it is closed.
+func withFd(file *os.File, use func(fd int)) {
+	if conn, err := file.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) { use(int(fd)) })
 	}
-	// A deadline may pass with output waiting, so look once more. The kernel
-	// hands over all that was written before it says that there is nothing.
-	exited, n, err := c.hasExited(), 0, io.EOF
-	withFd(c.master, func(fd int) { n, err = c.readNow(fd, buf) })
-	if !exited && errors.Is(err, unix.EAGAIN) {
-		return 0, nil
-	}
-	return endOfOutput(n, err)
-}
-
-// awaitRead reads as soon as there is output.
-func (t *terminal) awaitRead(buf []byte) (n int, err error) {
-	conn, err := t.master.SyscallConn()
-	if err != nil {
-		return 0, err
-	}
-	waitErr := conn.Read(func(fd uintptr) bool {
-		n, err = t.readNow(int(fd), buf)
-		return !errors.Is(err, unix.EAGAIN)
-	})
-	return n, cmp.Or(waitErr, err)
-}
-
-func (t *terminal) readNow(fd int, buf []byte) (int, error) {
-	t.holding.Store(true)
-	for {
-		n, err := unix.Read(fd, buf)
-		if !errors.Is(err, unix.EINTR) {
-			t.holding.Store(n > 0)
-			return n, err
-		}
-	}
-}
-
-// OutputPending reports whether there is output that has not been dealt with:
-// it is unread, or the caller of Read has not yet come back for more.
-func (t *terminal) OutputPending() (pending bool) {
-	withFd(t.master, func(fd int) { pending = readable(fd) })
-	return pending || t.holding.Load()
-}
-
-// readable asks select, because the poll of macOS does not work on terminals.
-func readable(fd int) bool {
-	if fd >= unix.FD_SETSIZE {
-		return inputPending(fd)
-	}
-	var set unix.FdSet
-	set.Set(fd)
-	n, _ := unix.Select(fd+1, &set, nil, nil, new(unix.Timeval))
-	return n != 0
-}
-
-// endOfOutput takes every failure for the end: EIO is how Linux reports it.
-func endOfOutput(n int, err error) (int, error) {
-	if err != nil || n == 0 {
-		return 0, io.EOF
-	}
-	return n, nil
-}
-
-func (t *terminal) interruptRead() { _ = t.master.SetReadDeadline(time.Now()) }
-
-func (c *Child) hasExited() bool {
-	select {
-	case <-c.exited:
-		return true
-	default:
-		return false
-	}
-}
-
-// Write sends input, and blocks while the program does not take it, until ctx
-// ends. It returns how much has gone. Calls must not overlap.
-func (c *Child) Write(ctx context.Context, data []byte) (int, error) {
-	if !hasSubreaper {
-		c.monitor.remembered() // input may end a parent
-		notify(c.stirred)
-	}
-	return c.write(ctx, data)
-}
-
-func (t *terminal) write(ctx context.Context, data []byte) (int, error) {
-	n, err := 0, os.ErrClosed
-	withFd(t.master, func(fd int) { n, err = unix.Write(fd, data) })
-	n = max(n, 0)
-	if n == len(data) || errors.Is(err, os.ErrClosed) {
-		return n, err
-	}
-	interrupted := make(chan struct{})
-	stop := context.AfterFunc(ctx, func() {
-		_ = t.master.SetWriteDeadline(time.Now())
-		close(interrupted)
-	})
-	more, err := t.master.Write(data[n:])
-	if !stop() {
-		<-interrupted
-		_ = t.master.SetWriteDeadline(time.Time{})
-	}
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		err = context.Cause(ctx)
-	}
-	return n + more, err
 }

@@ -16,8 +16,14 @@ const maxKeptFiles = 40
 // A thread is a thread of a process. The main thread's id is the process's.
 type thread struct{ pid, tid int }
 
+func mainThread(pid int) thread { return thread{pid: pid, tid: pid} }
+
 func (t thread) path(name string) string {
 	return procPath(t.pid, "task/"+strconv.Itoa(t.tid)+"/"+name)
+}
+
+func (t thread) open(name string) (fd int, err error) {
+	return unix.Open(t.path(name), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 }
 
 type threadFile struct {
@@ -28,20 +34,20 @@ type threadFile struct {
 // threadFiles reads the files of threads in /proc. It keeps them open, because
 // opening one costs more than reading it.
 type threadFiles struct {
-	kept map[threadFile]int
+	kept map[threadFile]int // descriptors
 	buf  []byte
 }
 
 // read returns a file's content, which is good until the next call.
 func (f *threadFiles) read(t thread, name string) ([]byte, error) {
-	key := threadFile{t, name}
+	key := threadFile{thread: t, name: name}
 	if fd, ok := f.kept[key]; ok {
 		if content, err := f.readAll(fd); err == nil {
 			return content, nil
 		}
 		f.drop(key) // its thread has ended, and the id may be another's
 	}
-	fd, err := unix.Open(t.path(name), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	fd, err := t.open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +61,7 @@ func (f *threadFiles) read(t thread, name string) ([]byte, error) {
 
 // readOnce is read for a file that is not worth keeping open.
 func (f *threadFiles) readOnce(t thread, name string) ([]byte, error) {
-	fd, err := unix.Open(t.path(name), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	fd, err := t.open(name)
 	if err != nil {
 		return nil, err
 	}

@@ -2,23 +2,31 @@ package child
 
 import (
 	"bytes"
+	"crypto/rand"
 	"os"
 	"slices"
 )
 
-// markPrefix starts the name of a variable that a tree's processes inherit.
-const markPrefix = "TERMINAL_CAPTURE_"
-
 // A Tree identifies a program and all that it started. It can be stored, so
 // that another process can end the tree if its owner is killed.
 type Tree struct {
-	Leader  int    `json:"leader"`
+	Leader  int    `json:"leader"`  // the id of the program, and of its session
 	Started uint64 `json:"started"` // tells the leader from a later process with its id
-	Mark    string `json:"mark"`
+	Mark    string `json:"mark"`    // a NAME=VALUE that only this tree's processes inherit
 
-	owner   int        // the leader's parent, or 0 if that has gone
-	earlier []identity // children that the owner had before, from whatever exec'd it
+	// owner is the leader's parent, or 0 if that has gone.
+	owner int
+	// inherited is the children that the owner had before, which are no part of the
+	// tree. After sh -c 'sleep 9 & exec ptycap ...', sleep is one.
+	inherited []identity
 }
+
+const markPrefix = "TERMINAL_CAPTURE_"
+
+func newMark() string { return markPrefix + rand.Text()[:12] + "=1" }
+
+// isValid reports whether t can have come from Start. An empty or damaged one would match unrelated processes.
+func (t Tree) isValid() bool { return t.Leader > 1 && len(t.Mark) > len(markPrefix) }
 
 // members returns the tree's live processes. Those of known that live on are
 // among them, even if they have lost every other link to the tree.
@@ -29,40 +37,52 @@ func (t Tree) members(known []process) []process {
 	children := map[int][]process{}
 	var found []process
 	for _, p := range all {
-		outside := p.pid == os.Getpid() || p.started < t.Started || hasOwner && p.session == owner.session
-		switch {
-		case outside:
-		case isRoot(p):
+		inOwnersSession := hasOwner && p.session == owner.session
+		if p.pid == os.Getpid() || p.started < t.Started || inOwnersSession {
+			continue
+		}
+		if isRoot(p) {
 			found = append(found, p)
-		default:
+		} else {
 			children[p.parent] = append(children[p.parent], p)
 		}
 	}
-	for i := 0; i < len(found); i++ {
+	for i := 0; i < len(found); i++ { // found grows, by one generation after another
 		found = append(found, children[found[i].pid]...)
 	}
 	return found
 }
 
-// rootTest returns a test for the processes that belong to the tree whoever their parent is.
+// rootTest returns a test for the processes that belong to the tree in their own
+// right. The other members are their descendants.
 func (t Tree) rootTest(all, known []process) func(process) bool {
 	isKnown := make(map[identity]bool, len(known))
 	for _, p := range known {
 		isKnown[p.identity] = true
 	}
-	if t.owner != 0 && hasSubreaper {
-		return func(p process) bool {
-			return isKnown[p.identity] || p.parent == t.owner && !slices.Contains(t.earlier, p.identity)
-		}
+	if t.owner != 0 && hasSubreaper { // every orphan has fallen to the owner
+		return func(p process) bool { return isKnown[p.identity] || t.isOwnersChild(p) }
 	}
-	leaderReplaced := slices.ContainsFunc(all, func(p process) bool { return p.pid == t.Leader && p.started != t.Started })
-	sessions := map[int]bool{t.Leader: !leaderReplaced}
+	sessions := t.sessions(all, isKnown)
+	return func(p process) bool { return isKnown[p.identity] || sessions[p.session] || t.hasMark(p) }
+}
+
+// sessions returns the leader's session, unless its id has been reused, and those of the known processes.
+func (t Tree) sessions(all []process, isKnown map[identity]bool) map[int]bool {
+	idIsReused := slices.ContainsFunc(all, func(p process) bool { return p.pid == t.Leader && p.started != t.Started })
+	sessions := map[int]bool{t.Leader: !idIsReused}
 	for _, p := range all {
 		if isKnown[p.identity] && p.session > 1 {
 			sessions[p.session] = true
 		}
 	}
-	return func(p process) bool {
-		return isKnown[p.identity] || sessions[p.session] || bytes.Contains(visibleEnvironment(p.pid), []byte(t.Mark+"\x00"))
-	}
+	return sessions
+}
+
+func (t Tree) isOwnersChild(p process) bool {
+	return p.parent == t.owner && !slices.Contains(t.inherited, p.identity)
+}
+
+func (t Tree) hasMark(p process) bool {
+	return bytes.Contains(visibleEnvironment(p.pid), []byte(t.Mark+"\x00"))
 }

@@ -15,7 +15,8 @@ const (
 	errNoTerminal = unix.ENOSPC
 )
 
-// inputPending polls, because unlike FIONREAD that first takes in what is still on its way.
+// inputPending reports whether a read would return at once. Linux passes input to
+// the terminal in the background. poll waits for that to finish, and FIONREAD does not.
 func inputPending(fd int) bool {
 	fds := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
 	for {

@@ -1,0 +1,106 @@
+package child
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Write sends input, and blocks while the program does not take it, until ctx
+// ends. It returns how much has gone. Calls must not overlap.
+func (c *Child) Write(ctx context.Context, data []byte) (int, error) {
+	if !hasSubreaper {
+		c.monitor.scan() // the input may end a parent, and with it the link to its children
+		notify(c.hadIO)
+	}
+	return c.write(ctx, data)
+}
+
+func (t *terminal) write(ctx context.Context, data []byte) (int, error) {
+	n, err := t.writeNow(data)
+	if n == len(data) || errors.Is(err, os.ErrClosed) {
+		return n, err
+	}
+	more, err := t.awaitWrite(ctx, data[n:])
+	return n + more, err
+}
+
+// writeNow writes as much as there is room for.
+func (t *terminal) writeNow(data []byte) (int, error) {
+	var n int
+	err := os.ErrClosed
+	withFd(t.master, func(fd int) { n, err = unix.Write(fd, data) })
+	return max(n, 0), err
+}
+
+// awaitWrite writes everything, unless ctx ends first.
+func (t *terminal) awaitWrite(ctx context.Context, data []byte) (int, error) {
+	interrupted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		_ = t.master.SetWriteDeadline(time.Now())
+		close(interrupted)
+	})
+	n, err := t.master.Write(data)
+	if !stop() { // the deadline must not outlast this write
+		<-interrupted
+		_ = t.master.SetWriteDeadline(time.Time{})
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return n, context.Cause(ctx)
+	}
+	return n, err
+}
+
+// HandOver lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with no echo of that key.
+func (t *terminal) HandOver(ctx context.Context) error {
+	t.settleInput() // earlier input is still to be echoed
+	settings := t.settings()
+	if settings == nil {
+		return os.ErrClosed
+	}
+	if echoesEOF {
+		quiet := *settings
+		quiet.Lflag &^= unix.ECHO
+		t.apply(&quiet)
+		defer t.apply(settings)
+	}
+	_, err := t.write(ctx, []byte{settings.Cc[unix.VEOF]})
+	t.settleInput() // before the echo is back on
+	return err
+}
+
+// settleInput makes the terminal process the input that is still on its way, under
+// the present settings. That is a side effect of asking for it; see inputPending.
+func (t *terminal) settleInput() { t.Unread() }
+
+// Unread returns the number of bytes that the program could read, and has not.
+// Zero is exact, even just after a write. Any other number is a lower bound: the
+// terminal counts one buffer's worth, and may not yet have added the last write.
+// In canonical mode, an unfinished line cannot be read, and so does not count.
+func (t *terminal) Unread() (count int) {
+	withFd(t.slave, func(fd int) {
+		wasPending := inputPending(fd)
+		count = inputCount(fd)
+		// An EOF is pending, but has no bytes. Asking again rules out input that has just been read.
+		if count == 0 && wasPending && inputPending(fd) {
+			count = 1
+		}
+	})
+	return count
+}
+
+func inputCount(fd int) int {
+	count, _ := unix.IoctlGetInt(fd, countInput)
+	return count
+}
+
+// hasBlockedReader reports whether some process is known to be blocked in a read of
+// the terminal. On Linux, a non-blocking read that the program makes at the same
+// instant can fail with EAGAIN, so ask only while it has nothing to read.
+func (t *terminal) hasBlockedReader() (blocked bool) {
+	withFd(t.slave, func(fd int) { blocked = beingRead(fd) })
+	return blocked
+}

@@ -1,0 +1,158 @@
+package child
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// An ExecError means that the program was not found, or could not be run.
+type ExecError struct {
+	Program string
+	Err     error
+}
+
+func (e *ExecError) Error() string { return fmt.Sprintf("cannot run %q: %v", e.Program, e.Err) }
+
+// Status returns what env(1) would: 127 if the program was not found, else 126.
+func (e *ExecError) Status() int {
+	if errors.Is(e.Err, fs.ErrNotExist) || errors.Is(e.Err, errNotOnPath) {
+		return 127
+	}
+	return 126
+}
+
+var errNotOnPath = errors.New("not found in PATH")
+
+// Start runs the program as the leader of a new session. If the program is at
+// fault, the error is an *ExecError.
+//
+// It does not use os/exec. A Cmd waits for its own process, and would race for
+// the exit status with reap, which must wait for any process to collect orphans.
+// And LookPath searches this process's PATH from this process's folder, where
+// the program's own must count, as in env(1).
+func Start(spec Spec) (*Child, error) {
+	if err := checkDir(spec.Dir); err != nil {
+		return nil, err
+	}
+	tree := Tree{Mark: newMark(), owner: os.Getpid()}
+	tree.inherited = becomeSubreaper()
+	env := spec.environment(tree.Mark)
+	path, err := lookPath(spec.Args[0], spec.Dir, env)
+	if err != nil {
+		return nil, &ExecError{Program: spec.Args[0], Err: err}
+	}
+
+	terminal, tty, err := openTerminal(spec.Size)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open a pseudo-terminal: %w", err)
+	}
+	defer tty.Close()
+	if spec.Piped {
+		terminal.passThrough()
+	}
+
+	tree.Leader, err = forkExec(path, spec.Args, spec.procAttr(env, tty))
+	if err != nil {
+		terminal.hangUp()
+		return nil, &ExecError{Program: spec.Args[0], Err: err}
+	}
+	if leader, ok := inspect(tree.Leader); ok {
+		tree.Started = leader.started
+	}
+	return newChild(tree, terminal), nil
+}
+
+func checkDir(dir string) error {
+	if dir == "" {
+		return nil
+	}
+	// With the dot, it also fails for a file, and for a folder that may not be entered.
+	if _, err := os.Stat(dir + "/."); err != nil {
+		return fmt.Errorf("cannot work in the folder %q: %w", dir, errors.Unwrap(err))
+	}
+	return nil
+}
+
+// procAttr makes tty the program's controlling terminal, and each standard file that the spec does not replace.
+func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
+	attr := &syscall.ProcAttr{
+		Dir:   s.Dir,
+		Env:   env,
+		Files: []uintptr{tty.Fd(), tty.Fd(), tty.Fd()},
+		Sys:   sessionLeader(),
+	}
+	stdin := s.Stdin
+	if s.Piped {
+		stdin = os.Stdin
+		attr.Files[syscall.Stderr] = uintptr(syscall.Stderr)
+	}
+	if stdin != nil {
+		attr.Files[syscall.Stdin] = stdin.Fd()
+		attr.Sys.Ctty = syscall.Stdout
+	}
+	return attr
+}
+
+// forkExec starts a program. Like execvp(3), it hands a script without a #! line to the shell.
+func forkExec(path string, args []string, attr *syscall.ProcAttr) (pid int, err error) {
+	pid, err = syscall.ForkExec(path, args, attr)
+	if errors.Is(err, syscall.ENOEXEC) && looksLikeText(within(attr.Dir, path)) {
+		shellArgs := append([]string{"sh", "--", path}, args[1:]...)
+		return syscall.ForkExec("/bin/sh", shellArgs, attr)
+	}
+	return pid, err
+}
+
+func looksLikeText(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, 256)
+	n, _ := file.Read(head)
+	return bytes.IndexByte(head[:n], 0) < 0
+}
+
+// lookPath searches the PATH in env, for a program that is to run in dir.
+func lookPath(name, dir string, env []string) (string, error) {
+	if strings.Contains(name, "/") {
+		return name, nil
+	}
+	search := "/usr/local/bin:/usr/bin:/bin"
+	for _, entry := range env {
+		if value, ok := strings.CutPrefix(entry, "PATH="); ok {
+			search = value
+		}
+	}
+	failure := errNotOnPath
+	for folder := range strings.SplitSeq(search, ":") {
+		path := cmp.Or(folder, ".") + "/" + name
+		if info, err := os.Stat(within(dir, path)); err != nil || info.IsDir() {
+			continue
+		}
+		if unix.Access(within(dir, path), unix.X_OK) == nil {
+			return path, nil
+		}
+		failure = syscall.EACCES
+	}
+	return "", failure
+}
+
+// within returns our name for the file that a program in dir calls path.
+// filepath.Join would resolve "..", wrongly after a symbolic link.
+func within(dir, path string) string {
+	if dir == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return dir + "/" + path
+}

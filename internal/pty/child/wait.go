@@ -1,0 +1,36 @@
+package child
+
+// A wait is what some sleeping threads are waiting for.
+type wait struct {
+	terminal Answer // one waits for the terminal
+	napping  bool   // as in Activity
+	woken    bool   // one has woken since it was seen to sleep
+	// onUnixSocket means that one waits on a Unix socket, over which it may have
+	// sent the terminal to a process outside the tree, as tmux and ssh do.
+	onUnixSocket bool
+}
+
+// and returns the wait of two sets of threads together. Once one of them waits
+// for the terminal, the timers of those that do not are of no account.
+func (w wait) and(other wait) wait {
+	both := wait{
+		terminal:     No,
+		napping:      w.napping || other.napping,
+		woken:        w.woken || other.woken,
+		onUnixSocket: w.onUnixSocket || other.onUnixSocket,
+	}
+	switch {
+	case w.terminal == Yes && other.terminal == Yes:
+		both.terminal = Yes
+		both.napping = w.napping && other.napping
+	case w.terminal == Yes:
+		both.terminal = Yes
+		both.napping = w.napping
+	case other.terminal == Yes:
+		both.terminal = Yes
+		both.napping = other.napping
+	case w.terminal == Unsure, other.terminal == Unsure:
+		both.terminal = Unsure
+	}
+	return both
+}
