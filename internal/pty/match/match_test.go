@@ -101,6 +101,14 @@ func TestAnotherMatchInTheSamePlaceIsNew(t *testing.T) {
 	}
 }
 
+func TestRegexpThatMatchesTheEmptyTextNeedsNoMark(t *testing.T) {
+	b := newBoard()
+	pattern, _ := Regexp(`\d*`)
+	if m, verdict := b.log.NewSearch(pattern).Next(b.draw("42")); verdict != New || m.Text != "42" {
+		t.Errorf("got %+v with the verdict %d", m, verdict)
+	}
+}
+
 func TestEachMatchIsAcceptedOnce(t *testing.T) {
 	b, count := newBoard(), 0
 	pattern, _ := Literal("warn")

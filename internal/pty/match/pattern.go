@@ -105,6 +105,9 @@ func (m Match) End() int { return m.col + len(m.Text) }
 
 // Find returns up to limit matches, or all if limit is negative.
 func (p Pattern) Find(in Page, limit int) []Match {
+	if len(in.lines) == 0 { // as the marked screen is before any input; not even `^` has a place in it
+		return nil
+	}
 	matches := p.find(in, limit)
 	if len(matches) == 0 && p.re != nil && in.cursorGap > 0 { // so that ">>> $" finds a prompt
 		in.lines = slices.Clone(in.lines)
