@@ -81,7 +81,7 @@ func (p *Plan) addRule(on Action) error {
 	if err != nil {
 		return fmt.Errorf("%v: %w", on, err)
 	}
-	if pattern.MatchesNothing() {
+	if pattern.MatchesEmpty() {
 		return fmt.Errorf("%v: it matches the empty text, and so everywhere", on)
 	}
 	rule := Rule{On: on, Pattern: pattern}

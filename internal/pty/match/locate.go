@@ -10,27 +10,36 @@ type Place struct {
 
 // Locate returns where the pattern is on a screen, in reading order.
 func (p Pattern) Locate(s screen.Screen) []Place {
-	starts := []int{0} // the row at which each line starts
+	firstRows := []int{0} // of each line
 	widths := make([]int, len(s.Lines))
 	for y, row := range s.Lines {
 		widths[y] = row.Width()
 		if !row.Wrapped {
-			starts = append(starts, y+1)
+			firstRows = append(firstRows, y+1)
 		}
 	}
-	places := []Place{}
+	isOnNextRow := func(at Place) bool {
+		return s.Lines[at.Row].Wrapped && at.Row+1 < len(s.Lines) && at.Col >= widths[at.Row]
+	}
+
+	var empty Log
+	page := empty.Page(0, View{Screen: s})
+	places := []Place{} // not nil, which JSON would show as null
 	// Each place is counted on from the one before, so that one long line takes linear time.
-	line, counted, at := -1, 0, Place{}
-	for _, m := range p.Find(new(Log).Page(0, View{Screen: s}), -1) {
-		if m.Line != line {
-			line, counted, at = m.Line, 0, Place{Row: starts[m.Line]}
+	var at Place
+	var previous Match
+	for _, m := range p.Find(page, -1) {
+		if m.Line == previous.Line {
+			at.Col += screen.Width(m.before[previous.offset:])
+		} else {
+			at = Place{Row: firstRows[m.Line], Col: screen.Width(m.before)}
 		}
-		at.Col += screen.Width(m.before[counted:])
-		counted = m.col
-		for s.Lines[at.Row].Wrapped && at.Row+1 < len(s.Lines) && at.Col >= widths[at.Row] {
-			at = Place{at.Row + 1, at.Col - widths[at.Row]}
+		for isOnNextRow(at) {
+			at.Col -= widths[at.Row]
+			at.Row++
 		}
 		places = append(places, at)
+		previous = m
 	}
 	return places
 }

@@ -19,10 +19,13 @@ type board struct {
 
 func newBoard() *board {
 	b := new(board)
-	b.term = term.New(term.Options{Size: screen.Size{Rows: 3, Cols: 10}, Scrolled: func(row screen.Line, unwritten int) {
-		b.noteWipe()
-		b.log.Add(row, unwritten)
-	}})
+	b.term = term.New(term.Options{
+		Size: screen.Size{Rows: 3, Cols: 10},
+		Scrolled: func(row screen.Line, unwritten int) {
+			b.noteWipe()
+			b.log.Add(row, unwritten)
+		},
+	})
 	return b
 }
 
@@ -36,7 +39,7 @@ func (b *board) noteWipe() {
 func (b *board) draw(output string) View {
 	b.term.Write([]byte(output))
 	b.noteWipe()
-	return View{b.term.Screen(), b.term.Unwritten()}
+	return View{Screen: b.term.Screen(), Unwritten: b.term.Unwritten()}
 }
 
 func (b *board) mark() {
@@ -72,7 +75,8 @@ func TestWhatCountsAsNew(t *testing.T) {
 		{"a question after clear", "Name:", "Name: x", []string{"\r\n" + clear + "Name: "}, NewIfWaiting},
 	} {
 		for _, live := range []bool{true, false} { // a search that starts late must agree
-			b, got := newBoard(), NotNew
+			b := newBoard()
+			got := NotNew
 			pattern, _ := Literal(c.text)
 			view := b.draw(c.before)
 			b.mark()
@@ -80,7 +84,8 @@ func TestWhatCountsAsNew(t *testing.T) {
 			for i, frame := range c.frames {
 				b.log.Pause(view.Screen, time.Second)
 				view = b.draw(frame)
-				if got != New && (live || i == len(c.frames)-1) {
+				isSearched := live || i == len(c.frames)-1
+				if isSearched && got != New {
 					_, got = search.Next(view)
 				}
 			}
@@ -110,12 +115,17 @@ func TestRegexpThatMatchesTheEmptyTextNeedsNoMark(t *testing.T) {
 }
 
 func TestEachMatchIsAcceptedOnce(t *testing.T) {
-	b, count := newBoard(), 0
+	b := newBoard()
+	count := 0
 	pattern, _ := Literal("warn")
 	search := b.log.NewSearch(pattern)
 	for _, output := range []string{"warn\r\nwarn\r\n", "", "1\r\n2\r\nwarn\r\n3\r\n4\r\n5\r\n", "warn"} {
 		view := b.draw(output)
-		for m, verdict := search.Next(view); verdict == New && count < 10; m, verdict = search.Next(view) {
+		for count < 10 {
+			m, verdict := search.Next(view)
+			if verdict != New {
+				break
+			}
 			search.Accept(m)
 			count++
 		}

@@ -1,99 +1,17 @@
 package match
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
 )
 
-// untouched is the offset from which a line has been written, if it has not.
-const untouched = math.MaxInt
-
-// A line is one or more rows that the terminal has wrapped.
-type line struct {
-	text string
-	// writtenFrom is the offset of the first byte that may have been printed since the mark.
-	writtenFrom int
-	// goesOn means that it was too long to keep in one piece, and the next line is the rest of it.
-	goesOn bool
-}
-
-// A Line is a line as callers get it.
-type Line struct {
-	Number int
-	Text   string
-	// GoesOn means that the next one is the rest of it.
-	GoesOn bool
-	// Written means that some of it has been printed since the mark.
-	Written bool
-}
-
-func (l line) numbered(number int) Line {
-	return Line{Number: number, Text: l.text, GoesOn: l.goesOn, Written: l.writtenFrom < len(l.text)}
-}
-
-// length counts the line's end.
-func (l line) length() int {
-	if l.goesOn {
-		return len(l.text)
-	}
-	return len(l.text) + 1
-}
-
-// A lineBuilder joins rows.
-type lineBuilder struct {
-	text        []byte
-	writtenFrom int
-}
-
-// add appends a row, whose first columns, up to unwritten, have not been printed in.
-func (b *lineBuilder) add(row screen.Line, unwritten int) {
-	if len(b.text) == 0 {
-		b.writtenFrom = untouched
-	}
-	if offset := offsetOf(row, unwritten); offset != untouched {
-		b.writtenFrom = min(b.writtenFrom, len(b.text)+offset)
-	}
-	b.text = append(b.text, row.Text...)
-}
-
-// finish adds a line's last row, and returns the line.
-func (b *lineBuilder) finish(row screen.Line, unwritten int) line {
-	if len(b.text) == 0 && !row.Wrapped {
-		return line{text: row.Trimmed(), writtenFrom: offsetOf(row, unwritten)}
-	}
-	b.add(row, unwritten)
-	finished := line{text: string(b.text), writtenFrom: b.writtenFrom, goesOn: row.Wrapped}
-	if !row.Wrapped {
-		finished.text = strings.TrimRight(finished.text, " ")
-	}
-	b.text = b.text[:0]
-	return finished
-}
-
-// offsetOf returns where in a row's text a column is, or untouched if it is past the end.
-func offsetOf(row screen.Line, col int) (offset int) {
-	switch {
-	case col == 0:
-		return 0
-	case col >= len(row.Text): // no character has more columns than bytes
-		return untouched
-	}
-	for cell := range row.Cells() {
-		if cell.Col+cell.Width > col {
-			return offset
-		}
-		offset += len(cell.Text)
-	}
-	return untouched
-}
-
 // A View is the terminal at one moment.
 type View struct {
 	screen.Screen
-	// Unwritten is as in package term. If it is nil, everything counts as written.
+	// Unwritten has, for each row, how many columns from the left have had nothing
+	// printed in them since the mark. If it is nil, everything counts as written.
 	Unwritten []int
 }
 
@@ -104,13 +22,39 @@ func (v View) unwritten(y int) int {
 	return v.Unwritten[y]
 }
 
+// notAtEnd is the gap of a cursor that is hidden, or inside its line's text.
+const notAtEnd = -1
+
+// cursorGap returns the number of blank columns between the end of the cursor's line and the cursor:
+//
+//	--More--█     0
+//	>>> █         1
+//	>>> 6█7       notAtEnd
+func (v View) cursorGap() int {
+	row := v.Lines[v.Cursor.Row]
+	if !v.Cursor.Visible || row.Wrapped {
+		return notAtEnd
+	}
+	gap := v.Cursor.Col - screen.Width(row.Trimmed())
+	if gap < 0 {
+		return notAtEnd
+	}
+	return gap
+}
+
 // A Page is a stretch of numbered lines that ends with the screen.
 type Page struct {
 	first int // the number of lines[0]
 	lines []line
-	// cursorLine is an index in lines. cursorGap is the blank columns between
-	// that line's text and the cursor, or -1 if it is hidden or inside the text.
-	cursorLine, cursorGap int
+
+	cursorLine int // an index in lines
+	cursorGap  int // as View.cursorGap returns it
+}
+
+func (p *Page) dropBlanksBelowCursor() {
+	for len(p.lines) > p.cursorLine+1 && p.lines[len(p.lines)-1].text == "" {
+		p.lines = p.lines[:len(p.lines)-1]
+	}
 }
 
 // Text returns the lines, with a newline between each two.
@@ -118,7 +62,7 @@ func (p Page) Text() string {
 	var text strings.Builder
 	for i, l := range p.lines {
 		text.WriteString(l.text)
-		if !l.goesOn && i+1 < len(p.lines) {
+		if !l.continues && i+1 < len(p.lines) {
 			text.WriteByte('\n')
 		}
 	}
@@ -131,7 +75,12 @@ func (p Page) Cursor() (number int, text string, atEnd bool) {
 	if len(p.lines) == 0 {
 		return p.first, "", false
 	}
-	return p.first + p.cursorLine, p.lines[p.cursorLine].text + strings.Repeat(" ", max(p.cursorGap, 0)), p.cursorGap >= 0
+	number = p.first + p.cursorLine
+	text = p.lines[p.cursorLine].text
+	if p.cursorGap == notAtEnd {
+		return number, text, false
+	}
+	return number, text + strings.Repeat(" ", p.cursorGap), true
 }
 
 // Each passes each line to take.
@@ -149,29 +98,45 @@ func (p Page) line(number int) string {
 	return ""
 }
 
-// written reports whether any of a span has been printed since the mark. Its offsets count from the start of a line.
-func (p Page) written(index, start, end int) bool {
-	for ; index < len(p.lines) && end >= start; index++ {
-		l := p.lines[index]
-		if l.writtenFrom < min(max(end, start+1), len(l.text)) {
+func (p Page) hasLine(text string) bool {
+	return slices.ContainsFunc(p.lines, func(l line) bool { return l.text == text })
+}
+
+// isWritten reports whether any of a span has been printed since the mark. Its
+// offsets count from the start of lines[index], and it may run on into later lines.
+func (p Page) isWritten(index, start, end int) bool {
+	end = max(end, start+1) // an empty span goes by the character after it
+	for _, l := range p.lines[index:] {
+		if l.writtenFrom < min(end, len(l.text)) {
 			return true
 		}
-		start, end = 0, end-l.length()
-		if end == 0 {
+		end -= l.length()
+		if end <= 0 {
 			break
 		}
 	}
 	return false
 }
 
+// withCursorGap returns a copy in which the cursor's line has its blanks up to the cursor.
+func (p Page) withCursorGap() Page {
+	p.lines = slices.Clone(p.lines)
+	p.lines[p.cursorLine].text += strings.Repeat(" ", p.cursorGap)
+	return p
+}
+
+const noBreakSpace = "\u00a0"
+
+func plainSpaces(text string) string { return strings.ReplaceAll(text, noBreakSpace, " ") }
+
+// withPlainSpaces returns a copy that has a space for each no-break space.
 func (p Page) withPlainSpaces() Page {
-	const noBreakSpace = "\u00a0"
 	if !slices.ContainsFunc(p.lines, func(l line) bool { return strings.Contains(l.text, noBreakSpace) }) {
 		return p
 	}
 	p.lines = slices.Clone(p.lines)
 	for i, l := range p.lines {
-		if l.writtenFrom < len(l.text) {
+		if l.isWritten() {
 			p.lines[i].writtenFrom = len(plainSpaces(l.text[:l.writtenFrom]))
 		}
 		p.lines[i].text = plainSpaces(l.text)

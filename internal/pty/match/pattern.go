@@ -1,12 +1,9 @@
-// Package match looks for text in what a program has drawn: on its screen, and
-// in the lines that have scrolled off it. It also tells new text from old.
 package match
 
 import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -16,9 +13,12 @@ const regexReach = 40
 
 // A Pattern is a text or a regular expression to look for on the screen.
 type Pattern struct {
-	re *regexp.Regexp
-	// A text is kept without the spaces at its end, which the end of a line also satisfies.
-	text, spaces string
+	re *regexp.Regexp // or nil for a text
+
+	// A text is kept apart from the spaces at its end, which the end of a line also
+	// satisfies. So "$ " is found in the line "$", and not in "$x".
+	text   string
+	spaces string
 }
 
 // Literal returns the pattern for a text. A space in it also matches a no-break space.
@@ -42,18 +42,23 @@ func Regexp(expr string) (Pattern, error) {
 
 // CompileRegexp compiles an expression as Regexp does.
 func CompileRegexp(expr string) (*regexp.Regexp, error) {
-	re, err := regexp.Compile(expr) // alone first, so that an error quotes what was given
-	if err == nil {
-		re, err = regexp.Compile("(?m)" + expr)
+	if _, err := regexp.Compile(expr); err != nil { // alone first, so that an error quotes what was given
+		return nil, badRegexp(err)
 	}
+	re, err := regexp.Compile("(?m)" + expr)
 	if err != nil {
-		return nil, fmt.Errorf("bad regular expression: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		return nil, badRegexp(err)
 	}
 	return re, nil
 }
 
-// CompileAll compiles several.
-func CompileAll(exprs []string) (all []*regexp.Regexp, err error) {
+func badRegexp(err error) error {
+	return fmt.Errorf("bad regular expression: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+}
+
+// CompileAll is CompileRegexp for several expressions.
+func CompileAll(exprs []string) ([]*regexp.Regexp, error) {
+	var all []*regexp.Regexp
 	for _, expr := range exprs {
 		re, err := CompileRegexp(expr)
 		if err != nil {
@@ -72,10 +77,8 @@ func Compile(text string, isRegexp bool) (Pattern, error) {
 	return Literal(text)
 }
 
-func plainSpaces(text string) string { return strings.ReplaceAll(text, "\u00a0", " ") }
-
-// MatchesNothing reports whether the empty text is a match.
-func (p Pattern) MatchesNothing() bool { return p.re != nil && p.re.MatchString("") }
+// MatchesEmpty reports whether the empty text is a match.
+func (p Pattern) MatchesEmpty() bool { return p.re != nil && p.re.MatchString("") }
 
 // reach returns how many lines before its last one a match can start. One more
 // is for a line that was too long to keep in one piece.
@@ -95,13 +98,13 @@ type Match struct {
 	// LineText is all of that line.
 	LineText string
 
-	col     int    // a byte offset in that line
+	offset  int    // in that line, in bytes
 	before  string // the line up to there
 	written bool   // some of it has been printed since the mark
 }
 
 // End returns the offset of its end, from the start of its line.
-func (m Match) End() int { return m.col + len(m.Text) }
+func (m Match) End() int { return m.offset + len(m.Text) }
 
 // Find returns up to limit matches, or all if limit is negative.
 func (p Pattern) Find(in Page, limit int) []Match {
@@ -109,10 +112,9 @@ func (p Pattern) Find(in Page, limit int) []Match {
 		return nil
 	}
 	matches := p.find(in, limit)
-	if len(matches) == 0 && p.re != nil && in.cursorGap > 0 { // so that ">>> $" finds a prompt
-		in.lines = slices.Clone(in.lines)
-		in.lines[in.cursorLine].text += strings.Repeat(" ", in.cursorGap)
-		return p.find(in, limit)
+	if len(matches) == 0 && p.re != nil && in.cursorGap > 0 {
+		// Lines have no blanks at their ends, but `>>> $` should find the prompt ">>> █".
+		return p.find(in.withCursorGap(), limit)
 	}
 	return matches
 }
@@ -124,15 +126,19 @@ func (p Pattern) find(in Page, limit int) []Match {
 	text := in.Text()
 	spans := p.spans(text, limit)
 	matches := make([]Match, len(spans))
-	index, start := 0, 0 // of the line that the match starts in
-	for i, span := range spans {
-		for index+1 < len(in.lines) && span[0] >= start+in.lines[index].length() {
-			start += in.lines[index].length()
+	var index, lineStart int // of the line that the match starts in
+	for i, s := range spans {
+		for index+1 < len(in.lines) && s.start >= lineStart+in.lines[index].length() {
+			lineStart += in.lines[index].length()
 			index++
 		}
 		matches[i] = Match{
-			Text: text[span[0]:span[1]], Line: in.first + index, LineText: in.lines[index].text,
-			col: span[0] - start, before: text[start:span[0]], written: in.written(index, span[0]-start, span[1]-start),
+			Text:     text[s.start:s.end],
+			Line:     in.first + index,
+			LineText: in.lines[index].text,
+			offset:   s.start - lineStart,
+			before:   text[lineStart:s.start],
+			written:  in.isWritten(index, s.start-lineStart, s.end-lineStart),
 		}
 	}
 	return matches
@@ -144,30 +150,44 @@ func (p Pattern) FirstIn(text string) (start, end int, found bool) {
 	if len(spans) == 0 {
 		return 0, 0, false
 	}
-	return spans[0][0], spans[0][1], true
+	return spans[0].start, spans[0].end, true
 }
 
-func (p Pattern) spans(text string, limit int) (spans [][2]int) {
-	if p.re != nil {
-		for _, span := range p.re.FindAllStringIndex(text, limit) {
-			spans = append(spans, [2]int(span))
-		}
-		return spans
+// A span is a match as two byte offsets.
+type span struct{ start, end int }
+
+func (p Pattern) spans(text string, limit int) []span {
+	if p.re == nil {
+		return p.literalSpans(text, limit)
 	}
-	for from := 0; len(spans) != limit; {
+	var spans []span
+	for _, pair := range p.re.FindAllStringIndex(text, limit) {
+		spans = append(spans, span{start: pair[0], end: pair[1]})
+	}
+	return spans
+}
+
+func (p Pattern) literalSpans(text string, limit int) []span {
+	var spans []span
+	from := 0
+	for len(spans) != limit {
 		at := strings.Index(text[from:], p.text)
 		if at < 0 {
 			break
 		}
-		start, end := from+at, from+at+len(p.text)
-		from = start + 1
-		if strings.HasPrefix(text[end:], p.spaces) || endsLine(text[end:]) {
-			spans, from = append(spans, [2]int{start, end}), end
+		start := from + at
+		end := start + len(p.text)
+		if rest := text[end:]; strings.HasPrefix(rest, p.spaces) || endsLine(rest) {
+			spans = append(spans, span{start: start, end: end})
+			from = end
+		} else {
+			from = start + 1
 		}
 	}
 	return spans
 }
 
+// endsLine reports whether rest has only spaces before the end of its first line.
 func endsLine(rest string) bool {
 	rest = strings.TrimLeft(rest, " ")
 	return rest == "" || rest[0] == '\n'

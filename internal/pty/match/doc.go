@@ -1,0 +1,11 @@
+// Package match looks for text in what a program has drawn: on its screen, and
+// in the lines that have scrolled off it. It also tells new text from old.
+//
+// A [Log] follows one terminal, and numbers its lines. Its owner adds each row
+// that scrolls off, and sets the mark just before each input. A [Page] is a run
+// of those lines, in which a [Pattern] finds matches.
+//
+// Two kinds of search are shown one frame after another. A [Search] takes any
+// match, as --wait does. A [NewSearch] takes only what is new since the mark, as
+// --expect and --on do. Its comment has the rule, and is the place to start.
+package match

@@ -1,0 +1,88 @@
+package match
+
+import "unicode/utf8"
+
+// A repaintKey is what two matches share if one may be a repaint of the other. Each match has two.
+type repaintKey struct {
+	line   int
+	offset int
+	prefix string
+	text   string
+}
+
+// placeKey is the same for text that has not moved, whatever has changed around it.
+// It counts characters, because those of a spinner differ in their number of bytes:
+//
+//	⠋ Wait     ->     * Wait
+func (m Match) placeKey() repaintKey {
+	const maxCounted = 256 // bytes; further along a line, counting them all would take quadratic time
+	key := repaintKey{line: m.Line, offset: m.offset, text: m.Text}
+	if m.offset <= maxCounted {
+		key.offset = utf8.RuneCountInString(m.before)
+	}
+	return key
+}
+
+// prefixKey is the same for text that has moved to another line, with all that comes before it in its own:
+//
+//	Menu       ->
+//	1                 Menu
+//	                  2
+func (m Match) prefixKey() repaintKey {
+	const (
+		anyLine   = -1
+		maxPrefix = 64 // bytes
+	)
+	prefix := m.before[max(m.offset-maxPrefix, 0):]
+	return repaintKey{line: anyLine, offset: m.offset, prefix: prefix, text: m.Text}
+}
+
+// findSources returns, for each match, the old one that accounts for it, or nil.
+// No old match accounts for two. Matches that have not been printed choose
+// first, as they are certainly old; and those that have not moved before those that have.
+func findSources(matches []Match, old []oldMatch) []*oldMatch {
+	pool := sourcePool{byKey: map[repaintKey][]*oldMatch{}, taken: map[*oldMatch]bool{}}
+	for i := range old {
+		if !old[i].gone {
+			pool.add(&old[i])
+		}
+	}
+	sources := make([]*oldMatch, len(matches))
+	assign := func(written bool, keyOf func(Match) repaintKey) {
+		for i, m := range matches {
+			if m.written == written && sources[i] == nil {
+				sources[i] = pool.take(keyOf(m))
+			}
+		}
+	}
+	for _, written := range []bool{false, true} {
+		assign(written, Match.placeKey)
+		assign(written, Match.prefixKey)
+	}
+	return sources
+}
+
+// A sourcePool hands out each old match once, by either of its keys.
+type sourcePool struct {
+	byKey map[repaintKey][]*oldMatch
+	taken map[*oldMatch]bool
+}
+
+func (p sourcePool) add(old *oldMatch) {
+	for _, key := range []repaintKey{old.placeKey(), old.prefixKey()} {
+		p.byKey[key] = append(p.byKey[key], old)
+	}
+}
+
+// take returns the first old match with a key that has not been taken, or nil.
+func (p sourcePool) take(key repaintKey) *oldMatch {
+	for len(p.byKey[key]) > 0 {
+		old := p.byKey[key][0]
+		p.byKey[key] = p.byKey[key][1:]
+		if !p.taken[old] {
+			p.taken[old] = true
+			return old
+		}
+	}
+	return nil
+}
