@@ -1,8 +1,11 @@
 // Package action is the one vocabulary of steps: the inputs and the waits that
 // ptycap's flags, script lines and ptyctl's requests are all parsed into.
 //
-// An Action is plain data, so it can be stored or sent. The table in table.go
-// says what each name means, and a Runner carries actions out on a session.
+// An [Action] is plain data, so it can be stored or sent. A [Plan] collects the
+// actions of flags and scripts, and a [Runner] carries them out on a session.
+//
+// Start reading at table.go, which says what each name means. A new step is a row
+// in stepTable, and a compileFunc in inputs.go, mouse.go or waits.go.
 package action
 
 import (
@@ -36,15 +39,14 @@ func (a Action) String() string {
 }
 
 // Waits reports whether the action is a condition, which fails if the program ends first.
-func (a Action) Waits() bool {
-	known, _ := lookUp(a.Name)
-	return known.role == waits
-}
+func (a Action) Waits() bool { return a.role() == roleWait }
 
 // Types reports whether the action is input.
-func (a Action) Types() bool {
+func (a Action) Types() bool { return a.role() == roleInput }
+
+func (a Action) role() role {
 	known, _ := lookUp(a.Name)
-	return known.role == types
+	return known.role
 }
 
 // Secret returns the text that must not be repeated in messages or recordings, or "".
@@ -59,6 +61,7 @@ func (a Action) Secret() string {
 func New(name, text string) Action { return Action{Name: name, Text: []byte(text)} }
 
 // Parse checks one action, which is given as the name of its flag and its text.
+// It reads the file or the variable that the text names, if any.
 func Parse(name, text string) (Action, error) {
 	if name == "send" && text == "-" {
 		return Action{Name: name, Text: []byte(text), Stdin: true}, nil
@@ -67,30 +70,40 @@ func Parse(name, text string) (Action, error) {
 }
 
 // parseLiteral is Parse for a text in which "-" is not stdin.
-func parseLiteral(name, text string) (a Action, err error) {
-	a = New(name, text)
-	switch name {
-	case "paste-file":
-		a.Value, err = readFile(text)
-	case "send-env":
-		value, set := os.LookupEnv(text)
-		if a.Value = []byte(value); !set {
-			err = errors.New("that variable is not set")
-		}
+func parseLiteral(name, text string) (Action, error) {
+	a := New(name, text)
+	if err := a.readValue(); err != nil {
+		return a, fmt.Errorf("%v: %w", a, err)
 	}
-	if err == nil {
-		_, err = a.compile()
-	}
-	if err != nil {
+	if err := a.Check(); err != nil {
 		return a, fmt.Errorf("%v: %w", a, err)
 	}
 	return a, nil
 }
 
+// readValue sets Value, for an action that has one.
+func (a *Action) readValue() error {
+	switch a.Name {
+	case "paste-file":
+		content, err := readFile(string(a.Text))
+		if err != nil {
+			return err
+		}
+		a.Value = content
+	case "send-env":
+		value, isSet := os.LookupEnv(string(a.Text))
+		if !isSet {
+			return errors.New("that variable is not set")
+		}
+		a.Value = []byte(value)
+	}
+	return nil
+}
+
 // ErrUnknown means that there is no action of that name.
 var ErrUnknown = errors.New("no such step")
 
-func (a Action) compile() (step, error) {
+func (a Action) compile() (runFunc, error) {
 	known, ok := lookUp(a.Name)
 	if !ok {
 		return nil, ErrUnknown
@@ -102,14 +115,4 @@ func (a Action) compile() (step, error) {
 func (a Action) Check() error {
 	_, err := a.compile()
 	return err
-}
-
-// CheckOrder refuses a list of actions in which a condition guards no input.
-func CheckOrder(all []Action) error {
-	for i, a := range all {
-		if known, _ := lookUp(a.Name); known.role == guards && (i+1 == len(all) || !all[i+1].Types()) {
-			return fmt.Errorf("%v must come just before the input that it guards", a)
-		}
-	}
-	return nil
 }

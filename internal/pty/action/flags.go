@@ -20,28 +20,18 @@ const (
 func flagsOf(group string) []definition {
 	switch group {
 	case Rules:
-		return []definition{
-			{name: "on", argument: "TEXT", help: "Each time TEXT appears anew, take the --do steps that follow."},
-			{name: "on-regex", argument: "RE", help: "The same for a regular expression."},
-			{name: "do", argument: "STEP", help: "A step of that rule, written as in a script: 'line yes'."},
-			{name: "fail-on", argument: "TEXT", help: "When TEXT appears, end with status 1."},
-			{name: "fail-on-regex", argument: "RE", help: "The same for a regular expression."},
-		}
+		return ruleFlags
 	case Ends:
-		return []definition{
-			{name: "until", argument: "TEXT", help: "End as soon as TEXT is on the screen, once the steps are done."},
-			{name: "until-regex", argument: "RE", help: "The same for a regular expression."},
-			{name: "until-stable", argument: "D", help: "End once the steps are done, and the screen's text has not changed for D."},
-			{name: "interact", help: "Once the steps are done, hand the program to the person at the terminal."},
-		}
+		return append(slices.Clone(endTable), interactFlag)
 	}
-	steps := slices.DeleteFunc(slices.Clone(table), func(d definition) bool { return d.help == "" })
-	return append(steps, definition{name: "script", argument: "FILE", help: "Take steps from a file, one a line. - is stdin."})
+	return append(slices.Clone(stepTable), scriptFlag)
 }
 
 // Flags returns a pointer to a struct with kong's flags for some groups. It is
-// made from the table, so that no front can lack an action. FromFlags reads them.
-func Flags(groups ...string) reflect.Value { return reflect.New(reflect.StructOf(flagFields(groups))) }
+// made from the tables, so that no tool can lack an action. FromFlags reads them.
+func Flags(groups ...string) reflect.Value {
+	return reflect.New(reflect.StructOf(flagFields(groups)))
+}
 
 // ownFlags names the field in which WithFlags keeps a command's own.
 const ownFlags = "Own"
@@ -60,28 +50,41 @@ func Own(command reflect.Value) reflect.Value {
 	return command.Addr()
 }
 
-func flagFields(groups []string) (fields []reflect.StructField) {
+// planTag marks the flags that FromFlags reads.
+const planTag = "plan"
+
+func flagFields(groups []string) []reflect.StructField {
+	var fields []reflect.StructField
 	for _, group := range groups {
 		for _, d := range flagsOf(group) {
-			field := reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: reflect.TypeFor[[]string]()}
-			details := fmt.Sprintf(`sep:"none" placeholder:%q`, d.argument)
-			if d.argument == "" {
-				field.Type, details = reflect.TypeFor[bool](), ""
-			}
-			help := strings.ReplaceAll(d.help, "$", "$$")
-			field.Tag = reflect.StructTag(fmt.Sprintf(`plan:"" name:%q group:%q help:%q %s`, d.name, group, help, details))
-			fields = append(fields, field)
+			fields = append(fields, d.flagField("F"+strconv.Itoa(len(fields)), group))
 		}
 	}
 	return fields
 }
 
+// flagField returns a struct field such as
+//
+//	F0 []string `plan:"" name:"send" group:"Steps" help:"..." sep:"none" placeholder:"TEXT"`
+func (d definition) flagField(fieldName, group string) reflect.StructField {
+	help := strings.ReplaceAll(d.help, "$", "$$") // kong expands variables in it
+	tag := fmt.Sprintf(`%s:"" name:%q group:%q help:%q`, planTag, d.name, group, help)
+	fieldType := reflect.TypeFor[bool]()
+	if d.argument != "" {
+		fieldType = reflect.TypeFor[[]string]()
+		tag += fmt.Sprintf(` sep:"none" placeholder:%q`, d.argument)
+	}
+	return reflect.StructField{Name: fieldName, Type: fieldType, Tag: reflect.StructTag(tag)}
+}
+
 // FromFlags returns the plan that those flags make, in the order in which they were given.
-func FromFlags(parsed *kong.Context) (plan Plan, err error) {
+func FromFlags(parsed *kong.Context) (Plan, error) {
+	var plan Plan
+	// kong gathers each flag's values in a slice of their own. Only its path has the order among flags.
 	used := map[string]int{}
 	for _, part := range parsed.Path {
 		flag := part.Flag
-		if flag == nil || !flag.Tag.Has("plan") {
+		if flag == nil || !flag.Tag.Has(planTag) {
 			continue
 		}
 		text := ""

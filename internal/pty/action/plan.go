@@ -3,6 +3,7 @@ package action
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/pty/match"
@@ -19,12 +20,12 @@ type Plan struct {
 	// ReadsStdin means that a step, or the script, is stdin.
 	ReadsStdin bool
 
-	inRule bool // the last flag or line was a part of a rule
+	inRule bool // the last flag or line was an --on or a --do, so a --do may follow
 }
 
 // A Rule stands for the whole run. Each time its text appears anew, its steps are taken.
 type Rule struct {
-	// On is the flag that has given the text: on, fail-on, or one of their twins.
+	// On is the flag that has given the text: on, fail-on, or either with -regex.
 	On      Action
 	Pattern match.Pattern
 	Steps   []Action
@@ -36,6 +37,7 @@ func (r Rule) Fails() bool { return strings.HasPrefix(r.On.Name, "fail-on") }
 // Add takes the next flag.
 func (p *Plan) Add(name, text string) error { return p.add(name, text, Parse) }
 
+// add takes a flag or a line of a script. parse is Parse or parseLiteral.
 func (p *Plan) add(name, text string, parse func(name, text string) (Action, error)) error {
 	wasInRule := p.inRule
 	p.inRule = false
@@ -44,8 +46,7 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 		p.Interact = true
 		return nil
 	case "script":
-		p.ReadsStdin = p.ReadsStdin || text == "-"
-		return p.load(text)
+		return p.loadScript(text)
 	case "on", "on-regex", "fail-on", "fail-on-regex":
 		return p.addRule(New(name, text))
 	case "do":
@@ -55,25 +56,33 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 		return p.addToRule(text)
 	}
 	a, err := parse(name, text)
-	isEnd := strings.HasPrefix(name, "until")
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case isEnd && p.Until != nil && p.Until.Name != name:
-		return fmt.Errorf("%v and %v are two ways to end; give one of them", p.Until, a)
-	case isEnd:
-		p.Until = &a
-	case !isFlag(name):
+	}
+	if isEnd(name) {
+		return p.setUntil(a)
+	}
+	return p.addStep(a)
+}
+
+func (p *Plan) addStep(a Action) error {
+	if !isStep(a.Name) {
 		return fmt.Errorf("%v: %w", a, ErrUnknown)
-	default:
-		p.Steps, p.ReadsStdin = append(p.Steps, a), p.ReadsStdin || a.Stdin
+	}
+	p.Steps = append(p.Steps, a)
+	if a.Stdin {
+		p.ReadsStdin = true
 	}
 	return nil
 }
 
-func isFlag(name string) bool {
-	known, _ := lookUp(name)
-	return known.help != ""
+// setUntil lets the last of one flag count, and refuses two different ones.
+func (p *Plan) setUntil(a Action) error {
+	if p.Until != nil && p.Until.Name != a.Name {
+		return fmt.Errorf("%v and %v are two ways to end; give one of them", p.Until, a)
+	}
+	p.Until = &a
+	return nil
 }
 
 func (p *Plan) addRule(on Action) error {
@@ -85,42 +94,60 @@ func (p *Plan) addRule(on Action) error {
 		return fmt.Errorf("%v: it matches the empty text, and so everywhere", on)
 	}
 	rule := Rule{On: on, Pattern: pattern}
-	p.Rules, p.inRule = append(p.Rules, rule), !rule.Fails()
+	p.Rules = append(p.Rules, rule)
+	p.inRule = !rule.Fails()
 	return nil
 }
 
+// addToRule adds the step of a --do to the last rule.
 func (p *Plan) addToRule(line string) error {
-	name, text, _, err := splitLine(strings.TrimLeft(line, " \t"))
-	if err == nil && !isFlag(name) {
-		err = fmt.Errorf("%q is not a step; write one as in a script, such as 'line yes'", name)
-	}
-	var a Action
-	if err == nil {
-		a, err = parseLiteral(name, text)
-	}
+	a, err := parseRuleStep(line)
 	if err != nil {
 		return fmt.Errorf("%v: %w", New("do", line), err)
 	}
 	rule := &p.Rules[len(p.Rules)-1]
-	rule.Steps, p.inRule = append(rule.Steps, a), true
+	rule.Steps = append(rule.Steps, a)
+	p.inRule = true
 	return nil
+}
+
+func parseRuleStep(text string) (Action, error) {
+	line, err := parseScriptLine(strings.TrimLeft(text, " \t"))
+	if err != nil {
+		return Action{}, err
+	}
+	if !isStep(line.name) {
+		return Action{}, fmt.Errorf("%q is not a step; write one as in a script, such as 'line yes'", line.name)
+	}
+	return parseLiteral(line.name, line.text)
 }
 
 // Check says what is wrong with the plan as a whole.
 func (p *Plan) Check() error {
-	errs := []error{CheckOrder(p.Steps)}
+	errs := []error{checkGuards(p.Steps)}
 	for _, rule := range p.Rules {
 		if !rule.Fails() && len(rule.Steps) == 0 {
 			return fmt.Errorf("%v needs a --do after it", rule.On)
 		}
-		errs = append(errs, CheckOrder(rule.Steps))
+		errs = append(errs, checkGuards(rule.Steps))
 	}
 	return errors.Join(errs...)
 }
 
-// All returns every action of the plan, the rules' included.
-func (p *Plan) All() (all []Action) {
-	all = append(all, p.Steps...)
+// checkGuards refuses a list of actions in which a guard has no input after it.
+func checkGuards(all []Action) error {
+	for i, a := range all {
+		isBeforeInput := i+1 < len(all) && all[i+1].Types()
+		if a.role() == roleGuard && !isBeforeInput {
+			return fmt.Errorf("%v must come just before the input that it guards", a)
+		}
+	}
+	return nil
+}
+
+// All returns every step of the plan, the rules' included.
+func (p *Plan) All() []Action {
+	all := slices.Clone(p.Steps)
 	for _, rule := range p.Rules {
 		all = append(all, rule.Steps...)
 	}

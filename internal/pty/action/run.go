@@ -10,9 +10,6 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A step is an action that has been checked. It returns what it has matched, if it is a wait.
-type step func(ctx context.Context, r *Runner) (matched string, err error)
-
 // A Runner carries out actions, one after another.
 type Runner struct {
 	Session *session.Session
@@ -22,16 +19,17 @@ type Runner struct {
 	TypeDelay time.Duration
 	// Brisk is as in session.Sending.
 	Brisk bool
-	// Answers means that the actions are a rule's, so that their input does not wait for it.
+	// Answers means that the actions are a rule's. Other input is held back until a
+	// rule that has fired is done; this runner's is not.
 	Answers bool
 	// Resized, if set, is told of a new size just before the program is.
 	Resized func(screen.Size) error
 	// Notice, if set, is told when input may not arrive as it was meant.
 	Notice func(a Action, message string)
 
-	current Action
-	only    *match.Pattern // the condition on the next input
-	from    int            // the line of the last match, before which the next wait does not look
+	current  Action         // for notices
+	guard    *match.Pattern // what must be on the screen for the next input to go
+	fromLine int            // the line of the last match, before which the next wait does not look
 }
 
 // Run carries out one action. For a wait, it returns the text, title or state that met it.
@@ -45,10 +43,10 @@ func (r *Runner) Run(ctx context.Context, a Action) (matched string, err error) 
 }
 
 func (r *Runner) send(ctx context.Context, inputs ...session.Input) error {
-	how := session.Sending{Only: r.only, TypeDelay: r.TypeDelay, Brisk: r.Brisk, Answer: r.Answers}
+	how := session.Sending{Only: r.guard, TypeDelay: r.TypeDelay, Brisk: r.Brisk, Answer: r.Answers}
 	if r.Notice != nil {
 		how.Notice = func(message string) { r.Notice(r.current, message) }
 	}
-	r.only = nil
+	r.guard = nil
 	return r.Session.Send(ctx, how, inputs...)
 }

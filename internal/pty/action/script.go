@@ -14,14 +14,22 @@ import (
 // maxFile is the largest script, or file to paste.
 const maxFile = 64 << 20
 
-// load reads a script, one flag a line: its name, a space, and its text as it
-// is or as a JSON string. Blank lines and # lines are skipped.
-func (p *Plan) load(path string) error {
-	read := readFile
+// loadScript reads a script, one flag a line: its name, a space, and its text as
+// it is or as a JSON string. Blank lines and # lines are skipped.
+//
+//	# a note
+//	wait Name:
+//	send "a\tb\n"
+//	key Enter
+func (p *Plan) loadScript(path string) error {
+	var content []byte
+	var err error
 	if path == "-" {
-		read = func(string) ([]byte, error) { return readText(os.Stdin) }
+		p.ReadsStdin = true
+		content, err = readText(os.Stdin)
+	} else {
+		content, err = readFile(path)
 	}
-	content, err := read(path)
 	if err != nil {
 		return fmt.Errorf("--script %s: %w", path, err)
 	}
@@ -41,38 +49,56 @@ func (p *Plan) load(path string) error {
 	return nil
 }
 
-func (p *Plan) addLine(line string) error {
-	name, text, quoted, err := splitLine(line)
+func (p *Plan) addLine(text string) error {
+	line, err := parseScriptLine(text)
 	switch {
 	case err != nil:
 		return err
-	case name == "script":
+	case line.name == "script":
 		return errors.New("a script cannot take in another; give --script once for each")
-	case quoted:
-		return p.add(name, text, parseLiteral)
+	case line.quoted:
+		return p.add(line.name, line.text, parseLiteral)
 	}
-	return p.Add(name, text)
+	return p.add(line.name, line.text, Parse)
 }
 
-// splitLine reads a line of a script. Spaces around a text that cannot mean them are dropped.
-func splitLine(line string) (name, text string, quoted bool, err error) {
-	name = line
+// A scriptLine is a flag, as a script or a --do gives it.
+type scriptLine struct {
+	name   string
+	text   string
+	quoted bool // the text was a JSON string, so "-" is not stdin
+}
+
+// parseScriptLine drops the spaces around a text that cannot mean them: those of
+// "key Enter ", but not those of "wait $ ".
+func parseScriptLine(line string) (scriptLine, error) {
+	name, text := line, ""
 	if at := strings.IndexAny(line, " \t"); at >= 0 {
 		name, text = line[:at], line[at+1:]
 	}
-	var decoded string
-	known, _ := lookUp(name)
-	switch trimmed := strings.TrimSpace(text); {
-	case strings.HasPrefix(name, "-"):
-		return "", "", false, fmt.Errorf("%q is not a step; a script has the names of steps, without dashes", name)
-	case strings.HasPrefix(trimmed, `"`) && json.Unmarshal([]byte(trimmed), &decoded) == nil:
-		return name, decoded, true, nil
-	case known.name != "" && known.argument != "TEXT" && known.argument != "RE" && known.argument != "FILE":
+	if strings.HasPrefix(name, "-") {
+		return scriptLine{}, fmt.Errorf("%q is not a step; a script has the names of steps, without dashes", name)
+	}
+	trimmed := strings.TrimSpace(text)
+	if unquoted, ok := unquote(trimmed); ok {
+		return scriptLine{name: name, text: unquoted, quoted: true}, nil
+	}
+	if known, ok := lookUp(name); ok && !known.keepsSpaces() {
 		text = trimmed
 	}
-	return name, text, false, nil
+	return scriptLine{name: name, text: text}, nil
 }
 
+// unquote decodes a text that is a JSON string.
+func unquote(text string) (unquoted string, ok bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", false
+	}
+	err := json.Unmarshal([]byte(text), &unquoted)
+	return unquoted, err == nil
+}
+
+// readFile is readText for a path. Its errors leave the path out, for the caller to name.
 func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {

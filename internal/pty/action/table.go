@@ -1,60 +1,203 @@
 package action
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
+
+// A definition says what a name means.
+type definition struct {
+	name string
+	// argument is what the help calls its text, or "" if it takes none. See also keepsSpaces.
+	argument string
+	role     role
+	compile  compileFunc
+	help     string
+}
 
 // A role is what kind of action it is.
 type role uint8
 
 const (
-	other  role = iota
-	types       // it sends input
-	waits       // it is a condition
-	guards      // it is a condition on the input that follows it
+	roleOther role = iota
+	roleInput      // it sends input
+	roleWait       // it waits for a condition
+	roleGuard      // it is a condition on the input that follows it
 )
 
-// A definition is one row of the table.
-type definition struct {
-	name     string
-	argument string // what the help calls its text, or "" if it takes none
-	role     role
-	compile  func(Action) (step, error)
-	help     string // or "" for one that is not a flag
+// A compileFunc checks an action, and returns the function that carries it out. It is
+// called when the action is parsed and again when it is run, so it must have no effects.
+type compileFunc func(Action) (runFunc, error)
+
+// A runFunc carries out one action. For a wait, it returns what met it.
+type runFunc func(ctx context.Context, r *Runner) (matched string, err error)
+
+// stepTable has every step, in the order of the help. A row makes a flag of ptycap
+// and of ptyctl do, a line of a script, a step for --do, and a name on the wire.
+var stepTable = []definition{
+	{
+		name: "send", argument: "TEXT", role: roleInput, compile: send,
+		help: "Type TEXT, with no escapes or key names. - is stdin.",
+	},
+	{
+		name: "line", argument: "TEXT", role: roleInput, compile: line,
+		help: "Type TEXT, then Enter.",
+	},
+	{
+		name: "paste", argument: "TEXT", role: roleInput, compile: paste,
+		help: "Paste TEXT, in brackets if the program wants them.",
+	},
+	{
+		name: "paste-file", argument: "FILE", role: roleInput, compile: pasteFile,
+		help: "Paste the text of a file.",
+	},
+	{
+		name: "send-env", argument: "NAME", role: roleInput, compile: sendEnv,
+		help: "Type a variable's value, and keep it out of messages and recordings.",
+	},
+	{
+		name: "key", argument: "NAME", role: roleInput, compile: key,
+		help: "Press a key, such as Enter, Down, Ctrl+C, Shift+Tab or F5.",
+	},
+	{
+		name: "click", argument: "ROW,COL", role: roleInput, compile: click,
+		help: "Click a cell, counted from 0. ,middle or ,right may follow.",
+	},
+	{
+		name: "scroll", argument: "DIRECTION", role: roleInput, compile: scroll,
+		help: "Turn the wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow.",
+	},
+	{
+		name: "if", argument: "TEXT", role: roleGuard, compile: literal(guard),
+		help: "Fail, and do not send the next input, unless TEXT is on the screen.",
+	},
+	{
+		name: "if-regex", argument: "RE", role: roleGuard, compile: regex(guard),
+		help: "The same for a regular expression; ^ and $ match at each line.",
+	},
+	{
+		name: "wait", argument: "TEXT", role: roleWait, compile: literal(waitFor),
+		help: "Wait until TEXT is on the screen.",
+	},
+	{
+		name: "wait-regex", argument: "RE", role: roleWait, compile: regex(waitFor),
+		help: "The same for a regular expression.",
+	},
+	{
+		name: "expect", argument: "TEXT", role: roleWait, compile: literal(waitNew),
+		help: "Wait for TEXT that is new since the last input.",
+	},
+	{
+		name: "expect-regex", argument: "RE", role: roleWait, compile: regex(waitNew),
+		help: "The same for a regular expression.",
+	},
+	{
+		name: "wait-gone", argument: "TEXT", role: roleWait, compile: literal(waitGone),
+		help: "Wait until TEXT is not on the screen.",
+	},
+	{
+		name: "wait-gone-regex", argument: "RE", role: roleWait, compile: regex(waitGone),
+		help: "The same for a regular expression.",
+	},
+	{
+		name: "wait-stable", argument: "D", role: roleWait, compile: waitStable,
+		help: "Wait until the screen's text has not changed for D.",
+	},
+	{
+		name: "wait-status", argument: "STATES", role: roleWait, compile: waitStatus,
+		help: "Wait until the program reports one of these, such as done,blocked.",
+	},
+	{
+		name: "wait-title", argument: "RE", role: roleWait, compile: waitTitle,
+		help: "Wait until the title matches RE.",
+	},
+	{
+		name: "wait-exit", role: roleWait, compile: waitExit,
+		help: "Wait until the program ends.",
+	},
+	{
+		name: "sleep", argument: "D", role: roleOther, compile: sleep,
+		help: "Pause.",
+	},
+	{
+		name: "resize", argument: "ROWSxCOLS", role: roleOther, compile: resize,
+		help: "Change the size of the screen.",
+	},
 }
 
-// table has every action, in the order of the help.
-var table = []definition{
-	{"send", "TEXT", types, send, "Type TEXT, with no escapes or key names. - is stdin."},
-	{"line", "TEXT", types, line, "Type TEXT, then Enter."},
-	{"paste", "TEXT", types, paste, "Paste TEXT, in brackets if the program wants them."},
-	{"paste-file", "FILE", types, pasteFile, "Paste the text of a file."},
-	{"send-env", "NAME", types, sendEnv, "Type a variable's value, and keep it out of messages and recordings."},
-	{"key", "NAME", types, key, "Press a key, such as Enter, Down, Ctrl+C, Shift+Tab or F5."},
-	{"click", "ROW,COL", types, click, "Click a cell, counted from 0. ,middle or ,right may follow."},
-	{"scroll", "DIRECTION", types, scroll, "Turn the wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow."},
-	{"forward", "BYTES", types, forward, ""},
-	{"if", "TEXT", guards, literal(only), "Fail, and do not send the next input, unless TEXT is on the screen."},
-	{"if-regex", "RE", guards, regex(only), "The same for a regular expression; ^ and $ match at each line."},
-	{"wait", "TEXT", waits, literal(present), "Wait until TEXT is on the screen."},
-	{"wait-regex", "RE", waits, regex(present), "The same for a regular expression."},
-	{"expect", "TEXT", waits, literal(fresh), "Wait for TEXT that is new since the last input."},
-	{"expect-regex", "RE", waits, regex(fresh), "The same for a regular expression."},
-	{"wait-gone", "TEXT", waits, literal(gone), "Wait until TEXT is not on the screen."},
-	{"wait-gone-regex", "RE", waits, regex(gone), "The same for a regular expression."},
-	{"wait-stable", "D", waits, stable, "Wait until the screen's text has not changed for D."},
-	{"wait-status", "STATES", waits, status, "Wait until the program reports one of these, such as done,blocked."},
-	{"wait-title", "RE", waits, title, "Wait until the title matches RE."},
-	{"wait-exit", "", waits, exit, "Wait until the program ends."},
-	{"sleep", "D", other, sleep, "Pause."},
-	{"resize", "ROWSxCOLS", other, resize, "Change the size of the screen."},
-	{"until", "TEXT", waits, literal(final), ""},
-	{"until-regex", "RE", waits, regex(final), ""},
-	{"until-stable", "D", waits, finallyStable, ""},
+// endTable has the actions that end a run, once its steps are done.
+var endTable = []definition{
+	{
+		name: "until", argument: "TEXT", role: roleWait, compile: literal(until),
+		help: "End as soon as TEXT is on the screen, once the steps are done.",
+	},
+	{
+		name: "until-regex", argument: "RE", role: roleWait, compile: regex(until),
+		help: "The same for a regular expression.",
+	},
+	{
+		name: "until-stable", argument: "D", role: roleWait, compile: untilStable,
+		help: "End once the steps are done, and the screen's text has not changed for D.",
+	},
 }
 
-func lookUp(name string) (definition, bool) {
-	at := slices.IndexFunc(table, func(d definition) bool { return d.name == name })
-	if at < 0 {
-		return definition{}, false
+// wireTable has the actions that only a request to a host can name.
+var wireTable = []definition{
+	{name: "forward", argument: "BYTES", role: roleInput, compile: forward},
+}
+
+// These flags shape a plan, and are not actions. Plan.add gives them their meaning.
+var (
+	scriptFlag = definition{
+		name: "script", argument: "FILE",
+		help: "Take steps from a file, one a line. - is stdin.",
 	}
-	return table[at], true
+	interactFlag = definition{
+		name: "interact",
+		help: "Once the steps are done, hand the program to the person at the terminal.",
+	}
+	ruleFlags = []definition{
+		{
+			name: "on", argument: "TEXT",
+			help: "Each time TEXT appears anew, take the --do steps that follow.",
+		},
+		{
+			name: "on-regex", argument: "RE",
+			help: "The same for a regular expression.",
+		},
+		{
+			name: "do", argument: "STEP",
+			help: "A step of that rule, written as in a script: 'line yes'.",
+		},
+		{
+			name: "fail-on", argument: "TEXT",
+			help: "When TEXT appears, end with status 1.",
+		},
+		{
+			name: "fail-on-regex", argument: "RE",
+			help: "The same for a regular expression.",
+		},
+	}
+)
+
+// lookUp returns the definition of an action, from whichever table has it.
+func lookUp(name string) (definition, bool) {
+	for _, table := range [][]definition{stepTable, endTable, wireTable} {
+		if at := slices.IndexFunc(table, named(name)); at >= 0 {
+			return table[at], true
+		}
+	}
+	return definition{}, false
+}
+
+func isStep(name string) bool { return slices.ContainsFunc(stepTable, named(name)) }
+func isEnd(name string) bool  { return slices.ContainsFunc(endTable, named(name)) }
+
+func named(name string) func(definition) bool {
+	return func(d definition) bool { return d.name == name }
+}
+
+// keepsSpaces reports whether spaces around the argument are a part of it, on a line of a script.
+func (d definition) keepsSpaces() bool {
+	return d.argument == "TEXT" || d.argument == "RE" || d.argument == "FILE"
 }

@@ -10,93 +10,118 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// literal and regex make the twins of an action that looks for something.
-func literal(look func(match.Pattern) step) func(Action) (step, error) {
-	return func(a Action) (step, error) {
-		pattern, err := match.Literal(string(a.Text))
-		return look(pattern), err
+// literal makes an action that looks for its text as it is.
+func literal(use func(match.Pattern) runFunc) compileFunc { return withPattern(match.Literal, use) }
+
+// regex makes the same action for a regular expression.
+func regex(use func(match.Pattern) runFunc) compileFunc { return withPattern(match.Regexp, use) }
+
+func withPattern(parse func(string) (match.Pattern, error), use func(match.Pattern) runFunc) compileFunc {
+	return func(a Action) (runFunc, error) {
+		pattern, err := parse(string(a.Text))
+		if err != nil {
+			return nil, err
+		}
+		return use(pattern), nil
 	}
 }
 
-func regex(look func(match.Pattern) step) func(Action) (step, error) {
-	return func(a Action) (step, error) {
-		pattern, err := match.Regexp(string(a.Text))
-		return look(pattern), err
-	}
-}
-
-func present(pattern match.Pattern) step {
+func waitFor(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) (string, error) {
-		return r.found(r.Session.Wait(ctx, pattern, r.from))
+		return r.noteMatch(r.Session.Wait(ctx, pattern, r.fromLine))
 	}
 }
 
-func fresh(pattern match.Pattern) step {
+func waitNew(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) (string, error) {
-		return r.found(r.Session.WaitNew(ctx, pattern))
+		return r.noteMatch(r.Session.WaitNew(ctx, pattern))
 	}
 }
 
-func (r *Runner) found(m match.Match, err error) (string, error) {
+// noteMatch takes the result of a wait, so that the next one starts at its line.
+func (r *Runner) noteMatch(m match.Match, err error) (string, error) {
 	if err == nil {
-		r.from = m.Line
+		r.fromLine = m.Line
 	}
 	return m.Text, err
 }
 
-func gone(pattern match.Pattern) step {
-	return func(ctx context.Context, r *Runner) (string, error) { return "", r.Session.WaitGone(ctx, pattern) }
+func waitGone(pattern match.Pattern) runFunc {
+	return func(ctx context.Context, r *Runner) (string, error) {
+		return "", r.Session.WaitGone(ctx, pattern)
+	}
 }
 
-func final(pattern match.Pattern) step {
-	return func(ctx context.Context, r *Runner) (string, error) { return "", r.Session.CutAt(ctx, pattern, r.from) }
+func until(pattern match.Pattern) runFunc {
+	return func(ctx context.Context, r *Runner) (string, error) {
+		return "", r.Session.CutAt(ctx, pattern, r.fromLine)
+	}
 }
 
-func duration(a Action) (time.Duration, error) {
-	d, err := time.ParseDuration(string(a.Text))
+func parseDuration(text []byte) (time.Duration, error) {
+	d, err := time.ParseDuration(string(text))
 	if err != nil || d < 0 {
 		return 0, errors.New("not a duration such as 600ms or 4s")
 	}
 	return d, nil
 }
 
-func stable(a Action) (step, error) {
-	d, err := duration(a)
+func waitStable(a Action) (runFunc, error) {
+	d, err := parseDuration(a.Text)
+	if err != nil {
+		return nil, err
+	}
 	return func(ctx context.Context, r *Runner) (string, error) {
 		return "", r.Session.WaitStable(ctx, d, r.Ignore)
-	}, err
+	}, nil
 }
 
-// finallyStable does not take a screen that has yet to be drawn on for a stable one.
-func finallyStable(a Action) (step, error) {
-	wait, err := stable(a)
+// untilStable first waits for some text, because a screen that has yet to be drawn on is stable too.
+func untilStable(a Action) (runFunc, error) {
+	wait, err := waitStable(a)
+	if err != nil {
+		return nil, err
+	}
 	return func(ctx context.Context, r *Runner) (string, error) {
 		if err := r.Session.AwaitText(ctx); err != nil && !errors.Is(err, session.ErrEnded) {
 			return "", err
 		}
 		return wait(ctx, r)
-	}, err
+	}, nil
 }
 
-func sleep(a Action) (step, error) {
-	d, err := duration(a)
-	return func(ctx context.Context, r *Runner) (string, error) { return "", r.Session.Sleep(ctx, d) }, err
+func sleep(a Action) (runFunc, error) {
+	d, err := parseDuration(a.Text)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, r *Runner) (string, error) {
+		return "", r.Session.Sleep(ctx, d)
+	}, nil
 }
 
-func status(a Action) (step, error) {
+func waitStatus(a Action) (runFunc, error) {
 	states, err := screen.ParseStates(string(a.Text))
+	if err != nil {
+		return nil, err
+	}
 	return func(ctx context.Context, r *Runner) (string, error) {
 		state, err := r.Session.WaitStatus(ctx, states)
 		return string(state), err
-	}, err
+	}, nil
 }
 
-func title(a Action) (step, error) {
+func waitTitle(a Action) (runFunc, error) {
 	re, err := match.CompileRegexp(string(a.Text))
-	return func(ctx context.Context, r *Runner) (string, error) { return r.Session.WaitTitle(ctx, re) }, err
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, r *Runner) (string, error) {
+		return r.Session.WaitTitle(ctx, re)
+	}, nil
 }
 
-func exit(Action) (step, error) {
+func waitExit(Action) (runFunc, error) {
 	return func(ctx context.Context, r *Runner) (string, error) {
 		select {
 		case <-r.Session.Ended():
