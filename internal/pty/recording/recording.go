@@ -1,4 +1,6 @@
 // Package recording writes a live program's output, and never its input, to an asciicast file.
+//
+// Give the output to a [Recorder] from [New]. After Close, show its Warning, if it has one.
 package recording
 
 import (
@@ -13,7 +15,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Recorder masks secrets as it writes. Its methods may be called concurrently. A nil one records nothing.
+// A Recorder masks secrets as it writes. Its methods may be called concurrently.
+// On a nil one they do nothing, except Write, which must not be called.
 type Recorder struct {
 	mu     sync.Mutex
 	file   *os.File
@@ -38,6 +41,7 @@ func New(path string, size screen.Size, secrets *secret.Set) (*Recorder, error) 
 	return &Recorder{file: file, cast: cast, masker: secret.NewStream(secrets, size)}, nil
 }
 
+// explain names the recording in the error of a file. It passes others on, and nil.
 func explain(err error) error {
 	if failure, ok := errors.AsType[*os.PathError](err); ok {
 		return fmt.Errorf("cannot write the recording %s: %w", failure.Path, failure.Err)
@@ -45,6 +49,7 @@ func explain(err error) error {
 	return err
 }
 
+// Write records output. What may be the start of a secret is held back until more comes, or Close.
 func (r *Recorder) Write(data []byte) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -60,10 +65,11 @@ func (r *Recorder) Resize(size screen.Size) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.masker.Resize(size)
-	if err := r.cast.Resize(size); !errors.Is(err, os.ErrClosed) {
-		return explain(err)
+	err := r.cast.Resize(size)
+	if errors.Is(err, os.ErrClosed) { // the recording is over
+		return nil
 	}
-	return nil
+	return explain(err)
 }
 
 // Close ends the recording.
@@ -87,5 +93,6 @@ func (r *Recorder) Warning() string {
 	if !r.masker.Leaked() {
 		return ""
 	}
-	return fmt.Sprintf("the recording %s may hold a secret, because the program drew it in pieces that cannot be masked; do not share it", r.file.Name())
+	return fmt.Sprintf("the recording %s may hold a secret, "+
+		"because the program drew it in pieces that cannot be masked; do not share it", r.file.Name())
 }

@@ -2,7 +2,14 @@
 //
 // A whole secret is replaced by asterisks. But a program may wrap it in a box,
 // crop it, or draw it key by key, and then it cannot be masked. So what is left
-// is searched for pieces, and the caller is told if there are any.
+// is searched for pieces, and the caller is told if there are any. For the secret Zq81xLmP0aa7:
+//
+//	token: Zq81xLmP0aa7     masked
+//
+//	│ Zq8 │                 cannot be masked, and has the piece Zq81
+//	│ 1xL │
+//
+// A [Set] does this for a text, and a [Stream] for a program's output as it comes.
 package secret
 
 import (
@@ -19,9 +26,9 @@ const pieceLength = 4
 // A Set is the secrets of one session. Its methods may be called concurrently. The zero value is empty.
 type Set struct {
 	mu     sync.Mutex
-	lines  [][]byte // an echo changes the line ends, so each line is a secret of its own
-	pieces map[string]bool
-	short  []string // secrets of less than a piece
+	lines  [][]byte        // an echo changes the line ends, so each line is a secret of its own
+	pieces map[string]bool // every run of pieceLength characters
+	short  []string        // secrets that are shorter than a piece
 }
 
 // Add adds a secret.
@@ -36,7 +43,7 @@ func (s *Set) Add(secret string) {
 			s.lines = append(s.lines, []byte(line))
 		}
 	}
-	characters := squeeze(secret)
+	characters := withoutFiller(secret)
 	for i := 0; i+pieceLength <= len(characters); i++ {
 		s.pieces[string(characters[i:i+pieceLength])] = true
 	}
@@ -52,7 +59,8 @@ func (s *Set) Empty() bool {
 	return len(s.lines) == 0
 }
 
-func (s *Set) all() (lines []string) {
+// allLines returns a copy of the secrets, one line each.
+func (s *Set) allLines() (lines []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, line := range s.lines {
@@ -73,19 +81,23 @@ func (s *Set) mask(data, masked []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, secret := range s.lines {
-		for from := 0; ; from++ {
+		from := 0
+		for {
 			at := bytes.Index(data[from:], secret)
 			if at < 0 {
 				break
 			}
-			from += at
-			copy(masked[from:], bytes.Repeat([]byte("*"), len(secret)))
+			start := from + at
+			copy(masked[start:], asterisks(len(secret)))
+			from = start + 1
 		}
 	}
 }
 
-// unfinished returns the length of the longest end of data that is the start of a secret.
-func (s *Set) unfinished(data []byte) (longest int) {
+func asterisks(count int) []byte { return bytes.Repeat([]byte("*"), count) }
+
+// partialLength returns the length of the longest end of data that is the start of a secret.
+func (s *Set) partialLength(data []byte) (longest int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, secret := range s.lines {
@@ -98,11 +110,11 @@ func (s *Set) unfinished(data []byte) (longest int) {
 	return longest
 }
 
-// HasPiece reports whether text has a piece of a secret, even with spaces or a box's lines in between.
-func (s *Set) HasPiece(text string) bool {
+// hasPiece reports whether text has a piece of a secret, even with spaces or a box's lines in between.
+func (s *Set) hasPiece(text string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	characters := squeeze(text)
+	characters := withoutFiller(text)
 	for i := 0; i+pieceLength <= len(characters); i++ {
 		if s.pieces[string(characters[i:i+pieceLength])] {
 			return true
@@ -114,21 +126,26 @@ func (s *Set) HasPiece(text string) bool {
 // Screen returns a screen's text with the secrets masked. If that cannot be sure, ok is false.
 func (s *Set) Screen(text string) (masked string, ok bool) {
 	masked = s.Mask(text)
+	// The top row may be the last few characters of a secret that has wrapped, and scrolled off.
 	top, _, _ := strings.Cut(masked, "\n")
-	return masked, !s.HasPiece(masked) && !s.isEnd(strings.TrimSpace(top))
+	return masked, !s.hasPiece(masked) && !s.isSuffix(strings.TrimSpace(top))
 }
 
-// isEnd reports whether text is the end of a secret, whose start may have scrolled off.
-func (s *Set) isEnd(text string) bool {
+// isSuffix reports whether text is the end of a secret.
+func (s *Set) isSuffix(text string) bool {
+	if text == "" {
+		return false
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return text != "" && slices.ContainsFunc(s.lines, func(secret []byte) bool { return bytes.HasSuffix(secret, []byte(text)) })
+	return slices.ContainsFunc(s.lines, func(secret []byte) bool { return bytes.HasSuffix(secret, []byte(text)) })
 }
 
-// squeeze leaves out what a program may draw between the characters of a secret, and our own mask.
-func squeeze(text string) []rune {
-	return slices.DeleteFunc([]rune(text), func(r rune) bool {
-		isBoxLine := r == '|' || r >= 0x2500 && r <= 0x259f
-		return unicode.IsSpace(r) || isBoxLine || r == '*'
-	})
+func withoutFiller(text string) []rune { return slices.DeleteFunc([]rune(text), isFiller) }
+
+// isFiller reports whether r is one that a program may draw between the characters of a secret, or our own mask.
+func isFiller(r rune) bool {
+	isBoxOrBlock := r >= 0x2500 && r <= 0x259f // Unicode's Box Drawing and Block Elements
+	isBoxLine := isBoxOrBlock || r == '|'
+	return unicode.IsSpace(r) || isBoxLine || r == '*'
 }

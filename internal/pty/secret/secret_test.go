@@ -23,7 +23,8 @@ func setOf(secrets ...string) *Set {
 func TestSecretIsMaskedAcrossReads(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`(hunter2|hunter2-x9|hunt|h| )*\.`).Draw(t, "text")
-		stream, got := NewStream(setOf("hunter2\n", "hunter2-x9"), size), ""
+		stream := NewStream(setOf("hunter2\n", "hunter2-x9"), size)
+		got := ""
 		for _, piece := range fixture.Pieces(t, []byte(text)) {
 			got += string(stream.Mask(piece))
 		}
@@ -46,7 +47,8 @@ func TestWhatCannotBeMaskedIsNoticed(t *testing.T) {
 	} {
 		stream := NewStream(setOf("Zq81xLmP0aa7"), size)
 		stream.Mask([]byte(output))
-		if stream.Rest(); stream.Leaked() != want {
+		stream.Rest()
+		if stream.Leaked() != want {
 			t.Errorf("for %q, leaked is %t", output, !want)
 		}
 	}
@@ -71,7 +73,10 @@ func TestScreenIsShownOnlyIfItIsSafe(t *testing.T) {
 		"a7\ndenied\n":          "",
 		"[Z q 8 1 _ _]\n":       "",
 	} {
-		if got, ok := setOf("Zq81xLmP0aa7").Screen(shown); ok != (want != "") || ok && got != want {
+		got, ok := setOf("Zq81xLmP0aa7").Screen(shown)
+		wantOK := want != ""
+		wrongText := ok && got != want
+		if ok != wantOK || wrongText {
 			t.Errorf("%q gives %q, %t", shown, got, ok)
 		}
 	}

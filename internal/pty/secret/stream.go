@@ -17,8 +17,10 @@ const maxControlString = 64 << 10
 // A Stream masks terminal output, and plays what it lets through, to learn whether a secret shows all the same.
 type Stream struct {
 	secrets *Set
-	// held is what may be the start of a secret, and heldMasked is how it stands so far.
-	held, heldMasked []byte
+	// held is the end of the output, kept back because it may be the start of a secret.
+	held []byte
+	// heldMasked is the same bytes, with any whole secret among them masked.
+	heldMasked []byte
 
 	player  *term.Terminal
 	parser  escape.Parser
@@ -31,13 +33,17 @@ type Stream struct {
 func NewStream(secrets *Set, size screen.Size) *Stream {
 	s := &Stream{secrets: secrets, spelled: map[string]int{}}
 	s.parser.MaxString = maxControlString
-	s.player = term.New(term.Options{Size: size, Reported: func(_ string, status screen.Status) {
-		s.printed.text = append(s.printed.text, status.Msg...) // it is sent as base64
-	}})
+	s.player = term.New(term.Options{
+		Size: size,
+		// The message of a status is sent as base64, so only the terminal sees its text.
+		Reported: func(_ string, status screen.Status) {
+			s.printed.text = append(s.printed.text, status.Msg...)
+		},
+	})
 	return s
 }
 
-// Mask returns the next part of the output.
+// Mask takes the next part of the output, and returns as much as is safe to write, masked.
 func (s *Stream) Mask(data []byte) []byte {
 	if s.secrets.Empty() {
 		return data
@@ -45,16 +51,17 @@ func (s *Stream) Mask(data []byte) []byte {
 	plain := slices.Concat(s.held, data)
 	masked := slices.Concat(s.heldMasked, data)
 	s.secrets.mask(plain, masked)
-	sure := len(plain) - s.secrets.unfinished(plain)
-	s.held, s.heldMasked = bytes.Clone(plain[sure:]), bytes.Clone(masked[sure:])
-	s.check(masked[:sure])
-	return masked[:sure]
+	safe := len(plain) - s.secrets.partialLength(plain)
+	s.held = bytes.Clone(plain[safe:])
+	s.heldMasked = bytes.Clone(masked[safe:])
+	s.check(masked[:safe])
+	return masked[:safe]
 }
 
 // Rest returns what has been held back, at the end of the output.
 func (s *Stream) Rest() []byte {
 	if len(s.held) >= pieceLength {
-		return bytes.Repeat([]byte("*"), len(s.held))
+		return asterisks(len(s.held))
 	}
 	s.check(s.heldMasked)
 	return s.heldMasked
@@ -69,40 +76,53 @@ func (s *Stream) Leaked() bool { return s.leaked }
 // check looks at the text in the order in which it is printed, which has what is
 // soon erased, and at the screen, which has what is drawn a key at a time.
 func (s *Stream) check(masked []byte) {
-	const overlap = 64
 	if s.leaked {
 		return
 	}
-	s.printed.text = s.printed.text[max(len(s.printed.text)-overlap, 0):]
-	kept := len(s.printed.text)
+	const overlap = 64 // bytes of earlier text, for a piece that spans two writes
+	kept := min(len(s.printed.text), overlap)
+	s.printed.text = s.printed.text[len(s.printed.text)-kept:]
 	s.parser.Parse(masked, &s.printed)
 	s.player.Write(masked)
-	s.leaked = s.spells(string(s.printed.text[kept:])) || s.secrets.HasPiece(string(s.printed.text)) || s.secrets.HasPiece(render.Text(s.player.Screen()))
+	printed := string(s.printed.text)
+	s.leaked = s.spellsSecret(printed[kept:]) ||
+		s.secrets.hasPiece(printed) ||
+		s.secrets.hasPiece(render.Text(s.player.Screen()))
 }
 
-// spells reports whether one write after another has shown the next character
-// of a secret, as a prompt does that hides all but the last.
-func (s *Stream) spells(printed string) bool {
-	const enough = 8
-	for _, secret := range s.secrets.all() {
-		characters, shown := []rune(secret), s.spelled[secret]
-		switch {
-		case printed == "":
-		case shown == 0 && len(characters) > 2 && hasInOrder(printed, characters[0], characters[1]):
-			shown = 2 // the first character is held back, and so comes with the second
-		case strings.ContainsRune(printed, characters[shown]):
-			shown++
-		case strings.ContainsRune(printed, characters[0]):
-			shown = 1
-		default:
-			shown = 0
-		}
-		if shown >= max(min(len(characters), enough), pieceLength) {
+// spellsSecret takes the text of one write. It reports whether one write after another
+// has shown the next character of a secret, as a prompt does that hides all but the last:
+//
+//	Key: h
+//	Key: •u
+//	Key: ••n
+func (s *Stream) spellsSecret(printed string) bool {
+	if printed == "" {
+		return false
+	}
+	const enough = 8 // characters; a shorter secret must be spelled in full
+	for _, secret := range s.secrets.allLines() {
+		characters := []rune(secret)
+		count := spelledAfter(printed, characters, s.spelled[secret])
+		if count >= pieceLength && count >= min(len(characters), enough) {
 			return true
 		}
-		s.spelled[secret] = shown % len(characters)
+		s.spelled[secret] = count % len(characters) // one that is shorter than a piece starts again
 	}
 	return false
+}
+
+// spelledAfter returns how many characters of a secret have been spelled, given how many had been before a write.
+func spelledAfter(printed string, secret []rune, before int) int {
+	switch {
+	case before == 0 && len(secret) > 2 && hasInOrder(printed, secret[0], secret[1]):
+		return 2 // the first character is held back, and so comes with the second
+	case strings.ContainsRune(printed, secret[before]):
+		return before + 1
+	case strings.ContainsRune(printed, secret[0]):
+		return 1
+	}
+	return 0
 }
 
 func hasInOrder(text string, first, second rune) bool {
@@ -110,7 +130,7 @@ func hasInOrder(text string, first, second rune) bool {
 	return strings.ContainsRune(rest, second)
 }
 
-// printedText gathers the text among terminal output.
+// printedText gathers the text among terminal output, titles and links included.
 type printedText struct{ text []byte }
 
 func (p *printedText) Text(run []byte)                      { p.text = append(p.text, run...) }
