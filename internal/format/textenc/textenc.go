@@ -20,15 +20,31 @@ const (
 	bigEndianMark    = "\xfe\xff"
 )
 
+// utf16Probe is how far past a mark to look for the NUL that any ASCII character has in UTF-16.
+const utf16Probe = 4096
+
 // FromUTF16 converts input that is UTF-16 with a byte order mark, as PowerShell
 // writes it. Other input passes unchanged.
 func FromUTF16(r io.Reader) *bufio.Reader {
-	in := bufio.NewReader(r)
-	// BOMOverride would wait for three bytes, and a live input may stop after "1\n".
-	if !HasUTF16Mark(in) {
+	in := bufio.NewReaderSize(r, utf16Probe)
+	if !HasUTF16Mark(in) || !hasNUL(in) {
 		return in
 	}
 	return bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+}
+
+// hasNUL tells UTF-16 from text that starts with two stray bytes, such as "\xff\xfehello".
+func hasNUL(in *bufio.Reader) bool {
+	for n := 1; n <= utf16Probe; n++ {
+		head, err := in.Peek(n)
+		if err != nil {
+			return false
+		}
+		if head[n-1] == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // HasUTF16Mark reports whether the input starts with a byte order mark of UTF-16.

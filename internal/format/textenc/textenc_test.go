@@ -14,7 +14,8 @@ func TestDecode(t *testing.T) {
 		{"UTF-8", "\ufeffa", "a"},
 		{"little-endian", "\xff\xfea\x00", "a"},
 		{"big-endian", "\xfe\xff\x00a", "a"},
-		{"UTF-16 without ASCII", "\xff\xfe\xe5\x65\x2c\x67", "日本"},
+		{"two stray bytes", "\xff\xfehello\n", "\xff\xfehello\n"},
+		{"UTF-16 whose only ASCII is its line end", "\xff\xfe\xe5\x65\x2c\x67\n\x00", "日本\n"},
 		{"UTF-16 that iconv made of UTF-8 with a mark", "\xff\xfe\xff\xfea\x00", "a"},
 	} {
 		got, err := io.ReadAll(Decode(iotest.OneByteReader(strings.NewReader(c.input))))
