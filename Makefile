@@ -6,7 +6,7 @@ GO ?= go
 
 TOOLS := $(notdir $(wildcard cmd/*))
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
-RELEASE := $(shell sed -n 's/^const release = "\(.*\)"/\1/p' internal/cli/version.go)
+RELEASE := $(shell sed -n 's/^const Release = "\(.*\)"/\1/p' internal/cli/version.go)
 # The go command's own stamp fails the build where git distrusts the checkout.
 COMMIT := $(shell [ -e .git ] && git describe --always --dirty --abbrev=12 --exclude '*' 2>/dev/null)
 

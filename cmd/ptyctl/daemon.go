@@ -8,24 +8,35 @@ import (
 
 // There is no daemon. These commands give agent-tui's scripts what they expect of one.
 type daemonCommand struct {
-	Start  daemonStart  `cmd:"" help:"Succeed: nothing needs starting."`
-	Stop   daemonStop   `cmd:"" help:"End every session."`
-	Status daemonStatus `cmd:"" help:"Print the folder and the number of sessions."`
+	Start      daemonStart  `cmd:"" help:"Succeed: nothing needs starting."`
+	Foreground daemonRun    `cmd:"" name:"run" help:"Block until a signal or daemon stop."`
+	Stop       daemonStop   `cmd:"" help:"End every session."`
+	Restart    daemonStop   `cmd:"" help:"The same as stop."`
+	Status     daemonStatus `cmd:"" help:"Print the folder and the number of sessions."`
 }
 
 func (o *daemonCommand) run(c *invocation) error { return o.Status.run(c) }
 
 type daemonStart struct {
-	Foreground bool `help:"Block until a signal or daemon stop."`
+	Foreground bool `help:"The same as daemon run."`
 }
 
 func (o *daemonStart) run(c *invocation) error {
-	if !o.Foreground {
-		return c.done("", nil)
+	if o.Foreground {
+		return new(daemonRun).run(c)
 	}
+	return c.succeeded("")
+}
+
+type daemonRun struct{}
+
+func (*daemonRun) run(c *invocation) error {
 	ctx, stop := cli.Interruptible(c.Context)
 	defer stop()
-	return c.done("", c.sessions.Idle(ctx.Done()))
+	if err := c.sessions.Idle(ctx.Done()); err != nil {
+		return err
+	}
+	return c.succeeded("")
 }
 
 type daemonStop struct {
@@ -33,11 +44,14 @@ type daemonStop struct {
 	Force bool `hidden:""` // agent-tui's; stop always ends everything
 }
 
-func (*daemonStop) run(c *invocation) error {
-	if err := c.sessions.Dismiss(); err != nil {
-		return err
+func (o *daemonStop) run(c *invocation) error {
+	if !o.DryRun {
+		if err := c.sessions.Dismiss(); err != nil {
+			return err
+		}
 	}
-	return (&cleanupCommand{All: true}).run(c)
+	cleanup := cleanupCommand{All: true, confirmation: o.confirmation}
+	return cleanup.run(c)
 }
 
 type daemonStatus struct{}
@@ -47,9 +61,10 @@ func (*daemonStatus) run(c *invocation) error {
 	if err != nil {
 		return err
 	}
+	text := fmt.Sprintf("%d session(s) in %s; no daemon is needed", len(infos), c.sessions)
 	return report(c, struct {
 		Running  bool   `json:"running"`
 		Sessions int    `json:"session_count"`
 		Folder   string `json:"dir"`
-	}{true, len(infos), c.sessions.String()}, fmt.Sprintf("%d session(s) in %s; no daemon is needed", len(infos), c.sessions))
+	}{true, len(infos), c.sessions.String()}, text)
 }

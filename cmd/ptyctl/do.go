@@ -18,12 +18,13 @@ type doCommand struct {
 
 func (o *doCommand) run(c *invocation) error {
 	plan, err := action.FromFlags(c.Parsed)
-	if err == nil {
-		_, err = match.CompileAll(o.Ignore)
+	if err != nil {
+		return cli.Usagef("%v", err)
+	}
+	if _, err := match.CompileAll(o.Ignore); err != nil {
+		return cli.Usagef("%v", err)
 	}
 	switch {
-	case err != nil:
-		return cli.Usagef("%v", err)
 	case len(plan.Rules) > 0 || plan.Until != nil || plan.Interact:
 		return cli.Usagef("do takes steps, but not the rules or the ending of a script for ptycap")
 	case len(plan.Steps) == 0:
@@ -33,9 +34,17 @@ func (o *doCommand) run(c *invocation) error {
 		if !step.Stdin {
 			continue
 		}
-		if plan.Steps[i].Text, err = readStdin(); err != nil {
+		plan.Steps[i].Text, err = readStdin()
+		if err != nil {
 			return err
 		}
 	}
-	return c.act(wire.Request{Op: wire.OpAct, Steps: plan.Steps, Ignore: o.Ignore, TypeDelay: o.TypeDelay, Timeout: o.Timeout.Duration, Show: true}, true)
+	return c.act(wire.Request{
+		Op:        wire.OpAct,
+		Steps:     plan.Steps,
+		Ignore:    o.Ignore,
+		TypeDelay: o.TypeDelay,
+		Timeout:   o.Timeout.Duration,
+		Show:      true,
+	})
 }

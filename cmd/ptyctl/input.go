@@ -7,7 +7,11 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
@@ -31,7 +35,8 @@ func (o conditions) send(c *invocation, inputs ...wire.Input) error {
 }
 
 func (o conditions) act(c *invocation, request wire.Request) error {
-	request.Op, request.Timeout = wire.OpAct, o.Timeout.Duration
+	request.Op = wire.OpAct
+	request.Timeout = o.Timeout.Duration
 	if o.If != nil {
 		request.If = &wire.Text{Text: *o.If, Regex: o.Regex}
 		if _, err := match.Compile(*o.If, o.Regex); err != nil {
@@ -47,7 +52,7 @@ func (o conditions) act(c *invocation, request wire.Request) error {
 		request.Wait = &wire.Wait{Goal: wire.Title, Text: wire.Text{Text: *o.WaitTitle}}
 	}
 	request.Show = request.Wait != nil && len(request.Steps) > 0
-	return c.act(request, true)
+	return c.act(request)
 }
 
 type textArgument struct {
@@ -65,7 +70,8 @@ func readStdin() ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, wire.MaxText+1))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read stdin: %w", cli.Cause(err))
-	} else if len(data) > wire.MaxText {
+	}
+	if len(data) > wire.MaxText {
 		return nil, cli.Usagef("the text is longer than the limit of %d MiB", wire.MaxText>>20)
 	}
 	return data, nil
@@ -117,11 +123,16 @@ func (o *pasteCommand) run(c *invocation) error {
 }
 
 type pressCommand struct {
-	Keys []string `arg:"" name:"key" sep:"none" help:"The keys, in order."`
+	Keys    []string `arg:"" name:"key" sep:"none" help:"The keys, in order."`
+	Hold    bool     `xor:"hold" help:"The key is Shift, Ctrl, Alt or Super. Keep it down for later keys and typed text."`
+	Release bool     `xor:"hold" help:"Let go of a key that is held."`
 	conditions
 }
 
 func (o *pressCommand) run(c *invocation) error {
+	if o.Hold || o.Release {
+		return o.holdOrRelease(c)
+	}
 	inputs := make([]wire.Input, len(o.Keys))
 	for i, name := range o.Keys {
 		if _, err := keys.Parse(name); err != nil {
@@ -132,15 +143,51 @@ func (o *pressCommand) run(c *invocation) error {
 	return o.send(c, inputs...)
 }
 
+func (o *pressCommand) holdOrRelease(c *invocation) error {
+	hasCondition := cmp.Or(o.If, o.Wait, o.WaitStatus, o.WaitTitle) != nil
+	if len(o.Keys) > 1 || hasCondition {
+		return cli.Usagef("--hold and --release take one key, and no --if or wait")
+	}
+	modifier, err := keys.ParseModifier(o.Keys[0])
+	if err != nil {
+		return cli.Usagef("%v", err)
+	}
+	request := wire.Request{Op: wire.OpHold, Modifier: modifier}
+	if o.Release {
+		request.Op = wire.OpRelease
+	}
+	id, _, err := c.call(request)
+	if err != nil {
+		return err
+	}
+	return c.succeeded(id)
+}
+
+// A clickRow is a number. agent-tui's scripts may have an element in its place, such as @e1.
+type clickRow int
+
+func (r *clickRow) Decode(ctx *kong.DecodeContext) error {
+	word := ctx.Scan.Pop().String()
+	if strings.HasPrefix(word, "@") {
+		return errors.New(noElements)
+	}
+	row, err := strconv.ParseInt(word, 0, 0)
+	if err != nil {
+		return fmt.Errorf("%q is not a number", word)
+	}
+	*r = clickRow(row)
+	return nil
+}
+
 type clickCommand struct {
-	Row    int    `arg:"" help:"Counted from 0."`
-	Col    int    `arg:"" help:"Counted from 0."`
-	Button string `enum:"left,middle,right" default:"left" help:"One of ${enum}."`
+	Row    clickRow `arg:"" help:"Counted from 0."`
+	Col    int      `arg:"" help:"Counted from 0."`
+	Button string   `enum:"left,middle,right" default:"left" help:"One of ${enum}."`
 	conditions
 }
 
 func (o *clickCommand) run(c *invocation) error {
-	return o.send(c, wire.Input{Kind: wire.Click, Name: o.Button, Row: &o.Row, Col: &o.Col})
+	return o.send(c, wire.Input{Kind: wire.Click, Name: o.Button, Row: new(int(o.Row)), Col: &o.Col})
 }
 
 type scrollCommand struct {
@@ -156,5 +203,6 @@ func (o *scrollCommand) run(c *invocation) error {
 	if amount < 1 || amount > action.MaxScroll {
 		return cli.Usagef("the amount must be from 1 to %d, not %d", action.MaxScroll, amount)
 	}
-	return o.send(c, slices.Repeat([]wire.Input{{Kind: wire.Scroll, Name: o.Direction, Row: o.Row, Col: o.Col}}, amount)...)
+	step := wire.Input{Kind: wire.Scroll, Name: o.Direction, Row: o.Row, Col: o.Col}
+	return o.send(c, slices.Repeat([]wire.Input{step}, amount)...)
 }

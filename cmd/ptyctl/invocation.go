@@ -17,7 +17,7 @@ import (
 type invocation struct {
 	*cli.Env
 	sessions client.Client
-	session  *string
+	session  *string // --session
 	format   string
 }
 
@@ -25,6 +25,7 @@ type invocation struct {
 type result struct {
 	Success   bool   `json:"success"`
 	SessionID string `json:"session_id,omitempty"`
+	DryRun    bool   `json:"dry_run,omitempty"`
 	Error     string `json:"error,omitempty"`
 }
 
@@ -40,13 +41,25 @@ func (c *invocation) id(argument *string) (string, error) {
 	if id := c.sessions.Active(); id != "" {
 		return id, nil
 	}
-	return "", &wire.Error{Class: wire.NoSession, Message: "there is no active session; start a new one with run, or name one with --session"}
+	return "", wire.Errorf(wire.NoSession, "there is no active session; start a new one with run, or name one with --session")
 }
 
-func (c *invocation) call(request wire.Request) (id string, response wire.Response, err error) {
-	if id, err = c.id(nil); err == nil {
-		response, err = c.sessions.Call(id, request)
+// describe returns what is known of the session that is meant.
+func (c *invocation) describe(argument *string) (client.Info, error) {
+	id, err := c.id(argument)
+	if err != nil {
+		return client.Info{}, err
 	}
+	return c.sessions.Describe(id)
+}
+
+// call sends a request to the session that is meant, and passes on its host's notices.
+func (c *invocation) call(request wire.Request) (id string, response wire.Response, err error) {
+	id, err = c.id(nil)
+	if err != nil {
+		return id, response, err
+	}
+	response, err = c.sessions.Call(id, request)
 	for _, notice := range response.Notices {
 		c.Warn(notice)
 	}
@@ -54,22 +67,20 @@ func (c *invocation) call(request wire.Request) (id string, response wire.Respon
 }
 
 // report prints value as JSON, or else the text.
-func report[Value any](c *invocation, value Value, text string) (err error) {
+func report[Value any](c *invocation, value Value, text string) error {
 	if c.format == "json" {
 		encoder := json.NewEncoder(c.Stdout)
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(value)
 	}
-	if text != "" {
-		_, err = io.WriteString(c.Stdout, strings.TrimSuffix(text, "\n")+"\n")
+	if text == "" {
+		return nil
 	}
+	_, err := io.WriteString(c.Stdout, strings.TrimSuffix(text, "\n")+"\n")
 	return err
 }
 
-// done reports a command that has nothing to say but that it worked.
-func (c *invocation) done(id string, err error) error {
-	if err != nil {
-		return err
-	}
+// succeeded reports a command that has nothing else to say.
+func (c *invocation) succeeded(id string) error {
 	return report(c, result{Success: true, SessionID: id}, "")
 }

@@ -20,62 +20,95 @@ type screenshotCommand struct {
 	StripANSI     bool `name:"strip-ansi" help:"Print plain text, which is the default."`
 	RetainANSI    bool `name:"retain-ansi" help:"Keep colours and styles in text and JSON."`
 	IncludeCursor bool `help:"Print the cursor's position under the text. JSON always has it."`
+
+	// agent-tui's, which are refused.
+	Elements        bool    `short:"e" hidden:""`
+	Accessibility   bool    `short:"a" hidden:""`
+	InteractiveOnly bool    `hidden:""`
+	Region          *string `hidden:""`
 }
 
-func (c *invocation) look() (id string, response wire.Response, shown screen.Screen, err error) {
-	if id, response, err = c.call(wire.Request{Op: wire.OpLook}); err == nil {
-		shown, err = client.Screen(response)
-	}
-	return id, response, shown, err
+// A screenshot is the JSON of that command.
+type screenshot struct {
+	SessionID  string        `json:"session_id"`
+	Screenshot string        `json:"screenshot"`
+	Cursor     screen.Cursor `json:"cursor"`
+	Size       screen.Size   `json:"size"`
+	Title      string        `json:"title"`
+	Status     screen.Status `json:"status"`
+	Running    bool          `json:"running"`
+	ExitCode   *int          `json:"exit_code"`
 }
 
 func (o *screenshotCommand) run(c *invocation) error {
-	isPicture := c.format == "svg" || c.format == "png"
-	if c.format == "png" && cli.IsTerminal(os.Stdout) {
+	switch {
+	case o.Elements || o.Accessibility || o.InteractiveOnly:
+		return cli.Usagef("%s; screenshot without that flag prints the screen", noElements)
+	case o.Region != nil:
+		return cli.Usagef(noRegions)
+	case c.format == "png" && cli.IsTerminal(os.Stdout):
 		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
+	case c.format == "text" && !o.RetainANSI && !o.IncludeCursor:
+		return printText(c)
 	}
-	if c.format == "text" && !o.RetainANSI && !o.IncludeCursor {
-		_, response, err := c.call(wire.Request{Op: wire.OpText})
-		if err == nil {
-			_, err = io.WriteString(c.Stdout, *response.Text)
-		}
-		return err
-	}
-	id, response, shown, err := c.look()
+	id, response, err := c.call(wire.Request{Op: wire.OpLook})
 	if err != nil {
 		return err
 	}
-	opts := render.Options{Format: "text", Picture: picture.Options{WholeGrid: true, Warn: c.Warn}}
-	if isPicture {
-		opts.Format = c.format
-	} else if (c.format == "ansi" || o.RetainANSI) && !o.StripANSI {
-		opts.Format = "ansi"
-		for y := range shown.Lines { // a screenshot has the screen's own rows
-			shown.Lines[y].Wrapped = false
-		}
-	}
-	document, err := render.Document(nil, shown, opts)
-	drawn := string(document)
+	shown, err := client.Screen(response)
 	if err != nil {
 		return err
-	} else if isPicture {
-		_, err = io.WriteString(c.Stdout, drawn)
+	}
+	drawn, err := o.draw(c, shown)
+	if err != nil {
+		return err
+	}
+	if isPicture(c.format) {
+		_, err := io.WriteString(c.Stdout, drawn)
 		return err
 	}
 	text := drawn
 	if o.IncludeCursor {
 		text += fmt.Sprintf("cursor: row %d, col %d, visible %t", shown.Cursor.Row, shown.Cursor.Col, shown.Cursor.Visible)
 	}
-	return report(c, struct {
-		SessionID  string        `json:"session_id"`
-		Screenshot string        `json:"screenshot"`
-		Cursor     screen.Cursor `json:"cursor"`
-		Size       screen.Size   `json:"size"`
-		Title      string        `json:"title"`
-		Status     screen.Status `json:"status"`
-		Running    bool          `json:"running"`
-		ExitCode   *int          `json:"exit_code"`
-	}{id, strings.TrimSuffix(drawn, "\n"), shown.Cursor, shown.Size, shown.Title, shown.Status, response.ExitCode == nil, response.ExitCode}, text)
+	return report(c, screenshot{
+		SessionID:  id,
+		Screenshot: strings.TrimSuffix(drawn, "\n"),
+		Cursor:     shown.Cursor,
+		Size:       shown.Size,
+		Title:      shown.Title,
+		Status:     shown.Status,
+		Running:    response.ExitCode == nil,
+		ExitCode:   response.ExitCode,
+	}, text)
+}
+
+// printText has the host render the screen, which saves playing a snapshot here.
+func printText(c *invocation) error {
+	_, response, err := c.call(wire.Request{Op: wire.OpText})
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(c.Stdout, *response.Text)
+	return err
+}
+
+func isPicture(format string) bool { return format == "svg" || format == "png" }
+
+func (o *screenshotCommand) draw(c *invocation, shown screen.Screen) (string, error) {
+	opts := render.Options{Format: "text", Picture: picture.Options{WholeGrid: true, Warn: c.Warn}}
+	wantsStyles := c.format == "ansi" || o.RetainANSI
+	switch {
+	case isPicture(c.format):
+		opts.Format = c.format
+	case wantsStyles && !o.StripANSI:
+		opts.Format = "ansi"
+		for y := range shown.Lines { // a screenshot has the screen's own rows
+			shown.Lines[y].Wrapped = false
+		}
+	}
+	document, err := render.Document(nil, shown, opts)
+	return string(document), err
 }
 
 type findCommand struct {
@@ -89,25 +122,34 @@ func (o *findCommand) run(c *invocation) error {
 	if err != nil {
 		return cli.Usagef("%v", err)
 	}
-	_, _, shown, err := c.look()
+	_, response, err := c.call(wire.Request{Op: wire.OpLook})
 	if err != nil {
 		return err
 	}
-	found := struct {
-		Found bool `json:"found"`
-		*match.Place
-		Matches []match.Place `json:"matches"`
-	}{Matches: pattern.Locate(shown)}
-	var text strings.Builder
-	for i, place := range found.Matches {
-		if found.Found, found.Place = true, &found.Matches[0]; i == 0 || o.All {
-			fmt.Fprintln(&text, place.Row, place.Col)
-		}
+	shown, err := client.Screen(response)
+	if err != nil {
+		return err
 	}
-	if !found.Found {
+	places := pattern.Locate(shown)
+	if len(places) == 0 {
 		c.Fail(fmt.Errorf("%q is not on the screen", o.Text))
+		return report(c, findResult{Matches: places}, "")
 	}
-	return report(c, found, text.String())
+	printed := places[:1]
+	if o.All {
+		printed = places
+	}
+	var text strings.Builder
+	for _, place := range printed {
+		fmt.Fprintln(&text, place.Row, place.Col)
+	}
+	return report(c, findResult{Found: true, Place: &places[0], Matches: places}, text.String())
+}
+
+type findResult struct {
+	Found        bool          `json:"found"`
+	*match.Place               // the first
+	Matches      []match.Place `json:"matches"`
 }
 
 type captureCommand struct {

@@ -2,15 +2,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
-	"reflect"
-
-	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/client"
-	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/server"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
@@ -33,44 +30,6 @@ type options struct {
 	NoInput bool    `hidden:""`
 }
 
-// grammar returns the commands. Modelling them all takes kong as long as the
-// rest of a run, so if the arguments name one, it is the only one.
-func grammar(args []string) (all []kong.Option) {
-	named := commandOf(args)
-	for _, c := range []struct {
-		name, help string
-		flags      command
-	}{
-		{"run", "Start a program in a new session, and print the session's id.", new(runCommand)},
-		{"screenshot", "Print the screen.", new(screenshotCommand)},
-		{"find", "Print the row and column of a text, counted from 0.", new(findCommand)},
-		{"capture", "Write a snapshot, with scrollback, for vtrender -z.", new(captureCommand)},
-		{"type", "Type text as it is.", new(typeCommand)},
-		{"paste", "Paste text, in brackets if the program wants them.", new(pasteCommand)},
-		{"press", "Press keys, such as Enter, Down, Ctrl+C or F5.", new(pressCommand)},
-		{"click", "Click a cell, in a program that has turned the mouse on.", new(clickCommand)},
-		{"scroll", "Turn the mouse wheel, or without a mouse press an arrow key.", new(scrollCommand)},
-		{"wait", "Wait for a text, a stable screen or the program's exit.", new(waitCommand)},
-		{"do", "Take several of ptycap's steps in one call, and print the screen.", new(doCommand)},
-		{"resize", "Change the size of the screen.", new(resizeCommand)},
-		{"restart", "End the program and run it again, in the same session.", new(restartCommand)},
-		{"kill", "End the session and all its processes.", new(killCommand)},
-		{"sessions", "List and manage sessions.", new(sessionsCommand)},
-		{"daemon", "For scripts that were written for agent-tui.", new(daemonCommand)},
-	} {
-		flags := reflect.ValueOf(c.flags)
-		if c.name == "do" {
-			flags = action.WithFlags(c.flags, action.Steps)
-		}
-		option := kong.DynamicCommand(c.name, c.help, "", flags.Interface())
-		if c.name == named {
-			return []kong.Option{option}
-		}
-		all = append(all, option)
-	}
-	return all
-}
-
 const examples = `
   id=$(ptyctl run -- python3 -q)
   ptyctl -s "$id" wait '>>>'
@@ -82,53 +41,64 @@ const examples = `
 
 func main() {
 	server.ServeIfHost()
+	args := protectDashText(helpAsFlags(os.Args[1:]))
 	os.Exit(cli.Main(cli.Tool{
-		Name: "ptyctl", Summary: "Keep a terminal program open, to look at it, act on it and wait for it.",
-		Examples: examples, UsageStatus: statusUsage, Args: phraseLast(os.Args[1:]), Grammar: grammar(os.Args[1:]), Streams: streams,
+		Name:        "ptyctl",
+		Summary:     "Keep a terminal program open, to look at it, act on it and wait for it.",
+		Examples:    examples,
+		UsageStatus: statusUsage,
+		Args:        args,
+		Grammar:     grammar(commandOf(args)),
+		Streams:     streams,
 	}, &options{}))
 }
 
-// streams reports whether a command has nothing left to do once its reader has gone.
-func streams(parsed *kong.Context) bool {
-	if parsed.Selected() == nil {
-		return false
+func (o *options) Run(env *cli.Env) error {
+	if env.Parsed.Selected() == nil {
+		return cli.Usagef("expected a command, such as run or screenshot; see ptyctl --help")
 	}
-	switch selected := parsed.Selected().Target.Addr().Interface().(type) {
-	case *captureCommand:
-		return selected.Follow
-	case *attachCommand:
-		return true
-	}
-	return false
-}
-
-// A command is a pointer to a struct of kong flags.
-type command interface {
-	run(c *invocation) error
-}
-
-func (o *options) Run(env *cli.Env) (err error) {
 	c := &invocation{Env: env, session: o.Session, format: o.Format}
 	if o.JSON {
 		c.format = "json"
 	}
-	if env.Parsed.Selected() == nil {
-		return cli.Usagef("expected a command, such as run or screenshot; see ptyctl --help")
-	}
-	selected, ok := action.Own(env.Parsed.Selected().Target).Interface().(command)
-	if _, draws := selected.(*screenshotCommand); !ok || !draws && c.format != "text" && c.format != "json" {
+	selected := action.Own(env.Parsed.Selected().Target).Interface().(command)
+	_, draws := selected.(*screenshotCommand)
+	if !draws && c.format != "text" && c.format != "json" {
 		return cli.Usagef("--format %s is for screenshot alone", c.format)
 	}
-	if c.sessions, err = client.Open(folder.Default()); err == nil {
-		err = selected.run(c)
-	}
+
+	err := runInFolder(selected, c)
 	failure, ok := errors.AsType[*wire.Error](err)
 	if !ok {
 		return err
 	}
-	status := map[wire.Class]int{
-		wire.NoSession: statusNoSession, wire.Silent: statusNoSession, wire.Mismatch: statusMismatch, wire.Unsafe: statusUnsafe,
-	}[failure.Class]
-	env.Fail(&cli.ExitError{Status: max(status, failure.Status(), statusFailed), Err: err})
+	env.Fail(&cli.ExitError{Status: statusOf(failure), Err: err})
 	return report(c, result{Error: err.Error()}, "")
+}
+
+// runInFolder opens the folder of sessions, if the command needs it, and runs the command.
+func runInFolder(selected command, c *invocation) (err error) {
+	if _, alone := selected.(standsAlone); alone {
+		return selected.run(c)
+	}
+	if err := refuseRemoteDaemon(); err != nil {
+		return err
+	}
+	c.sessions, err = client.Open(folderPath())
+	if err != nil {
+		return err
+	}
+	return selected.run(c)
+}
+
+func statusOf(failure *wire.Error) int {
+	switch failure.Class {
+	case wire.NoSession, wire.Silent:
+		return statusNoSession
+	case wire.Mismatch:
+		return statusMismatch
+	case wire.Unsafe:
+		return statusUnsafe
+	}
+	return cmp.Or(failure.Status(), statusFailed)
 }

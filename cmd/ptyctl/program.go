@@ -28,39 +28,58 @@ type runCommand struct {
 }
 
 func (o *runCommand) run(c *invocation) error {
-	args := cli.Program(o.Program)
-	if len(args) == len(o.Program) && len(args) > 1 && args[1] == "--" { // run vim -- -n, as agent-tui has it
-		args = slices.Delete(args, 1, 2)
-	}
-	opts := client.Options{Spec: child.Spec{Args: args, Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}}, Scrollback: o.Scrollback, TTL: o.TTL}
-	err := opts.Check()
-	if c.session != nil && err == nil {
-		opts.ID, err = *c.session, folder.CheckID(*c.session)
-	}
+	opts, err := o.options(c.session)
 	if err != nil {
-		return cli.Usagef("%v", err)
-	} else if o.Scrollback < 0 || o.TTL < 0 {
-		return cli.Usagef("--scrollback and --ttl cannot be negative")
-	}
-	if o.Record != "" {
-		if opts.Record, err = filepath.Abs(o.Record); err != nil {
-			return err
-		}
+		return err
 	}
 	id, pid, err := c.sessions.Launch(opts)
-	if failure, ok := errors.AsType[*wire.Error](err); ok && failure.Class == wire.NotFound && strings.Contains(args[0], " ") {
+	if wire.IsClass(err, wire.NotFound) && strings.Contains(opts.Args[0], " ") {
 		return fmt.Errorf("%w; no shell is used, so give each word as an argument of its own", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	err = report(c, struct {
 		SessionID string `json:"session_id"`
 		Pid       int    `json:"pid"`
 	}{id, pid}, id)
-	if err != nil && !errors.Is(err, cli.ErrReaderGone) { // nobody could ever kill it
+	if err != nil && !errors.Is(err, cli.ErrReaderGone) { // without its id, nobody could ever kill it
 		return errors.Join(err, c.sessions.Kill(id))
 	}
 	return err
+}
+
+func (o *runCommand) options(id *string) (opts client.Options, err error) {
+	opts.Spec = child.Spec{Args: o.args(), Dir: o.Cwd, Env: o.Env, Size: screen.Size{Rows: o.Rows, Cols: o.Cols}}
+	opts.Scrollback = o.Scrollback
+	opts.TTL = o.TTL
+	if err := opts.Check(); err != nil {
+		return opts, cli.Usagef("%v", err)
+	}
+	if id != nil {
+		if err := folder.CheckID(*id); err != nil {
+			return opts, cli.Usagef("%v", err)
+		}
+		opts.ID = *id
+	}
+	if o.Scrollback < 0 || o.TTL < 0 {
+		return opts, cli.Usagef("--scrollback and --ttl cannot be negative")
+	}
+	if o.Record != "" {
+		opts.Record, err = filepath.Abs(o.Record)
+	}
+	return opts, err
+}
+
+// args returns the program and its arguments, from "run -- vim -n", or from "run vim -- -n" as agent-tui has it.
+func (o *runCommand) args() []string {
+	args := cli.Program(o.Program)
+	dashesCameFirst := len(args) < len(o.Program)
+	dashesAreSecond := len(args) > 1 && args[1] == "--"
+	if dashesAreSecond && !dashesCameFirst {
+		return slices.Delete(args, 1, 2)
+	}
+	return args
 }
 
 type resizeCommand struct {
@@ -74,32 +93,65 @@ func (o *resizeCommand) run(c *invocation) error {
 		return cli.Usagef("--%v", err)
 	}
 	id, _, err := c.call(wire.Request{Op: wire.OpResize, Size: size})
-	return c.done(id, err)
-}
-
-type confirmation struct {
-	Yes bool `short:"y" help:"Accepted for agent-tui's scripts; nothing is ever asked."`
-}
-
-type restartCommand struct{ confirmation }
-
-func (*restartCommand) run(c *invocation) error {
-	id, response, err := c.call(wire.Request{Op: wire.OpRestart})
 	if err != nil {
 		return err
 	}
 	return report(c, struct {
 		result
-		Pid int `json:"pid"`
-	}{result{Success: true, SessionID: id}, response.Pid}, id)
+		screen.Size
+	}{result{Success: true, SessionID: id}, size}, "")
+}
+
+// confirmation has the flags of every command that ends a program.
+type confirmation struct {
+	Yes    bool `short:"y" help:"Accepted for agent-tui's scripts; nothing is ever asked."`
+	DryRun bool `help:"End nothing, and print the sessions that this would affect."`
+}
+
+// dryRun reports the session that is meant, if there is one, and leaves it alone.
+func (c *invocation) dryRun() error {
+	info, err := c.describe(nil)
+	if err != nil {
+		return err
+	}
+	return report(c, result{Success: true, SessionID: info.ID, DryRun: true}, info.ID)
+}
+
+type restartCommand struct{ confirmation }
+
+func (o *restartCommand) run(c *invocation) error {
+	if o.DryRun {
+		return c.dryRun()
+	}
+	id, response, err := c.call(wire.Request{Op: wire.OpRestart})
+	if err != nil {
+		return err
+	}
+	record, err := c.sessions.Read(id)
+	if err != nil {
+		return err
+	}
+	return report(c, struct {
+		result
+		Pid     int    `json:"pid"`
+		OldID   string `json:"old_session_id"` // agent-tui gives a new id, and these two keys
+		NewID   string `json:"new_session_id"`
+		Command string `json:"command"`
+	}{result{Success: true, SessionID: id}, response.Pid, id, id, strings.Join(record.Args, " ")}, id)
 }
 
 type killCommand struct{ confirmation }
 
-func (*killCommand) run(c *invocation) error {
-	id, err := c.id(nil)
-	if err == nil {
-		err = c.sessions.Kill(id)
+func (o *killCommand) run(c *invocation) error {
+	if o.DryRun {
+		return c.dryRun()
 	}
-	return c.done(id, err)
+	id, err := c.id(nil)
+	if err != nil {
+		return err
+	}
+	if err := c.sessions.Kill(id); err != nil {
+		return err
+	}
+	return c.succeeded(id)
 }

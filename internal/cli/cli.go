@@ -125,9 +125,9 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	case helped:
 		_, err = fmt.Fprintf(e.Stdout, "\nExamples:\n%s\n", strings.Trim(e.tool.Examples, "\n"))
 	case given(e.Parsed, err, "version") != nil:
-		_, err = fmt.Fprintln(e.Stdout, e.tool.Name, version())
+		_, err = fmt.Fprintln(e.Stdout, e.tool.Name, Version())
 	case given(e.Parsed, err, "completion") != nil:
-		err = writeCompletion(e.Stdout, parser.Model.Node, given(e.Parsed, err, "completion").String())
+		err = WriteCompletion(e.Stdout, parser.Model.Node, given(e.Parsed, err, "completion").String())
 	case err != nil:
 		err = Usagef("%v; see %s --help", err, e.tool.Name)
 	default:

@@ -8,8 +8,8 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// writeCompletion writes a static completion script from kong's model.
-func writeCompletion(w io.Writer, root *kong.Node, shell string) error {
+// WriteCompletion writes a static completion script from kong's model.
+func WriteCompletion(w io.Writer, root *kong.Node, shell string) error {
 	var script strings.Builder
 	switch shell {
 	case "bash":

@@ -5,18 +5,22 @@ import (
 	"runtime/debug"
 )
 
-// release is the version of this source tree. The Makefile reads it too.
-const release = "0.1.0"
+// Release is the version of this source tree. The Makefile reads it too.
+const Release = "0.1.0"
 
 // commit is set by the Makefile. Other builds use what the go command recorded.
 var commit string
 
-func version() string {
-	revision := cmp.Or(commit, recordedRevision())
+// Commit returns the commit that the tools were built from, or "".
+func Commit() string { return cmp.Or(commit, recordedRevision()) }
+
+// Version returns the release, and the commit if it is known.
+func Version() string {
+	revision := Commit()
 	if revision == "" {
-		return release
+		return Release
 	}
-	return release + " (" + revision + ")"
+	return Release + " (" + revision + ")"
 }
 
 // recordedRevision returns the commit that the go command built from, or "".

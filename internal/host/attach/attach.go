@@ -20,8 +20,10 @@ import (
 )
 
 const (
+	// frameInterval is the least time between two repaints, so that a flood of output costs 100 a second.
 	frameInterval = 10 * time.Millisecond
-	sendTimeout   = 5 * time.Second
+	// sendTimeout is how long detaching waits for a program to take the keys that were typed just before.
+	sendTimeout = 5 * time.Second
 	// maxQueued is how many reads of the keyboard wait for a program that takes none. Later ones are dropped.
 	maxQueued = 1024
 )
@@ -51,7 +53,10 @@ func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, er
 	defer view.close()
 
 	ctx, finish := context.WithCancelCause(ctx)
-	frames, typed, delivered := make(chan wire.Response), make(chan string, maxQueued), make(chan struct{})
+	defer finish(nil)
+	frames := make(chan wire.Response)
+	typed := make(chan string, maxQueued)
+	delivered := make(chan struct{})
 	go func() {
 		finish(opts.Client.Follow(opts.ID, false, frameInterval, func(frame wire.Response) error {
 			frames <- frame
@@ -74,14 +79,15 @@ func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, er
 			err = context.Cause(ctx)
 		}
 	}
-	if detached = errors.Is(err, errDetached); detached {
+	switch {
+	case errors.Is(err, errDetached):
 		select { // what was typed before the detach keys still counts
 		case <-delivered:
 		case <-time.After(sendTimeout):
 		}
-	}
-	if finish(nil); detached || errors.Is(err, context.Canceled) {
-		return detached, nil
+		return true, nil
+	case errors.Is(err, context.Canceled): // the program has ended
+		return false, nil
 	}
 	return false, err
 }
@@ -102,6 +108,7 @@ func (o Options) deliver(typed <-chan string, done chan<- struct{}) {
 	defer close(done)
 	for keys := range typed {
 		input := wire.Input{Kind: wire.Forward, Data: []byte(keys)}
-		_, _ = o.Client.Call(o.ID, wire.Request{Op: wire.OpAct, Inputs: []wire.Input{input}, Timeout: sendTimeout}) // as above
+		request := wire.Request{Op: wire.OpAct, Inputs: []wire.Input{input}, Timeout: sendTimeout}
+		_, _ = o.Client.Call(o.ID, request) // if the session has gone, Follow says so
 	}
 }

@@ -84,5 +84,6 @@ func (f *detachFilter) heldCodes() string {
 func isUnfinished(input string) bool {
 	length, complete := keys.SequenceLength(input)
 	hasParameter := length > len("\x1b[")
-	return !complete && hasParameter && length == len(input) && length < maxSequence
+	isCut := !complete && length == len(input)
+	return isCut && hasParameter && length < maxSequence
 }

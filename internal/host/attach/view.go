@@ -11,6 +11,16 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
+const (
+	enterAlternate = "\x1b[?1049h"
+	leaveAlternate = "\x1b[?1049l"
+	wrapOff        = "\x1b[?7l"
+	wrapOn         = "\x1b[?7h"
+	showCursor     = "\x1b[?25h"
+	plainStyle     = "\x1b[m"
+	eraseAll       = "\x1b[2J"
+)
+
 // A view draws screens on the alternate screen of a terminal, cropped to its size.
 type view struct {
 	out    io.Writer
@@ -21,16 +31,17 @@ type view struct {
 }
 
 func newView(out io.Writer) *view {
-	fmt.Fprint(out, "\x1b[?1049h\x1b[?7l\x1b[2J")
+	fmt.Fprint(out, enterAlternate+wrapOff+eraseAll)
 	return &view{out: out, size: screen.Size{Rows: screen.MaxRows, Cols: screen.MaxCols}, drawn: map[int]string{}}
 }
 
 func (v *view) close() {
-	fmt.Fprintf(v.out, "%s\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l", v.switchModes(term.Modes{}))
+	fmt.Fprint(v.out, string(v.switchModes(term.Modes{}))+plainStyle+wrapOn+showCursor+leaveAlternate)
 }
 
 func (v *view) show(frame wire.Response) (err error) {
-	if v.screen, err = client.Screen(frame); err != nil {
+	v.screen, err = client.Screen(frame)
+	if err != nil {
 		return err
 	}
 	return v.draw(v.switchModes(frame.Modes))
@@ -39,7 +50,7 @@ func (v *view) show(frame wire.Response) (err error) {
 func (v *view) resize(size screen.Size) error {
 	v.size = size
 	clear(v.drawn)
-	return v.draw([]byte("\x1b[2J"))
+	return v.draw([]byte(eraseAll))
 }
 
 func (v *view) switchModes(to term.Modes) []byte {
@@ -58,7 +69,8 @@ func (v *view) draw(out []byte) error {
 			text = render.AppendRows(nil, []screen.Line{crop(v.screen.Lines[top+y], v.size.Cols)}, v.size.Cols)
 		}
 		if shown, known := v.drawn[y]; !known || shown != string(text) {
-			out, v.drawn[y] = fmt.Appendf(out, "\x1b[%dH\x1b[K%s", y+1, text), string(text)
+			out = fmt.Appendf(out, "\x1b[%dH\x1b[K%s", y+1, text)
+			v.drawn[y] = string(text)
 		}
 	}
 	cursor.Row -= top

@@ -36,7 +36,7 @@ func (s *server) act(ctx context.Context, program *session.Session, request wire
 			limited, cancel = context.WithTimeout(ctx, request.Timeout)
 			defer cancel()
 		}
-		matched, err := runner.Run(limited, step)
+		matched, err := s.held.run(limited, runner, step)
 		response.Elapsed = time.Since(start)
 		if err != nil {
 			return failedAt(ctx, program, request, actions[:i+1], response, err)

@@ -37,6 +37,8 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		err = program.Follow(ctx, request.Interval, request.Scrollback, func(frame session.Frame, snapshot []byte) error {
 			return send(wire.Response{More: true, Snapshot: snapshot, Modes: frame.Modes})
 		})
+	case wire.OpHold, wire.OpRelease:
+		err = s.held.set(request.Modifier, request.Op == wire.OpHold)
 	case wire.OpResize:
 		err = s.resize(program, request.Size)
 	case wire.OpRestart:

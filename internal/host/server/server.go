@@ -35,6 +35,7 @@ type server struct {
 	ttl      time.Duration
 	created  time.Time
 	recorder *recording.Recorder
+	held     heldKeys
 
 	end      context.CancelFunc
 	ended    chan struct{} // closed when the program and the files are gone
@@ -169,6 +170,7 @@ func (s *server) restart() (*session.Session, error) {
 	if err := s.session.Stop(child.DefaultGrace); err != nil {
 		return s.session, err
 	}
+	s.held.releaseAll()
 	err := s.start()
 	return s.session, err
 }

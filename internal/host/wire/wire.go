@@ -31,6 +31,8 @@ const (
 	OpAct     Op = "act"   // check If, send Inputs, take Steps, and then Wait
 	OpWatch   Op = "watch" // the program's Progress, and with Scrollback its snapshot
 	OpFollow  Op = "follow"
+	OpHold    Op = "hold" // keep Modifier down
+	OpRelease Op = "release"
 	OpResize  Op = "resize"
 	OpRestart Op = "restart"
 	OpKill    Op = "kill"
@@ -55,6 +57,7 @@ type Request struct {
 	Show      bool            `json:"show,omitempty"`  // the screen, afterwards
 
 	Watch      Watch         `json:"watch,omitzero"`
+	Modifier   string        `json:"modifier,omitempty"`
 	Size       screen.Size   `json:"size,omitzero"`
 	Scrollback bool          `json:"scrollback,omitempty"`
 	Interval   time.Duration `json:"interval,omitempty"`

@@ -111,6 +111,16 @@ func Parse(name string) (Key, error) {
 	return character(r, modifiers), nil
 }
 
+// ParseModifier returns the usual name of a modifier key, such as Alt for meta.
+func ParseModifier(name string) (string, error) {
+	for _, entry := range namedModifiers {
+		if isAmong(name, entry.names) {
+			return firstName(entry.names), nil
+		}
+	}
+	return "", fmt.Errorf("%q is not Shift, Ctrl, Alt or Super", name)
+}
+
 // character returns the key for r, with a capital letter read as Parse says.
 func character(r rune, modifiers int) Key {
 	key := Key{char: r, modifiers: modifiers}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/secret"
+)
+
+// An actResult is the JSON of a command that sends or waits.
+type actResult struct {
+	result
+	*waitResult
+	ExitCode   *int    `json:"exit_code,omitempty"`
+	Screenshot *string `json:"screenshot,omitempty"`
+}
+
+type waitResult struct {
+	Found   bool         `json:"found"`
+	Elapsed int64        `json:"elapsed_ms"`
+	Outcome wire.Outcome `json:"outcome"`
+	Match   *string      `json:"match,omitempty"`
+}
+
+// act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
+func (c *invocation) act(request wire.Request) error { return c.actOr(request, c.Fail) }
+
+// actOr is act, with what to do about a request that was not met.
+func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
+	if err := checkWait(request.Wait); err != nil {
+		return cli.Usagef("%v", err)
+	}
+	id, response, problem := c.call(request)
+	if problem != nil && response.Text == nil {
+		return problem
+	}
+	if response.Outcome != "" {
+		problem = whyNotMet(request, response)
+	}
+	outcome := resultOf(id, response)
+	if problem == nil {
+		outcome.Success = true
+		return report(c, outcome, textOf(request, response))
+	}
+
+	outcome.Error = withoutSecrets(problem.Error(), request)
+	notMet(errors.New(outcome.Error))
+	hasScreen := response.Text != nil && *response.Text != ""
+	if hasScreen && c.format == "text" {
+		c.Show(strings.Split(*outcome.Screenshot, "\n"))
+	}
+	return report(c, outcome, "")
+}
+
+func checkWait(wait *wire.Wait) error {
+	if wait == nil {
+		return nil
+	}
+	step, err := wait.Action()
+	if err != nil {
+		return err
+	}
+	if err := step.Check(); err != nil {
+		return err
+	}
+	_, err = match.CompileAll(wait.Ignore)
+	return err
+}
+
+func resultOf(id string, response wire.Response) actResult {
+	outcome := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode}
+	if response.Outcome != "" {
+		outcome.waitResult = &waitResult{
+			Found:   response.Outcome == wire.Met,
+			Elapsed: response.Elapsed.Milliseconds(),
+			Outcome: response.Outcome,
+			Match:   response.Match,
+		}
+	}
+	if response.Text != nil {
+		outcome.Screenshot = new(strings.TrimSuffix(*response.Text, "\n"))
+	}
+	return outcome
+}
+
+// textOf returns what a request that was met prints.
+func textOf(request wire.Request, response wire.Response) string {
+	switch {
+	case request.Wait != nil && request.Wait.Goal == wire.Exit:
+		return strconv.Itoa(*response.ExitCode)
+	case response.Text != nil:
+		return *response.Text
+	}
+	return ""
+}
+
+func withoutSecrets(message string, request wire.Request) string {
+	var secrets secret.Set
+	for _, step := range request.Steps {
+		secrets.Add(step.Secret())
+	}
+	return secrets.Mask(message)
+}
+
+// whyNotMet returns nil for a wait that was met.
+func whyNotMet(request wire.Request, response wire.Response) error {
+	if response.Outcome == wire.Met {
+		return nil
+	}
+	what := awaited(request, response.Step)
+	switch {
+	case response.Outcome == wire.TimedOut:
+		return fmt.Errorf("timed out after %v, waiting for %s; the session is still open", request.Timeout, what)
+	case response.Outcome == wire.Exited && response.ExitCode != nil:
+		return fmt.Errorf("the program ended with status %d, while waiting for %s", *response.ExitCode, what)
+	}
+	return errors.New("the program was killed, while waiting for " + what)
+}
+
+// awaited says what the request was waiting for when it failed at that step.
+func awaited(request wire.Request, step int) string {
+	if request.Wait == nil {
+		return fmt.Sprintf("step %d (%v)", step, request.Steps[step-1])
+	}
+	text := strconv.Quote(request.Wait.Text.Text)
+	switch request.Wait.Goal {
+	case wire.New:
+		return "a new " + text
+	case wire.Gone:
+		return text + " to go"
+	case wire.Stable:
+		return "a stable screen"
+	case wire.Exit:
+		return "the program to end"
+	case wire.Status:
+		return "the status " + text
+	case wire.Title:
+		return "a title that matches " + text
+	}
+	return text
+}

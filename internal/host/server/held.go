@@ -1,0 +1,105 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/vt/keys"
+)
+
+// heldKeys are the modifiers that stay down from one request to the next. As on
+// a keyboard, they change keys and typed text, and no paste:
+//
+//	hold Shift, press Tab, type ab   sends   Shift+Tab, Shift+a, Shift+b
+type heldKeys struct {
+	mu    sync.Mutex
+	names []string
+}
+
+func (h *heldKeys) set(modifier string, down bool) error {
+	name, err := keys.ParseModifier(modifier)
+	if err != nil {
+		return err
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.names = slices.DeleteFunc(h.names, func(held string) bool { return held == name })
+	if down {
+		h.names = append(h.names, name)
+	}
+	return nil
+}
+
+func (h *heldKeys) releaseAll() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.names = nil
+}
+
+// String returns the modifiers as in a key's name, such as Ctrl+Shift, or "".
+func (h *heldKeys) String() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return strings.Join(h.names, "+")
+}
+
+// run takes a step, with the keys that are held.
+func (h *heldKeys) run(ctx context.Context, runner *action.Runner, step action.Action) (matched string, err error) {
+	held := h.String()
+	isLiteral := slices.Contains([]string{"paste", "paste-file", "forward"}, step.Name)
+	if held == "" || !step.Types() || isLiteral {
+		return runner.Run(ctx, step)
+	}
+	presses, err := pressesOf(step, held)
+	if err != nil {
+		return "", err
+	}
+	for _, press := range presses {
+		if _, err := runner.Run(ctx, press); err != nil {
+			return "", err
+		}
+	}
+	return "", nil
+}
+
+// pressesOf returns an input as single keys with modifiers, or refuses all of it.
+func pressesOf(step action.Action, held string) ([]action.Action, error) {
+	var names []string
+	switch step.Name {
+	case "key":
+		names = []string{string(step.Text)}
+	case "send":
+		names = keyNames(string(step.Text))
+	case "line":
+		names = append(keyNames(string(step.Text)), "Enter")
+	default:
+		return nil, fmt.Errorf("nothing was sent: %v cannot be sent while %s is held; use press --release first", step, held)
+	}
+	presses := make([]action.Action, len(names))
+	for i, name := range names {
+		presses[i] = action.New("key", held+"+"+name)
+		if presses[i].Check() != nil {
+			return nil, fmt.Errorf("nothing was sent: %q cannot be typed while %s is held; use press --release first", name, held)
+		}
+	}
+	return presses, nil
+}
+
+func keyNames(text string) []string {
+	var names []string
+	for _, r := range text {
+		switch r {
+		case '\r', '\n':
+			names = append(names, "Enter")
+		case '\t':
+			names = append(names, "Tab")
+		default:
+			names = append(names, string(r))
+		}
+	}
+	return names
+}
