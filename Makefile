@@ -91,7 +91,7 @@ dist: completions ## Write archives for Linux and macOS, and their checksums, in
 		name=terminal-capture-$(RELEASE)-$$platform && mkdir -p dist/$$name/share/man/man1 && \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
 		cp man/*.1 dist/$$name/share/man/man1 && \
-		cp -R bin/share README.md LICENSE docs skills dist/$$name && \
+		cp -R bin/share README.md CONTRIBUTING.md LICENSE docs skills dist/$$name && \
 		dejavu=$$($(GO) list -m -f '{{.Dir}}' codeberg.org/go-fonts/dejavu) && \
 		image=$$($(GO) list -m -f '{{.Dir}}' golang.org/x/image) && \
 		mkdir dist/$$name/licenses && \

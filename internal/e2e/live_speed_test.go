@@ -91,8 +91,11 @@ func raceTimes(out string) map[string][]float64 {
 			}
 			continue
 		}
-		if must(fmt.Sscan(last, &end)); name == "lag" {
-			start, completed, terminal = completed, 0, term.New(blank)
+		must(fmt.Sscan(last, &end))
+		if name == "lag" {
+			start = completed
+			completed = 0
+			terminal = term.New(blank)
 		}
 		seconds[name] = append(seconds[name], end-start)
 	}

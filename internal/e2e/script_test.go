@@ -25,7 +25,8 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			env.Vars, env.Values["t"] = append(env.Vars, environment(env.WorkDir)...), env.T()
+			env.Vars = append(env.Vars, environment(env.WorkDir)...)
+			env.Values["t"] = env.T()
 			env.Defer(func() { endSessions(env.WorkDir) })
 			return nil
 		},
@@ -52,7 +53,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		status, err = failure.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(status) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("the status is %d, not %s", status, args[0])
 	}
 }

@@ -30,13 +30,17 @@ func TestHostRefusesWhatItDoesNotKnow(t *testing.T) {
 		fmt.Fprintln(conn, c.request)
 		line, _ := bufio.NewReader(conn).ReadString('\n')
 		conn.Close()
-		var response wire.Response
-		switch err := json.Unmarshal([]byte(line), &response); {
-		case c.want == "":
+		if c.want == "" {
 			if line != `{"text":"ready\n"}`+"\n" {
 				t.Errorf("after the refusals, the screen is %s", line)
 			}
-		case err != nil || response.Error == nil || response.Error.Class != wire.Mismatch || !strings.Contains(response.Error.Message, c.want):
+			continue
+		}
+		var response wire.Response
+		if err := json.Unmarshal([]byte(line), &response); err != nil || response.Error == nil {
+			t.Fatalf("%s is not refused: %s", c.request, line)
+		}
+		if response.Error.Class != wire.Mismatch || !strings.Contains(response.Error.Message, c.want) {
 			t.Errorf("%s is answered with %s", c.request, line)
 		}
 	}

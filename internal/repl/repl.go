@@ -74,7 +74,7 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	}
 	runner := &action.Runner{
 		Session: r.session,
-		Notice:  func(a action.Action, message string) { r.Notice(fmt.Sprintf("%v: %s", a, message)) },
+		Notice:  func(a action.Action, message string) { r.Notice(r.session.Mask(fmt.Sprintf("%v: %s", a, message))) },
 	}
 	rules := capture.StartRules(ctx, runner, r.Rules, fail)
 
