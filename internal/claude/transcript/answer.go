@@ -1,19 +1,25 @@
 package transcript
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
-	"unicode"
 )
 
-// A Reply is what Claude has made of the prompt, or of the end of a background task that woke it.
+// A Reply is Claude's response to the prompt, or to the end of a background task that woke it.
+// This turn has two:
+//
+//	user       Build.
+//	assistant  (starts a command in the background)
+//	user       (the tool's result)
+//	assistant  Started.
+//	user       <task-notification>…
+//	assistant  Built.
 type Reply struct {
 	// Text is its last message.
 	Text       string
 	StopReason string
 	Usage      json.RawMessage
+	// NumTurns is claude -p's num_turns: 1, and 1 more for each entry that Claude is sent once it has begun.
 	NumTurns   int
 	DurationMS *int64
 }
@@ -25,15 +31,20 @@ type Answer struct {
 	Earlier []Reply
 	// AllText is all Claude's messages.
 	AllText string
-	CostUSD *float64 // known only for the first turn of a session, once that has ended
+	// CostUSD is known only while the session has one turn, because the transcript has only the total:
+	//
+	//	{"type":"cost-state","totalCostUSD":0.00254}
+	CostUSD *float64
 
 	// Spoke means that the last message is Claude's, and calls no tool.
 	Spoke bool
-	// Failed means that it is an error of the API, which Text then has.
+	// Failed means that the last message is an error of the API, which Text then has:
+	//
+	//	{"type":"assistant","isApiErrorMessage":true,"message":{"content":"API Error: 400"}}
 	Failed bool
-	// Interrupted means that the last message says so.
+	// Interrupted means that the last message is Claude Code's note of an interruption.
 	Interrupted bool
-	// Closed means that Claude Code has noted an end after the last message. Older releases never do.
+	// Closed means that a turn_duration entry follows the last message. Older releases write none.
 	Closed bool
 	// Tasks is how many background tasks Claude has started, and not heard the end of.
 	Tasks int
@@ -44,141 +55,119 @@ type Answer struct {
 }
 
 // Final reports whether the transcript itself shows that nothing more is to come.
+// Closed alone does not, because a background task wakes Claude again:
+//
+//	assistant  Started.
+//	system     turn_duration
+//	user       <task-notification>…
 func (a Answer) Final() bool { return a.Closed && a.Tasks == 0 && !a.Damaged }
 
-// A message is the entries of Claude's that have one id.
-type message struct {
-	id, stopReason string
-	blocks         Content
-	usage          json.RawMessage
-}
-
-// Answer sums up the turn.
-func (t *Turn) Answer() Answer {
-	a := Answer{Reply: Reply{NumTurns: 1}}
-	a.Tasks, a.Agents = openTasks(t.Entries)
-	var messages []message // of the reply that is being read
-	for _, e := range t.Entries {
-		switch {
-		case e.Type == "assistant":
-			messages = addBlocks(messages, e.Message)
-			a.Failed, a.Interrupted, a.Closed = e.APIError, false, false
-			a.Spoke = !messages[len(messages)-1].blocks.has("tool_use")
-		case e.Type == "user":
-			if e.isWakeUp() && len(messages) > 0 && a.Spoke {
-				a.sumUp(messages)
-				a.Earlier, a.Reply, messages = append(a.Earlier, a.Reply), Reply{NumTurns: 1}, nil
-			} else if len(messages) > 0 {
-				a.NumTurns++
-			}
-			a.Spoke, a.Failed, a.Interrupted, a.Closed = false, false, e.isInterruption(), false
-		case e.Subtype == "turn_duration":
-			a.Closed, a.DurationMS = true, e.DurationMS
-		}
-	}
-	a.sumUp(messages)
-	a.Damaged = t.damaged || t.file.cut && !a.Closed
-	if len(t.file.turns) == 1 {
-		a.CostUSD = t.file.costUSD
-	}
-	return a
-}
-
-// sumUp fills in the last reply.
-func (a *Answer) sumUp(messages []message) {
-	for _, text := range texts(messages) {
-		a.Text, a.AllText = text, joinParagraphs(a.AllText, text)
-	}
-	for _, m := range messages {
-		a.StopReason, a.Usage = m.stopReason, addUsage(a.Usage, m.usage)
-	}
-}
-
 // Printed returns what claude -p prints as text: the last message of each reply.
-func (a Answer) Printed() (text string) {
+func (a Answer) Printed() string {
+	text := ""
 	for _, reply := range a.Earlier {
 		text = joinParagraphs(text, reply.Text)
 	}
 	return joinParagraphs(text, a.Text)
 }
 
-// CommandOutput returns what a built-in command has printed, with its styles, if the turn is one of those.
+// Answer sums up the turn.
+func (t *Turn) Answer() Answer {
+	a := Answer{Reply: Reply{NumTurns: 1}}
+	var messages []message // Claude's, in the reply that is being read
+	for _, e := range t.Entries {
+		switch {
+		case e.Type == "assistant":
+			messages = addBlocks(messages, e.Message)
+			a.Spoke = !messages[len(messages)-1].blocks.has("tool_use")
+			a.Failed = e.APIError
+			a.Interrupted = false
+			a.Closed = false
+		case e.Type == "user":
+			if e.isWakeUp() && a.Spoke {
+				a.finishReply(messages)
+				a.Earlier = append(a.Earlier, a.Reply)
+				a.Reply = Reply{NumTurns: 1}
+				messages = nil
+			} else if len(messages) > 0 {
+				a.NumTurns++
+			}
+			a.Spoke = false
+			a.Failed = false
+			a.Interrupted = e.isInterruption()
+			a.Closed = false
+		case e.Subtype == "turn_duration":
+			a.Closed = true
+			a.DurationMS = e.DurationMS
+		}
+	}
+	a.finishReply(messages)
+	a.Tasks, a.Agents = openTasks(t.Entries)
+
+	// An unfinished line after the end of the turn is no part of it.
+	isCutShort := t.file.cut && !a.Closed
+	a.Damaged = t.damaged || isCutShort
+	if len(t.file.turns) == 1 {
+		a.CostUSD = t.file.costUSD
+	}
+	return a
+}
+
+// finishReply fills in the last reply from its messages.
+func (a *Answer) finishReply(messages []message) {
+	for _, text := range texts(messages) {
+		a.Text = text
+		a.AllText = joinParagraphs(a.AllText, text)
+	}
+	for _, m := range messages {
+		a.StopReason = m.stopReason
+		a.Usage = addUsage(a.Usage, m.usage)
+	}
+}
+
+// CommandOutput returns what a built-in command has printed, with its styles, if the turn is one of those:
+//
+//	user  <command-name>/model</command-name>…
+//	user  <local-command-stdout>Set model to …</local-command-stdout>
+//
+// failed means that it wrote to local-command-stderr. A command that Claude answers, such as a skill, does not count.
 func (t *Turn) CommandOutput() (text string, failed, ok bool) {
+	var outputs []string
 	for _, e := range t.Entries {
 		if e.Type == "assistant" {
 			return "", false, false
 		}
-		errors := tagged(e.text(), "local-command-stderr")
-		for _, output := range append(tagged(e.text(), "local-command-stdout"), errors...) {
-			text, failed, ok = joinParagraphs(text, output), failed || len(errors) > 0, true
-		}
+		stdout := tagged(e.text(), "local-command-stdout")
+		stderr := tagged(e.text(), "local-command-stderr")
+		outputs = slices.Concat(outputs, stdout, stderr)
+		failed = failed || len(stderr) > 0
 	}
-	return text, failed, ok
+	for _, output := range outputs {
+		text = joinParagraphs(text, output)
+	}
+	return text, failed, len(outputs) > 0
 }
 
-func addBlocks(messages []message, entry Message) []message {
-	if n := len(messages); n == 0 || entry.ID == "" || messages[n-1].id != entry.ID {
-		messages = append(messages, message{id: entry.ID})
-	}
-	last := &messages[len(messages)-1]
-	last.blocks = append(last.blocks, entry.Content...)
-	last.stopReason, last.usage = cmp.Or(entry.StopReason, last.stopReason), entry.Usage
-	return messages
-}
-
-// texts returns the text of each message. One that reached the limit on tokens goes on in the next.
-func texts(messages []message) (all []string) {
-	goesOn := false
-	for _, m := range messages {
-		if goesOn {
-			all[len(all)-1] += m.text()
-		} else {
-			all = append(all, m.text())
-		}
-		goesOn = m.stopReason == "max_tokens"
-	}
-	return all
-}
-
-// text joins the text blocks as claude -p does: those that follow each other
-// directly, and those with something between them as paragraphs.
-func (m message) text() string {
-	text, apart := "", false
-	for _, block := range m.blocks {
-		switch {
-		case block.Type != "text":
-			apart = true
-		case apart:
-			text, apart = joinParagraphs(text, block.Text), false
-		default:
-			text += block.Text
-		}
-	}
-	return text
-}
-
-func joinParagraphs(first, second string) string {
-	switch {
-	case strings.TrimSpace(second) == "":
-		return first
-	case strings.TrimSpace(first) == "":
-		return second
-	}
-	return strings.TrimRightFunc(first, unicode.IsSpace) + "\n\n" + strings.TrimLeft(second, "\n")
-}
-
-// addUsage adds up the numbers in two JSON values. Of anything else it keeps the later.
+// addUsage adds up the numbers in two JSON values. Of anything else it keeps the later, unless that is null:
+//
+//	{"out":2,"tier":"old"} + {"out":5,"tier":"new"} = {"out":7,"tier":"new"}
 func addUsage(sum, more json.RawMessage) json.RawMessage {
-	if len(more) == 0 || string(more) == "null" && len(sum) > 0 {
+	switch {
+	case len(more) == 0:
+		return sum
+	case len(sum) == 0:
+		return slices.Clone(more)
+	case string(more) == "null":
 		return sum
 	}
 	var a, b int64
-	if json.Unmarshal(sum, &a) == nil && json.Unmarshal(more, &b) == nil && string(more) != "null" {
+	if json.Unmarshal(sum, &a) == nil && json.Unmarshal(more, &b) == nil {
 		total, _ := json.Marshal(a + b)
 		return total
 	}
 	var fields, moreFields map[string]json.RawMessage
-	if json.Unmarshal(sum, &fields) != nil || json.Unmarshal(more, &moreFields) != nil || fields == nil {
+	areObjects := json.Unmarshal(sum, &fields) == nil && json.Unmarshal(more, &moreFields) == nil && fields != nil
+	if !areObjects {
 		return slices.Clone(more)
 	}
 	for name, value := range moreFields {

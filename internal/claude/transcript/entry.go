@@ -1,14 +1,9 @@
-// Package transcript reads the record that Claude Code keeps of a conversation:
-// a file of JSON lines, projects/FOLDER/SESSION.jsonl in its configuration folder.
-//
-// The format is not documented, so the package uses few of its fields, and
-// skips the entries that it does not know. It never writes.
 package transcript
 
 import (
 	"encoding/json"
 	"errors"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -40,6 +35,7 @@ type Entry struct {
 	DurationMS *int64          `json:"durationMs"`
 	CostUSD    *float64        `json:"totalCostUSD"`
 
+	// Message is RawMessage decoded, if IsMessage.
 	Message Message `json:"-"`
 }
 
@@ -86,20 +82,17 @@ func (c Content) Text() string {
 }
 
 func (c Content) has(blockType string) bool {
-	for _, block := range c {
-		if block.Type == blockType {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c, func(block Block) bool { return block.Type == blockType })
 }
 
 // parseEntry fails on a broken line, and on a message in a form that is not known.
+// A field of another type is no failure, because other kinds of entry use the same names for other things.
 func parseEntry(line []byte) (*Entry, error) {
 	e := new(Entry)
 	err := json.Unmarshal(line, e)
-	if _, otherType := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !otherType {
-		return nil, err // other kinds of entry use the same names for other things
+	_, isOtherType := errors.AsType[*json.UnmarshalTypeError](err)
+	if err != nil && !isOtherType {
+		return nil, err
 	}
 	if e.IsMessage() {
 		return e, json.Unmarshal(e.RawMessage, &e.Message)
@@ -110,51 +103,19 @@ func parseEntry(line []byte) (*Entry, error) {
 // IsMessage reports whether the entry is the user's or Claude's.
 func (e *Entry) IsMessage() bool { return e.Type == "user" || e.Type == "assistant" }
 
-// isPrompt reports whether the entry is what a person typed, and not one of the
-// many that Claude Code adds in their name.
-func (e *Entry) isPrompt() bool {
-	if e.Subtype == "local_command" {
-		return e.starts("<command-")
-	}
-	byPerson := e.Origin.Kind == "" || e.Origin.Kind == "human"
-	if e.Type != "user" || e.Meta || e.Summary || !byPerson || e.Message.Content.has("tool_result") {
-		return false
-	}
-	return !e.isWakeUp() && !e.isInterruption() && !e.starts("<local-command-") && !e.starts("<bash-std")
+// bearsOnAnswer reports whether a turn needs the entry. Most attachments and all bookkeeping do not count.
+func (e *Entry) bearsOnAnswer() bool {
+	return e.IsMessage() || e.Type == "system" || len(e.endedTasks()) > 0
 }
 
-// isWakeUp reports whether the entry tells Claude that a background task has ended.
-func (e *Entry) isWakeUp() bool { return e.Type == "user" && e.starts("<task-notification>") }
+func (e *Entry) startsWith(prefix string) bool { return strings.HasPrefix(e.text(), prefix) }
 
-func (e *Entry) isInterruption() bool {
-	return e.Type == "user" && e.starts("[Request interrupted by user")
-}
-
-func (e *Entry) starts(prefix string) bool { return strings.HasPrefix(e.text(), prefix) }
-
-// text returns that of a message, or of a note of the system's.
+// text returns the text of a message, or of a system entry.
 func (e *Entry) text() string { return e.Content + e.Message.Content.Text() }
 
-// promptText returns a prompt as it was typed. A long paste is stored between tags, and a slash command as
-//
-//	<command-message>review</command-message>
-//	<command-name>/review</command-name>
-//	<command-args>12</command-args>
-func (e *Entry) promptText() string {
-	text := e.text()
-	if strings.Contains(text, "<pasted_content ") {
-		return strings.Trim(regexp.MustCompile(`\n*</?pasted_content id="\w+">\n?`).ReplaceAllString(text, ""), "\n")
-	}
-	names := tagged(text, "command-name")
-	if !e.starts("<command-") || len(names) == 0 {
-		return text
-	}
-	command := "/" + strings.TrimPrefix(names[0], "/")
-	return strings.TrimSpace(command + " " + strings.Join(tagged(text, "command-args"), " "))
-}
-
 // tagged returns each text that stands between <tag> and </tag>.
-func tagged(text, tag string) (found []string) {
+func tagged(text, tag string) []string {
+	var found []string
 	for _, rest := range strings.Split(text, "<"+tag+">")[1:] {
 		if inside, _, closed := strings.Cut(rest, "</"+tag+">"); closed {
 			found = append(found, inside)

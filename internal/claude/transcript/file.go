@@ -22,42 +22,44 @@ type Turn struct {
 	// Previous is the turn before it in its conversation, or nil.
 	Previous *Turn
 
-	file    *File
+	file    *file
 	offset  int64 // of its prompt in the file
 	damaged bool  // a line that may be one of its own cannot be read
 }
 
-// A File is a transcript that may still be growing.
-type File struct {
-	path  string
-	read  int64 // up to the end of the last whole line
-	cut   bool  // there is an unfinished line after that
-	turns []*Turn
-	// owners has the turn of each entry, by its id. Two runs can write to one file at once.
-	owners map[string]*Turn
-	// early has the entries that were written before one that they follow from, by their parent's id.
-	early   map[string][]*Entry
+// A file is a transcript that may still be growing.
+type file struct {
+	path    string
+	read    int64 // up to the end of the last whole line
+	cut     bool  // there is an unfinished line after that
+	turns   []*Turn
 	costUSD *float64
+
+	// turnOf has the turn of each entry, by the entry's id.
+	turnOf map[string]*Turn
+	// early has the entries that were written before one of their ancestors, by their parent's id.
+	// The id of each such entry is a key too, so that its own children are known to be early.
+	early map[string][]*Entry
 }
 
-func newFile(path string) *File {
-	return &File{path: path, owners: map[string]*Turn{}, early: map[string][]*Entry{}}
+func newFile(path string) *file {
+	return &file{path: path, turnOf: map[string]*Turn{}, early: map[string][]*Entry{}}
 }
 
 // update reads the lines that have been added.
-func (f *File) update() error {
-	file, err := os.Open(f.path)
+func (f *file) update() error {
+	in, err := os.Open(f.path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() < f.read { // it has been written anew
+	defer in.Close()
+	if info, err := in.Stat(); err == nil && info.Size() < f.read { // it has been written anew
 		*f = *newFile(f.path)
 	}
-	if _, err := file.Seek(f.read, io.SeekStart); err != nil {
+	if _, err := in.Seek(f.read, io.SeekStart); err != nil {
 		return err
 	}
-	lines := bufio.NewScanner(file)
+	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxLine)
 	lines.Split(f.splitLines)
 	f.cut = false
@@ -72,7 +74,7 @@ func (f *File) update() error {
 }
 
 // splitLines keeps the line ends, and leaves an unfinished line for the next update.
-func (f *File) splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+func (f *file) splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 	if end := bytes.IndexByte(data, '\n'); end >= 0 {
 		return end + 1, data[:end+1], nil
 	}
@@ -80,7 +82,8 @@ func (f *File) splitLines(data []byte, atEOF bool) (advance int, line []byte, er
 	return 0, nil, nil
 }
 
-func (f *File) add(line []byte) {
+// add takes in one line. It skips a sub-agent's entries, and one that has been written before.
+func (f *file) add(line []byte) {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return
 	}
@@ -91,7 +94,8 @@ func (f *File) add(line []byte) {
 		}
 		return
 	}
-	if _, repeated := f.owners[entry.UUID]; repeated || entry.Sidechain {
+	_, isRepeat := f.turnOf[entry.UUID]
+	if isRepeat || entry.Sidechain {
 		return
 	}
 	if entry.Type == "cost-state" {
@@ -100,56 +104,74 @@ func (f *File) add(line []byte) {
 	f.place(entry)
 }
 
-// place gives an entry to its parent's turn. On a busy machine an answer can be written
-// before its prompt. It then counts for the latest turn, and moves when its parent comes.
-func (f *File) place(entry *Entry) {
-	turn, hasParent := f.owners[entry.Parent]
+// place gives an entry to its parent's turn, which need not be the latest. Two runs can write to one file at once:
+//
+//	user       One?  (uuid a)
+//	user       Two?  (uuid b)
+//	assistant  One.  (parentUuid a)
+//
+// An entry whose parent is not there counts for the latest turn.
+func (f *file) place(entry *Entry) {
+	turn := f.turnOf[entry.Parent]
 	if turn == nil {
 		turn = f.latest()
 	}
-	_, parentIsEarly := f.early[entry.Parent]
-	followers := f.early[entry.UUID]
-	mayMove := entry.Parent != "" && entry.UUID != "" && !entry.isPrompt()
-	isEarly := mayMove && (!hasParent || parentIsEarly)
+	isEarly := f.isEarly(entry)
 	if isEarly {
+		children := f.early[entry.UUID]
 		f.early[entry.Parent] = append(f.early[entry.Parent], entry)
-		f.early[entry.UUID] = followers // so that those that follow from it move too
+		f.early[entry.UUID] = children // makes the key, even if there are none yet
 	}
 	switch {
 	case entry.isPrompt():
-		turn = &Turn{Prompt: entry.promptText(), Opening: entry, Previous: turn, file: f, offset: f.read}
+		turn = &Turn{
+			Prompt:   entry.promptText(),
+			Opening:  entry,
+			Previous: turn,
+			file:     f,
+			offset:   f.read,
+		}
 		f.turns = append(f.turns, turn)
-	case turn != nil && entry.matters():
+	case turn != nil && entry.bearsOnAnswer():
 		turn.Entries = append(turn.Entries, entry)
 	}
 	if entry.UUID != "" {
-		f.owners[entry.UUID] = turn
+		f.turnOf[entry.UUID] = turn
 	}
 	if !isEarly {
-		f.settle(entry.UUID)
+		f.moveEarlyChildren(entry.UUID)
 	}
 }
 
-// settle moves the entries that came before their parent into its turn.
-func (f *File) settle(parent string) {
-	followers := f.early[parent]
+// isEarly reports whether an entry may have to move to another turn, because one of its
+// ancestors has yet to be written. On a busy machine an answer can come before its prompt:
+//
+//	assistant  New.  (parentUuid u1)
+//	user       Now   (uuid u1)
+func (f *file) isEarly(entry *Entry) bool {
+	if entry.Parent == "" || entry.UUID == "" || entry.isPrompt() {
+		return false
+	}
+	_, hasParent := f.turnOf[entry.Parent]
+	_, parentIsEarly := f.early[entry.Parent]
+	return !hasParent || parentIsEarly
+}
+
+// moveEarlyChildren moves the entries that came before their parent into its turn, and so their descendants.
+func (f *file) moveEarlyChildren(parent string) {
+	children := f.early[parent]
 	delete(f.early, parent)
-	for _, follower := range followers {
-		if from := f.owners[follower.UUID]; from != nil {
-			from.Entries = slices.DeleteFunc(from.Entries, func(e *Entry) bool { return e == follower })
+	for _, child := range children {
+		if from := f.turnOf[child.UUID]; from != nil {
+			from.Entries = slices.DeleteFunc(from.Entries, func(e *Entry) bool { return e == child })
 		}
-		f.place(follower)
+		f.place(child)
 	}
 }
 
-func (f *File) latest() *Turn {
+func (f *file) latest() *Turn {
 	if len(f.turns) == 0 {
 		return nil
 	}
 	return f.turns[len(f.turns)-1]
-}
-
-// matters reports whether the entry can bear on an answer.
-func (e *Entry) matters() bool {
-	return e.IsMessage() || e.Type == "system" || len(e.endedTasks()) > 0
 }

@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 )
 
 // A toolResult has what the results of several tools say about background tasks.
@@ -25,40 +24,55 @@ type toolResult struct {
 
 // openTasks counts the background tasks that were started, and whose end Claude has not learnt of.
 func openTasks(entries []*Entry) (all, agents int) {
-	isAgent := map[string]bool{}
+	open := map[string]bool{} // by id, whether the task is a sub-agent
 	for _, e := range entries {
 		var result toolResult
 		_ = json.Unmarshal(e.ToolResult, &result) // most tools' results have other forms
-		isAgent[result.started()] = result.StartedAgent
-		for _, id := range append(e.endedTasks(), result.ended()) {
-			delete(isAgent, id)
+		if id := result.startedTask(); id != "" {
+			open[id] = result.StartedAgent
+		}
+		delete(open, result.endedTask())
+		for _, id := range e.endedTasks() {
+			delete(open, id)
 		}
 	}
-	delete(isAgent, "")
-	for _, agent := range isAgent {
-		if agent {
+	for _, isAgent := range open {
+		if isAgent {
 			agents++
 		}
 	}
-	return len(isAgent), agents
+	return len(open), agents
 }
 
-func (r toolResult) started() (id string) {
+// startedTask returns the id of the shell command or the sub-agent that the tool has left running, or "":
+//
+//	"toolUseResult":{"backgroundTaskId":"t1"}
+//	"toolUseResult":{"isAsync":true,"agentId":"t2"}
+func (r toolResult) startedTask() string {
 	if r.StartedAgent {
 		return r.AgentID
 	}
 	return r.StartedShell
 }
 
-func (r toolResult) ended() (id string) {
-	if slices.Contains([]string{"completed", "failed", "killed"}, cmp.Or(r.Task.Status, r.Status)) {
+// endedTask returns the id of a task that Claude has seen to be over, or has stopped, or "":
+//
+//	"toolUseResult":{"task":{"task_id":"t1","status":"failed"}}
+//	"toolUseResult":{"task_id":"t1"}
+func (r toolResult) endedTask() string {
+	switch cmp.Or(r.Task.Status, r.Status) {
+	case "completed", "failed", "killed":
 		return cmp.Or(r.Task.ID, r.ShellID)
 	}
 	return cmp.Or(r.StoppedTask, r.StoppedShell)
 }
 
 // endedTasks returns the tasks that the entry tells Claude the end of. Between
-// turns that is a message, and during one an attachment.
+// turns that is a message, and during one an attachment:
+//
+//	{"type":"user","message":{"content":"<task-notification><task-id>t1</task-id>…"}}
+//	{"type":"attachment","attachment":{"prompt":"<task-notification><task-id>t1</task-id>…"}}
+//	{"type":"attachment","attachment":{"type":"task_status","taskId":"t1","status":"completed"}}
 func (e *Entry) endedTasks() []string {
 	if e.isWakeUp() {
 		return tagged(e.Message.Content.Text(), "task-id")

@@ -320,7 +320,9 @@ func TestProjects(t *testing.T) {
 }
 
 func TestIDs(t *testing.T) {
-	if id := NewID(); !IsID(id) || !IsID(strings.ToUpper(id)) || id[14] != '4' || id == NewID() {
+	id := NewID()
+	isUUID := IsID(id) && IsID(strings.ToUpper(id))
+	if !isUUID || id[14] != '4' || id == NewID() {
 		t.Errorf("%q is no random UUID", id)
 	}
 	for _, text := range []string{"", "chat", "../" + session, session + "\n", session[1:]} {
