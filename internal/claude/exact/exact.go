@@ -1,5 +1,8 @@
 // Package exact puts the texts of a transcript in the place of those that were
 // read from Claude Code's screen, once it is sure that they are of the same turn.
+//
+// Start at [FromSession], which takes the three steps: [ShownTurn] picks the turn that
+// the screen ends with, [Check] makes sure of it, and [Report] takes its texts.
 package exact
 
 import (
@@ -29,21 +32,31 @@ var ErrOpenTask = errors.New("no answer: Claude started a background task, and h
 
 // Check says why a turn cannot be the ended one that the screen shows, if it
 // cannot. A turn that is surely this run's, and that the transcript itself shows
-// to be over, needs no word from the screen, which may be misread.
+// to be over, is not compared with the screen, which may be misread.
+//
+//	the screen has    the transcript ends with    error
+//	● Paris.          **Paris**.                  nil
+//	● Paris.          the prompt, or a tool call  ErrLags
+//	● Paris.          half a line                 ErrDamaged
+//	● Paris.          Rome.                       ErrDiffers
+//	∷ API Error: 400  I will.                     ErrDiffers
 func Check(turn *transcript.Turn, shown claude.Report, surelyOurs bool) error {
 	a := turn.Answer()
-	switch {
-	case surelyOurs && a.Final():
+	if surelyOurs && a.Final() {
 		return nil
-	case !a.Spoke && !a.Interrupted && !a.Closed && a.Damaged:
+	}
+	mayBeOver := a.Spoke || a.Interrupted || a.Closed
+	switch {
+	case !mayBeOver && a.Damaged:
 		return ErrDamaged
-	case !a.Spoke && !a.Interrupted && !a.Closed:
+	case !mayBeOver:
 		return ErrLags
 	case shown.State == claude.Complete && shown.Result != "":
-		if !shows(shown.Result, a.Text) && !showsJoined(shown.Result, a) {
-			return ErrDiffers
+		if shows(shown.Result, a.Text) || showsJoined(shown.Result, a) {
+			return nil
 		}
-	case shown.State == claude.Error && !a.Failed && !a.Final() && !shows(shown.Result, a.Text): // or the answer only reads like an error
+		return ErrDiffers
+	case shown.State == claude.Error && !explainsError(a, shown.Result):
 		return ErrDiffers
 	case a.Damaged:
 		return ErrDamaged
@@ -53,13 +66,20 @@ func Check(turn *transcript.Turn, shown claude.Report, surelyOurs bool) error {
 	return nil
 }
 
+// explainsError reports whether an answer can stand beside an error on the screen. It is that
+// error, or is known to be whole, or only reads like one, as "API Error: 400" from Claude does.
+func explainsError(a transcript.Answer, shownError string) bool {
+	return a.Failed || a.Final() || shows(shownError, a.Text)
+}
+
 // Report returns the screen's report, with the texts and figures of the turn.
 func Report(turn *transcript.Turn, shown claude.Report, opts claude.Options) claude.Report {
 	a := turn.Answer()
 	r := Describe(turn, shown)
-	r.Source, r.Turns = claude.FromTranscript, turnsUpTo(turn)
+	r.Source = claude.FromTranscript
+	r.Turns = turnsUpTo(turn)
 	r.Succeed(a.Text)
-	r.Question, r.Options, r.Details = "", nil, nil // of an offer that came afterwards
+	ClearDialog(&r) // an offer may have come after the answer
 	if opts.Interim && !a.Failed {
 		r.Text = a.AllText
 	}
@@ -80,7 +100,23 @@ func Report(turn *transcript.Turn, shown claude.Report, opts claude.Options) cla
 // Describe adds the session's id and the turn's figures to a report, and leaves its texts alone.
 func Describe(turn *transcript.Turn, r claude.Report) claude.Report {
 	a := turn.Answer()
-	r.SessionID, r.StopReason, r.Usage = turn.Opening.SessionID, a.StopReason, a.Usage
-	r.NumTurns, r.DurationMS, r.CostUSD = a.NumTurns, a.DurationMS, a.CostUSD
+	r.SessionID = turn.Opening.SessionID
+	r.CostUSD = a.CostUSD
+	SetFigures(&r, a.Reply)
 	return r
+}
+
+// SetFigures gives a report the figures of one reply.
+func SetFigures(r *claude.Report, reply transcript.Reply) {
+	r.NumTurns = reply.NumTurns
+	r.StopReason = reply.StopReason
+	r.Usage = reply.Usage
+	r.DurationMS = reply.DurationMS
+}
+
+// ClearDialog takes out of a report what it says of a dialog.
+func ClearDialog(r *claude.Report) {
+	r.Question = ""
+	r.Options = nil
+	r.Details = nil
 }

@@ -19,77 +19,103 @@ const (
 // FromSession returns a screen's report with the texts from a session's
 // transcript. If those cannot be had, it returns the report as it is, and why.
 func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Options) (claude.Report, error) {
-	for deadline := time.Now().Add(MaxLag); ; time.Sleep(readEvery) {
+	deadline := time.Now().Add(MaxLag)
+	for {
 		turns, findErr := finder.Find()
-		turn, err := ShownTurn(turns, shown), ErrNoTurn
-		if turn != nil {
-			// Only the first turn of a conversation cannot be taken for another.
-			isFirst := turn.Previous == nil && !shown.Truncated && len(prompts(shown)) == 1
-			err = Check(turn, shown, isFirst)
-		}
+		report, err := fromTurns(turns, shown, opts)
 		if err == nil {
-			return withTasks(Report(turn, shown, opts), turn, opts), nil
+			return report, nil
 		}
 		if time.Now().After(deadline) {
 			return shown, cmp.Or(findErr, err)
 		}
+		time.Sleep(readEvery)
 	}
 }
 
-// ShownTurn returns the turn that the screen ends with, or nil. The conversation
-// may have gone on since, or may be ahead of its transcript, and a prompt may come more than once.
+// fromTurns is one attempt of FromSession's.
+func fromTurns(turns []*transcript.Turn, shown claude.Report, opts claude.Options) (claude.Report, error) {
+	turn := ShownTurn(turns, shown)
+	if turn == nil {
+		return shown, ErrNoTurn
+	}
+	// Only the first turn of a conversation cannot be taken for another.
+	isFirst := turn.Previous == nil && !shown.Truncated && len(prompts(shown)) == 1
+	if err := Check(turn, shown, isFirst); err != nil {
+		return shown, err
+	}
+	report := Report(turn, shown, opts)
+	// The answer is not the last if a background task has yet to wake Claude.
+	if !report.IsError && !opts.Partial && turn.Answer().Tasks > 0 {
+		report.Fail(claude.Working, ErrOpenTask)
+	}
+	return report, nil
+}
+
+// ShownTurn returns the turn that the screen ends with, or nil. The conversation may have gone on
+// since, or may be ahead of its transcript. Where a prompt comes more than once, the answer decides:
+//
+//	screen    transcript
+//	❯ Where?  Where?  Paris.
+//	● Rome.   Where?  Rome.   this one
+//	          Why?
 func ShownTurn(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
-	all := prompts(shown)
-	fitting := slices.DeleteFunc(slices.Clone(turns), func(turn *transcript.Turn) bool { return !endsWith(turn, all) })
-	if len(fitting) > 1 && shown.State == claude.Complete {
-		fitting = slices.DeleteFunc(fitting, func(turn *transcript.Turn) bool {
-			text := turn.Answer().Text
-			return !shows(shown.Result, text) || !shown.Truncated && !shows(fence().ReplaceAllString(text, ""), shown.Result)
-		})
+	shownPrompts := prompts(shown)
+	var fitting []*transcript.Turn
+	for _, turn := range turns {
+		if endsWith(turn, shownPrompts) {
+			fitting = append(fitting, turn)
+		}
 	}
-	if len(fitting) == 0 {
-		return nil
+	answerDecides := len(fitting) > 1 && shown.State == claude.Complete
+	for _, turn := range slices.Backward(fitting) {
+		if !answerDecides || sameAnswer(shown, turn.Answer().Text) {
+			return turn
+		}
 	}
-	return fitting[len(fitting)-1]
+	return nil
 }
 
-// endsWith reports whether the conversation up to a turn ends with the prompts on
-// a screen. The transcript also has commands that the screen's turns leave out.
+// endsWith reports whether the conversation up to a turn can end with the prompts on a screen.
+// An earlier prompt may have been drawn in another way, so only the last is compared. It must
+// come as often as on the screen, or else this first turn would pass for the second:
+//
+//	screen    transcript
+//	❯ Where?  Where?  Paris.
+//	● Paris.
+//	❯ Where?  (not written yet)
 func endsWith(turn *transcript.Turn, prompts []string) bool {
-	if _, _, isCommand := turn.CommandOutput(); isCommand {
+	if _, _, isCommand := turn.CommandOutput(); isCommand { // the screen's turns leave those out
 		return false
 	}
-	if len(prompts) > 0 && !ShowsPrompt(prompts[len(prompts)-1], turn.Prompt) {
+	if len(prompts) == 0 {
+		return true
+	}
+	last := prompts[len(prompts)-1]
+	if !ShowsPrompt(last, turn.Prompt) {
 		return false
 	}
-	// An earlier prompt may have been drawn in another way, so only the last is counted.
 	missing := 0
 	for _, prompt := range prompts {
-		if prompt == prompts[len(prompts)-1] {
+		if prompt == last {
 			missing++
 		}
 	}
 	for ; turn != nil && missing > 0; turn = turn.Previous {
-		if ShowsPrompt(prompts[len(prompts)-1], turn.Prompt) {
+		if ShowsPrompt(last, turn.Prompt) {
 			missing--
 		}
 	}
 	return missing == 0
 }
 
-func prompts(shown claude.Report) (all []string) {
+// prompts returns the prompts on a screen.
+func prompts(shown claude.Report) []string {
+	var all []string
 	for _, turn := range shown.Turns {
 		if turn.Role == "user" {
 			all = append(all, turn.Text)
 		}
 	}
 	return all
-}
-
-// withTasks fails a report whose answer is not the last, because a background task has yet to wake Claude.
-func withTasks(r claude.Report, turn *transcript.Turn, opts claude.Options) claude.Report {
-	if !r.IsError && !opts.Partial && turn.Answer().Tasks > 0 {
-		r.Fail(claude.Working, ErrOpenTask)
-	}
-	return r
 }

@@ -10,11 +10,12 @@ import (
 )
 
 // turnsUpTo returns the messages of a conversation, up to the end of a turn.
-func turnsUpTo(last *transcript.Turn) (all []claude.Turn) {
+func turnsUpTo(last *transcript.Turn) []claude.Turn {
 	var turns []*transcript.Turn
 	for turn := last; turn != nil; turn = turn.Previous {
 		turns = append(turns, turn)
 	}
+	var all []claude.Turn
 	for _, turn := range slices.Backward(turns) {
 		all = append(all, claude.Turn{Role: "user", Text: turn.Prompt})
 		for _, entry := range turn.Entries {
@@ -28,7 +29,9 @@ func turnsUpTo(last *transcript.Turn) (all []claude.Turn) {
 	return all
 }
 
-func turnOf(entry *transcript.Entry, block transcript.Block) (turn claude.Turn, ok bool) {
+// turnOf returns a block as the screen's report would have it. That has no thinking,
+// and none of the texts that Claude Code adds in the user's name.
+func turnOf(entry *transcript.Entry, block transcript.Block) (claude.Turn, bool) {
 	switch {
 	case block.Type == "tool_use":
 		return claude.Turn{Role: "tool_use", Name: block.Name, Text: argument(block.Input)}, true
@@ -37,7 +40,7 @@ func turnOf(entry *transcript.Entry, block transcript.Block) (turn claude.Turn, 
 		_ = json.Unmarshal(block.Content, &content) // a result in another form has no text
 		return claude.Turn{Role: "tool_result", Text: content.Text()}, true
 	case block.Type != "text" || entry.Type != "assistant":
-		return turn, false
+		return claude.Turn{}, false
 	case entry.APIError:
 		return claude.Turn{Role: "error", Text: block.Text}, true
 	}
@@ -45,6 +48,9 @@ func turnOf(entry *transcript.Entry, block transcript.Block) (turn claude.Turn, 
 }
 
 // argument returns what the screen shows of a call: its command, its path or the like, and else all its input.
+//
+//	input: {"command":"sleep 2","run_in_background":true}
+//	shown: ● Bash(sleep 2)
 func argument(input json.RawMessage) string {
 	var known struct {
 		Command     string `json:"command"`
