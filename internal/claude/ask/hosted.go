@@ -15,9 +15,16 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
+// hosts is the part of client.Client that a run needs.
+type hosts interface {
+	Describe(id string) (client.Info, error)
+	Launch(opts client.Options) (id string, pid int, err error)
+	Call(id string, request wire.Request) (wire.Response, error)
+}
+
 // hosted is a session that a host keeps. After a failure, it goes on giving what it last saw.
 type hosted struct {
-	client client.Client
+	client hosts
 	id     string
 
 	progress wire.Progress

@@ -27,6 +27,10 @@ func (r *run) runKept(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	defer release()
+	return r.askKept(ctx, sessions)
+}
+
+func (r *run) askKept(ctx context.Context, sessions hosts) (*Result, error) {
 	kept := &hosted{client: sessions, id: r.Keep}
 	r.terminal = kept
 
@@ -58,7 +62,7 @@ func (r *run) runKept(ctx context.Context) (*Result, error) {
 	return r.conclude(end, err), err
 }
 
-func (r *run) launch(sessions client.Client) error {
+func (r *run) launch(sessions hosts) error {
 	spec, err := r.prepare()
 	if err != nil {
 		return err
