@@ -33,7 +33,7 @@ func (o *options) output(out io.Writer, opts *ask.Options) func(*ask.Result) err
 			return err
 		}
 	case o.Stream:
-		opts.Watch = func(g ask.Glimpse) error { return printer.Print(g.Shown) }
+		opts.Watch = func(u ask.Update) error { return printer.Print(u.Shown) }
 	}
 	return func(result *ask.Result) error { return printer.Print(result.Report) }
 }

@@ -1,8 +1,16 @@
 // Package ask puts one prompt to the interactive Claude Code, and returns its answer.
 //
-// It asks the program before it guesses. The end of the turn comes from the
-// status that Claude Code reports, and the text from its transcript. The screen
-// stands in for either where there is none, and says what a dialog asks. No dialog is ever accepted.
+// The end of the turn comes from the status that Claude Code reports (OSC 7501), and the
+// text from its transcript. The screen stands in for either where there is none, and says
+// what a dialog asks. No dialog is ever accepted.
+//
+// Start at [Run], which has three steps:
+//
+//   - Send the prompt: to a new Claude Code as its argument or stdin, or by typing
+//     into one that ptyctl keeps open (keep.go, typing.go).
+//   - Follow the status, the screen (view.go) and the transcript (candidates.go),
+//     until the rules in end.go say that the wait is over. The delays are in timing.go.
+//   - Make the [Result] (conclude.go).
 package ask
 
 import (
@@ -61,11 +69,11 @@ type Options struct {
 	// Raw, if set, receives the terminal output.
 	Raw io.Writer
 	// Watch, if set, is called while the turn goes on. An error ends the run.
-	Watch func(Glimpse) error
+	Watch func(Update) error
 }
 
-// A Glimpse is a turn that is under way.
-type Glimpse struct {
+// An Update is how a turn stands while it is under way.
+type Update struct {
 	// Shown is what the screen says. Its Text has the lines that will not be drawn again in another way.
 	Shown claude.Report
 	// Styled means that the screen's styles show where Markdown has changed the text.
@@ -81,38 +89,26 @@ type Result struct {
 	Turn *transcript.Turn
 	// Notice says why the text is the screen's, if that was not asked for.
 	Notice string
-	// Screen has the last lines of a screen that could not be placed.
+	// Screen has the last lines of the screen, after a failure that they may help to explain.
 	Screen []string
 }
 
-// An ExitError means that Claude Code ended by itself, before it had answered.
-type ExitError struct{ Status int }
-
-func (e *ExitError) Error() string {
-	return fmt.Sprintf("no answer: Claude Code ended with status %d", e.Status)
-}
-
-// A RefusedError means that the session cannot be used as it was asked to be.
-type RefusedError struct{ error }
-
+// A run is the state of one call of Run.
 type run struct {
 	Options
 	conversation
-	terminal terminal
-	declined bool // the offer of auto mode
-	unsent   bool // the prompt has yet to be typed
-	view     view
-	records  records
+	terminal   terminal
+	view       view
+	candidates candidates
+
+	mustType      bool // the prompt was not given to Claude Code at its start
+	declinedOffer bool
 }
 
 // Run returns a result even with an error, if Claude Code was reached. Unless it is kept, its whole tree has ended by then.
-func Run(ctx context.Context, opts Options) (result *Result, err error) {
+func Run(ctx context.Context, opts Options) (*Result, error) {
 	r := &run{Options: opts}
-	limited, cancel := context.WithCancel(ctx)
-	if opts.Timeout > 0 {
-		timeout := fmt.Errorf("%w after %v; allow more time with --timeout", capture.ErrTimeout, opts.Timeout)
-		limited, cancel = context.WithTimeoutCause(ctx, opts.Timeout, timeout)
-	}
+	limited, cancel := withTimeout(ctx, opts.Timeout)
 	defer cancel()
 	if opts.Keep != "" {
 		return r.runKept(limited)
@@ -121,17 +117,27 @@ func Run(ctx context.Context, opts Options) (result *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.terminal = own{program}
+	r.terminal = ownSession{program}
 	end, err := r.awaitEnd(limited)
-	patience := maxLeaving
+	timeToLeave := maxLeaving
 	if err != nil {
-		patience = child.DefaultGrace
+		timeToLeave = child.DefaultGrace
 	}
-	stopErr := program.Dismiss(ctx, patience, child.DefaultGrace)
+	stopErr := program.Dismiss(ctx, timeToLeave, child.DefaultGrace)
 	<-program.Drained()
 	return r.conclude(end, err), cmp.Or(err, stopErr, program.OutputErr())
 }
 
+// withTimeout applies Options.Timeout.
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout <= 0 {
+		return context.WithCancel(ctx)
+	}
+	cause := fmt.Errorf("%w after %v; allow more time with --timeout", capture.ErrTimeout, timeout)
+	return context.WithTimeoutCause(ctx, timeout, cause)
+}
+
+// start starts a Claude Code of this run's own, with the prompt as its argument or else its stdin.
 func (r *run) start() (*session.Session, error) {
 	spec, err := r.prepare()
 	if err != nil {
@@ -139,10 +145,12 @@ func (r *run) start() (*session.Session, error) {
 	}
 	switch {
 	case r.Prompt == "":
+		// Only the opening screen is wanted.
 	case fitsArgument(r.Prompt):
 		spec.Args = withPrompt(spec.Args, r.Prompt)
 	default:
-		if spec.Stdin, err = promptFile(r.Prompt); err != nil {
+		spec.Stdin, err = promptFile(r.Prompt)
+		if err != nil {
 			return nil, err
 		}
 		defer spec.Stdin.Close()
@@ -150,12 +158,19 @@ func (r *run) start() (*session.Session, error) {
 	return session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
 }
 
-// prepare returns how to start Claude Code, but for the prompt.
-func (r *run) prepare() (spec child.Spec, err error) {
-	if r.conversation, err = readArgs(r.Args); err != nil {
-		return spec, err
+// prepare returns how to start Claude Code, but for the prompt, and starts to follow it.
+func (r *run) prepare() (child.Spec, error) {
+	var err error
+	r.conversation, err = readArgs(r.Args)
+	if err != nil {
+		return child.Spec{}, err
 	}
-	spec = child.Spec{Args: []string{"claude"}, Dir: r.Dir, Env: environment, Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols}}
+	spec := child.Spec{
+		Args: []string{"claude"},
+		Dir:  r.Dir,
+		Env:  environment,
+		Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols},
+	}
 	if r.Prompt != "" {
 		spec.Args = append(spec.Args, "--verbose") // or calls of tools are folded away
 	}
@@ -172,14 +187,20 @@ func (r *run) prepare() (spec child.Spec, err error) {
 }
 
 func (r *run) usesTranscript() bool {
-	return r.Source != claude.FromScreen && (r.Prompt != "" || r.Await)
+	hasTurn := r.Prompt != "" || r.Await
+	return hasTurn && r.Source != claude.FromScreen
 }
 
 // follow starts to follow the screen and the transcript. It comes before the prompt is sent.
 func (r *run) follow() {
 	if r.usesTranscript() {
-		r.records = newRecords(r.conversation, r.Dir, r.Prompt)
+		r.candidates = newCandidates(r.conversation, r.Dir, r.Prompt)
 	}
-	r.view.follower = claude.Follower{Options: claude.Options{Interim: r.Interim}, Turns: 1, Resumed: r.resumed, LastOnly: true}
-	r.view.takesLast = r.Await
+	r.view.follower = claude.Follower{
+		Options:  claude.Options{Interim: r.Interim},
+		Turns:    1,
+		Resumed:  r.resumed,
+		LastOnly: true,
+	}
+	r.view.lastIsOurs = r.Await
 }

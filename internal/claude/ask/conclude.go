@@ -10,7 +10,6 @@ import (
 
 	"github.com/acarl005/stripansi"
 
-	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/transcript"
@@ -19,173 +18,251 @@ import (
 )
 
 // conclude makes the result, once Claude Code has written all of its transcript that it is going to.
+// cause is what cut the run short, if end is notYet.
 func (r *run) conclude(end ending, cause error) *Result {
-	if r.Keep == "" || cause != nil { // a kept session may have moved on
+	if r.Keep == "" || cause != nil { // a kept session may have moved on since the end
 		r.view.read(context.Background(), r.terminal)
 	}
-	r.readRecords()
+	r.readTranscript()
 	progress := r.terminal.Progress()
-	result := &Result{Report: r.shown(progress), Turn: r.records.only()}
+	result := &Result{Report: r.screenReport(progress), Turn: r.candidates.only()}
+	if progress.TurnEnded {
+		r.applyStatus(&result.Report, progress.Status)
+	}
 	if result.Turn != nil {
 		result.Report = exact.Describe(result.Turn, result.Report)
-		if !r.Await && !r.IsCommand && strings.TrimSpace(result.Turn.Prompt) != strings.TrimSpace(r.Prompt) {
-			r.Notice("Claude Code has changed white space or control characters in the prompt, as it does in what is typed; claude -p does not")
-		}
+		r.noticeChangedPrompt(result.Turn)
 	}
 	switch end {
 	case commandRan:
 		r.useCommandOutput(result)
 	case opened:
 		result.Succeed("")
-	case inTheWay:
-		r.explainUnsent(result)
+	case notSent:
+		return r.notSentResult()
 	case stalled:
-		result.Fail(claude.Unknown, errors.New("no answer: Claude Code is waiting at a screen that is not known; run it by hand to see what it wants"))
-		result.Screen = capture.LastLines(r.view.text)
+		result.Fail(claude.Unknown, errors.New("no answer: Claude Code is waiting at a screen that is not known; "+
+			"run it by hand to see what it wants"))
+		result.Screen = r.view.lastLines()
 	case turnEnded:
 		r.useTranscript(result, progress)
 		if r.Await && progress.GaveUp && !result.IsError {
-			result.explainWithdrawn()
+			return withdrawnResult(result.Report)
 		}
 	case notYet:
-		result.abandon(cause, r.view)
+		r.abandon(result, cause)
 	}
 	return result
 }
 
-// shown returns the screen's report of this run's turn, corrected by what Claude Code has reported.
-func (r *run) shown(progress session.Progress) claude.Report {
-	report := r.view.last
-	showsPrompt := r.Await || exact.ShowsPrompt(r.view.lastPrompt(), r.Prompt)
-	isOurs := !r.resumed || showsPrompt && (r.view.over || progress.TurnEnded)
-	isAsking := r.view.isAsking()
-	if !isOurs && !isAsking {
-		report = claude.Report{Type: report.Type, Source: report.Source, Turns: []claude.Turn{}}
-		report.Fail(claude.Unknown, errors.New("no answer: the screen does not show this prompt's turn"))
+// emptyReport returns a report of the same type and source, with nothing of the conversation.
+func emptyReport(like claude.Report) claude.Report {
+	return claude.Report{Type: like.Type, Source: like.Source, Turns: []claude.Turn{}}
+}
+
+// screenReport returns the screen's report of this run's turn, and never that of an earlier one.
+func (r *run) screenReport(progress session.Progress) claude.Report {
+	showsPrompt := r.Await || r.view.showsPrompt(r.Prompt)
+	hasEnded := r.view.over || progress.TurnEnded
+	showsOurTurn := showsPrompt && hasEnded
+	if !r.resumed || showsOurTurn || r.view.isAsking() {
+		return r.view.last
 	}
-	isExplained := isAsking || report.State == claude.Error
-	switch blocked := progress.State == screen.Blocked; {
-	case !progress.TurnEnded:
-	case progress.State == screen.Failed || blocked && progress.Kind == "auth":
-		if report.State != claude.Error {
-			report.Result, report.Text = progress.Msg, progress.Msg
-			report.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", progress.Msg))
-		}
-	case isExplained:
-	case blocked && progress.Kind == "permission":
-		report.Question = progress.Msg
-		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; allow it in its settings, or for a tool with --allowedTools", progress.Msg))
-	case blocked && (progress.Kind != "" || report.IsError):
-		report.Question = progress.Msg
-		report.Fail(claude.Dialog, fmt.Errorf("no answer: Claude Code is asking something (%q); run it once by hand, and answer that", progress.Msg))
-	case progress.State == screen.Idle && r.IsCommand:
-		report.Fail(claude.Unknown, errors.New("no answer: the command has ended, and has drawn nothing that can be read as its output"))
-	case progress.State == screen.Idle:
-		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; a hook may have blocked the prompt"))
-	}
+	report := emptyReport(r.view.last)
+	report.Fail(claude.Unknown, errors.New("no answer: the screen does not show this prompt's turn"))
 	return report
 }
 
-// explainUnsent says that the prompt has not been sent, and gives nothing of the turn before it.
-func (r *run) explainUnsent(result *Result) {
+// applyStatus fails a screen's report if the status that ended the turn is not "done".
+// Where the screen shows the dialog or the error itself, its words are kept.
+func (r *run) applyStatus(report *claude.Report, status screen.Status) {
+	isBlocked := status.State == screen.Blocked
+	needsLogin := isBlocked && status.Kind == "auth"
+	// A dialog of no kind, such as the offer of auto mode, does not undo an answer.
+	blocksAnswer := isBlocked && (status.Kind != "" || report.IsError)
+	switch {
+	case report.State == claude.Error:
+		// The screen explains it.
+	case status.State == screen.Failed || needsLogin:
+		report.Result = status.Msg
+		report.Text = status.Msg
+		report.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", status.Msg))
+	case r.view.isAsking():
+		// The screen explains it.
+	case isBlocked && status.Kind == "permission":
+		report.Question = status.Msg
+		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; "+
+			"allow it in its settings, or for a tool with --allowedTools", status.Msg))
+	case blocksAnswer:
+		report.Question = status.Msg
+		report.Fail(claude.Dialog, fmt.Errorf("no answer: Claude Code is asking something (%q); "+
+			"run it once by hand, and answer that", status.Msg))
+	case status.State == screen.Idle && r.IsCommand:
+		report.Fail(claude.Unknown, errors.New("no answer: the command has ended, "+
+			"and has drawn nothing that can be read as its output"))
+	case status.State == screen.Idle:
+		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; a hook may have blocked the prompt"))
+	}
+}
+
+// noticeChangedPrompt tells the user if Claude has not had the prompt byte for byte.
+func (r *run) noticeChangedPrompt(turn *transcript.Turn) {
+	if r.Await || r.IsCommand {
+		return
+	}
+	if strings.TrimSpace(turn.Prompt) != strings.TrimSpace(r.Prompt) {
+		r.Notice("Claude Code has changed white space or control characters in the prompt, " +
+			"as it does in what is typed; claude -p does not")
+	}
+}
+
+// notSentResult says why the prompt has not been sent, and gives nothing of the turn before it.
+func (r *run) notSentResult() *Result {
 	last := r.view.last
-	*result = Result{Report: claude.Report{Type: last.Type, Source: last.Source, Turns: []claude.Turn{}, Question: last.Question, Options: last.Options, Details: last.Details}}
+	result := &Result{Report: emptyReport(last)}
+	result.Question = last.Question
+	result.Options = last.Options
+	result.Details = last.Details
 	switch {
 	case last.State == claude.Permission:
-		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude Code is asking for permission (%q); answer with ptyctl -s %s, and then use --await", last.Question, r.Keep))
-	case last.Question != "" || r.view.isAsking():
-		result.Fail(claude.Dialog, fmt.Errorf("nothing was sent: a dialog is open (%q); answer or close it with ptyctl -s %s", last.Question, r.Keep))
+		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude Code is asking for permission (%q); "+
+			"answer with ptyctl -s %s, and then use --await", last.Question, r.Keep))
+	case r.view.showsDialog():
+		result.Fail(claude.Dialog, fmt.Errorf("nothing was sent: a dialog is open (%q); "+
+			"answer or close it with ptyctl -s %s", last.Question, r.Keep))
 	default:
 		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; wait for it with --await"))
 	}
+	return result
 }
 
-// explainWithdrawn is for a turn that was stopped before Claude had said anything. Claude Code
-// then takes its prompt off the screen, and the answer that is left is the turn's before it.
-func (r *Result) explainWithdrawn() {
-	*r = Result{Report: claude.Report{Type: r.Type, Source: r.Source, Turns: []claude.Turn{}}}
-	r.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; it was interrupted, or a hook blocked the prompt"))
+// withdrawnResult is for a turn that was stopped before Claude had said anything. Claude Code
+// then takes its prompt off the screen, and the answer that is left is that of the turn before.
+func withdrawnResult(left claude.Report) *Result {
+	result := &Result{Report: emptyReport(left)}
+	result.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; "+
+		"it was interrupted, or a hook blocked the prompt"))
+	return result
 }
 
+// useCommandOutput makes a built-in command's output the answer: the transcript's if it has any, and else the screen's.
 func (r *run) useCommandOutput(result *Result) {
-	text, _ := r.view.conversation.CommandOutput()
-	failed, isCut := false, regexp.MustCompile(`(?m)^ *↓ \d+ more`).MatchString(text)
+	var text string
+	var failed, isCut bool
 	if r.recordsCommandOutput() {
 		text, failed, _ = result.Turn.CommandOutput()
-		text, isCut, result.Source = strings.TrimSpace(stripansi.Strip(text)), false, claude.FromTranscript
+		text = strings.TrimSpace(stripansi.Strip(text))
+		result.Source = claude.FromTranscript
+	} else {
+		text, _ = r.view.conversation.CommandOutput()
+		isCut = hidesRows(text)
 	}
 	result.Succeed(text)
-	result.Question, result.Options, result.Details = "", nil, nil
+	exact.ClearDialog(&result.Report)
 	switch {
 	case failed || strings.HasPrefix(text, "Error"):
 		result.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", text))
 	case isCut:
 		result.Truncated = true
-		result.Fail(claude.Complete, errors.New("the panel is truncated: it has more rows than it shows at once; page through it with ptyctl"))
+		result.Fail(claude.Complete, errors.New("the panel is truncated: it has more rows than it shows at once; "+
+			"page through it with ptyctl"))
 	case r.Source == claude.FromTranscript && result.Source != claude.FromTranscript:
 		result.Fail(claude.Complete, errors.New("no answer: this command's output is only on the screen; drop --source transcript"))
 	}
 }
 
-func (r *run) useTranscript(result *Result, progress session.Progress) {
-	shown := result.Report
-	if r.Source == claude.FromScreen {
-		result.showIfUnplaced(r.view)
-		return
-	}
-	turn, err := r.records.ended(r.view.last)
-	if err == nil && !overrules(shown, progress, turn.Answer()) {
-		result.Turn, result.Report = turn, exact.Report(turn, shown, r.view.follower.Options)
-		if r.Printed && !result.IsError && !r.Interim {
-			result.Text = turn.Answer().Printed()
-		}
-		// Where the status is reported, it stays "working" for as long as any task does.
-		if !result.IsError && !progress.TurnEnded && turn.Answer().Tasks > 0 {
-			result.Fail(claude.Working, exact.ErrOpenTask)
-		}
-		return
-	}
-	switch {
-	case err == nil:
-	case shown.State == claude.Unknown:
-		result.Problem = fmt.Errorf("no answer: the screen is not in a known layout, and %w", err)
-	case shown.IsError:
-	case r.Source == claude.FromTranscript:
-		result.Result, result.Text = "", ""
-		result.Fail(claude.Complete, fmt.Errorf("no exact answer: %w", err))
-	default:
-		result.Notice = exact.Notice(err)
-	}
-	result.showIfUnplaced(r.view)
+// hidesRows reports whether a panel has more rows than it shows, as that of /config may:
+//
+//	Output style    default ›
+//	↓ 12 more
+func hidesRows(panel string) bool {
+	return regexp.MustCompile(`(?m)^ *↓ \d+ more`).MatchString(panel)
 }
 
-// overrules reports whether a failure stands although the transcript ends with
-// a message of Claude's: a background task may be what is asking, or has failed.
-func overrules(shown claude.Report, progress session.Progress, a transcript.Answer) bool {
+// useTranscript puts the transcript's answer in the place of the screen's, or says why it cannot.
+func (r *run) useTranscript(result *Result, progress session.Progress) {
+	if r.Source == claude.FromScreen {
+		r.attachUnclearScreen(result)
+		return
+	}
+	turn, err := r.candidates.ended(r.view.last)
 	switch {
-	case a.Failed:
+	case err != nil:
+		r.explainInexact(result, err)
+		r.attachUnclearScreen(result)
+	case failureStands(result.Report, progress, turn.Answer()):
+		r.attachUnclearScreen(result)
+	default:
+		r.useTurn(result, turn, progress)
+	}
+}
+
+// useTurn makes a turn of the transcript the answer.
+func (r *run) useTurn(result *Result, turn *transcript.Turn, progress session.Progress) {
+	result.Turn = turn
+	result.Report = exact.Report(turn, result.Report, r.view.follower.Options)
+	if result.IsError {
+		return
+	}
+	answer := turn.Answer()
+	if r.Printed && !r.Interim {
+		result.Text = answer.Printed()
+	}
+	// Where the status is reported, it stays "working" for as long as any task does.
+	if !progress.TurnEnded && answer.Tasks > 0 {
+		result.Fail(claude.Working, exact.ErrOpenTask)
+	}
+}
+
+// explainInexact says why the transcript is not used, unless the screen shows a failure that matters more.
+func (r *run) explainInexact(result *Result, reason error) {
+	switch {
+	case result.State == claude.Unknown:
+		result.Problem = fmt.Errorf("no answer: the screen is not in a known layout, and %w", reason)
+	case result.IsError:
+		// Its own problem stays.
+	case r.Source == claude.FromTranscript:
+		result.Result = ""
+		result.Text = ""
+		result.Fail(claude.Complete, fmt.Errorf("no exact answer: %w", reason))
+	default:
+		result.Notice = exact.Notice(reason)
+	}
+}
+
+// failureStands reports whether the screen's or the status's failure holds although the transcript
+// ends with a message of Claude's. A background task may be what is asking, or what has failed:
+//
+//	transcript  {"type":"assistant","message":{"content":"Started."}}
+//	status      blocked, for a permission that the sub-agent needs
+func failureStands(shown claude.Report, progress session.Progress, answer transcript.Answer) bool {
+	switch {
+	case answer.Failed: // the transcript has the error in its exact words
 		return false
-	case progress.State == screen.Failed, progress.State == screen.Blocked && progress.Kind != "":
+	case progress.State == screen.Failed:
 		return true
 	case progress.State == screen.Blocked:
-		return progress.Tasks > 0 || shown.IsError && !a.Final()
+		mayBeUnanswered := shown.IsError && !answer.Final()
+		return progress.Kind != "" || progress.Tasks > 0 || mayBeUnanswered
 	}
-	isAsking := shown.State == claude.Permission || shown.State == claude.Dialog
-	return isAsking && !progress.TurnEnded && !a.Final()
+	return isAsking(shown.State) && !progress.TurnEnded && !answer.Final()
 }
 
-func (r *Result) showIfUnplaced(v view) {
-	if r.IsError && (r.State == claude.Unknown || v.last.State == claude.Unknown || r.State == claude.Interrupted) {
-		r.Screen = capture.LastLines(v.text)
+// attachUnclearScreen adds the screen's last lines to a failure whose message cannot say what happened.
+func (r *run) attachUnclearScreen(result *Result) {
+	isUnknown := result.State == claude.Unknown || r.view.last.State == claude.Unknown
+	isUnclear := isUnknown || result.State == claude.Interrupted
+	if result.IsError && isUnclear {
+		result.Screen = r.view.lastLines()
 	}
 }
 
 // abandon is for a run that was cut short. Whatever the screen shows, it is no answer.
-func (r *Result) abandon(cause error, v view) {
-	state := r.State
+func (r *run) abandon(result *Result, cause error) {
+	state := cmp.Or(result.State, claude.Unknown)
 	if state == claude.Complete {
 		state = claude.Working
 	}
-	r.Fail(cmp.Or(state, claude.Unknown), cause)
-	r.Screen = capture.LastLines(v.text)
+	result.Fail(state, cause)
+	result.Screen = r.view.lastLines()
 }

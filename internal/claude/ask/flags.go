@@ -15,7 +15,7 @@ const (
 	none     arity = iota
 	one            // the next word, whatever it is
 	optional       // the next word, unless it starts with a dash
-	several        // the words up to the next that starts with a dash
+	several        // the next word, and then those up to one that starts with a dash
 )
 
 // claudeFlags are Claude Code's flags, as far as they are known. Others can still be given after "--".
@@ -39,12 +39,13 @@ const (
 	printOnly = `--max-turns --max-budget-usd --json-schema --output-format --input-format --permission-prompts
 		--permission-prompt-tool --include-partial-messages --include-hook-events --replay-user-messages
 		--no-session-persistence --forward-subagent-text --allow-account-switch`
-	elsewhere = `-p --print --bg --background --desktop --tmux`
+	// notInteractive start something other than the interactive program.
+	notInteractive = `-p --print --bg --background --desktop --tmux`
 )
 
 func among(list, name string) bool { return slices.Contains(strings.Fields(list), name) }
 
-func arityOf(name string) (_ arity, known bool) {
+func arityOf(name string) (takes arity, known bool) {
 	for n, names := range claudeFlags {
 		if among(names, name) {
 			return n, true
@@ -53,44 +54,60 @@ func arityOf(name string) (_ arity, known bool) {
 	return none, false
 }
 
-// A Flag is one of Claude Code's, with its values.
-type Flag struct {
-	Name   string
-	Values []string
-	// Words is the flag as it is to be passed on.
-	Words []string
+// A claudeFlag is one of Claude Code's flags, with its values.
+type claudeFlag struct {
+	name   string // or "" if it is not known
+	values []string
+	words  []string // the flag as it is to be passed on
 }
 
-// CutFlag takes one of Claude Code's flags off the start of args, as Claude Code
+// cutFlag takes one of Claude Code's flags off the start of args, as Claude Code
 // would read it. Of short flags that are run together, such as -cp, it takes the first.
-func CutFlag(args []string) (flag Flag, rest []string, known bool) {
-	word, rest := args[0], args[1:]
-	name, value, attached := strings.Cut(word, "=")
-	isShort := len(word) > 2 && word[0] == '-' && word[1] != '-'
-	if isShort {
-		name, value, attached = word[:2], word[2:], true
+func cutFlag(args []string) (flag claudeFlag, rest []string, known bool) {
+	word := args[0]
+	rest = args[1:]
+	name, value, hasValue := strings.Cut(word, "=")
+	isShortAndMore := len(word) > 2 && word[0] == '-' && word[1] != '-' // as -cp or -nNAME
+	if isShortAndMore {
+		name, value = word[:2], word[2:]
 	}
-	n, known := arityOf(name)
+	takes, known := arityOf(name)
 	switch {
 	case !known:
-		return Flag{Words: args[:1]}, rest, false
-	case isShort && n == none:
-		return Flag{Name: name, Words: []string{name}}, append([]string{"-" + value}, rest...), true
-	case attached:
-		return Flag{Name: name, Values: []string{value}, Words: args[:1]}, rest, true
+		return claudeFlag{words: args[:1]}, rest, false
+	case isShortAndMore && takes == none:
+		otherFlags := "-" + value
+		return claudeFlag{name: name, words: []string{name}}, append([]string{otherFlags}, rest...), true
+	case isShortAndMore || hasValue:
+		return claudeFlag{name: name, values: []string{value}, words: args[:1]}, rest, true
 	}
-	count := countValues(n, rest)
-	return Flag{Name: name, Values: rest[:count], Words: args[:1+count]}, rest[count:], true
+	count := countValues(takes, rest)
+	return claudeFlag{name: name, values: rest[:count], words: args[:1+count]}, rest[count:], true
 }
 
-func countValues(n arity, words []string) (count int) {
-	if (n == one || n == several) && len(words) > 0 {
-		count = 1
+// countValues returns how many of the words after a flag are its values.
+func countValues(takes arity, words []string) int {
+	if len(words) == 0 {
+		return 0
 	}
-	for count < len(words) && !strings.HasPrefix(words[count], "-") && (n == several || n == optional && count == 0) {
-		count++
+	switch takes {
+	case one:
+		return 1
+	case optional:
+		return countUntilDash(words[:1])
+	case several:
+		return 1 + countUntilDash(words[1:])
 	}
-	return count
+	return 0
+}
+
+func countUntilDash(words []string) int {
+	for i, word := range words {
+		if strings.HasPrefix(word, "-") {
+			return i
+		}
+	}
+	return len(words)
 }
 
 // A conversation is what Claude Code's arguments say about the session.
@@ -105,24 +122,28 @@ func CheckArgs(args []string) error {
 	return err
 }
 
-func readArgs(args []string) (c conversation, err error) {
-	resumedID, forks := "", false
+// readArgs is CheckArgs, and also returns the conversation that the arguments name.
+func readArgs(args []string) (conversation, error) {
+	var c conversation
+	resumedID := ""
+	forks := false
 	for len(args) > 0 {
-		var flag Flag
-		flag, args, _ = CutFlag(args)
-		value := strings.Join(flag.Values, "")
-		switch name := flag.Name; {
-		case name == "":
+		flag, rest, _ := cutFlag(args)
+		args = rest
+		value := strings.Join(flag.values, "")
+		switch name := flag.name; {
 		case among(printOnly, name):
-			return c, fmt.Errorf("%s is honoured only by claude -p, and the interactive program would ignore it; drop it, or run claude -p itself", name)
-		case among(elsewhere, name):
+			return c, fmt.Errorf("%s is honoured only by claude -p, and the interactive program would ignore it; "+
+				"drop it, or run claude -p itself", name)
+		case among(notInteractive, name):
 			return c, fmt.Errorf("%s would leave the interactive program; run claude %[1]s itself", name)
 		case name == "--session-id":
 			c.id = value
 		case name == "--fork-session":
 			forks = true
 		case among("-c --continue -r --resume --from-pr", name):
-			c.resumed, resumedID = true, value
+			c.resumed = true
+			resumedID = value
 		}
 	}
 	if c.id == "" && !forks {

@@ -2,7 +2,6 @@ package ask
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,10 +12,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// keptFor is how long a kept session stays open without a call, as one of ptyctl's does.
-const keptFor = 24 * time.Hour
-
-// runKept asks in the session that Keep names, starts that if need be, and leaves it open.
+// runKept asks in the session that Keep names, and leaves it open. Calls for one session take turns.
 func (r *run) runKept(ctx context.Context) (*Result, error) {
 	sessions, err := client.Open(folder.Default())
 	if err != nil {
@@ -30,80 +26,106 @@ func (r *run) runKept(ctx context.Context) (*Result, error) {
 	return r.askKept(ctx, sessions)
 }
 
-func (r *run) askKept(ctx context.Context, sessions hosts) (*Result, error) {
-	kept := &hosted{client: sessions, id: r.Keep}
+// askKept is runKept, once the session is reserved.
+func (r *run) askKept(ctx context.Context, sessions hostClient) (*Result, error) {
+	kept := &keptSession{client: sessions, id: r.Keep}
 	r.terminal = kept
-
-	info, err := sessions.Describe(r.Keep)
-	isNew := wire.IsClass(err, wire.NoSession)
-	switch {
-	case isNew && r.Await:
-		return nil, &RefusedError{fmt.Errorf("there is no session %s to wait in; start it with a prompt", r.Keep)}
-	case isNew:
-		err = r.launch(sessions)
-	case err == nil:
-		if err = r.rejoin(info); err == nil {
-			err = kept.awaitUptake(ctx)
-		}
-	}
-	if err != nil {
+	if err := r.open(ctx, kept); err != nil {
 		return nil, err
 	}
-	end := notYet
-	if r.unsent {
-		end, err = r.typePrompt(ctx, kept)
-	}
-	if err == nil && end == notYet {
-		end, err = r.awaitEnd(ctx)
-	}
-	if err == nil && end == turnEnded {
-		r.awaitRecord(ctx)
-	}
+	end, err := r.converse(ctx, kept)
 	return r.conclude(end, err), err
 }
 
-func (r *run) launch(sessions hosts) error {
+// open rejoins the session, or starts it if there is none.
+func (r *run) open(ctx context.Context, kept *keptSession) error {
+	info, err := kept.client.Describe(r.Keep)
+	isNew := wire.IsClass(err, wire.NoSession)
+	switch {
+	case isNew && r.Await:
+		return refusef("there is no session %s to wait in; start it with a prompt", r.Keep)
+	case isNew:
+		return r.launch(kept.client)
+	case err != nil:
+		return err
+	}
+	if err := r.rejoin(info); err != nil {
+		return err
+	}
+	return kept.awaitReaction(ctx)
+}
+
+// converse types the prompt if that is still to do, and waits for the end of the turn.
+func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
+	if r.mustType {
+		if end, err := r.typePrompt(ctx, kept); end != notYet || err != nil {
+			return end, err
+		}
+	}
+	end, err := r.awaitEnd(ctx)
+	if end == turnEnded {
+		r.awaitTranscript(ctx)
+	}
+	return end, err
+}
+
+// launch starts Claude Code under a new host.
+func (r *run) launch(sessions hostClient) error {
 	spec, err := r.prepare()
 	if err != nil {
 		return err
 	}
-	if r.unsent = !fitsArgument(r.Prompt); !r.unsent {
+	if fitsArgument(r.Prompt) {
 		spec.Args = withPrompt(spec.Args, r.Prompt)
+	} else {
+		r.mustType = true
 	}
 	_, _, err = sessions.Launch(client.Options{Spec: spec, ID: r.Keep, Scrollback: Scrollback, TTL: keptFor})
 	return err
 }
 
 // rejoin takes up a conversation that an earlier call has started.
-func (r *run) rejoin(info client.Info) (err error) {
+func (r *run) rejoin(info client.Info) error {
 	args := info.Args
 	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
+		args = args[:end] // the rest is the first prompt
 	}
+	runsClaude := len(args) > 0 && (args[0] == "claude" || strings.HasSuffix(args[0], "/claude"))
+	hasOurFlags := strings.Contains(strings.Join(args, "\x00"), strings.Join(r.Args, "\x00"))
+	isInOurFolder := r.Dir == "" || sameFolder(r.Dir, info.Dir)
 	switch {
-	case len(args) == 0 || !strings.HasSuffix("/"+args[0], "/claude"):
-		return &RefusedError{fmt.Errorf("session %s runs %q, not claude; choose another name", r.Keep, info.Command)}
+	case !runsClaude:
+		return refusef("session %s runs %q, not claude; choose another name", r.Keep, info.Command)
 	case info.State != client.Running:
-		return &RefusedError{fmt.Errorf("session %s is %s; end it with ptyctl -s %[1]s kill, and ask again", r.Keep, info.State)}
-	case !strings.Contains(strings.Join(args, "\x00"), strings.Join(r.Args, "\x00")), r.Dir != "" && !sameFolder(r.Dir, info.Dir):
-		return &RefusedError{fmt.Errorf("session %s was started with other flags, or in another folder; drop them, or end it with ptyctl -s %[1]s kill", r.Keep)}
+		return refusef("session %s is %s; end it with ptyctl -s %[1]s kill, and ask again", r.Keep, info.State)
+	case !hasOurFlags || !isInOurFolder:
+		return refusef("session %s was started with other flags, or in another folder; "+
+			"drop them, or end it with ptyctl -s %[1]s kill", r.Keep)
 	}
-	if r.conversation, err = readArgs(args[1:]); err != nil {
+	started, err := readArgs(args[1:])
+	if err != nil {
 		return err
 	}
-	r.resumed, r.unsent, r.Dir = true, !r.Await, info.Dir
+	r.conversation = conversation{id: started.id, resumed: true}
+	r.mustType = !r.Await
+	r.Dir = info.Dir
 	r.follow()
 	return nil
 }
 
-// awaitRecord waits for the transcript, which a Claude Code that stays open does not hurry to write.
-func (r *run) awaitRecord(ctx context.Context) {
+// awaitTranscript waits for the transcript to have the turn, which a Claude Code that stays open does not hurry to write.
+func (r *run) awaitTranscript(ctx context.Context) {
 	progress := r.terminal.Progress()
-	isAsking := progress.State == screen.Blocked && (progress.Kind == "permission" || progress.Kind == "question")
-	for start := time.Now(); !isAsking && !r.view.isAsking() && r.records.finder != nil; {
-		r.readRecords()
-		if r.recorded() || time.Since(start) >= r.lagPatience() || !pause(ctx, parseEvery/2) {
+	reportsQuestion := progress.State == screen.Blocked && (progress.Kind == "permission" || progress.Kind == "question")
+	if reportsQuestion || r.view.isAsking() || !r.usesTranscript() {
+		return
+	}
+	start := time.Now()
+	for ctx.Err() == nil {
+		r.readTranscript()
+		if r.isRecorded() || time.Since(start) >= r.maxLag() {
 			return
 		}
+		pause(ctx, catchUpEvery)
 	}
 }

@@ -35,11 +35,12 @@ func ReadPrompt(in io.Reader) (string, error) {
 func CheckPrompt(prompt string) error {
 	// Claude Code trims what JavaScript takes for white space, and then looks for a command.
 	start := strings.TrimLeftFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+	word := strings.TrimSpace(start)
 	switch {
 	case start == "":
 		return errors.New("the prompt is empty")
-	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, strings.TrimSpace(start)):
-		return fmt.Errorf("the prompt %q would make Claude Code quit; put a word before it", strings.TrimSpace(start))
+	case slices.Contains([]string{"exit", "quit", ":q", ":q!", ":wq", ":wq!"}, word):
+		return fmt.Errorf("the prompt %q would make Claude Code quit; put a word before it", word)
 	case start[0] == '/' || start[0] == '!':
 		return errors.New("a prompt that starts with / or ! would run as a command; put a word before it, or use claude-pipe --command")
 	}
@@ -68,8 +69,8 @@ func promptFile(prompt string) (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot store the prompt: %w", err)
 	}
-	_, err = file.WriteAt([]byte(prompt), 0)
-	if err = errors.Join(err, os.Remove(file.Name())); err != nil {
+	_, writeErr := file.WriteAt([]byte(prompt), 0) // leaves the offset at the start, for the reader
+	if err := errors.Join(writeErr, os.Remove(file.Name())); err != nil {
 		file.Close()
 		return nil, fmt.Errorf("cannot store the prompt: %w", err)
 	}

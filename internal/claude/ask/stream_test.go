@@ -21,45 +21,45 @@ func (w *writes) Write(data []byte) (int, error) {
 }
 
 func TestTextStream(t *testing.T) {
-	drawn := func(text string) Glimpse { return Glimpse{Shown: claude.Report{Text: text}, Styled: true} }
-	recorded := func(lines string) Glimpse { return Glimpse{Turn: firstTurn(t, user("Why?")+lines)} }
+	drawn := func(text string) Update { return Update{Shown: claude.Report{Text: text}, Styled: true} }
+	recorded := func(lines string) Update { return Update{Turn: firstTurn(t, user("Why?")+lines)} }
 	for _, c := range []struct {
-		name     string
-		asDrawn  bool
-		glimpses []Glimpse
-		final    string
-		want     []string
-		err      error
+		name    string
+		asDrawn bool
+		updates []Update
+		final   string
+		want    []string
+		err     error
 	}{
 		{name: "nothing"},
 		{
-			name: "plain sentences", glimpses: []Glimpse{drawn("One.\n"), drawn("One.\n"), drawn("One.\n\nTwo.\n")},
+			name: "plain sentences", updates: []Update{drawn("One.\n"), drawn("One.\n"), drawn("One.\n\nTwo.\n")},
 			final: "One.\n\nTwo.\n\nThree.", want: []string{"One.", "\n\nTwo.", "\n\nThree.\n"},
 		},
 		{
-			name: "markup waits", glimpses: []Glimpse{drawn("One.\nSee **init**.py.\nTwo.\n")},
+			name: "markup waits", updates: []Update{drawn("One.\nSee **init**.py.\nTwo.\n")},
 			final: "One.\nSee __init__.py.\nTwo.\n", want: []string{"One.", "\nSee __init__.py.\nTwo.\n"},
 		},
 		{
-			name: "a screen without styles waits", glimpses: []Glimpse{{Shown: claude.Report{Text: "See init.\n"}}},
+			name: "a screen without styles waits", updates: []Update{{Shown: claude.Report{Text: "See init.\n"}}},
 			final: "See __init__.", want: []string{"See __init__.\n"},
 		},
-		{name: "as drawn", asDrawn: true, glimpses: []Glimpse{drawn("- a\n")}, final: "- a\n- b", want: []string{"- a", "\n- b\n"}},
+		{name: "as drawn", asDrawn: true, updates: []Update{drawn("- a\n")}, final: "- a\n- b", want: []string{"- a", "\n- b\n"}},
 		{
-			name: "whole messages", glimpses: []Glimpse{recorded(says("__a__")), recorded(says("__a__") + says("b"))},
+			name: "whole messages", updates: []Update{recorded(says("__a__")), recorded(says("__a__") + says("b"))},
 			final: "__a__\n\nb", want: []string{"__a__", "\n\nb", "\n"},
 		},
-		{name: "an error of the API", glimpses: []Glimpse{recorded(with(`"isApiErrorMessage":true`, says("API Error")))}},
+		{name: "an error of the API", updates: []Update{recorded(with(`"isApiErrorMessage":true`, says("API Error")))}},
 		{
-			name: "another final answer", glimpses: []Glimpse{drawn("One.\n"), drawn("Two.\n")},
+			name: "another final answer", updates: []Update{drawn("One.\n"), drawn("Two.\n")},
 			final: "Two.", want: []string{"One.", "\nTwo.\n"}, err: ErrStreamDiffers,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var got writes
 			stream := TextStream{Out: &got, AsDrawn: c.asDrawn}
-			for _, glimpse := range c.glimpses {
-				if err := stream.Watch(glimpse); err != nil {
+			for _, update := range c.updates {
+				if err := stream.Watch(update); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -92,7 +92,7 @@ func TestEventStream(t *testing.T) {
 	} {
 		got = nil
 		lines += step.added
-		if err := stream.Watch(Glimpse{Turn: firstTurn(t, lines)}); err != nil || !slices.Equal(got, step.want) {
+		if err := stream.Watch(Update{Turn: firstTurn(t, lines)}); err != nil || !slices.Equal(got, step.want) {
 			t.Errorf("after %s: got %q and %v, want %q", step.added, got, err, step.want)
 		}
 	}
@@ -102,7 +102,7 @@ func TestEventStreamFailsIfTheTurnChanges(t *testing.T) {
 	prompt := with(`"uuid":"p"`, user("Why?"))
 	for name, final := range map[string]string{"another prompt": user("Why?") + says("One."), "fewer entries": prompt} {
 		stream := EventStream{Out: io.Discard}
-		if err := stream.Watch(Glimpse{Turn: firstTurn(t, prompt+says("One."))}); err != nil {
+		if err := stream.Watch(Update{Turn: firstTurn(t, prompt+says("One."))}); err != nil {
 			t.Fatal(err)
 		}
 		if err := stream.Finish(firstTurn(t, final)); err == nil || !strings.Contains(err.Error(), "has changed") {

@@ -11,25 +11,26 @@ import (
 // errScreenChanged means that a key was held back, because what it was meant for had left the screen.
 var errScreenChanged = errors.New("nothing more was typed, because Claude Code's screen has changed")
 
-// A terminal is what Claude Code runs on: a session of this process, or one that a host keeps.
-// The methods are those of session.Session.
+// A terminal is what Claude Code runs on: an ownSession or a keptSession.
 type terminal interface {
+	// These are as in session.Session.
 	AwaitChange(ctx context.Context, seen int) int
 	AwaitReportedScreen(ctx context.Context)
 	Progress() session.Progress
 	Frame(ctx context.Context, withScrollback bool) session.Frame
 	Listening() bool
-	// Take carries out actions. brisk is as in session.Sending.
-	Take(ctx context.Context, brisk bool, steps ...action.Action) error
+
+	// Act carries out the steps in order. If a guard among them is not met, it stops with errScreenChanged.
+	Act(ctx context.Context, steps ...action.Action) error
 	// Failure returns why nothing more will be drawn, or nil.
 	Failure() error
 }
 
-// own is a session of this process.
-type own struct{ *session.Session }
+// An ownSession is a session of this process, which ends with the run.
+type ownSession struct{ *session.Session }
 
-func (o own) Take(ctx context.Context, brisk bool, steps ...action.Action) error {
-	runner := action.Runner{Session: o.Session, Brisk: brisk}
+func (s ownSession) Act(ctx context.Context, steps ...action.Action) error {
+	runner := action.Runner{Session: s.Session}
 	for _, step := range steps {
 		_, err := runner.Run(ctx, step)
 		if errors.Is(err, session.ErrNotShown) {
@@ -42,15 +43,15 @@ func (o own) Take(ctx context.Context, brisk bool, steps ...action.Action) error
 	return nil
 }
 
-func (o own) Failure() error {
+func (s ownSession) Failure() error {
 	select {
-	case <-o.Ended():
+	case <-s.Ended():
 	default:
 		return nil
 	}
-	if status, exited := o.Status(); exited {
-		return &ExitError{status}
+	if status, exited := s.Status(); exited {
+		return &ExitError{Status: status}
 	}
-	<-o.Drained()
-	return o.OutputErr()
+	<-s.Drained()
+	return s.OutputErr()
 }

@@ -3,60 +3,78 @@ package ask
 import (
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"time"
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/vt/screen"
 )
 
-// inputBox matches the top of Claude Code's input box. Each key is sent only if
-// it is on the screen, and the options of a dialog are indented, so none can land in one.
-//
-//	────────
-//	❯ Why?
-const inputBox = `^─.*─\n[❯>]`
-
-// autoModeOffer is the question of a dialog that Claude Code opens by itself
-// after a turn. Until it is closed, no prompt can be typed.
-const autoModeOffer = "Make auto mode your default"
-
-// Claude Code takes a paste of more than this for an attachment, and tells Claude that it is not the user's own words.
 const (
+	// Claude Code takes a larger paste for an attachment, and tells Claude that it is not the user's own words.
 	maxPasteBytes = 500
 	maxPasteLines = 2
 	// maxPastes is how many pieces are worth the time. A longer prompt goes as an attachment.
 	maxPastes = 200
+
+	// maxAttempts is how often typing is started. A dialog can open at any moment, as the offer does just after the start.
+	maxAttempts = 3
+	// maxClearings bounds the rounds of keys that empty the box. Each takes at least one row away.
+	maxClearings = 500
 )
 
-// maxAttempts is how often typing starts again. A dialog can open at any moment, as the offer does just after the start.
-const maxAttempts = 3
-
-// typePrompt types the prompt into a session that is open. If it cannot, it returns the ending that says why.
-func (r *run) typePrompt(ctx context.Context, kept *hosted) (ending, error) {
+// typePrompt types the prompt into a session that is open, and returns notYet. If it cannot, the ending or the error says why.
+func (r *run) typePrompt(ctx context.Context, kept *keptSession) (ending, error) {
 	for range maxAttempts {
 		if end, err := r.awaitBox(ctx, kept); end != notYet || err != nil {
 			return end, err
 		}
-		err := r.submit(ctx, kept)
-		if !errors.Is(err, errScreenChanged) {
+		if err := r.submit(ctx, kept); !errors.Is(err, errScreenChanged) {
 			return notYet, err
 		}
-		if err := kept.awaitUptake(ctx); err != nil {
+		if err := kept.awaitReaction(ctx); err != nil {
 			return notYet, err
 		}
 	}
-	return notYet, &RefusedError{fmt.Errorf("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)}
+	return notYet, refusef("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)
 }
 
-func (r *run) submit(ctx context.Context, kept *hosted) error {
+// awaitBox waits until Claude Code is ready for a prompt, and returns notYet. Any other ending says why it is not.
+func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
+	box := regexp.MustCompile("(?m)" + anyBox)
+	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
+		r.view.read(ctx, kept)
+		if err := r.interruption(ctx); err != nil {
+			return notYet, err
+		}
+		progress := kept.Progress()
+		looksUnfinished := r.view.last.State == claude.Working && !progress.TurnEnded
+		switch {
+		case r.showsOffer():
+			if err := r.declineOffer(ctx); err != nil {
+				return notYet, err
+			}
+		case r.view.showsDialog(), progress.State == screen.Working:
+			return notSent, nil
+		case looksUnfinished && r.view.stillFor() >= unfinishedSettles:
+			return notSent, nil
+		case !looksUnfinished && box.MatchString(r.view.text):
+			return notYet, nil
+		case r.hasStarted() && r.view.stillFor() >= maxUnknownScreen:
+			return stalled, nil
+		}
+	}
+}
+
+// submit empties the input box, pastes the prompt and presses Enter.
+func (r *run) submit(ctx context.Context, kept *keptSession) error {
 	if err := r.clearDraft(ctx, kept); err != nil {
 		return err
 	}
-	guard := action.New("if-regex", inputBox)
+	guard := action.New("if-regex", promptBox)
 	var steps []action.Action
 	if r.view.last.State != claude.Complete { // a prompt that was not answered may be put back in the box a frame late
 		steps = append(steps, guard, action.New("key", "Ctrl+U"))
@@ -64,74 +82,93 @@ func (r *run) submit(ctx context.Context, kept *hosted) error {
 	for _, piece := range pastes(r.Prompt) {
 		steps = append(steps, guard, action.New("paste", piece))
 	}
+	steps = append(steps, guard, action.New("key", "Enter"))
+
 	// A release that reports its status takes Enter straight after a paste.
-	isBrisk := kept.Progress().State != ""
-	return kept.Take(ctx, isBrisk, append(steps, guard, action.New("key", "Enter"))...)
-}
-
-// awaitBox waits until Claude Code is ready for a prompt.
-func (r *run) awaitBox(ctx context.Context, kept *hosted) (ending, error) {
-	hasBox := regexp.MustCompile("(?m)" + anyBox)
-	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
-		r.view.read(ctx, kept)
-		if err := r.interruption(ctx); err != nil {
-			return notYet, err
-		}
-		progress, last := kept.Progress(), r.view.last
-		isStill := r.view.still() >= panelSettles
-		switch {
-		case r.showsOffer():
-			if err := r.declineOffer(ctx); err != nil {
-				return notYet, err
-			}
-		case last.Question != "" || r.view.isAsking():
-			return inTheWay, nil
-		case progress.State == screen.Working, last.State == claude.Working && !progress.TurnEnded && isStill:
-			return inTheWay, nil
-		case hasBox.MatchString(r.view.text) && (last.State != claude.Working || progress.TurnEnded):
-			return notYet, nil
-		case r.view.text != "" && kept.Listening() && r.view.still() >= maxUnplaced:
-			return stalled, nil
-		}
+	if kept.Progress().State != "" {
+		return kept.actWithoutPauses(ctx, steps...)
 	}
+	return kept.Act(ctx, steps...)
 }
 
-func (r *run) showsOffer() bool {
-	return strings.HasPrefix(r.view.last.Question, autoModeOffer) && !r.declined
-}
-
-// declineOffer is for when there is no other way on. Claude Code then notes that the offer has been made.
-func (r *run) declineOffer(ctx context.Context) error {
-	r.declined = true
-	err := r.terminal.Take(ctx, false, action.New("if", autoModeOffer), action.New("key", "Escape"), action.New("wait-gone", autoModeOffer))
-	switch {
-	case errors.Is(err, errScreenChanged): // it has been closed by someone else
+// clearDraft empties the input box, or else what is in it would be sent as a part of the prompt.
+func (r *run) clearDraft(ctx context.Context, kept *keptSession) error {
+	rows := draft(kept.frame.Lines)
+	if rows == nil {
 		return nil
-	case err == nil:
-		r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
 	}
-	return err
+	for range maxClearings {
+		left, err := r.deleteRow(ctx, kept, rows)
+		if err != nil {
+			return err
+		}
+		if left == nil {
+			r.Notice("text that was left in the input box has been deleted")
+			return nil
+		}
+		if slices.Equal(left, rows) {
+			if isUnstyledHint(rows) {
+				return nil
+			}
+			break
+		}
+		rows = left
+	}
+	return refusef("nothing was sent: the input box holds text that Ctrl+K and Ctrl+U do not delete; "+
+		"empty it with ptyctl -s %s", r.Keep)
+}
+
+// deleteRow deletes the cursor's row of a draft, waits for that to show, and returns what is left.
+func (r *run) deleteRow(ctx context.Context, kept *keptSession, before []string) ([]string, error) {
+	// The keys delete to the end and to the start of the row, or there, the line break.
+	guard := action.New("if-regex", anyBox)
+	err := kept.actWithoutPauses(ctx, guard, action.New("key", "Ctrl+K"), guard, action.New("key", "Ctrl+U"))
+	if err != nil {
+		return nil, err
+	}
+	for start := time.Now(); time.Since(start) < maxKeyEffect; {
+		pause(ctx, parseEvery)
+		left := draft(kept.Frame(ctx, true).Lines)
+		if err := r.interruption(ctx); err != nil {
+			return nil, err
+		}
+		if !slices.Equal(left, before) {
+			return left, nil
+		}
+	}
+	return before, nil
 }
 
 // pastes divides a prompt into pieces that Claude Code takes as typed text.
-func pastes(prompt string) (pieces []string) {
-	// Without a space, Enter would complete @READ or /stat, and after a backslash start a new line.
+func pastes(prompt string) []string {
 	prompt = strings.TrimRight(prompt, "\r\n")
-	if lastWord := prompt[strings.LastIndexAny(prompt, " \n")+1:]; strings.ContainsAny(lastWord, `@/\:#`) {
+	// Without a space, Enter would complete @READ or /stat, and after a backslash start a new line.
+	lastWord := prompt[strings.LastIndexAny(prompt, " \n")+1:]
+	if strings.ContainsAny(lastWord, `@/\:#`) {
 		prompt += " "
 	}
+	var pieces []string
 	for rest := prompt; rest != ""; {
-		n := 0
-		for lines := 1; n < min(len(rest), maxPasteBytes) && (lines < maxPasteLines || rest[n] != '\n'); {
-			r, size := utf8.DecodeRuneInString(rest[n:])
-			if n += size; r == '\n' {
-				lines++
-			}
-		}
-		pieces, rest = append(pieces, rest[:n]), rest[n:]
-		if len(pieces) > maxPastes {
+		if len(pieces) == maxPastes {
 			return []string{prompt}
 		}
+		n := pasteLength(rest)
+		pieces = append(pieces, rest[:n])
+		rest = rest[n:]
 	}
 	return pieces
+}
+
+// pasteLength returns how many bytes at the start of text go in one paste. It splits no character.
+func pasteLength(text string) int {
+	lines := 1
+	for at, char := range text {
+		if char == '\n' {
+			lines++
+		}
+		if at >= maxPasteBytes || lines > maxPasteLines {
+			return at
+		}
+	}
+	return len(text)
 }

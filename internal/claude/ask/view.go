@@ -3,65 +3,81 @@ package ask
 import (
 	"bytes"
 	"context"
+	"slices"
 	"time"
 
+	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/format/render"
 )
 
 // A view is the last reading of the screen.
 type view struct {
 	follower claude.Follower
-	// takesLast means that the last exchange is this run's, even if it ended before the run began.
-	takesLast bool
+	// lastIsOurs means that the last exchange is this run's, even if it ended before the run began.
+	lastIsOurs bool
 
-	record       []byte
-	text         string // of the visible rows
-	changed      time.Time
+	document     []byte // the scrollback and the screen, with styles
 	conversation *claude.Conversation
+	text         string    // of the visible rows
+	changedAt    time.Time // when text last changed
+
 	// last is about the last exchange on the screen, which in a resumed conversation may be an old one.
 	last claude.Report
-	// followed and over are about this run's exchange.
+	// followed is about this run's exchange, and over means that the screen shows its end.
 	followed claude.Report
 	over     bool
 }
 
 // read reads the next whole frame, or if ctx ends first, the screen as it is.
-func (v *view) read(ctx context.Context, s terminal) {
-	frame := s.Frame(ctx, true)
-	record, _ := render.Document(frame.Scrollback, frame.Screen, render.Options{Format: "ansi"}) // this format never fails
-	if v.conversation != nil && bytes.Equal(record, v.record) {
+func (v *view) read(ctx context.Context, from terminal) {
+	frame := from.Frame(ctx, true)
+	document, _ := render.Document(frame.Scrollback, frame.Screen, render.Options{Format: "ansi"}) // this format never fails
+	isFirst := v.conversation == nil
+	if !isFirst && bytes.Equal(document, v.document) {
 		return
 	}
-	if text := render.Text(frame.Screen); text != v.text || v.changed.IsZero() {
-		v.text, v.changed = text, time.Now()
+	if text := render.Text(frame.Screen); isFirst || text != v.text {
+		v.text = text
+		v.changedAt = time.Now()
 	}
-	v.record, v.conversation = record, claude.Parse(record)
+	v.document = document
+	v.conversation = claude.Parse(document)
 	v.last = v.conversation.Report(v.follower.Options)
-	var over bool
-	v.followed, over = v.follower.Next(v.conversation)
-	v.over = over && v.followed.State != claude.Working
-	if v.takesLast {
+
+	followed, over := v.follower.Next(v.conversation)
+	v.followed = followed
+	if v.lastIsOurs {
 		v.over = v.last.State == claude.Complete || v.last.State == claude.Error || v.last.State == claude.Interrupted
+	} else {
+		v.over = over && followed.State != claude.Working
 	}
 }
 
-func (v *view) isAsking() bool {
-	return v.last.State == claude.Permission || v.last.State == claude.Dialog
-}
+func isAsking(state claude.State) bool { return state == claude.Permission || state == claude.Dialog }
 
-// still returns for how long the text has not changed.
-func (v *view) still() time.Duration { return time.Since(v.changed) }
+// isAsking reports whether a dialog holds up the last exchange.
+func (v *view) isAsking() bool { return isAsking(v.last.State) }
 
-// styled reports whether the screen has colours, without which it does not show what was Markdown.
-func (v *view) styled() bool { return bytes.Contains(v.record, []byte("38;")) }
+// showsDialog also counts an offer, which leaves the exchange before it complete.
+func (v *view) showsDialog() bool { return v.isAsking() || v.last.Question != "" }
 
-// lastPrompt returns the last prompt on the screen.
-func (v *view) lastPrompt() (prompt string) {
-	for _, turn := range v.last.Turns {
+// showsPrompt reports whether the last prompt on the screen can be the one that was sent.
+func (v *view) showsPrompt(sent string) bool {
+	for _, turn := range slices.Backward(v.last.Turns) {
 		if turn.Role == "user" {
-			prompt = turn.Text
+			return exact.ShowsPrompt(turn.Text, sent)
 		}
 	}
-	return prompt
+	return exact.ShowsPrompt("", sent)
 }
+
+// stillFor returns for how long the text has not changed.
+func (v *view) stillFor() time.Duration { return time.Since(v.changedAt) }
+
+// hasColours reports whether any text has a colour (SGR 38). Without colours, the screen does not show what was Markdown.
+func (v *view) hasColours() bool { return bytes.Contains(v.document, []byte("38;")) }
+
+// lastLines returns the end of the screen, to show with a failure.
+func (v *view) lastLines() []string { return capture.LastLines(v.text) }

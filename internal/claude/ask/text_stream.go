@@ -9,7 +9,8 @@ import (
 )
 
 // ErrStreamDiffers means that text was written which is not a part of the answer.
-var ErrStreamDiffers = errors.New("the text that was streamed differs from the final answer, which follows it; without --stream, only that is written")
+var ErrStreamDiffers = errors.New("the text that was streamed differs from the final answer, which follows it; " +
+	"without --stream, only that is written")
 
 // A TextStream writes what Claude says, as soon as that is sure. The transcript
 // has each message once it is whole. Until then, the screen has its first lines.
@@ -21,20 +22,20 @@ type TextStream struct {
 	written string
 }
 
-// Watch writes what a glimpse adds.
-func (s *TextStream) Watch(g Glimpse) error {
+// Watch writes what an update adds.
+func (s *TextStream) Watch(u Update) error {
 	if s.AsDrawn {
-		return s.extend(g.Shown.Text)
+		return s.extend(u.Shown.Text)
 	}
-	if g.Turn != nil && !g.Turn.Answer().Failed {
-		if err := s.extend(g.Turn.Answer().AllText); err != nil {
+	if u.Turn != nil && !u.Turn.Answer().Failed {
+		if err := s.extend(u.Turn.Answer().AllText); err != nil {
 			return err
 		}
 	}
-	if !g.Styled {
+	if !u.Styled {
 		return nil
 	}
-	return s.extend(plainStart(g.Shown.Text))
+	return s.extend(plainStart(u.Shown.Text))
 }
 
 // extend writes the rest of text, if it starts with all that has been written.
@@ -60,14 +61,21 @@ func (s *TextStream) Finish(text string) error {
 	if s.written+rest != "" && !strings.HasSuffix(rest, "\n") {
 		rest += "\n"
 	}
-	if _, err := io.WriteString(s.Out, rest); err != nil || agrees {
+	if _, err := io.WriteString(s.Out, rest); err != nil {
 		return err
 	}
-	return ErrStreamDiffers
+	if !agrees {
+		return ErrStreamDiffers
+	}
+	return nil
 }
 
 // plainStart returns the lines at the start of text that are plain sentences.
-// Anything else may have been written in another way than it is drawn.
+// Anything else may have been written in another way than it is drawn:
+//
+//	One.              plain
+//	See **init**.py.  not plain: Claude wrote __init__
+//	Two.              waits for the line above
 func plainStart(text string) string {
 	end := 0
 	for line := range strings.Lines(text) {

@@ -44,7 +44,7 @@ func firstTurn(t *testing.T, lines string) *transcript.Turn {
 	return turns[0]
 }
 
-func TestRecordsGiveOnlyThisRunsTurn(t *testing.T) {
+func TestCandidatesGiveOnlyThisRunsTurn(t *testing.T) {
 	here, away := t.TempDir(), t.TempDir()
 	asked := func(id, dir, version string) string {
 		return with(fmt.Sprintf(`"sessionId":%q,"cwd":%q,"version":%q`, id, dir, version), user("Where?"))
@@ -77,11 +77,11 @@ func TestRecordsGiveOnlyThisRunsTurn(t *testing.T) {
 			config := t.TempDir()
 			t.Setenv("CLAUDE_CONFIG_DIR", config)
 			record(t, config, sessionID, c.before)
-			r := run{records: newRecords(c.conversation, here, "Where?")}
+			r := run{candidates: newCandidates(c.conversation, here, "Where?")}
 			record(t, config, sessionID, c.before+c.added)
 			record(t, config, otherID, c.other)
-			r.readRecords()
-			turn, err := r.records.ended(claude.Report{State: claude.Complete, Result: "Paris."})
+			r.readTranscript()
+			turn, err := r.candidates.ended(claude.Report{State: claude.Complete, Result: "Paris."})
 			if !errors.Is(err, c.want) {
 				t.Fatalf("got %v, want %v", err, c.want)
 			}

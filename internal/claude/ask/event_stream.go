@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/transcript"
 )
 
@@ -34,12 +35,12 @@ type event struct {
 	ToolResult json.RawMessage `json:"tool_use_result,omitempty"`
 }
 
-// Watch writes the messages that a glimpse adds. It starts with Claude's first, which names the model.
-func (s *EventStream) Watch(g Glimpse) error {
-	if g.Turn == nil || modelOf(g.Turn) == "" {
+// Watch writes the messages that an update adds. It starts with Claude's first, which names the model.
+func (s *EventStream) Watch(u Update) error {
+	if u.Turn == nil || modelOf(u.Turn) == "" {
 		return nil
 	}
-	return s.Finish(g.Turn)
+	return s.Finish(u.Turn)
 }
 
 // Finish writes the messages of the turn that have not been written. The turn may be nil.
@@ -48,19 +49,17 @@ func (s *EventStream) Finish(turn *transcript.Turn) error {
 		return nil
 	}
 	var events []event
-	if first := turn.Opening; !s.started {
-		s.started, s.opening = true, first.UUID
-		events = append(events, event{Type: "system", Subtype: "init", Dir: first.Dir, SessionID: first.SessionID, Model: modelOf(turn), Version: first.Version})
+	if !s.started {
+		s.started = true
+		s.opening = turn.Opening.UUID
+		events = append(events, initEvent(turn))
 	}
 	if s.opening != turn.Opening.UUID || s.written > len(turn.Entries) {
 		return errors.New("the messages that were streamed are not those of the final answer; the transcript has changed under the run")
 	}
-	for _, e := range turn.Entries[s.written:] {
-		if e.Type == "assistant" || e.Type == "user" && e.Message.Content.Text() == "" { // or it is no result of a tool
-			events = append(events, event{
-				Type: e.Type, SessionID: e.SessionID, Message: e.RawMessage, Parent: json.RawMessage("null"),
-				UUID: e.UUID, Timestamp: e.Timestamp, ToolResult: e.ToolResult,
-			})
+	for _, entry := range turn.Entries[s.written:] {
+		if isStreamed(entry) {
+			events = append(events, messageEvent(entry))
 		}
 	}
 	s.written = len(turn.Entries)
@@ -74,6 +73,39 @@ func (s *EventStream) Finish(turn *transcript.Turn) error {
 	return nil
 }
 
+// isStreamed reports whether an entry is Claude's, or the result of a tool. The user's other entries have text:
+//
+//	{"type":"user","message":{"content":[{"type":"tool_result"}]}}    streamed
+//	{"type":"user","isMeta":true,"message":{"content":"A reminder."}}  not
+func isStreamed(entry *transcript.Entry) bool {
+	isToolResult := entry.Type == "user" && entry.Message.Content.Text() == ""
+	return entry.Type == "assistant" || isToolResult
+}
+
+func initEvent(turn *transcript.Turn) event {
+	return event{
+		Type:      "system",
+		Subtype:   "init",
+		Dir:       turn.Opening.Dir,
+		SessionID: turn.Opening.SessionID,
+		Model:     modelOf(turn),
+		Version:   turn.Opening.Version,
+	}
+}
+
+func messageEvent(entry *transcript.Entry) event {
+	return event{
+		Type:       entry.Type,
+		SessionID:  entry.SessionID,
+		Message:    entry.RawMessage,
+		Parent:     json.RawMessage("null"),
+		UUID:       entry.UUID,
+		Timestamp:  entry.Timestamp,
+		ToolResult: entry.ToolResult,
+	}
+}
+
+// modelOf returns the model that wrote Claude's first message, or "" if there is none yet.
 func modelOf(turn *transcript.Turn) string {
 	for _, e := range turn.Entries {
 		if e.Type == "assistant" && !e.APIError {
@@ -84,14 +116,18 @@ func modelOf(turn *transcript.Turn) string {
 }
 
 // Replies returns the result events of claude -p: one for each reply before a background task woke Claude, and then this one.
-func (r *Result) Replies() (all []claude.Report) {
-	if r.Turn != nil {
-		for _, reply := range r.Turn.Answer().Earlier {
-			report := claude.Report{Type: r.Type, Source: claude.FromTranscript, SessionID: r.SessionID, Turns: []claude.Turn{}}
-			report.Succeed(reply.Text)
-			report.NumTurns, report.StopReason, report.Usage, report.DurationMS = reply.NumTurns, reply.StopReason, reply.Usage, reply.DurationMS
-			all = append(all, report)
-		}
+func (r *Result) Replies() []claude.Report {
+	if r.Turn == nil {
+		return []claude.Report{r.Report}
+	}
+	var all []claude.Report
+	for _, reply := range r.Turn.Answer().Earlier {
+		report := emptyReport(r.Report)
+		report.Source = claude.FromTranscript
+		report.SessionID = r.SessionID
+		report.Succeed(reply.Text)
+		exact.SetFigures(&report, reply)
+		all = append(all, report)
 	}
 	return append(all, r.Report)
 }

@@ -1,0 +1,64 @@
+package ask
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// SplitArgs divides a command line between a command and Claude Code. The
+// command gets its flags, of which those in valued take a value, and then "--" and the prompt:
+//
+//	args     -p --format text --model x Why? -- --new-flag
+//	own      -p --format=text -- Why?
+//	claudes  --model x --new-flag
+func SplitArgs(args []string, valued ...string) (own, claudes []string) {
+	valued = append(valued, "--completion")
+	var prompts []string
+	for len(args) > 0 && args[0] != "--" {
+		word := args[0]
+		name, _, _ := strings.Cut(word, "=")
+		flag, afterFlag, isClaudes := cutFlag(args)
+		switch {
+		case slices.Contains(valued, word) && len(args) > 1:
+			own = append(own, word+"="+args[1])
+			args = args[2:]
+		case slices.Contains(valued, name):
+			own = append(own, word)
+			args = args[1:]
+		case isPrompt(word):
+			prompts = append(prompts, word)
+			args = args[1:]
+		case isClaudes && !isPrintFlag(flag.name):
+			claudes = append(claudes, flag.words...)
+			args = afterFlag
+		default:
+			own = append(own, flag.words...)
+			args = afterFlag
+		}
+	}
+	var afterDashes []string
+	if len(args) > 0 {
+		afterDashes = args[1:]
+	}
+	// claude -p takes its prompt after "--" too, where a variadic flag would swallow it.
+	lacksPrompt := len(prompts) == 0 && slices.ContainsFunc(own, isPrintFlag)
+	if lacksPrompt && len(afterDashes) == 1 && isPrompt(afterDashes[0]) {
+		prompts = afterDashes
+	} else {
+		claudes = append(claudes, afterDashes...)
+	}
+	return slices.Concat(own, []string{"--"}, prompts), claudes
+}
+
+func isPrintFlag(word string) bool { return word == "-p" || word == "--print" }
+
+// isPrompt reports whether a word can be no flag, even if it starts with a dash, as "-v is a flag" and "-1" do.
+func isPrompt(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	if len(name) < 2 || name[0] != '-' {
+		return true
+	}
+	startsLikeFlag := name[1] == '-' || unicode.IsLetter(rune(name[1]))
+	return !startsLikeFlag || strings.ContainsFunc(name, unicode.IsSpace)
+}

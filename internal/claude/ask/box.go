@@ -1,0 +1,109 @@
+package ask
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// The glyphs of Claude Code's input box:
+//
+//	────────
+//	❯ Why?
+//	────────
+const (
+	ruleGlyph   = "─"
+	promptMarks = "❯>"
+	localMarks  = "!#" // in place of a prompt mark, for a shell command or a note
+)
+
+// Patterns for the top of the box. Each key is sent only if one of them is on the
+// screen. The options of a dialog are indented and do not match, so no key can land in one.
+const (
+	topRule   = `^` + ruleGlyph + `.*` + ruleGlyph + `\n`
+	promptBox = topRule + `[` + promptMarks + `]`
+	anyBox    = topRule + `[` + promptMarks + localMarks + `]`
+)
+
+// draft returns the rows of the input box if anything has been typed there, if only
+// a space or the ! of shell mode. A suggestion of Claude Code's own is dim, and is no draft.
+//
+//	────────
+//	❯ left
+//	  over
+//	────────
+func draft(lines []screen.Line) []string {
+	box := boxRows(lines)
+	if len(box) == 1 && isEmptyPrompt(box[0]) {
+		return nil
+	}
+	var rows []string
+	for _, line := range box {
+		rows = append(rows, line.Text)
+	}
+	return rows
+}
+
+// boxRows returns the rows between the rules of the last box on the screen.
+func boxRows(lines []screen.Line) []screen.Line {
+	for first := len(lines) - 1; first > 0; first-- {
+		if !isRule(lines[first-1]) || !startsWithAny(lines[first], promptMarks+localMarks) {
+			continue
+		}
+		rows := lines[first:]
+		if bottom := slices.IndexFunc(rows, isRule); bottom >= 0 {
+			return rows[:bottom]
+		}
+		return rows
+	}
+	return nil
+}
+
+func isRule(line screen.Line) bool { return strings.HasPrefix(line.Text, ruleGlyph) }
+
+func startsWithAny(line screen.Line, marks string) bool {
+	first, _ := utf8.DecodeRuneInString(line.Text)
+	return strings.ContainsRune(marks, first)
+}
+
+// isEmptyPrompt reports whether the row has only the prompt mark, the cursor and perhaps a suggestion.
+// The cursor is drawn over the first letter of a suggestion, which is then not dim:
+//
+//	❯ Try this
+//	  ^         the cursor
+//	   ^^^^^^^  dim
+func isEmptyPrompt(line screen.Line) bool {
+	if !startsWithAny(line, promptMarks) {
+		return false
+	}
+	const cursor = 2 // after the mark and its space
+	cells := []rune(line.Text)
+	if len(cells) <= cursor+1 {
+		return strings.TrimSpace(string(cells[1:])) == ""
+	}
+	afterCursor := len(string(cells[:cursor+1]))
+	return isDimText(line.Slice(afterCursor, len(line.Text)))
+}
+
+// isDimText reports whether the line has text, and all of that is dim.
+func isDimText(line screen.Line) bool {
+	for text, style := range line.Styled() {
+		if strings.TrimSpace(text) != "" && !style.Has(screen.Dim) {
+			return false
+		}
+	}
+	return strings.TrimSpace(line.Text) != ""
+}
+
+// isUnstyledHint reports whether rows that no key deletes are the example of a new session, on a screen without styles.
+//
+//	❯ Try "fix lint errors"
+func isUnstyledHint(rows []string) bool {
+	if len(rows) != 1 {
+		return false
+	}
+	words := strings.Fields(rows[0])
+	return len(words) > 2 && words[1] == "Try" && strings.HasPrefix(words[2], `"`)
+}

@@ -1,0 +1,136 @@
+package ask
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/claude/transcript"
+)
+
+// candidates finds the turns in Claude Code's transcripts that may be this run's. The zero value finds none.
+type candidates struct {
+	conversation
+	finder *transcript.Finder
+	dir    string
+	prompt string
+
+	turns   []*transcript.Turn
+	whyNone error // the reason to give if turns is empty
+}
+
+// newCandidates must be called before the prompt is sent, so that no earlier turn is taken for its.
+// Without a prompt, it finds the last turn of the session, whenever that began.
+func newCandidates(c conversation, dir, prompt string) candidates {
+	id := c.id
+	if c.resumed && prompt != "" {
+		id = "" // any session: see forksOnResume
+	}
+	finder := transcript.NewFinder(transcript.Projects(dir), id)
+	if prompt != "" {
+		finder.Mark()
+	}
+	return candidates{conversation: c, finder: finder, dir: cmp.Or(dir, "."), prompt: prompt}
+}
+
+// readTranscript brings the candidates up to date.
+func (r *run) readTranscript() {
+	switch {
+	case r.candidates.finder == nil:
+		// The transcript is not used.
+	case r.Await:
+		r.candidates.findShown(r.view.last)
+	default:
+		r.candidates.findPrompt()
+	}
+}
+
+// findPrompt finds the turns that have this run's prompt.
+func (c *candidates) findPrompt() {
+	turns, err := c.finder.Find()
+	c.whyNone = cmp.Or(err, exact.ErrNoTurn)
+	c.turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !c.mayBeOurs(turn) })
+}
+
+// findShown finds the turn that the screen ends with, for a run that has sent no prompt.
+func (c *candidates) findShown(shown claude.Report) {
+	if c.id == "" {
+		c.whyNone = errors.New("it is not known which transcript is the session's")
+		return
+	}
+	turns, err := c.finder.Find()
+	c.whyNone = cmp.Or(err, exact.ErrNoTurn)
+	c.turns = nil
+	if turn := exact.ShownTurn(turns, shown); turn != nil {
+		c.turns = []*transcript.Turn{turn}
+	}
+}
+
+// mayBeOurs goes by the prompt's entry:
+//
+//	{"type":"user","sessionId":"1111…","cwd":"/project","version":"2.1.358","message":{"content":"Where?"}}
+//
+// It must have this run's text and session. Where Claude Code chooses the session, as
+// with --continue, any will do that is of this folder and has an earlier turn.
+func (c *candidates) mayBeOurs(turn *transcript.Turn) bool {
+	if !transcript.SamePrompt(turn.Prompt, c.prompt) {
+		return false
+	}
+	if !c.resumed { // the finder reads no other session
+		return true
+	}
+	if c.id != "" && strings.EqualFold(turn.Opening.SessionID, c.id) {
+		return true
+	}
+	mayHaveChosen := c.id == "" || forksOnResume(turn.Opening.Version)
+	return mayHaveChosen && turn.Previous != nil && sameFolder(turn.Opening.Dir, c.dir)
+}
+
+// forksOnResume reports whether a release may go on in a new session, whichever it was told to resume.
+func forksOnResume(version string) bool {
+	return strings.HasPrefix(version, "1.") || strings.HasPrefix(version, "2.0.")
+}
+
+func sameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// only returns the one turn that may be this run's, or nil.
+func (c *candidates) only() *transcript.Turn {
+	if len(c.turns) != 1 {
+		return nil
+	}
+	return c.turns[0]
+}
+
+// ended returns this run's turn, if the transcript has all of it and the screen does not speak against it.
+// If two runs have sent the same prompt, only a complete answer on the screen can tell their turns apart:
+//
+//	screen    transcript
+//	❯ Where?  Where?  **Paris**.  this one
+//	● Paris.  Where?  Rome.
+func (c *candidates) ended(shown claude.Report) (*transcript.Turn, error) {
+	var fitting []*transcript.Turn
+	whyNone := c.whyNone
+	for _, turn := range c.turns {
+		if err := exact.Check(turn, shown, !c.resumed); err != nil {
+			whyNone = err
+			continue
+		}
+		fitting = append(fitting, turn)
+	}
+	screenDecides := len(fitting) == 1 && shown.State == claude.Complete
+	switch {
+	case len(fitting) == 0:
+		return nil, whyNone
+	case len(c.turns) > 1 && !screenDecides:
+		return nil, exact.ErrAmbiguous
+	}
+	return fitting[0], nil
+}

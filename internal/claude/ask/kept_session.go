@@ -1,0 +1,136 @@
+package ask
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"terminal-capture/internal/format/playback"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/term"
+)
+
+// A hostClient is the part of client.Client that a run needs.
+type hostClient interface {
+	Describe(id string) (client.Info, error)
+	Launch(opts client.Options) (id string, pid int, err error)
+	Call(id string, request wire.Request) (wire.Response, error)
+}
+
+// A keptSession is a terminal that one of ptyctl's hosts keeps. After a failure, it goes on giving what it last saw.
+type keptSession struct {
+	client hostClient
+	id     string
+
+	progress wire.Progress
+	frame    session.Frame
+	failure  error
+}
+
+// watch sends the request as an OpWatch, and notes the progress or the failure that comes back.
+func (s *keptSession) watch(request wire.Request) wire.Response {
+	request.Op = wire.OpWatch
+	response, err := s.client.Call(s.id, request)
+	if err != nil {
+		s.failure = cmp.Or(s.failure, err)
+		return response
+	}
+	s.progress = *response.Progress
+	if response.ExitCode != nil {
+		s.failure = &ExitError{Status: *response.ExitCode}
+	}
+	return response
+}
+
+// AwaitChange returns after pollEvery at the latest.
+func (s *keptSession) AwaitChange(_ context.Context, seen int) int {
+	s.watch(wire.Request{Watch: wire.Watch{After: &seen}, Timeout: pollEvery})
+	return s.progress.Frame
+}
+
+func (s *keptSession) AwaitReportedScreen(context.Context) {
+	s.watch(wire.Request{Watch: wire.Watch{Reported: true}, Timeout: maxHostWait})
+}
+
+// awaitReaction waits until Claude Code has reacted to the last input, whoever sent it.
+// Until then, its status and its screen are those of the turn or the dialog before:
+//
+//	ptyctl -s chat press Enter       answers "Do you want to proceed?"
+//	claude-pipe --keep chat --await  must not report that question again
+func (s *keptSession) awaitReaction(ctx context.Context) error {
+	for {
+		s.watch(wire.Request{Watch: wire.Watch{Reacted: true}, Timeout: within(ctx, maxHostWait)})
+		if err := cmp.Or(context.Cause(ctx), s.failure); err != nil {
+			return err
+		}
+		if !s.progress.Behind {
+			return nil
+		}
+	}
+}
+
+// within returns limit, or the time that ctx has left if that is less.
+func within(ctx context.Context, limit time.Duration) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(limit, time.Until(deadline))
+	}
+	return limit
+}
+
+// Progress returns what the last call to the host brought.
+func (s *keptSession) Progress() session.Progress {
+	return session.Progress{
+		Status:    s.progress.Status,
+		TurnEnded: s.progress.TurnEnded,
+		GaveUp:    s.progress.GaveUp,
+		Tasks:     s.progress.Tasks,
+		Reports:   s.progress.Reports,
+	}
+}
+
+// Frame always has the scrollback.
+func (s *keptSession) Frame(context.Context, bool) session.Frame {
+	snapshot := s.watch(wire.Request{Scrollback: true}).Snapshot
+	played, err := playback.Play(bytes.NewReader(snapshot), playback.Options{
+		Terminal: term.Options{Scrollback: Scrollback},
+		Warn:     func(string) {},
+	})
+	if err == nil && len(snapshot) > 0 {
+		s.frame = session.Frame{Screen: played.Screen(), Scrollback: played.Scrollback()}
+	}
+	return s.frame
+}
+
+func (s *keptSession) Listening() bool { return s.progress.Listening }
+
+func (s *keptSession) Failure() error { return s.failure }
+
+func (s *keptSession) Act(ctx context.Context, steps ...action.Action) error {
+	return s.act(ctx, wire.Request{Steps: steps})
+}
+
+// actWithoutPauses is Act without the pauses that keep a key from being taken for a part of a paste.
+func (s *keptSession) actWithoutPauses(ctx context.Context, steps ...action.Action) error {
+	return s.act(ctx, wire.Request{Steps: steps, Brisk: true})
+}
+
+func (s *keptSession) act(ctx context.Context, request wire.Request) error {
+	request.Op = wire.OpAct
+	request.Timeout = within(ctx, maxTyping)
+	_, err := s.client.Call(s.id, request)
+	switch {
+	case err == nil:
+		return nil
+	case wire.IsClass(err, wire.NotShown):
+		return errScreenChanged
+	}
+	// The host's message names its steps, which mean nothing to the user. Look for a better reason.
+	s.watch(wire.Request{})
+	notTaken := fmt.Errorf("session %s is not taking input; look with ptyctl -s %[1]s screenshot", s.id)
+	return cmp.Or(context.Cause(ctx), s.failure, notTaken)
+}

@@ -1,0 +1,51 @@
+package ask
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"terminal-capture/internal/pty/action"
+)
+
+// autoModeOffer starts the question of a dialog that Claude Code opens by itself, just after
+// its start or after a turn. Until it is closed, no prompt can be typed and no other dialog is shown.
+//
+//	Make auto mode your default permission mode?
+//	❯ Yes, set auto mode as my default permission mode
+//	  No, keep manual mode
+const autoModeOffer = "Make auto mode your default"
+
+// showsOffer reports whether the offer is open, and this run has yet to decline it.
+func (r *run) showsOffer() bool {
+	return strings.HasPrefix(r.view.last.Question, autoModeOffer) && !r.declinedOffer
+}
+
+// offerMayHideQuestion reports whether a sub-agent may be waiting for a permission that
+// cannot be asked for, because Claude Code shows one dialog at a time.
+func (o observation) offerMayHideQuestion() bool {
+	tasksAreSilent := o.Tasks > 0 && o.sinceReport >= maxBehindOffer
+	if !o.showsOffer() || !tasksAreSilent {
+		return false
+	}
+	turn := o.candidates.only()
+	return turn != nil && turn.Answer().Agents > 0
+}
+
+// declineOffer is for when there is no other way on, because Claude Code then notes that the offer has been made.
+func (r *run) declineOffer(ctx context.Context) error {
+	r.declinedOffer = true
+	err := r.terminal.Act(ctx,
+		action.New("if", autoModeOffer),
+		action.New("key", "Escape"),
+		action.New("wait-gone", autoModeOffer),
+	)
+	if errors.Is(err, errScreenChanged) { // someone else has closed it
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
+	return nil
+}

@@ -1,0 +1,62 @@
+package ask
+
+import (
+	"errors"
+	"fmt"
+
+	"terminal-capture/internal/capture"
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/child"
+)
+
+// An ExitError means that Claude Code ended by itself, before it had answered.
+type ExitError struct{ Status int }
+
+func (e *ExitError) Error() string {
+	return fmt.Sprintf("no answer: Claude Code ended with status %d", e.Status)
+}
+
+// A RefusedError means that the session cannot be used as it was asked to be.
+type RefusedError struct{ error }
+
+func refusef(format string, args ...any) error { return &RefusedError{fmt.Errorf(format, args...)} }
+
+// Explain reports why a run has no answer, if it has none, and sets the exit
+// status. It returns whether there is a result to write.
+func Explain(env *cli.Env, result *Result, err error) (hasResult bool) {
+	_, isSignal := errors.AsType[*cli.ExitError](err)
+	switch {
+	case isSignal || errors.Is(err, cli.ErrReaderGone):
+		env.Fail(err)
+		return false
+	case err != nil:
+		env.Fail(&cli.ExitError{Status: statusOf(err), Err: err})
+	default:
+		env.Fail(result.Problem)
+	}
+	if result != nil {
+		env.Show(result.Screen)
+	}
+	return result != nil
+}
+
+// statusOf returns the exit status for an error of Run.
+func statusOf(err error) int {
+	if failure, ok := errors.AsType[*child.ExecError](err); ok {
+		return failure.Status()
+	}
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		return max(exit.Status, 1)
+	}
+	if failure, ok := errors.AsType[*wire.Error](err); ok && failure.Status() != 0 {
+		return failure.Status()
+	}
+	if _, refused := errors.AsType[*RefusedError](err); refused {
+		return 1
+	}
+	if errors.Is(err, capture.ErrTimeout) {
+		return capture.StatusTimeout
+	}
+	return capture.StatusOwn
+}
