@@ -1,24 +1,17 @@
 // Command claude-extract prints what Claude Code draws for one prompt.
+// Package ask runs Claude Code, and output.go converts what it has written to its terminal.
 package main
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"os"
-	"os/exec"
-	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/claude/ask"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/format/playback"
-	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/strip"
 	"terminal-capture/internal/vt/screen"
-	"terminal-capture/internal/vt/term"
 )
 
 type options struct {
@@ -38,29 +31,48 @@ const examples = `
 `
 
 func main() {
-	o := new(options)
-	var own []string
-	own, o.claudeArgs = ask.SplitArgs(os.Args[1:], "--mode", "--cwd", "--exec", "--timeout")
+	ownArgs, claudeArgs := ask.SplitArgs(os.Args[1:], "--mode", "--cwd", "--exec", "--timeout")
 	os.Exit(cli.Main(cli.Tool{
-		Name: "claude-extract", Summary: "Print what Claude Code draws for one prompt.", Examples: examples,
-		Args: own, Streams: func(*kong.Context) bool { return false },
-	}, o))
+		Name:     "claude-extract",
+		Summary:  "Print what Claude Code draws for one prompt.",
+		Examples: examples,
+		Args:     ownArgs,
+		Streams:  func(*kong.Context) bool { return false },
+	}, &options{claudeArgs: claudeArgs}))
 }
 
 func (o *options) Run(env *cli.Env) error {
-	prompt, err := o.prompt()
+	switch {
+	case len(o.Prompt) > 1:
+		return cli.Usagef("more than one prompt; put it in quotes")
+	case o.Timeout < 0:
+		return cli.Usagef("--timeout cannot be negative")
+	}
+	prompt, err := o.readPrompt()
 	if err != nil {
 		return err
 	}
+	if err := o.checkInput(prompt); err != nil {
+		return cli.Usagef("%v", err)
+	}
+
 	var raw bytes.Buffer
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
-	result, err := ask.Run(ctx, ask.Options{Prompt: prompt, Args: o.claudeArgs, Dir: o.Cwd, Cols: screen.DefaultCols, Timeout: o.Timeout, Raw: &raw, Notice: env.Warn})
+	result, err := ask.Run(ctx, ask.Options{
+		Prompt:  prompt,
+		Args:    o.claudeArgs,
+		Dir:     o.Cwd,
+		Cols:    screen.DefaultCols,
+		Timeout: o.Timeout,
+		Raw:     &raw,
+		Notice:  env.Warn,
+	})
 	if !ask.Explain(env, result, err) {
 		return nil
 	}
 	// What was captured is passed on even after a failure, whose status comes first.
-	captured, err := o.convert(raw.Bytes())
+	captured, err := convert(raw.Bytes(), o.Mode)
 	switch {
 	case err != nil:
 		return err
@@ -71,62 +83,24 @@ func (o *options) Run(env *cli.Env) error {
 	return err
 }
 
-// prompt returns "" if there is none.
-func (o *options) prompt() (prompt string, err error) {
+// readPrompt returns "" if there is none.
+func (o *options) readPrompt() (string, error) {
 	switch {
-	case len(o.Prompt) > 1:
-		return "", cli.Usagef("more than one prompt; put it in quotes")
-	case o.Timeout < 0:
-		return "", cli.Usagef("--timeout cannot be negative")
 	case len(o.Prompt) == 1:
-		prompt = o.Prompt[0]
-	case !cli.IsTerminal(os.Stdin):
-		if prompt, err = ask.ReadPrompt(os.Stdin); err != nil {
-			return "", err
-		}
+		return o.Prompt[0], nil
+	case cli.IsTerminal(os.Stdin):
+		return "", nil
 	}
-	err = ask.CheckArgs(o.claudeArgs)
-	if err == nil && (prompt != "" || len(o.Prompt) > 0) {
-		err = ask.CheckPrompt(prompt)
-	}
-	if err != nil {
-		return "", cli.Usagef("%v", err)
-	}
-	return prompt, nil
+	return ask.ReadPrompt(os.Stdin)
 }
 
-func (o *options) convert(raw []byte) ([]byte, error) {
-	switch o.Mode {
-	case "stream":
-		var text bytes.Buffer
-		filter := strip.NewWriter(&text, strip.Options{CR: strip.Drop, Spaces: true})
-		_, err := filter.Write(raw)
-		err = errors.Join(err, filter.End())
-		return text.Bytes(), err
-	case "screen":
-		var above []screen.Line
-		terminal, err := playback.Play(bytes.NewReader(raw), playback.Options{
-			Terminal: term.Options{Scrollback: ask.Scrollback, Evicted: func(line screen.Line) { above = append(above, line) }},
-			Warn:     func(string) {}, // the capture may have been cut anywhere
-		})
-		if err != nil {
-			return nil, err
-		}
-		return render.Document(append(above, terminal.Scrollback()...), terminal.Screen(), render.Options{Format: "text"})
-	}
-	return raw, nil
-}
-
-// pipeTo runs the user's own shell command. The capture is its stdin, and never a part of it.
-func pipeTo(ctx context.Context, command string, captured []byte) error {
-	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command)
-	shell.Stdin, shell.Stdout, shell.Stderr = bytes.NewReader(captured), os.Stdout, os.Stderr
-	err := shell.Run()
-	if _, failed := errors.AsType[*exec.ExitError](err); !failed {
+// checkInput refuses what Claude Code would not take as it is meant. An empty stdin asks for the opening screen.
+func (o *options) checkInput(prompt string) error {
+	if err := ask.CheckArgs(o.claudeArgs); err != nil {
 		return err
 	}
-	if status, ok := shell.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return errors.Join(context.Cause(ctx), &cli.ExitError{Status: 128 + int(status.Signal())})
+	if prompt == "" && len(o.Prompt) == 0 {
+		return nil
 	}
-	return &cli.ExitError{Status: shell.ProcessState.ExitCode()}
+	return ask.CheckPrompt(prompt)
 }

@@ -1,4 +1,5 @@
 // Command claude-pipe gives what claude -p does, through the interactive Claude Code.
+// Package ask does the work. Here are the flags, the reading of the prompt, and the formats of the output.
 package main
 
 import (
@@ -44,14 +45,20 @@ const examples = `
   claude-pipe --format text --command /status
 `
 
+// valuedFlags are those of options that take a value.
+var valuedFlags = []string{"--format", "--output-format", "--source", "--command", "--keep", "--cwd", "--timeout", "--cols", "--raw"}
+
 func main() {
 	server.ServeIfHost()
-	o := new(options)
-	var own []string
-	own, o.claudeArgs = ask.SplitArgs(os.Args[1:], "--format", "--output-format", "--source", "--command", "--keep", "--cwd", "--timeout", "--cols", "--raw")
+	ownArgs, claudeArgs := ask.SplitArgs(os.Args[1:], valuedFlags...)
+	o := &options{claudeArgs: claudeArgs}
 	os.Exit(cli.Main(cli.Tool{
-		Name: "claude-pipe", Summary: "Ask the interactive Claude Code one thing, and print its exact answer.", Examples: examples,
-		Args: own, CleansUp: true, Streams: func(*kong.Context) bool { return o.streams() },
+		Name:     "claude-pipe",
+		Summary:  "Ask the interactive Claude Code one thing, and print its exact answer.",
+		Examples: examples,
+		Args:     ownArgs,
+		CleansUp: true,
+		Streams:  func(*kong.Context) bool { return o.streams() },
 	}, o))
 }
 
@@ -74,7 +81,7 @@ func (o *options) check() error {
 		return cli.Usagef("--format and --output-format disagree; give one of them")
 	case o.OutputFormat == "stream-json" && o.Source == "screen":
 		return cli.Usagef("stream-json has the messages of the transcript, so it cannot be used with --source screen")
-	case o.Await && (o.Keep == nil || len(o.Prompt) > 0 || o.Command != nil):
+	case o.Await && (o.Keep == nil || o.hasPromptArgument()):
 		return cli.Usagef("--await needs --keep, and takes no prompt or command")
 	case o.Keep != nil && o.Raw != "":
 		return cli.Usagef("--raw cannot be used with --keep; ptyctl capture has the session's screen")
@@ -93,13 +100,27 @@ func (o *options) Run(env *cli.Env) error {
 	if err := o.check(); err != nil {
 		return err
 	}
-	prompt, unread, err := o.prompt(env)
+	prompt, err := o.readPrompt(env)
 	if err != nil {
 		return err
 	}
+	if err := o.checkPrompt(prompt.text); err != nil {
+		return err
+	}
+	out := o.output(env.Stdout)
 	opts := ask.Options{
-		Prompt: prompt, IsCommand: o.Command != nil, Args: o.claudeArgs, Dir: o.Cwd, Cols: o.Cols, Timeout: o.Timeout,
-		Source: claude.Source(o.Source), Interim: o.Stream, Printed: o.Print || o.OutputFormat != "", Await: o.Await, Notice: env.Warn,
+		Prompt:    prompt.text,
+		IsCommand: o.Command != nil,
+		Args:      o.claudeArgs,
+		Dir:       o.Cwd,
+		Cols:      o.Cols,
+		Timeout:   o.Timeout,
+		Source:    claude.Source(o.Source),
+		Printed:   o.Print || o.OutputFormat != "",
+		Interim:   o.Stream,
+		Await:     o.Await,
+		Notice:    env.Warn,
+		Watch:     out.watch,
 	}
 	if o.Keep != nil {
 		opts.Keep = *o.Keep
@@ -112,7 +133,6 @@ func (o *options) Run(env *cli.Env) error {
 		defer file.Close()
 		opts.Raw = file
 	}
-	out := o.output(env.Stdout, &opts)
 
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
@@ -123,6 +143,6 @@ func (o *options) Run(env *cli.Env) error {
 	if result.Notice != "" {
 		env.Warn(result.Notice)
 	}
-	o.reportUnread(env, unread)
-	return out(result)
+	o.reportUnread(env, prompt)
+	return out.finish(result)
 }
