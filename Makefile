@@ -39,7 +39,7 @@ test: ## Run the tests, on Linux again with only macOS's abilities, and list tho
 
 cover: ## Print the share of statements that the tests run, end-to-end ones included, and write bin/cover.html
 	rm -rf bin/cover && mkdir -p bin/cover
-	TEST_COVER_DIR="$(CURDIR)/bin/cover" $(GO) test -count=1 -cover -coverpkg=./cmd/...,./internal/... \
+	TEST_COVER_DIR="$(CURDIR)/bin/cover" $(GO) test -count=1 -cover -coverpkg=./internal/... \
 		./internal/... -args -test.gocoverdir="$(CURDIR)/bin/cover" >bin/cover.log || { cat bin/cover.log; exit 1; }
 	@$(GO) tool covdata textfmt -i bin/cover -o bin/cover.out -pkg "$(COVERED)"
 	@$(GO) tool covdata percent -i bin/cover -pkg "$(COVERED)"
