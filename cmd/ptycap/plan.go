@@ -97,7 +97,7 @@ func hasNegative(opts capture.Options) bool {
 // checkTogether refuses flags that contradict each other.
 func (o *options) checkTogether(plan action.Plan) error {
 	steps := plan.All()
-	if typing := slices.IndexFunc(steps, action.Action.Types); typing >= 0 && o.Pipe {
+	if typing := slices.IndexFunc(steps, action.Action.IsInput); typing >= 0 && o.Pipe {
 		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal", steps[typing])
 	}
 	if !plan.Interact {

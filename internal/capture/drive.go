@@ -51,7 +51,7 @@ func (r *run) takeSteps(ctx context.Context, runner *action.Runner) error {
 		switch {
 		case ended && r.OptionalSteps:
 			continue
-		case ended && !step.Waits():
+		case ended && !step.IsWait():
 			if !noticed {
 				r.maskedNotice("the program ended before " + r.pending)
 			}

@@ -38,7 +38,7 @@ func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, f
 	for i, rule := range all {
 		alerts[i] = session.Alert{Pattern: rule.Pattern, Fatal: rule.Fails()}
 	}
-	runner.Answers = true
+	runner.ForRule = true
 	r.session.SetAlerts(alerts)
 	go func() { // ends with ctx or the session
 		defer close(r.done)
@@ -81,7 +81,7 @@ func (r *Rules) take(ctx context.Context, runner *action.Runner, rule action.Rul
 		case ctx.Err() != nil || wasCut:
 			r.pending = fmt.Sprintf("%v of %v", step, rule.On)
 			return nil
-		case ended && !step.Waits():
+		case ended && !step.IsWait():
 			return nil
 		case err != nil:
 			return Failure(fmt.Errorf("%v of the rule %v: %w", step, rule.On, err))

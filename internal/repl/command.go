@@ -101,7 +101,7 @@ func (r *run) enterLine(ctx context.Context, line string) (session.Cursor, error
 		entered = c
 		r.output.expect(echo{prompt: prompt.Before, cursor: c, sent: line})
 	}
-	err := r.session.Send(ctx, session.Sending{Brisk: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))
+	err := r.session.Send(ctx, session.Sending{SkipPauses: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))
 	return entered, err
 }
 

@@ -62,7 +62,7 @@ func (o *output) addLine(line match.Line) {
 	}
 	text := session.WithBlanks(line.Text)
 	end := "\n"
-	if line.GoesOn {
+	if line.Continues {
 		end = ""
 	}
 	switch echoLine := o.echo.cursor.Line; {
@@ -102,7 +102,7 @@ func (o *output) addScreen(s *session.Session, end *session.Cursor) {
 		isLast := end != nil && line.Number == end.Line
 		if isLast {
 			line.Text = strings.TrimRight(end.Before, " ")
-			line.GoesOn = false
+			line.Continues = false
 		}
 		mayBeLast := end == nil || isLast
 		if line.Text == "" && mayBeLast {

@@ -202,7 +202,7 @@ func (r *run) leave(ctx context.Context) error {
 	leaving, cancel := context.WithTimeout(ctx, maxLeaving)
 	defer cancel()
 	ctrlD, _ := keys.Parse("Ctrl+D")
-	if r.session.Send(leaving, session.Sending{Brisk: true}, session.Key(ctrlD)) == nil {
+	if r.session.Send(leaving, session.Sending{SkipPauses: true}, session.Key(ctrlD)) == nil {
 		r.session.AwaitReaction(leaving)
 		_, _ = r.session.AwaitPrompt(leaving, anyPrompt) // a program that prompts again is hung up on
 	}

@@ -42,7 +42,7 @@ func isControlKey(c rune) bool {
 }
 
 func (r *run) paste(ctx context.Context, text string) error {
-	return r.session.Send(ctx, session.Sending{Brisk: true}, session.Paste(text))
+	return r.session.Send(ctx, session.Sending{SkipPauses: true}, session.Paste(text))
 }
 
 // typeTabs sends a line with tabs, outside paste brackets. A line editor may take a tab for

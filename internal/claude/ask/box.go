@@ -5,26 +5,19 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"terminal-capture/internal/claude/layout"
 	"terminal-capture/internal/vt/screen"
-)
-
-// The glyphs of Claude Code's input box:
-//
-//	────────
-//	❯ Why?
-//	────────
-const (
-	ruleGlyph   = "─"
-	promptMarks = "❯>"
-	localMarks  = "!#" // in place of a prompt mark, for a shell command or a note
 )
 
 // Patterns for the top of the box. Each key is sent only if one of them is on the
 // screen. The options of a dialog are indented and do not match, so no key can land in one.
+//
+//	────────
+//	❯ Why?
 const (
-	topRule   = `^` + ruleGlyph + `.*` + ruleGlyph + `\n`
-	promptBox = topRule + `[` + promptMarks + `]`
-	anyBox    = topRule + `[` + promptMarks + localMarks + `]`
+	topRule   = `^` + layout.RuleGlyph + `.*` + layout.RuleGlyph + `\n`
+	promptBox = topRule + `[` + layout.PromptMarks + `]`
+	anyBox    = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]`
 )
 
 // draft returns the rows of the input box if anything has been typed there, if only
@@ -49,7 +42,7 @@ func draft(lines []screen.Line) []string {
 // boxRows returns the rows between the rules of the last box on the screen.
 func boxRows(lines []screen.Line) []screen.Line {
 	for first := len(lines) - 1; first > 0; first-- {
-		if !isRule(lines[first-1]) || !startsWithAny(lines[first], promptMarks+localMarks) {
+		if !isRule(lines[first-1]) || !startsWithAny(lines[first], layout.PromptMarks+layout.LocalMarks) {
 			continue
 		}
 		rows := lines[first:]
@@ -61,7 +54,7 @@ func boxRows(lines []screen.Line) []screen.Line {
 	return nil
 }
 
-func isRule(line screen.Line) bool { return strings.HasPrefix(line.Text, ruleGlyph) }
+func isRule(line screen.Line) bool { return strings.HasPrefix(line.Text, layout.RuleGlyph) }
 
 func startsWithAny(line screen.Line, marks string) bool {
 	first, _ := utf8.DecodeRuneInString(line.Text)
@@ -75,7 +68,7 @@ func startsWithAny(line screen.Line, marks string) bool {
 //	  ^         the cursor
 //	   ^^^^^^^  dim
 func isEmptyPrompt(line screen.Line) bool {
-	if !startsWithAny(line, promptMarks) {
+	if !startsWithAny(line, layout.PromptMarks) {
 		return false
 	}
 	const cursor = 2 // after the mark and its space

@@ -116,7 +116,7 @@ func (s *keptSession) Act(ctx context.Context, steps ...action.Action) error {
 
 // actWithoutPauses is Act without the pauses that keep a key from being taken for a part of a paste.
 func (s *keptSession) actWithoutPauses(ctx context.Context, steps ...action.Action) error {
-	return s.act(ctx, wire.Request{Steps: steps, Brisk: true})
+	return s.act(ctx, wire.Request{Steps: steps, SkipPauses: true})
 }
 
 func (s *keptSession) act(ctx context.Context, request wire.Request) error {

@@ -5,20 +5,20 @@ import (
 	"errors"
 	"strings"
 
+	"terminal-capture/internal/claude/layout"
 	"terminal-capture/internal/pty/action"
 )
 
-// autoModeOffer starts the question of a dialog that Claude Code opens by itself, just after
-// its start or after a turn. Until it is closed, no prompt can be typed and no other dialog is shown.
+// Claude Code offers auto mode by itself, just after its start or after a turn.
+// Until that dialog is closed, no prompt can be typed and no other dialog is shown.
 //
 //	Make auto mode your default permission mode?
 //	❯ Yes, set auto mode as my default permission mode
 //	  No, keep manual mode
-const autoModeOffer = "Make auto mode your default"
 
 // showsOffer reports whether the offer is open, and this run has yet to decline it.
 func (r *run) showsOffer() bool {
-	return strings.HasPrefix(r.view.last.Question, autoModeOffer) && !r.declinedOffer
+	return strings.HasPrefix(r.view.last.Question, layout.AutoModeOffer) && !r.declinedOffer
 }
 
 // offerMayHideQuestion reports whether a sub-agent may be waiting for a permission that
@@ -36,9 +36,9 @@ func (o observation) offerMayHideQuestion() bool {
 func (r *run) declineOffer(ctx context.Context) error {
 	r.declinedOffer = true
 	err := r.terminal.Act(ctx,
-		action.New("if", autoModeOffer),
+		action.New("if", layout.AutoModeOffer),
 		action.New("key", "Escape"),
-		action.New("wait-gone", autoModeOffer),
+		action.New("wait-gone", layout.AutoModeOffer),
 	)
 	if errors.Is(err, errScreenChanged) { // someone else has closed it
 		return nil

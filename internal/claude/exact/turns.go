@@ -17,7 +17,7 @@ func turnsUpTo(last *transcript.Turn) []claude.Turn {
 	}
 	var all []claude.Turn
 	for _, turn := range slices.Backward(turns) {
-		all = append(all, claude.Turn{Role: "user", Text: turn.Prompt})
+		all = append(all, claude.Turn{Role: claude.RoleUser, Text: turn.Prompt})
 		for _, entry := range turn.Entries {
 			for _, block := range entry.Message.Content {
 				if message, ok := turnOf(entry, block); ok {
@@ -34,17 +34,17 @@ func turnsUpTo(last *transcript.Turn) []claude.Turn {
 func turnOf(entry *transcript.Entry, block transcript.Block) (claude.Turn, bool) {
 	switch {
 	case block.Type == "tool_use":
-		return claude.Turn{Role: "tool_use", Name: block.Name, Text: argument(block.Input)}, true
+		return claude.Turn{Role: claude.RoleToolUse, Name: block.Name, Text: argument(block.Input)}, true
 	case block.Type == "tool_result":
 		var content transcript.Content
 		_ = json.Unmarshal(block.Content, &content) // a result in another form has no text
-		return claude.Turn{Role: "tool_result", Text: content.Text()}, true
+		return claude.Turn{Role: claude.RoleToolResult, Text: content.Text()}, true
 	case block.Type != "text" || entry.Type != "assistant":
 		return claude.Turn{}, false
 	case entry.APIError:
-		return claude.Turn{Role: "error", Text: block.Text}, true
+		return claude.Turn{Role: claude.RoleError, Text: block.Text}, true
 	}
-	return claude.Turn{Role: "assistant", Text: block.Text}, true
+	return claude.Turn{Role: claude.RoleAssistant, Text: block.Text}, true
 }
 
 // argument returns what the screen shows of a call: its command, its path or the like, and else all its input.

@@ -69,7 +69,7 @@ func findBox(rows []row.Row) (top, bottom int, ok bool) {
 	bottom = row.LastIndex(rows, isRule)
 	prompt := row.LastIndex(rows[:max(bottom, 0)], row.Row.AtEdge)
 	top = prompt - 1
-	if top < 0 || !rows[prompt].MarkedBy(promptMarks+localMarks) {
+	if top < 0 || !rows[prompt].MarkedBy(PromptMarks+LocalMarks) {
 		return 0, 0, false
 	}
 	isFramed := isRule(rows[top]) && rows[top].Width() == rows[bottom].Width()

@@ -82,9 +82,9 @@ func (s *Screen) endsUnindentedPrompt(r row.Row) bool {
 // kindOf tells a block's kind from the mark of its first row. [Screen.split] may revise it.
 func kindOf(r row.Row) Kind {
 	switch {
-	case r.MarkedBy(promptMarks):
+	case r.MarkedBy(PromptMarks):
 		return Prompt
-	case r.MarkedBy(localMarks):
+	case r.MarkedBy(LocalMarks):
 		return Local
 	case r.MarkedBy(answerMarks):
 		return Answer

@@ -9,17 +9,17 @@ import (
 	"terminal-capture/internal/claude/row"
 )
 
-func hasPromptMark(r row.Row) bool { return r.MarkedBy(promptMarks) }
+func hasPromptMark(r row.Row) bool { return r.MarkedBy(PromptMarks) }
 
 func hasAnswerMark(r row.Row) bool { return r.MarkedBy(answerMarks) }
 
 // startsMessage reports whether the row has the mark of a prompt or an answer.
-func startsMessage(r row.Row) bool { return r.MarkedBy(promptMarks + answerMarks) }
+func startsMessage(r row.Row) bool { return r.MarkedBy(PromptMarks + answerMarks) }
 
 // afterMark returns the text of a block's first row, without the mark.
 func afterMark(r row.Row) string { return r.After(textIndent).Text }
 
-func isRule(r row.Row) bool { return isLineOf(r, ruleGlyph) }
+func isRule(r row.Row) bool { return isLineOf(r, RuleGlyph) }
 
 // isLineOf reports whether the row is a horizontal line. It may have a label
 // inside it, such as the name of the conversation.

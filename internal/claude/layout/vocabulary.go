@@ -15,8 +15,8 @@ import (
 
 // Each of these is a set of glyphs.
 const (
-	promptMarks  = "❯>"
-	localMarks   = "!#" // in place of a prompt mark, for a shell command or a note
+	PromptMarks  = "❯>"
+	LocalMarks   = "!#" // in place of a prompt mark, for a shell command or a note
 	answerMarks  = "●⏺"
 	statusMarks  = "·✢✳✶✻✽*∗✺"
 	noticeMarks  = "∷"
@@ -27,7 +27,7 @@ const (
 
 // Single glyphs and marks.
 const (
-	ruleGlyph    = "─"
+	RuleGlyph    = "─"
 	overlayGlyph = "▔"
 	optionCursor = "❯"
 	optionTick   = "✔"
@@ -184,7 +184,7 @@ var (
 	permissionQuestion = phrase(`^Do you want to (?:proceed|create|make|overwrite|allow)\b`)
 	trustQuestion      = phrase(`(?i)\btrust\b`)
 	planQuestion       = phrase(`^(?:Exit|Enter) plan mode\?|Would you like to proceed\?`)
-	offerQuestion      = phrase(`^Make auto mode your default`)
+	offerQuestion      = phrase(`^` + AutoModeOffer)
 	freeAnswer         = phrase(`^Type something`)
 	// Loading usage data…
 	loading = phrase(`(?m)^[^\pL\n]*(?:Loading|Checking|Fetching)\b.*(?:…|\.\.\.)$`)
@@ -204,7 +204,7 @@ const (
 const (
 	CopyCommand = "/copy"
 	BeforeCopy  = `^  .*\n\n[` + statusMarks + `] ` + endLineText + `(?: · done [^·\n]*)? *$`
-	TypedCopy   = `^` + ruleGlyph + `.*\n[` + promptMarks + `][ ` + row.NoBreakSpace + `]` + CopyCommand + ` *$`
+	TypedCopy   = `^` + RuleGlyph + `.*\n[` + PromptMarks + `][ ` + row.NoBreakSpace + `]` + CopyCommand + ` *$`
 	CopyPicker  = `^─+\n +` + copyTitle + `\n\n +❯ Full response`
 )
 
@@ -212,3 +212,6 @@ const (
 func phrase(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
+
+// AutoModeOffer starts the question of a dialog that Claude Code opens by itself.
+const AutoModeOffer = "Make auto mode your default"

@@ -41,7 +41,7 @@ func (s *server) act(ctx context.Context, program *session.Session, request wire
 		if err != nil {
 			return failedAt(ctx, program, request, actions[:i+1], response, err)
 		}
-		if step.Waits() {
+		if step.IsWait() {
 			response.Outcome = wire.Met
 			response.Match = &matched
 		}
@@ -49,7 +49,7 @@ func (s *server) act(ctx context.Context, program *session.Session, request wire
 
 	sentAndWaited := request.Wait != nil && len(request.Inputs) > 0
 	if request.Show || sentAndWaited {
-		if last := actions[len(actions)-1]; !last.Waits() {
+		if last := actions[len(actions)-1]; !last.IsWait() {
 			awaitReaction(ctx, program)
 		}
 		response.Text = new(visibleText(ctx, program))
@@ -85,11 +85,11 @@ func (s *server) newRunner(program *session.Session, request wire.Request) (*act
 		return nil, err
 	}
 	return &action.Runner{
-		Session:   program,
-		TypeDelay: request.TypeDelay,
-		Brisk:     request.Brisk,
-		Ignore:    ignore,
-		Resized:   s.recorder.Resize,
+		Session:    program,
+		TypeDelay:  request.TypeDelay,
+		SkipPauses: request.SkipPauses,
+		Ignore:     ignore,
+		Resized:    s.recorder.Resize,
 	}, nil
 }
 
@@ -102,7 +102,7 @@ func failedAt(
 	response.Step = len(taken)
 	response.Text = new(excerpt(ctx, program))
 
-	waited := taken[len(taken)-1].Waits()
+	waited := taken[len(taken)-1].IsWait()
 	switch {
 	case waited && errors.Is(err, context.DeadlineExceeded):
 		response.Outcome = wire.TimedOut
@@ -123,7 +123,7 @@ func explain(err error, request wire.Request, taken []action.Action) string {
 	last := len(taken) - 1
 	message := err.Error()
 	switch {
-	case errors.Is(err, context.DeadlineExceeded) && taken[last].Types():
+	case errors.Is(err, context.DeadlineExceeded) && taken[last].IsInput():
 		message = fmt.Sprintf("the program had not taken the input after %v", request.InputLimit())
 	case errors.Is(err, context.DeadlineExceeded):
 		message = fmt.Sprintf("timed out after %v", request.Timeout)

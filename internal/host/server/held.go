@@ -51,7 +51,7 @@ func (h *heldKeys) String() string {
 func (h *heldKeys) run(ctx context.Context, runner *action.Runner, step action.Action) (matched string, err error) {
 	held := h.String()
 	isLiteral := slices.Contains([]string{"paste", "paste-file", "forward"}, step.Name)
-	if held == "" || !step.Types() || isLiteral {
+	if held == "" || !step.IsInput() || isLiteral {
 		return runner.Run(ctx, step)
 	}
 	presses, err := pressesOf(step, held)

@@ -58,7 +58,7 @@ func watch(ctx context.Context, program *session.Session, request wire.Request) 
 		progress.Frame = program.AwaitChange(limited, *after)
 	}
 	if request.Watch.Reacted {
-		progress.Behind = program.AwaitUptake(limited) != nil
+		progress.Behind = program.AwaitInputHandled(limited) != nil
 	}
 	if request.Watch.Reported {
 		program.AwaitReportedScreen(limited)

@@ -50,11 +50,11 @@ type Request struct {
 
 	// Steps can say all that Inputs, If and Wait can. An older host refuses them,
 	// so a client uses them only for what those three cannot say.
-	Steps     []action.Action `json:"steps,omitempty"`
-	Ignore    []string        `json:"ignore,omitempty"`
-	TypeDelay time.Duration   `json:"type_delay,omitempty"`
-	Brisk     bool            `json:"brisk,omitempty"` // see session.Sending
-	Show      bool            `json:"show,omitempty"`  // the screen, afterwards
+	Steps      []action.Action `json:"steps,omitempty"`
+	Ignore     []string        `json:"ignore,omitempty"`
+	TypeDelay  time.Duration   `json:"type_delay,omitempty"`
+	SkipPauses bool            `json:"brisk,omitempty"` // see session.Sending
+	Show       bool            `json:"show,omitempty"`  // the screen, afterwards
 
 	Watch      Watch         `json:"watch,omitzero"`
 	Modifier   string        `json:"modifier,omitempty"`

@@ -38,11 +38,11 @@ func (a Action) String() string {
 	return fmt.Sprintf("--%s %q", a.Name, a.Text)
 }
 
-// Waits reports whether the action is a condition, which fails if the program ends first.
-func (a Action) Waits() bool { return a.role() == roleWait }
+// IsWait reports whether the action is a condition, which fails if the program ends first.
+func (a Action) IsWait() bool { return a.role() == roleWait }
 
-// Types reports whether the action is input.
-func (a Action) Types() bool { return a.role() == roleInput }
+// IsInput reports whether the action is input.
+func (a Action) IsInput() bool { return a.role() == roleInput }
 
 func (a Action) role() role {
 	known, _ := lookUp(a.Name)

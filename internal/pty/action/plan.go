@@ -137,7 +137,7 @@ func (p *Plan) Check() error {
 // checkGuards refuses a list of actions in which a guard has no input after it.
 func checkGuards(all []Action) error {
 	for i, a := range all {
-		isBeforeInput := i+1 < len(all) && all[i+1].Types()
+		isBeforeInput := i+1 < len(all) && all[i+1].IsInput()
 		if a.role() == roleGuard && !isBeforeInput {
 			return fmt.Errorf("%v must come just before the input that it guards", a)
 		}

@@ -17,11 +17,11 @@ type Runner struct {
 	Ignore []*regexp.Regexp
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
-	// Brisk is as in session.Sending.
-	Brisk bool
-	// Answers means that the actions are a rule's. Other input is held back until a
+	// SkipPauses is as in session.Sending.
+	SkipPauses bool
+	// ForRule means that the actions are a rule's. Other input is held back until a
 	// rule that has fired is done; this runner's is not.
-	Answers bool
+	ForRule bool
 	// Resized, if set, is told of a new size just before the program is.
 	Resized func(screen.Size) error
 	// Notice, if set, is told when input may not arrive as it was meant.
@@ -43,7 +43,7 @@ func (r *Runner) Run(ctx context.Context, a Action) (matched string, err error) 
 }
 
 func (r *Runner) send(ctx context.Context, inputs ...session.Input) error {
-	how := session.Sending{Only: r.guard, TypeDelay: r.TypeDelay, Brisk: r.Brisk, Answer: r.Answers}
+	how := session.Sending{Only: r.guard, TypeDelay: r.TypeDelay, SkipPauses: r.SkipPauses, Answer: r.ForRule}
 	if r.Notice != nil {
 		how.Notice = func(message string) { r.Notice(r.current, message) }
 	}

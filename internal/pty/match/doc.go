@@ -6,6 +6,6 @@
 // of those lines, in which a [Pattern] finds matches.
 //
 // Two kinds of search are shown one frame after another. A [Search] takes any
-// match, as --wait does. A [NewSearch] takes only what is new since the mark, as
+// match, as --wait does. A [NewTextSearch] takes only what is new since the mark, as
 // --expect and --on do. Its comment has the rule, and is the place to start.
 package match

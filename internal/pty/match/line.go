@@ -23,14 +23,14 @@ type line struct {
 type Line struct {
 	Number int
 	Text   string
-	// GoesOn means that the next one is the rest of it.
-	GoesOn bool
+	// Continues means that the next one is the rest of it.
+	Continues bool
 	// Written means that some of it has been printed since the mark.
 	Written bool
 }
 
 func (l line) numbered(number int) Line {
-	return Line{Number: number, Text: l.text, GoesOn: l.continues, Written: l.isWritten()}
+	return Line{Number: number, Text: l.text, Continues: l.continues, Written: l.isWritten()}
 }
 
 func (l line) isWritten() bool { return l.writtenFrom < len(l.text) }

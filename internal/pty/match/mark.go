@@ -11,7 +11,7 @@ import (
 const maxPauses = 32
 
 // events is what has happened since the mark. The log keeps it so that a
-// NewSearch that starts late agrees with one that has seen every frame.
+// NewTextSearch that starts late agrees with one that has seen every frame.
 type events struct {
 	pauses     []pause // since the last wipe; past maxPauses, the earliest and the latest
 	pauseCount int     // how many there have been, kept or not

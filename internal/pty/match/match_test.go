@@ -80,7 +80,7 @@ func TestWhatCountsAsNew(t *testing.T) {
 			pattern, _ := Literal(c.text)
 			view := b.draw(c.before)
 			b.mark()
-			search := b.log.NewSearch(pattern)
+			search := b.log.SearchNew(pattern)
 			for i, frame := range c.frames {
 				b.log.Pause(view.Screen, time.Second)
 				view = b.draw(frame)
@@ -101,7 +101,7 @@ func TestAnotherMatchInTheSamePlaceIsNew(t *testing.T) {
 	pattern, _ := Regexp(`\d+`)
 	b.draw("n=41\r\n")
 	b.mark()
-	if m, verdict := b.log.NewSearch(pattern).Next(b.draw("\x1b[1;4H2\r\n")); verdict != New || m.Text != "42" {
+	if m, verdict := b.log.SearchNew(pattern).Next(b.draw("\x1b[1;4H2\r\n")); verdict != New || m.Text != "42" {
 		t.Errorf("got %+v with the verdict %d", m, verdict)
 	}
 }
@@ -109,7 +109,7 @@ func TestAnotherMatchInTheSamePlaceIsNew(t *testing.T) {
 func TestRegexpThatMatchesTheEmptyTextNeedsNoMark(t *testing.T) {
 	b := newBoard()
 	pattern, _ := Regexp(`\d*`)
-	if m, verdict := b.log.NewSearch(pattern).Next(b.draw("42")); verdict != New || m.Text != "42" {
+	if m, verdict := b.log.SearchNew(pattern).Next(b.draw("42")); verdict != New || m.Text != "42" {
 		t.Errorf("got %+v with the verdict %d", m, verdict)
 	}
 }
@@ -118,7 +118,7 @@ func TestEachMatchIsAcceptedOnce(t *testing.T) {
 	b := newBoard()
 	count := 0
 	pattern, _ := Literal("warn")
-	search := b.log.NewSearch(pattern)
+	search := b.log.SearchNew(pattern)
 	for _, output := range []string{"warn\r\nwarn\r\n", "", "1\r\n2\r\nwarn\r\n3\r\n4\r\n5\r\n", "warn"} {
 		view := b.draw(output)
 		for count < 10 {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A NewSearch looks for text that is new since the mark, which is the last input.
+// A NewTextSearch looks for text that is new since the mark, which is the last input.
 // Two cases shape the rule. In both, the program prints a text that was on the screen.
 //
 // A menu repaints the whole screen for each key. BUILD OK is printed again, but is not new:
@@ -33,7 +33,7 @@ import (
 //     of "Saved", "Saving", "Saved" is new.
 //  4. A repaint in the line that the cursor stands after may be a question that is asked
 //     again, as in the pager. The screen cannot tell, so the verdict is [NewIfWaiting].
-type NewSearch struct {
+type NewTextSearch struct {
 	log     *Log
 	pattern Pattern
 	from    int // the first line that is still searched
@@ -67,13 +67,13 @@ type oldMatch struct {
 	accepted bool // it is not from the marked screen, but has been reported
 }
 
-// NewSearch returns a search that follows the log's mark when that moves.
-func (l *Log) NewSearch(pattern Pattern) *NewSearch {
-	return &NewSearch{log: l, pattern: pattern, marks: -1} // so that the first frame reads the mark
+// SearchNew returns a search that follows the log's mark when that moves.
+func (l *Log) SearchNew(pattern Pattern) *NewTextSearch {
+	return &NewTextSearch{log: l, pattern: pattern, marks: -1} // so that the first frame reads the mark
 }
 
 // Next returns the first match that is new, or else one that may be.
-func (s *NewSearch) Next(v View) (Match, Verdict) {
+func (s *NewTextSearch) Next(v View) (Match, Verdict) {
 	s.catchUp()
 	current := s.log.Page(s.from, v)
 	matches := s.pattern.Find(current, -1)
@@ -99,13 +99,13 @@ func (s *NewSearch) Next(v View) (Match, Verdict) {
 }
 
 // Accept makes a match old, so that Next goes on to the one after it.
-func (s *NewSearch) Accept(m Match) {
+func (s *NewTextSearch) Accept(m Match) {
 	s.old = slices.Insert(s.old, 0, oldMatch{Match: m, accepted: true})
 }
 
 // advance moves past the lines that need not be searched again. An old match
 // that accounts for one in those lines is used up.
-func (s *NewSearch) advance(matches []Match, sources []*oldMatch) {
+func (s *NewTextSearch) advance(matches []Match, sources []*oldMatch) {
 	s.from = max(s.from, s.log.Top()-s.pattern.reach())
 	for i, m := range matches {
 		if m.Line < s.from && sources[i] != nil {
@@ -116,7 +116,7 @@ func (s *NewSearch) advance(matches []Match, sources []*oldMatch) {
 }
 
 // catchUp takes in what the log has noted since the last frame.
-func (s *NewSearch) catchUp() {
+func (s *NewTextSearch) catchUp() {
 	since := &s.log.sinceMark
 	switch {
 	case s.marks != s.log.marks:
@@ -136,7 +136,7 @@ func (s *NewSearch) catchUp() {
 }
 
 // restart collects the old matches, after a mark or a wipe, and searches from there.
-func (s *NewSearch) restart() {
+func (s *NewTextSearch) restart() {
 	l := s.log
 	s.marks = l.marks
 	s.wipes = l.sinceMark.wipes
@@ -155,7 +155,7 @@ func (s *NewSearch) restart() {
 // forgetMarkedScreen drops its matches, because what the next program prints is
 // no repaint. Those in the line that was being edited stay: a line editor may
 // draw that line once more as it hands the terminal over.
-func (s *NewSearch) forgetMarkedScreen() {
+func (s *NewTextSearch) forgetMarkedScreen() {
 	cursorLine, _, atEnd := s.log.mark.Cursor()
 	s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool {
 		wasEdited := atEnd && old.Line == cursorLine
@@ -165,7 +165,7 @@ func (s *NewSearch) forgetMarkedScreen() {
 
 // noteMissing marks as gone the old matches that are not among a page's, if they
 // have been overwritten, or the page has stood still for long enough without them.
-func (s *NewSearch) noteMissing(p Page, matches []Match, stoodFor time.Duration) {
+func (s *NewTextSearch) noteMissing(p Page, matches []Match, stoodFor time.Duration) {
 	present := map[repaintKey]bool{}
 	for _, m := range matches {
 		present[m.placeKey()] = true
@@ -190,7 +190,7 @@ func (s *NewSearch) noteMissing(p Page, matches []Match, stoodFor time.Duration)
 
 // noteScrolledOff marks as gone the old matches above the current page, where
 // nothing can repaint them. After a wipe, something can.
-func (s *NewSearch) noteScrolledOff(current Page) {
+func (s *NewTextSearch) noteScrolledOff(current Page) {
 	if s.wipes > 0 {
 		return
 	}

@@ -33,7 +33,7 @@ type alerts struct {
 
 type alert struct {
 	Alert
-	search *match.NewSearch
+	search *match.NewTextSearch
 	// prompt is a repainted match, which raises the alert if the program turns out to be waiting there.
 	prompt *match.Match
 }
@@ -43,7 +43,7 @@ func (s *Session) SetAlerts(all []Alert) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, a := range all {
-		s.alerts.all = append(s.alerts.all, alert{Alert: a, search: s.log.NewSearch(a.Pattern)})
+		s.alerts.all = append(s.alerts.all, alert{Alert: a, search: s.log.SearchNew(a.Pattern)})
 	}
 	if s.frames.whole() {
 		s.alerts.check(s)

@@ -31,7 +31,7 @@ func (s *Session) pace(ctx context.Context, how Sending, next stroke) (child.Dis
 		s:          s,
 		keyboard:   &s.keyboard,
 		next:       next,
-		skipPauses: how.Brisk,
+		skipPauses: how.SkipPauses,
 		maxAsleep:  shareOf(ctx, maxAsleep),
 	}
 	wasTypingAhead := s.keyboard.typingAhead

@@ -212,7 +212,7 @@ func TestEnterIsNotTakenForAPartOfAPaste(t *testing.T) {
 	}{
 		{"a line editor needs no pause", "", Sending{}, 0},
 		{"a program that repaints gets one", clearScreen, Sending{}, burstWindow},
-		{"unless it is known not to need it", clearScreen, Sending{Brisk: true}, 0},
+		{"unless it is known not to need it", clearScreen, Sending{SkipPauses: true}, 0},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {

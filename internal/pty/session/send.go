@@ -29,9 +29,9 @@ type Sending struct {
 	Only *match.Pattern
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
-	// Brisk is for a program that is known to take a paste, and Enter straight after
+	// SkipPauses is for a program that is known to take a paste, and Enter straight after
 	// it. It skips the pauses before Enter and before a new input.
-	Brisk bool
+	SkipPauses bool
 	// BeforeWrite, if set, is told where the cursor is as each input goes. It must not use the session.
 	BeforeWrite func(Cursor)
 	// Answer means that the input answers an alert. Other input waits until no alert is open.

@@ -146,10 +146,10 @@ func (s *Session) AwaitReportedScreen(ctx context.Context) {
 	})
 }
 
-// AwaitUptake returns when the status and the screen are no longer those from before the last
+// AwaitInputHandled returns when the status and the screen are no longer those from before the last
 // input. Either the program has reported work since, or it has read the input, has had the time
 // to react, and is at rest. No other report will do, because it may have been on its way already.
-func (s *Session) AwaitUptake(ctx context.Context) error {
+func (s *Session) AwaitInputHandled(ctx context.Context) error {
 	var unreadAt time.Time
 	return s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
 		s.mu.Lock()

@@ -26,9 +26,9 @@ func (s *Session) Wait(ctx context.Context, pattern match.Pattern, from int) (m 
 	return m, err
 }
 
-// WaitNew waits for text that is new since the last input; see match.NewSearch.
+// WaitNew waits for text that is new since the last input; see match.NewTextSearch.
 func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (match.Match, error) {
-	n := &newTextWait{s: s, search: s.log.NewSearch(pattern), verdict: match.NotNew}
+	n := &newTextWait{s: s, search: s.log.SearchNew(pattern), verdict: match.NotNew}
 	n.watcher = s.startWatch(n.check)
 	defer s.endWatch(n.watcher)
 	for {
@@ -50,7 +50,7 @@ func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (match.Mat
 // goes on, so that no frame is missed.
 type newTextWait struct {
 	s       *Session
-	search  *match.NewSearch
+	search  *match.NewTextSearch
 	watcher *watcher
 	met     bool
 
@@ -182,7 +182,7 @@ func without(text string, ignore []*regexp.Regexp) string {
 //
 //	"Menu: one" → Down → 500 ms → "Menu: two": a cut at "Menu" keeps this one
 func (s *Session) CutAt(ctx context.Context, pattern match.Pattern, from int) error {
-	newSearch := s.log.NewSearch(pattern)
+	newSearch := s.log.SearchNew(pattern)
 	reacted := false
 	for {
 		s.mu.Lock()
