@@ -13,7 +13,7 @@ import (
 // frame, key hints or common indent.
 func (c *Conversation) CommandOutput() (text string, ok bool) {
 	if c.hasPanel() {
-		if c.screen.Dialog.IsLoading() {
+		if c.screen.Dialog.IsLoading() || c.screen.Dialog.AsksToChoose() {
 			return "", false
 		}
 		return c.screen.Dialog.Text, true

@@ -307,6 +307,7 @@ func TestCommandOutput(t *testing.T) {
 		{"a panel", earlier + "❯ /status\n\n" + wideRule + panel, Dialog, text},
 		{"an overlay", earlier + strings.Repeat("▔", 120) + panel, Dialog, text},
 		{"loading", earlier + "❯ /usage\n\n" + wideRule + "\n  Usage\n\n  Loading usage data…\n\n  Esc to cancel", Dialog, ""},
+		{"a confirmation", earlier + "❯ /model haiku\n\n" + wideRule + "\n  Switch model?\n  It is slower\n\n  ❯ 1. Yes\n    2. No", Dialog, ""},
 		{"text", banner("2.1.358") + "❯ /context" + result + "Usage\n\n       ├ a" + box(autoMode), Ready, "Usage\n\n  ├ a"},
 		{"text with plain spaces", banner("2.1.90") + "❯ /cost\n  ⎿  Total: $0" + box("? for shortcuts"), Ready, "Total: $0"},
 		{"no text yet", earlier + "❯ /context" + box(autoMode), Complete, ""},

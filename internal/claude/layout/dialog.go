@@ -42,6 +42,14 @@ func (d *Dialog) IsFromClaude() bool {
 //	Make auto mode your default permission mode?
 func (d *Dialog) IsOffer() bool { return offerQuestion().MatchString(d.Question) }
 
+// AsksToChoose reports whether it puts a question, with options. A command that draws one has yet to do its work:
+//
+//	Switch model?
+//
+//	❯ 1. Yes, switch to Haiku 5.5
+//	  2. No, go back
+func (d *Dialog) AsksToChoose() bool { return strings.HasSuffix(d.Question, "?") && len(d.Options) > 0 }
+
 // IsCopyPicker reports whether /copy asks what to copy.
 func (d *Dialog) IsCopyPicker() bool { return d.Question == copyTitle }
 
