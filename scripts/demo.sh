@@ -20,6 +20,6 @@ ptycap -- "${replay[@]}" | vtrender --rows 40 --cols 120 | claudeparse
 echo
 echo '2. A real, interactive bash as a filter: commands in, their output out.'
 echo
-echo '$ printf "%s\n" COMMAND... | ptyrepl --format json -- bash --norc'
+echo '$ COMMANDS | ptyrepl --format json -- bash --norc'
 printf '%s\n' 'answer=$((6 * 7))' 'echo "$answer"' 'test -t 1 && echo this is a terminal' |
 	ptyrepl --format json --env HISTFILE=/dev/null -- bash --norc
