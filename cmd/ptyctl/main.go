@@ -93,7 +93,7 @@ func runInFolder(selected command, c *invocation) (err error) {
 
 func statusOf(failure *wire.Error) int {
 	switch failure.Class {
-	case wire.NoSession, wire.Silent:
+	case wire.NoSession, wire.Silent, wire.Denied:
 		return statusNoSession
 	case wire.Mismatch:
 		return statusMismatch

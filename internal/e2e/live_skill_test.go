@@ -13,14 +13,7 @@ import (
 	"terminal-capture/internal/fixture"
 )
 
-const (
-	skillFolder = "skills/tui-testing"
-	// awaitExits waits for processes that are on their way out, such as the host of a killed session.
-	awaitExits = `
-		for p in /proc/[0-9]*; do
-			if [ -O "$p" ] && [ "$p" != /proc/$$ ]; then timeout 30 tail -s 0.05 --pid="${p#/proc/}" -f /dev/null; fi
-		done`
-)
+const skillFolder = "skills/tui-testing"
 
 // agentBlocks returns the commands under a heading of the skill's page on CLI agents.
 func agentBlocks(t *testing.T, heading string) []string {
@@ -59,7 +52,8 @@ func TestLiveSkillDrivesAgents(t *testing.T) {
 			if n < 4 {
 				t.Fatalf("%s has %d blocks, and needs a start, a prompt, an approval and an end", c.heading, n)
 			}
-			start, ask, approve, end := blocks[0]+c.afterFirst+strings.Join(blocks[1:n-3], ""), blocks[n-3], blocks[n-2], blocks[n-1]
+			start := blocks[0] + c.afterFirst + strings.Join(blocks[1:n-3], "")
+			ask, approve, end := blocks[n-3], blocks[n-2], blocks[n-1]
 			scenario := `{"replies":[` + paused + `,` + toolCall("Bash", c.touch) + `,"It is there.",{"error":400,"message":"Refused."}]}`
 			out, prompts := inLab(t, c.program, scenario,
 				c.before+start+next+ask+next+approve+"test -e new.txt\n"+next+ask+end+awaitExits)
@@ -100,31 +94,35 @@ func skillFiles(t *testing.T) string {
 
 // In Claude Code and Gemini CLI the mock calls the subagent, which loads the skill. Codex has only the skill.
 func TestLiveSkillInstalls(t *testing.T) {
-	install := func(home string) string {
-		return "mkdir -p " + home + "/skills " + home + "/agents\n" +
-			"cp -R " + skillFolder + " " + home + "/skills/\n" +
-			"cp " + skillFolder + "/tui_tester.md " + home + "/agents/\n"
+	// install returns the README's commands for one program, which follow a comment that names it.
+	install := func(program string) string {
+		_, commands, found := strings.Cut(strings.Join(codeBlocks(t, "README.md", "sh"), "\n"), "# "+program)
+		if !found {
+			t.Fatalf("the README does not say how to install the skill for %s", program)
+		}
+		commands, _, _ = strings.Cut(commands, "\n\n")
+		return "#" + commands + "\n"
 	}
 	for _, c := range []struct {
 		program, script string
 		replies         []string
 	}{
 		{
-			"claude", install("~/.claude") + "claude -p Go. >/dev/null; cat ~/.claude/projects/*/*/subagents/*.jsonl",
+			"claude", install("Claude Code") + "claude -p Go. >/dev/null; cat ~/.claude/projects/*/*/subagents/*.jsonl",
 			[]string{
 				toolCall("Agent", `{"subagent_type":"tui_tester","description":"Test","prompt":"Test vim.","run_in_background":false}`),
 				toolCall("Skill", `{"skill":"tui-testing"}`), `"Passed."`,
 			},
 		},
 		{
-			"gemini", install("~/.gemini") + "gemini --yolo -p Go. >/dev/null; cat ~/.gemini/tmp/project/chats/*/*.jsonl",
+			"gemini", install("Gemini CLI") + "gemini --yolo -p Go. >/dev/null; cat ~/.gemini/tmp/project/chats/*/*.jsonl",
 			[]string{
 				toolCall("invoke_agent", `{"agent_name":"tui_tester","prompt":"Test vim."}`),
 				toolCall("activate_skill", `{"name":"tui-testing"}`), toolCall("complete_task", `{"result":"Passed."}`), `"Passed."`,
 			},
 		},
 		{
-			"codex", "mkdir -p ~/.agents/skills; cp -R " + skillFolder + " ~/.agents/skills/\n" +
+			"codex", install("Codex") +
 				"codex exec --skip-git-repo-check '$tui-testing Go.'; cat ~/.codex/sessions/*/*/*/*.jsonl",
 			[]string{`"Passed."`},
 		},
@@ -173,5 +171,21 @@ func TestLiveSkillInCodexSandbox(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// The sandbox refuses the socket and hides the host's pid, so nothing shows that the session lives but its lock.
+func TestLiveKillFromInsideASandboxFails(t *testing.T) {
+	const script = `
+		export PTYCTL_DIR=$PWD/sessions
+		echo "PATH=$PATH PTYCTL_DIR=$PTYCTL_DIR; export PTYCTL_DIR" >~/.profile
+		ptyctl -s outside run cat
+		codex exec --skip-git-repo-check Go.
+		grep -h call_output ~/.codex/sessions/*/*/*/*.jsonl
+		ptyctl -s outside kill` + awaitExits
+	kill := toolCall("Bash", `{"command":"ptyctl -s outside kill; echo status $?"}`)
+	out, _ := inLab(t, "codex", `{"replies":[`+kill+`,"Done."]}`, script)
+	if !strings.Contains(out, "status 69") || !strings.Contains(out, "run every ptyctl command outside it") {
+		t.Errorf("got\n%s", out)
 	}
 }

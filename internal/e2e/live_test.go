@@ -27,12 +27,13 @@ const (
 		for p in /proc/[0-9]*; do
 			if [ -O "$p" ] && [ "$p" != /proc/$$ ]; then echo "left behind: $(tr '\0' ' ' <"$p/cmdline")"; exit 1; fi
 		done`
-	// endChat ends the kept session, and waits for its host, which exits just after it has replied.
-	endChat = `
-		ptyctl -s chat kill >/dev/null
+	// awaitExits waits for processes that are on their way out, such as the host of a killed session.
+	awaitExits = `
 		for p in /proc/[0-9]*; do
 			if [ -O "$p" ] && [ "$p" != /proc/$$ ]; then timeout 30 tail -s 0.05 --pid="${p#/proc/}" -f /dev/null; fi
 		done`
+	endChat = `
+		ptyctl -s chat kill >/dev/null` + awaitExits
 )
 
 // live is inLab for a release of Claude Code.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"syscall"
 	"time"
 
 	"terminal-capture/internal/format/playback"
@@ -89,6 +90,12 @@ func (c Client) exchange(id string, request wire.Request, deadline time.Time, ea
 func (c Client) whyUnreachable(id string, cause error) error {
 	if errors.Is(cause, os.ErrDeadlineExceeded) {
 		return wire.Errorf(wire.Silent, "the host of session %s does not answer; kill the session, and start a new one", id)
+	}
+	if errors.Is(cause, syscall.EPERM) {
+		if _, err := c.Read(id); err != nil {
+			return err
+		}
+		return wire.Errorf(wire.Denied, "cannot reach the host of session %s: %v", id, cause)
 	}
 	for pause := time.Millisecond; pause < dyingHost; pause *= 2 {
 		record, err := c.Read(id)

@@ -25,12 +25,12 @@ func (c Client) Kill(id string) error {
 		c.signalHost(id, syscall.SIGCONT) // a host that was stopped can still clean up best
 		_, err := c.callWithin(id, wire.Request{Op: wire.OpKill}, killPatience)
 		if err == nil {
-			return awaitHostEnd(id, record.Host)
+			return c.awaitHostEnd(id, record)
 		}
-		if wire.IsClass(err, wire.Failed) {
+		if wire.IsClass(err, wire.Failed) || wire.IsClass(err, wire.Denied) { // in a sandbox, the pids may be others'
 			return err
 		}
-		if err := errors.Join(c.killHost(id), awaitHostEnd(id, record.Host)); err != nil {
+		if err := errors.Join(c.killHost(id), c.awaitHostEnd(id, record)); err != nil {
 			return err
 		}
 	}
@@ -62,15 +62,21 @@ func (c Client) killHost(id string) error {
 }
 
 // awaitHostEnd polls, because a host is not this process's child.
-func awaitHostEnd(id string, pid int) error {
+func (c Client) awaitHostEnd(id string, record folder.Record) error {
 	deadline := time.Now().Add(killPatience)
-	for child.Alive(pid) {
+	for child.Alive(record.Host) || c.isStillLocked(id, record) {
 		if time.Now().After(deadline) {
-			return fmt.Errorf("cannot end process %d, the host of session %s", pid, id)
+			return fmt.Errorf("cannot end process %d, the host of session %s", record.Host, id)
 		}
 		time.Sleep(hostEndPause)
 	}
 	return nil
+}
+
+// isStillLocked reports whether that record's host lives. Unlike its pid, the lock shows from any PID namespace.
+func (c Client) isStillLocked(id string, earlier folder.Record) bool {
+	record, _ := c.Read(id)
+	return record.HostLives && record.Created.Equal(earlier.Created)
 }
 
 // A Failure is a session that could not be killed.

@@ -46,7 +46,7 @@ func Open(path string) (Folder, error) {
 		return Folder{}, err
 	}
 	if err := makePrivate(path); err != nil {
-		return Folder{}, wire.Errorf(wire.Unsafe, "cannot keep sessions in %s: %v", path, cli.Cause(err))
+		return Folder{}, wire.Errorf(wire.Unsafe, "cannot keep sessions in %s: %v", path, withSandboxHint(cli.Cause(err)))
 	}
 	return Folder{path}, nil
 }

@@ -61,7 +61,7 @@ func (f Folder) Claim(id string) (*os.File, error) {
 func (f Folder) Read(id string) (Record, error) {
 	file, err := os.Open(f.file(id + recordSuffix))
 	if errors.Is(err, fs.ErrNotExist) {
-		const advice = "it was killed, or its --ttl ran out; start a new one with run"
+		const advice = "it was killed, its --ttl ran out, or it was never in this folder; start a new one with run"
 		return Record{}, wire.Errorf(wire.NoSession, "there is no session %s: %s", id, advice)
 	}
 	if err != nil {

@@ -64,9 +64,10 @@ func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
 	return errors.Join(err, previous.Chdir())
 }
 
+// withSandboxHint does not advise allowing sockets, because most sandboxes also end a host with the call that started it.
 func withSandboxHint(err error) error {
-	if errors.Is(err, syscall.EPERM) {
-		return fmt.Errorf("%w; if this is a sandbox, allow Unix sockets in it, or run this command outside it", err)
+	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.EROFS) {
+		return fmt.Errorf("%w; if this is a sandbox, run every ptyctl command outside it, or use ptycap inside", err)
 	}
 	return err
 }

@@ -14,7 +14,8 @@ const (
 	NotShown   Class = "not_shown" // the text that guards an input is not on the screen
 	NoSession  Class = "no_session"
 	Silent     Class = "silent"  // the host lives, and does not answer
-	Unsafe     Class = "unsafe"  // the folder is not private
+	Denied     Class = "denied"  // a sandbox refuses the connection
+	Unsafe     Class = "unsafe"  // the folder is not private, or cannot be made
 	Mismatch   Class = "version" // the host is of another release
 	NotFound   Class = "not_found"
 	CannotExec Class = "cannot_exec"
