@@ -18,7 +18,7 @@ type Rules struct {
 	done    chan struct{}
 
 	// These belong to the goroutine until done is closed.
-	fired   []int  // how often each rule has
+	fired   []int  // how often each rule has fired
 	pending string // the step that it was taking when it stopped
 	failure error
 }

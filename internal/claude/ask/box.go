@@ -9,7 +9,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Patterns for the top of the box. Each key is sent only if one of them is on the
+// Patterns for the top of Claude Code's input box. Each key is sent only if one of them is on the
 // screen. The options of a dialog are indented and do not match, so no key can land in one.
 //
 //	────────

@@ -18,7 +18,7 @@ import (
 )
 
 // conclude makes the result, once Claude Code has written all of its transcript that it is going to.
-// cause is what cut the run short, if end is notYet.
+// cause is what cut the run short, if end is noEnding.
 func (r *run) conclude(end ending, cause error) *Result {
 	if r.Keep == "" || cause != nil { // a kept session may have moved on since the end
 		r.view.read(context.Background(), r.terminal)
@@ -49,7 +49,7 @@ func (r *run) conclude(end ending, cause error) *Result {
 		if r.Await && progress.GaveUp && !result.IsError {
 			return withdrawnResult(result.Report)
 		}
-	case notYet:
+	case noEnding:
 		r.abandon(result, cause)
 	}
 	return result

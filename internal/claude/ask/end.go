@@ -12,7 +12,7 @@ import (
 type ending uint8
 
 const (
-	notYet     ending = iota
+	noEnding   ending = iota
 	turnEnded         // with an answer, an error or a dialog
 	commandRan        // a built-in command has shown its output
 	opened            // the opening screen is drawn, and there is no prompt
@@ -21,9 +21,9 @@ const (
 )
 
 // ending decides whether the wait is over. The status comes first, and then the screen and the transcript.
-func (o observation) ending() ending {
+func (o runStatus) ending() ending {
 	if o.State == screen.Working {
-		return notYet
+		return noEnding
 	}
 	if o.Prompt == "" && !o.Await {
 		return o.endingOfOpening()
@@ -40,23 +40,23 @@ func (o observation) ending() ending {
 	case o.TurnEnded:
 		return turnEnded
 	case o.Await && isBlocked && o.sinceReport < dialogCloses:
-		return notYet
+		return noEnding
 	}
 	return o.endingWithoutStatus()
 }
 
-// onceStill returns end if the screen has stood still for d, and else notYet.
-func (o observation) onceStill(d time.Duration, end ending) ending {
+// onceStill returns end if the screen has stood still for d, and else noEnding.
+func (o runStatus) onceStill(d time.Duration, end ending) ending {
 	if o.view.stillFor() < d {
-		return notYet
+		return noEnding
 	}
 	return end
 }
 
 // endingOfOpening is for a run that wants only the opening screen.
-func (o observation) endingOfOpening() ending {
+func (o runStatus) endingOfOpening() ending {
 	if !o.hasStarted() {
-		return notYet
+		return noEnding
 	}
 	return o.onceStill(openingSettles, opened)
 }
@@ -67,7 +67,7 @@ func (o observation) endingOfOpening() ending {
 //	  ⎿  Set model to Sonnet 5.6 and saved as your default for new sessions
 //
 // It decides nothing for a command that goes to Claude, such as a skill.
-func (o observation) endingOfCommand() (end ending, decided bool) {
+func (o runStatus) endingOfCommand() (end ending, decided bool) {
 	mayBeHistory := o.resumed && !o.view.isAsking() // an open panel never is
 	switch {
 	case o.recordsCommandOutput():
@@ -79,7 +79,7 @@ func (o observation) endingOfCommand() (end ending, decided bool) {
 	case o.TurnEnded && o.State == screen.Idle: // its output may be on its way
 		return o.onceStill(exact.MaxLag, turnEnded), true
 	}
-	return notYet, false
+	return noEnding, false
 }
 
 // showsCommandOutput reports whether the screen ends with the output of a built-in command.
@@ -107,22 +107,22 @@ func (r *run) recordsCommandOutput() bool {
 //	✻ Waiting for 1 background agent to finish
 //	────────
 //	  Make auto mode your default permission mode?
-func (o observation) endingBehindDialog() ending {
+func (o runStatus) endingBehindDialog() ending {
 	turn := o.candidates.only()
 	mayHaveReplied := turn == nil || turn.Answer().Spoke
 	switch {
 	case o.Tasks > 0 && mayHaveReplied:
-		return notYet
+		return noEnding
 	case o.recordsEnd():
 		return turnEnded
 	case o.sinceReport < exact.MaxLag:
-		return notYet
+		return noEnding
 	}
 	return turnEnded
 }
 
 // endingWithoutStatus is for a release that reports no status, and for the time before the turn has begun.
-func (o observation) endingWithoutStatus() ending {
+func (o runStatus) endingWithoutStatus() ending {
 	state := o.view.last.State
 	mayBeHistory := o.resumed && !o.Await
 	switch {
@@ -139,7 +139,7 @@ func (o observation) endingWithoutStatus() ending {
 	case state == claude.Complete && o.isRecorded(): // the turn was too quick for the screen to be seen at work
 		return o.endingOnceRecorded()
 	case state == claude.Working || !o.hasStarted():
-		return notYet
+		return noEnding
 	case state == claude.Unknown || o.IsCommand:
 		return o.onceStill(maxUnknownScreen, stalled)
 	}
@@ -152,7 +152,7 @@ func (o observation) endingWithoutStatus() ending {
 //	❯ Before?         this run's prompt is "Where?"
 //	● Yes.
 //	✻ Baked for 1s
-func (o observation) endingThatMayBeHistory() ending {
+func (o runStatus) endingThatMayBeHistory() ending {
 	if o.view.showsPrompt(o.Prompt) || o.view.last.State == claude.Error {
 		return o.onceStill(o.maxLag(), turnEnded)
 	}
@@ -164,7 +164,7 @@ func (o observation) endingThatMayBeHistory() ending {
 //
 //	{"type":"user","toolUseResult":{"backgroundTaskId":"t1"},…}
 //	{"type":"assistant","message":{"content":"Started."}}
-func (o observation) endingOnceRecorded() ending {
+func (o runStatus) endingOnceRecorded() ending {
 	if !o.usesTranscript() {
 		return turnEnded
 	}

@@ -58,7 +58,7 @@ func (r *run) open(ctx context.Context, kept *keptSession) error {
 // converse types the prompt if that is still to do, and waits for the end of the turn.
 func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
 	if r.mustType {
-		if end, err := r.typePrompt(ctx, kept); end != notYet || err != nil {
+		if end, err := r.typePrompt(ctx, kept); end != noEnding || err != nil {
 			return end, err
 		}
 	}

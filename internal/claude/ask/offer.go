@@ -23,7 +23,7 @@ func (r *run) showsOffer() bool {
 
 // offerMayHideQuestion reports whether a sub-agent may be waiting for a permission that
 // cannot be asked for, because Claude Code shows one dialog at a time.
-func (o observation) offerMayHideQuestion() bool {
+func (o runStatus) offerMayHideQuestion() bool {
 	tasksAreSilent := o.Tasks > 0 && o.sinceReport >= maxBehindOffer
 	if !o.showsOffer() || !tasksAreSilent {
 		return false

@@ -26,43 +26,43 @@ const (
 	maxClearings = 500
 )
 
-// typePrompt types the prompt into a session that is open, and returns notYet. If it cannot, the ending or the error says why.
+// typePrompt types the prompt into a session that is open, and returns noEnding. If it cannot, the ending or the error says why.
 func (r *run) typePrompt(ctx context.Context, kept *keptSession) (ending, error) {
 	for range maxAttempts {
-		if end, err := r.awaitBox(ctx, kept); end != notYet || err != nil {
+		if end, err := r.awaitBox(ctx, kept); end != noEnding || err != nil {
 			return end, err
 		}
 		if err := r.submit(ctx, kept); !errors.Is(err, errScreenChanged) {
-			return notYet, err
+			return noEnding, err
 		}
 		if err := kept.awaitReaction(ctx); err != nil {
-			return notYet, err
+			return noEnding, err
 		}
 	}
-	return notYet, refusef("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)
+	return noEnding, refusef("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)
 }
 
-// awaitBox waits until Claude Code is ready for a prompt, and returns notYet. Any other ending says why it is not.
+// awaitBox waits until Claude Code is ready for a prompt, and returns noEnding. Any other ending says why it is not.
 func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
 	box := regexp.MustCompile("(?m)" + anyBox)
 	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
 		r.view.read(ctx, kept)
 		if err := r.interruption(ctx); err != nil {
-			return notYet, err
+			return noEnding, err
 		}
 		progress := kept.Progress()
 		looksUnfinished := r.view.last.State == claude.Working && !progress.TurnEnded
 		switch {
 		case r.showsOffer():
 			if err := r.declineOffer(ctx); err != nil {
-				return notYet, err
+				return noEnding, err
 			}
 		case r.view.showsDialog(), progress.State == screen.Working:
 			return notSent, nil
 		case looksUnfinished && r.view.stillFor() >= unfinishedSettles:
 			return notSent, nil
 		case !looksUnfinished && box.MatchString(r.view.text):
-			return notYet, nil
+			return noEnding, nil
 		case r.hasStarted() && r.view.stillFor() >= maxUnknownScreen:
 			return stalled, nil
 		}

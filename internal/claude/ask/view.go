@@ -76,7 +76,8 @@ func (v *view) showsPrompt(sent string) bool {
 // stillFor returns for how long the text has not changed.
 func (v *view) stillFor() time.Duration { return time.Since(v.changedAt) }
 
-// hasColours reports whether any text has a colour (SGR 38). Without colours, the screen does not show what was Markdown.
+// hasColours reports whether the screen may have a colour (SGR 38); text with "38;" in it counts too.
+// Without colours, the screen does not show what was Markdown.
 func (v *view) hasColours() bool { return bytes.Contains(v.document, []byte("38;")) }
 
 // lastLines returns the end of the screen, to show with a failure.

@@ -9,17 +9,17 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// An observation is a run, with what Claude Code has reported at one moment.
-type observation struct {
+// A runStatus is a run, with what Claude Code has reported at one moment.
+type runStatus struct {
 	*run
 	session.Progress
 	// sinceReport is the time since Claude Code last reported anything.
 	sinceReport time.Duration
 }
 
-// awaitEnd looks at each frame, and at least every pollEvery, until the turn has ended. With an error, it returns notYet.
+// awaitEnd looks at each frame, and at least every pollEvery, until the turn has ended. With an error, it returns noEnding.
 func (r *run) awaitEnd(ctx context.Context) (ending, error) {
-	o := observation{run: r}
+	o := runStatus{run: r}
 	frame := 0
 	reportedAt := time.Now()
 	for {
@@ -27,7 +27,7 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		frame = r.terminal.AwaitChange(poll, frame)
 		cancel()
 		if err := r.interruption(ctx); err != nil {
-			return notYet, err
+			return noEnding, err
 		}
 
 		reportsBefore := o.Reports
@@ -45,7 +45,7 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		}
 
 		start := time.Now()
-		if end, err := o.look(ctx); end != notYet || err != nil {
+		if end, err := o.look(ctx); end != noEnding || err != nil {
 			return end, err
 		}
 		// On a long screen, reading it must leave Claude Code the time to draw it.
@@ -55,27 +55,27 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 
 // reportsStop reports whether the status says that Claude Code has stopped working.
 // A turn that a key has stopped goes idle with no work reported since that key, so TurnEnded is not set for it.
-func (o observation) reportsStop() bool {
+func (o runStatus) reportsStop() bool {
 	stoppedByKey := o.Await && o.State == screen.Idle
 	return o.TurnEnded || stoppedByKey
 }
 
 // look reads the screen and the transcript, and returns the ending. If the turn goes on, it tells Watch.
-func (o observation) look(ctx context.Context) (ending, error) {
+func (o runStatus) look(ctx context.Context) (ending, error) {
 	o.view.read(ctx, o.terminal)
 	o.readTranscript()
-	if end := o.ending(); end != notYet {
+	if end := o.ending(); end != noEnding {
 		return end, nil
 	}
 	if o.offerMayHideQuestion() {
 		if err := o.declineOffer(ctx); err != nil {
-			return notYet, err
+			return noEnding, err
 		}
 	}
 	if o.Watch == nil {
-		return notYet, nil
+		return noEnding, nil
 	}
-	return notYet, o.Watch(Update{
+	return noEnding, o.Watch(Update{
 		Shown:  o.view.followed,
 		Styled: o.State == screen.Working && o.view.hasColours(),
 		Turn:   o.candidates.only(),

@@ -3,7 +3,8 @@
 // A connection carries one Request, as a line of JSON, and then Responses until
 // one has no More. A host refuses a version, an operation or a field that it
 // does not know, so no condition is ever ignored. The JSON names are a stored
-// format: a host may be older than the command that calls it.
+// format, so a few differ from the fields' names: a host may be older than the
+// command that calls it.
 package wire
 
 import (

@@ -26,8 +26,8 @@ func (a Answer) String() string { return [...]string{"unsure", "no", "yes"}[a] }
 //
 //	read(terminal)                Waiting: Yes
 //	select(terminal, 600 s)       Waiting: Yes
-//	select(terminal, 0.2 s)       Waiting: Yes, Napping
-//	sleep(600 s)                  Waiting: No, Napping
+//	select(terminal, 0.2 s)       Waiting: Yes, WakesItself
+//	sleep(600 s)                  Waiting: No, WakesItself
 //	read(pipe)                    Waiting: No
 //	recv(Unix socket), raw mode   Waiting: Unsure
 type Activity struct {
@@ -43,10 +43,10 @@ type Activity struct {
 	// in a read of it, or in a select, poll or epoll that watches it. Other
 	// threads may be busy meanwhile.
 	Waiting Answer
-	// Napping means that the program will wake by itself. If Waiting is Yes, that
+	// WakesItself means that the program will wake by itself. If Waiting is Yes, that
 	// wait began with a timeout of a second or less. Otherwise some thread is in
 	// a sleep or a wait that has a timeout, of any length.
-	Napping bool
+	WakesItself bool
 }
 
 // Activity samples the program's processes. It takes some microseconds for
@@ -79,15 +79,15 @@ func (c *Child) Activity() Activity {
 
 	busy := waiting.woken || slices.ContainsFunc(counted, isBusy) || foreground != c.foreground()
 	waiting = c.refine(waiting, busy)
-	if waiting.terminal == Yes && !waiting.napping && !busy {
+	if waiting.terminal == Yes && !waiting.wakesItself && !busy {
 		m.lastSeenWaiting = time.Now()
 	}
 	return Activity{
-		Known:   true,
-		Busy:    busy,
-		CPU:     m.totalCPU,
-		Waiting: waiting.terminal,
-		Napping: waiting.napping,
+		Known:       true,
+		Busy:        busy,
+		CPU:         m.totalCPU,
+		Waiting:     waiting.terminal,
+		WakesItself: waiting.wakesItself,
 	}
 }
 
@@ -101,9 +101,9 @@ func isBusy(s sample) bool {
 func (t *terminal) refine(w wait, busy bool) wait {
 	switch {
 	case w.terminal == Yes:
-		w.napping = w.napping || t.readsTimeOut()
+		w.wakesItself = w.wakesItself || t.readsTimeOut()
 	case !busy && t.hasBlockedReader(): // asking could fail the read of a program that is awake
-		return wait{terminal: Yes, napping: t.readsTimeOut()}
+		return wait{terminal: Yes, wakesItself: t.readsTimeOut()}
 	case w.onUnixSocket && t.Discipline().Raw:
 		w.terminal = Unsure
 	}

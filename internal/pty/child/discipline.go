@@ -12,7 +12,7 @@ type Discipline struct {
 	Raw bool
 	// Echo means that the terminal itself shows what is typed.
 	Echo bool
-	// EOF is the character that hands over an unfinished line.
+	// EOF is the character that flushes an unfinished line.
 	EOF byte
 }
 

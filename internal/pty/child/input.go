@@ -54,8 +54,8 @@ func (t *terminal) awaitWrite(ctx context.Context, data []byte) (int, error) {
 	return n, err
 }
 
-// HandOver lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with no echo of that key.
-func (t *terminal) HandOver(ctx context.Context) error {
+// FlushLine lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with no echo of that key.
+func (t *terminal) FlushLine(ctx context.Context) error {
 	t.settleInput() // earlier input is still to be echoed
 	settings := t.settings()
 	if settings == nil {

@@ -189,7 +189,7 @@ func (s *sampler) wait(of sample) wait {
 		all = all.and(asleep.wait())
 		// After a wait with a timer, look on for one without: in a Go program, the
 		// poller watches a /dev/tty that another thread is blocked on.
-		if all.terminal == Yes && !all.napping {
+		if all.terminal == Yes && !all.wakesItself {
 			break
 		}
 	}

@@ -69,9 +69,9 @@ func (s sleeper) wait() wait {
 	w, timeout := s.decode(c)
 	if w.terminal == Yes {
 		s.terminalCall = described
-		w.napping = timeout <= shortTimeout
+		w.wakesItself = timeout <= shortTimeout
 	} else {
-		w.napping = timeout != forever
+		w.wakesItself = timeout != forever
 	}
 	return w
 }

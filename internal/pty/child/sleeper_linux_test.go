@@ -11,8 +11,8 @@ import (
 
 var (
 	waiting        = Activity{Waiting: Yes}
-	waitingBriefly = Activity{Waiting: Yes, Napping: true}
-	napping        = Activity{Waiting: No, Napping: true}
+	waitingBriefly = Activity{Waiting: Yes, WakesItself: true}
+	wakesItself    = Activity{Waiting: No, WakesItself: true}
 	blocked        = Activity{Waiting: No}
 )
 
@@ -37,8 +37,8 @@ func TestWaiting(t *testing.T) {
 		{"read of a pipe", python("os.read(r, 1)"), blocked},
 		{"read of another terminal", python("os.read(os.openpty()[1], 1)"), blocked},
 		{"reader thread", python("threading.Thread(target=os.read, args=(0, 1)).start(); time.sleep(600)"), waiting},
-		{"sleep", python("time.sleep(600)"), napping},
-		{"raw sleep", []string{"bash", "-c", "stty raw; echo up; sleep 600; :"}, napping},
+		{"sleep", python("time.sleep(600)"), wakesItself},
+		{"raw sleep", []string{"bash", "-c", "stty raw; echo up; sleep 600; :"}, wakesItself},
 		{"select", python("select.select([r, 0], [], [])"), waiting},
 		{"select of a high descriptor", python("select.select([os.dup2(0, 200)], [], [])"), waiting},
 		{"select of /dev/tty", python("select.select([open('/dev/tty')], [], [])"), waiting},
@@ -48,18 +48,18 @@ func TestWaiting(t *testing.T) {
 		{"poll", python("p = select.poll(); p.register(r); p.register(0, select.POLLIN); p.poll()"), waiting},
 		{"poll with a short timeout", python("p = select.poll(); p.register(0, select.POLLIN)\nwhile 1: p.poll(200)"), waitingBriefly},
 		{"a reader beside a poller", python("threading.Thread(target=os.read, args=(0, 1)).start()\nwhile 1: select.select([0], [], [], .2)"), waiting},
-		{"poll for a hang-up", python("p = select.poll(); p.register(0, 0); p.poll(600000)"), napping},
+		{"poll for a hang-up", python("p = select.poll(); p.register(0, 0); p.poll(600000)"), wakesItself},
 		{"epoll", python("e = select.epoll(); e.register(0, select.EPOLLIN); e.poll()"), waiting},
 		{"epoll of a pipe", python("e = select.epoll(); e.register(r, select.EPOLLIN); e.poll()"), blocked},
 		{"epoll of many", python("e = select.epoll()\nfor fd in [os.dup(r) for _ in range(200)] + [0]: e.register(fd, select.EPOLLIN)\ne.poll()"), waiting},
 		{"epoll in a select", python("e = select.epoll(); e.register(0, select.EPOLLIN); select.select([e], [], [])"), waiting},
 		{"a peer may have the terminal", python("tty.setraw(0); a, b = socket.socketpair(); a.recv(1)"), Activity{Waiting: Unsure}},
 		{"a daemon has the terminal", python("if not os.fork(): os.setsid(); os.fork() or select.select([0], [], []); os._exit(0)\nos.read(r, 1)"), waiting},
-		{"a child in its own group", python("if not os.fork(): os.setpgid(0, 0); time.sleep(600)\nos.wait()"), napping},
+		{"a child in its own group", python("if not os.fork(): os.setpgid(0, 0); time.sleep(600)\nos.wait()"), wakesItself},
 		{"Go", []string{self, goProgram, "-"}, waiting},
 		{"Go on /dev/tty", []string{self, goProgram, "/dev/tty"}, waiting},
 		{"node", []string{"node", "-e", "process.stdin.setRawMode(true).on('data', () => {}); console.log('up')"}, waiting},
-		{"node on a timer", []string{"node", "-e", "setTimeout(() => {}, 6e5); console.log('up')"}, napping},
+		{"node on a timer", []string{"node", "-e", "setTimeout(() => {}, 6e5); console.log('up')"}, wakesItself},
 		{"readline", []string{"python3", "-i", "-c", "import readline; print('up')"}, waiting},
 		{"bash", []string{"env", "PS1=up", "bash", "--norc", "-i"}, waiting},
 		{"zsh", []string{"zsh", "-f", "-c", "PS1=up exec zsh -f -i"}, waiting},

@@ -5,7 +5,7 @@ import "time"
 // Telling what the program waits for.
 const (
 	// shortTimeout is the longest timeout with which a wait for the terminal counts
-	// as [Activity.Napping]. It covers the time that vim and ncurses give an escape
+	// as [Activity.WakesItself]. It covers the time that vim and ncurses give an escape
 	// sequence to end: they read ESC, wait for more, and only then act on the Escape key.
 	shortTimeout = time.Second
 

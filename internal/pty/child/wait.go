@@ -2,9 +2,9 @@ package child
 
 // A wait is what some sleeping threads are waiting for.
 type wait struct {
-	terminal Answer // one waits for the terminal
-	napping  bool   // as in Activity
-	woken    bool   // one has woken since it was seen to sleep
+	terminal    Answer // one waits for the terminal
+	wakesItself bool   // as in Activity
+	woken       bool   // one has woken since it was seen to sleep
 	// onUnixSocket means that one waits on a Unix socket, over which it may have
 	// sent the terminal to a process outside the tree, as tmux and ssh do.
 	onUnixSocket bool
@@ -15,20 +15,20 @@ type wait struct {
 func (w wait) and(other wait) wait {
 	both := wait{
 		terminal:     No,
-		napping:      w.napping || other.napping,
+		wakesItself:  w.wakesItself || other.wakesItself,
 		woken:        w.woken || other.woken,
 		onUnixSocket: w.onUnixSocket || other.onUnixSocket,
 	}
 	switch {
 	case w.terminal == Yes && other.terminal == Yes:
 		both.terminal = Yes
-		both.napping = w.napping && other.napping
+		both.wakesItself = w.wakesItself && other.wakesItself
 	case w.terminal == Yes:
 		both.terminal = Yes
-		both.napping = w.napping
+		both.wakesItself = w.wakesItself
 	case other.terminal == Yes:
 		both.terminal = Yes
-		both.napping = other.napping
+		both.wakesItself = other.wakesItself
 	case w.terminal == Unsure, other.terminal == Unsure:
 		both.terminal = Unsure
 	}

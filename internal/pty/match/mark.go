@@ -17,7 +17,7 @@ type events struct {
 	pauseCount int     // how many there have been, kept or not
 	wipes      int
 	wipedAt    int // the number of the top line at the last wipe
-	handedOver bool
+	released   bool
 }
 
 // A pause is a screen that has stood still for some time.
@@ -69,9 +69,9 @@ func (l *Log) ForgetPreview(before Page) {
 	}
 }
 
-// HandOver notes that the program has put the terminal back as it found it, as one does when it
+// NoteRelease notes that the program has put the terminal back as it found it, as one does when it
 // ends, or runs a command. What is drawn afterwards is another program's, and so not a repaint.
-func (l *Log) HandOver() { l.sinceMark.handedOver = true }
+func (l *Log) NoteRelease() { l.sinceMark.released = true }
 
 // Pause notes a screen that has stood still, as it is about to change.
 func (l *Log) Pause(s screen.Screen, length time.Duration) {

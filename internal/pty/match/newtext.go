@@ -130,7 +130,7 @@ func (s *NewTextSearch) catchUp() {
 		s.noteMissing(p.Page, s.pattern.Find(p.Page, -1), p.length)
 	}
 	s.pauses = since.pauseCount
-	if since.handedOver {
+	if since.released {
 		s.forgetMarkedScreen()
 	}
 }

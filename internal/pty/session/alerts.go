@@ -141,9 +141,9 @@ func (a *alerts) hasPrompt() bool {
 	return slices.ContainsFunc(a.all, func(one alert) bool { return one.prompt != nil })
 }
 
-// comeFirst is called when other input is about to go, and reports whether an alert comes first.
+// raiseBeforeInput is called when other input is about to go, and reports whether an alert comes first.
 // The program has finished drawing by then, even if its last frame has not yet paused.
-func (a *alerts) comeFirst(s *Session) bool {
+func (a *alerts) raiseBeforeInput(s *Session) bool {
 	if !s.frames.whole() {
 		a.check(s)
 	}

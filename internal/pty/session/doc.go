@@ -17,6 +17,5 @@
 // Each input sets the mark: what was drawn or reported before it is old. The cut
 // is the end of a capture: the screen is frozen, and later output is discarded.
 //
-// Every method may be called concurrently, and every one that blocks ends with
-// its context, returning the context's cause.
+// Every method may be called concurrently, and those that take a context end with it.
 package session

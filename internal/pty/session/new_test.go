@@ -140,3 +140,24 @@ func TestAStatusFromBeforeTheInputIsOld(t *testing.T) {
 		r.wantText("first second")
 	})
 }
+
+// A rule of ptyrepl types while its command waits for the prompt. The race detector watches this.
+func TestAwaitPromptWhileAnotherTypes(t *testing.T) {
+	drive(t, func(p *scripted) {
+		for p.read() != "." {
+		}
+		p.say("> ")
+		p.listen()
+	}, func(r *rig) {
+		typed := make(chan error)
+		go func() { typed <- r.Send(r.ctx, Sending{}, Text("abcdefgh.")) }()
+		for at := (Cursor{}); at.Before != "> "; {
+			var err error
+			at, err = r.AwaitPrompt(r.ctx, func(Cursor) bool { return true })
+			r.must(err)
+			time.Sleep(ms)
+		}
+		r.must(<-typed)
+		r.wantText(">")
+	})
+}

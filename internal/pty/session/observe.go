@@ -34,10 +34,10 @@ func (o observation) mayWait() bool { return o.Waiting != child.No }
 
 // waitsWithoutTimer reports whether the program waits for its terminal and will
 // not soon wake by itself, as in a plain read.
-func (o observation) waitsWithoutTimer() bool { return o.Waiting == child.Yes && !o.Napping }
+func (o observation) waitsWithoutTimer() bool { return o.Waiting == child.Yes && !o.WakesItself }
 
 // waitsInEventLoop reports whether the program waits for its terminal with a timer running.
-func (o observation) waitsInEventLoop() bool { return o.Waiting == child.Yes && o.Napping }
+func (o observation) waitsInEventLoop() bool { return o.Waiting == child.Yes && o.WakesItself }
 
 // onlyComputes reports whether the program is on the CPU, with no input or output under way.
 func (o observation) onlyComputes() bool { return o.Busy && !o.writing && !o.unread }

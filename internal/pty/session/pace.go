@@ -56,7 +56,7 @@ func shareOf(ctx context.Context, limit time.Duration) time.Duration {
 }
 
 // awaitEcho gives the program until minPoll after the last stroke to draw it.
-// That saves a poll that would come too soon to show anything.
+// That saves a poll that would come too soon to show anything. The caller has the keyboard's turn.
 func (s *Session) awaitEcho() {
 	last := s.keyboard.last
 	s.mu.Lock()
@@ -86,7 +86,7 @@ func (p *pacer) ready(o observation) bool {
 	if !p.atRest(o) {
 		return p.overLimit(o)
 	}
-	isStill := !o.Napping || time.Since(o.lastOutput) >= eventLoopBeforeInput
+	isStill := !o.WakesItself || time.Since(o.lastOutput) >= eventLoopBeforeInput
 	k.typingAhead = false
 	if isStill {
 		k.restless = false
@@ -128,7 +128,7 @@ func (p *pacer) isLineEditor(o observation) bool {
 	k := p.keyboard
 	p.s.mu.Lock()
 	defer p.s.mu.Unlock()
-	return o.version != k.last.version && p.s.term.Repaints() == k.repaints && !o.Napping
+	return o.version != k.last.version && p.s.term.Repaints() == k.repaints && !o.WakesItself
 }
 
 // atRest reports whether the program has dealt with all its input, and waits for more.
@@ -139,7 +139,7 @@ func (p *pacer) atRest(o observation) bool {
 	if !p.s.hasStarted() {
 		return o.calm >= p.s.calmAtStart(o)
 	}
-	// The screen that a key of the same text has drawn holds no new question.
+	// Within one text no new dialog is expected, so the longer pause is skipped.
 	continues := p.skipPauses || !p.next.first || p.keyboard.submitsText(p.next)
 	silence := time.Since(o.lastOutput)
 	switch {
@@ -179,11 +179,11 @@ func (p *pacer) overRestlessLimit(o observation) bool {
 func (p *pacer) restlessLimit(o observation) time.Duration {
 	switch {
 	case p.keyboard.restless && !p.next.first:
-		return eventLoopBetweenKeys
+		return maxRestlessBetweenKeys
 	case p.keyboard.restless:
 		return maxAfterLimit
 	case p.next.interrupts():
-		return eventLoopBeforeInput
+		return maxBeforeInterrupt
 	case o.Busy || !p.next.first:
 		return maxRestless
 	}
@@ -219,10 +219,10 @@ func (s *Session) AwaitReaction(ctx context.Context) {
 	}
 	defer s.keyboard.turn.release()
 	last := &s.keyboard.last
-	if last.handled || time.Since(last.at) > maxAsleep {
+	if last.handled || time.Since(last.at) > maxReaction {
 		return
 	}
-	limit := shareOf(ctx, maxAsleep)
+	limit := shareOf(ctx, maxReaction)
 	// If the program or ctx ends first, the caller's next step finds that out.
 	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
 		answered := o.version != last.version || time.Since(last.at) >= answerWindow

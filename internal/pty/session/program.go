@@ -13,7 +13,7 @@ import (
 type Program interface {
 	Read(buf []byte, deadline time.Time) (int, error)
 	Write(ctx context.Context, data []byte) (int, error)
-	HandOver(ctx context.Context) error
+	FlushLine(ctx context.Context) error
 	Resize(screen.Size) error
 
 	Discipline() child.Discipline

@@ -29,7 +29,10 @@ func (s *Session) cursor() Cursor {
 // AwaitPrompt returns when the program waits for input, with no alert open, and
 // the cursor where isPrompt wants it. If it is still starting, that is over first.
 func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (at Cursor, err error) {
-	s.awaitEcho()
+	if s.keyboard.turn.tryAcquire() { // or else a rule is typing
+		s.awaitEcho()
+		s.keyboard.turn.release()
+	}
 	err = s.observe(ctx, wakeOnOutput, func(o observation) bool {
 		if !o.awaitsInput() {
 			return false
@@ -39,7 +42,7 @@ func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.frames.version != o.version || s.alerts.comeFirst(s) {
+		if s.frames.version != o.version || s.alerts.raiseBeforeInput(s) {
 			return false
 		}
 		at = s.cursor()

@@ -15,10 +15,10 @@ import (
 // What the system shows of a program in each of its states.
 var (
 	running = child.Activity{Known: true, Busy: true, Waiting: child.No}
-	asleep  = child.Activity{Known: true, Waiting: child.No, Napping: true}
+	asleep  = child.Activity{Known: true, Waiting: child.No, WakesItself: true}
 	// The rest are ways to wait for the terminal.
 	inRead      = child.Activity{Known: true, Waiting: child.Yes}
-	inEventLoop = child.Activity{Known: true, Waiting: child.Yes, Napping: true}
+	inEventLoop = child.Activity{Known: true, Waiting: child.Yes, WakesItself: true}
 	onMacOS     = child.Activity{Known: true, Waiting: child.Unsure}
 	unseen      = child.Activity{}
 )
@@ -256,10 +256,10 @@ func (p *scripted) Stop(time.Duration) error {
 	return nil
 }
 
-func (p *scripted) Exited() <-chan struct{}        { return p.exited }
-func (p *scripted) HandOver(context.Context) error { return nil }
-func (p *scripted) Resize(screen.Size) error       { return nil }
-func (p *scripted) Tree() child.Tree               { return child.Tree{} }
-func (p *scripted) Status() int                    { return 0 }
-func (p *scripted) AskToEnd(context.Context)       {}
-func (p *scripted) Release()                       {}
+func (p *scripted) Exited() <-chan struct{}         { return p.exited }
+func (p *scripted) FlushLine(context.Context) error { return nil }
+func (p *scripted) Resize(screen.Size) error        { return nil }
+func (p *scripted) Tree() child.Tree                { return child.Tree{} }
+func (p *scripted) Status() int                     { return 0 }
+func (p *scripted) AskToEnd(context.Context)        {}
+func (p *scripted) Release()                        {}

@@ -204,7 +204,7 @@ func (s *Session) admit(how Sending, next stroke) error {
 		return errAlerted
 	case !next.first:
 		return nil
-	case !how.Answer && s.alerts.comeFirst(s):
+	case !how.Answer && s.alerts.raiseBeforeInput(s):
 		return errAlerted
 	case how.Only != nil && len(how.Only.Find(s.visible(), 1)) == 0:
 		return ErrNotShown

@@ -59,18 +59,18 @@ type Session struct {
 	replies       chan string  // the terminal's answers to queries
 	queuedReplies atomic.Int32 // those in replies, and the one that is being written
 
-	mu        sync.Mutex // guards the rest
-	term      *term.Terminal
-	decoder   io.Writer // in front of term, so that waits see what vtrender prints
-	frames    frames
-	log       match.Log
-	reports   reports
-	alerts    alerts
-	watchers  map[*watcher]struct{}
-	wipes     int  // the terminal's count at the last syncLog
-	handOvers int  // likewise
-	dropped   int  // lines that left the scrollback
-	waitMet   bool // a wait for text, or AwaitStart, has been met
+	mu       sync.Mutex // guards the rest
+	term     *term.Terminal
+	decoder  io.Writer // in front of term, so that waits see what vtrender prints
+	frames   frames
+	log      match.Log
+	reports  reports
+	alerts   alerts
+	watchers map[*watcher]struct{}
+	wipes    int  // the terminal's count at the last syncLog
+	releases int  // likewise
+	dropped  int  // lines that left the scrollback
+	waitMet  bool // a wait for text, or AwaitStart, has been met
 }
 
 // Start runs the program. The caller must call Stop.
@@ -141,9 +141,9 @@ func (s *Session) noteScrolled(row screen.Line, unwritten int) {
 // syncLog tells the log if, since the last call, the program has handed the
 // terminal over or erased the scrollback.
 func (s *Session) syncLog() {
-	if count := s.term.HandOvers(); count != s.handOvers {
-		s.handOvers = count
-		s.log.HandOver()
+	if count := s.term.Releases(); count != s.releases {
+		s.releases = count
+		s.log.NoteRelease()
 	}
 	if wipes := s.term.Wipes(); wipes != s.wipes {
 		s.wipes = wipes

@@ -180,7 +180,7 @@ func (s *Session) hasDrawnReport(o observation) bool {
 	case s.term.Printed() == s.reports.printed && o.calm < beforeDrawing:
 		return false
 	case s.reports.status.State == screen.Blocked:
-		mayHaveTimer := o.Napping || o.Waiting == child.Unsure
+		mayHaveTimer := o.WakesItself || o.Waiting == child.Unsure
 		mayHoldBack := mayHaveTimer && time.Since(s.reports.markedAt) < typingGuard
 		return o.calm >= afterBlocking && !mayHoldBack
 	}

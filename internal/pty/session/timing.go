@@ -112,7 +112,8 @@ const (
 	startBlank = 500 * time.Millisecond
 
 	// startUnseen is for a blank screen where not even the use of the CPU can be
-	// seen, so that a program that is loading looks calm:
+	// seen, so that a program that is loading looks calm. It is also for a blank
+	// program that is seen not to be waiting for its terminal:
 	//
 	//	there is no /proc → the program loads in silence → it draws its prompt
 	startUnseen = 2 * time.Second
@@ -167,10 +168,21 @@ const (
 	//	it draws "working" → it computes for minutes → maxComputing → we type ahead
 	maxComputing = 5 * time.Second
 
-	// maxRestless is for one that waits for its terminal, but goes on drawing or computing:
+	// maxRestless is for one that waits for its terminal, but computes, or still draws
+	// between the keys of one text:
 	//
 	//	one thread waits for keys, and another computes → maxRestless → we send the key
 	maxRestless = time.Second
+
+	// maxRestlessBetweenKeys takes its place for the rest of the text, once it has been reached:
+	//
+	//	maxRestless → we send "h" → maxRestlessBetweenKeys → we send "i"
+	maxRestlessBetweenKeys = eventLoopBetweenKeys
+
+	// maxBeforeInterrupt takes its place for Escape and Ctrl+C, which are meant to stop that work:
+	//
+	//	a spinner turns → maxBeforeInterrupt → we send Escape
+	maxBeforeInterrupt = eventLoopBeforeInput
 
 	// maxAnimation is for one that waits for its terminal while a spinner turns, and may be discarding keys:
 	//
@@ -229,6 +241,16 @@ const (
 	//	"blocked" → a spinner turns beside the dialog → maxAfterReport → we take the screen
 	maxAfterReport = 3 * time.Second
 )
+
+// maxReaction is how long after an input a look waits for the program to draw what it makes of it:
+//
+//	we send "a" → the program sleeps, and does not read → maxReaction → we take the screen
+const maxReaction = maxAsleep
+
+// slowPiece is how long a program may take over one piece of a long input before the pieces get small again:
+//
+//	we write 64 KiB → it reads that in 1 s → we write 4 KiB at a time
+const slowPiece = maxPoll
 
 // oldTitle is how long a program gets to change a title that is from before the last input:
 //

@@ -31,7 +31,7 @@ func (s *Session) runCheck(w *watcher, now time.Time) {
 	if w.done {
 		delete(s.watchers, w)
 	}
-	// An alarm that is set for an earlier time will find the later one.
+	// If the timer fires earlier anyway, watch sets it again then.
 	alarmServes := alarm.After(now) && !w.again.Before(alarm)
 	needsAlarm := !w.again.IsZero() && !alarmServes
 	if w.done || needsAlarm {

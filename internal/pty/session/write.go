@@ -13,7 +13,7 @@ import (
 // ErrNotReading means that input was not all sent, because the program has stopped reading.
 var ErrNotReading = errors.New("the program is not reading its input, so not all of it was sent")
 
-// errLineCut means that a program may read the character that handed over a long line as a part of it.
+// errLineCut means that a program may read the character that flushed a long line as a part of it.
 var errLineCut = errors.New("the program left canonical mode in the middle of a long line, " +
 	"which may have gained a byte; wait for its prompt first")
 
@@ -42,7 +42,7 @@ func (s *Session) write(ctx context.Context, data string, discipline child.Disci
 		if data == "" {
 			break
 		}
-		if err := s.handOver(ctx); err != nil {
+		if err := s.flushLine(ctx); err != nil {
 			return err
 		}
 		discipline = s.program.Discipline()
@@ -69,9 +69,9 @@ func (w *writer) fit(data string, d child.Discipline) int {
 	return len(data)
 }
 
-// handOver makes room in a line that is full. It waits for the program to be
+// flushLine makes room in a line that is full. It waits for the program to be
 // reading, because one that turned raw mode on first would read the EOF character.
-func (s *Session) handOver(ctx context.Context) error {
+func (s *Session) flushLine(ctx context.Context) error {
 	raw, err := s.awaitUnlessRaw(ctx, func(o observation) bool { return o.mayWait() && !o.unread })
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (s *Session) handOver(ctx context.Context) error {
 	if raw {
 		return nil // raw mode has no limit on a line
 	}
-	if err := s.program.HandOver(ctx); err != nil {
+	if err := s.program.FlushLine(ctx); err != nil {
 		return writeFailure(ctx)
 	}
 	s.writer.column = 0
@@ -187,11 +187,11 @@ func (s *Session) deliverPatiently(ctx context.Context, data string) (written in
 		}
 		start := time.Now()
 		if !s.awaitAllRead(ctx) { // the terminal may still have room to keep the rest for it
-			n, err = s.writeWithin(ctx, maxPoll, data[written:])
+			n, err = s.writeWithin(ctx, slowPiece, data[written:])
 			return written + n, err
 		}
 		piece = min(2*piece, maxPiece)
-		if time.Since(start) > maxPoll {
+		if time.Since(start) > slowPiece {
 			piece = child.MaxLine
 		}
 	}

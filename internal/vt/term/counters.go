@@ -15,16 +15,16 @@ func (t *Terminal) Repaints() int { return t.repaints }
 // Wipes counts the times that the program has erased the scrollback, as one does before it prints everything again.
 func (t *Terminal) Wipes() int { return t.wipes }
 
-// HandOvers counts the times that a program has switched off one of the modes that it has on for as
+// Releases counts the times that a program has switched off one of the modes that it has on for as
 // long as it owns the terminal: application cursor keys, bracketed paste, or the alternate screen.
-func (t *Terminal) HandOvers() int { return t.handOvers }
+func (t *Terminal) Releases() int { return t.releases }
 
-// noteHandOver is called before a private mode is reset.
-func (t *Terminal) noteHandOver(mode int) {
+// noteRelease is called before a private mode is reset.
+func (t *Terminal) noteRelease(mode int) {
 	switch mode {
 	case modeAppCursor, modeBracketedPaste, modeAlternateSaveCursor:
 		if t.modeReport(true, mode) == reportSet {
-			t.handOvers++
+			t.releases++
 		}
 	}
 }

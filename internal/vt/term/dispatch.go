@@ -242,7 +242,7 @@ func (t *Terminal) setModes(seq *escape.Sequence) {
 	on := seq.Final == 'h'
 	for i := range seq.Len() {
 		if private && !on {
-			t.noteHandOver(seq.Param(i))
+			t.noteRelease(seq.Param(i))
 		}
 		t.setMode(private, seq.Param(i), on)
 	}

@@ -92,10 +92,10 @@ type Terminal struct {
 	fit        misfitDetector
 
 	// See counters.go.
-	printed   int
-	repaints  int
-	wipes     int
-	handOvers int
+	printed  int
+	repaints int
+	wipes    int
+	releases int
 
 	// Kept only to save work.
 	spare  *grid // from before Renew, to become the alternate one
