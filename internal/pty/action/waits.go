@@ -127,7 +127,7 @@ func waitExit(Action) (runFunc, error) {
 		case <-r.Session.Ended():
 		case <-ctx.Done():
 		}
-		if _, ended := r.Session.ExitStatus(); ended {
+		if _, ended := r.Session.ExitStatus(); ended && !r.Session.WasStopped() {
 			return "", nil
 		}
 		if ctx.Err() != nil {

@@ -53,6 +53,7 @@ type Session struct {
 	stopReading context.CancelFunc
 	drained     chan struct{}
 	outputErr   error // set before drained is closed
+	stopped     atomic.Bool
 
 	keyboard      keyboard
 	writer        writer
@@ -191,9 +192,15 @@ func (s *Session) ExitStatus() (status int, ended bool) {
 // Stop cuts the capture, and only then ends the program and all that it
 // started, because a program wipes its screen as it leaves.
 func (s *Session) Stop(grace time.Duration) error {
+	if _, exited := s.Status(); !exited {
+		s.stopped.Store(true)
+	}
 	s.Cut()
 	return s.program.Stop(grace)
 }
+
+// WasStopped reports whether Stop found the program running, so that its exit status is not its own.
+func (s *Session) WasStopped() bool { return s.stopped.Load() }
 
 // Release is Stop for a program that has ended by itself. It leaves the processes that outlive the hang-up.
 func (s *Session) Release() {
