@@ -15,8 +15,9 @@ func WriteCompletion(w io.Writer, root *kong.Node, shell string) error {
 	case "bash":
 		bashCompletion(&script, root)
 	case "zsh":
-		fmt.Fprintf(&script, "#compdef %s\n", root.Name)
+		fmt.Fprintf(&script, "#compdef %s\n_%[1]s() {\n", root.Name)
 		zshCompletion(&script, root)
+		fmt.Fprintf(&script, "}\n"+zshEnd, root.Name)
 	case "fish":
 		fishCompletion(&script, root.Name, root)
 	default:
@@ -83,18 +84,25 @@ complete -o default -F _%[1]s %[1]s
 `, root.Name, strings.Join(paths, "|"), cases.String())
 }
 
+// zshEnd completes if the script was loaded from fpath, and registers its function if it was sourced.
+const zshEnd = `if [[ $funcstack[1] == _%[1]s ]]; then _%[1]s "$@"; else compdef _%[1]s %[1]s; fi
+`
+
 func zshCompletion(w *strings.Builder, node *kong.Node) {
 	commands, names := visibleCommands(node)
 	w.WriteString("local line state\n_arguments -S")
 	for _, flag := range visibleFlags(node) {
-		spec := "*--" + flag.Name + "[" + strings.NewReplacer("[", `\[`, "]", `\]`).Replace(flag.Help) + "]"
+		spec := "[" + strings.NewReplacer("[", `\[`, "]", `\]`).Replace(flag.Help) + "]"
 		switch {
 		case flag.Enum != "":
 			spec += ":value:(" + choices(flag) + ")"
 		case !flag.IsBool():
 			spec += ":value:_files"
 		}
-		w.WriteString(" \\\n\t" + quoted(spec))
+		w.WriteString(" \\\n\t" + quoted("*--"+flag.Name+spec))
+		if flag.Short != 0 {
+			w.WriteString(" " + quoted("*-"+string(flag.Short)+spec))
+		}
 	}
 	if len(commands) == 0 {
 		w.WriteString(" '*:file:_files'\n")

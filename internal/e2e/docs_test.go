@@ -119,9 +119,12 @@ func TestCompletions(t *testing.T) {
 		"fish": `ptyctl --completion fish >c; fish --no-config -c 'source c; complete -C "ptyctl wait --stab"'`,
 		"zsh": `ptyctl --completion zsh >_ptyctl; ptycap --env 'PS1=> ' --expect '>' --line 'fpath+=($PWD); autoload compinit; compinit -u -D' \
 			--expect '>' --send 'ptyctl wait --stab' --key Tab --until --stable -- zsh -f | vtrender`,
+		"zsh, sourced": `ptyctl --completion zsh >c; ptycap --env 'PS1=> ' --expect '>' --line 'autoload compinit; compinit -u -D; . ./c' \
+			--expect '>' --send 'ptyctl -s x wait --stab' --key Tab --until --stable -- zsh -f | vtrender`,
 	} {
 		t.Run(shell, func(t *testing.T) {
-			fixture.Need(t, shell)
+			program, _, _ := strings.Cut(shell, ",")
+			fixture.Need(t, program)
 			if got := newShell(t).run(script); !strings.Contains(got, "--stable") {
 				t.Errorf("--stab is completed to %q", got)
 			}
