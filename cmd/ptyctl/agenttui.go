@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -61,6 +62,55 @@ func helpAsFlags(args []string) []string {
 		return slices.Concat(args[:at], args[at+1:], []string{"--help"})
 	}
 	return args
+}
+
+// runFlagsFirst moves the long flags that directly follow the program to before it. To agent-tui they are its own:
+//
+//	run vim --cols 80 -- x.txt   becomes   run --cols 80 vim -- x.txt
+func runFlagsFirst(args []string) []string {
+	if !runsAsAgentTUI() || commandOf(args) != "run" {
+		return args
+	}
+	switches := []string{"--json", "--no-color", "--no-input"}
+	withValue := []string{"--cwd", "--env", "--cols", "--rows", "--session", "--format"}
+
+	program := nextWord(args, 0) + 1
+	for program < len(args) && startsWithDash(args[program]) {
+		flag := args[program]
+		if flag == "--" {
+			return args
+		}
+		isShortWithValue := len(flag) > len("-s") && flag[1] != '-'
+		program++
+		if !slices.Contains(switches, flag) && !strings.Contains(flag, "=") && !isShortWithValue {
+			program++
+		}
+	}
+	end := program + 1
+	for end < len(args) {
+		name, _, hasValue := strings.Cut(args[end], "=")
+		if !slices.Contains(switches, name) && !slices.Contains(withValue, name) {
+			break
+		}
+		end++
+		if slices.Contains(withValue, name) && !hasValue {
+			end++
+		}
+	}
+	if end > len(args) {
+		return args
+	}
+	return slices.Concat(args[:program], args[program+1:end], args[program:program+1], args[end:])
+}
+
+// keyFor returns the key that a script means. agent-tui sends only the legacy codes, so there
+// Ctrl+M submits, even in a program that can tell it from Enter.
+func keyFor(name string) string {
+	legacyTwins := map[string]string{"ctrl+m": "Enter", "ctrl+i": "Tab", "ctrl+[": "Escape"}
+	if twin, ok := legacyTwins[strings.ToLower(name)]; ok && runsAsAgentTUI() {
+		return twin
+	}
+	return name
 }
 
 // A refusedCommand takes any arguments, and says what to use instead.

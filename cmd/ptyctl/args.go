@@ -91,20 +91,21 @@ func isComplete(parser *kong.Kong, args []string) bool {
 // may be meant as one, such as --entr or -t500, but agent-tui types those too.
 func mayBeText(parser *kong.Kong, word string) bool {
 	name, _, _ := strings.Cut(word, "=")
-	if !startsWithDash(word) || isFlag(parser, name) {
+	if word == "--" || !startsWithDash(word) || isFlag(parser, name) {
 		return false
 	}
 	if runsAsAgentTUI() || strings.Contains(name, " ") {
 		return true
 	}
-	likeLongFlag := regexp.MustCompile(`^--[a-z]+(-[a-z]+)*$`).MatchString(name)
+	hasFlagsName := isFlag(parser, "--"+strings.ToLower(strings.TrimLeft(name, "-"))) // -enter, --Enter
+	likeLongFlag := hasFlagsName || regexp.MustCompile(`^--[a-z]+([-_][a-z]+)*$`).MatchString(name)
 	likeShortFlag := !strings.HasPrefix(word, "--") && isFlag(parser, word[:2])
 	return !likeLongFlag && !likeShortFlag
 }
 
-// isFlag reports whether a word is "--", or a flag of the parser's one command.
+// isFlag reports whether a word is a flag of the parser's one command.
 func isFlag(parser *kong.Kong, word string) bool {
-	names := []string{"--", "--version", "--completion"}
+	names := []string{"-V", "--version", "--completion"}
 	for _, flag := range slices.Concat(parser.Model.Children[0].AllFlags(false)...) {
 		names = append(names, "--"+flag.Name, "-"+string(flag.Short))
 		for _, alias := range flag.Aliases {

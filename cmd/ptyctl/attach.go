@@ -54,7 +54,7 @@ func (o *attachCommand) run(c *invocation) error {
 func legacyCodes(names []string) (string, error) {
 	var codes strings.Builder
 	for _, name := range names {
-		key, err := keys.Parse(strings.Replace(name, "ctrl-", "ctrl+", 1))
+		key, err := keys.Parse(strings.NewReplacer("ctrl-", "ctrl+", "Ctrl-", "ctrl+").Replace(name))
 		if err != nil {
 			return "", err
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/alecthomas/kong"
 
@@ -23,7 +24,7 @@ func (noFolder) needsNoFolder() {}
 // A definition is one row of the table of commands.
 type definition struct {
 	name  string
-	help  string // or "" for one that the help leaves out
+	help  string
 	flags command
 }
 
@@ -49,14 +50,17 @@ func commands() []definition {
 
 		// These are for scripts that were written for agent-tui.
 		{"daemon", "For scripts that were written for agent-tui.", new(daemonCommand)},
-		{"input", "", new(inputCommand)},
-		{"version", "", new(versionCommand)},
-		{"completions", "", new(completionsCommand)},
-		{"live", "", &refusedCommand{reason: noLivePreview}},
-		{"action", "", &refusedCommand{reason: noElements}},
-		{"scroll-into-view", "", &refusedCommand{reason: noElements}},
+		{"input", "The same as type.", new(inputCommand)},
+		{"version", "Print the version.", new(versionCommand)},
+		{"completions", "Print a completion script.", new(completionsCommand)},
+		{"live", "Refused: " + noLivePreview, &refusedCommand{reason: noLivePreview}},
+		{"action", "Refused: " + noElements, &refusedCommand{reason: noElements}},
+		{"scroll-into-view", "Refused: " + noElements, &refusedCommand{reason: noElements}},
 	}
 }
+
+// unlisted are the commands that the help leaves out.
+var unlisted = []string{"input", "version", "completions", "live", "action", "scroll-into-view"}
 
 // grammar returns the command of that name, or all if there is none. Modelling
 // them all takes kong as long as the rest of a run.
@@ -79,7 +83,7 @@ func (d definition) option() kong.Option {
 		flags = action.WithFlags(d.flags, action.Steps)
 	}
 	var tags []string
-	if d.help == "" {
+	if slices.Contains(unlisted, d.name) {
 		tags = []string{`hidden:""`}
 	}
 	return kong.DynamicCommand(d.name, d.help, "", flags.Interface(), tags...)

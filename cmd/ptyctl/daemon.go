@@ -36,6 +36,10 @@ func (*daemonRun) run(c *invocation) error {
 	if err := c.sessions.Idle(ctx.Done()); err != nil {
 		return err
 	}
+	wasSignalled := ctx.Err() != nil
+	if wasSignalled && runsAsAgentTUI() { // its sessions end with its daemon
+		return (&cleanupCommand{All: true}).run(c)
+	}
 	return c.succeeded("")
 }
 

@@ -138,7 +138,7 @@ func (o *pressCommand) run(c *invocation) error {
 		if _, err := keys.Parse(name); err != nil {
 			return cli.Usagef("%v", err)
 		}
-		inputs[i] = wire.Input{Kind: wire.Key, Name: name}
+		inputs[i] = wire.Input{Kind: wire.Key, Name: keyFor(name)}
 	}
 	return o.send(c, inputs...)
 }

@@ -41,7 +41,9 @@ const examples = `
 
 func main() {
 	server.ServeIfHost()
-	args := protectDashText(helpAsFlags(os.Args[1:]))
+	args := helpAsFlags(os.Args[1:])
+	args = runFlagsFirst(args)
+	args = protectDashText(args)
 	os.Exit(cli.Main(cli.Tool{
 		Name:        "ptyctl",
 		Summary:     "Keep a terminal program open, to look at it, act on it and wait for it.",
