@@ -60,7 +60,7 @@ func TestWaiting(t *testing.T) {
 		{"Go on /dev/tty", []string{self, goProgram, "/dev/tty"}, waiting},
 		{"node", []string{"node", "-e", "process.stdin.setRawMode(true).on('data', () => {}); console.log('up')"}, waiting},
 		{"node on a timer", []string{"node", "-e", "setTimeout(() => {}, 6e5); console.log('up')"}, wakesItself},
-		{"readline", []string{"python3", "-i", "-c", "import readline; print('up')"}, waiting},
+		{"readline", []string{"python3", "-i", "-c", "import os, readline; os.environ['PYTHON_BASIC_REPL'] = '1'; print('up')"}, waiting},
 		{"bash", []string{"env", "PS1=up", "bash", "--norc", "-i"}, waiting},
 		{"zsh", []string{"zsh", "-f", "-c", "PS1=up exec zsh -f -i"}, waiting},
 		{"vim", []string{"vim", "-u", "NONE", "-i", "NONE", "-n", "up"}, waiting},
