@@ -1,4 +1,6 @@
 PREFIX ?= /usr/local
+# zsh and sh pass on the ~ of PREFIX=~/.local as it is.
+override PREFIX := $(patsubst ~%,$(HOME)%,$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
@@ -18,7 +20,7 @@ COVERED = $(shell $(GO) list ./cmd/... ./internal/... | grep -v -e /fixture -e /
 .PHONY: build help demo test cover test-live fuzz bench bench-live completions install uninstall dist clean
 
 build: ## Build the tools into bin/
-	@rm -f $$(grep -Ils '^#!' bin/claude-*) # go build will not replace the scripts that release 0.1.0 put there
+	@rm -f $$(grep -Ils '^#!' bin/claude-*) # go build will not replace a script, which an older build may have left
 	$(BUILD) -o bin/ ./cmd/...
 
 help: ## List the targets
@@ -63,28 +65,34 @@ bench: build ## Time the tools beside their peers (needs Debian, and root at fir
 bench-live: ## Time the tools beside claude -p, on the real Claude Code (needs Linux and root)
 	$(GO) test -tags live -timeout 60m -run '^$$' -bench Live -benchtime 1x ./internal/e2e
 
-# The completions come from the tools' own flags, so they need a build for this machine.
+# write-completions DIR. They come from the tools' own flags, so they need a build for this machine.
+define write-completions
+mkdir -p "$1/bash-completion/completions" "$1/zsh/site-functions" "$1/fish/vendor_completions.d"
+for tool in $(TOOLS); do \
+	bin/$$tool --completion bash >"$1/bash-completion/completions/$$tool" && \
+	bin/$$tool --completion zsh >"$1/zsh/site-functions/_$$tool" && \
+	bin/$$tool --completion fish >"$1/fish/vendor_completions.d/$$tool.fish" || exit; \
+done
+endef
+
 completions: build
-	mkdir -p bin/share/bash-completion/completions bin/share/zsh/site-functions bin/share/fish/vendor_completions.d
-	for tool in $(TOOLS); do \
-		bin/$$tool --completion bash >bin/share/bash-completion/completions/$$tool && \
-		bin/$$tool --completion zsh >bin/share/zsh/site-functions/_$$tool && \
-		bin/$$tool --completion fish >bin/share/fish/vendor_completions.d/$$tool.fish || exit; \
-	done
+	$(call write-completions,bin/share)
 
 COMPLETIONS := $(TOOLS:%=bash-completion/completions/%) $(TOOLS:%=zsh/site-functions/_%) $(TOOLS:%=fish/vendor_completions.d/%.fish)
 
-install: completions ## Install the tools, man pages and completions under DESTDIR and PREFIX
-	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1" $(foreach d,$(sort $(dir $(COMPLETIONS))),"$(DESTDIR)$(DATADIR)/$d")
+# Under sudo, go is seldom on the PATH. What make has built is then installed as it is.
+install: $(if $(shell command -v $(GO)),build) ## Install the tools, man pages and completions under DESTDIR and PREFIX
+	@[ -x bin/ptycap ] || { echo "make install: $(GO) is not on the PATH, and nothing is built; run make first" >&2; exit 1; }
+	mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1"
 	install -m 755 $(TOOLS:%=bin/%) "$(DESTDIR)$(BINDIR)"
 	install -m 644 man/*.1 "$(DESTDIR)$(MANDIR)/man1"
-	for file in $(COMPLETIONS); do install -m 644 bin/share/$$file "$(DESTDIR)$(DATADIR)/$$file" || exit; done
+	$(call write-completions,$(DESTDIR)$(DATADIR))
+	cd "$(DESTDIR)$(DATADIR)" && chmod 644 $(COMPLETIONS)
 
 uninstall: ## Remove what install put there
 	for name in $(TOOLS); do rm -f "$(DESTDIR)$(BINDIR)/$$name" "$(DESTDIR)$(MANDIR)/man1/$$name.1" || exit; done
 	for file in $(COMPLETIONS); do rm -f "$(DESTDIR)$(DATADIR)/$$file" || exit; done
 
-# The binaries embed DejaVu Sans Mono and Go Mono, whose licences must go with them.
 dist: completions ## Write archives for Linux and macOS, and their checksums, into dist/
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
@@ -92,12 +100,7 @@ dist: completions ## Write archives for Linux and macOS, and their checksums, in
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
 		cp man/*.1 dist/$$name/share/man/man1 && \
 		cp -R bin/share README.md CONTRIBUTING.md LICENSE docs skills dist/$$name && \
-		dejavu=$$($(GO) list -m -f '{{.Dir}}' codeberg.org/go-fonts/dejavu) && \
-		image=$$($(GO) list -m -f '{{.Dir}}' golang.org/x/image) && \
-		mkdir dist/$$name/licenses && \
-		install -m 644 "$$dejavu/LICENSE-DejaVu" dist/$$name/licenses/DejaVu-fonts.txt && \
-		install -m 644 "$$dejavu/LICENSE" dist/$$name/licenses/go-fonts-dejavu.txt && \
-		install -m 644 "$$image/font/gofont/ttfs/README" dist/$$name/licenses/Go-fonts.txt && \
+		GO=$(GO) scripts/licenses.sh dist/$$name/licenses && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done
 	cd dist && if command -v sha256sum >/dev/null; then sha256sum *.tar.gz; else shasum -a 256 *.tar.gz; fi >SHA256SUMS
