@@ -23,17 +23,21 @@ func (b *bench) rendering() {
 			ours:  b.ours(workload, "vtrender"),
 			peers: peers,
 		})
-		screenAlone := race{
+		b.race(race{
 			work: "`vtrender --screen`", workload: workload, rounds: 5, aim: 2,
 			agree: equal,
 			ours:  b.ours(workload, "vtrender", "--screen"),
 			peers: peers,
+		})
+		if repaints := workload == "tui" || workload == "ink"; !repaints {
+			continue
 		}
-		if workload == "tui" || workload == "ink" { // vt10x alone draws these right
-			screenAlone.aim = 1.5
-			screenAlone.peers = []runner{b.process("bare vt10x", workload, "barevt10x")}
-		}
-		b.race(screenAlone)
+		b.race(race{
+			work: "`vtrender --screen`", workload: workload, rounds: 5, aim: 1.5,
+			agree: equal,
+			ours:  b.ours(workload, "vtrender", "--screen"),
+			peers: []runner{b.process("bare vt10x", workload, "barevt10x")},
+		})
 	}
 }
 
