@@ -22,4 +22,4 @@ echo '2. A real, interactive bash as a filter: commands in, their output out.'
 echo
 echo '$ COMMANDS | ptyrepl --format json -- bash --norc'
 printf '%s\n' 'answer=$((6 * 7))' 'echo "$answer"' 'test -t 1 && echo this is a terminal' |
-	ptyrepl --format json --env HISTFILE=/dev/null -- bash --norc
+	ptyrepl --format json --env HISTFILE=/dev/null --env PROMPT_COMMAND= -- bash --norc
