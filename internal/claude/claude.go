@@ -158,6 +158,8 @@ func (c *Conversation) addDialog(r *Report, e exchange) {
 		r.Details = panelLines(d)
 	case d.IsFromClaude():
 		r.State = Dialog
+	case d.IsOffer() && e.state == Error:
+		// A failed turn has no end line, and its error matters more.
 	case d.AsksPermission(), e.awaitsCall():
 		r.State = Permission
 	case !e.hasEndLine, e.awaitsTasks && !d.IsOffer():

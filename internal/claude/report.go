@@ -65,6 +65,7 @@ type Report struct {
 	StopReason string          `json:"stop_reason,omitempty"`
 	Usage      json.RawMessage `json:"usage,omitempty"`
 	DurationMS *int64          `json:"duration_ms,omitempty"`
+	APITimeMS  *int64          `json:"duration_api_ms,omitempty"`
 	CostUSD    *float64        `json:"total_cost_usd,omitempty"`
 
 	// Text is Result as it should be printed: see Options.Interim and Follower.

@@ -266,6 +266,13 @@ func TestDialogs(t *testing.T) {
 			options:  "Yes|No",
 		},
 		{
+			name:     "an offer after an error",
+			screen:   start + "∷ API Error: 400 Bad thing" + top + offer,
+			state:    Error,
+			question: "Make auto mode your default permission mode?",
+			options:  "Yes|No",
+		},
+		{
 			name:     "an offer during background work",
 			screen:   start + "● Soon.\n\n✻ Waiting for 1 background agent to finish" + top + offer,
 			state:    Working,
@@ -344,4 +351,16 @@ func TestClipboardHasNoControls(t *testing.T) {
 	if got := Parse([]byte(screen)).Report(Options{}).Result; got != "# One\n\ttwo" {
 		t.Errorf("got %q", got)
 	}
+}
+
+// At 120 columns the first row is full. The second has room for "seven", but for the space that it has had from the first.
+func TestRowAfterAFullOneIsShorter(t *testing.T) {
+	full := strings.Repeat("word ", 23) + "one"
+	short := strings.Repeat("word ", 22) + "of"
+	checkScreens(t, []screenCase{{
+		name:   "one paragraph",
+		screen: asked("2.1.358", "● "+full+"\n  "+short+"\n  seven days."+endLine, autoMode),
+		state:  Complete,
+		result: full + " " + short + " seven days.",
+	}})
 }

@@ -80,6 +80,6 @@ func ShowsPrompt(shown, sent string) bool { return promptStart(shown) == promptS
 // promptStart returns enough of a prompt's visible characters to tell it from another.
 func promptStart(prompt string) string {
 	const enough = 200 // bytes
-	visible := norm.NFC.String(transcript.Visible(prompt))
+	visible := transcript.Visible(prompt)
 	return visible[:min(len(visible), enough)]
 }

@@ -102,6 +102,7 @@ func Describe(turn *transcript.Turn, r claude.Report) claude.Report {
 	a := turn.Answer()
 	r.SessionID = turn.Opening.SessionID
 	r.CostUSD = a.CostUSD
+	r.APITimeMS = a.APITimeMS
 	SetFigures(&r, a.Reply)
 	return r
 }

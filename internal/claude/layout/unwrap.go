@@ -36,8 +36,12 @@ func (w wrapping) undo(rows []row.Row) []row.Row {
 	var lines []row.Row
 	var line row.Builder
 	hang := "" // what the later rows of this line start with
+	free := 0  // columns at the end of the row above
 	for i, r := range rows {
-		if j := w.jointAbove(rows, i, hang); j != lineBreak {
+		j := w.jointAbove(rows, i, hang, free)
+		carriesSpace := j == space && free == 0 && !strings.HasPrefix(r.Text, hang+" ")
+		free = w.freeColumns(r, i == 0, carriesSpace)
+		if j != lineBreak {
 			if j == space {
 				line.Add(" ", screen.Style{})
 			}
@@ -53,6 +57,22 @@ func (w wrapping) undo(rows []row.Row) []row.Row {
 		}
 	}
 	return append(lines, line.Take())
+}
+
+// freeColumns returns how much room a row has left. The space after a full row is
+// carried over to the next, and takes a column there even if it is not drawn:
+//
+//	one two three|
+//	four five six|  would be one too many, so "six" goes down
+func (w wrapping) freeColumns(r row.Row, isFirst, carriesSpace bool) int {
+	free := w.room - r.Width()
+	switch {
+	case isFirst:
+		return free - w.firstIndent
+	case carriesSpace && free > 0:
+		return free - 1
+	}
+	return free
 }
 
 // staysInItem reports whether r is another line of the list item whose later rows start with hang.
@@ -81,16 +101,12 @@ func hangingIndent(r row.Row) string {
 	return bars + strings.Repeat(" ", item.Content())
 }
 
-// jointAbove says what stood between row i and the one before it.
-func (w wrapping) jointAbove(rows []row.Row, i int, hang string) joint {
+// jointAbove says what stood between row i and the one before it, which has free columns left.
+func (w wrapping) jointAbove(rows []row.Row, i int, hang string, free int) joint {
 	if i == 0 || rows[i-1].Blank() {
 		return lineBreak
 	}
 	above := rows[i-1].Text
-	free := w.room - rows[i-1].Width() // columns at the end of the row above
-	if i == 1 {
-		free -= w.firstIndent
-	}
 	text, hasHang := strings.CutPrefix(rows[i].Text, hang)
 	if !hasHang || text == "" || free < 0 {
 		return lineBreak

@@ -31,10 +31,8 @@ type Answer struct {
 	Earlier []Reply
 	// AllText is all Claude's messages.
 	AllText string
-	// CostUSD is known only while the session has one turn, because the transcript has only the total:
-	//
-	//	{"type":"cost-state","totalCostUSD":0.00254}
-	CostUSD *float64
+	// Totals are the turn's own, and so are set, only while the session has one turn.
+	Totals
 
 	// Spoke means that the last message is Claude's, and calls no tool.
 	Spoke bool
@@ -108,7 +106,7 @@ func (t *Turn) Answer() Answer {
 	isCutShort := t.file.cut && !a.Closed
 	a.Damaged = t.damaged || isCutShort
 	if len(t.file.turns) == 1 {
-		a.CostUSD = t.file.costUSD
+		a.Totals = t.file.totals
 	}
 	return a
 }

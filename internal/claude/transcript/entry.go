@@ -33,10 +33,18 @@ type Entry struct {
 	Attachment json.RawMessage `json:"attachment"`
 	Content    string          `json:"content"`
 	DurationMS *int64          `json:"durationMs"`
-	CostUSD    *float64        `json:"totalCostUSD"`
+	Totals
 
 	// Message is RawMessage decoded, if IsMessage.
 	Message Message `json:"-"`
+}
+
+// Totals are those of a whole session. They are written as Claude Code ends:
+//
+//	{"type":"cost-state","totalCostUSD":0.00254,"totalAPIDuration":180}
+type Totals struct {
+	CostUSD   *float64 `json:"totalCostUSD"`
+	APITimeMS *int64   `json:"totalAPIDuration"`
 }
 
 // A Message is the user's, or one block of Claude's: each block has an entry of its own.

@@ -29,11 +29,11 @@ type Turn struct {
 
 // A file is a transcript that may still be growing.
 type file struct {
-	path    string
-	read    int64 // up to the end of the last whole line
-	cut     bool  // there is an unfinished line after that
-	turns   []*Turn
-	costUSD *float64
+	path   string
+	read   int64 // up to the end of the last whole line
+	cut    bool  // there is an unfinished line after that
+	turns  []*Turn
+	totals Totals
 
 	// turnOf has the turn of each entry, by the entry's id.
 	turnOf map[string]*Turn
@@ -99,7 +99,7 @@ func (f *file) add(line []byte) {
 		return
 	}
 	if entry.Type == "cost-state" {
-		f.costUSD = entry.CostUSD
+		f.totals = entry.Totals
 	}
 	f.place(entry)
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // isPrompt reports whether the entry is what a person typed. Claude Code adds many others in their name:
@@ -78,12 +80,12 @@ func (e *Entry) promptText() string {
 // SamePrompt reports whether two prompts differ only in what is not seen, which Claude Code may change.
 func SamePrompt(a, b string) bool { return Visible(a) == Visible(b) }
 
-// Visible returns text without white space, controls and the like.
+// Visible returns text without white space, controls and the like, and with its accents composed.
 func Visible(text string) string {
-	return strings.Map(func(r rune) rune {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || !unicode.IsGraphic(r) || r == unicode.ReplacementChar {
 			return -1
 		}
 		return r
-	}, text)
+	}, text))
 }

@@ -154,7 +154,7 @@ func TestAnswerFigures(t *testing.T) {
 {"type":"user","message":{"content":[{"type":"tool_result"}]}}
 {"type":"assistant","message":{"id":"b","content":"Done.","stop_reason":"end_turn","usage":{"out":5,"cache":{"read":20},"tier":"new"}}}
 {"type":"system","subtype":"turn_duration","durationMs":12}
-{"type":"cost-state","totalCostUSD":0.25}
+{"type":"cost-state","totalCostUSD":0.25,"totalAPIDuration":180}
 `
 	a := read(t, user("Why?")+lines)[0].Answer()
 	want := Reply{Text: "Done.", StopReason: "end_turn", NumTurns: 2, DurationMS: new(int64(12)), Usage: []byte(`{"cache":{"read":30},"out":7,"tier":"new"}`)}
@@ -163,6 +163,9 @@ func TestAnswerFigures(t *testing.T) {
 	}
 	if a.CostUSD == nil || *a.CostUSD != 0.25 {
 		t.Errorf("the cost is %v, want 0.25", a.CostUSD)
+	}
+	if a.APITimeMS == nil || *a.APITimeMS != 180 {
+		t.Errorf("the API's time is %v, want 180", a.APITimeMS)
 	}
 	if later := read(t, user("First.")+user("Why?")+lines)[1].Answer(); later.CostUSD != nil {
 		t.Errorf("a later turn has the whole session's cost, %v", *later.CostUSD)
@@ -335,6 +338,9 @@ func TestIDs(t *testing.T) {
 func TestSamePrompt(t *testing.T) {
 	if !SamePrompt("a\tb\x1b\r\n", "a    b") {
 		t.Error("white space and controls make a difference")
+	}
+	if !SamePrompt("cafe\u0301", "caf\u00e9") {
+		t.Error("composing an accent makes a difference")
 	}
 	if SamePrompt("Why?", "Why!") {
 		t.Error("punctuation makes no difference")
