@@ -10,6 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/claude/ask"
+	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/vt/screen"
 )
@@ -31,7 +32,8 @@ const examples = `
 `
 
 func main() {
-	ownArgs, claudeArgs := ask.SplitArgs(os.Args[1:], "--mode", "--cwd", "--exec", "--timeout")
+	cmdline.YieldIfStartedAsClaude("claude-extract")
+	ownArgs, claudeArgs := cmdline.SplitArgs(os.Args[1:], "--mode", "--cwd", "--exec", "--timeout")
 	os.Exit(cli.Main(cli.Tool{
 		Name:     "claude-extract",
 		Summary:  "Print what Claude Code draws for one prompt.",
@@ -96,7 +98,7 @@ func (o *options) readPrompt() (string, error) {
 
 // checkInput refuses what Claude Code would not take as it is meant. An empty stdin asks for the opening screen.
 func (o *options) checkInput(prompt string) error {
-	if err := ask.CheckArgs(o.claudeArgs); err != nil {
+	if err := cmdline.Check(o.claudeArgs); err != nil {
 		return err
 	}
 	if prompt == "" && len(o.Prompt) == 0 {

@@ -13,21 +13,23 @@ import (
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/ask"
+	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/cli"
-	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/server"
 )
 
 type options struct {
 	Format       string `enum:",json,text,turns" default:"" placeholder:"FORMAT" help:"json, text or turns. Default: json, or text with --stream or -p."`
 	Stream       bool   `help:"Print the answer as it comes."`
-	Print        bool   `short:"p" help:"As claude -p: send piped stdin as well as the prompt, and print text."`
+	Print        bool   `short:"p" help:"As claude -p: grant only what that does, send piped stdin as well as the prompt, and print text."`
 	OutputFormat string `enum:",text,json,stream-json" default:"" placeholder:"FORMAT" help:"text, json or stream-json, as in claude -p."`
+	InputFormat  string `enum:"text,stream-json" default:"text" placeholder:"FORMAT" help:"Only text, as is the default of claude -p."`
 	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text from the screen or the transcript alone, or fail."`
 
+	conversationFlags `group:"Conversations"`
+
 	Command *string       `placeholder:"'/NAME ARGS'" help:"Run a slash command or a skill, in place of a prompt."`
-	Keep    *string       `placeholder:"NAME" help:"Ask in the ptyctl session NAME, start it if need be, and leave it open."`
-	Await   bool          `help:"With --keep, send nothing, and wait for the turn that is under way."`
+	Claude  string        `placeholder:"PATH" help:"The real Claude Code. Default: $$CLAUDE_PIPE_CLAUDE, or claude on PATH."`
 	Cwd     string        `placeholder:"DIR" help:"Run Claude Code in this folder."`
 	Timeout time.Duration `default:"10m" help:"Give up after this long; 0 is never."`
 	Cols    int           `default:"1000" help:"The terminal's width."`
@@ -43,14 +45,19 @@ const examples = `
   claude-pipe 'What is six times seven?' | jq -r .result
   git diff | claude-pipe -p --model sonnet 'Review this diff.'
   claude-pipe --format text --command /status
+  claude-pipe --keep chat 'Tidy up.' | jq .pending
 `
 
 // valuedFlags are those of options that take a value.
-var valuedFlags = []string{"--format", "--output-format", "--source", "--command", "--keep", "--cwd", "--timeout", "--cols", "--raw"}
+var valuedFlags = []string{
+	"--format", "--output-format", "--input-format", "--source", "--command", "--claude", "--cwd", "--timeout", "--cols", "--raw",
+	"--keep", "--allow", "--deny", "--answer", "--answer-text",
+}
 
 func main() {
 	server.ServeIfHost()
-	ownArgs, claudeArgs := ask.SplitArgs(os.Args[1:], valuedFlags...)
+	cmdline.YieldIfStartedAsClaude("claude-pipe")
+	ownArgs, claudeArgs := cmdline.SplitArgs(os.Args[1:], valuedFlags...)
 	o := &options{claudeArgs: claudeArgs}
 	os.Exit(cli.Main(cli.Tool{
 		Name:     "claude-pipe",
@@ -81,24 +88,25 @@ func (o *options) check() error {
 		return cli.Usagef("--format and --output-format disagree; give one of them")
 	case o.OutputFormat == "stream-json" && o.Source == "screen":
 		return cli.Usagef("stream-json has the messages of the transcript, so it cannot be used with --source screen")
-	case o.Await && (o.Keep == nil || o.hasPromptArgument()):
-		return cli.Usagef("--await needs --keep, and takes no prompt or command")
+	case o.InputFormat != "text":
+		return cli.Usagef("--input-format %s is honoured only by claude -p; hold a conversation with --keep, or run claude -p itself", o.InputFormat)
 	case o.Keep != nil && o.Raw != "":
 		return cli.Usagef("--raw cannot be used with --keep; ptyctl capture has the session's screen")
-	case o.Keep != nil && folder.CheckID(*o.Keep) != nil:
-		return cli.Usagef("--keep: %v", folder.CheckID(*o.Keep))
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}
-	if err := ask.CheckArgs(o.claudeArgs); err != nil {
+	if err := cmdline.Check(o.claudeArgs); err != nil {
 		return cli.Usagef("%v", err)
 	}
-	return nil
+	return o.checkConversation()
 }
 
 func (o *options) Run(env *cli.Env) error {
 	if err := o.check(); err != nil {
 		return err
+	}
+	if o.Interrupt || o.End {
+		return o.steer(env)
 	}
 	prompt, err := o.readPrompt(env)
 	if err != nil {
@@ -108,23 +116,9 @@ func (o *options) Run(env *cli.Env) error {
 		return err
 	}
 	out := o.output(env.Stdout)
-	opts := ask.Options{
-		Prompt:    prompt.text,
-		IsCommand: o.Command != nil,
-		Args:      o.claudeArgs,
-		Dir:       o.Cwd,
-		Cols:      o.Cols,
-		Timeout:   o.Timeout,
-		Source:    claude.Source(o.Source),
-		Printed:   o.Print || o.OutputFormat != "",
-		Interim:   o.Stream,
-		Await:     o.Await,
-		Notice:    env.Warn,
-		Watch:     out.watch,
-	}
-	if o.Keep != nil {
-		opts.Keep = *o.Keep
-	}
+	opts := o.askOptions(env)
+	opts.Prompt = prompt.text
+	opts.Watch = out.watch
 	if o.Raw != "" {
 		file, err := os.Create(o.Raw)
 		if err != nil {
@@ -145,4 +139,27 @@ func (o *options) Run(env *cli.Env) error {
 	}
 	o.reportUnread(env, prompt)
 	return out.finish(result)
+}
+
+func (o *options) askOptions(env *cli.Env) ask.Options {
+	opts := ask.Options{
+		IsCommand:       o.Command != nil,
+		Claude:          o.Claude,
+		Args:            o.claudeArgs,
+		Dir:             o.Cwd,
+		Cols:            o.Cols,
+		Timeout:         o.Timeout,
+		Source:          claude.Source(o.Source),
+		GrantsAsPrint:   o.Print,
+		Printed:         o.Print || o.OutputFormat != "",
+		Interim:         o.Stream,
+		Await:           o.sendsNoPrompt(),
+		Reply:           o.reply(env.Parsed),
+		LeaveBackground: o.LeaveBackground,
+		Notice:          env.Warn,
+	}
+	if o.Keep != nil {
+		opts.Keep = *o.Keep
+	}
+	return opts
 }

@@ -34,7 +34,7 @@ func (o *options) readPrompt(env *cli.Env) (prompt, error) {
 	}
 	isPiped := !cli.IsTerminal(os.Stdin)
 	switch {
-	case o.Await:
+	case o.sendsNoPrompt():
 		return prompt{}, nil
 	case !o.hasPromptArgument() && !isPiped:
 		return prompt{}, cli.Usagef("no prompt: give one as an argument or on stdin; see claude-pipe --help")
@@ -82,7 +82,7 @@ func withStdin(env *cli.Env, text string) (prompt, error) {
 func (o *options) checkPrompt(text string) error {
 	mayBeFlagValue := text == "" && !o.hasPromptArgument() && len(o.claudeArgs) > 1
 	switch {
-	case o.Await:
+	case o.sendsNoPrompt():
 		return nil
 	case o.Command != nil && !strings.HasPrefix(text, "/"):
 		return cli.Usagef("--command must start with a slash, as in --command '/review 12'")

@@ -84,6 +84,23 @@ func (c *Conversation) last() *exchange {
 // Release returns the version in the banner, or "".
 func (c *Conversation) Release() string { return c.screen.Version }
 
+// Dialog returns the dialog that is open, or nil.
+func (c *Conversation) Dialog() *layout.Dialog { return c.screen.Dialog }
+
+// IsAtSetUp reports whether a dialog has come before anything else, as the question of trust does.
+func (c *Conversation) IsAtSetUp() bool {
+	d := c.screen.Dialog
+	return d != nil && len(c.exchanges) == 0 && c.command == nil && !d.IsOffer() && !d.Overlay
+}
+
+// IsBusy reports whether the screen has a sign that Claude is at work now.
+func (c *Conversation) IsBusy() bool {
+	return c.screen.Busy || c.last() != nil && c.last().isSpinning()
+}
+
+// OnlyAwaitsTasks reports whether the last exchange would be complete, but for work in the background.
+func (c *Conversation) OnlyAwaitsTasks() bool { return c.last() != nil && c.last().awaitsTasks }
+
 // Report describes the last exchange.
 func (c *Conversation) Report(opts Options) Report { return c.report(len(c.exchanges), opts) }
 

@@ -50,7 +50,6 @@ func answerProblem(r Report) error {
 
 func (c *Conversation) workProblem() error {
 	e := c.last()
-	showsWork := c.screen.Busy || e.isSpinning()
 	switch {
 	case e.awaitsTasks && c.screen.Dialog != nil:
 		return errors.New("no answer yet: Claude Code has opened a dialog while a background command or agent runs; " +
@@ -58,7 +57,7 @@ func (c *Conversation) workProblem() error {
 	case e.awaitsTasks:
 		return errors.New("no answer yet: Claude Code is still working on a background command or agent; " +
 			"allow more time (--partial accepts what it has said)")
-	case e.endsWithMessage && !c.screen.Styled && !showsWork:
+	case e.endsWithMessage && !c.screen.Styled && !c.IsBusy():
 		return errors.New("no answer yet: Claude Code may be still working, and plain text does not show if it is; " +
 			"use vtrender --format ansi, or allow more time")
 	}

@@ -45,6 +45,20 @@ type Turn struct {
 	Text string `json:"text"`
 }
 
+// A Call is the use of a tool that a dialog is about, as the transcript has it.
+type Call struct {
+	ID    string          `json:"id"`
+	Name  string          `json:"name"`
+	Input json.RawMessage `json:"input"`
+}
+
+// A Denial is a call that was not allowed, in the form of claude -p.
+type Denial struct {
+	Name  string          `json:"tool_name"`
+	ID    string          `json:"tool_use_id"`
+	Input json.RawMessage `json:"tool_input"`
+}
+
 // A Report is the result of a parse. Its first five fields are those of claude -p.
 type Report struct {
 	Type      string   `json:"type"`
@@ -57,6 +71,7 @@ type Report struct {
 	Question  string   `json:"question,omitempty"`
 	Options   []string `json:"options,omitempty"`
 	Details   []string `json:"details,omitempty"`
+	Pending   *Call    `json:"pending,omitempty"`
 	Turns     []Turn   `json:"turns"`
 	Source    Source   `json:"source"`
 
@@ -67,6 +82,7 @@ type Report struct {
 	DurationMS *int64          `json:"duration_ms,omitempty"`
 	APITimeMS  *int64          `json:"duration_api_ms,omitempty"`
 	CostUSD    *float64        `json:"total_cost_usd,omitempty"`
+	Denials    []Denial        `json:"permission_denials,omitzero"`
 
 	// Text is Result as it should be printed: see Options.Interim and Follower.
 	Text string `json:"-"`

@@ -2,26 +2,31 @@
 //
 // The end of the turn comes from the status that Claude Code reports (OSC 7501), and the
 // text from its transcript. The screen stands in for either where there is none, and says
-// what a dialog asks. No dialog is ever accepted.
+// what a dialog asks. No dialog is accepted but by a [Reply] that names its call or its option.
 //
 // Start at [Run], which has three steps:
 //
 //   - Send the prompt: to a new Claude Code as its argument or stdin, or by typing
-//     into one that ptyctl keeps open (keep.go, typing.go).
+//     into one that ptyctl keeps open (keep.go, typing.go). Or reply to its dialog (reply.go).
 //   - Follow the status, the screen (view.go) and the transcript (candidates.go),
 //     until the rules in end.go say that the wait is over. The delays are in timing.go.
 //   - Make the [Result] (conclude.go).
+//
+// [Interrupt] and [End] steer a session that is kept.
 package ask
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/session"
@@ -47,6 +52,8 @@ type Options struct {
 	Prompt string
 	// IsCommand means that the prompt is a slash command.
 	IsCommand bool
+	// Claude is the executable, or "" for the usual one.
+	Claude string
 	// Args are Claude Code's own.
 	Args    []string
 	Dir     string
@@ -54,6 +61,8 @@ type Options struct {
 	Timeout time.Duration // or 0 for none
 	// Source, if set, is the only place that the text may come from.
 	Source claude.Source
+	// GrantsAsPrint grants only what claude -p would. Anything else is denied, or in a kept session asked for.
+	GrantsAsPrint bool
 	// Printed puts in the report's Text what claude -p prints: also the answer before each background task that woke Claude.
 	Printed bool
 	// Interim puts in the report's Text what Claude said before its tool calls, too.
@@ -63,6 +72,10 @@ type Options struct {
 	Keep string
 	// Await sends nothing to that session, and waits for the turn that is under way.
 	Await bool
+	// Reply, if it is given, goes to that session's dialog first. It needs Await.
+	Reply Reply
+	// LeaveBackground waits for no command in the background, before the prompt or after the answer.
+	LeaveBackground bool
 
 	// Notice receives what is worth knowing about the prompt.
 	Notice func(message string)
@@ -96,10 +109,19 @@ type Result struct {
 // A run is the state of one call of Run.
 type run struct {
 	Options
-	conversation
-	terminal   terminal
-	view       view
-	candidates candidates
+	cmdline.Conversation
+	permissions cmdline.Permissions
+	terminal    terminal
+	view        view
+	candidates  candidates
+
+	// Only a kept session has a program, and so a process.
+	program keptProgram
+	process transcript.Process
+
+	pending *transcript.Call // that the open dialog is about, or nil
+	replied replied
+	refusal error // why the reply has not been sent
 
 	mustType      bool // the prompt was not given to Claude Code at its start
 	declinedOffer bool
@@ -107,13 +129,32 @@ type run struct {
 
 // Run returns a result even with an error, if Claude Code was reached. Unless it is kept, its whole tree has ended by then.
 func Run(ctx context.Context, opts Options) (*Result, error) {
-	r := &run{Options: opts}
 	limited, cancel := withTimeout(ctx, opts.Timeout)
 	defer cancel()
+	r := &run{Options: opts}
 	if opts.Keep != "" {
 		return r.runKept(limited)
 	}
-	program, err := r.start()
+	if !opts.GrantsAsPrint {
+		return r.runAlone(ctx, limited, opts.Args)
+	}
+	var err error
+	r.permissions, err = cmdline.Denying(opts.Args, opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer r.permissions.Remove()
+	result, err := r.runAlone(ctx, limited, r.permissions.Args)
+	if _, hasExited := errors.AsType[*ExitError](err); hasExited && cmdline.LacksDenying(r.view.text) {
+		r = &run{Options: opts}
+		return r.runAlone(ctx, limited, opts.Args)
+	}
+	return result, err
+}
+
+// runAlone asks a Claude Code of the run's own. limited is ctx with the timeout, which its leaving does not count for.
+func (r *run) runAlone(ctx, limited context.Context, args []string) (*Result, error) {
+	program, err := r.start(args)
 	if err != nil {
 		return nil, err
 	}
@@ -138,17 +179,12 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 }
 
 // start starts a Claude Code of this run's own, with the prompt as its argument or else its stdin.
-func (r *run) start() (*session.Session, error) {
-	spec, err := r.prepare()
+func (r *run) start(args []string) (*session.Session, error) {
+	spec, err := r.prepare(args)
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case r.Prompt == "":
-		// Only the opening screen is wanted.
-	case fitsArgument(r.Prompt):
-		spec.Args = withPrompt(spec.Args, r.Prompt)
-	default:
+	if r.Prompt != "" && !fitsArgument(r.Prompt) {
 		spec.Stdin, err = promptFile(r.Prompt)
 		if err != nil {
 			return nil, err
@@ -158,27 +194,30 @@ func (r *run) start() (*session.Session, error) {
 	return session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
 }
 
-// prepare returns how to start Claude Code, but for the prompt, and starts to follow it.
-func (r *run) prepare() (child.Spec, error) {
+// prepare returns how to start Claude Code with those arguments, and the prompt if it fits among them. It starts to follow it.
+func (r *run) prepare(args []string) (child.Spec, error) {
 	var err error
-	r.conversation, err = readArgs(r.Args)
+	r.Conversation, err = cmdline.Read(args)
 	if err != nil {
 		return child.Spec{}, err
 	}
 	spec := child.Spec{
-		Args: []string{"claude"},
+		Args: []string{cmdline.Executable(r.Claude)},
 		Dir:  r.Dir,
-		Env:  environment,
 		Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols},
 	}
 	if r.Prompt != "" {
 		spec.Args = append(spec.Args, "--verbose") // or calls of tools are folded away
 	}
-	if r.usesTranscript() && r.id == "" && !r.resumed {
-		r.id = transcript.NewID()
-		spec.Args = append(spec.Args, "--session-id", r.id)
+	if r.usesTranscript() && r.ID == "" && !r.Resumed {
+		r.ID = transcript.NewID()
+		spec.Args = append(spec.Args, "--session-id", r.ID)
 	}
-	spec.Args = append(spec.Args, r.Args...)
+	spec.Args = append(spec.Args, args...)
+	if fitsArgument(r.Prompt) {
+		spec.Args = withPrompt(spec.Args, r.Prompt)
+	}
+	spec.Env = append(slices.Clone(environment), cmdline.StartVariable(spec.Args))
 	if r.IsCommand {
 		spec.Size.Rows = panelRows
 	}
@@ -194,12 +233,12 @@ func (r *run) usesTranscript() bool {
 // follow starts to follow the screen and the transcript. It comes before the prompt is sent.
 func (r *run) follow() {
 	if r.usesTranscript() {
-		r.candidates = newCandidates(r.conversation, r.Dir, r.Prompt)
+		r.candidates = r.newCandidates()
 	}
 	r.view.follower = claude.Follower{
 		Options:  claude.Options{Interim: r.Interim},
 		Turns:    1,
-		Resumed:  r.resumed,
+		Resumed:  r.Resumed,
 		LastOnly: true,
 	}
 	r.view.lastIsOurs = r.Await

@@ -16,9 +16,18 @@ import (
 //	❯ Why?
 const (
 	topRule   = `^` + layout.RuleGlyph + `.*` + layout.RuleGlyph + `\n`
-	promptBox = topRule + `[` + layout.PromptMarks + `]`
-	anyBox    = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]`
+	promptBox = topRule + `[` + layout.PromptMarks + `]|` + tallBox
+	anyBox    = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]|` + tallBox
 )
+
+// tallBox matches a screen whose box has pushed its own top out of sight. A dialog
+// under a long answer does not match, because it has a blank row or a cursor.
+//
+//	  line 35
+//	  line 36
+//	────────
+//	  ⏸ manual mode on
+const tallBox = `\A(?:[` + layout.PromptMarks + `].*\n)?(?:(?:  .*)?\n)+` + layout.RuleGlyph + `+(?:\n[^❯\n]+)*\s*\z`
 
 // draft returns the rows of the input box if anything has been typed there, if only
 // a space or the ! of shell mode. A suggestion of Claude Code's own is dim, and is no draft.

@@ -8,16 +8,19 @@ import (
 	"strings"
 
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/transcript"
 )
 
 // candidates finds the turns in Claude Code's transcripts that may be this run's. The zero value finds none.
 type candidates struct {
-	conversation
+	cmdline.Conversation
 	finder *transcript.Finder
 	dir    string
 	prompt string
+	// mayBeCleared means that the session may have got a new id, and does not say so.
+	mayBeCleared bool
 
 	turns   []*transcript.Turn
 	whyNone error // the reason to give if turns is empty
@@ -25,20 +28,36 @@ type candidates struct {
 
 // newCandidates must be called before the prompt is sent, so that no earlier turn is taken for its.
 // Without a prompt, it finds the last turn of the session, whenever that began.
-func newCandidates(c conversation, dir, prompt string) candidates {
-	id := c.id
-	if c.resumed && prompt != "" {
-		id = "" // any session: see forksOnResume
+func (r *run) newCandidates() candidates {
+	c := candidates{Conversation: r.Conversation, dir: cmp.Or(r.Dir, "."), prompt: r.Prompt}
+	c.follow(r.program, r.process)
+	id := c.ID
+	if c.Resumed && r.Prompt != "" || c.mayBeCleared {
+		id = "" // any session: see mayBeOurs
 	}
-	finder := transcript.NewFinder(transcript.Projects(dir), id)
-	if prompt != "" {
-		finder.Mark()
+	c.finder = transcript.NewFinder(transcript.Projects(r.Dir), id)
+	c.finder.LeaveCommands = r.LeaveBackground
+	if r.Prompt != "" {
+		c.finder.Mark()
+	} else if id == "" {
+		c.finder.Since = r.program.started
 	}
-	return candidates{conversation: c, finder: finder, dir: cmp.Or(dir, "."), prompt: prompt}
+	return c
 }
 
-// readTranscript brings the candidates up to date.
+// follow takes the id that a kept session has now. A release that gives no status there does not keep the id up to date.
+func (c *candidates) follow(program keptProgram, process transcript.Process) {
+	saysID := process.Status != ""
+	if saysID && c.Resumed {
+		c.ID = process.SessionID
+	}
+	c.mayBeCleared = program.pid != 0 && c.Resumed && !saysID
+}
+
+// readTranscript brings the candidates up to date, and what a kept session says of its process.
 func (r *run) readTranscript() {
+	r.process = r.program.process()
+	r.candidates.follow(r.program, r.process)
 	switch {
 	case r.candidates.finder == nil:
 		// The transcript is not used.
@@ -58,13 +77,15 @@ func (c *candidates) findPrompt() {
 
 // findShown finds the turn that the screen ends with, for a run that has sent no prompt.
 func (c *candidates) findShown(shown claude.Report) {
-	if c.id == "" {
+	if c.ID == "" {
 		c.whyNone = errors.New("it is not known which transcript is the session's")
 		return
 	}
 	turns, err := c.finder.Find()
 	c.whyNone = cmp.Or(err, exact.ErrNoTurn)
 	c.turns = nil
+	turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !c.isOfSession(turn) })
+	slices.SortStableFunc(turns, func(a, b *transcript.Turn) int { return strings.Compare(a.Opening.Timestamp, b.Opening.Timestamp) })
 	if turn := exact.ShownTurn(turns, shown); turn != nil {
 		c.turns = []*transcript.Turn{turn}
 	}
@@ -80,14 +101,22 @@ func (c *candidates) mayBeOurs(turn *transcript.Turn) bool {
 	if !transcript.SamePrompt(turn.Prompt, c.prompt) {
 		return false
 	}
-	if !c.resumed { // the finder reads no other session
+	if !c.Resumed { // the finder reads no other session
 		return true
 	}
-	if c.id != "" && strings.EqualFold(turn.Opening.SessionID, c.id) {
+	if c.isOfSession(turn) {
 		return true
 	}
-	mayHaveChosen := c.id == "" || forksOnResume(turn.Opening.Version)
+	mayHaveChosen := c.ID == "" || forksOnResume(turn.Opening.Version)
 	return mayHaveChosen && turn.Previous != nil && sameFolder(turn.Opening.Dir, c.dir)
+}
+
+// isOfSession reports whether the turn has the session's id, or may have the one that /clear has given it.
+func (c *candidates) isOfSession(turn *transcript.Turn) bool {
+	if c.ID != "" && strings.EqualFold(turn.Opening.SessionID, c.ID) {
+		return true
+	}
+	return c.mayBeCleared && turn.FollowsClear() && sameFolder(turn.Opening.Dir, c.dir)
 }
 
 // forksOnResume reports whether a release may go on in a new session, whichever it was told to resume.
@@ -119,7 +148,7 @@ func (c *candidates) ended(shown claude.Report) (*transcript.Turn, error) {
 	var fitting []*transcript.Turn
 	whyNone := c.whyNone
 	for _, turn := range c.turns {
-		if err := exact.Check(turn, shown, !c.resumed); err != nil {
+		if err := exact.Check(turn, shown, !c.Resumed); err != nil {
 			whyNone = err
 			continue
 		}

@@ -8,8 +8,14 @@ import (
 	"testing"
 
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/transcript"
+)
+
+const (
+	sessionID = "11111111-2222-4333-8444-555555555555"
+	otherID   = "99999999-2222-4333-8444-555555555555"
 )
 
 func user(text string) string {
@@ -52,15 +58,15 @@ func TestCandidatesGiveOnlyThisRunsTurn(t *testing.T) {
 	ours, theirs := asked(sessionID, here, "2.1.358"), asked(otherID, here, "2.1.358")
 	earlier := user("Before?") + says("Yes.")
 	paris := says("**Paris**.")
-	resumed, continued := conversation{id: sessionID, resumed: true}, conversation{resumed: true}
+	resumed, continued := cmdline.Conversation{ID: sessionID, Resumed: true}, cmdline.Conversation{Resumed: true}
 	for _, c := range []struct {
-		name string
-		conversation
+		name         string
+		conversation cmdline.Conversation
 		before       string // in our session, when the run starts
 		added, other string // to our session, and in another
 		want         error
 	}{
-		{name: "a new session beside another", conversation: conversation{id: sessionID}, added: ours + paris, other: theirs + paris},
+		{name: "a new session beside another", conversation: cmdline.Conversation{ID: sessionID}, added: ours + paris, other: theirs + paris},
 		{name: "resumed", conversation: resumed, before: ours + says("Rome."), added: ours + paris},
 		{name: "only an earlier turn", conversation: resumed, before: ours + paris, want: exact.ErrNoTurn},
 		{name: "an earlier turn and the prompt", conversation: resumed, before: ours + paris, added: ours, want: exact.ErrLags},
@@ -77,7 +83,8 @@ func TestCandidatesGiveOnlyThisRunsTurn(t *testing.T) {
 			config := t.TempDir()
 			t.Setenv("CLAUDE_CONFIG_DIR", config)
 			record(t, config, sessionID, c.before)
-			r := run{candidates: newCandidates(c.conversation, here, "Where?")}
+			r := run{Options: Options{Dir: here, Prompt: "Where?"}, Conversation: c.conversation}
+			r.candidates = r.newCandidates()
 			record(t, config, sessionID, c.before+c.added)
 			record(t, config, otherID, c.other)
 			r.readTranscript()

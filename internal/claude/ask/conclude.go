@@ -49,8 +49,12 @@ func (r *run) conclude(end ending, cause error) *Result {
 		if r.Await && progress.GaveUp && !result.IsError {
 			return withdrawnResult(result.Report)
 		}
+		r.addPending(&result.Report)
 	case noEnding:
 		r.abandon(result, cause)
+	}
+	if result.Turn != nil {
+		r.checkGrants(result)
 	}
 	return result
 }
@@ -65,7 +69,7 @@ func (r *run) screenReport(progress session.Progress) claude.Report {
 	showsPrompt := r.Await || r.view.showsPrompt(r.Prompt)
 	hasEnded := r.view.over || progress.TurnEnded
 	showsOurTurn := showsPrompt && hasEnded
-	if !r.resumed || showsOurTurn || r.view.isAsking() {
+	if !r.Resumed || showsOurTurn || r.view.isAsking() {
 		return r.view.last
 	}
 	report := emptyReport(r.view.last)
@@ -105,18 +109,7 @@ func (r *run) applyStatus(report *claude.Report, status screen.Status) {
 	}
 }
 
-// noticeChangedPrompt tells the user if Claude has not had the prompt byte for byte.
-func (r *run) noticeChangedPrompt(turn *transcript.Turn) {
-	if r.Await || r.IsCommand {
-		return
-	}
-	if strings.TrimSpace(turn.Prompt) != strings.TrimSpace(r.Prompt) {
-		r.Notice("Claude Code has changed white space or control characters in the prompt, " +
-			"as it does in what is typed; claude -p does not")
-	}
-}
-
-// notSentResult says why the prompt has not been sent, and gives nothing of the turn before it.
+// notSentResult says why the prompt or the reply has not been sent, and gives nothing of the turn before it.
 func (r *run) notSentResult() *Result {
 	last := r.view.last
 	result := &Result{Report: emptyReport(last)}
@@ -124,14 +117,23 @@ func (r *run) notSentResult() *Result {
 	result.Options = last.Options
 	result.Details = last.Details
 	switch {
+	case r.refusal != nil:
+		result.Fail(last.State, r.refusal)
 	case last.State == claude.Permission:
 		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude Code is asking for permission (%q); "+
-			"answer with ptyctl -s %s, and then use --await", last.Question, r.Keep))
+			"--await gives the call to --allow or --deny", last.Question))
 	case r.view.showsDialog():
 		result.Fail(claude.Dialog, fmt.Errorf("nothing was sent: a dialog is open (%q); "+
-			"answer or close it with ptyctl -s %s", last.Question, r.Keep))
+			"--await says what it asks, and --interrupt closes it", last.Question))
+	case r.onlyCommandsRun():
+		result.Fail(claude.Working, errors.New("nothing was sent: commands go on in the background; "+
+			"add --leave-background, or wait for them with --await"))
 	default:
-		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; wait for it with --await"))
+		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; "+
+			"wait for it with --await, or stop it with --interrupt"))
+	}
+	if r.pending != nil {
+		result.Pending = reportedCall(*r.pending)
 	}
 	return result
 }
@@ -202,6 +204,10 @@ func (r *run) useTurn(result *Result, turn *transcript.Turn, progress session.Pr
 	result.Turn = turn
 	result.Report = exact.Report(turn, result.Report, r.view.follower.Options)
 	if result.IsError {
+		return
+	}
+	if err := r.checkAnswers(turn); err != nil {
+		result.Fail(claude.Complete, err)
 		return
 	}
 	answer := turn.Answer()

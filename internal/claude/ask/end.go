@@ -16,184 +16,189 @@ const (
 	turnEnded         // with an answer, an error or a dialog
 	commandRan        // a built-in command has shown its output
 	opened            // the opening screen is drawn, and there is no prompt
-	notSent           // a dialog or another turn keeps the prompt from being typed
+	notSent           // a dialog or another turn keeps the prompt or the reply from being sent
 	stalled           // the screen stands still, and nothing says why
 )
 
-// ending decides whether the wait is over. The status comes first, and then the screen and the transcript.
-func (o runStatus) ending() ending {
-	if o.State == screen.Working {
-		return noEnding
+// decide says whether the wait is over, and why or why not. The status comes first, and then the screen and the transcript.
+func decide(f facts) (end ending, reason string) {
+	switch {
+	case f.leavesCommands && f.hasAnsweredAboveCommands():
+		return decideAboveCommands(f)
+	case f.status.State == screen.Working:
+		return noEnding, "Claude Code reports that it is at work"
+	case f.wantsOpening && !f.hasStarted:
+		return noEnding, "Claude Code has yet to start"
+	case f.wantsOpening:
+		return f.onceStill(openingSettles, opened, "the opening screen is drawn")
 	}
-	if o.Prompt == "" && !o.Await {
-		return o.endingOfOpening()
-	}
-	if o.IsCommand {
-		if end, decided := o.endingOfCommand(); decided {
-			return end
+	if f.isCommand {
+		if end, reason := decideCommand(f); reason != "" {
+			return end, reason
 		}
 	}
-	isBlocked := o.State == screen.Blocked
-	switch {
-	case o.TurnEnded && isBlocked && o.Kind == "":
-		return o.endingBehindDialog()
-	case o.TurnEnded:
-		return turnEnded
-	case o.Await && isBlocked && o.sinceReport < dialogCloses:
-		return noEnding
+	if reason := f.whyDialogMayChange(); reason != "" {
+		return noEnding, reason
 	}
-	return o.endingWithoutStatus()
+	isBlocked := f.status.State == screen.Blocked
+	switch {
+	case f.status.TurnEnded && isBlocked && f.status.Kind == "":
+		return decideBehindDialog(f)
+	case f.status.TurnEnded:
+		return turnEnded, "Claude Code reports that it has stopped"
+	case f.awaits && isBlocked && f.sinceReport < dialogCloses:
+		return noEnding, "the dialog may have been answered"
+	}
+	return decideWithoutStatus(f)
 }
 
 // onceStill returns end if the screen has stood still for d, and else noEnding.
-func (o runStatus) onceStill(d time.Duration, end ending) ending {
-	if o.view.stillFor() < d {
-		return noEnding
+func (f facts) onceStill(d time.Duration, end ending, reason string) (ending, string) {
+	if f.stillFor < d {
+		return noEnding, reason + ", but the screen has only just changed"
 	}
-	return end
+	return end, reason
 }
 
-// endingOfOpening is for a run that wants only the opening screen.
-func (o runStatus) endingOfOpening() ending {
-	if !o.hasStarted() {
-		return noEnding
-	}
-	return o.onceStill(openingSettles, opened)
+// hasAnsweredAboveCommands reports whether all that is left of the turn is commands in the background:
+//
+//	● It is up.
+//	✻ Cooked for 1s · 1 shell still running
+func (f facts) hasAnsweredAboveCommands() bool {
+	hasStopped := f.answer.Spoke || f.answer.Interrupted
+	isOver := f.answer.Closed || f.onlyAwaitsTasks || f.processRests
+	isHeldUp := isAsking(f.shown) || f.status.Kind != ""
+	return hasStopped && isOver && f.answer.Agents == 0 && !isHeldUp
 }
 
-// endingOfCommand is for a built-in command, which has output in place of an answer:
+// decideAboveCommands cannot go by the status, which stays at working for as long as a command runs.
+func decideAboveCommands(f facts) (ending, string) {
+	const reason = "Claude has answered, and only commands in the background go on"
+	switch {
+	case f.processIsBusy:
+		return noEnding, "Claude Code says that the turn goes on"
+	case f.processRests && (f.answer.Closed || f.answer.Interrupted):
+		return turnEnded, reason
+	}
+	return f.onceStill(finalSettles, turnEnded, reason)
+}
+
+// decideCommand is for a built-in command, which has output in place of an answer:
 //
 //	❯ /model sonnet
 //	  ⎿  Set model to Sonnet 5.6 and saved as your default for new sessions
 //
-// It decides nothing for a command that goes to Claude, such as a skill.
-func (o runStatus) endingOfCommand() (end ending, decided bool) {
-	mayBeHistory := o.resumed && !o.view.isAsking() // an open panel never is
+// It gives no reason for a command that goes to Claude, such as a skill.
+func decideCommand(f facts) (ending, string) {
+	mayBeHistory := f.resumed && !isAsking(f.shown) // an open panel never is
 	switch {
-	case o.recordsCommandOutput():
-		return commandRan, true
-	case o.showsCommandOutput() && mayBeHistory:
-		return o.onceStill(oldOutputSettles, commandRan), true
-	case o.showsCommandOutput():
-		return o.onceStill(panelSettles, commandRan), true
-	case o.TurnEnded && o.State == screen.Idle: // its output may be on its way
-		return o.onceStill(exact.MaxLag, turnEnded), true
+	case f.recordsCommandOutput:
+		return commandRan, "the transcript has the command's output"
+	case f.showsCommandOutput && mayBeHistory:
+		return f.onceStill(oldOutputSettles, commandRan, "the screen has a command's output, which may be old")
+	case f.showsCommandOutput:
+		return f.onceStill(panelSettles, commandRan, "the screen has the command's output")
+	case f.status.TurnEnded && f.status.State == screen.Idle: // its output may be on its way
+		return f.onceStill(exact.MaxLag, turnEnded, "the command has ended without output")
 	}
-	return noEnding, false
+	return noEnding, ""
 }
 
-// showsCommandOutput reports whether the screen ends with the output of a built-in command.
-func (r *run) showsCommandOutput() bool {
-	_, shown := r.view.conversation.CommandOutput()
-	turn := r.candidates.only()
-	reachedClaude := turn != nil && turn.Answer().AllText != ""
-	return shown && !reachedClaude && r.view.last.State != claude.Error
-}
-
-// recordsCommandOutput reports whether the transcript has the output of a built-in command.
-func (r *run) recordsCommandOutput() bool {
-	turn := r.candidates.only()
-	if turn == nil {
-		return false
+// whyDialogMayChange says why a dialog about a call is not to be reported yet, or returns "".
+func (f facts) whyDialogMayChange() string {
+	reportsCall := f.status.State == screen.Blocked && isAboutCall(f.status.Kind)
+	maxLag := exact.MaxLag
+	if f.isKept && f.asksAboutCall { // the caller cannot reply without the call's id
+		maxLag = f.maxLag()
 	}
-	_, _, ok := turn.CommandOutput()
-	return ok
+	switch {
+	case !f.asksAboutCall && !reportsCall:
+		return ""
+	case f.hookDenies && f.askedFor < maxDenial:
+		return "a hook is about to deny the call"
+	case f.callIsAnswered && f.askedFor < maxKeyEffect:
+		return "the dialog has been answered, and has yet to close"
+	case f.usesTranscript && !f.knowsCall && f.askedFor < maxLag:
+		return "the transcript has yet to get the call that the dialog is about"
+	}
+	return ""
 }
 
-// endingBehindDialog is for a dialog that is not Claude's own question. It may come
+// isAboutCall reports whether a status of that kind is for a dialog that a call has opened.
+func isAboutCall(kind string) bool { return kind == "permission" || kind == "question" }
+
+// decideBehindDialog is for a dialog that is not Claude's own question. It may come
 // after the answer, or while a background task runs that will wake Claude again:
 //
 //	● Soon.
 //	✻ Waiting for 1 background agent to finish
 //	────────
 //	  Make auto mode your default permission mode?
-func (o runStatus) endingBehindDialog() ending {
-	turn := o.candidates.only()
-	mayHaveReplied := turn == nil || turn.Answer().Spoke
+func decideBehindDialog(f facts) (ending, string) {
+	mayHaveReplied := !f.hasTurn || f.answer.Spoke
 	switch {
-	case o.Tasks > 0 && mayHaveReplied:
-		return noEnding
-	case o.recordsEnd():
-		return turnEnded
-	case o.sinceReport < exact.MaxLag:
-		return noEnding
+	case f.status.Tasks > 0 && mayHaveReplied:
+		return noEnding, "a background task goes on behind a dialog"
+	case f.answer.Final():
+		return turnEnded, "the transcript has the end of the turn, and a dialog has followed it"
+	case f.sinceReport < exact.MaxLag:
+		return noEnding, "the turn may have ended behind a dialog"
 	}
-	return turnEnded
+	return turnEnded, "a dialog holds the turn up"
 }
 
-// endingWithoutStatus is for a release that reports no status, and for the time before the turn has begun.
-func (o runStatus) endingWithoutStatus() ending {
-	state := o.view.last.State
-	mayBeHistory := o.resumed && !o.Await
+// decideWithoutStatus is for a release that reports no status, and for the time before the turn has begun.
+func decideWithoutStatus(f facts) (ending, string) {
+	mayBeHistory := f.resumed && !f.awaits
 	switch {
-	case state == claude.Dialog && o.IsCommand: // it may be a panel that is still being drawn
-		return o.onceStill(panelSettles, turnEnded)
-	case o.view.isAsking():
-		return turnEnded
-	case o.recordsEnd() && o.view.stillFor() >= finalSettles:
-		return turnEnded
-	case o.view.over && mayBeHistory && !o.isRecorded():
-		return o.endingThatMayBeHistory()
-	case o.view.over:
-		return o.endingOnceRecorded()
-	case state == claude.Complete && o.isRecorded(): // the turn was too quick for the screen to be seen at work
-		return o.endingOnceRecorded()
-	case state == claude.Working || !o.hasStarted():
-		return noEnding
-	case state == claude.Unknown || o.IsCommand:
-		return o.onceStill(maxUnknownScreen, stalled)
+	case f.shown == claude.Dialog && f.isCommand: // it may be a panel that is still being drawn
+		return f.onceStill(panelSettles, turnEnded, "the command has opened a dialog")
+	case isAsking(f.shown):
+		return turnEnded, "the screen has a dialog"
+	case f.answer.Final() && f.stillFor >= finalSettles:
+		return turnEnded, "the transcript has the end of the turn"
+	case f.screenOver && mayBeHistory && !f.isRecorded:
+		return decideWhatMayBeHistory(f)
+	case f.screenOver:
+		return decideOnceRecorded(f)
+	case f.shown == claude.Complete && f.isRecorded: // the turn was too quick for the screen to be seen at work
+		return decideOnceRecorded(f)
+	case !f.hasStarted:
+		return noEnding, "Claude Code has yet to start"
+	case f.shown == claude.Working:
+		return noEnding, "the screen shows work"
+	case f.shown == claude.Unknown || f.isCommand:
+		return f.onceStill(maxUnknownScreen, stalled, "the screen is not known")
 	}
-	return o.onceStill(maxBeforePrompt, stalled)
+	return f.onceStill(maxBeforePrompt, stalled, "the screen does not have the prompt")
 }
 
-// endingThatMayBeHistory is for an end on the screen of a resumed conversation that the transcript
+// decideWhatMayBeHistory is for an end on the screen of a resumed conversation that the transcript
 // does not bear out. The earlier turns are drawn again at the start, and look like new ones:
 //
 //	❯ Before?         this run's prompt is "Where?"
 //	● Yes.
 //	✻ Baked for 1s
-func (o runStatus) endingThatMayBeHistory() ending {
-	if o.view.showsPrompt(o.Prompt) || o.view.last.State == claude.Error {
-		return o.onceStill(o.maxLag(), turnEnded)
+func decideWhatMayBeHistory(f facts) (ending, string) {
+	if f.showsPrompt || f.shown == claude.Error {
+		return f.onceStill(f.maxLag(), turnEnded, "the screen has an end that the transcript lacks")
 	}
-	return o.onceStill(maxBeforePrompt, turnEnded)
+	return f.onceStill(maxBeforePrompt, turnEnded, "the screen has only the end of an earlier turn")
 }
 
-// endingOnceRecorded waits for the transcript to catch up with a screen that shows an end.
+// decideOnceRecorded waits for the transcript to catch up with a screen that shows an end.
 // Only the transcript is sure to know of a task that is about to wake Claude:
 //
 //	{"type":"user","toolUseResult":{"backgroundTaskId":"t1"},…}
 //	{"type":"assistant","message":{"content":"Started."}}
-func (o runStatus) endingOnceRecorded() ending {
-	if !o.usesTranscript() {
-		return turnEnded
+func decideOnceRecorded(f facts) (ending, string) {
+	switch {
+	case !f.usesTranscript:
+		return turnEnded, "the screen has the end of the turn"
+	case !f.isRecorded:
+		return f.onceStill(f.maxLag(), turnEnded, "the screen has an end that the transcript lacks")
+	case f.mayWakeUp:
+		return f.onceStill(wakeUpSettles, turnEnded, "Claude has answered, and a background task may wake it")
 	}
-	turn, err := o.candidates.ended(o.view.last)
-	if err != nil {
-		return o.onceStill(o.maxLag(), turnEnded)
-	}
-	if answer := turn.Answer(); answer.Tasks > 0 && !answer.Failed {
-		return o.onceStill(wakeUpSettles, turnEnded)
-	}
-	return turnEnded
-}
-
-// recordsEnd reports whether the transcript by itself shows that the run's turn is over.
-func (r *run) recordsEnd() bool {
-	turn := r.candidates.only()
-	return turn != nil && turn.Answer().Final()
-}
-
-// isRecorded reports whether the transcript has all of the turn that the screen shows.
-func (r *run) isRecorded() bool {
-	turn, _ := r.candidates.ended(r.view.last)
-	return turn != nil
-}
-
-// maxLag returns how long to wait for the transcript. One that has the prompt is being written.
-func (r *run) maxLag() time.Duration {
-	if len(r.candidates.turns) > 0 {
-		return maxTranscriptLag
-	}
-	return exact.MaxLag
+	return turnEnded, "the screen and the transcript have the end of the turn"
 }

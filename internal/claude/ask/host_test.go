@@ -46,6 +46,11 @@ func (h *scriptedHost) Launch(opts client.Options) (string, int, error) {
 	return opts.ID, 0, nil
 }
 
+func (h *scriptedHost) Kill(string) error {
+	h.running = false
+	return nil
+}
+
 func (h *scriptedHost) Call(_ string, request wire.Request) (wire.Response, error) {
 	if request.Op == wire.OpAct {
 		return wire.Response{}, h.act(request.Steps)

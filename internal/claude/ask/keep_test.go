@@ -42,7 +42,7 @@ func askScripted(t *testing.T, host *scriptedHost, opts Options) (answer string,
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		r := &run{Options: opts}
-		result, err := r.askKept(ctx, host)
+		result, err := r.askKept(ctx, &keptSession{client: host, id: opts.Keep})
 		if err != nil {
 			t.Fatal(err)
 		}

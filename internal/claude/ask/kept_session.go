@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/format/playback"
@@ -12,6 +13,7 @@ import (
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
 
@@ -20,6 +22,7 @@ type hostClient interface {
 	Describe(id string) (client.Info, error)
 	Launch(opts client.Options) (id string, pid int, err error)
 	Call(id string, request wire.Request) (wire.Response, error)
+	Kill(id string) error
 }
 
 // A keptSession is a terminal that one of ptyctl's hosts keeps. After a failure, it goes on giving what it last saw.
@@ -105,6 +108,9 @@ func (s *keptSession) Frame(context.Context, bool) session.Frame {
 	}
 	return s.frame
 }
+
+// lines returns those of the last frame, with the ones that have scrolled off.
+func (s *keptSession) lines() []screen.Line { return slices.Concat(s.frame.Scrollback, s.frame.Lines) }
 
 func (s *keptSession) Listening() bool { return s.progress.Listening }
 

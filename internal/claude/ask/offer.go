@@ -21,15 +21,11 @@ func (r *run) showsOffer() bool {
 	return strings.HasPrefix(r.view.last.Question, layout.AutoModeOffer) && !r.declinedOffer
 }
 
-// offerMayHideQuestion reports whether a sub-agent may be waiting for a permission that
+// mayHideQuestion reports whether a sub-agent may be waiting for a permission that
 // cannot be asked for, because Claude Code shows one dialog at a time.
-func (o runStatus) offerMayHideQuestion() bool {
-	tasksAreSilent := o.Tasks > 0 && o.sinceReport >= maxBehindOffer
-	if !o.showsOffer() || !tasksAreSilent {
-		return false
-	}
-	turn := o.candidates.only()
-	return turn != nil && turn.Answer().Agents > 0
+func (f facts) mayHideQuestion() bool {
+	tasksAreSilent := f.status.Tasks > 0 && f.sinceReport >= maxBehindOffer
+	return tasksAreSilent && f.answer.Agents > 0
 }
 
 // declineOffer is for when there is no other way on, because Claude Code then notes that the offer has been made.

@@ -57,7 +57,7 @@ func TestNoFlagTakesThePrompt(t *testing.T) {
 		"Why?": "claude --verbose Why? --tools Bash",
 		"-v?":  "claude --verbose --tools Bash -- -v?",
 	} {
-		if got := withPrompt(words("claude --verbose --tools Bash"), prompt); !slices.Equal(got, words(want)) {
+		if got := withPrompt(strings.Fields("claude --verbose --tools Bash"), prompt); strings.Join(got, " ") != strings.ReplaceAll(want, "_", " ") {
 			t.Errorf("got %q, want %s", got, want)
 		}
 	}
@@ -71,7 +71,9 @@ func TestPastes(t *testing.T) {
 		want         []string
 	}{
 		{"short", "Why?\r\n", []string{"Why?"}},
-		{"two lines a piece", "a\nb\nc\nd", []string{"a\nb", "\nc", "\nd"}},
+		{"two line breaks a piece", "a\nb\nc\nd\ne\nf", []string{"a\nb\nc", "\nd\ne", "\nf"}},
+		{"CRLF stays whole", "a\r\nb\r\nc\r\nd", []string{"a\r\nb\r\nc", "\r\nd"}},
+		{"no piece has a picture's path", "/a.PNG\n/b.jpeg is", []string{"/a.P", "NG\n/b.j", "peg is"}},
 		{"long", full + "y", []string{full, "y"}},
 		{"a character stays whole", full[1:] + "日本", []string{full[1:] + "日", "本"}},
 		{"Enter would complete a name", "Read @READ", []string{"Read @READ "}},
@@ -81,6 +83,20 @@ func TestPastes(t *testing.T) {
 	} {
 		if got := pastes(c.prompt); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %d pieces, %.40q; want %d, %.40q", c.name, len(got), got, len(c.want), c.want)
+		}
+	}
+}
+
+func TestChangesToThePromptAreNamed(t *testing.T) {
+	for _, c := range []struct{ sent, arrived, want string }{
+		{"Why?\n", "Why?", ""},
+		{"cafe\u0301", "cafe\u0301", ""},
+		{"cafe\u0301", "caf\u00e9", "decomposed accents to composed ones"},
+		{"a\tb\r\nc", "a    b\nc", "tabs to spaces, CRLF to LF"},
+		{"a\x01b", "ab", "white space or control characters"},
+	} {
+		if got := strings.Join(changes(c.sent, c.arrived), ", "); got != c.want {
+			t.Errorf("%q as %q: got %q, want %q", c.sent, c.arrived, got, c.want)
 		}
 	}
 }

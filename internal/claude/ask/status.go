@@ -31,7 +31,7 @@ func Explain(env *cli.Env, result *Result, err error) (hasResult bool) {
 		env.Fail(err)
 		return false
 	case err != nil:
-		env.Fail(&cli.ExitError{Status: statusOf(err), Err: err})
+		env.Fail(WithStatus(err))
 	default:
 		env.Fail(result.Problem)
 	}
@@ -39,6 +39,14 @@ func Explain(env *cli.Env, result *Result, err error) (hasResult bool) {
 		env.Show(result.Screen)
 	}
 	return result != nil
+}
+
+// WithStatus gives an error of this package its exit status.
+func WithStatus(err error) error {
+	if _, isSignal := errors.AsType[*cli.ExitError](err); err == nil || isSignal {
+		return err
+	}
+	return &cli.ExitError{Status: statusOf(err), Err: err}
 }
 
 // statusOf returns the exit status for an error of Run.

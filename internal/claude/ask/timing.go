@@ -61,6 +61,10 @@ const (
 	// For example: on a very busy machine the answer is drawn, and is written only seconds later.
 	maxTranscriptLag = 10 * time.Second
 
+	// maxDenial is how long a dialog may stay open that a hook is to deny.
+	// For example: 2.1.220 draws the dialog and runs the hook side by side, and on a busy machine the hook is slow to start.
+	maxDenial = 10 * time.Second
+
 	// maxUnknownScreen is for a screen that is not recognised and stands still, with no work reported.
 	// For example: a new release asks something at start-up, in a layout of its own, and would wait for ever.
 	maxUnknownScreen = 5 * time.Second
@@ -69,7 +73,7 @@ const (
 	// For example: the input box is drawn, a SessionStart hook runs, and only then does "❯ Why?" appear.
 	maxBeforePrompt = time.Minute
 
-	// maxKeyEffect is how long the input box gets to change after keys that should empty it.
+	// maxKeyEffect is how long the screen gets to change after a key that should change it.
 	// For example: Ctrl+K and Ctrl+U are sent, and `❯ Try "fix lint errors"` stays, because it is only a hint.
 	maxKeyEffect = 5 * time.Second
 
@@ -85,7 +89,7 @@ const (
 	maxHostWait = 5 * time.Second
 
 	// maxTyping is how long the host may take over one series of keys and pastes, since it paces them.
-	// For example: a long prompt goes in 200 pastes, and each waits until the last has been read.
+	// For example: a long prompt goes in many pastes, and each waits until the last has been read.
 	maxTyping = time.Minute
 
 	// keptFor is how long a kept session stays open without a call, as one of ptyctl's does.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"terminal-capture/internal/claude"
@@ -14,25 +13,23 @@ import (
 )
 
 const (
-	// Claude Code takes a larger paste for an attachment, and tells Claude that it is not the user's own words.
-	maxPasteBytes = 500
-	maxPasteLines = 2
-	// maxPastes is how many pieces are worth the time. A longer prompt goes as an attachment.
-	maxPastes = 200
-
 	// maxAttempts is how often typing is started. A dialog can open at any moment, as the offer does just after the start.
 	maxAttempts = 3
 	// maxClearings bounds the rounds of keys that empty the box. Each takes at least one row away.
 	maxClearings = 500
+	// inputsPerCall is how many pastes or keys go in one call to the host, which cannot be cancelled.
+	inputsPerCall = 40
 )
 
-// typePrompt types the prompt into a session that is open, and returns noEnding. If it cannot, the ending or the error says why.
+// typePrompt types the prompt into a session that is open, and returns noEnding.
+// If it cannot, the ending or the error says why, and what it has typed is deleted.
 func (r *run) typePrompt(ctx context.Context, kept *keptSession) (ending, error) {
 	for range maxAttempts {
 		if end, err := r.awaitBox(ctx, kept); end != noEnding || err != nil {
 			return end, err
 		}
-		if err := r.submit(ctx, kept); !errors.Is(err, errScreenChanged) {
+		err := r.submit(ctx, kept, r.Prompt)
+		if !errors.Is(err, errScreenChanged) {
 			return noEnding, err
 		}
 		if err := kept.awaitReaction(ctx); err != nil {
@@ -42,133 +39,172 @@ func (r *run) typePrompt(ctx context.Context, kept *keptSession) (ending, error)
 	return noEnding, refusef("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)
 }
 
+// A boxState is whether the input box would take a prompt.
+type boxState uint8
+
+const (
+	boxUnsure  boxState = iota // the screen may be about to change
+	boxReady                   // it would start a turn
+	boxHeld                    // by a dialog, or by a turn that is under way
+	boxUnknown                 // the screen has none, and stands still
+)
+
+func (r *run) boxState(kept *keptSession) boxState {
+	status := kept.Progress()
+	isAtRest := r.LeaveBackground && r.onlyCommandsRun()
+	looksUnfinished := r.view.last.State == claude.Working && !status.TurnEnded && !isAtRest
+	switch {
+	case r.view.showsDialog(), status.State == screen.Working && !isAtRest:
+		return boxHeld
+	case looksUnfinished && (r.process.IsBusy() || r.view.stillFor() >= unfinishedSettles):
+		return boxHeld
+	case looksUnfinished && r.view.conversation.IsBusy() && time.Since(r.view.firstReadAt) >= unfinishedSettles:
+		return boxHeld
+	case !looksUnfinished && r.showsBox():
+		return boxReady
+	case r.hasStarted() && r.view.stillFor() >= maxUnknownScreen:
+		return boxUnknown
+	}
+	return boxUnsure
+}
+
+func (r *run) showsBox() bool { return regexp.MustCompile("(?m)" + anyBox).MatchString(r.view.text) }
+
+// onlyCommandsRun reports whether no turn is under way, and commands go on in the background.
+func (r *run) onlyCommandsRun() bool {
+	if r.view.showsDialog() {
+		return false
+	}
+	if r.process.Status != "" {
+		return r.process.RunsCommands()
+	}
+	return r.view.conversation.OnlyAwaitsTasks()
+}
+
 // awaitBox waits until Claude Code is ready for a prompt, and returns noEnding. Any other ending says why it is not.
 func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
-	box := regexp.MustCompile("(?m)" + anyBox)
 	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
-		r.view.read(ctx, kept)
+		r.look(ctx)
 		if err := r.interruption(ctx); err != nil {
 			return noEnding, err
 		}
-		progress := kept.Progress()
-		looksUnfinished := r.view.last.State == claude.Working && !progress.TurnEnded
-		switch {
-		case r.showsOffer():
+		if r.showsOffer() {
 			if err := r.declineOffer(ctx); err != nil {
 				return noEnding, err
 			}
-		case r.view.showsDialog(), progress.State == screen.Working:
-			return notSent, nil
-		case looksUnfinished && r.view.stillFor() >= unfinishedSettles:
-			return notSent, nil
-		case !looksUnfinished && box.MatchString(r.view.text):
+			continue
+		}
+		switch r.boxState(kept) {
+		case boxReady:
 			return noEnding, nil
-		case r.hasStarted() && r.view.stillFor() >= maxUnknownScreen:
+		case boxHeld:
+			return notSent, nil
+		case boxUnknown:
 			return stalled, nil
+		case boxUnsure:
 		}
 	}
 }
 
-// submit empties the input box, pastes the prompt and presses Enter.
-func (r *run) submit(ctx context.Context, kept *keptSession) error {
-	if err := r.clearDraft(ctx, kept); err != nil {
+// submit empties the input box, pastes a text and presses Enter. After a failure, it empties the box again if it can.
+func (r *run) submit(ctx context.Context, kept *keptSession, text string) error {
+	hadDraft, err := r.clearDraft(ctx, kept)
+	if err != nil {
 		return err
 	}
-	guard := action.New("if-regex", promptBox)
-	var steps []action.Action
+	if hadDraft {
+		r.Notice("text that was left in the input box has been deleted")
+	}
+	var inputs []action.Action
 	if r.view.last.State != claude.Complete { // a prompt that was not answered may be put back in the box a frame late
-		steps = append(steps, guard, action.New("key", "Ctrl+U"))
+		inputs = append(inputs, keyStep("Ctrl+U"))
 	}
-	for _, piece := range pastes(r.Prompt) {
-		steps = append(steps, guard, action.New("paste", piece))
+	for _, piece := range pastes(text) {
+		inputs = append(inputs, action.New("paste", piece))
 	}
-	steps = append(steps, guard, action.New("key", "Enter"))
+	inputs = append(inputs, keyStep("Enter"))
 
 	// A release that reports its status takes Enter straight after a paste.
-	if kept.Progress().State != "" {
+	takesEnterAtOnce := kept.Progress().State != ""
+	for len(inputs) > 0 {
+		count := min(len(inputs), inputsPerCall)
+		isLast := count == len(inputs)
+		if err := sendToBox(ctx, kept, promptBox, inputs[:count], isLast && !takesEnterAtOnce); err != nil {
+			r.takeBack(ctx, kept)
+			return err
+		}
+		inputs = inputs[count:]
+	}
+	return nil
+}
+
+// sendToBox sends each input only while the screen has the box. withPause is for the last of them.
+func sendToBox(ctx context.Context, kept *keptSession, box string, inputs []action.Action, withPause bool) error {
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
+	var steps []action.Action
+	for _, input := range inputs {
+		steps = append(steps, action.New("if-regex", box), input)
+	}
+	if !withPause {
 		return kept.actWithoutPauses(ctx, steps...)
 	}
-	return kept.Act(ctx, steps...)
+	last := len(steps) - 2
+	if last > 0 {
+		if err := kept.actWithoutPauses(ctx, steps[:last]...); err != nil {
+			return err
+		}
+	}
+	return kept.Act(ctx, steps[last:]...)
+}
+
+// takeBack deletes what has been typed of a prompt that cannot be sent, even if the run's time is up.
+func (r *run) takeBack(ctx context.Context, kept *keptSession) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxTyping)
+	defer cancel()
+	if kept.awaitReaction(ctx) != nil {
+		return
+	}
+	r.look(ctx)
+	if r.showsBox() {
+		_, _ = r.clearDraft(ctx, kept) // the next prompt tries again
+	}
 }
 
 // clearDraft empties the input box, or else what is in it would be sent as a part of the prompt.
-func (r *run) clearDraft(ctx context.Context, kept *keptSession) error {
-	rows := draft(kept.frame.Lines)
+func (r *run) clearDraft(ctx context.Context, kept *keptSession) (hadDraft bool, err error) {
+	rows := draft(kept.lines())
 	if rows == nil {
-		return nil
+		return false, nil
 	}
 	for range maxClearings {
-		left, err := r.deleteRow(ctx, kept, rows)
-		if err != nil {
-			return err
-		}
-		if left == nil {
-			r.Notice("text that was left in the input box has been deleted")
-			return nil
+		left, err := r.deleteRows(ctx, kept, rows)
+		if left == nil || err != nil {
+			return true, err
 		}
 		if slices.Equal(left, rows) {
 			if isUnstyledHint(rows) {
-				return nil
+				return false, nil
 			}
 			break
 		}
 		rows = left
 	}
-	return refusef("nothing was sent: the input box holds text that Ctrl+K and Ctrl+U do not delete; "+
+	return true, refusef("nothing was sent: the input box holds text that Ctrl+K and Ctrl+U do not delete; "+
 		"empty it with ptyctl -s %s", r.Keep)
 }
 
-// deleteRow deletes the cursor's row of a draft, waits for that to show, and returns what is left.
-func (r *run) deleteRow(ctx context.Context, kept *keptSession, before []string) ([]string, error) {
+// deleteRows deletes rows of a draft around the cursor, waits for that to show, and returns what is left.
+func (r *run) deleteRows(ctx context.Context, kept *keptSession, before []string) ([]string, error) {
 	// The keys delete to the end and to the start of the row, or there, the line break.
-	guard := action.New("if-regex", anyBox)
-	err := kept.actWithoutPauses(ctx, guard, action.New("key", "Ctrl+K"), guard, action.New("key", "Ctrl+U"))
-	if err != nil {
+	keys := []action.Action{keyStep("Ctrl+K")}
+	for range min(2*len(before)-1, inputsPerCall) {
+		keys = append(keys, keyStep("Ctrl+U"))
+	}
+	if err := sendToBox(ctx, kept, anyBox, keys, false); err != nil {
 		return nil, err
 	}
-	for start := time.Now(); time.Since(start) < maxKeyEffect; {
-		pause(ctx, parseEvery)
-		left := draft(kept.Frame(ctx, true).Lines)
-		if err := r.interruption(ctx); err != nil {
-			return nil, err
-		}
-		if !slices.Equal(left, before) {
-			return left, nil
-		}
-	}
-	return before, nil
-}
-
-// pastes divides a prompt into pieces that Claude Code takes as typed text.
-func pastes(prompt string) []string {
-	prompt = strings.TrimRight(prompt, "\r\n")
-	// Without a space, Enter would complete @READ or /stat, and after a backslash start a new line.
-	lastWord := prompt[strings.LastIndexAny(prompt, " \n")+1:]
-	if strings.ContainsAny(lastWord, `@/\:#`) {
-		prompt += " "
-	}
-	var pieces []string
-	for rest := prompt; rest != ""; {
-		if len(pieces) == maxPastes {
-			return []string{prompt}
-		}
-		n := pasteLength(rest)
-		pieces = append(pieces, rest[:n])
-		rest = rest[n:]
-	}
-	return pieces
-}
-
-// pasteLength returns how many bytes at the start of text go in one paste. It splits no character.
-func pasteLength(text string) int {
-	lines := 1
-	for at, char := range text {
-		if char == '\n' {
-			lines++
-		}
-		if at >= maxPasteBytes || lines > maxPasteLines {
-			return at
-		}
-	}
-	return len(text)
+	_, err := r.lookUntil(ctx, maxKeyEffect, func() bool { return !slices.Equal(draft(kept.lines()), before) })
+	return draft(kept.lines()), err
 }

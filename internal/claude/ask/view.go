@@ -22,6 +22,9 @@ type view struct {
 	conversation *claude.Conversation
 	text         string    // of the visible rows
 	changedAt    time.Time // when text last changed
+	firstReadAt  time.Time
+	// dialogChangedAt is when a dialog last opened, changed or closed.
+	dialogChangedAt time.Time
 
 	// last is about the last exchange on the screen, which in a resumed conversation may be an old one.
 	last claude.Report
@@ -38,12 +41,19 @@ func (v *view) read(ctx context.Context, from terminal) {
 	if !isFirst && bytes.Equal(document, v.document) {
 		return
 	}
+	if isFirst {
+		v.firstReadAt = time.Now()
+	}
 	if text := render.Text(frame.Screen); isFirst || text != v.text {
 		v.text = text
 		v.changedAt = time.Now()
 	}
 	v.document = document
+	dialogBefore := v.dialogText()
 	v.conversation = claude.Parse(document)
+	if isFirst || v.dialogText() != dialogBefore {
+		v.dialogChangedAt = time.Now()
+	}
 	v.last = v.conversation.Report(v.follower.Options)
 
 	followed, over := v.follower.Next(v.conversation)
@@ -59,6 +69,19 @@ func isAsking(state claude.State) bool { return state == claude.Permission || st
 
 // isAsking reports whether a dialog holds up the last exchange.
 func (v *view) isAsking() bool { return isAsking(v.last.State) }
+
+// asksAboutCall reports whether the dialog is one that a call opens.
+func (v *view) asksAboutCall() bool {
+	dialog := v.conversation.Dialog()
+	return dialog != nil && v.isAsking() && (dialog.AsksPermission() || dialog.IsFromClaude())
+}
+
+func (v *view) dialogText() string {
+	if v.conversation == nil || v.conversation.Dialog() == nil {
+		return ""
+	}
+	return v.conversation.Dialog().Text
+}
 
 // showsDialog also counts an offer, which leaves the exchange before it complete.
 func (v *view) showsDialog() bool { return v.isAsking() || v.last.Question != "" }

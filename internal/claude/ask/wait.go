@@ -3,23 +3,20 @@ package ask
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
+	"terminal-capture/internal/capture"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
 )
 
-// A runStatus is a run, with what Claude Code has reported at one moment.
-type runStatus struct {
-	*run
-	session.Progress
-	// sinceReport is the time since Claude Code last reported anything.
-	sinceReport time.Duration
-}
-
 // awaitEnd looks at each frame, and at least every pollEvery, until the turn has ended. With an error, it returns noEnding.
 func (r *run) awaitEnd(ctx context.Context) (ending, error) {
-	o := runStatus{run: r}
+	var status session.Progress
+	var end ending
+	var reason string
 	frame := 0
 	reportedAt := time.Now()
 	for {
@@ -27,59 +24,92 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		frame = r.terminal.AwaitChange(poll, frame)
 		cancel()
 		if err := r.interruption(ctx); err != nil {
-			return noEnding, err
+			return noEnding, withReason(err, reason)
 		}
 
-		reportsBefore := o.Reports
-		o.Progress = r.terminal.Progress()
-		if o.Reports != reportsBefore {
+		reportsBefore := status.Reports
+		status = r.terminal.Progress()
+		if status.Reports != reportsBefore {
 			reportedAt = time.Now()
-			if o.reportsStop() { // the report comes before the frame that it is about
+			if r.reportsStop(status) { // the report comes before the frame that it is about
 				r.terminal.AwaitReportedScreen(ctx)
-				o.Progress = r.terminal.Progress()
+				status = r.terminal.Progress()
 			}
 		}
-		o.sinceReport = time.Since(reportedAt)
-		if o.State == screen.Working && r.Watch == nil {
+		if status.State == screen.Working && r.Watch == nil && !r.LeaveBackground {
+			_, reason = decide(facts{status: status}) // nothing else can end the turn, so nothing else is read
 			continue
 		}
 
 		start := time.Now()
-		if end, err := o.look(ctx); end != noEnding || err != nil {
-			return end, err
+		r.look(ctx)
+		f := r.gather(status, time.Since(reportedAt))
+		if end, reason = decide(f); end != noEnding {
+			return end, nil
+		}
+		if err := r.goOn(ctx, f); err != nil {
+			return noEnding, err
 		}
 		// On a long screen, reading it must leave Claude Code the time to draw it.
 		pause(ctx, max(parseEvery, time.Since(start)))
 	}
 }
 
-// reportsStop reports whether the status says that Claude Code has stopped working.
-// A turn that a key has stopped goes idle with no work reported since that key, so TurnEnded is not set for it.
-func (o runStatus) reportsStop() bool {
-	stoppedByKey := o.Await && o.State == screen.Idle
-	return o.TurnEnded || stoppedByKey
+// withReason adds to a timeout why the wait was not over.
+func withReason(err error, reason string) error {
+	if reason == "" || !errors.Is(err, capture.ErrTimeout) {
+		return err
+	}
+	return fmt.Errorf("%w (%s)", err, reason)
 }
 
-// look reads the screen and the transcript, and returns the ending. If the turn goes on, it tells Watch.
-func (o runStatus) look(ctx context.Context) (ending, error) {
-	o.view.read(ctx, o.terminal)
-	o.readTranscript()
-	if end := o.ending(); end != noEnding {
-		return end, nil
-	}
-	if o.offerMayHideQuestion() {
-		if err := o.declineOffer(ctx); err != nil {
-			return noEnding, err
+// reportsStop reports whether the status says that Claude Code has stopped working.
+// A turn that a key has stopped goes idle with no work reported since that key, so TurnEnded is not set for it.
+func (r *run) reportsStop(status session.Progress) bool {
+	stoppedByKey := r.Await && status.State == screen.Idle
+	return status.TurnEnded || stoppedByKey
+}
+
+// look reads the screen and the transcript, and finds the call that a dialog is about.
+func (r *run) look(ctx context.Context) {
+	r.view.read(ctx, r.terminal)
+	r.readTranscript()
+	r.findPending()
+}
+
+// goOn is for a turn that has not ended. It clears the way, and tells Watch.
+func (r *run) goOn(ctx context.Context, f facts) error {
+	if r.showsOffer() && f.mayHideQuestion() {
+		if err := r.declineOffer(ctx); err != nil {
+			return err
 		}
 	}
-	if o.Watch == nil {
-		return noEnding, nil
+	if r.Watch == nil {
+		return nil
 	}
-	return noEnding, o.Watch(Update{
-		Shown:  o.view.followed,
-		Styled: o.State == screen.Working && o.view.hasColours(),
-		Turn:   o.candidates.only(),
+	return r.Watch(Update{
+		Shown:  r.view.followed,
+		Styled: f.status.State == screen.Working && r.view.hasColours(),
+		Turn:   r.candidates.only(),
 	})
+}
+
+// lookUntil looks at each frame until isMet, and reports whether that was within the limit.
+func (r *run) lookUntil(ctx context.Context, limit time.Duration, isMet func() bool) (bool, error) {
+	start := time.Now()
+	for frame := 0; ; {
+		r.look(ctx)
+		if err := r.interruption(ctx); err != nil {
+			return false, err
+		}
+		if isMet() {
+			return true, nil
+		}
+		if time.Since(start) >= limit {
+			return false, nil
+		}
+		frame = r.terminal.AwaitChange(ctx, frame)
+	}
 }
 
 // interruption returns why there can be no more waiting, or nil.

@@ -103,8 +103,21 @@ func Describe(turn *transcript.Turn, r claude.Report) claude.Report {
 	r.SessionID = turn.Opening.SessionID
 	r.CostUSD = a.CostUSD
 	r.APITimeMS = a.APITimeMS
+	r.Denials = denials(turn)
 	SetFigures(&r, a.Reply)
 	return r
+}
+
+// denials returns an empty list, and not nil, if every call was allowed.
+// A question for the user is left out: claude -p does not offer that tool, and so never lists it.
+func denials(turn *transcript.Turn) []claude.Denial {
+	all := []claude.Denial{}
+	for _, call := range turn.Calls() {
+		if call.Denied && call.Name != transcript.QuestionTool {
+			all = append(all, claude.Denial{Name: call.Name, ID: call.ID, Input: call.Input})
+		}
+	}
+	return all
 }
 
 // SetFigures gives a report the figures of one reply.
@@ -120,4 +133,5 @@ func ClearDialog(r *claude.Report) {
 	r.Question = ""
 	r.Options = nil
 	r.Details = nil
+	r.Pending = nil
 }

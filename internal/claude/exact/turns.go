@@ -34,11 +34,9 @@ func turnsUpTo(last *transcript.Turn) []claude.Turn {
 func turnOf(entry *transcript.Entry, block transcript.Block) (claude.Turn, bool) {
 	switch {
 	case block.Type == "tool_use":
-		return claude.Turn{Role: claude.RoleToolUse, Name: block.Name, Text: argument(block.Input)}, true
+		return claude.Turn{Role: claude.RoleToolUse, Name: block.Name, Text: Argument(block.Input)}, true
 	case block.Type == "tool_result":
-		var content transcript.Content
-		_ = json.Unmarshal(block.Content, &content) // a result in another form has no text
-		return claude.Turn{Role: claude.RoleToolResult, Text: content.Text()}, true
+		return claude.Turn{Role: claude.RoleToolResult, Text: block.ResultText()}, true
 	case block.Type != "text" || entry.Type != "assistant":
 		return claude.Turn{}, false
 	case entry.APIError:
@@ -47,11 +45,11 @@ func turnOf(entry *transcript.Entry, block transcript.Block) (claude.Turn, bool)
 	return claude.Turn{Role: claude.RoleAssistant, Text: block.Text}, true
 }
 
-// argument returns what the screen shows of a call: its command, its path or the like, and else all its input.
+// Argument returns what the screen shows of a call: its command, its path or the like, and else all its input.
 //
 //	input: {"command":"sleep 2","run_in_background":true}
 //	shown: ● Bash(sleep 2)
-func argument(input json.RawMessage) string {
+func Argument(input json.RawMessage) string {
 	var known struct {
 		Command     string `json:"command"`
 		File        string `json:"file_path"`

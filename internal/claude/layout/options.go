@@ -12,6 +12,8 @@ import (
 type option struct {
 	label       []string
 	description []string
+	hasCursor   bool
+	isTicked    bool
 }
 
 // readOptions reads the list around the cursor, and returns its first row. A
@@ -40,14 +42,30 @@ func readOptions(marked []row.Row, cursor, width int) (first int, options []opti
 			break
 		}
 		text := r.Trim().Text
-		if r.Indent() == column {
-			options = append(options, newOption(text))
+		if r.Indent() == column && !describesCheckBox(rows, i) {
+			o := newOption(text)
+			o.hasCursor = i == cursor
+			o.isTicked = tickedBox().MatchString(marked[i].Text)
+			options = append(options, o)
 		} else {
 			options[len(options)-1].add(text, wasWrapped(rows[i-1], text, width))
 		}
 	}
 	splitColumns(options)
 	return first, options
+}
+
+// describesCheckBox reports whether row i is a description that is not indented:
+//
+//	❯ 1. [ ] Logs
+//	  To a file
+func describesCheckBox(rows []row.Row, i int) bool {
+	if i == 0 || optionNumber().MatchString(rows[i].Trim().Text) {
+		return false
+	}
+	isNumbered := func(r row.Row) bool { return optionNumber().MatchString(r.Trim().Text) }
+	above := row.LastIndex(rows[:i], isNumbered)
+	return above >= 0 && numberedBox().MatchString(rows[above].Text)
 }
 
 // withoutOptionMarks blanks the cursor and the tick, so that every option starts in one column.
@@ -102,6 +120,7 @@ func splitColumns(options []option) {
 		}
 		// What seemed to be the label's later rows are those of the second column.
 		description := slices.Concat([]string{strings.TrimSpace(beside)}, o.label[1:], o.description)
-		options[i] = option{label: []string{label}, description: description}
+		options[i].label = []string{label}
+		options[i].description = description
 	}
 }

@@ -34,6 +34,7 @@ const (
 	ellipsis     = "…"
 	frameTop     = "╭"
 	frameSide    = "│"
+	fenceGlyph   = "╌"
 	resultMark   = "  ⎿ "
 )
 
@@ -180,12 +181,20 @@ var (
 	dialogSign         = phrase(`(?i)\bclaude\b|ANTHROPIC_|trust th|MCP server|esc to (?:cancel|exit|close|go back)`)
 	optionNumber       = phrase(`^\d+\. +`)
 	checkBox           = phrase(`^\[.\] +`)
+	numberedBox        = phrase(`^ *\d+\. +\[.\] `)
+	tickedBox          = phrase(`^[ ` + optionCursor + `]*\d+\. +\[[^ ]\] `)
 	innerQuestion      = phrase(`\w\? `)
 	permissionQuestion = phrase(`^Do you want to (?:proceed|create|make|overwrite|allow)\b`)
 	trustQuestion      = phrase(`(?i)\btrust\b`)
 	planQuestion       = phrase(`^(?:Exit|Enter) plan mode\?|Would you like to proceed\?`)
 	offerQuestion      = phrase(`^` + AutoModeOffer)
 	freeAnswer         = phrase(`^Type something`)
+	// ←  ☐ DB  ☐ Extras  ✔ Submit  →; Ask  DB ✔   Extras   Submit
+	questionTabs = phrase(`^(?:← +)?[☐☒] |^Ask  `)
+	// Bash command · from the general-purpose agent; Bash command (unsandboxed)
+	commandTitle = phrase(`^(?:Bash|PowerShell) command\b`)
+	// Create file; Edit notebook
+	fileTitle = phrase(`^(?:Create|Overwrite|Write|Edit|Read) (?:file|notebook)\b`)
 	// Loading usage data…
 	loading = phrase(`(?m)^[^\pL\n]*(?:Loading|Checking|Fetching)\b.*(?:…|\.\.\.)$`)
 )

@@ -101,6 +101,9 @@ func (t *Turn) Answer() Answer {
 	}
 	a.finishReply(messages)
 	a.Tasks, a.Agents = openTasks(t.Entries)
+	if t.file.leavesCommands {
+		a.Tasks = a.Agents
+	}
 
 	// An unfinished line after the end of the turn is no part of it.
 	isCutShort := t.file.cut && !a.Closed

@@ -18,6 +18,7 @@ type Entry struct {
 	Timestamp string `json:"timestamp"`
 	Dir       string `json:"cwd"`
 	Version   string `json:"version"`
+	Mode      string `json:"permissionMode"` // of a prompt
 
 	Sidechain bool `json:"isSidechain"` // of a sub-agent
 	Meta      bool `json:"isMeta"`      // added by Claude Code, in the user's name
@@ -26,6 +27,12 @@ type Entry struct {
 	Origin    struct {
 		Kind string `json:"kind"`
 	} `json:"origin"`
+
+	// These are of a tool's result, in recent releases.
+	DenialKind string `json:"toolDenialKind"`
+	Permission struct {
+		Decision string `json:"decision"`
+	} `json:"permissionDecision"`
 
 	// RawMessage is as the API has it.
 	RawMessage json.RawMessage `json:"message"`
@@ -61,11 +68,25 @@ type Content []Block
 
 // A Block is a text, a thought, a call of a tool or its result.
 type Block struct {
-	Type    string          `json:"type"`
-	Text    string          `json:"text"`
-	Name    string          `json:"name"`
-	Input   json.RawMessage `json:"input"`
+	Type string `json:"type"`
+	Text string `json:"text"`
+
+	// Of a call.
+	ID    string          `json:"id"`
+	Name  string          `json:"name"`
+	Input json.RawMessage `json:"input"`
+
+	// Of a result.
+	CallID  string          `json:"tool_use_id"`
+	IsError bool            `json:"is_error"`
 	Content json.RawMessage `json:"content"`
+}
+
+// ResultText returns the text of a tool's result.
+func (b Block) ResultText() string {
+	var content Content
+	_ = json.Unmarshal(b.Content, &content) // a result in another form has no text
+	return content.Text()
 }
 
 // UnmarshalJSON implements json.Unmarshaler.

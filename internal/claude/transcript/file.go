@@ -34,6 +34,13 @@ type file struct {
 	cut    bool  // there is an unfinished line after that
 	turns  []*Turn
 	totals Totals
+	// leavesCommands is as in Finder.
+	leavesCommands bool
+
+	// ofAgents has the entries of sub-agents, which belong to no turn.
+	ofAgents []*Entry
+	// agentFiles are the transcripts of this session's sub-agents, by their paths.
+	agentFiles map[string]*file
 
 	// turnOf has the turn of each entry, by the entry's id.
 	turnOf map[string]*Turn
@@ -43,7 +50,7 @@ type file struct {
 }
 
 func newFile(path string) *file {
-	return &file{path: path, turnOf: map[string]*Turn{}, early: map[string][]*Entry{}}
+	return &file{path: path, agentFiles: map[string]*file{}, turnOf: map[string]*Turn{}, early: map[string][]*Entry{}}
 }
 
 // update reads the lines that have been added.
@@ -82,7 +89,7 @@ func (f *file) splitLines(data []byte, atEOF bool) (advance int, line []byte, er
 	return 0, nil, nil
 }
 
-// add takes in one line. It skips a sub-agent's entries, and one that has been written before.
+// add takes in one line. It skips an entry that has been written before.
 func (f *file) add(line []byte) {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return
@@ -94,8 +101,11 @@ func (f *file) add(line []byte) {
 		}
 		return
 	}
-	_, isRepeat := f.turnOf[entry.UUID]
-	if isRepeat || entry.Sidechain {
+	if entry.Sidechain {
+		f.ofAgents = append(f.ofAgents, entry)
+		return
+	}
+	if _, isRepeat := f.turnOf[entry.UUID]; isRepeat {
 		return
 	}
 	if entry.Type == "cost-state" {

@@ -12,8 +12,8 @@ import (
 
 const suffix = ".jsonl"
 
-// Projects returns the folder that has the transcripts of a Claude Code that runs in dir.
-func Projects(dir string) string {
+// Config returns the configuration folder of a Claude Code that runs in dir.
+func Config(dir string) string {
 	config := os.Getenv("CLAUDE_CONFIG_DIR")
 	if config == "" {
 		home, _ := os.UserHomeDir() // without one, no transcript is found
@@ -22,11 +22,19 @@ func Projects(dir string) string {
 	if !filepath.IsAbs(config) {
 		config = filepath.Join(dir, config)
 	}
-	return filepath.Join(config, "projects")
+	return config
 }
+
+// Projects returns the folder that has the transcripts of a Claude Code that runs in dir.
+func Projects(dir string) string { return filepath.Join(Config(dir), "projects") }
 
 // A Finder looks for turns in the transcripts of one session, or of any.
 type Finder struct {
+	// LeaveCommands means that no turn waits for a command in the background, so that only sub-agents count as its tasks.
+	LeaveCommands bool
+	// Since, if set, makes it overlook the transcripts that have not changed from then on.
+	Since time.Time
+
 	projects string
 	id       string // or "" for any
 	files    map[string]*file
@@ -66,6 +74,7 @@ func (f *Finder) Find() ([]*Turn, error) {
 		if err := f.files[path].update(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			failure = err
 		}
+		f.files[path].leavesCommands = f.LeaveCommands
 		for _, turn := range f.files[path].turns {
 			if f.beganAfterMark(turn) {
 				turns = append(turns, turn)
@@ -96,12 +105,18 @@ func (f *Finder) sizes() map[string]int64 {
 		dir := filepath.Join(f.projects, folder.Name())
 		for _, name := range f.names(dir) {
 			path := filepath.Join(dir, name)
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !isOlder(info, f.Since) {
 				sizes[path] = info.Size()
 			}
 		}
 	}
 	return sizes
+}
+
+// isOlder reports whether a file was surely last changed before a time.
+func isOlder(info fs.FileInfo, t time.Time) bool {
+	const resolution = 2 * time.Second // of the coarsest file system
+	return info.ModTime().Add(resolution).Before(t)
 }
 
 // names returns the names to look for in a project's folder. A file agent-ID.jsonl is a sub-agent's.
@@ -112,7 +127,7 @@ func (f *Finder) names(dir string) []string {
 	var names []string
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, suffix) && !strings.HasPrefix(name, "agent-") {
+		if name := entry.Name(); strings.HasSuffix(name, suffix) && !isAgentFile(name) {
 			names = append(names, name)
 		}
 	}

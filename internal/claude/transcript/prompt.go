@@ -64,7 +64,7 @@ func (e *Entry) isCommandOutput() bool {
 //	<command-args>12</command-args>
 func (e *Entry) promptText() string {
 	text := e.text()
-	if strings.Contains(text, "<pasted_content ") {
+	if strings.Contains(text, pastedContent) {
 		pasteTag := regexp.MustCompile(`\n*</?pasted_content id="\w+">\n?`)
 		return strings.Trim(pasteTag.ReplaceAllString(text, ""), "\n")
 	}
@@ -75,6 +75,19 @@ func (e *Entry) promptText() string {
 	command := "/" + strings.TrimPrefix(names[0], "/")
 	args := strings.Join(tagged(text, "command-args"), " ")
 	return strings.TrimSpace(command + " " + args)
+}
+
+// IsPasted reports whether Claude has had some of the prompt as pasted content, and not as the user's own words.
+func (t *Turn) IsPasted() bool { return strings.Contains(t.Opening.text(), pastedContent) }
+
+const pastedContent = "<pasted_content "
+
+// FollowsClear reports whether the turn's conversation began with /clear, which gives a session a new id.
+func (t *Turn) FollowsClear() bool {
+	for t.Previous != nil {
+		t = t.Previous
+	}
+	return t.Prompt == "/clear" || strings.HasPrefix(t.Prompt, "/clear ")
 }
 
 // SamePrompt reports whether two prompts differ only in what is not seen, which Claude Code may change.

@@ -1,4 +1,4 @@
-package ask
+package cmdline
 
 import (
 	"fmt"
@@ -85,6 +85,17 @@ func cutFlag(args []string) (flag claudeFlag, rest []string, known bool) {
 	return claudeFlag{name: name, values: rest[:count], words: args[:1+count]}, rest[count:], true
 }
 
+// readFlags returns the flags among the arguments, in order. A word that is no flag's value comes as one with no name.
+func readFlags(args []string) []claudeFlag {
+	var flags []claudeFlag
+	for len(args) > 0 {
+		var flag claudeFlag
+		flag, args, _ = cutFlag(args)
+		flags = append(flags, flag)
+	}
+	return flags
+}
+
 // countValues returns how many of the words after a flag are its values.
 func countValues(takes arity, words []string) int {
 	if len(words) == 0 {
@@ -110,26 +121,24 @@ func countUntilDash(words []string) int {
 	return len(words)
 }
 
-// A conversation is what Claude Code's arguments say about the session.
-type conversation struct {
-	id      string // or "" if Claude Code will choose
-	resumed bool   // it has earlier turns
+// A Conversation is what Claude Code's arguments say about the session.
+type Conversation struct {
+	ID      string // or "" if Claude Code will choose
+	Resumed bool   // it has earlier turns
 }
 
-// CheckArgs refuses arguments that the interactive Claude Code would ignore, or that would leave it.
-func CheckArgs(args []string) error {
-	_, err := readArgs(args)
+// Check refuses arguments that the interactive Claude Code would ignore, or that would leave it.
+func Check(args []string) error {
+	_, err := Read(args)
 	return err
 }
 
-// readArgs is CheckArgs, and also returns the conversation that the arguments name.
-func readArgs(args []string) (conversation, error) {
-	var c conversation
+// Read is Check, and also returns the conversation that the arguments name.
+func Read(args []string) (Conversation, error) {
+	var c Conversation
 	resumedID := ""
 	forks := false
-	for len(args) > 0 {
-		flag, rest, _ := cutFlag(args)
-		args = rest
+	for _, flag := range readFlags(args) {
 		value := strings.Join(flag.values, "")
 		switch name := flag.name; {
 		case among(printOnly, name):
@@ -138,19 +147,19 @@ func readArgs(args []string) (conversation, error) {
 		case among(notInteractive, name):
 			return c, fmt.Errorf("%s would leave the interactive program; run claude %[1]s itself", name)
 		case name == "--session-id":
-			c.id = value
+			c.ID = value
 		case name == "--fork-session":
 			forks = true
 		case among("-c --continue -r --resume --from-pr", name):
-			c.resumed = true
+			c.Resumed = true
 			resumedID = value
 		}
 	}
-	if c.id == "" && !forks {
-		c.id = resumedID
+	if c.ID == "" && !forks {
+		c.ID = resumedID
 	}
-	if c.resumed && !transcript.IsID(c.id) { // a name, or words to search for
-		c.id = ""
+	if c.Resumed && !transcript.IsID(c.ID) { // a name, or words to search for
+		c.ID = ""
 	}
 	return c, nil
 }

@@ -1,4 +1,4 @@
-package ask
+package cmdline
 
 import (
 	"slices"
@@ -48,25 +48,25 @@ func TestSplitArgs(t *testing.T) {
 }
 
 func TestArgsNameTheConversation(t *testing.T) {
-	for line, want := range map[string]conversation{
+	for line, want := range map[string]Conversation{
 		"":                          {},
-		"--session-id " + sessionID: {id: sessionID},
-		"--resume=" + sessionID:     {id: sessionID, resumed: true},
-		"-r " + sessionID:           {id: sessionID, resumed: true},
-		"--continue":                {resumed: true},
-		"--resume a-name":           {resumed: true},
+		"--session-id " + sessionID: {ID: sessionID},
+		"--resume=" + sessionID:     {ID: sessionID, Resumed: true},
+		"-r " + sessionID:           {ID: sessionID, Resumed: true},
+		"--continue":                {Resumed: true},
+		"--resume a-name":           {Resumed: true},
 		"--system-prompt --resume":  {},
 
-		"--fork-session -r " + sessionID:                              {resumed: true},
-		"--fork-session -r " + sessionID + " --session-id " + otherID: {id: otherID, resumed: true},
+		"--fork-session -r " + sessionID:                              {Resumed: true},
+		"--fork-session -r " + sessionID + " --session-id " + otherID: {ID: otherID, Resumed: true},
 	} {
-		if got, err := readArgs(words(line)); got != want || err != nil {
+		if got, err := Read(words(line)); got != want || err != nil {
 			t.Errorf("%s: got %+v and %v, want %+v", line, got, err, want)
 		}
 	}
 }
 
-func TestCheckArgsRefusesByName(t *testing.T) {
+func TestCheckRefusesByName(t *testing.T) {
 	for line, want := range map[string]string{
 		"--max-turns 3":              "--max-turns is honoured only by claude -p",
 		"--model x --json-schema={}": "--json-schema is honoured only by claude -p",
@@ -74,7 +74,7 @@ func TestCheckArgsRefusesByName(t *testing.T) {
 		"-cp":                        "-p would leave the interactive program",
 		"--background":               "--background would leave the interactive program",
 	} {
-		if err := CheckArgs(words(line)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if err := Check(words(line)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 	}

@@ -1,4 +1,9 @@
-package ask
+// Package cmdline knows Claude Code's command line.
+//
+// It divides a command line between one of our commands and Claude Code (args.go), reads the
+// flags (flags.go), compares them with those of a session (compare.go), adds those that give
+// the permissions of claude -p (permissions.go), and finds the real executable (executable.go).
+package cmdline
 
 import (
 	"slices"

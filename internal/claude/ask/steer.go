@@ -1,0 +1,130 @@
+package ask
+
+import (
+	"context"
+	"errors"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/pending"
+	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/wire"
+)
+
+const (
+	// maxEscapes is how often a turn is told to stop. At a sub-agent's dialog, the first only refuses its call.
+	maxEscapes = 4
+	// exitCommand ends Claude Code, and exitAnyway is the option that does so if it asks about work in the background.
+	exitCommand = "/exit"
+	exitAnyway  = "Exit anyway"
+)
+
+// Interrupt stops the turn that is under way in the kept session, if any is, and returns once a prompt can be taken.
+func Interrupt(ctx context.Context, opts Options) error { return steer(ctx, opts, (*run).interrupt) }
+
+// End ends the kept session as a person would, and removes it once Claude Code has run its SessionEnd hooks.
+func End(ctx context.Context, opts Options) error { return steer(ctx, opts, (*run).end) }
+
+// steer acts on a session that must be there, and reads no answer from it.
+func steer(ctx context.Context, opts Options, act func(*run, context.Context, *keptSession) error) error {
+	opts.Await = true
+	opts.Source = claude.FromScreen
+	r := &run{Options: opts}
+	ctx, cancel := withTimeout(ctx, opts.Timeout)
+	defer cancel()
+	kept, release, err := reserve(ctx, r.Keep)
+	if err != nil {
+		return err
+	}
+	defer release()
+	r.terminal = kept
+	return act(r, ctx, kept)
+}
+
+func (r *run) interrupt(ctx context.Context, kept *keptSession) error {
+	if err := r.open(ctx, kept); err != nil {
+		return err
+	}
+	if err := r.stopTurn(ctx, kept); err != nil {
+		return err
+	}
+	// A turn that is stopped before Claude has said anything puts its prompt back.
+	_, err := r.clearDraft(ctx, kept)
+	return err
+}
+
+// stopTurn presses Escape until the input box takes a prompt. It presses none at an idle box, where two would open a dialog.
+func (r *run) stopTurn(ctx context.Context, kept *keptSession) error {
+	for escapes := 0; ; escapes++ {
+		end, err := r.awaitBox(ctx, kept)
+		switch {
+		case end == noEnding:
+			return err
+		case end == stalled, r.view.conversation.IsAtSetUp(): // where Escape may end Claude Code
+			return refusef("Claude Code is at a screen that is no part of a turn; look with ptyctl -s %s screenshot", r.Keep)
+		case r.onlyCommandsRun():
+			return refusef("no turn is under way, but commands go on in the background; add --leave-background, or use --end")
+		case escapes == maxEscapes:
+			return refusef("Escape does not stop the turn, as it does not stop a sub-agent in the background; use --await or --end")
+		}
+		if err := kept.Act(ctx, keyStep("Escape")); err != nil {
+			return err
+		}
+		hasStopped := func() bool { return r.boxState(kept) == boxReady || r.onlyCommandsRun() || r.showsOffer() }
+		if _, err := r.lookUntil(ctx, maxKeyEffect, hasStopped); err != nil {
+			return err
+		}
+		kept.AwaitReportedScreen(ctx)
+	}
+}
+
+func (r *run) end(ctx context.Context, kept *keptSession) error {
+	info, err := kept.client.Describe(r.Keep)
+	if wire.IsClass(err, wire.NoSession) {
+		return refusef("there is no session %s to end", r.Keep)
+	}
+	if err != nil {
+		return err
+	}
+	if err := r.checkSession(info); err != nil {
+		return err
+	}
+	if info.State == client.Running {
+		err := r.exit(ctx, kept)
+		if _, hasExited := errors.AsType[*ExitError](err); err != nil && !hasExited {
+			return err
+		}
+	}
+	return kept.client.Kill(r.Keep)
+}
+
+// exit has Claude Code leave by itself, which gives an *ExitError. It returns nil if that has not begun a session, and so has no hooks to run.
+func (r *run) exit(ctx context.Context, kept *keptSession) error {
+	if err := r.open(ctx, kept); err != nil {
+		return err
+	}
+	r.look(ctx)
+	if r.view.conversation.IsAtSetUp() {
+		return nil
+	}
+	r.LeaveBackground = true
+	// The box takes the command even while a sub-agent goes on.
+	if err := r.stopTurn(ctx, kept); err != nil && !r.showsBox() {
+		return err
+	}
+	if err := r.submit(ctx, kept, exitCommand); err != nil {
+		return err
+	}
+	asks := func() bool { return r.view.conversation.Dialog() != nil }
+	if _, err := r.lookUntil(ctx, maxLeaving, asks); err != nil {
+		return err
+	}
+	if dialog := r.view.conversation.Dialog(); dialog != nil && pending.Index(dialog, exitAnyway) >= 0 {
+		if err := r.choose(ctx, labelled(exitAnyway)); err != nil {
+			return err
+		}
+		if _, err := r.lookUntil(ctx, maxLeaving, func() bool { return false }); err != nil {
+			return err
+		}
+	}
+	return refusef("Claude Code has not ended; look with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)
+}

@@ -1,0 +1,91 @@
+package cmdline
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// aliases has the usual name of each flag that has two.
+var aliases = map[string]string{
+	"-c": "--continue", "-r": "--resume", "-n": "--name", "-d": "--debug", "-w": "--worktree",
+	"--allowed-tools": "--allowedTools", "--disallowed-tools": "--disallowedTools",
+}
+
+const (
+	// aboutPermissions are the flags by which a caller says what Claude may do.
+	aboutPermissions = `--allowedTools --disallowedTools --tools --permission-mode --dangerously-skip-permissions`
+	// granting are those that let Claude do more.
+	granting = `--allowedTools --add-dir --permission-mode --dangerously-skip-permissions`
+)
+
+// Compare says why a call with these arguments cannot join a session that was started with
+// those. A call may leave flags out, unless it is about permissions and they grant more:
+//
+//	session                      call                   joins
+//	--model opus --add-dir /x    --model=opus           yes
+//	--model opus-4-1             --model opus-4         no
+//	--allowedTools Read Bash     --allowedTools Read    no
+//	--tools Bash --add-dir /x    --tools Bash           no
+func Compare(call, session []string) error {
+	wanted := valuesByFlag(call)
+	has := valuesByFlag(session)
+	isAboutPermissions := false
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		isAboutPermissions = isAboutPermissions || among(aboutPermissions, name)
+		values, isSet := has[name]
+		if !isSet {
+			return fmt.Errorf("it has no %s", name)
+		}
+		if !slices.Equal(values, wanted[name]) {
+			return fmt.Errorf("it has %s %q", name, values)
+		}
+	}
+	if !isAboutPermissions {
+		return nil
+	}
+	for _, name := range strings.Fields(granting) {
+		values, isSet := has[name]
+		_, isWanted := wanted[name]
+		grantsNothing := name == "--permission-mode" && isSet && onlyAsksOrDenies(strings.Join(values, ""))
+		if isSet && !isWanted && !grantsNothing {
+			return fmt.Errorf("it also has %s", name)
+		}
+	}
+	return nil
+}
+
+// valuesByFlag gathers each flag's values, in an order of its own where theirs means nothing.
+// The values of a flag that is not known are the words up to the next.
+func valuesByFlag(args []string) map[string][]string {
+	all := map[string][]string{}
+	unknown := ""
+	for _, flag := range readFlags(args) {
+		word := flag.words[0]
+		switch {
+		case flag.name != "":
+			name := cmp.Or(aliases[flag.name], flag.name)
+			all[name] = append(all[name], flag.values...)
+			if takes, _ := arityOf(name); takes == several {
+				slices.Sort(all[name])
+			}
+			unknown = ""
+		case strings.HasPrefix(word, "-"):
+			name, value, hasValue := strings.Cut(word, "=")
+			all[name] = append(all[name], valuesIf(hasValue, value)...)
+			unknown = name
+		case unknown != "":
+			all[unknown] = append(all[unknown], word)
+		}
+	}
+	return all
+}
+
+func valuesIf(isGiven bool, value string) []string {
+	if !isGiven {
+		return nil
+	}
+	return []string{value}
+}
