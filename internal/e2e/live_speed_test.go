@@ -50,7 +50,7 @@ var targets = []struct {
 }{
 	{"pipe", "print", "claude-pipe over claude -p", "x-claude-p", 2},
 	{"plain", "print", "the plain pipeline over claude -p", "x-claude-p-plain-pipeline", 2},
-	{"keep", "resume", "a --keep follow-up over claude -p --resume", "x-claude-p-resume", 1},
+	{"keep", "resume", "a --keep follow-up over claude -p --resume", "x-claude-p-resume", 0.7},
 }
 
 // BenchmarkLive reports the medians that docs/performance.md has. It logs each

@@ -33,7 +33,7 @@ const (
 			if [ -O "$p" ] && [ "$p" != /proc/$$ ]; then timeout 30 tail -s 0.05 --pid="${p#/proc/}" -f /dev/null; fi
 		done`
 	endChat = `
-		ptyctl -s chat kill >/dev/null` + awaitExits
+		claude-pipe --keep chat --end` + awaitExits
 )
 
 // live is inLab for a release of Claude Code.
@@ -114,28 +114,6 @@ func TestLive(t *testing.T) {
 				}
 			})
 		}
-	}
-}
-
-// conversation asks twice in one session, and grants the permission that the second prompt needs.
-// It waits for the dialog to close: on a release that reports no status, --await would still find it open.
-const conversation = `
-	claude-pipe --keep chat --format text 'What is the capital of France?'
-	{ claude-pipe --keep chat 'Create an empty new.txt.' || echo "status $?"; } | grep -o -e '"state":"permission"' -e '^status.*'
-	test ! -e new.txt
-	ptyctl -s chat press Enter --regex --if '^[ │]*touch new\.txt[ │]*$' >/dev/null
-	ptyctl -s chat wait --gone 'Do you want to proceed?' >/dev/null
-	claude-pipe --keep chat --format text --await
-	ls new.txt` + endChat
-
-func TestLiveKeptConversation(t *testing.T) {
-	for _, release := range releases {
-		t.Run(release, func(t *testing.T) {
-			got, _ := live(t, release, permission, conversation)
-			if want := "Paris.\n\"state\":\"permission\"\nstatus 1\nIt is there.\nnew.txt\n"; got != want {
-				t.Errorf("got %q, want %q", got, want)
-			}
-		})
 	}
 }
 

@@ -49,6 +49,7 @@ class Messages:
         self.streams = bool(request.get("stream"))
         users = [m for m in request.get("messages", []) if m.get("role") == "user"]
         self.user = texts(users[-1]["content"]) if users else []
+        self.history = [text for m in users for text in texts(m["content"])]
         self.is_side = not request.get("tools") or any(text.startswith(SIDE_PREFIXES) for text in self.user)
 
     def side_reply(self):

@@ -3,6 +3,7 @@
 It listens on 127.0.0.1 only. Each API is a class that is made from one request, and has:
 
     user          the texts of the last message of the user
+    history       those of all the user's messages, if it is Claude Code's
     is_side       whether the request is for a title or the like, and so takes no reply
     side_reply()  the text that answers such a request
     streams       whether the response is events(reply), or else whole(reply)
@@ -69,7 +70,7 @@ class Handler(BaseHTTPRequestHandler):
             api = api_class(json.loads(body), path)
         except ValueError:
             return self.send_json(400, api_class.error(400, "The body is not JSON"))
-        reply = normalize(api.side_reply()) if api.is_side else self.server.script.take(api.user[-1:])
+        reply = normalize(api.side_reply()) if api.is_side else self.script_for(api).take(api.user[-1:])
         self.server.log.write(json.dumps({"side": api.is_side, "path": path, "user": api.user}) + "\n")
         time.sleep(reply.get("wait", 0))
         if "error" in reply:
@@ -79,6 +80,13 @@ class Handler(BaseHTTPRequestHandler):
             self.stream(api.events(reply))
         else:
             self.send_json(200, api.whole(reply))
+
+    def script_for(self, api):
+        """Returns the script of the conversation's latest prompt that has one of its own, or else the scenario's."""
+        for text in reversed(getattr(api, "history", api.user)):
+            if script := self.server.by_prompt.get(text.strip().partition("\n")[0]):
+                return script
+        return self.server.script
 
     def send_json(self, status, value, headers=None):
         body = json.dumps(value, separators=(",", ":")).encode()
@@ -115,9 +123,10 @@ def main():
     parser.add_argument("--detach", action="store_true", help="return once listening")
     args = parser.parse_args()
     with open(args.scenario, encoding="utf-8") as source:
-        script = Script(json.load(source).get("replies", []))
+        scenario = json.load(source)
     server = Server(("127.0.0.1", args.port), Handler)
-    server.script = script
+    server.script = Script(scenario.get("replies", []))
+    server.by_prompt = {line: Script(replies) for line, replies in scenario.get("by_prompt", {}).items()}
     server.log = open(args.log, "a", buffering=1, encoding="utf-8")
     print(server.server_address[1], flush=True)
     if args.detach:

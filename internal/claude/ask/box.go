@@ -27,7 +27,7 @@ const (
 //	  line 36
 //	────────
 //	  ⏸ manual mode on
-const tallBox = `\A(?:[` + layout.PromptMarks + `].*\n)?(?:(?:  .*)?\n)+` + layout.RuleGlyph + `+(?:\n[^❯\n]+)*\s*\z`
+const tallBox = `\A(?:[` + layout.PromptMarks + `].*|  .*|)\n(?:(?:  .*)?\n)*` + layout.RuleGlyph + `+(?:\n[^❯\n]+)*\s*\z`
 
 // draft returns the rows of the input box if anything has been typed there, if only
 // a space or the ! of shell mode. A suggestion of Claude Code's own is dim, and is no draft.

@@ -13,7 +13,11 @@ import (
 //	Yes, and switch to auto mode
 //	Yes, and don't ask again for touch commands
 var (
-	grants  = []string{"Yes", "Yes, manually approve edits", "Yes, and manually approve edits", "Yes, enter plan mode"}
+	grants = []string{
+		"Yes", "Yes, enter plan mode",
+		// A plan cannot be approved without leaving plan mode. These go to the mode that asks for everything.
+		"Yes, manually approve edits", "Yes, and manually approve edits", "Yes, and switch to default (ask each time) for this session",
+	}
 	refuses = []string{"No", "No, start implementing now"}
 )
 
