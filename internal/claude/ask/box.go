@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,8 +17,9 @@ import (
 //	❯ Why?
 const (
 	topRule   = `^` + layout.RuleGlyph + `.*` + layout.RuleGlyph + `\n`
+	boxTop    = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]`
 	promptBox = topRule + `[` + layout.PromptMarks + `]|` + tallBox
-	anyBox    = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]|` + tallBox
+	anyBox    = boxTop + `|` + tallBox
 )
 
 // tallBox matches a screen whose box has pushed its own top out of sight. A dialog
@@ -28,6 +30,9 @@ const (
 //	────────
 //	  ⏸ manual mode on
 const tallBox = `\A(?:[` + layout.PromptMarks + `].*|  .*|)\n(?:(?:  .*)?\n)*` + layout.RuleGlyph + `+(?:\n[^❯\n]+)*\s*\z`
+
+// shows reports whether a screen's text has one of those.
+func shows(text, box string) bool { return regexp.MustCompile("(?m)" + box).MatchString(text) }
 
 // draft returns the rows of the input box if anything has been typed there, if only
 // a space or the ! of shell mode. A suggestion of Claude Code's own is dim, and is no draft.
@@ -59,6 +64,12 @@ func boxRows(lines []screen.Line) []screen.Line {
 			return rows[:bottom]
 		}
 		return rows
+	}
+	// The top of a tall box may have been erased from the scrollback.
+	for bottom, line := range slices.Backward(lines) {
+		if isRule(line) {
+			return lines[:bottom]
+		}
 	}
 	return nil
 }
@@ -108,4 +119,9 @@ func isUnstyledHint(rows []string) bool {
 	}
 	words := strings.Fields(rows[0])
 	return len(words) > 2 && words[1] == "Try" && strings.HasPrefix(words[2], `"`)
+}
+
+// hasRuleOf reports whether one of the lines is a rule of that width.
+func hasRuleOf(lines []screen.Line, cols int) bool {
+	return slices.ContainsFunc(lines, func(line screen.Line) bool { return isRule(line) && screen.Width(line.Text) == cols })
 }

@@ -29,3 +29,19 @@ func TestDraft(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysGoOnlyToTheBox(t *testing.T) {
+	const answer = "  row 39\n  row 40\n\n"
+	for text, want := range map[string]bool{
+		"● Yes.\n\n" + emptyBox:                                                   true,
+		"  line 59\n\n  line 60\n" + rule + "  ⏸ manual mode on\n":                true,
+		"❯\u00a0line 1\n" + rule + "  ⏸ manual mode on\n":                         true,
+		answer + permissionDialog:                                                 false,
+		answer + offerDialog:                                                      false,
+		answer + rule + "  Auto mode can't check\n\n  enter to stay in auto mode": false,
+	} {
+		if got := shows(text, promptBox); got != want {
+			t.Errorf("got %t for\n%s", got, text)
+		}
+	}
+}

@@ -163,10 +163,10 @@ func decideWithoutStatus(f facts) (ending, string) {
 		return decideOnceRecorded(f)
 	case f.shown == claude.Complete && f.isRecorded: // the turn was too quick for the screen to be seen at work
 		return decideOnceRecorded(f)
-	case !f.hasStarted:
-		return noEnding, "Claude Code has yet to start"
 	case f.shown == claude.Working:
 		return noEnding, "the screen shows work"
+	case !f.hasStarted:
+		return noEnding, "Claude Code has yet to start"
 	case f.shown == claude.Unknown || f.isCommand:
 		return f.onceStill(maxUnknownScreen, stalled, "the screen is not known")
 	}

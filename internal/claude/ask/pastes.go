@@ -3,6 +3,7 @@ package ask
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -14,8 +15,8 @@ const (
 	// Claude Code takes a larger paste for an attachment, and tells Claude that it is not the user's own words.
 	maxPasteBytes  = 500
 	maxPasteBreaks = 2
-	// maxPastes is how many pieces are worth the time. A longer prompt goes as an attachment.
-	maxPastes = 500
+	// maxPastes is how many pieces are worth the time, which grows with their square. A longer prompt goes as an attachment.
+	maxPastes = 200
 )
 
 // pastes divides a prompt into pieces that Claude Code takes as typed text.
@@ -26,19 +27,22 @@ func pastes(prompt string) []string {
 	if strings.ContainsAny(lastWord, `@/\:#`) {
 		prompt += " "
 	}
-	parts := cutInsidePictures(prompt)
 	var pieces []string
-	for _, rest := range parts {
+	for _, rest := range cutInsidePictures(prompt) {
 		for rest != "" {
 			n := pasteLength(rest)
 			pieces = append(pieces, rest[:n])
 			rest = rest[n:]
 		}
 	}
-	if len(pieces) > maxPastes {
-		return parts
+	if len(pieces) <= maxPastes {
+		return pieces
 	}
-	return pieces
+	// The first line is likely to say what to do with the rest, so it stays the user's own.
+	if end := strings.IndexByte(prompt, '\n') + 1; end > 0 && end <= maxPasteBytes {
+		return slices.Concat(cutInsidePictures(prompt[:end]), cutInsidePictures(prompt[end:]))
+	}
+	return cutInsidePictures(prompt)
 }
 
 // cutInsidePictures divides a text so that no part has the whole path of a picture, which Claude Code would attach:
@@ -78,8 +82,9 @@ func (r *run) noticeChangedPrompt(turn *transcript.Turn) {
 		return
 	}
 	if turn.IsPasted() {
-		r.Notice("the prompt is too long to type, so Claude has had it inside <pasted_content>, and not as your own words; " +
+		r.Notice("the prompt is too long to type, so Claude has had most of it inside <pasted_content>, and not as your own words; " +
 			"put the bulk in a file, and name that")
+		return
 	}
 	if changes := changes(r.Prompt, turn.Prompt); len(changes) > 0 {
 		r.Notice(fmt.Sprintf("Claude Code has changed %s in the prompt, as it does in what is typed; claude -p does not",

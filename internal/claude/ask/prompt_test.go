@@ -80,6 +80,7 @@ func TestPastes(t *testing.T) {
 		{"Enter would start a line", `In C:\`, []string{`In C:\ `}},
 		{"a name before the end", "Read @README now", []string{"Read @README now"}},
 		{"too many pieces", huge, []string{huge}},
+		{"too many after an instruction", "Review.\n" + huge, []string{"Review.\n", huge}},
 	} {
 		if got := pastes(c.prompt); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %d pieces, %.40q; want %d, %.40q", c.name, len(got), got, len(c.want), c.want)

@@ -12,10 +12,8 @@ import (
 
 const (
 	// maxEscapes is how often a turn is told to stop. At a sub-agent's dialog, the first only refuses its call.
-	maxEscapes = 4
-	// exitCommand ends Claude Code, and exitAnyway is the option that does so if it asks about work in the background.
+	maxEscapes  = 4
 	exitCommand = "/exit"
-	exitAnyway  = "Exit anyway"
 )
 
 // Interrupt stops the turn that is under way in the kept session, if any is, and returns once a prompt can be taken.
@@ -118,8 +116,8 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	if _, err := r.lookUntil(ctx, maxLeaving, asks); err != nil {
 		return err
 	}
-	if dialog := r.view.conversation.Dialog(); dialog != nil && pending.Index(dialog, exitAnyway) >= 0 {
-		if err := r.choose(ctx, labelled(exitAnyway)); err != nil {
+	if dialog := r.view.conversation.Dialog(); dialog != nil && pending.Exiting(dialog) >= 0 {
+		if err := r.choose(ctx, pending.Exiting); err != nil {
 			return err
 		}
 		if _, err := r.lookUntil(ctx, maxLeaving, func() bool { return false }); err != nil {

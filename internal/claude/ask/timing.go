@@ -77,6 +77,10 @@ const (
 	// For example: Ctrl+K and Ctrl+U are sent, and `❯ Try "fix lint errors"` stays, because it is only a hint.
 	maxKeyEffect = 5 * time.Second
 
+	// maxTakingBack is how long a run that has failed goes on deleting what it has typed. The next prompt deletes the rest.
+	// For example: --timeout passes with 300 lines in the box, and each takes two keys.
+	maxTakingBack = 20 * time.Second
+
 	// maxLeaving is how long Claude Code gets to exit after its answer, so that its SessionEnd hooks are not killed.
 	// For example: a hook takes some seconds to save a log. By default Claude Code has a shorter limit of its own.
 	maxLeaving = time.Minute

@@ -3,8 +3,6 @@ package ask
 import (
 	"context"
 	"errors"
-	"regexp"
-	"slices"
 	"time"
 
 	"terminal-capture/internal/claude"
@@ -15,8 +13,6 @@ import (
 const (
 	// maxAttempts is how often typing is started. A dialog can open at any moment, as the offer does just after the start.
 	maxAttempts = 3
-	// maxClearings bounds the rounds of keys that empty the box. Each takes at least one row away.
-	maxClearings = 500
 	// inputsPerCall is how many pastes or keys go in one call to the host, which cannot be cancelled.
 	inputsPerCall = 40
 )
@@ -68,7 +64,7 @@ func (r *run) boxState(kept *keptSession) boxState {
 	return boxUnsure
 }
 
-func (r *run) showsBox() bool { return regexp.MustCompile("(?m)" + anyBox).MatchString(r.view.text) }
+func (r *run) showsBox() bool { return shows(r.view.text, anyBox) }
 
 // onlyCommandsRun reports whether no turn is under way, and commands go on in the background.
 func (r *run) onlyCommandsRun() bool {
@@ -83,6 +79,7 @@ func (r *run) onlyCommandsRun() bool {
 
 // awaitBox waits until Claude Code is ready for a prompt, and returns noEnding. Any other ending says why it is not.
 func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
+	hasRepainted := false
 	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
 		r.look(ctx)
 		if err := r.interruption(ctx); err != nil {
@@ -100,7 +97,13 @@ func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
 		case boxHeld:
 			return notSent, nil
 		case boxUnknown:
-			return stalled, nil
+			if hasRepainted || !r.hasLostBoxTop(kept) {
+				return stalled, nil
+			}
+			hasRepainted = true
+			if err := r.repaint(ctx, kept); err != nil {
+				return noEnding, err
+			}
 		case boxUnsure:
 		}
 	}
@@ -157,54 +160,4 @@ func sendToBox(ctx context.Context, kept *keptSession, box string, inputs []acti
 		}
 	}
 	return kept.Act(ctx, steps[last:]...)
-}
-
-// takeBack deletes what has been typed of a prompt that cannot be sent, even if the run's time is up.
-func (r *run) takeBack(ctx context.Context, kept *keptSession) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), maxTyping)
-	defer cancel()
-	if kept.awaitReaction(ctx) != nil {
-		return
-	}
-	r.look(ctx)
-	if r.showsBox() {
-		_, _ = r.clearDraft(ctx, kept) // the next prompt tries again
-	}
-}
-
-// clearDraft empties the input box, or else what is in it would be sent as a part of the prompt.
-func (r *run) clearDraft(ctx context.Context, kept *keptSession) (hadDraft bool, err error) {
-	rows := draft(kept.lines())
-	if rows == nil {
-		return false, nil
-	}
-	for range maxClearings {
-		left, err := r.deleteRows(ctx, kept, rows)
-		if left == nil || err != nil {
-			return true, err
-		}
-		if slices.Equal(left, rows) {
-			if isUnstyledHint(rows) {
-				return false, nil
-			}
-			break
-		}
-		rows = left
-	}
-	return true, refusef("nothing was sent: the input box holds text that Ctrl+K and Ctrl+U do not delete; "+
-		"empty it with ptyctl -s %s", r.Keep)
-}
-
-// deleteRows deletes rows of a draft around the cursor, waits for that to show, and returns what is left.
-func (r *run) deleteRows(ctx context.Context, kept *keptSession, before []string) ([]string, error) {
-	// The keys delete to the end and to the start of the row, or there, the line break.
-	keys := []action.Action{keyStep("Ctrl+K")}
-	for range min(2*len(before)-1, inputsPerCall) {
-		keys = append(keys, keyStep("Ctrl+U"))
-	}
-	if err := sendToBox(ctx, kept, anyBox, keys, false); err != nil {
-		return nil, err
-	}
-	_, err := r.lookUntil(ctx, maxKeyEffect, func() bool { return !slices.Equal(draft(kept.lines()), before) })
-	return draft(kept.lines()), err
 }
