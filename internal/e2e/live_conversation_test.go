@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 
 	"terminal-capture/internal/fixture"
@@ -36,6 +37,28 @@ func TestLiveRecipeForDialogs(t *testing.T) {
 			got, _ := live(t, release, scenario, script)
 			if want := "Paris.\nIt is there.\nrefused\nREADME.md new.txt notes.txt\n"; got != want {
 				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestLiveRecipesForOtherAgents(t *testing.T) {
+	const paused = `{"replies":[{"text":"One comes first.\n\nTwo follows a pause.","pause":{"after":"first.\n\n","seconds":3}}]}`
+	const refused = `{"replies":[{"error":400,"message":"Refused."}]}`
+	for program, touch := range map[string]string{
+		"gemini": `{"command":"touch new.txt"}`,
+		"codex":  `{"command":"touch new.txt","sandbox_permissions":"require_escalated","justification":"May I?"}`,
+	} {
+		asksForApproval := `{"replies":[` + toolCall("Bash", touch) + `]}`
+		t.Run(program, func(t *testing.T) {
+			script := "bash -eo pipefail <<'END' || echo failed\n" + recipe(t, "sh", "-- "+program) + "END\n" + awaitExits
+			if got, _ := inLab(t, program, paused, script); !strings.Contains(got, "Two follows a pause.") || strings.Contains(got, "failed") {
+				t.Errorf("an answer gives\n%s", got)
+			}
+			for _, scenario := range []string{refused, asksForApproval} {
+				if got, _ := inLab(t, program, scenario, script); !strings.HasSuffix(got, "failed\n") {
+					t.Errorf("%s gives\n%s", scenario, got)
+				}
 			}
 		})
 	}
@@ -75,6 +98,9 @@ func TestLivePrintGrantsWhatClaudeDoes(t *testing.T) {
 			calls, orEmpty(c.user), must(json.Marshal(orEmpty(c.project))))
 		for _, release := range []string{"2.1.358", "2.1.220"} {
 			t.Run(c.name+"/"+release, func(t *testing.T) {
+				if release == "2.1.358" && (c.name == "plan" || c.name == "auto") {
+					t.Skip("this mode has the server check each call, which the mock does not")
+				}
 				out, _ := live(t, release, scenario, fmt.Sprintf(script, c.flags))
 				t.Log(out)
 			})

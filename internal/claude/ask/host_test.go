@@ -38,7 +38,7 @@ func (h *scriptedHost) Describe(string) (client.Info, error) {
 	if !h.running {
 		return client.Info{}, wire.Errorf(wire.NoSession, "no session")
 	}
-	return client.Info{State: client.Running, Args: []string{"claude"}}, nil
+	return client.Info{State: client.Running, Args: []string{"claude", "--session-id", sessionID}}, nil
 }
 
 func (h *scriptedHost) Launch(opts client.Options) (string, int, error) {

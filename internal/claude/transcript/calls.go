@@ -123,6 +123,7 @@ var deniedText = sync.OnceValue(func() *regexp.Regexp {
 
 // denies reports whether a result of the entry says that the call was not allowed.
 func (e *Entry) denies(result Block) bool {
-	isMarked := slices.Contains([]string{"permission-rule", "user-rejected"}, e.DenialKind) || e.Permission.Decision == "reject"
+	isOfDenyingKind := e.DenialKind == "permission-rule" || e.DenialKind == "user-rejected" || strings.HasPrefix(e.DenialKind, "automode-")
+	isMarked := isOfDenyingKind || e.Permission.Decision == "reject"
 	return result.IsError && (isMarked || deniedText().MatchString(result.ResultText()))
 }

@@ -1,0 +1,176 @@
+package ask
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/transcript"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+// The times in these rows are what Claude Code has been seen to take, or far more than it takes.
+const (
+	aFrame  = 50 * time.Millisecond
+	aMoment = 300 * time.Millisecond
+	long    = 30 * time.Second
+	forEver = time.Hour
+)
+
+type endCase struct {
+	name   string
+	facts  facts
+	want   ending
+	reason string // a part of it
+}
+
+func checkEnds(t *testing.T, common func(*facts), cases []endCase) {
+	t.Helper()
+	for _, c := range cases {
+		common(&c.facts)
+		if end, reason := decide(c.facts); end != c.want || !strings.Contains(reason, c.reason) {
+			t.Errorf("%s: got %d because %q, want %d because %q", c.name, end, reason, c.want, c.reason)
+		}
+	}
+}
+
+func running(f *facts) {
+	f.hasStarted = true
+	f.usesTranscript = true
+}
+
+func asItIs(*facts) {}
+
+func reports(status screen.Status) session.Progress { return session.Progress{Status: status} }
+
+func stopsWith(status screen.Status) session.Progress {
+	return session.Progress{Status: status, TurnEnded: true}
+}
+
+var (
+	finalAnswer = transcript.Answer{Spoke: true, Closed: true}
+	withTask    = transcript.Answer{Spoke: true, Closed: true, Tasks: 1}
+	withAgent   = transcript.Answer{Spoke: true, Closed: true, Tasks: 1, Agents: 1}
+)
+
+func TestEndByStatus(t *testing.T) {
+	offerOverTask := session.Progress{Status: blocked, TurnEnded: true, Tasks: 1}
+	checkEnds(t, running, []endCase{
+		{"done", facts{status: stopsWith(done)}, turnEnded, "has stopped"},
+		{"given up", facts{status: stopsWith(idle)}, turnEnded, "has stopped"},
+		{"the last turn's done", facts{status: reports(done), resumed: true, shown: claude.Complete, stillFor: long}, noEnding, "does not have the prompt"},
+		{
+			"a Stop hook goes on under a whole answer",
+			facts{status: reports(working), screenOver: true, isRecorded: true, answer: finalAnswer, stillFor: forEver}, noEnding, "at work",
+		},
+		{"an offer after the answer", facts{status: stopsWith(blocked), hasTurn: true, answer: finalAnswer}, turnEnded, "has followed it"},
+		{"an offer before the answer is written", facts{status: stopsWith(blocked), sinceReport: aMoment}, noEnding, "may have ended"},
+		{"an offer over a task", facts{status: offerOverTask, hasTurn: true, answer: withTask, sinceReport: forEver}, noEnding, "task goes on"},
+		{"a dialog before a task's call has ended", facts{status: offerOverTask, hasTurn: true, sinceReport: long}, turnEnded, "holds the turn up"},
+		{"a dialog at start-up", facts{status: stopsWith(blocked), sinceReport: long}, turnEnded, "holds the turn up"},
+		{"a dialog that ptyctl has answered", facts{awaits: true, status: reports(blocked), shown: claude.Dialog, sinceReport: aMoment}, noEnding, "may have been answered"},
+		{"one that it has not", facts{awaits: true, status: reports(blocked), shown: claude.Dialog, sinceReport: long}, turnEnded, "has a dialog"},
+	})
+}
+
+func TestEndAtADialogAboutACall(t *testing.T) {
+	asking := func(f *facts) {
+		running(f)
+		f.shown = claude.Permission
+		f.asksAboutCall = true
+		f.hasPrompt = true
+	}
+	checkEnds(t, asking, []endCase{
+		{"its call is known", facts{status: stopsWith(forPermission), knowsCall: true}, turnEnded, "has stopped"},
+		{"with no status", facts{knowsCall: true}, turnEnded, "has a dialog"},
+		{"the transcript lags", facts{status: stopsWith(forPermission), askedFor: aMoment}, noEnding, "yet to get the call"},
+		{"it lags on a busy machine", facts{isKept: true, askedFor: 4 * time.Second}, noEnding, "yet to get the call"},
+		{"no call fits", facts{isKept: true, askedFor: long}, turnEnded, "has a dialog"},
+		{"it has had its key", facts{knowsCall: true, callIsAnswered: true, askedFor: time.Second}, noEnding, "has yet to close"},
+		{"its key was lost", facts{knowsCall: true, callIsAnswered: true, askedFor: long}, turnEnded, "has a dialog"},
+		{"a hook is starting", facts{knowsCall: true, hookDenies: true, askedFor: 2 * time.Second}, noEnding, "about to deny"},
+		{"hooks are off", facts{knowsCall: true, hookDenies: true, askedFor: long}, turnEnded, "has a dialog"},
+	})
+	checkEnds(t, running, []endCase{
+		{"it is reported before it is drawn", facts{status: stopsWith(forPermission), askedFor: aMoment}, noEnding, "yet to get the call"},
+		{"it is drawn in a new layout", facts{status: stopsWith(forPermission), askedFor: long}, turnEnded, "has stopped"},
+	})
+}
+
+func TestEndWithoutStatus(t *testing.T) {
+	checkEnds(t, running, []endCase{
+		{"the screen and the transcript agree", facts{screenOver: true, isRecorded: true}, turnEnded, "screen and the transcript"},
+		{"too quick to be seen at work", facts{resumed: true, shown: claude.Complete, isRecorded: true}, turnEnded, "screen and the transcript"},
+		{"the transcript lags", facts{screenOver: true, stillFor: aMoment}, noEnding, "transcript lacks"},
+		{"it lags on a busy machine", facts{screenOver: true, hasPrompt: true, stillFor: 4 * time.Second}, noEnding, "transcript lacks"},
+		{"there is none", facts{screenOver: true, stillFor: 4 * time.Second}, turnEnded, "transcript lacks"},
+		{"a task may wake Claude", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stillFor: 2 * time.Second}, noEnding, "may wake it"},
+		{"the task's end is not recorded", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stillFor: long}, turnEnded, "may wake it"},
+		{"a new layout", facts{shown: claude.Unknown, answer: finalAnswer, stillFor: 2 * time.Second}, turnEnded, "transcript has the end"},
+		{"turn_duration, and the screen moves on", facts{shown: claude.Working, answer: finalAnswer, stillFor: aMoment}, noEnding, "shows work"},
+		{"a long pause in an answer", facts{shown: claude.Working, stillFor: forEver}, noEnding, "shows work"},
+		{"an old answer, drawn again on resume", facts{screenOver: true, resumed: true, stillFor: long}, noEnding, "earlier turn"},
+		{"and nothing more comes", facts{screenOver: true, resumed: true, stillFor: forEver}, turnEnded, "earlier turn"},
+		{"the prompt's answer on resume", facts{screenOver: true, resumed: true, showsPrompt: true, stillFor: long}, turnEnded, "transcript lacks"},
+		{"an error on resume", facts{screenOver: true, resumed: true, shown: claude.Error, stillFor: long}, turnEnded, "transcript lacks"},
+		{"a screen between two others", facts{shown: claude.Unknown, stillFor: time.Second}, noEnding, "not known"},
+		{"a screen that waits", facts{shown: claude.Unknown, stillFor: long}, stalled, "not known"},
+		{"a slow SessionStart hook", facts{shown: claude.Ready, stillFor: long}, noEnding, "does not have the prompt"},
+		{"a prompt that is lost", facts{shown: claude.Ready, stillFor: forEver}, stalled, "does not have the prompt"},
+	})
+	checkEnds(t, asItIs, []endCase{
+		{"a slow start", facts{shown: claude.Unknown, stillFor: forEver}, noEnding, "yet to start"},
+		{"--source screen", facts{screenOver: true}, turnEnded, "the screen has the end"},
+	})
+}
+
+func TestEndOfACommand(t *testing.T) {
+	command := func(f *facts) {
+		running(f)
+		f.isCommand = true
+	}
+	checkEnds(t, command, []endCase{
+		{"its output is recorded", facts{recordsCommandOutput: true}, commandRan, "transcript has"},
+		{"a panel fills in", facts{showsCommandOutput: true, shown: claude.Dialog, stillFor: aFrame}, noEnding, "only just changed"},
+		{"a panel", facts{showsCommandOutput: true, resumed: true, shown: claude.Dialog, stillFor: time.Second}, commandRan, "screen has"},
+		{"an earlier command's output", facts{showsCommandOutput: true, resumed: true, stillFor: 2 * time.Second}, noEnding, "may be old"},
+		{"and no other comes", facts{showsCommandOutput: true, resumed: true, stillFor: long}, commandRan, "may be old"},
+		{"idle before its output", facts{status: stopsWith(idle), stillFor: aMoment}, noEnding, "without output"},
+		{"no output", facts{status: stopsWith(idle), stillFor: long}, turnEnded, "without output"},
+		{"a question that is being drawn", facts{shown: claude.Dialog, stillFor: aFrame}, noEnding, "opened a dialog"},
+		{"a question", facts{shown: claude.Dialog, stillFor: time.Second}, turnEnded, "opened a dialog"},
+		{"a skill", facts{status: stopsWith(done)}, turnEnded, "has stopped"},
+		{"nothing is drawn", facts{shown: claude.Ready, stillFor: long}, stalled, "not known"},
+	})
+}
+
+func TestEndOfTheOpening(t *testing.T) {
+	checkEnds(t, func(f *facts) { f.wantsOpening = true }, []endCase{
+		{"blank", facts{stillFor: forEver}, noEnding, "yet to start"},
+		{"half drawn", facts{hasStarted: true, stillFor: aFrame}, noEnding, "only just changed"},
+		{"drawn", facts{hasStarted: true, stillFor: time.Second}, opened, "is drawn"},
+	})
+}
+
+func TestEndAboveCommandsInTheBackground(t *testing.T) {
+	leaving := func(f *facts) {
+		running(f)
+		f.leavesCommands = true
+		if f.status.State == "" {
+			f.status = reports(working)
+		}
+	}
+	spoke := transcript.Answer{Spoke: true}
+	checkEnds(t, leaving, []endCase{
+		{"a server runs", facts{answer: finalAnswer, processRests: true}, turnEnded, "only commands"},
+		{"a call is refused", facts{answer: transcript.Answer{Interrupted: true}, processRests: true}, turnEnded, "only commands"},
+		{"an offer follows", facts{status: stopsWith(blocked), answer: finalAnswer, processRests: true}, turnEnded, "only commands"},
+		{"text before a call", facts{answer: spoke, stillFor: forEver}, noEnding, "at work"},
+		{"the process is at rest before the turn is written", facts{answer: spoke, processRests: true, stillFor: aMoment}, noEnding, "only just changed"},
+		{"a Stop hook makes Claude go on", facts{answer: finalAnswer, processIsBusy: true, stillFor: forEver}, noEnding, "goes on"},
+		{"a sub-agent runs", facts{answer: withAgent, processRests: true, stillFor: forEver}, noEnding, "at work"},
+		{"a release with no file for its process", facts{answer: spoke, onlyAwaitsTasks: true, stillFor: 2 * time.Second}, turnEnded, "only commands"},
+	})
+}
