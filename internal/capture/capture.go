@@ -188,6 +188,7 @@ func (r *run) sessionOptions() session.Options {
 		Spec:      withDefaults(r.Spec),
 		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil,
 		Secrets:   &r.secrets,
+		Alerts:    Alerts(r.Rules),
 	}
 	var outputs fanOut
 	if r.Snapshots {

@@ -23,6 +23,14 @@ type Rules struct {
 	failure error
 }
 
+// Alerts returns what a session must look out for, from its start.
+func Alerts(rules []action.Rule) (alerts []session.Alert) {
+	for _, rule := range rules {
+		alerts = append(alerts, session.Alert{Pattern: rule.Pattern, Fatal: rule.Fails()})
+	}
+	return alerts
+}
+
 // StartRules carries out the rules in a goroutine, and calls fail when one ends
 // the run. The caller must call Finish.
 func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, fail func(error)) *Rules {
@@ -34,12 +42,7 @@ func StartRules(ctx context.Context, runner *action.Runner, all []action.Rule, f
 		done:    make(chan struct{}),
 		fired:   make([]int, len(all)),
 	}
-	alerts := make([]session.Alert, len(all))
-	for i, rule := range all {
-		alerts[i] = session.Alert{Pattern: rule.Pattern, Fatal: rule.Fails()}
-	}
 	runner.ForRule = true
-	r.session.SetAlerts(alerts)
 	go func() { // ends with ctx or the session
 		defer close(r.done)
 		r.failure = r.follow(ctx, runner)

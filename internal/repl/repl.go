@@ -107,6 +107,7 @@ func (r *run) sessionOptions() session.Options {
 		Finished:   r.output.addLine,
 		KeepBlanks: true,
 		Secrets:    secrets,
+		Alerts:     capture.Alerts(r.Rules),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -93,6 +94,8 @@ func (p Pattern) reach() int {
 type Match struct {
 	// Text is what matched.
 	Text string
+	// Groups has the text of each group of a regular expression, or "" for one that took no part.
+	Groups []string
 	// Line is the number of the line that it starts in.
 	Line int
 	// LineText is all of that line.
@@ -134,6 +137,7 @@ func (p Pattern) find(in Page, limit int) []Match {
 		}
 		matches[i] = Match{
 			Text:     text[s.start:s.end],
+			Groups:   s.groups,
 			Line:     in.first + index,
 			LineText: in.lines[index].text,
 			offset:   s.start - lineStart,
@@ -154,15 +158,22 @@ func (p Pattern) FirstIn(text string) (start, end int, found bool) {
 }
 
 // A span is a match as two byte offsets.
-type span struct{ start, end int }
+type span struct {
+	start, end int
+	groups     []string
+}
 
 func (p Pattern) spans(text string, limit int) []span {
 	if p.re == nil {
 		return p.literalSpans(text, limit)
 	}
 	var spans []span
-	for _, pair := range p.re.FindAllStringIndex(text, limit) {
-		spans = append(spans, span{start: pair[0], end: pair[1]})
+	for _, offsets := range p.re.FindAllStringSubmatchIndex(text, limit) {
+		found := span{start: offsets[0], end: offsets[1], groups: []string{}}
+		for pair := range slices.Chunk(offsets[2:], 2) {
+			found.groups = append(found.groups, text[max(pair[0], 0):max(pair[1], 0)])
+		}
+		spans = append(spans, found)
 	}
 	return spans
 }

@@ -15,6 +15,8 @@ type Alert struct {
 	Pattern match.Pattern
 	// Fatal puts it before all others, even those that are already waiting for an answer.
 	Fatal bool
+	// Once means that it is raised no more than one time.
+	Once bool
 }
 
 // maxRaised bounds the alerts that wait for an answer.
@@ -35,19 +37,8 @@ type alert struct {
 	Alert
 	search *match.NewTextSearch
 	// prompt is a repainted match, which raises the alert if the program turns out to be waiting there.
-	prompt *match.Match
-}
-
-// SetAlerts sets the alerts. Call it before any input, and then call NextAlert until the session ends.
-func (s *Session) SetAlerts(all []Alert) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, a := range all {
-		s.alerts.all = append(s.alerts.all, alert{Alert: a, search: s.log.SearchNew(a.Pattern)})
-	}
-	if s.frames.whole() {
-		s.alerts.check(s)
-	}
+	prompt  *match.Match
+	isSpent bool // see Once
 }
 
 // check raises an alert for each new match. The caller holds mu.
@@ -64,7 +55,7 @@ func (a *alerts) check(s *Session) {
 func (a *alerts) checkOne(s *Session, view match.View, i int) {
 	one := &a.all[i]
 	one.prompt = nil
-	for a.hasRoomFor(one) {
+	for !one.isSpent && a.hasRoomFor(one) {
 		m, verdict := one.search.Next(view)
 		if verdict == match.NewIfWaiting && !a.echo.isEcho(s, m) {
 			one.prompt = &m
@@ -113,6 +104,7 @@ func (a *alerts) fatalText(output []byte) (index, length int, found bool) {
 }
 
 func (a *alerts) raise(i int) {
+	a.all[i].isSpent = a.all[i].Once
 	if a.all[i].Fatal {
 		a.raised = slices.Insert(a.raised, 0, i)
 		if a.onFatal != nil {

@@ -31,6 +31,8 @@ type Options struct {
 	Unwatched bool
 	// Patience, if set, is how long a program may refuse input before Send fails with ErrNotReading.
 	Patience time.Duration
+	// Alerts are looked for from the first output on. With any, call NextAlert until the session ends.
+	Alerts []Alert
 	// Secrets, if set, is where the secrets that are typed are noted.
 	Secrets *secret.Set
 	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one. It must not block.
@@ -101,6 +103,9 @@ func open(program Program, opts Options) *Session {
 	s.reading, s.stopReading = context.WithCancel(context.Background())
 	s.frames.lastOutput = time.Now()
 	s.log.Finished = opts.Finished
+	for _, a := range opts.Alerts {
+		s.alerts.all = append(s.alerts.all, alert{Alert: a, search: s.log.SearchNew(a.Pattern)})
+	}
 	s.term = s.newTerminal(opts)
 	var decoded io.Writer = s.term
 	if opts.KeepBlanks {
