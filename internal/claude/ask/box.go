@@ -23,13 +23,13 @@ const (
 )
 
 // tallBox matches a screen whose box has pushed its own top out of sight. A dialog
-// under a long answer does not match, because it has a blank row or a cursor.
+// under a long answer does not match, because it has a blank row, a cursor, or less indent than a footer.
 //
 //	  line 35
 //	  line 36
 //	────────
 //	  ⏸ manual mode on
-const tallBox = `\A(?:[` + layout.PromptMarks + `].*|  .*|)\n(?:(?:  .*)?\n)*` + layout.RuleGlyph + `+(?:\n[^❯\n]+)*\s*\z`
+const tallBox = `\A(?:[` + layout.PromptMarks + `].*|  .*|)\n(?:(?:  .*)?\n)*` + layout.RuleGlyph + `+(?:\n  [^❯\n]+)*\s*\z`
 
 // shows reports whether a screen's text has one of those.
 func shows(text, box string) bool { return regexp.MustCompile("(?m)" + box).MatchString(text) }

@@ -37,6 +37,7 @@ func TestKeysGoOnlyToTheBox(t *testing.T) {
 		"  line 59\n\n  line 60\n" + rule + "  ⏸ manual mode on\n":                true,
 		"❯\u00a0line 1\n" + rule + "  ⏸ manual mode on\n":                         true,
 		answer + permissionDialog:                                                 false,
+		answer + rule + " Bash command\n   rm b":                                  false,
 		answer + offerDialog:                                                      false,
 		answer + rule + "  Auto mode can't check\n\n  enter to stay in auto mode": false,
 	} {

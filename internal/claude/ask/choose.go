@@ -56,7 +56,12 @@ func (r *run) fill(ctx context.Context, option optionFunc, text string) error {
 	if err := r.moveTo(ctx, option); err != nil {
 		return err
 	}
-	return r.step(ctx, action.New("paste", text))
+	for _, piece := range pastes(text) {
+		if err := r.step(ctx, action.New("paste", piece)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // setTick ticks the check box of an option, or clears it.
@@ -104,12 +109,16 @@ func (r *run) press(ctx context.Context, key string) error {
 }
 
 // dialogGuard is met while the screen has the rows of the dialog that it had at the last look.
+// Of one that is taller than the screen, those are the rows that the screen starts with.
 func (r *run) dialogGuard() action.Action {
 	rows := r.view.conversation.Dialog().Drawn
-	for len(rows) > 1 && !strings.Contains(r.view.text, strings.Join(rows, "\n")) { // the top of a tall one has scrolled off
-		rows = rows[1:]
+	guard := strings.Join(rows, "\n")
+	for first := 1; first < len(rows) && !strings.Contains(r.view.text, guard); first++ {
+		if visible := strings.Join(rows[first:], "\n"); strings.HasPrefix(r.view.text, visible) {
+			guard = visible
+		}
 	}
-	return action.New("if", strings.Join(rows, "\n"))
+	return action.New("if", guard)
 }
 
 func (r *run) pendingID() string {

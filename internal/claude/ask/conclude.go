@@ -54,6 +54,7 @@ func (r *run) conclude(end ending, cause error) *Result {
 		r.abandon(result, cause)
 	}
 	if result.Turn != nil {
+		r.checkAnswers(result)
 		r.checkGrants(result)
 	}
 	return result
@@ -132,7 +133,8 @@ func (r *run) notSentResult() *Result {
 		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; "+
 			"wait for it with --await, or stop it with --interrupt"))
 	}
-	if r.pending != nil {
+	// After a prompt that has not been sent, a script that replied would get the answer to the one before.
+	if r.pending != nil && r.Reply.IsGiven() {
 		result.Pending = reportedCall(*r.pending)
 	}
 	return result
@@ -204,10 +206,6 @@ func (r *run) useTurn(result *Result, turn *transcript.Turn, progress session.Pr
 	result.Turn = turn
 	result.Report = exact.Report(turn, result.Report, r.view.follower.Options)
 	if result.IsError {
-		return
-	}
-	if err := r.checkAnswers(turn); err != nil {
-		result.Fail(claude.Complete, err)
 		return
 	}
 	answer := turn.Answer()

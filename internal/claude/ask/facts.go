@@ -19,7 +19,7 @@ type facts struct {
 	isKept         bool
 	usesTranscript bool
 	leavesCommands bool // those in the background are not waited for
-	hookDenies     bool // whatever a dialog asks for
+	hookDenies     bool // a hook will deny whatever a dialog asks for
 
 	// What Claude Code reports, to its terminal and in the file of its process.
 	status        session.Progress
@@ -43,12 +43,12 @@ type facts struct {
 	callIsAnswered bool // by this run
 
 	// What the transcript has.
-	hasPrompt            bool              // in one turn or several
-	hasTurn              bool              // in just one
+	hasPrompt            bool              // one turn or several have this run's prompt
+	hasTurn              bool              // just one has
 	answer               transcript.Answer // of that turn
 	recordsCommandOutput bool
-	isRecorded           bool // all of the turn that the screen shows
-	mayWakeUp            bool // and in that, a background task is open
+	isRecorded           bool // it has all of the turn that the screen shows
+	mayWakeUp            bool // in that turn, a background task is open
 }
 
 // gather returns the facts, from the last reading of the screen and the transcript.

@@ -19,6 +19,7 @@ type scene struct {
 	turnEnded bool
 	// behind means that Claude Code has yet to react to the last input.
 	behind bool
+	exited bool
 	// The scene ends after lasts, or else with the input endsWith, or else never.
 	lasts    time.Duration
 	endsWith string
@@ -68,7 +69,11 @@ func (h *scriptedHost) Call(_ string, request wire.Request) (wire.Response, erro
 		Behind:    now.behind && request.Watch.Reacted,
 		Listening: true,
 	}
-	return wire.Response{Progress: &progress, Snapshot: []byte(strings.ReplaceAll(now.screen, "\n", "\r\n"))}, nil
+	response := wire.Response{Progress: &progress, Snapshot: []byte(strings.ReplaceAll(now.screen, "\n", "\r\n"))}
+	if now.exited {
+		response.ExitCode = new(0)
+	}
+	return response, nil
 }
 
 func (h *scriptedHost) keepsWaiting(watch wire.Watch) bool {

@@ -29,24 +29,18 @@ func (p keptProgram) process() transcript.Process {
 	return transcript.FindProcess(p.config, p.pid, p.started)
 }
 
-// reserve waits for its turn at a session, which need not exist yet.
-func reserve(ctx context.Context, id string) (kept *keptSession, release func(), err error) {
+// runKept asks in the session that Keep names, and leaves it open. Calls for one session take turns.
+func (r *run) runKept(ctx context.Context) (*Result, error) {
 	sessions, err := client.Open(folder.Default())
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	release, err = sessions.Reserve(ctx, id)
-	return &keptSession{client: sessions, id: id}, release, err
-}
-
-// runKept asks in the session that Keep names, and leaves it open.
-func (r *run) runKept(ctx context.Context) (*Result, error) {
-	kept, release, err := reserve(ctx, r.Keep)
+	release, err := sessions.Reserve(ctx, r.Keep)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return r.askKept(ctx, kept)
+	return r.askKept(ctx, &keptSession{client: sessions, id: r.Keep})
 }
 
 // askKept is runKept, once the session is reserved.

@@ -61,6 +61,8 @@ func replyScripted(t *testing.T, host *scriptedHost, reply Reply, calls ...strin
 
 func answer(label string) Reply { return Reply{Answers: []pending.Answer{{Text: label}}} }
 
+func freely(text string) Reply { return Reply{Answers: []pending.Answer{{Text: text, IsFree: true}}} }
+
 func TestReplyChoosesByLabel(t *testing.T) {
 	next := asking(removing, ">Yes|No", "")
 	for _, c := range []struct {
@@ -80,6 +82,23 @@ func TestReplyChoosesByLabel(t *testing.T) {
 		{"a plan", planCall, Reply{Allow: "1"}, []scene{
 			asking(planning, ">Yes, and use auto mode|Yes, manually approve edits", "Down"),
 			asking(planning, "Yes, and use auto mode|>Yes, manually approve edits", "Enter"),
+		}},
+		{"a free answer", questionCall, freely("Oracle"), []scene{
+			asking(whichOne, "Postgres|>SQLite|Type something.", "Down"),
+			asking(whichOne, "Postgres|SQLite|>Type something.", "Oracle"),
+			asking(whichOne, "Postgres|SQLite|>Oracle", "Enter"),
+		}},
+		{"what to change in a plan", planCall, freely("Less."), []scene{
+			asking(planning, ">Yes|Tell Claude what to change", "Down"),
+			asking(planning, "Yes|>Tell Claude what to change", "Less."),
+			asking(planning, "Yes|>Less.", "Enter"),
+		}},
+		{"several, after a person has ticked another", strings.Replace(questionCall, `"options"`, `"multiSelect":true,"options"`, 1), answer("SQLite"), []scene{
+			asking(whichOne, ">[✔] Postgres|[ ] SQLite", "Enter"),
+			asking(whichOne, ">[ ] Postgres|[ ] SQLite", "Down"),
+			asking(whichOne, "[ ] Postgres|>[ ] SQLite", "Enter"),
+			asking(whichOne, "[ ] Postgres|>[✔] SQLite", "Tab"),
+			asking(" ☒ DB\n\n Ready to submit your answers?\n\n", ">Submit answers|Cancel", "Enter"),
 		}},
 		{"a question", questionCall, answer("SQLite"), []scene{
 			asking(whichOne, ">Postgres|SQLite|Type something.", "Down"),
@@ -164,6 +183,36 @@ func TestInterrupt(t *testing.T) {
 			r := &run{Options: Options{Keep: kept.id, Await: true, Source: claude.FromScreen}, terminal: kept}
 			if err := r.interrupt(t.Context(), kept); err != nil || strings.Join(host.inputs, " ") != c.want {
 				t.Errorf("%s: got %v after %q, want %q", name, err, host.inputs, c.want)
+			}
+		})
+	}
+}
+
+func TestEnd(t *testing.T) {
+	atRest := scene{screen: asked + "● Yes.\n\n" + endLine + emptyBox, status: done, turnEnded: true, endsWith: "Enter"}
+	const aboutWork = " Background work is running\n\n"
+	gone := scene{exited: true}
+	for name, c := range map[string]struct {
+		scenes   []scene
+		want     string
+		isKilled bool
+	}{
+		"its hooks take a while": {[]scene{atRest, {screen: atRest.screen, lasts: 20 * time.Second}, gone}, "/exit  Enter", true},
+		"work in the background": {
+			[]scene{atRest, asking(aboutWork, ">Stay|Exit anyway", "Down"), asking(aboutWork, "Stay|>Exit anyway", "Enter"), gone},
+			"/exit  Enter Down Enter", true,
+		},
+		"another question": {[]scene{atRest, asking(" Remove the worktree?\n\n", ">Yes|No", "")}, "/exit  Enter", false},
+		"at its start":     {[]scene{{screen: banner + rule + " Trust this folder?\n\n ❯ 1. Yes\n   2. No\n\n esc to cancel"}}, "", true},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			host := &scriptedHost{running: true, scenes: c.scenes}
+			kept := &keptSession{client: host, id: "chat"}
+			r := &run{Options: Options{Keep: kept.id, Await: true, Source: claude.FromScreen}, terminal: kept}
+			err := r.end(t.Context(), kept)
+			isLast := host.current == len(c.scenes)-1
+			if (err == nil) != c.isKilled || host.running == c.isKilled || !isLast || strings.Join(host.inputs, " ") != c.want {
+				t.Errorf("%s: got %v after %q, in scene %d", name, err, host.inputs, host.current)
 			}
 		})
 	}

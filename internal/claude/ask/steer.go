@@ -5,9 +5,12 @@ import (
 	"errors"
 
 	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/layout"
 	"terminal-capture/internal/claude/pending"
 	"terminal-capture/internal/host/client"
+	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
 )
 
 const (
@@ -16,25 +19,42 @@ const (
 	exitCommand = "/exit"
 )
 
+var errGoesOn = refusef("Escape does not stop the turn, as it does not stop a sub-agent in the background; use --await or --end")
+
 // Interrupt stops the turn that is under way in the kept session, if any is, and returns once a prompt can be taken.
 func Interrupt(ctx context.Context, opts Options) error { return steer(ctx, opts, (*run).interrupt) }
 
 // End ends the kept session as a person would, and removes it once Claude Code has run its SessionEnd hooks.
-func End(ctx context.Context, opts Options) error { return steer(ctx, opts, (*run).end) }
+// Any session can be ended, whatever its flags and its folder.
+func End(ctx context.Context, opts Options) error {
+	opts.Args = nil
+	opts.Dir = ""
+	opts.LeaveBackground = true
+	return steer(ctx, opts, (*run).end)
+}
 
 // steer acts on a session that must be there, and reads no answer from it.
 func steer(ctx context.Context, opts Options, act func(*run, context.Context, *keptSession) error) error {
 	opts.Await = true
 	opts.Source = claude.FromScreen
-	r := &run{Options: opts}
 	ctx, cancel := withTimeout(ctx, opts.Timeout)
 	defer cancel()
-	kept, release, err := reserve(ctx, r.Keep)
+	sessions, err := client.Open(folder.Default())
+	if err != nil {
+		return err
+	}
+	kept := &keptSession{client: sessions, id: opts.Keep}
+	r := &run{Options: opts, terminal: kept}
+
+	// A call that waits for the turn has the session reserved until that ends.
+	if sessions.IsReserved(r.Keep) && r.open(ctx, kept) == nil {
+		_ = r.stopTurn(ctx, kept) // it is tried again, once the session is ours
+	}
+	release, err := sessions.Reserve(ctx, r.Keep)
 	if err != nil {
 		return err
 	}
 	defer release()
-	r.terminal = kept
 	return act(r, ctx, kept)
 }
 
@@ -62,7 +82,7 @@ func (r *run) stopTurn(ctx context.Context, kept *keptSession) error {
 		case r.onlyCommandsRun():
 			return refusef("no turn is under way, but commands go on in the background; add --leave-background, or use --end")
 		case escapes == maxEscapes:
-			return refusef("Escape does not stop the turn, as it does not stop a sub-agent in the background; use --await or --end")
+			return errGoesOn
 		}
 		if err := kept.Act(ctx, keyStep("Escape")); err != nil {
 			return err
@@ -88,14 +108,14 @@ func (r *run) end(ctx context.Context, kept *keptSession) error {
 	}
 	if info.State == client.Running {
 		err := r.exit(ctx, kept)
-		if _, hasExited := errors.AsType[*ExitError](err); err != nil && !hasExited {
+		if _, hasExited := errors.AsType[*ExitError](kept.Failure()); err != nil && !hasExited {
 			return err
 		}
 	}
 	return kept.client.Kill(r.Keep)
 }
 
-// exit has Claude Code leave by itself, which gives an *ExitError. It returns nil if that has not begun a session, and so has no hooks to run.
+// exit has Claude Code leave by itself. At a dialog of its start it does nothing, because there are no hooks to run yet.
 func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	if err := r.open(ctx, kept); err != nil {
 		return err
@@ -104,25 +124,26 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	if r.view.conversation.IsAtSetUp() {
 		return nil
 	}
-	r.LeaveBackground = true
-	// The box takes the command even while a sub-agent goes on.
-	if err := r.stopTurn(ctx, kept); err != nil && !r.showsBox() {
+	if err := r.stopTurn(ctx, kept); err != nil && !errors.Is(err, errGoesOn) { // the box takes the command all the same
 		return err
 	}
 	if err := r.submit(ctx, kept, exitCommand); err != nil {
 		return err
 	}
-	asks := func() bool { return r.view.conversation.Dialog() != nil }
-	if _, err := r.lookUntil(ctx, maxLeaving, asks); err != nil {
+	asksAboutWork := func() bool { return r.view.conversation.Dialog() != nil }
+	if _, err := r.lookUntil(ctx, maxLeaving, asksAboutWork); err != nil {
 		return err
 	}
-	if dialog := r.view.conversation.Dialog(); dialog != nil && pending.Exiting(dialog) >= 0 {
-		if err := r.choose(ctx, pending.Exiting); err != nil {
-			return err
-		}
-		if _, err := r.lookUntil(ctx, maxLeaving, func() bool { return false }); err != nil {
-			return err
-		}
+	if dialog := r.view.conversation.Dialog(); dialog == nil || exiting(dialog) < 0 {
+		return refusef("Claude Code has not ended; look with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)
 	}
-	return refusef("Claude Code has not ended; look with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)
+	if err := r.choose(ctx, exiting); err != nil {
+		return err
+	}
+	return kept.Act(ctx, action.New("wait-exit", ""))
+}
+
+// exiting finds the option that ends Claude Code, and with it the work in the background.
+func exiting(dialog *layout.Dialog) int {
+	return max(pending.Index(dialog, "Exit and stop tasks"), pending.Index(dialog, "Exit anyway"))
 }

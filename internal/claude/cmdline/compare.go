@@ -16,9 +16,9 @@ var aliases = map[string]string{
 
 const (
 	// aboutPermissions are the flags by which a caller says what Claude may do.
-	aboutPermissions = `--allowedTools --disallowedTools --tools --permission-mode --dangerously-skip-permissions`
+	aboutPermissions = `--allowedTools --disallowedTools --tools --permission-mode --dangerously-skip-permissions --settings`
 	// granting are those that let Claude do more.
-	granting = `--allowedTools --add-dir --permission-mode --dangerously-skip-permissions`
+	granting = `--allowedTools --add-dir --permission-mode --dangerously-skip-permissions --settings --plugin-dir`
 )
 
 // Compare says why a call with these arguments cannot join a session that was started with

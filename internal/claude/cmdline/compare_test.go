@@ -16,6 +16,8 @@ func TestCompare(t *testing.T) {
 		{"--allowedTools Read Bash", "--allowedTools Read", `it has --allowedTools ["Bash" "Read"]`},
 		{"--allowedTools Read --allowedTools Bash", "--allowedTools Read", `it has --allowedTools ["Bash" "Read"]`},
 		{"--allowedTools Read --dangerously-skip-permissions", "--allowedTools Read", "it also has --dangerously-skip-permissions"},
+		{"--allowedTools Read --settings s.json", "--allowedTools Read", "it also has --settings"},
+		{"--settings s.json --dangerously-skip-permissions", "--settings s.json", "it also has --dangerously-skip-permissions"},
 		{"--permission-mode acceptEdits --allowedTools Read", "--allowedTools Read", "it also has --permission-mode"},
 		{"--permission-mode dontAsk --allowedTools Bash", "--permission-mode dontAsk", "it also has --allowedTools"},
 	} {

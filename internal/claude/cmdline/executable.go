@@ -72,8 +72,8 @@ func StartVariable(command []string) string {
 	}.variable()
 }
 
-// among returns the start's arguments, if they are among args.
-func (s start) among(args []string) (own []string, found bool) {
+// findArgs returns the start's arguments, if they are among args.
+func (s start) findArgs(args []string) (own []string, found bool) {
 	if s.Count <= 0 {
 		return nil, s.Depth > 0 && len(args) == 0
 	}
@@ -98,7 +98,7 @@ func YieldIfStartedAsClaude(command string) {
 func yield() error {
 	const advice = "name the real one with --claude or $" + executableVariable
 	s := inheritedStart()
-	args, isOurs := s.among(os.Args[1:])
+	args, isOurs := s.findArgs(os.Args[1:])
 	if !isOurs && s.Depth < maxDepth {
 		return nil
 	}

@@ -85,3 +85,15 @@ func TestThePluginIsJSONAndIsRemoved(t *testing.T) {
 		t.Errorf("%s is left", permissions.plugin)
 	}
 }
+
+func TestLacksDenying(t *testing.T) {
+	for output, want := range map[string]bool{
+		"error: option '--permission-mode <mode>' argument 'dontAsk' is invalid. Allowed choices are acceptEdits, default, plan.": true,
+		"error: unknown option '--plugin-dir=/tmp/claude-pipe1'":                                                                  true,
+		"error: option '--permission-mode <mode>' argument 'typo' is invalid. Allowed choices are auto, dontAsk, plan.":           false,
+	} {
+		if LacksDenying(output) != want {
+			t.Errorf("%s: got %t", output, !want)
+		}
+	}
+}

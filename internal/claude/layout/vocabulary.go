@@ -181,6 +181,7 @@ var (
 	dialogSign         = phrase(`(?i)\bclaude\b|ANTHROPIC_|trust th|MCP server|esc to (?:cancel|exit|close|go back)`)
 	optionNumber       = phrase(`^\d+\. +`)
 	checkBox           = phrase(`^\[.\] +`)
+	lineNumber         = phrase(`^\d+(?: |$)`)
 	numberedBox        = phrase(`^ *\d+\. +\[.\] `)
 	tickedBox          = phrase(`^[ ` + optionCursor + `]*\d+\. +\[[^ ]\] `)
 	innerQuestion      = phrase(`\w\? `)

@@ -27,11 +27,6 @@ func Granting(dialog *layout.Dialog) int { return indexAmong(dialog, grants) }
 // Refusing returns the index of the option that refuses the call, or -1. Escape does that too.
 func Refusing(dialog *layout.Dialog) int { return indexAmong(dialog, refuses) }
 
-// Exiting returns the index of the option that ends Claude Code with its work in the background, or -1.
-func Exiting(dialog *layout.Dialog) int {
-	return indexAmong(dialog, []string{"Exit and stop tasks", "Exit anyway"})
-}
-
 func indexAmong(dialog *layout.Dialog, labels []string) int {
 	return slices.IndexFunc(dialog.Options, func(label string) bool { return slices.Contains(labels, label) })
 }

@@ -60,10 +60,15 @@ func TestFind(t *testing.T) {
 	edit := func(id, text string) transcript.Call {
 		return call(id, "Edit", `{"file_path":"/project/sub/a.txt","old_string":"one","new_string":"`+text+`"}`)
 	}
-	editing := " Edit file\n sub/a.txt\n\n" + fence + " 1 -one\n 1 +plum\n" + fence +
+	editing := " Edit file\n sub/a.txt\n\n" + fence + " 1 -one\n 1 +pl\n   +um\n 2  two\n" + fence +
 		"\n Do you want to make this edit to a.txt?\n ❯ 1. Yes\n   2. No\n\n esc to cancel"
 	query := func(id, sql string) transcript.Call { return call(id, "mcp__db__query", `{"sql":"`+sql+`"}`) }
-	querying := " Tool use\n\n   db - query(sql: \"select 1\") (MCP)\n" + proceed
+	mcp := func(sql string) string { return " Tool use\n\n   db - query(sql: " + sql + ") (MCP)\n" + proceed }
+	querying := mcp(`"select 1"`)
+	creating := " Create file\n a.txt\n\n" + fence + "  1 - one\n  2 two\n" + fence + proceed
+	write := func(id, text string) transcript.Call {
+		return call(id, "Write", `{"file_path":"/project/a.txt","content":"`+text+`"}`)
+	}
 	for _, c := range []struct {
 		name, dialog string
 		calls        calls
@@ -74,6 +79,8 @@ func TestFind(t *testing.T) {
 		{"and that call is not written yet", fenced("touch a", " rm b"), calls{touch}, ""},
 		{"the command only starts so", fenced("Make", " touch a; rm b"), calls{touch}, ""},
 		{"it has a line that is another's", fenced("Make", " │ touch a\n │ rm b"), calls{touch, bash("two", "touch a\nrm b", "Make")}, "two"},
+		{"it has a space more", fenced("Make", " rm -r / tmp"), calls{bash("1", "rm -r /tmp", "Make")}, ""},
+		{"it is wrapped inside a word", fenced("Make", " │ tou\n │ ch a"), calls{touch}, "touch"},
 		{"the call has its result", fenced("Make", " touch a"), calls{ended(touch)}, ""},
 		{"the same call twice", fenced("Make", " touch a"), calls{ended(touch), bash("2", "touch a", "Make"), bash("3", "touch a", "Make")}, "2"},
 		{"the same call by two agents", fenced("Make", " touch a"), calls{touch, byAgent(bash("2", "touch a", "Make"))}, ""},
@@ -84,16 +91,26 @@ func TestFind(t *testing.T) {
 
 		{"an edit", editing, calls{touch, edit("plum", "plum")}, "plum"},
 		{"two edits of one file", editing, calls{edit("pear", "pear"), edit("plum", "plum")}, "plum"},
+		{"only another edit", editing, calls{edit("pear", "pear")}, ""},
+		{"one that deletes a line of the context", editing, calls{call("1", "Edit", `{"file_path":"sub/a.txt","old_string":"two"}`)}, ""},
+		{"two writes of one file", creating, calls{write("1", "three"), write("2", `- one\ntwo\n`)}, "2"},
 		{"a file of that name elsewhere", editing, calls{call("1", "Edit", `{"file_path":"/etc/sub/a.txt"}`)}, ""},
 		{"a read of that file", editing, calls{call("1", "Read", `{"file_path":"/project/sub/a.txt"}`)}, ""},
 		{"a read", " Read file\n\n  Read(/etc/hosts)\n" + proceed, calls{call("read", "Read", `{"file_path":"/etc/hosts"}`)}, "read"},
 
 		{"another tool", querying, calls{query("2", "select 2"), query("1", "select 1")}, "1"},
-		{"another tool with that input", querying, calls{call("1", "mcp__db__drop", `{"sql":"select 1"}`)}, ""},
+		{"another tool with that input", querying, calls{call("2", "mcp__db__drop", `{"sql":"select 1"}`), query("1", "select 1")}, "1"},
+		{"another server", querying, calls{call("1", "mcp__dev__query", `{"sql":"select 1"}`)}, ""},
+		{"another number", querying, calls{call("1", "mcp__db__query", `{"sql":"select 1","limit":7}`)}, ""},
+		{"a value with escapes", mcp(`"select 1;\ndelete from \"users\""`), calls{query("1", `select 1;\ndelete from \"users\"`)}, "1"},
+		{"and a call with its start", mcp(`"select 1; delete from \"users\""`), calls{query("1", "select 1"), query("2", `select 1; delete from \"users\"`)}, ""},
+		{"a value that is cut short", mcp(`"select name, age fr…`), calls{query("1", "select name, age from users"), query("2", "select name, height")}, "1"},
+		{"a search for what is fetched", " Fetch\n\n   example.com\n" + proceed, calls{call("1", "Grep", `{"pattern":"example"}`)}, ""},
 
 		{"a question", asksWhich, calls{touch, call("ask", "AskUserQuestion", database)}, "ask"},
 		{"a command that quotes it", fenced("Which database?", " echo Postgres SQLite"), calls{call("ask", "AskUserQuestion", database)}, ""},
-		{"a plan", " Exit plan mode?\n\n ❯ 1. Yes\n   2. No\n\n esc to cancel", calls{touch, call("plan", "ExitPlanMode", `{}`)}, "plan"},
+		{"a review of no questions", "  Ask  Submit\n\n  ❯ 1. Submit answers\n    2. Cancel\n\n  esc to cancel", calls{call("1", "AskUserQuestion", `{}`)}, ""},
+		{"a plan", " Exit plan mode?\n\n ❯ 1. Yes\n   2. No\n\n esc to cancel", calls{call("enter", "EnterPlanMode", `{}`), call("plan", "ExitPlanMode", `{}`)}, "plan"},
 		{"a dialog at start-up", " Do you trust this folder?\n\n ❯ 1. Yes\n   2. No\n\n esc to cancel", calls{touch, call("1", "Skill", `{}`)}, ""},
 	} {
 		if got, isSure := Find(dialog(t, c.dialog), c.calls, "/project"); got.ID != c.want || isSure != (c.want != "") {
@@ -164,8 +181,8 @@ func TestDistribute(t *testing.T) {
 }
 
 func TestCheckRecorded(t *testing.T) {
-	given := [][]Answer{{{Text: "SQLite"}, {Text: "Postgres"}}}
-	for recorded, isRight := range map[string]bool{"Postgres, SQLite": true, "SQLite": false, "": false} {
+	given := [][]Answer{{{Text: "C"}, {Text: "C#, 2.13"}}}
+	for recorded, isRight := range map[string]bool{`"C#, 2.13", C`: true, "C, C++, 2.13": false, "C, C#, 3.12": false, "C": false, "": false} {
 		asked := call("1", "AskUserQuestion", database)
 		asked.Result = fmt.Appendf(nil, `{"answers":{"Which database?":%q}}`, recorded)
 		if err := CheckRecorded(asked, given); (err == nil) != isRight {

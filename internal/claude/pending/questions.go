@@ -43,9 +43,9 @@ func (q Question) IsShown(dialog *layout.Dialog) bool {
 	return hasOptions && strings.Contains(letters(dialog.Text), letters(q.Text))
 }
 
-// IsReview reports whether the dialog lists the answers, which is its last step if there are several.
-func IsReview(dialog *layout.Dialog) bool {
-	return dialog.IsQuestionnaire() && len(dialog.Options) > 0 && dialog.Options[0] == SubmitAnswers
+// isReview reports whether the dialog lists the answers, which is its last step if there are several.
+func isReview(dialog *layout.Dialog) bool {
+	return len(dialog.Options) > 0 && dialog.Options[0] == SubmitAnswers
 }
 
 // An Answer is the label of an option, or a free text.
@@ -108,16 +108,24 @@ func CheckRecorded(call transcript.Call, given [][]Answer) error {
 		for _, answer := range given[i] {
 			texts = append(texts, answer.Text)
 		}
-		if recorded := result.Answers[q.Text]; sorted(letters(recorded)) != sorted(letters(strings.Join(texts, ""))) {
+		if recorded := result.Answers[q.Text]; !joins(recorded, texts) {
 			return fmt.Errorf("for %q, Claude has had the answer %q, and not %q", q.Text, recorded, texts)
 		}
 	}
 	return nil
 }
 
-// sorted puts a text's characters in order, because several answers may be joined in any.
-func sorted(text string) string {
-	characters := []rune(text)
-	slices.Sort(characters)
-	return string(characters)
+// joins reports whether recorded is the texts in any order, with only commas and quotes beside them.
+func joins(recorded string, texts []string) bool {
+	unquoted := func(text string) string { return strings.ReplaceAll(transcript.Visible(text), `"`, "") }
+	longestFirst := func(a, b string) int { return len(b) - len(a) }
+	rest := unquoted(recorded)
+	for _, text := range slices.SortedFunc(slices.Values(texts), longestFirst) {
+		before, after, found := strings.Cut(rest, unquoted(text))
+		if !found {
+			return false
+		}
+		rest = before + after
+	}
+	return strings.Trim(rest, ",") == ""
 }

@@ -27,7 +27,7 @@ func (p Process) IsAtRest() bool { return p.Status == "idle" || p.RunsCommands()
 // RunsCommands reports whether it is at rest but for commands in the background.
 func (p Process) RunsCommands() bool { return p.Status == "shell" }
 
-// IsBusy reports whether it says that a turn is.
+// IsBusy reports whether it says that a turn is under way.
 func (p Process) IsBusy() bool { return p.Status == "busy" }
 
 // FindProcess returns the first Claude Code that has started in a process group since a time, or

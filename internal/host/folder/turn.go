@@ -35,3 +35,13 @@ func (f Folder) Reserve(ctx context.Context, id string) (release func(), err err
 		return nil, context.Cause(ctx)
 	}
 }
+
+// IsReserved reports whether a caller has its turn at the session now.
+func (f Folder) IsReserved(id string) bool {
+	file, err := os.Open(f.file(id + turnSuffix))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return flock(file, syscall.LOCK_SH|syscall.LOCK_NB) != nil
+}
