@@ -10,12 +10,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/ask"
 	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/server"
+	"terminal-capture/internal/pty/drive"
 )
 
 type options struct {
@@ -122,7 +122,7 @@ func (o *options) Run(env *cli.Env) error {
 	if o.Raw != "" {
 		file, err := os.Create(o.Raw)
 		if err != nil {
-			return &cli.ExitError{Status: capture.StatusOwn, Err: fmt.Errorf("--raw %s: %w", o.Raw, cli.Cause(err))}
+			return &cli.ExitError{Status: drive.StatusOwn, Err: fmt.Errorf("--raw %s: %w", o.Raw, cli.Cause(err))}
 		}
 		defer file.Close()
 		opts.Raw = file

@@ -12,6 +12,7 @@ import (
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/drive"
 )
 
 type options struct {
@@ -24,6 +25,7 @@ type options struct {
 	Interval   time.Duration `group:"Output" default:"100ms" help:"The least time between snapshots."`
 	Scrollback int           `group:"Output" default:"10000" help:"Lines above the screen that a snapshot holds."`
 	Record     string        `group:"Output" placeholder:"FILE" help:"Also write an asciicast v2 file."`
+	Trace      string        `group:"Output" placeholder:"FILE" help:"Also write a line of JSON for each step and input, with its time and its reason."`
 	Tee        string        `group:"Output" placeholder:"FILE" help:"Also write the raw bytes to a file."`
 	Pipe       bool          `group:"Output" help:"Only stdout is a terminal: stdin and stderr are the caller's, and no CR is added."`
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
@@ -54,8 +56,8 @@ func main() {
 		Name:          "ptycap",
 		Summary:       "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
 		Examples:      examples,
-		UsageStatus:   capture.StatusOwn,
-		FailureStatus: capture.StatusOwn,
+		UsageStatus:   drive.StatusOwn,
+		FailureStatus: drive.StatusOwn,
 		CleansUp:      true,
 		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Ends, action.Steps, action.Rules).Interface())},
 	}, &options{}))
@@ -80,5 +82,5 @@ func (o *options) Run(env *cli.Env) error {
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
 	status, err := capture.Run(ctx, opts)
-	return capture.Exit(env, status, err)
+	return drive.Exit(env, status, err)
 }

@@ -12,6 +12,7 @@ import (
 	"terminal-capture/internal/console"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
@@ -63,7 +64,7 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		Snapshots:     o.Snapshots,
 		Interval:      o.Interval,
 		Scrollback:    o.Scrollback,
-		Record:        o.Record,
+		Records:       drive.Paths{Recording: o.Record, Trace: o.Trace},
 		Notice:        env.Warn,
 		Warn:          env.Warn,
 	}

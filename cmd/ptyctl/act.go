@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -8,6 +9,8 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/secret"
 )
@@ -25,6 +28,7 @@ type waitResult struct {
 	Elapsed int64        `json:"elapsed_ms"`
 	Outcome wire.Outcome `json:"outcome"`
 	Match   *string      `json:"match,omitempty"`
+	Groups  []string     `json:"groups,omitzero"`
 }
 
 // act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
@@ -32,7 +36,8 @@ func (c *invocation) act(request wire.Request) error { return c.actOr(request, c
 
 // actOr is act, with what to do about a request that was not met.
 func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
-	if err := checkWait(request.Wait); err != nil {
+	request.Op = wire.OpAct
+	if err := checkSteps(request); err != nil {
 		return cli.Usagef("%v", err)
 	}
 	id, response, problem := c.call(request)
@@ -49,7 +54,11 @@ func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	}
 
 	outcome.Error = withoutSecrets(problem.Error(), request)
-	notMet(errors.New(outcome.Error))
+	problem = errors.New(outcome.Error)
+	if response.StepLimit > 0 {
+		problem = &cli.ExitError{Status: drive.StatusTimeout, Err: problem}
+	}
+	notMet(problem)
 	hasScreen := response.Text != nil && *response.Text != ""
 	if hasScreen && c.format == "text" {
 		c.Show(strings.Split(*outcome.Screenshot, "\n"))
@@ -57,19 +66,23 @@ func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	return report(c, outcome, "")
 }
 
-func checkWait(wait *wire.Wait) error {
-	if wait == nil {
-		return nil
+// checkSteps refuses what the host would, so that it is a usage error.
+func checkSteps(request wire.Request) error {
+	for _, step := range request.Steps {
+		if err := step.Check(); err != nil {
+			return err
+		}
 	}
-	step, err := wait.Action()
-	if err != nil {
-		return err
-	}
-	if err := step.Check(); err != nil {
-		return err
-	}
-	_, err = match.CompileAll(wait.Ignore)
+	_, err := match.CompileAll(request.Ignore)
 	return err
+}
+
+// looking returns the step of that name, or its twin for a regular expression.
+func looking(name, text string, isRegex bool) action.Action {
+	if isRegex {
+		name += "-regex"
+	}
+	return action.New(name, text)
 }
 
 func resultOf(id string, response wire.Response) actResult {
@@ -80,6 +93,7 @@ func resultOf(id string, response wire.Response) actResult {
 			Elapsed: response.Elapsed.Milliseconds(),
 			Outcome: response.Outcome,
 			Match:   response.Match,
+			Groups:  response.Groups,
 		}
 	}
 	if response.Text != nil {
@@ -91,7 +105,7 @@ func resultOf(id string, response wire.Response) actResult {
 // textOf returns what a request that was met prints.
 func textOf(request wire.Request, response wire.Response) string {
 	switch {
-	case request.Wait != nil && request.Wait.Goal == wire.Exit:
+	case request.Waits && request.Steps[0].Name == "wait-exit":
 		return strconv.Itoa(*response.ExitCode)
 	case response.Text != nil:
 		return *response.Text
@@ -115,31 +129,33 @@ func whyNotMet(request wire.Request, response wire.Response) error {
 	what := awaited(request, response.Step)
 	switch {
 	case response.Outcome == wire.TimedOut:
-		return fmt.Errorf("timed out after %v, waiting for %s; the session is still open", request.Timeout, what)
+		limit := cmp.Or(response.StepLimit, request.Timeout)
+		return fmt.Errorf("timed out after %v, waiting for %s%s; the session is still open", limit, what, response.Remark)
 	case response.Outcome == wire.Exited && response.ExitCode != nil:
-		return fmt.Errorf("the program ended with status %d, while waiting for %s", *response.ExitCode, what)
+		return fmt.Errorf("the program ended with status %d, while waiting for %s%s", *response.ExitCode, what, response.Remark)
 	}
 	return errors.New("the program was killed, while waiting for " + what)
 }
 
 // awaited says what the request was waiting for when it failed at that step.
 func awaited(request wire.Request, step int) string {
-	if request.Wait == nil {
+	if !request.Waits {
 		return fmt.Sprintf("step %d (%v)", step, request.Steps[step-1])
 	}
-	text := strconv.Quote(request.Wait.Text.Text)
-	switch request.Wait.Goal {
-	case wire.New:
+	wait := request.Steps[len(request.Steps)-1]
+	text := strconv.Quote(string(wait.Text))
+	switch strings.TrimSuffix(wait.Name, "-regex") {
+	case "expect":
 		return "a new " + text
-	case wire.Gone:
+	case "wait-gone":
 		return text + " to go"
-	case wire.Stable:
+	case "wait-stable":
 		return "a stable screen"
-	case wire.Exit:
+	case "wait-exit":
 		return "the program to end"
-	case wire.Status:
+	case "wait-status":
 		return "the status " + text
-	case wire.Title:
+	case "wait-title":
 		return "a title that matches " + text
 	}
 	return text

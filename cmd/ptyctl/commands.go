@@ -79,8 +79,11 @@ func grammar(named string) []kong.Option {
 
 func (d definition) option() kong.Option {
 	flags := reflect.ValueOf(d.flags)
-	if d.name == "do" {
+	switch d.name {
+	case "do":
 		flags = action.WithFlags(d.flags, action.Steps)
+	case "run":
+		flags = action.WithFlags(d.flags, action.Rules)
 	}
 	var tags []string
 	if slices.Contains(unlisted, d.name) {

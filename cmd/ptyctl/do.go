@@ -6,7 +6,6 @@ import (
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/match"
 )
 
 // A doCommand also has the flags of action.Steps.
@@ -21,12 +20,9 @@ func (o *doCommand) run(c *invocation) error {
 	if err != nil {
 		return cli.Usagef("%v", err)
 	}
-	if _, err := match.CompileAll(o.Ignore); err != nil {
-		return cli.Usagef("%v", err)
-	}
 	switch {
 	case len(plan.Rules) > 0 || plan.Until != nil || plan.Interact:
-		return cli.Usagef("do takes steps, but not the rules or the ending of a script for ptycap")
+		return cli.Usagef("do takes steps, but not the rules or the ending of a script for ptycap; give rules to run")
 	case len(plan.Steps) == 0:
 		return cli.Usagef("do needs a step, such as --line or --expect; see ptyctl do --help")
 	}
@@ -40,7 +36,6 @@ func (o *doCommand) run(c *invocation) error {
 		}
 	}
 	return c.act(wire.Request{
-		Op:        wire.OpAct,
 		Steps:     plan.Steps,
 		Ignore:    o.Ignore,
 		TypeDelay: o.TypeDelay,

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -30,29 +28,27 @@ type conditions struct {
 	Timeout    duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
 }
 
-func (o conditions) send(c *invocation, inputs ...wire.Input) error {
-	return o.act(c, wire.Request{Inputs: inputs})
+func (o conditions) send(c *invocation, inputs ...action.Action) error {
+	return c.act(o.around(inputs...))
 }
 
-func (o conditions) act(c *invocation, request wire.Request) error {
-	request.Op = wire.OpAct
-	request.Timeout = o.Timeout.Duration
+// around returns the request for the inputs, with the guard before them and the wait after them.
+func (o conditions) around(inputs ...action.Action) wire.Request {
+	var steps []action.Action
 	if o.If != nil {
-		request.If = &wire.Text{Text: *o.If, Regex: o.Regex}
-		if _, err := match.Compile(*o.If, o.Regex); err != nil {
-			return cli.Usagef("%v", err)
-		}
+		steps = append(steps, looking("if", *o.If, o.Regex))
 	}
+	steps = append(steps, inputs...)
 	switch {
 	case o.Wait != nil:
-		request.Wait = &wire.Wait{Goal: wire.New, Text: wire.Text{Text: *o.Wait, Regex: o.Regex}}
+		steps = append(steps, looking("expect", *o.Wait, o.Regex))
 	case o.WaitStatus != nil:
-		request.Wait = &wire.Wait{Goal: wire.Status, Text: wire.Text{Text: *o.WaitStatus}}
+		steps = append(steps, action.New("wait-status", *o.WaitStatus))
 	case o.WaitTitle != nil:
-		request.Wait = &wire.Wait{Goal: wire.Title, Text: wire.Text{Text: *o.WaitTitle}}
+		steps = append(steps, action.New("wait-title", *o.WaitTitle))
 	}
-	request.Show = request.Wait != nil && len(request.Steps) > 0
-	return c.act(request)
+	waits := steps[len(steps)-1].IsWait()
+	return wire.Request{Steps: steps, Timeout: o.Timeout.Duration, Waits: waits, Show: waits}
 }
 
 type textArgument struct {
@@ -86,27 +82,31 @@ type typeCommand struct {
 }
 
 func (o *typeCommand) run(c *invocation) error {
-	request := wire.Request{TypeDelay: o.TypeDelay}
-	if o.Env {
-		secret, err := action.Parse("send-env", o.Text)
-		if err != nil {
-			return cli.Usagef("--env %s: %v", o.Text, errors.Unwrap(err))
-		}
-		request.Steps = []action.Action{secret}
-		if o.Enter {
-			request.Steps = append(request.Steps, action.New("key", "Enter"))
-		}
-		return o.act(c, request)
-	}
-	data, err := o.data()
+	inputs, err := o.inputs()
 	if err != nil {
 		return err
 	}
-	request.Inputs = []wire.Input{{Kind: wire.Type, Data: data}}
-	if o.Enter {
-		request.Inputs[0].Kind = wire.Line
+	request := o.around(inputs...)
+	request.TypeDelay = o.TypeDelay
+	return c.act(request)
+}
+
+func (o *typeCommand) inputs() ([]action.Action, error) {
+	if o.Env {
+		secret, err := action.Parse("send-env", o.Text)
+		switch {
+		case err != nil:
+			return nil, cli.Usagef("--env %s: %v", o.Text, errors.Unwrap(err))
+		case o.Enter:
+			return []action.Action{secret, action.New("key", "Enter")}, nil
+		}
+		return []action.Action{secret}, nil
 	}
-	return o.act(c, request)
+	data, err := o.data()
+	if o.Enter {
+		return []action.Action{{Name: "line", Text: data}}, err
+	}
+	return []action.Action{{Name: "send", Text: data}}, err
 }
 
 type pasteCommand struct {
@@ -119,7 +119,7 @@ func (o *pasteCommand) run(c *invocation) error {
 	if err != nil {
 		return err
 	}
-	return o.send(c, wire.Input{Kind: wire.Paste, Data: data})
+	return o.send(c, action.Action{Name: "paste", Text: data})
 }
 
 type pressCommand struct {
@@ -133,12 +133,9 @@ func (o *pressCommand) run(c *invocation) error {
 	if o.Hold || o.Release {
 		return o.holdOrRelease(c)
 	}
-	inputs := make([]wire.Input, len(o.Keys))
+	inputs := make([]action.Action, len(o.Keys))
 	for i, name := range o.Keys {
-		if _, err := keys.Parse(name); err != nil {
-			return cli.Usagef("%v", err)
-		}
-		inputs[i] = wire.Input{Kind: wire.Key, Name: keyFor(name)}
+		inputs[i] = action.New("key", keyFor(name))
 	}
 	return o.send(c, inputs...)
 }
@@ -187,7 +184,7 @@ type clickCommand struct {
 }
 
 func (o *clickCommand) run(c *invocation) error {
-	return o.send(c, wire.Input{Kind: wire.Click, Name: o.Button, Row: new(int(o.Row)), Col: &o.Col})
+	return o.send(c, action.New("click", fmt.Sprintf("%d,%d,%s", o.Row, o.Col, o.Button)))
 }
 
 type scrollCommand struct {
@@ -199,10 +196,12 @@ type scrollCommand struct {
 }
 
 func (o *scrollCommand) run(c *invocation) error {
-	amount := *cmp.Or(o.Amount, new(1))
-	if amount < 1 || amount > action.MaxScroll {
-		return cli.Usagef("the amount must be from 1 to %d, not %d", action.MaxScroll, amount)
+	place := func(n *int) string {
+		if n == nil {
+			return ""
+		}
+		return strconv.Itoa(*n)
 	}
-	step := wire.Input{Kind: wire.Scroll, Name: o.Direction, Row: o.Row, Col: o.Col}
-	return o.send(c, slices.Repeat([]wire.Input{step}, amount)...)
+	amount := *cmp.Or(o.Amount, new(1))
+	return o.send(c, action.New("scroll", fmt.Sprintf("%s,%d,%s,%s", o.Direction, amount, place(o.Row), place(o.Col))))
 }

@@ -12,10 +12,12 @@ import (
 	"terminal-capture/internal/host/client"
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/screen"
 )
 
+// A runCommand also has the flags of action.Rules.
 type runCommand struct {
 	Cwd        string        `short:"d" placeholder:"DIR" help:"Run the program in this folder."`
 	Rows       int           `default:"40" help:"Screen height."`
@@ -24,14 +26,20 @@ type runCommand struct {
 	Scrollback int           `default:"10000" help:"Lines above the screen that capture gives."`
 	TTL        time.Duration `name:"ttl" default:"24h" help:"End the session after this long without a command; 0 is never."`
 	Record     string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
+	Trace      string        `placeholder:"FILE" help:"Also write a line of JSON for each step and input, with its time and its reason."`
 	Program    []string      `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
 }
 
 func (o *runCommand) run(c *invocation) error {
-	opts, err := o.options(c.session)
+	opts, err := o.options(c.newID())
 	if err != nil {
 		return err
 	}
+	plan, err := action.FromFlags(c.Parsed)
+	if err != nil {
+		return cli.Usagef("%v", err)
+	}
+	opts.Rules = plan.Rules
 	id, pid, err := c.sessions.Launch(opts)
 	if wire.IsClass(err, wire.NotFound) && strings.Contains(opts.Args[0], " ") {
 		return fmt.Errorf("%w; no shell is used, so give each word as an argument of its own", err)
@@ -65,10 +73,20 @@ func (o *runCommand) options(id *string) (opts client.Options, err error) {
 	if o.Scrollback < 0 || o.TTL < 0 {
 		return opts, cli.Usagef("--scrollback and --ttl cannot be negative")
 	}
-	if o.Record != "" {
-		opts.Record, err = filepath.Abs(o.Record)
+	opts.Records.Recording, err = absolute(o.Record)
+	if err != nil {
+		return opts, err
 	}
+	opts.Records.Trace, err = absolute(o.Trace)
 	return opts, err
+}
+
+// absolute returns a path as the host needs it, which works in another folder. It leaves "" as it is.
+func absolute(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	return filepath.Abs(path)
 }
 
 // args returns the program and its arguments, from "run -- vim -n", or from "run vim -- -n" as agent-tui has it.
@@ -92,7 +110,9 @@ func (o *resizeCommand) run(c *invocation) error {
 	if err := size.Check(); err != nil {
 		return cli.Usagef("--%v", err)
 	}
-	id, _, err := c.call(wire.Request{Op: wire.OpResize, Size: size})
+	const limit = time.Minute // the step has shorter limits of its own
+	step := action.New("resize", fmt.Sprintf("%dx%d", size.Rows, size.Cols))
+	id, _, err := c.call(wire.Request{Op: wire.OpAct, Steps: []action.Action{step}, Timeout: limit})
 	if err != nil {
 		return err
 	}

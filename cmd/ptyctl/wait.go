@@ -7,6 +7,7 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
 )
 
 // A duration is one of Go's, or a bare number of milliseconds.
@@ -44,33 +45,37 @@ func (o *waitCommand) run(c *invocation) error {
 	if o.Element != nil {
 		return cli.Usagef("-e: %s; wait takes the text itself", noElements)
 	}
-	wait := &wire.Wait{Goal: wire.Present}
-	switch {
-	case o.Gone:
-		wait.Goal = wire.Gone
-	case o.New:
-		wait.Goal = wire.New
-	case o.Stable:
-		wait = &wire.Wait{Goal: wire.Stable, For: o.For.Duration, Ignore: o.Ignore}
-	case o.Exit:
-		wait.Goal = wire.Exit
-	case o.Status != nil:
-		wait = &wire.Wait{Goal: wire.Status, Text: wire.Text{Text: *o.Status}}
-	case o.Title != nil:
-		wait = &wire.Wait{Goal: wire.Title, Text: wire.Text{Text: *o.Title}}
-	}
-	needsText := wait.Goal == wire.Present || o.Gone || o.New
+	wait, needsText := o.step()
 	switch {
 	case needsText != (o.Text != nil):
 		return cli.Usagef("wait needs one of: a text, --stable, --exit, --status, --title")
 	case len(o.Ignore) > 0 && !o.Stable:
 		return cli.Usagef("--ignore is for --stable")
 	case needsText:
-		wait.Text = wire.Text{Text: *o.Text, Regex: o.Regex}
+		wait = looking(wait.Name, *o.Text, o.Regex)
 	}
-	request := wire.Request{Op: wire.OpAct, Wait: wait, Timeout: o.Timeout.Duration}
+	request := wire.Request{Steps: []action.Action{wait}, Waits: true, Ignore: o.Ignore, Timeout: o.Timeout.Duration}
 	if runsAsAgentTUI() && !o.Assert {
 		return c.actOr(request, func(problem error) { c.Warn(problem.Error()) })
 	}
 	return c.act(request)
+}
+
+// step returns the wait that the flags name, without the argument's text if it needs that.
+func (o *waitCommand) step() (wait action.Action, needsText bool) {
+	switch {
+	case o.Stable:
+		return action.New("wait-stable", o.For.String()), false
+	case o.Exit:
+		return action.New("wait-exit", ""), false
+	case o.Status != nil:
+		return action.New("wait-status", *o.Status), false
+	case o.Title != nil:
+		return action.New("wait-title", *o.Title), false
+	case o.Gone:
+		return action.New("wait-gone", ""), true
+	case o.New:
+		return action.New("expect", ""), true
+	}
+	return action.New("wait", ""), true
 }

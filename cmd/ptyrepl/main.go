@@ -10,10 +10,10 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/repl"
 	"terminal-capture/internal/vt/screen"
@@ -24,6 +24,7 @@ type options struct {
 	Format  string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
 	Null    bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
 	Timeout time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
+	Trace   string        `placeholder:"FILE" help:"Also write a line of JSON for each command and input, with its time and its reason."`
 
 	Rows int      `default:"40" help:"Screen height."`
 	Cols int      `default:"120" help:"Screen width."`
@@ -44,8 +45,8 @@ func main() {
 		Name:          "ptyrepl",
 		Summary:       "Send each line of stdin to a program at its prompt, and write that command's output.",
 		Examples:      examples,
-		UsageStatus:   capture.StatusOwn,
-		FailureStatus: capture.StatusOwn,
+		UsageStatus:   drive.StatusOwn,
+		FailureStatus: drive.StatusOwn,
 		CleansUp:      true,
 		Streams:       func(*kong.Context) bool { return true },
 		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Rules).Interface())},
@@ -61,7 +62,7 @@ func (o *options) Run(env *cli.Env) error {
 	ctx, stop := cli.Interruptible(env.Context)
 	defer stop()
 	status, err := repl.Run(ctx, opts)
-	return capture.Exit(env, status, err)
+	return drive.Exit(env, status, err)
 }
 
 // plan turns the flags into a run, and checks everything that can be checked before the program starts.
@@ -74,6 +75,7 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 			Size: screen.Size{Rows: o.Rows, Cols: o.Cols},
 		},
 		Timeout: o.Timeout,
+		Trace:   o.Trace,
 		Input:   os.Stdin,
 		Output:  env.Stdout,
 		JSON:    o.Format == "json",

@@ -2,17 +2,14 @@
 // what it draws. However a run ends, what was captured is written, and the
 // program's whole tree is ended.
 //
-// It is ptycap's work. Start at Run: it starts the session, takes the steps and
-// waits for the end (drive.go), while one goroutine writes the output (write.go)
-// and another carries out the rules (rules.go). Explain and Exit turn the result
-// into a message and an exit status. ptyrepl uses those and the rules too.
+// It is ptycap's work, on top of package drive. Start at Run: it starts the program, takes the
+// steps and waits for the end (course.go), while a goroutine writes the output (write.go).
 package capture
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"time"
@@ -21,9 +18,9 @@ import (
 	"terminal-capture/internal/console"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/pty/recording"
-	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/trace"
 )
 
 const (
@@ -38,9 +35,6 @@ const (
 	//	the reader stops reading → the timeout → LastWrite → the run ends without that output
 	LastWrite = 2 * time.Second
 )
-
-// ErrTimeout is the cause of a run that reached Options.Timeout.
-var ErrTimeout = errors.New("timed out")
 
 // Options describe a run. Zero durations mean none.
 type Options struct {
@@ -67,8 +61,8 @@ type Options struct {
 	Snapshots  bool          // write snapshots, not raw bytes
 	Interval   time.Duration // the least time between snapshots
 	Scrollback int           // the lines above the screen that a snapshot holds
-	Record     string        // the name of an asciicast file to write
-	Tee        io.Writer     // also gets the raw bytes
+	Records    drive.Paths
+	Tee        io.Writer // also gets the raw bytes
 
 	// Notice receives what is worth knowing about a run that goes well.
 	Notice func(message string)
@@ -79,39 +73,40 @@ type Options struct {
 // A run is one call of Run.
 type run struct {
 	Options
-	session  *session.Session
-	secrets  secret.Set
-	recorder *recording.Recorder
-	rules    *Rules
-	pending  string // what the run is waiting for, for a message
+	driver     *drive.Driver
+	records    *drive.Records
+	pending    string    // what the run is waiting for after its steps, for a message
+	readerHint string    // the end of a message, if the reader of the output has held the run up
+	why        trace.Why // it has ended
 }
 
 // Run returns the program's exit status, or 0 if the capture ended before the
 // program did. If ctx ends the run, the error is its cause.
 func Run(ctx context.Context, opts Options) (status int, err error) {
-	r := &run{Options: opts}
-	if err := r.start(); err != nil {
+	records, err := drive.OpenRecords(opts.Records, opts.Size)
+	if err != nil {
 		return 0, err
 	}
+	records.AddSecrets(opts.Steps)
+	r := &run{Options: opts, records: records}
+	status, err = r.run(ctx)
+	return status, records.End(status, r.why, err)
+}
+
+func (r *run) run(ctx context.Context) (status int, err error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
+	r.driver, err = drive.Start(ctx, r.driveOptions())
+	if err != nil {
+		return 0, errors.Join(err, r.records.CloseRecording())
+	}
 	written := r.startWriting(ctx, abort)
 
 	timed, cancel := r.withTimeout(ctx)
 	defer cancel()
-	// A rule that fails ends the steps, which are timed, or the person's turn, which is not.
-	driving, failDriving := context.WithCancelCause(timed)
-	defer failDriving(nil)
-	interacting, failInteracting := context.WithCancelCause(ctx)
-	defer failInteracting(nil)
-	r.rules = StartRules(ctx, r.runner(), r.Rules, func(err error) {
-		failDriving(err)
-		failInteracting(err)
-	})
-
-	status, err = r.drive(driving)
-	if r.Interact && err == nil {
-		status, err = r.interact(interacting)
+	status, err = r.followPlan(timed)
+	if r.Interact && err == nil { // the person's turn has no time limit
+		status, err = r.interact(ctx)
 		return status, r.finish(ctx, written, err)
 	}
 	return status, r.finish(timed, written, err)
@@ -119,8 +114,7 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 
 // finish ends the program and the output, and returns the error to report, given the one that ended the run.
 func (r *run) finish(ctx context.Context, written <-chan error, err error) error {
-	r.session.Cut()
-	err = cmp.Or(r.rules.Finish(), err)
+	err = r.driver.Finish(err)
 	stopErr := r.stop()
 	writeErr := r.awaitWritten(ctx, written)
 	if r.Console != nil {
@@ -131,32 +125,34 @@ func (r *run) finish(ctx context.Context, written <-chan error, err error) error
 	if err == nil || endedByWrite {
 		err = writeErr
 	}
-	if notice := r.session.DroppedNotice(); notice != "" {
-		r.Notice(notice)
+	if notice := r.driver.DroppedNotice(); notice != "" {
+		r.notice(notice)
 	}
-	if warning := r.recorder.Warning(); warning != "" {
-		r.Warn(warning)
+	if warning := r.records.Warning(); warning != "" {
+		r.records.Notices(r.Warn)(warning)
 	}
-	err = Explain(r.session, r.rules, err, r.pending, r.Timeout)
-	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
-		unfinished.Message += r.stdinHint()
+	err = r.driver.Explain(err, r.pending, r.Timeout)
+	if unfinished, ok := errors.AsType[*drive.Unfinished](err); ok {
+		unfinished.Message += r.readerHint + r.stdinHint()
 	}
 	return cmp.Or(err, stopErr)
 }
+
+func (r *run) notice(message string) { r.records.Notices(r.Notice)(message) }
 
 func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if r.Timeout == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, r.Timeout, ErrTimeout)
+	return context.WithTimeoutCause(ctx, r.Timeout, drive.ErrTimeout)
 }
 
 func (r *run) stop() error {
-	if _, endedByItself := r.session.Status(); endedByItself && r.KeepDaemons {
-		r.session.Release()
+	if _, endedByItself := r.driver.Status(); endedByItself && r.KeepDaemons {
+		r.driver.Release()
 		return nil
 	}
-	return r.session.Stop(r.Grace)
+	return r.driver.Stop(r.Grace)
 }
 
 // stdinHint is the end of a message, for a caller who may have meant stdin to reach the program.
@@ -167,56 +163,23 @@ func (r *run) stdinHint() string {
 	return "; stdin holds data that nothing has read: type it with --send -, or pass it on with --pipe"
 }
 
-// start opens the recording, and starts the program.
-func (r *run) start() (err error) {
-	for _, a := range r.All() {
-		r.secrets.Add(a.Secret())
-	}
-	r.recorder, err = recording.New(r.Record, r.Size, &r.secrets)
-	if err != nil {
-		return err
-	}
-	r.session, err = session.Start(r.sessionOptions())
-	if err != nil {
-		return errors.Join(err, r.recorder.Close())
-	}
-	return nil
-}
-
-func (r *run) sessionOptions() session.Options {
+func (r *run) driveOptions() drive.Options {
 	opts := session.Options{
 		Spec:      withDefaults(r.Spec),
 		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil,
-		Secrets:   &r.secrets,
-		Alerts:    Alerts(r.Rules),
+		Output:    drive.AllOf(r.Output, r.Tee),
 	}
-	var outputs fanOut
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
-	} else {
-		outputs = append(outputs, r.Output)
+		opts.Output = r.Tee
 	}
-	if r.recorder != nil {
-		outputs = append(outputs, r.recorder)
-	}
-	if r.Tee != nil {
-		outputs = append(outputs, r.Tee)
-	}
-	if outputs != nil {
-		opts.Output = outputs
-	}
-	return opts
+	return drive.Options{Options: opts, Rules: r.Rules, RuleStyle: r.style(), Records: r.records}
 }
 
-func (r *run) runner() *action.Runner {
-	return &action.Runner{
-		Session:   r.session,
+func (r *run) style() drive.Style {
+	return drive.Style{
 		Ignore:    r.Ignore,
 		TypeDelay: r.TypeDelay,
-		Resized:   r.recorder.Resize,
-		Notice:    func(a action.Action, message string) { r.maskedNotice(fmt.Sprintf("%v: %s", a, message)) },
+		Notice:    func(step, message string) { r.Notice(step + ": " + message) },
 	}
 }
-
-// maskedNotice is Notice for a message that may quote a secret.
-func (r *run) maskedNotice(message string) { r.Notice(r.secrets.Mask(message)) }

@@ -21,9 +21,11 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 		return 0, fmt.Errorf("cannot hand the terminal over: %w", err)
 	}
 	defer tty.Restore(syscall.Stdin, before) //nolint:errcheck // it fails only if the terminal has gone
-	if err := r.Console.Mirror(r.session.Modes); err != nil {
+	if err := r.Console.Mirror(r.driver.Modes); err != nil {
 		return 0, err
 	}
+	ctx, cancel := r.driver.UntilRuleFails(ctx)
+	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go r.forwardKeys(ctx, stop) // a read cannot be interrupted, so at worst this ends with the process
@@ -35,8 +37,8 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 		select {
 		case <-resized:
 			r.matchTerminalSize()
-		case <-r.session.Drained():
-			status, _ = r.session.Status()
+		case <-r.driver.Drained():
+			status, _ = r.driver.Status()
 			return status, nil
 		case <-ctx.Done():
 			return 0, context.Cause(ctx)
@@ -47,12 +49,12 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 // matchTerminalSize gives the program the size of the person's terminal.
 func (r *run) matchTerminalSize() {
 	size, ok := console.Size(os.Stdout)
-	if !ok || size == r.session.Size() {
+	if !ok || size == r.driver.Size() {
 		return
 	}
 	// The next write, or the end of the run, reports a failure of either.
-	_ = r.recorder.Resize(size)
-	_ = r.session.Resize(size)
+	_ = r.records.Resize(size)
+	_ = r.driver.Resize(size)
 }
 
 // forwardKeys sends stdin to the program, until either ends or ctx does.
@@ -64,7 +66,7 @@ func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 			fail(errors.New("the terminal has gone"))
 			return
 		}
-		if r.session.Send(ctx, session.Sending{}, session.Forward(string(buf[:n]))) != nil {
+		if r.driver.Send(ctx, session.Sending{}, session.Forward(string(buf[:n]))) != nil {
 			return // the program has ended
 		}
 	}

@@ -1,24 +1,11 @@
 package capture
 
 import (
-	"cmp"
 	"context"
-	"io"
 	"time"
 
 	"terminal-capture/internal/pty/session"
 )
-
-// A fanOut writes to all even if one fails, so that none loses what another has.
-type fanOut []io.Writer
-
-func (f fanOut) Write(data []byte) (n int, err error) {
-	for _, w := range f {
-		_, failure := w.Write(data)
-		err = cmp.Or(err, failure)
-	}
-	return len(data), err
-}
 
 // startWriting writes the output in a goroutine, and returns a channel for its result. If the
 // output fails, it calls fail first. It ends with the session, unless the reader never reads again.
@@ -38,16 +25,16 @@ func (r *run) startWriting(ctx context.Context, fail func(error)) <-chan error {
 func (r *run) write(ctx context.Context) error {
 	if r.Snapshots {
 		// A run that is interrupted still writes its last snapshot.
-		err := r.session.Follow(context.WithoutCancel(ctx), r.Interval, true, r.writeSnapshot)
+		err := r.driver.Follow(context.WithoutCancel(ctx), r.Interval, true, r.writeSnapshot)
 		if err != nil {
 			return err
 		}
 	}
-	<-r.session.Drained()
-	if err := r.session.OutputErr(); err != nil {
+	<-r.driver.Drained()
+	if err := r.driver.OutputErr(); err != nil {
 		return err
 	}
-	return r.recorder.Close()
+	return r.records.CloseRecording()
 }
 
 func (r *run) writeSnapshot(_ session.Frame, snapshot []byte) error {
@@ -66,7 +53,7 @@ func (r *run) awaitWritten(ctx context.Context, written <-chan error) error {
 	case err := <-written:
 		return err
 	case <-time.After(LastWrite):
-		r.pending += "; the reader of the output had stopped reading"
+		r.readerHint = "; the reader of the output had stopped reading"
 		return context.Cause(ctx)
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"strings"
 
-	"terminal-capture/internal/capture"
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/keys"
@@ -18,7 +19,9 @@ import (
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
 	r.pending = fmt.Sprintf("the prompt %s after command %d (%.60q); if it is another, give both with --prompt",
 		r.prompt.describe(), number, command)
-	err := r.withTimeout(ctx, func(ctx context.Context) error { return r.enterCommand(ctx, command) })
+	err := r.driver.Traced(ctx, number, action.New("line", command), func(ctx context.Context) error {
+		return r.withTimeout(ctx, func(ctx context.Context) error { return r.enterCommand(ctx, command) })
+	})
 	if !errors.Is(err, session.ErrEnded) {
 		return err
 	}
@@ -67,7 +70,7 @@ func (r *run) enterCommand(ctx context.Context, command string) error {
 			r.prompt.last = at.Before[start:]
 		}
 		if r.output.raw.usedAlternate() {
-			return capture.Failure(fmt.Errorf("%.60q drew on the alternate screen, which is not output; "+
+			return drive.Failure(fmt.Errorf("%.60q drew on the alternate screen, which is not output; "+
 				"turn off its pager, or use ptycap", command))
 		}
 		end := r.endOfOutput(at, start)

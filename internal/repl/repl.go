@@ -19,8 +19,9 @@ import (
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/trace"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -37,6 +38,8 @@ type Options struct {
 	Prompt *regexp.Regexp
 	// Timeout is for each command, and for the first prompt; 0 is none.
 	Timeout time.Duration
+	// Trace names a file for a trace, in which each command is a step.
+	Trace string
 
 	// Input has the commands, one a line. Messages call it stdin.
 	Input  io.Reader
@@ -51,7 +54,9 @@ type Options struct {
 // A run is one call of Run.
 type run struct {
 	Options
-	session *session.Session
+	driver  *drive.Driver
+	records *drive.Records
+	session *session.Session // the driver's
 	prompt  prompt
 	output  *output
 	pending string // what the run is waiting for, for a message
@@ -60,34 +65,41 @@ type run struct {
 // Run returns 0 after the last command, or the program's status if that command
 // has ended it. Otherwise it fails, and has written the output so far.
 func Run(ctx context.Context, opts Options) (status int, err error) {
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
-	commands := startReading(opts.Input, opts.Records, fail)
-	r := &run{
-		Options: opts,
-		prompt:  prompt{re: opts.Prompt},
-		output:  newOutput(opts),
-	}
-	r.session, err = session.Start(r.sessionOptions())
+	records, err := drive.OpenRecords(drive.Paths{Trace: opts.Trace}, opts.Size)
 	if err != nil {
 		return 0, err
 	}
-	runner := &action.Runner{
-		Session: r.session,
-		Notice:  func(a action.Action, message string) { r.Notice(r.session.Mask(fmt.Sprintf("%v: %s", a, message))) },
+	r := &run{
+		Options: opts,
+		records: records,
+		prompt:  prompt{re: opts.Prompt},
+		output:  newOutput(opts),
 	}
-	rules := capture.StartRules(ctx, runner, r.Rules, fail)
+	status, err = r.run(ctx)
+	return status, records.End(status, trace.Why{}, err)
+}
+
+func (r *run) run(ctx context.Context) (status int, err error) {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	commands := startReading(r.Input, r.Records, fail)
+	style := drive.Style{Notice: func(step, message string) { r.Notice(step + ": " + message) }}
+	r.driver, err = drive.Start(ctx, drive.Options{Options: r.sessionOptions(), Rules: r.Rules, RuleStyle: style, Records: r.records})
+	if err != nil {
+		return 0, err
+	}
+	r.session = r.driver.Session
+	ctx, cancel := r.driver.UntilRuleFails(ctx)
+	defer cancel()
 
 	status, err = r.runCommands(ctx, commands)
-	atUnknownPrompt := errors.Is(err, capture.ErrTimeout) && r.session.Listening()
-	r.session.Cut()
-	err = cmp.Or(rules.Finish(), err)
+	atUnknownPrompt := errors.Is(err, drive.ErrTimeout) && r.session.Listening()
+	err = r.driver.Finish(err)
 	stopErr := r.session.Stop(child.DefaultGrace)
 	if writeErr := r.finishOutput(err, atUnknownPrompt); writeErr != nil {
 		return 0, writeErr
 	}
-	err = capture.Explain(r.session, rules, err, r.pending, r.Timeout)
-	return status, cmp.Or(err, stopErr)
+	return status, cmp.Or(r.driver.Explain(err, r.pending, r.Timeout), stopErr)
 }
 
 func (r *run) sessionOptions() session.Options {
@@ -96,18 +108,11 @@ func (r *run) sessionOptions() session.Options {
 	if strings.HasSuffix(spec.Args[0], "gdb") { // it has a pager of its own, which only this turns off
 		spec.Env = slices.Insert(spec.Env, 0, "INSIDE_EMACS=1")
 	}
-	secrets := new(secret.Set)
-	plan := action.Plan{Rules: r.Rules}
-	for _, a := range plan.All() {
-		secrets.Add(a.Secret())
-	}
 	return session.Options{
 		Spec:       spec,
 		Output:     r.output,
 		Finished:   r.output.addLine,
 		KeepBlanks: true,
-		Secrets:    secrets,
-		Alerts:     capture.Alerts(r.Rules),
 	}
 }
 
@@ -154,7 +159,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 		status, ended := r.session.ExitStatus()
 		switch {
 		case ended && more:
-			return 0, capture.Failure(fmt.Errorf("the program ended with status %d, before command %d (%.60q) could be sent",
+			return 0, drive.Failure(fmt.Errorf("the program ended with status %d, before command %d (%.60q) could be sent",
 				status, number, command))
 		case ended || err != nil:
 			return status, nil
@@ -189,12 +194,12 @@ func (r *run) checkLastPrompt() error {
 		return nil
 	}
 	if continuation.MatchString(p.last) {
-		return capture.Failure(fmt.Errorf("stdin ended at the continuation prompt %q, so the last command has not run; "+
+		return drive.Failure(fmt.Errorf("stdin ended at the continuation prompt %q, so the last command has not run; "+
 			"complete it, as with a blank line or a semicolon", p.last))
 	}
 	notice := fmt.Sprintf("stdin ended at the prompt %q, not %q; if that asks for more, the last command has not run",
 		p.last, p.first)
-	r.Notice(r.session.Mask(notice))
+	r.records.Notices(r.Notice)(notice)
 	return nil
 }
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"terminal-capture/internal/capture"
+	"terminal-capture/internal/pty/drive"
 )
 
 const (
@@ -49,7 +49,7 @@ func (r *run) withTimeout(ctx context.Context, do func(context.Context) error) e
 				return
 			}
 		}
-		cancel(capture.ErrTimeout)
+		cancel(drive.ErrTimeout)
 	}()
 	return do(ctx)
 }

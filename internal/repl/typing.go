@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"terminal-capture/internal/capture"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
@@ -27,7 +27,7 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	case bracketed && hasTab:
 		return r.pasteTabs(ctx, line)
 	case !bracketed && strings.ContainsFunc(line, isControlKey):
-		return capture.Failure(fmt.Errorf("%.60q was not sent, because the program would take its control character for a key; "+
+		return drive.Failure(fmt.Errorf("%.60q was not sent, because the program would take its control character for a key; "+
 			"write that as an escape", line))
 	case hasTab:
 		return r.typeTabs(ctx, prompt, line)
@@ -143,7 +143,7 @@ func endsInEcho(shown, text string, cols int) bool {
 }
 
 func tabRefused(text string) error {
-	return capture.Failure(fmt.Errorf("%.60q was not entered, because the program takes its tab for a key; "+
+	return drive.Failure(fmt.Errorf("%.60q was not entered, because the program takes its tab for a key; "+
 		"write that as spaces or an escape", text))
 }
 

@@ -24,11 +24,11 @@ import (
 	"slices"
 	"time"
 
-	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
 )
@@ -154,7 +154,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 
 // runAlone asks a Claude Code of the run's own. limited is ctx with the timeout, which its leaving does not count for.
 func (r *run) runAlone(ctx, limited context.Context, args []string) (*Result, error) {
-	program, err := r.start(args)
+	program, err := r.start(ctx, args)
 	if err != nil {
 		return nil, err
 	}
@@ -164,6 +164,7 @@ func (r *run) runAlone(ctx, limited context.Context, args []string) (*Result, er
 	if err != nil {
 		timeToLeave = child.DefaultGrace
 	}
+	err = program.Finish(err)
 	stopErr := program.Dismiss(ctx, timeToLeave, child.DefaultGrace)
 	<-program.Drained()
 	return r.conclude(end, err), cmp.Or(err, stopErr, program.OutputErr())
@@ -174,12 +175,12 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 	if timeout <= 0 {
 		return context.WithCancel(ctx)
 	}
-	cause := fmt.Errorf("%w after %v; allow more time with --timeout", capture.ErrTimeout, timeout)
+	cause := fmt.Errorf("%w after %v; allow more time with --timeout", drive.ErrTimeout, timeout)
 	return context.WithTimeoutCause(ctx, timeout, cause)
 }
 
 // start starts a Claude Code of this run's own, with the prompt as its argument or else its stdin.
-func (r *run) start(args []string) (*session.Session, error) {
+func (r *run) start(ctx context.Context, args []string) (*drive.Driver, error) {
 	spec, err := r.prepare(args)
 	if err != nil {
 		return nil, err
@@ -191,7 +192,7 @@ func (r *run) start(args []string) (*session.Session, error) {
 		}
 		defer spec.Stdin.Close()
 	}
-	return session.Start(session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true})
+	return drive.Start(ctx, drive.Options{Options: session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true}})
 }
 
 // prepare returns how to start Claude Code with those arguments, and the prompt if it fits among them. It starts to follow it.

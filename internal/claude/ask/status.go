@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/drive"
 )
 
 // An ExitError means that Claude Code ended by itself, before it had answered.
@@ -63,8 +63,8 @@ func statusOf(err error) int {
 	if _, refused := errors.AsType[*RefusedError](err); refused {
 		return 1
 	}
-	if errors.Is(err, capture.ErrTimeout) {
-		return capture.StatusTimeout
+	if errors.Is(err, drive.ErrTimeout) {
+		return drive.StatusTimeout
 	}
-	return capture.StatusOwn
+	return drive.StatusOwn
 }

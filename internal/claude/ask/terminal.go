@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
 )
 
@@ -27,20 +28,14 @@ type terminal interface {
 }
 
 // An ownSession is a session of this process, which ends with the run.
-type ownSession struct{ *session.Session }
+type ownSession struct{ *drive.Driver }
 
 func (s ownSession) Act(ctx context.Context, steps ...action.Action) error {
-	runner := action.Runner{Session: s.Session}
-	for _, step := range steps {
-		_, err := runner.Run(ctx, step)
-		if errors.Is(err, session.ErrNotShown) {
-			return errScreenChanged
-		}
-		if err != nil {
-			return err
-		}
+	err := s.Sequence(drive.Style{}).Take(ctx, steps)
+	if errors.Is(err, session.ErrNotShown) {
+		return errScreenChanged
 	}
-	return nil
+	return err
 }
 
 func (s ownSession) Failure() error {

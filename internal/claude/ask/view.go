@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"terminal-capture/internal/capture"
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/pty/drive"
 )
 
 // A view is the last reading of the screen.
@@ -104,4 +104,4 @@ func (v *view) stillFor() time.Duration { return time.Since(v.changedAt) }
 func (v *view) hasColours() bool { return bytes.Contains(v.document, []byte("38;")) }
 
 // lastLines returns the end of the screen, to show with a failure.
-func (v *view) lastLines() []string { return capture.LastLines(v.text) }
+func (v *view) lastLines() []string { return drive.LastLines(v.text) }

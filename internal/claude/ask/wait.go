@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"terminal-capture/internal/capture"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
 )
@@ -57,7 +57,7 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 
 // withReason adds to a timeout why the wait was not over.
 func withReason(err error, reason string) error {
-	if reason == "" || !errors.Is(err, capture.ErrTimeout) {
+	if reason == "" || !errors.Is(err, drive.ErrTimeout) {
 		return err
 	}
 	return fmt.Errorf("%w (%s)", err, reason)

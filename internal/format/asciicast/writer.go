@@ -40,6 +40,9 @@ func (w *Writer) Resize(size screen.Size) error {
 	return w.event("r", fmt.Sprintf("%dx%d", size.Cols, size.Rows))
 }
 
+// Mark records a marker, which a player can jump to.
+func (w *Writer) Mark(label string) error { return w.event("m", label) }
+
 // Flush records a last, unfinished character.
 func (w *Writer) Flush() error { return w.event("o", string(w.partial)) }
 

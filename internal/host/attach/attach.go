@@ -17,6 +17,7 @@ import (
 	"terminal-capture/internal/console"
 	"terminal-capture/internal/host/client"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
 )
 
 const (
@@ -107,8 +108,7 @@ func (o Options) fit(view *view, out *os.File) error {
 func (o Options) deliver(typed <-chan string, done chan<- struct{}) {
 	defer close(done)
 	for keys := range typed {
-		input := wire.Input{Kind: wire.Forward, Data: []byte(keys)}
-		request := wire.Request{Op: wire.OpAct, Inputs: []wire.Input{input}, Timeout: sendTimeout}
+		request := wire.Request{Op: wire.OpAct, Steps: []action.Action{action.New("forward", keys)}, Timeout: sendTimeout}
 		_, _ = o.Client.Call(o.ID, request) // if the session has gone, Follow says so
 	}
 }

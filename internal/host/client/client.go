@@ -27,7 +27,14 @@ func Open(path string) (Client, error) {
 
 // Call sends one request, and returns the answer. If that is a failure, it may still hold the screen.
 func (c Client) Call(id string, request wire.Request) (wire.Response, error) {
-	return c.callWithin(id, request, replyPatience)
+	response, err := c.callWithin(id, request, replyPatience)
+	if !wire.IsClass(err, wire.Mismatch) {
+		return response, err
+	}
+	if older, isOther := request.ToOlder(); isOther { // a host that refuses a request has done none of it
+		return c.callWithin(id, older, replyPatience)
+	}
+	return response, err
 }
 
 // callWithin gives the host patience, on top of the time that the request itself may take.

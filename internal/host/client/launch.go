@@ -12,7 +12,9 @@ import (
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/drive"
 )
 
 // Options describe a new session.
@@ -21,7 +23,8 @@ type Options struct {
 	ID         string // or "" for a random one
 	Scrollback int
 	TTL        time.Duration // or 0 for none
-	Record     string        // the absolute path of an asciicast file to write, or ""
+	Records    drive.Paths   // absolute ones
+	Rules      []action.Rule
 }
 
 // Launch starts a host, which outlives this process, and returns once its
@@ -37,7 +40,9 @@ func (c Client) Launch(opts Options) (id string, pid int, err error) {
 	}
 	start := wire.Start{
 		Folder:     []byte(c.String()),
-		Record:     []byte(opts.Record),
+		Record:     []byte(opts.Records.Recording),
+		Trace:      []byte(opts.Records.Trace),
+		Rules:      opts.Rules,
 		Scrollback: opts.Scrollback,
 		TTL:        opts.TTL,
 	}

@@ -4,135 +4,149 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 )
 
-// act carries out a request's actions. Whatever goes wrong, the screen comes
+// act takes a request's steps. Whatever goes wrong, the screen comes
 // back. A wait that is not met is an Outcome, and not an error.
-func (s *server) act(ctx context.Context, program *session.Session, request wire.Request) (wire.Response, error) {
+func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Request) (wire.Response, error) {
 	var response wire.Response
-	actions, err := checkedActions(request)
+	request, err := checked(request)
 	if err != nil {
 		return response, err
 	}
-	runner, err := s.newRunner(program, request)
+	style := drive.Style{TypeDelay: request.TypeDelay, SkipPauses: request.SkipPauses}
+	style.Notice = func(_, message string) { response.Notices = append(response.Notices, message) }
+	style.Ignore, err = match.CompileAll(request.Ignore)
 	if err != nil {
 		return response, err
 	}
-	runner.Notice = func(_ action.Action, message string) { response.Notices = append(response.Notices, message) }
+	steps := driver.Sequence(style)
+	steps.Expand = s.held.expand
 
 	start := time.Now()
-	limited, cancel := context.WithTimeout(ctx, request.InputLimit())
-	defer cancel()
-	for i, step := range actions {
-		isRequestsWait := request.Wait != nil && i == len(actions)-1
-		if isRequestsWait {
-			limited, cancel = context.WithTimeout(ctx, request.Timeout)
-			defer cancel()
-		}
-		matched, err := s.held.run(limited, runner, step)
-		response.Elapsed = time.Since(start)
-		if err != nil {
-			return failedAt(ctx, program, request, actions[:i+1], response, err)
-		}
-		if step.IsWait() {
-			response.Outcome = wire.Met
-			response.Match = &matched
-		}
+	err = takeUnlessRuleFails(ctx, driver, steps, request)
+	response.Elapsed = time.Since(start)
+	if err != nil {
+		return s.failed(ctx, driver.Session, request, response, err)
 	}
-
-	sentAndWaited := request.Wait != nil && len(request.Inputs) > 0
-	if request.Show || sentAndWaited {
-		if last := actions[len(actions)-1]; !last.IsWait() {
-			awaitReaction(ctx, program)
-		}
-		response.Text = new(visibleText(ctx, program))
+	if steps.Met != nil {
+		response.Outcome = wire.Met
+		response.Match = &steps.Met.Text
+		response.Groups = steps.Met.Groups
 	}
-	return describe(program, response), nil
+	if request.Show {
+		if last := request.Steps[len(request.Steps)-1]; !last.IsWait() {
+			awaitReaction(ctx, driver.Session)
+		}
+		response.Text = new(visibleText(ctx, driver.Session))
+	}
+	return describe(driver.Session, response), nil
 }
 
-// checkedActions returns a request's actions, if every one of them can be taken.
-func checkedActions(request wire.Request) ([]action.Action, error) {
-	actions, err := request.Actions()
+// checked returns a request with steps alone, if every one of them can be taken.
+func checked(request wire.Request) (wire.Request, error) {
+	request, err := request.FromOlder()
 	if err != nil {
-		return nil, err
+		return request, err
 	}
-	for _, step := range actions {
+	if len(request.Steps) == 0 {
+		return request, errors.New("there is no step to take")
+	}
+	for _, step := range request.Steps {
 		err := step.Check()
 		if errors.Is(err, action.ErrUnknown) {
-			return nil, wire.Mismatchf("it has no step %q", step.Name)
+			return request, wire.Mismatchf("it has no step %q", step.Name)
 		}
 		if err != nil {
-			return nil, err
+			return request, err
 		}
 	}
-	return actions, nil
+	return request, nil
 }
 
-func (s *server) newRunner(program *session.Session, request wire.Request) (*action.Runner, error) {
-	expressions := request.Ignore
-	if request.Wait != nil {
-		expressions = slices.Concat(expressions, request.Wait.Ignore)
+// takeUnlessRuleFails fails if a rule has, before or meanwhile. A person who has attached can still type.
+func takeUnlessRuleFails(ctx context.Context, driver *drive.Driver, steps *drive.Sequence, request wire.Request) error {
+	if request.Steps[0].Name == "forward" {
+		return take(ctx, steps, request)
 	}
-	ignore, err := match.CompileAll(expressions)
-	if err != nil {
-		return nil, err
+	ctx, cancel := driver.UntilRuleFails(ctx)
+	defer cancel()
+	var err error
+	if driver.RuleFailure() == nil {
+		err = take(ctx, steps, request)
 	}
-	return &action.Runner{
-		Session:    program,
-		TypeDelay:  request.TypeDelay,
-		SkipPauses: request.SkipPauses,
-		Ignore:     ignore,
-		Resized:    s.recorder.Resize,
-	}, nil
+	if failure := driver.RuleFailure(); failure != nil {
+		return fmt.Errorf("%w; the session takes no waits or input until it is restarted", failure)
+	}
+	return err
 }
 
-// failedAt finishes the response to a request whose last action taken has failed with err.
-func failedAt(
-	ctx context.Context, program *session.Session, request wire.Request, taken []action.Action, response wire.Response, err error,
-) (wire.Response, error) {
-	response.Match = nil
-	response.Outcome = ""
-	response.Step = len(taken)
+// take takes the request's steps, each within the limit that applies to it.
+func take(ctx context.Context, steps *drive.Sequence, request wire.Request) error {
+	takeWithin := func(limit time.Duration, part []action.Action) error {
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		return steps.Take(ctx, part)
+	}
+	inputs := len(request.Steps)
+	if request.Waits {
+		inputs--
+	}
+	if err := takeWithin(request.InputLimit(), request.Steps[:inputs]); err != nil {
+		return err
+	}
+	return takeWithin(request.Timeout, request.Steps[inputs:])
+}
+
+// failed finishes the response to a request whose step, or else a rule, has failed with err.
+func (s *server) failed(ctx context.Context, program *session.Session, request wire.Request, response wire.Response, err error) (wire.Response, error) {
 	response.Text = new(excerpt(ctx, program))
-
-	waited := taken[len(taken)-1].IsWait()
+	response.Remark = program.Condition().Remark()
+	step, isOfStep := errors.AsType[*drive.StepError](err)
+	if !isOfStep {
+		return response, wire.Errorf(wire.Failed, "%s%s", s.records.Mask(err.Error()), response.Remark)
+	}
+	response.Step = step.Number
+	if own, ok := errors.AsType[*drive.StepTimeout](err); ok {
+		response.StepLimit = own.Limit
+	}
+	timedOut := errors.Is(err, context.DeadlineExceeded) || response.StepLimit > 0
 	switch {
-	case waited && errors.Is(err, context.DeadlineExceeded):
+	case step.Step.IsWait() && timedOut:
 		response.Outcome = wire.TimedOut
 		return describe(program, response), nil
-	case waited && errors.Is(err, session.ErrEnded):
+	case step.Step.IsWait() && errors.Is(err, session.ErrEnded):
 		response.Outcome = wire.Exited
 		return describe(program, response), nil
 	}
-	failure := &wire.Error{Class: wire.Failed, Message: program.Mask(explain(err, request, taken))}
+	failure := &wire.Error{Class: wire.Failed, Message: s.records.Mask(explain(step, request)) + response.Remark}
 	if errors.Is(err, session.ErrNotShown) {
 		failure.Class = wire.NotShown
 	}
 	return response, failure
 }
 
-// explain says why the last action taken has failed.
-func explain(err error, request wire.Request, taken []action.Action) string {
-	last := len(taken) - 1
-	message := err.Error()
+// explain says why a step has failed.
+func explain(failure *drive.StepError, request wire.Request) string {
+	message := failure.Error()
 	switch {
-	case errors.Is(err, context.DeadlineExceeded) && taken[last].IsInput():
+	case errors.Is(failure, context.DeadlineExceeded) && failure.Step.IsInput():
 		message = fmt.Sprintf("the program had not taken the input after %v", request.InputLimit())
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(failure, context.DeadlineExceeded):
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
-	case errors.Is(err, session.ErrNotShown):
-		guard := taken[last-1]
+	case errors.Is(failure, session.ErrNotShown):
+		guard := request.Steps[failure.Number-2]
 		message = fmt.Sprintf("nothing was sent: %q is not on the screen", guard.Text)
 	}
-	if len(request.Steps) > 1 {
-		return fmt.Sprintf("step %d (%v): %s", last+1, taken[last], message)
+	if request.SharesTimeout() && len(request.Steps) > 1 {
+		return failure.Label() + ": " + message
 	}
 	return message
 }

@@ -15,7 +15,8 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		release := s.keepAlive()
 		defer release()
 	}
-	program, started := s.program()
+	driver, started := s.program()
+	program := driver.Session
 	var err error
 	switch request.Op {
 	case wire.OpStatus:
@@ -28,7 +29,7 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		awaitReaction(ctx, program)
 		return wire.Response{Text: new(visibleText(ctx, program))}, nil
 	case wire.OpAct:
-		response, err := s.act(ctx, program, request)
+		response, err := s.act(ctx, driver, request)
 		response.Notices = append(response.Notices, s.newWarnings()...)
 		return response, err
 	case wire.OpWatch:
@@ -57,19 +58,30 @@ func (s *server) resize(program *session.Session, size screen.Size) error {
 	if err := size.Check(); err != nil {
 		return err
 	}
-	return errors.Join(s.recorder.Resize(size), program.Resize(size))
+	return errors.Join(s.records.Resize(size), program.Resize(size))
 }
 
-// newWarnings returns what has gone wrong with the recording, the first time that it is asked.
-func (s *server) newWarnings() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	warning := s.recorder.Warning()
-	if warning == "" || s.warned {
-		return nil
+// noteOfRule keeps a notice about a rule's step for the next response.
+func (s *server) noteOfRule(step, message string) {
+	const most = 20
+	s.noticesMu.Lock()
+	defer s.noticesMu.Unlock()
+	if len(s.notices) < most {
+		s.notices = append(s.notices, step+" of a rule: "+message)
 	}
-	s.warned = true
-	return []string{warning}
+}
+
+// newWarnings returns the notices that are kept, and what has gone wrong with the recording, the first time that it is asked.
+func (s *server) newWarnings() []string {
+	s.noticesMu.Lock()
+	defer s.noticesMu.Unlock()
+	warnings := s.notices
+	s.notices = nil
+	if warning := s.records.Warning(); warning != "" && !s.warned {
+		s.warned = true
+		warnings = append(warnings, warning)
+	}
+	return warnings
 }
 
 // describe adds the program's pid, size and exit status to a response.

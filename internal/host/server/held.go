@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,23 +46,14 @@ func (h *heldKeys) String() string {
 	return strings.Join(h.names, "+")
 }
 
-// run takes a step, with the keys that are held.
-func (h *heldKeys) run(ctx context.Context, runner *action.Runner, step action.Action) (matched string, err error) {
+// expand returns what a step comes to, with the keys that are held.
+func (h *heldKeys) expand(step action.Action) ([]action.Action, error) {
 	held := h.String()
 	isLiteral := slices.Contains([]string{"paste", "paste-file", "forward"}, step.Name)
 	if held == "" || !step.IsInput() || isLiteral {
-		return runner.Run(ctx, step)
+		return []action.Action{step}, nil
 	}
-	presses, err := pressesOf(step, held)
-	if err != nil {
-		return "", err
-	}
-	for _, press := range presses {
-		if _, err := runner.Run(ctx, press); err != nil {
-			return "", err
-		}
-	}
-	return "", nil
+	return pressesOf(step, held)
 }
 
 // pressesOf returns an input as single keys with modifiers, or refuses all of it.

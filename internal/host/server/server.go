@@ -18,9 +18,9 @@ import (
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/pty/recording"
-	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/trace"
 )
 
 // gcPercent keeps a host small; its heap is too small for collections to cost much.
@@ -29,12 +29,12 @@ const gcPercent = 40
 type server struct {
 	id       string
 	folder   folder.Folder
-	opts     session.Options
+	opts     drive.Options
 	record   *os.File // locked while this process lives
 	listener *net.UnixListener
 	ttl      time.Duration
 	created  time.Time
-	recorder *recording.Recorder
+	records  *drive.Records
 	held     heldKeys
 
 	end      context.CancelFunc
@@ -43,13 +43,16 @@ type server struct {
 	requests sync.WaitGroup
 
 	mu      sync.Mutex
-	session *session.Session
+	driver  *drive.Driver
 	started time.Time
 	users   int // requests in progress that keep the session from expiring
 	expiry  *time.Timer
 	closing bool
-	warned  bool            // of a secret in the recording
 	killers []*net.UnixConn // left open, so that each sees this process end
+
+	noticesMu sync.Mutex // not mu, which is held while the rules are stopped
+	notices   []string   // of rules, for the next response
+	warned    bool       // of a secret in the recording
 }
 
 // ServeIfHost makes this process a host, and ends it afterwards, if it was
@@ -69,13 +72,13 @@ func ServeIfHost() {
 func serve(id string) error {
 	ctx, end := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
 	defer end()
-	s := &server{id: id, end: end, ended: make(chan struct{}), created: time.Now()}
+	s := &server{id: id, records: new(drive.Records), end: end, ended: make(chan struct{}), created: time.Now()}
 	launcher := json.NewEncoder(os.Stdin)
 	if err := s.open(); err != nil {
 		_ = launcher.Encode(wire.Response{Error: classify(err)}) // there is nobody else to tell
 		return err
 	}
-	err := launcher.Encode(wire.Response{Pid: s.session.Tree().Leader})
+	err := launcher.Encode(wire.Response{Pid: s.driver.Tree().Leader})
 	if err == nil { // otherwise nobody knows of this session
 		debug.SetGCPercent(gcPercent)
 		runtime.GOMAXPROCS(1) // each processor has caches of its own, and threads to wake
@@ -93,11 +96,10 @@ func (s *server) open() error {
 		return err
 	}
 	s.ttl = start.TTL
-	s.opts = session.Options{
-		Spec:       start.Program(),
-		Scrollback: start.Scrollback,
-		Patience:   inputPatience,
-		Secrets:    new(secret.Set),
+	s.opts = drive.Options{
+		Options:   session.Options{Spec: start.Program(), Scrollback: start.Scrollback, Patience: inputPatience},
+		Rules:     start.Rules,
+		RuleStyle: drive.Style{Notice: s.noteOfRule},
 	}
 	err := s.opts.Check()
 	if err != nil {
@@ -111,7 +113,8 @@ func (s *server) open() error {
 	if err != nil {
 		return err
 	}
-	if err := s.setUp(string(start.Record)); err != nil {
+	if err := s.setUp(drive.Paths{Recording: string(start.Record), Trace: string(start.Trace)}); err != nil {
+		err = s.records.End(0, trace.Why{}, err)
 		s.close()
 		return err
 	}
@@ -122,14 +125,13 @@ func (s *server) open() error {
 }
 
 // setUp makes all that close undoes.
-func (s *server) setUp(recordingPath string) (err error) {
-	s.recorder, err = recording.New(recordingPath, s.opts.Size, s.opts.Secrets)
+func (s *server) setUp(paths drive.Paths) error {
+	records, err := drive.OpenRecords(paths, s.opts.Size)
 	if err != nil {
 		return err
 	}
-	if s.recorder != nil {
-		s.opts.Output = s.recorder
-	}
+	s.records = records
+	s.opts.Records = records
 	s.listener, err = s.folder.Listen(s.id)
 	if err != nil {
 		return err
@@ -142,11 +144,11 @@ func (s *server) setUp(recordingPath string) (err error) {
 
 // start runs the program, and adds it to the record.
 func (s *server) start() error {
-	program, err := session.Start(s.opts)
+	program, err := drive.Start(context.Background(), s.opts)
 	if err != nil {
 		return err
 	}
-	s.session = program
+	s.driver = program
 	s.started = time.Now()
 	return json.NewEncoder(s.record).Encode(folder.Record{
 		Version: wire.Version,
@@ -164,15 +166,16 @@ func (s *server) restart() (*session.Session, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
-		return s.session, wire.Errorf(wire.NoSession, "the session is being killed")
+		return s.driver.Session, wire.Errorf(wire.NoSession, "the session is being killed")
 	}
-	s.opts.Size = s.session.Size()
-	if err := s.session.Stop(child.DefaultGrace); err != nil {
-		return s.session, err
+	s.opts.Size = s.driver.Size()
+	_ = s.driver.Finish(nil) // a rule's failure is what a restart gets past
+	if err := s.driver.Stop(child.DefaultGrace); err != nil {
+		return s.driver.Session, err
 	}
 	s.held.releaseAll()
 	err := s.start()
-	return s.session, err
+	return s.driver.Session, err
 }
 
 // close ends the program, removes the session's files, and lets the requests in progress answer.
@@ -199,19 +202,22 @@ func (s *server) stopProgram() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closing = true
-	if s.session == nil {
-		return s.recorder.Close()
+	if s.driver == nil {
+		return s.records.CloseRecording()
 	}
-	stopErr := s.session.Stop(child.DefaultGrace)
-	<-s.session.Drained()
-	return errors.Join(stopErr, s.session.OutputErr(), s.recorder.Close())
+	status, _ := s.driver.Status()
+	_ = s.driver.Finish(nil) // a rule's failure has been told to each request since
+	stopErr := s.driver.Stop(child.DefaultGrace)
+	<-s.driver.Drained()
+	err := errors.Join(stopErr, s.driver.OutputErr(), s.records.CloseRecording())
+	return s.records.End(status, trace.Why{Reason: "the session has been ended"}, err)
 }
 
 // program returns the session's program, and when it was started.
-func (s *server) program() (*session.Session, time.Time) {
+func (s *server) program() (*drive.Driver, time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.session, s.started
+	return s.driver, s.started
 }
 
 // keepAlive keeps the session from expiring. Its time starts again when the last user calls release.

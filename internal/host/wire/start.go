@@ -3,6 +3,7 @@ package wire
 import (
 	"time"
 
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/screen"
 )
@@ -15,6 +16,8 @@ const HostFlag = "--host"
 type Start struct {
 	Folder     []byte
 	Record     []byte
+	Trace      []byte
+	Rules      []action.Rule
 	Dir        []byte
 	Args       [][]byte
 	Env        [][]byte

@@ -29,12 +29,12 @@ const (
 	OpStatus  Op = "status" // does not count as use of the session
 	OpLook    Op = "look"
 	OpText    Op = "text"  // the screen as plain text
-	OpAct     Op = "act"   // check If, send Inputs, take Steps, and then Wait
+	OpAct     Op = "act"   // take Steps
 	OpWatch   Op = "watch" // the program's Progress, and with Scrollback its snapshot
 	OpFollow  Op = "follow"
 	OpHold    Op = "hold" // keep Modifier down
 	OpRelease Op = "release"
-	OpResize  Op = "resize"
+	OpResize  Op = "resize" // at once, as a person's terminal does
 	OpRestart Op = "restart"
 	OpKill    Op = "kill"
 )
@@ -44,18 +44,16 @@ type Request struct {
 	Version int `json:"version"`
 	Op      Op  `json:"op"`
 
-	Inputs  []Input       `json:"inputs,omitempty"`
-	If      *Text         `json:"if,omitempty"`
-	Wait    *Wait         `json:"wait,omitempty"`
-	Timeout time.Duration `json:"timeout,omitempty"`
+	Steps   []action.Action `json:"steps,omitempty"`
+	Timeout time.Duration   `json:"timeout,omitempty"`
+	// Waits means that the last step is a wait, which has Timeout to itself.
+	Waits bool `json:"waits,omitempty"`
+	Older
 
-	// Steps can say all that Inputs, If and Wait can. An older host refuses them,
-	// so a client uses them only for what those three cannot say.
-	Steps      []action.Action `json:"steps,omitempty"`
-	Ignore     []string        `json:"ignore,omitempty"`
-	TypeDelay  time.Duration   `json:"type_delay,omitempty"`
-	SkipPauses bool            `json:"brisk,omitempty"` // see session.Sending
-	Show       bool            `json:"show,omitempty"`  // the screen, afterwards
+	Ignore     []string      `json:"ignore,omitempty"`
+	TypeDelay  time.Duration `json:"type_delay,omitempty"`
+	SkipPauses bool          `json:"brisk,omitempty"` // see session.Sending
+	Show       bool          `json:"show,omitempty"`  // the screen, afterwards
 
 	Watch      Watch         `json:"watch,omitzero"`
 	Modifier   string        `json:"modifier,omitempty"`
@@ -68,10 +66,12 @@ type Request struct {
 // never cut short. So "type -t 0 hello --wait x" types it all, and then looks once.
 const minForInput = 10 * time.Second
 
-// InputLimit returns the time for all but the request's Wait, which has Timeout to itself.
+// SharesTimeout reports whether Timeout is for all the steps together, as in ptyctl do.
+func (r Request) SharesTimeout() bool { return r.Show && !r.Waits && r.Wait == nil }
+
+// InputLimit returns the time for all the steps but a wait that has Timeout to itself.
 func (r Request) InputLimit() time.Duration {
-	stepsShareTimeout := r.Show && r.Wait == nil // as in ptyctl do
-	if stepsShareTimeout {
+	if r.SharesTimeout() {
 		return r.Timeout
 	}
 	return max(r.Timeout, minForInput)
@@ -79,65 +79,13 @@ func (r Request) InputLimit() time.Duration {
 
 // Longest returns how long a host may take over the request.
 func (r Request) Longest() time.Duration {
-	sends := len(r.Inputs)+len(r.Steps) > 0
 	switch {
-	case sends && r.Wait != nil:
+	case r.Op != OpAct, r.Waits && len(r.Steps) == 1:
+		return r.Timeout
+	case r.Waits || r.Wait != nil:
 		return r.InputLimit() + r.Timeout
-	case sends:
-		return r.InputLimit()
 	}
-	return r.Timeout
-}
-
-// An InputKind says how an Input is sent.
-type InputKind string
-
-// The kinds of input.
-const (
-	Type    InputKind = "type"
-	Paste   InputKind = "paste"
-	Line    InputKind = "line"
-	Forward InputKind = "forward"
-	Key     InputKind = "key"    // Name is a key's
-	Click   InputKind = "click"  // Name is left, middle or right
-	Scroll  InputKind = "scroll" // Name is up, down, left or right
-)
-
-// An Input is text, a key or a mouse event.
-type Input struct {
-	Kind InputKind `json:"kind"`
-	Data []byte    `json:"data,omitempty"`
-	Name string    `json:"name,omitempty"`
-	Row  *int      `json:"row,omitempty"` // by default, the middle one
-	Col  *int      `json:"col,omitempty"`
-}
-
-// A Text is something to look for.
-type Text struct {
-	Text  string `json:"text"`
-	Regex bool   `json:"regex,omitempty"`
-}
-
-// A Goal is what a Wait waits for.
-type Goal string
-
-// The goals.
-const (
-	Present Goal = "present"
-	New     Goal = "new"
-	Gone    Goal = "gone"
-	Stable  Goal = "stable"
-	Exit    Goal = "exit"
-	Status  Goal = "status" // Text is a list of states
-	Title   Goal = "title"  // Text is a regular expression
-)
-
-// A Wait is a condition.
-type Wait struct {
-	Goal Goal `json:"goal"`
-	Text
-	For    time.Duration `json:"for,omitempty"`
-	Ignore []string      `json:"ignore,omitempty"`
+	return r.InputLimit()
 }
 
 // A Watch says what an OpWatch waits for, up to the request's timeout. With no field set, it looks at once.
@@ -189,6 +137,11 @@ type Response struct {
 	Outcome Outcome       `json:"outcome,omitempty"`
 	Elapsed time.Duration `json:"elapsed,omitempty"`
 	Match   *string       `json:"match,omitempty"` // what met the last wait
-	Step    int           `json:"step,omitempty"`  // the one that failed, counted from 1
-	Notices []string      `json:"notices,omitempty"`
+	Groups  []string      `json:"groups,omitzero"` // of its regular expression
+	// StepLimit is set if that of a step-timeout has been reached, and not the request's.
+	StepLimit time.Duration `json:"step_limit,omitempty"`
+	// Remark is the end of a message about a wait that is not met, as session.Condition gives it.
+	Remark  string   `json:"remark,omitempty"`
+	Step    int      `json:"step,omitempty"` // the one that failed, counted from 1
+	Notices []string `json:"notices,omitempty"`
 }

@@ -2,7 +2,8 @@
 // ptycap's flags, script lines and ptyctl's requests are all parsed into.
 //
 // An [Action] is plain data, so it can be stored or sent. A [Plan] collects the
-// actions of flags and scripts, and a [Runner] carries them out on a session.
+// actions of flags and scripts, and a [Runner] carries one out on a session.
+// Package drive has the loop that takes them in turn.
 //
 // Start reading at table.go, which says what each name means. A new step is a row
 // in stepTable, and a compileFunc in inputs.go, mouse.go or waits.go.
@@ -12,6 +13,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"terminal-capture/internal/pty/secret"
 )
 
 // An Action is one step, as it would be given on the command line.
@@ -36,6 +39,11 @@ func (a Action) String() string {
 		return fmt.Sprintf("--%s %q...", a.Name, string(runes[:shown]))
 	}
 	return fmt.Sprintf("--%s %q", a.Name, a.Text)
+}
+
+// Masked is String for a text that may hold a secret. It masks that first, because a part of it could not be.
+func (a Action) Masked(secrets *secret.Set) string {
+	return New(a.Name, secrets.Mask(string(a.Text))).String()
 }
 
 // IsWait reports whether the action is a condition, which fails if the program ends first.

@@ -17,8 +17,8 @@ import (
 
 // sending returns the runFunc for inputs that are known in advance.
 func sending(inputs ...session.Input) runFunc {
-	return func(ctx context.Context, r *Runner) (string, error) {
-		return "", r.send(ctx, inputs...)
+	return func(ctx context.Context, r *Runner) error {
+		return r.send(ctx, inputs...)
 	}
 }
 
@@ -36,23 +36,23 @@ func send(a Action) (runFunc, error) {
 }
 
 // sendStdin sends stdin as it arrives.
-func sendStdin(ctx context.Context, r *Runner) (string, error) {
+func sendStdin(ctx context.Context, r *Runner) error {
 	buf := make([]byte, 32<<10)
 	for {
 		select {
 		case <-ctx.Done():
-			return "", context.Cause(ctx)
+			return context.Cause(ctx)
 		case <-r.Session.Ended():
-			return "", session.ErrEnded
+			return session.ErrEnded
 		case read := <-readStdin(buf):
 			if errors.Is(read.err, io.EOF) {
-				return "", nil
+				return nil
 			}
 			if read.err != nil {
-				return "", fmt.Errorf("cannot read stdin: %w", errors.Unwrap(read.err))
+				return fmt.Errorf("cannot read stdin: %w", errors.Unwrap(read.err))
 			}
 			if err := r.send(ctx, session.Text(read.text)); err != nil {
-				return "", err
+				return err
 			}
 		}
 	}
@@ -84,9 +84,9 @@ func key(a Action) (runFunc, error) {
 
 // guard only notes its pattern. The next input checks it, at the moment that it goes.
 func guard(pattern match.Pattern) runFunc {
-	return func(_ context.Context, r *Runner) (string, error) {
+	return func(_ context.Context, r *Runner) error {
 		r.guard = &pattern
-		return "", nil
+		return nil
 	}
 }
 
@@ -95,17 +95,17 @@ func resize(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		if err := r.Session.AwaitStart(ctx); err != nil {
-			return "", err
+			return err
 		}
 		r.Session.AwaitReaction(ctx)
 		if r.Resized != nil {
 			if err := r.Resized(size); err != nil {
-				return "", err
+				return err
 			}
 		}
-		return "", r.Session.Resize(size)
+		return r.Session.Resize(size)
 	}, nil
 }
 

@@ -67,9 +67,9 @@ func scroll(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		if err := r.Session.AwaitStart(ctx); err != nil {
-			return "", err
+			return err
 		}
 		turn := session.Key(arrow)
 		if r.Session.Modes().Mouse != 0 {
@@ -78,7 +78,7 @@ func scroll(a Action) (runFunc, error) {
 			col := numberOr(numbers[2], size.Cols/2)
 			turn = session.Click(button, row, col)
 		}
-		return "", r.send(ctx, slices.Repeat([]session.Input{turn}, amount)...)
+		return r.send(ctx, slices.Repeat([]session.Input{turn}, amount)...)
 	}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/session"
 )
 
 // A Plan is all that flags and scripts have asked for.
@@ -23,16 +24,27 @@ type Plan struct {
 	inRule bool // the last flag or line was an --on or a --do, so a --do may follow
 }
 
-// A Rule stands for the whole run. Each time its text appears anew, its steps are taken.
+// A Rule applies for the whole run. Each time its text appears anew, its steps are taken. Like an Action, it is plain data.
 type Rule struct {
-	// On is the flag that has given the text: on, fail-on, or either with -regex.
-	On      Action
-	Pattern match.Pattern
-	Steps   []Action
+	// On is the flag that has given the text: on, once, fail-on, or one of them with -regex.
+	On    Action
+	Steps []Action
 }
 
 // Fails reports whether the rule ends the run.
 func (r Rule) Fails() bool { return strings.HasPrefix(r.On.Name, "fail-on") }
+
+// Alert returns what a session must look out for.
+func (r Rule) Alert() (session.Alert, error) {
+	pattern, err := match.Compile(string(r.On.Text), strings.HasSuffix(r.On.Name, "-regex"))
+	if err != nil {
+		return session.Alert{}, fmt.Errorf("%v: %w", r.On, err)
+	}
+	if pattern.MatchesEmpty() {
+		return session.Alert{}, fmt.Errorf("%v: it matches the empty text, and so everywhere", r.On)
+	}
+	return session.Alert{Pattern: pattern, Fatal: r.Fails(), Once: strings.HasPrefix(r.On.Name, "once")}, nil
+}
 
 // Add takes the next flag.
 func (p *Plan) Add(name, text string) error { return p.add(name, text, Parse) }
@@ -47,7 +59,7 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 		return nil
 	case "script":
 		return p.loadScript(text)
-	case "on", "on-regex", "fail-on", "fail-on-regex":
+	case "on", "on-regex", "once", "once-regex", "fail-on", "fail-on-regex":
 		return p.addRule(New(name, text))
 	case "do":
 		if !wasInRule {
@@ -86,14 +98,10 @@ func (p *Plan) setUntil(a Action) error {
 }
 
 func (p *Plan) addRule(on Action) error {
-	pattern, err := match.Compile(string(on.Text), strings.HasSuffix(on.Name, "-regex"))
-	if err != nil {
-		return fmt.Errorf("%v: %w", on, err)
+	rule := Rule{On: on}
+	if _, err := rule.Alert(); err != nil {
+		return err
 	}
-	if pattern.MatchesEmpty() {
-		return fmt.Errorf("%v: it matches the empty text, and so everywhere", on)
-	}
-	rule := Rule{On: on, Pattern: pattern}
 	p.Rules = append(p.Rules, rule)
 	p.inRule = !rule.Fails()
 	return nil

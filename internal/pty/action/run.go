@@ -19,34 +19,49 @@ type Runner struct {
 	TypeDelay time.Duration
 	// SkipPauses is as in session.Sending.
 	SkipPauses bool
+	// StepLimit is what the last step-timeout has set, for the caller to apply.
+	StepLimit time.Duration
 	// ForRule means that the actions are a rule's. Other input is held back until a
 	// rule that has fired is done; this runner's is not.
 	ForRule bool
 	// Resized, if set, is told of a new size just before the program is.
 	Resized func(screen.Size) error
-	// Notice, if set, is told when input may not arrive as it was meant.
+	// Notice, if set, is told what is worth knowing, as when input may not arrive as it was meant.
 	Notice func(a Action, message string)
 
 	current  Action         // for notices
+	met      Met            // of the current action
 	guard    *match.Pattern // what must be on the screen for the next input to go
 	fromLine int            // the line of the last match, before which the next wait does not look
 }
 
-// Run carries out one action. For a wait, it returns the text, title or state that met it.
-func (r *Runner) Run(ctx context.Context, a Action) (matched string, err error) {
+// Met is what has met a wait: a text, a title or a state.
+type Met struct {
+	Text string
+	// Groups are those of a regular expression, and else nil.
+	Groups []string
+}
+
+// Run carries out one action.
+func (r *Runner) Run(ctx context.Context, a Action) (Met, error) {
 	run, err := a.compile()
 	if err != nil {
-		return "", err
+		return Met{}, err
 	}
 	r.current = a
-	return run(ctx, r)
+	r.met = Met{}
+	err = run(ctx, r)
+	return r.met, err
+}
+
+func (r *Runner) notice(message string) {
+	if r.Notice != nil {
+		r.Notice(r.current, message)
+	}
 }
 
 func (r *Runner) send(ctx context.Context, inputs ...session.Input) error {
-	how := session.Sending{Only: r.guard, TypeDelay: r.TypeDelay, SkipPauses: r.SkipPauses, Answer: r.ForRule}
-	if r.Notice != nil {
-		how.Notice = func(message string) { r.Notice(r.current, message) }
-	}
+	how := session.Sending{Only: r.guard, TypeDelay: r.TypeDelay, SkipPauses: r.SkipPauses, Answer: r.ForRule, Notice: r.notice}
 	r.guard = nil
 	return r.Session.Send(ctx, how, inputs...)
 }

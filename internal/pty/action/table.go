@@ -29,8 +29,8 @@ const (
 // called when the action is parsed and again when it is run, so it must have no effects.
 type compileFunc func(Action) (runFunc, error)
 
-// A runFunc carries out one action. For a wait, it returns what met it.
-type runFunc func(ctx context.Context, r *Runner) (matched string, err error)
+// A runFunc carries out one action. A wait leaves what met it in the runner.
+type runFunc func(ctx context.Context, r *Runner) error
 
 // stepTable has every step, in the order of the help. A row makes a flag of ptycap
 // and of ptyctl do, a line of a script, a step for --do, and a name on the wire.
@@ -120,6 +120,10 @@ var stepTable = []definition{
 		help: "Pause.",
 	},
 	{
+		name: "step-timeout", argument: "D", role: roleOther, compile: stepTimeout,
+		help: "Limit each of the steps after this one to D; 0 is no limit.",
+	},
+	{
 		name: "resize", argument: "ROWSxCOLS", role: roleOther, compile: resize,
 		help: "Change the size of the screen.",
 	},
@@ -163,6 +167,14 @@ var (
 		},
 		{
 			name: "on-regex", argument: "RE",
+			help: "The same for a regular expression.",
+		},
+		{
+			name: "once", argument: "TEXT",
+			help: "As --on, but only the first time.",
+		},
+		{
+			name: "once-regex", argument: "RE",
 			help: "The same for a regular expression.",
 		},
 		{

@@ -27,34 +27,43 @@ func withPattern(parse func(string) (match.Pattern, error), use func(match.Patte
 }
 
 func waitFor(pattern match.Pattern) runFunc {
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		return r.noteMatch(r.Session.Wait(ctx, pattern, r.fromLine))
 	}
 }
 
 func waitNew(pattern match.Pattern) runFunc {
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		return r.noteMatch(r.Session.WaitNew(ctx, pattern))
 	}
 }
 
 // noteMatch takes the result of a wait, so that the next one starts at its line.
-func (r *Runner) noteMatch(m match.Match, err error) (string, error) {
+func (r *Runner) noteMatch(m match.Match, err error) error {
 	if err == nil {
 		r.fromLine = m.Line
+		r.met = Met{Text: m.Text, Groups: m.Groups}
 	}
-	return m.Text, err
+	return err
 }
 
 func waitGone(pattern match.Pattern) runFunc {
-	return func(ctx context.Context, r *Runner) (string, error) {
-		return "", r.Session.WaitGone(ctx, pattern)
+	return func(ctx context.Context, r *Runner) error {
+		return r.noteFailure(r.Session.WaitGone(ctx, pattern))
 	}
 }
 
+// noteFailure takes the result of a wait that the program's end can meet, and says so if the program has failed.
+func (r *Runner) noteFailure(err error) error {
+	if status, ended := r.Session.ExitStatus(); err == nil && ended && status != 0 {
+		r.notice("the program " + r.Session.Condition().String())
+	}
+	return err
+}
+
 func until(pattern match.Pattern) runFunc {
-	return func(ctx context.Context, r *Runner) (string, error) {
-		return "", r.Session.CutAt(ctx, pattern, r.fromLine)
+	return func(ctx context.Context, r *Runner) error {
+		return r.Session.CutAt(ctx, pattern, r.fromLine)
 	}
 }
 
@@ -71,22 +80,22 @@ func waitStable(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
-		return "", r.Session.WaitStable(ctx, d, r.Ignore)
+	return func(ctx context.Context, r *Runner) error {
+		return r.noteFailure(r.Session.WaitStable(ctx, d, r.Ignore))
 	}, nil
 }
 
 // untilStable first waits for some text, because a screen that has yet to be drawn on is stable too.
 func untilStable(a Action) (runFunc, error) {
-	wait, err := waitStable(a)
+	d, err := parseDuration(a.Text)
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		if err := r.Session.AwaitText(ctx); err != nil && !errors.Is(err, session.ErrEnded) {
-			return "", err
+			return err
 		}
-		return wait(ctx, r)
+		return r.Session.WaitStable(ctx, d, r.Ignore)
 	}, nil
 }
 
@@ -95,8 +104,19 @@ func sleep(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
-		return "", r.Session.Sleep(ctx, d)
+	return func(ctx context.Context, r *Runner) error {
+		return r.Session.Sleep(ctx, d)
+	}, nil
+}
+
+func stepTimeout(a Action) (runFunc, error) {
+	d, err := parseDuration(a.Text)
+	if err != nil {
+		return nil, err
+	}
+	return func(_ context.Context, r *Runner) error {
+		r.StepLimit = d
+		return nil
 	}, nil
 }
 
@@ -105,9 +125,10 @@ func waitStatus(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		state, err := r.Session.WaitStatus(ctx, states)
-		return string(state), err
+		r.met.Text = string(state)
+		return err
 	}, nil
 }
 
@@ -116,23 +137,27 @@ func waitTitle(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, r *Runner) (string, error) {
-		return r.Session.WaitTitle(ctx, re)
+	return func(ctx context.Context, r *Runner) error {
+		title, err := r.Session.WaitTitle(ctx, re)
+		if err == nil {
+			r.met = Met{Text: title, Groups: re.FindStringSubmatch(title)[1:]}
+		}
+		return err
 	}, nil
 }
 
 func waitExit(Action) (runFunc, error) {
-	return func(ctx context.Context, r *Runner) (string, error) {
+	return func(ctx context.Context, r *Runner) error {
 		select {
 		case <-r.Session.Ended():
 		case <-ctx.Done():
 		}
-		if _, ended := r.Session.ExitStatus(); ended && !r.Session.WasStopped() {
-			return "", nil
+		if _, ended := r.Session.ExitStatus(); ended && r.Session.Condition().HasEnded {
+			return nil
 		}
 		if ctx.Err() != nil {
-			return "", context.Cause(ctx)
+			return context.Cause(ctx)
 		}
-		return "", session.ErrEnded // it is being killed
+		return session.ErrEnded // it is being killed
 	}, nil
 }

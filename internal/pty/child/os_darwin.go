@@ -21,7 +21,8 @@ const (
 
 // From XNU's bsd/sys/proc.h, proc_info.h and syscalls.master.
 const (
-	stateZombie = 5 // SZOMB
+	stateStopped = 4 // SSTOP
+	stateZombie  = 5 // SZOMB
 
 	sysProcInfo     = 336
 	callListPids    = 1 // PROC_INFO_CALL_LISTPIDS
@@ -69,6 +70,7 @@ func describe(info *unix.KinfoProc) process {
 		group:    int(info.Eproc.Pgid),
 		session:  session,
 		zombie:   info.Proc.P_stat == stateZombie,
+		stopped:  info.Proc.P_stat == stateStopped,
 	}
 }
 

@@ -40,6 +40,7 @@ const (
 	stateRunning         = 'R'
 	stateSleeping        = 'S'
 	stateUninterruptible = 'D'
+	stateStopped         = 'T'
 	stateZombie          = 'Z'
 	stateDead            = 'X'
 )
@@ -69,6 +70,7 @@ func parseStat(pid int, content []byte) (stat, bool) {
 		group:    number(statGroup),
 		session:  number(statSession),
 		zombie:   mainThreadEnded && threads <= 1,
+		stopped:  state == stateStopped,
 	}
 	return stat{process: p, state: state, threads: threads}, true
 }

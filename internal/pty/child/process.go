@@ -18,6 +18,7 @@ type process struct {
 	group   int
 	session int
 	zombie  bool
+	stopped bool
 }
 
 // exists reports whether there is such a process, even a zombie or a hidden one.

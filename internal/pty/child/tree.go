@@ -28,6 +28,11 @@ func newMark() string { return markPrefix + rand.Text()[:12] + "=1" }
 // isValid reports whether t can have come from Start. An empty or damaged one would match unrelated processes.
 func (t Tree) isValid() bool { return t.Leader > 1 && len(t.Mark) > len(markPrefix) }
 
+// HasStopped reports whether a process of the tree is suspended.
+func (t Tree) HasStopped() bool {
+	return t.isValid() && slices.ContainsFunc(t.members(nil), func(p process) bool { return p.stopped })
+}
+
 // members returns the tree's live processes. Those of known that live on are
 // among them, even if they have lost every other link to the tree.
 func (t Tree) members(known []process) []process {

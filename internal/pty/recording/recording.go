@@ -65,8 +65,22 @@ func (r *Recorder) Resize(size screen.Size) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.masker.Resize(size)
-	err := r.cast.Resize(size)
-	if errors.Is(err, os.ErrClosed) { // the recording is over
+	return unlessOver(r.cast.Resize(size))
+}
+
+// Mark records a marker.
+func (r *Recorder) Mark(label string) error {
+	if r == nil {
+		return nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return unlessOver(r.cast.Mark(label))
+}
+
+// unlessOver explains the failure of a write, unless the recording had been closed.
+func unlessOver(err error) error {
+	if errors.Is(err, os.ErrClosed) {
 		return nil
 	}
 	return explain(err)

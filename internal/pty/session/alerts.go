@@ -180,7 +180,9 @@ func (s *Session) NextAlert(ctx context.Context) (int, error) {
 		}
 	}
 	next := a.raised[0]
-	a.raised = a.raised[1:]
+	if !a.all[next].Fatal { // that one stays open for good
+		a.raised = a.raised[1:]
+	}
 	a.answering = true
 	return next, nil
 }
@@ -196,7 +198,7 @@ func (s *Session) settlePrompts(o observation) bool {
 	return len(s.alerts.raised) > 0 || !s.alerts.hasPrompt()
 }
 
-// FatalAlert returns a fatal alert that has been raised, and has not been taken by NextAlert.
+// FatalAlert returns a fatal alert that has been raised.
 func (s *Session) FatalAlert() (index int, raised bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -239,10 +241,4 @@ func (s *Session) AwaitAnswered(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 	}
-}
-
-func (s *Session) hasOpenAlert() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.alerts.open()
 }

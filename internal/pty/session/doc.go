@@ -14,6 +14,9 @@
 //   - Input. Send splits it into strokes (send.go). Each stroke waits until the
 //     program has dealt with the one before (pace.go), and is then written (write.go).
 //
+// Whether a stroke may go, and whether the program has settled (settle.go), are functions
+// of plain facts. Each gives its reason (verdict.go), which a trace prints.
+//
 // Each input sets the mark: what was drawn or reported before it is old. The cut
 // is the end of a capture: the screen is frozen, and later output is discarded.
 //

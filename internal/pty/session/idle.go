@@ -3,13 +3,11 @@ package session
 import (
 	"context"
 	"time"
-
-	"terminal-capture/internal/vt/screen"
 )
 
 // AwaitSilence returns once there has been no output for d, counted from the call.
 func (s *Session) AwaitSilence(ctx context.Context, d time.Duration) error {
-	return s.observe(ctx, wakeOnTurnEnd, func(o observation) bool { return o.silent >= d && !s.hasOpenAlert() })
+	return s.await(ctx, wakeOnTurnEnd, func(o observation) verdict { return silent(o, d) })
 }
 
 // AwaitTurnEnd returns when a program that has the terminal in raw mode has
@@ -18,23 +16,20 @@ func (s *Session) AwaitSilence(ctx context.Context, d time.Duration) error {
 func (s *Session) AwaitTurnEnd(ctx context.Context, idle time.Duration) (reported bool, err error) {
 	var reports int
 	var reportedAt, workedAt time.Duration // as values of observation.elapsed
-	err = s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
-		progress := s.Progress()
-		if progress.Reports != reports {
-			reports = progress.Reports
+	err = s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
+		if o.report.Reports != reports {
+			reports = o.report.Reports
 			reportedAt = o.elapsed
 		}
-		if !o.Raw || !o.mayWait() || s.hasOpenAlert() {
+		if whyAtWork(o) != "" {
 			workedAt = o.elapsed
-			return false
 		}
-		reported = progress.TurnEnded
-		if reported {
-			onlyAnimates := o.elapsed-reportedAt >= maxAfterReport && !o.Busy
-			return s.hasDrawnReport(o) || onlyAnimates
+		reported = o.report.TurnEnded
+		v := turnOver(o, o.elapsed-workedAt, o.elapsed-reportedAt, idle)
+		if v.isOver && !reported && !s.hasText() {
+			return notYet("its screen is blank")
 		}
-		isIdle := o.silent >= idle && o.elapsed-workedAt >= beforeDrawing && !o.Busy
-		return isIdle && progress.State != screen.Working && s.hasText()
+		return v
 	})
 	return reported, err
 }

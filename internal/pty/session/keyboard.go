@@ -1,9 +1,12 @@
 package session
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/keys"
@@ -15,22 +18,26 @@ type keyboard struct {
 	turn    lock        // held for one Send
 	started atomic.Bool // start-up is over
 
-	// The rest belongs to the holder of turn.
+	typing // it belongs to the holder of turn
+}
+
+// typing is what is known of the strokes that have gone.
+type typing struct {
 	last sentStroke
 	// unechoed means that the stroke before the last was text, and drew nothing, as at a password prompt.
 	unechoed bool
 	// Each of these means that a limit has been reached, and that the program has not been seen at rest since.
 	typingAhead bool // it does not wait for its terminal
 	restless    bool // it does, but goes on computing or drawing
-	// repaints is the terminal's count before the text that is being typed.
-	repaints int
+	// repaintsBefore is the terminal's count before the text that is being typed.
+	repaintsBefore int
 }
 
 // record notes a stroke as it goes. It is sent as data, and the counts are those of the screen before it.
 func (k *keyboard) record(st stroke, data string, version, repaints int) {
 	k.unechoed = k.last.isText() && k.last.version == version
 	if st.first {
-		k.repaints = repaints
+		k.repaintsBefore = repaints
 	}
 	k.last = sentStroke{
 		stroke:   st,
@@ -40,8 +47,19 @@ func (k *keyboard) record(st stroke, data string, version, repaints int) {
 	}
 }
 
+// noteResize makes a new size count as an input that the program has yet to react to. version is that of the screen.
+func (k *keyboard) noteResize(version int) {
+	if !k.turn.tryAcquire() {
+		return // input is on its way, and is the later
+	}
+	defer k.turn.release()
+	k.last.at = time.Now()
+	k.last.version = version
+	k.last.handled = false
+}
+
 // submitsText reports whether next is the Enter that follows a text.
-func (k *keyboard) submitsText(next stroke) bool { return k.last.isText() && next.submits() }
+func (t typing) submitsText(next stroke) bool { return t.last.isText() && next.submits() }
 
 // A stroke is one write: a key, a click, a paste, or a part of a text.
 type stroke struct {
@@ -58,6 +76,22 @@ type sentStroke struct {
 	at       time.Time // when it went, or if the program was slow to, when it was read
 	version  int       // of the screen before it
 	handled  bool      // the program has been seen to finish reacting to it
+}
+
+// String says what the stroke is, for a trace.
+func (st stroke) String() string {
+	const shown = 60
+	switch {
+	case st.secret:
+		return "a secret"
+	case st.kind == pressed:
+		return st.key.String()
+	case st.kind == clicked:
+		return fmt.Sprintf("mouse at %d,%d", st.row, st.col)
+	case utf8.RuneCountInString(st.part) > shown:
+		return fmt.Sprintf("%d bytes", len(st.part))
+	}
+	return strconv.Quote(st.part)
 }
 
 // isText reports whether the stroke is typed or pasted text, other than Enter.

@@ -20,6 +20,15 @@ type observation struct {
 	// version counts its writes, and lastOutput is the time of the latest.
 	version    int
 	lastOutput time.Time
+	at         time.Time // of the poll
+
+	// Of the screen:
+	isWhole        bool
+	isSynchronized bool // the last whole frame was the end of a synchronized update
+	inUpdate       bool // one is open
+	repaints       int  // the terminal's count
+	hasOpenAlert   bool
+	report         reportFacts
 
 	// These count from the first poll at most, and leave out the time in which we were stopped.
 	elapsed time.Duration
@@ -75,9 +84,8 @@ func (o *observation) follow(last observation, gap time.Duration) {
 
 // An observer makes a series of observations.
 type observer struct {
-	s      *Session
-	last   observation
-	lastAt time.Time
+	s    *Session
+	last observation
 }
 
 // poll asks about the input, the processes and the output in the order in which
@@ -93,19 +101,24 @@ func (o *observer) poll() observation {
 	s.mu.Lock()
 	now.version = s.frames.version
 	now.lastOutput = s.frames.lastOutput
-	inUpdate := s.term.Modes().Synchronized && !s.frames.whole()
+	now.isWhole = s.frames.whole()
+	now.isSynchronized = s.frames.synchronized
+	now.inUpdate = s.term.Modes().Synchronized && !now.isWhole
+	now.repaints = s.term.Repaints()
+	now.hasOpenAlert = s.alerts.open()
+	now.report = s.reportFacts()
 	s.mu.Unlock()
 
-	isDrawing := now.writing || inUpdate
+	isDrawing := now.writing || now.inUpdate
 	isActive := now.unread || now.Busy || isDrawing
 	// Output that has been read since the first question may have held a query.
 	now.isCalm = !isActive && s.queuedReplies.Load() == 0
 
-	if !o.lastAt.IsZero() {
-		now.follow(o.last, time.Since(o.lastAt))
+	now.at = time.Now()
+	if !o.last.at.IsZero() {
+		now.follow(o.last, now.at.Sub(o.last.at))
 	}
 	o.last = now
-	o.lastAt = time.Now()
 	return now
 }
 

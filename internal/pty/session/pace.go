@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"time"
 
 	"terminal-capture/internal/pty/child"
@@ -10,226 +9,168 @@ import (
 // Input is a closed loop. A stroke goes when the program has read the last one,
 // has finished reacting to it, and waits for its terminal again. Time comes in
 // only where the system cannot show that, or the program keeps time itself.
+//
+// This file decides, from plain facts. hold.go gathers them.
 
-// A pacer judges whether one stroke may go.
-type pacer struct {
-	s          *Session
-	keyboard   *keyboard
+// pacing has the facts by which one stroke is held back or sent.
+type pacing struct {
+	observation
+	typing     // what is remembered of the strokes before
 	next       stroke
 	skipPauses bool // see Sending
+
+	hasStarted bool // a wait has been met, or input has gone
+	isFirst    bool // no input has gone
+	hasDrawn   bool // known only if isFirst
+
+	// Since the stroke was first held back, and while the program was not at rest:
+	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
+	waiting time.Duration // the time in which it did wait for it
 	// maxAsleep is less than the constant if the caller has less time. No other pause is ever cut short.
 	maxAsleep time.Duration
-
-	asleep     time.Duration // time spent neither waiting for the terminal nor computing
-	waiting    time.Duration // time spent waiting for it
-	discipline child.Discipline
 }
 
-// pace waits until next can be sent, and returns how the terminal will treat it.
-func (s *Session) pace(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
-	p := pacer{
-		s:          s,
-		keyboard:   &s.keyboard,
-		next:       next,
-		skipPauses: how.SkipPauses,
-		maxAsleep:  shareOf(ctx, maxAsleep),
+// A pace is what becomes of a stroke.
+type pace uint8
+
+const (
+	paused       pace = iota // it is held back for a set time
+	held                     // it is held back, because the program is not at rest
+	atRest                   // it goes
+	despiteWork              // it goes, although the program goes on drawing or computing
+	typedAhead               // it goes, although the program does not wait for its terminal
+	despiteStart             // it goes, although the program has yet to draw
+)
+
+// decide says whether the stroke may go, and why or why not.
+func (p pacing) decide() (pace, string) {
+	if reason := p.whyPause(); reason != "" {
+		return paused, reason
 	}
-	wasTypingAhead := s.keyboard.typingAhead
-	s.awaitEcho()
-	err := s.observe(ctx, wakeOnOutput, p.ready)
-	if err == nil {
-		s.SkipStart()
+	rest := p.rest()
+	switch {
+	case rest.isOver:
+		return atRest, rest.reason
+	case p.isRestless() && p.waiting >= p.restlessLimit():
+		return despiteWork, "limit: it waits for its terminal, but does not stop drawing or computing"
+	case p.isRestless():
+		return held, rest.reason
 	}
-	if s.keyboard.typingAhead && !wasTypingAhead && !next.signals() {
-		how.notice("the program was not waiting for input, so this was typed ahead; " +
-			"wait for its prompt first if it may discard that")
+	if goes, reason := p.typeAhead(); goes != held {
+		return goes, reason
 	}
-	return p.discipline, err
+	return held, rest.reason
 }
 
-// shareOf returns limit, or less if that would leave ctx too little time for what comes after.
-func shareOf(ctx context.Context, limit time.Duration) time.Duration {
-	if deadline, ok := ctx.Deadline(); ok {
-		return min(limit, time.Until(deadline)/2)
-	}
-	return limit
-}
-
-// awaitEcho gives the program until minPoll after the last stroke to draw it.
-// That saves a poll that would come too soon to show anything. The caller has the keyboard's turn.
-func (s *Session) awaitEcho() {
-	last := s.keyboard.last
-	s.mu.Lock()
-	output := s.frames.onOutput.next()
-	answered := s.frames.version != last.version
-	s.mu.Unlock()
-	wait := time.Until(last.at.Add(minPoll))
-	if wait <= 0 || answered || s.keyboard.unechoed {
-		return
-	}
-	select {
-	case <-output:
-	case <-time.After(wait):
-	}
-}
-
-// ready reports whether the stroke may go. It is called at each poll.
-func (p *pacer) ready(o observation) bool {
-	k := p.keyboard
-	p.discipline = o.Discipline
-	if o.unread && o.elapsed > answerWindow && !k.typingAhead {
-		k.last.at = time.Now() // the program's own timers start when it reads
-	}
-	if p.inWindow(o) || p.awaitsEchoOff(o) {
-		return false
-	}
-	if !p.atRest(o) {
-		return p.overLimit(o)
-	}
-	isStill := !o.WakesItself || time.Since(o.lastOutput) >= eventLoopBeforeInput
-	k.typingAhead = false
-	if isStill {
-		k.restless = false
-	}
-	return true
-}
-
-// awaitsEchoOff reports whether the stroke starts a secret that the terminal would show.
-func (p *pacer) awaitsEchoOff(o observation) bool {
+// whyPause says why even a program that is at rest is not to get the stroke yet, or returns "".
+func (p pacing) whyPause() string {
 	startsSecret := p.next.secret && p.next.first
-	return startsSecret && o.Echo && o.elapsed < echoWindow
+	if startsSecret && p.Echo && p.elapsed < echoWindow {
+		return "the terminal would show the secret"
+	}
+	window, reason := p.window()
+	if p.Raw && !p.unread && p.at.Sub(p.last.at) < window {
+		return reason
+	}
+	return ""
 }
 
-// inWindow reports whether the program has read the last stroke, and may still take the next for a part of it.
-func (p *pacer) inWindow(o observation) bool {
-	return o.Raw && !o.unread && time.Since(p.keyboard.last.at) < p.window(o)
-}
-
-// window returns for how long after the last stroke that is so.
-func (p *pacer) window(o observation) time.Duration {
-	k := p.keyboard
-	answered := o.version != k.last.version
-	expectsAnswer := !k.unechoed || p.next.first // the keys of a password draw nothing
+// window returns for how long after the last stroke the program may take the next for a part of it, and why.
+func (p pacing) window() (time.Duration, string) {
+	answered := p.version != p.last.version
+	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
+	// One that reads a key at a time has only added the text to its line.
+	isLineEditor := answered && p.repaints == p.repaintsBefore && !p.WakesItself
 	switch {
-	case k.last.isEscape && o.waitsWithoutTimer():
-		return escapeWindow
-	case k.last.isEscape:
-		return longEscapeWindow
-	case k.submitsText(p.next) && !p.skipPauses && !p.isLineEditor(o):
-		return burstWindow
+	case p.last.isEscape && p.waitsWithoutTimer():
+		return escapeWindow, "a key just after Escape would be taken for Alt"
+	case p.last.isEscape:
+		return longEscapeWindow, "a key just after Escape would be taken for Alt, and it has a timer running"
+	case p.submitsText(p.next) && !p.skipPauses && !isLineEditor:
+		return burstWindow, "Enter just after text would be taken for a part of a paste"
 	case !answered && expectsAnswer:
-		return answerWindow
+		return answerWindow, "it has drawn nothing for the last key yet"
 	}
-	return 0
+	return 0, ""
 }
 
-// isLineEditor reports whether the program has just echoed the text, as one that reads a key at a time does.
-func (p *pacer) isLineEditor(o observation) bool {
-	k := p.keyboard
-	p.s.mu.Lock()
-	defer p.s.mu.Unlock()
-	return o.version != k.last.version && p.s.term.Repaints() == k.repaints && !o.WakesItself
-}
-
-// atRest reports whether the program has dealt with all its input, and waits for more.
-func (p *pacer) atRest(o observation) bool {
-	if !o.isCalm || !o.mayWait() {
-		return false
-	}
-	if !p.s.hasStarted() {
-		return o.calm >= p.s.calmAtStart(o)
-	}
+// rest decides whether the program has dealt with all its input, and waits for more.
+func (p pacing) rest() verdict {
 	// Within one text no new dialog is expected, so the longer pause is skipped.
-	continues := p.skipPauses || !p.next.first || p.keyboard.submitsText(p.next)
-	silence := time.Since(o.lastOutput)
+	continues := p.skipPauses || !p.next.first || p.submitsText(p.next)
+	silence := p.at.Sub(p.lastOutput)
 	switch {
-	case o.waitsWithoutTimer():
-		return true
-	case o.waitsInEventLoop() && continues:
-		return o.calm >= eventLoopBetweenKeys
-	case o.waitsInEventLoop():
-		return o.calm >= eventLoopBetweenKeys && silence >= eventLoopBeforeInput
-	case continues && o.Known:
-		return o.calm >= unsureBetweenKeys
+	case !p.isCalm || !p.mayWait():
+		return notYet(whyNotAtRest(p.observation))
+	case !p.hasStarted && p.calm < calmAtStart(p.observation, p.hasDrawn):
+		return notYet("it may still be starting")
+	case !p.hasStarted:
+		return over("it has started, and is calm")
+	case p.waitsWithoutTimer():
+		return over("it waits for its terminal")
+	case p.waitsInEventLoop():
+		if p.calm < eventLoopBetweenKeys {
+			return notYet("it may draw on a timer")
+		}
+		if !continues && silence < eventLoopBeforeInput {
+			return notYet("it has a timer running, and may discard keys just after it has drawn")
+		}
+		return over("it waits for its terminal, with a timer running")
 	}
-	return o.calm >= unsureBetweenKeys && silence >= unsureBeforeInput
+	needsSilence := !continues || !p.Known
+	if p.calm < unsureBetweenKeys || needsSilence && silence < unsureBeforeInput {
+		return notYet("its waiting cannot be seen, and it has only just stopped")
+	}
+	return over("guess: its waiting cannot be seen, but it is calm")
 }
 
-// overLimit counts the time in which the program is not at rest, and reports whether the stroke goes all the same.
-func (p *pacer) overLimit(o observation) bool {
-	starting := !p.keyboard.started.Load() && !p.s.hasText()
-	probablyWaits := o.Waiting == child.Unsure && !o.Busy
-	waits := o.Waiting == child.Yes || probablyWaits
-	if waits && !o.unread && !starting {
-		return p.overRestlessLimit(o)
-	}
-	return p.overTypeAheadLimit(o, starting)
+// isStarting reports whether the program has had no input, and has drawn nothing.
+func (p pacing) isStarting() bool { return p.isFirst && !p.hasDrawn }
+
+// isRestless reports whether a program that is not at rest does wait for its terminal.
+func (p pacing) isRestless() bool {
+	probablyWaits := p.Waiting == child.Unsure && !p.Busy
+	waits := p.Waiting == child.Yes || probablyWaits
+	return waits && !p.unread && !p.isStarting()
 }
 
-// overRestlessLimit is overLimit for a program that waits for its terminal, but goes on drawing or computing.
-func (p *pacer) overRestlessLimit(o observation) bool {
-	p.waiting += o.step
-	if p.waiting < p.restlessLimit(o) {
-		return false
-	}
-	p.keyboard.restless = true
-	return true
-}
-
-func (p *pacer) restlessLimit(o observation) time.Duration {
+func (p pacing) restlessLimit() time.Duration {
 	switch {
-	case p.keyboard.restless && !p.next.first:
-		return maxRestlessBetweenKeys
-	case p.keyboard.restless:
+	case p.restless && !p.next.first:
+		return eventLoopBetweenKeys
+	case p.restless:
 		return maxAfterLimit
-	case p.next.interrupts():
-		return maxBeforeInterrupt
-	case o.Busy || !p.next.first:
+	case p.next.interrupts(): // it is meant to stop that work
+		return eventLoopBeforeInput
+	case p.Busy || !p.next.first:
 		return maxRestless
 	}
 	return maxAnimation
 }
 
-// overTypeAheadLimit is overLimit for a program that is not ready for input, or is starting and has not drawn yet.
-func (p *pacer) overTypeAheadLimit(o observation, starting bool) bool {
-	k := p.keyboard
-	if !o.Busy {
-		p.asleep += o.step
-	}
+// typeAhead is for a program that is not ready for input, or is starting and has not drawn yet. It gives no reason for held.
+func (p pacing) typeAhead() (pace, string) {
+	hasReadLastKey := !p.next.first && p.isCalm
+	isSignal := p.next.signals() && !p.isStarting()
 	switch {
-	case k.typingAhead:
-		hasReadLastKey := !p.next.first && o.isCalm
-		return o.elapsed >= maxAfterLimit || hasReadLastKey
-	case p.next.signals() && !starting:
-		k.typingAhead = p.asleep >= maxBeforeSignal || o.cpu >= maxBeforeSignal
-	case starting && o.mayWait():
-		return o.elapsed >= maxPace
-	default:
-		computedTooLong := o.cpu >= maxComputing && !starting
-		k.typingAhead = p.asleep >= p.maxAsleep || computedTooLong || o.elapsed >= maxPace
+	case p.typingAhead:
+		if p.elapsed >= maxAfterLimit || hasReadLastKey {
+			return typedAhead, "limit: the input before was typed ahead too"
+		}
+	case isSignal:
+		if max(p.asleep, p.cpu) >= maxBeforeSignal {
+			return typedAhead, "the key is a signal, which is meant for a program at work"
+		}
+	case p.isStarting() && p.mayWait():
+		if p.elapsed >= maxPace {
+			return despiteStart, "limit: it has not finished starting"
+		}
+	case p.asleep >= p.maxAsleep:
+		return typedAhead, "limit: it is asleep, and not waiting for its terminal"
+	case p.cpu >= maxComputing && !p.isStarting():
+		return typedAhead, "limit: it goes on computing"
+	case p.elapsed >= maxPace:
+		return typedAhead, "limit: it has not come to rest"
 	}
-	return k.typingAhead
-}
-
-// AwaitReaction returns when the program has read the last input, and has
-// drawn what it makes of it. It need not be waiting for more.
-func (s *Session) AwaitReaction(ctx context.Context) {
-	if !s.keyboard.turn.tryAcquire() {
-		return // more input is on its way
-	}
-	defer s.keyboard.turn.release()
-	last := &s.keyboard.last
-	if last.handled || time.Since(last.at) > maxReaction {
-		return
-	}
-	limit := shareOf(ctx, maxReaction)
-	// If the program or ctx ends first, the caller's next step finds that out.
-	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
-		answered := o.version != last.version || time.Since(last.at) >= answerWindow
-		mayDrawLate := o.Waiting == child.Unsure || o.waitsInEventLoop()
-		hasDrawn := !mayDrawLate || o.calm >= flicker
-		last.handled = o.isCalm && answered && hasDrawn
-		isRestless := o.mayWait() && !o.unread && o.elapsed >= maxRestless
-		return last.handled || isRestless || o.elapsed >= limit
-	})
+	return held, ""
 }

@@ -33,20 +33,26 @@ func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (
 		s.awaitEcho()
 		s.keyboard.turn.release()
 	}
-	err = s.observe(ctx, wakeOnOutput, func(o observation) bool {
+	err = s.await(ctx, wakeOnOutput, func(o observation) verdict {
 		if !o.awaitsInput() {
-			return false
+			return notYet(whyNotAtRest(o))
 		}
-		if isStarting := !s.keyboard.started.Load() && o.calm < s.calmAtStart(o); isStarting {
-			return false
+		if isStarting := !s.keyboard.started.Load() && o.calm < calmAtStart(o, s.hasText()); isStarting {
+			return notYet("it may still be starting")
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.frames.version != o.version || s.alerts.raiseBeforeInput(s) {
-			return false
+		if s.frames.version != o.version {
+			return notYet("it is drawing")
+		}
+		if s.alerts.raiseBeforeInput(s) {
+			return notYet("a rule is being carried out")
 		}
 		at = s.cursor()
-		return isPrompt(at)
+		if !isPrompt(at) {
+			return notYet("it waits for input, but not at its prompt")
+		}
+		return over("it waits at its prompt")
 	})
 	if err == nil {
 		s.SkipStart()

@@ -105,7 +105,13 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 	stopTyping := time.Now().Add(maxTyping)
 	for first := true; first || rest != ""; first = false {
 		next := stroke{Input: input, first: first, part: nextKey(rest)}
-		discipline, err := s.pace(ctx, how, next)
+		heldFrom := time.Now()
+		holding, account := ctx, (*Account)(nil)
+		if s.trace != nil {
+			holding, account = WithAccount(ctx)
+		}
+		discipline, err := s.hold(holding, how, next)
+		heldFor := time.Since(heldFrom)
 		if err != nil {
 			return err
 		}
@@ -126,6 +132,7 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 		if err := s.sendStroke(ctx, how, next); err != nil {
 			return err
 		}
+		s.traceStroke(next, heldFor, account)
 		rest = rest[len(next.part):]
 		if how.TypeDelay > 0 {
 			if err := s.Sleep(ctx, how.TypeDelay); err != nil {
@@ -134,6 +141,17 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 		}
 	}
 	return nil
+}
+
+// traceStroke leaves out all but the first key of a secret, whose length they would give away.
+func (s *Session) traceStroke(sent stroke, held time.Duration, account *Account) {
+	if s.trace == nil {
+		return
+	}
+	sent.secret = sent.secret || s.secrets.Mask(sent.text) != sent.text
+	if sent.first || !sent.secret {
+		s.trace.Input(sent.String(), held, account.Why())
+	}
 }
 
 // sendStroke makes one write. If that has a condition, it is checked on a whole frame.

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -14,12 +15,16 @@ import (
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/trace"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
 
 // ErrEnded means that the program ended before an action could be done.
 var ErrEnded = errors.New("the program has ended")
+
+// ErrCrashed means that a wait would have been met, but only because the program has crashed.
+var ErrCrashed = fmt.Errorf("%w", ErrEnded)
 
 // Options configure a session.
 type Options struct {
@@ -35,6 +40,8 @@ type Options struct {
 	Alerts []Alert
 	// Secrets, if set, is where the secrets that are typed are noted.
 	Secrets *secret.Set
+	// Trace, if set, is told of each input.
+	Trace *trace.Log
 	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one. It must not block.
 	Finished func(match.Line)
 	// KeepBlanks draws tabs, and spaces at the end of a line, so that WithBlanks can give them back.
@@ -49,6 +56,7 @@ type Session struct {
 	output  io.Writer
 	watched bool
 	secrets *secret.Set
+	trace   *trace.Log
 
 	// reading ends when no more output will be taken in; drained, when it has all been passed on.
 	reading     context.Context
@@ -91,6 +99,7 @@ func open(program Program, opts Options) *Session {
 		output:   opts.Output,
 		watched:  !opts.Unwatched,
 		secrets:  opts.Secrets,
+		trace:    opts.Trace,
 		drained:  make(chan struct{}),
 		keyboard: keyboard{turn: newLock()},
 		writer:   writer{patience: opts.Patience, lock: newLock()},
@@ -204,9 +213,6 @@ func (s *Session) Stop(grace time.Duration) error {
 	return s.program.Stop(grace)
 }
 
-// WasStopped reports whether Stop found the program running, so that its exit status is not its own.
-func (s *Session) WasStopped() bool { return s.stopped.Load() }
-
 // Release is Stop for a program that has ended by itself. It leaves the processes that outlive the hang-up.
 func (s *Session) Release() {
 	s.Cut()
@@ -261,6 +267,7 @@ func (s *Session) Resize(size screen.Size) error {
 	s.term.Resize(size)
 	s.frames.version++
 	s.markScreen()
+	s.keyboard.noteResize(s.frames.version)
 	now := time.Now()
 	err := s.program.Resize(size)
 	if s.frames.whole() {

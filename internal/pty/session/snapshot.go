@@ -57,9 +57,6 @@ func (s *Session) Excerpt(ctx context.Context, join bool) string {
 	return "(the screen is left out, because it may show a part of a secret)\n"
 }
 
-// Mask replaces each secret in a message with asterisks.
-func (s *Session) Mask(message string) string { return s.secrets.Mask(message) }
-
 // AwaitChange returns the number of the first whole frame after the one numbered
 // seen. If the program or ctx ends first, it returns seen.
 func (s *Session) AwaitChange(ctx context.Context, seen int) (next int) {

@@ -16,14 +16,12 @@ func (s *Session) AwaitStart(ctx context.Context) error {
 		return nil
 	}
 	var drawnFor time.Duration
-	err := s.observe(ctx, wakeOnOutput, func(o observation) bool {
-		needed := s.calmAtStart(o)
-		if s.hasText() {
+	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
+		hasDrawn := s.hasText()
+		if hasDrawn {
 			drawnFor += o.step
-		} else if !o.mayWait() {
-			needed = startUnseen
 		}
-		return o.calm >= needed || drawnFor >= maxStartAnimation || o.elapsed >= maxPace
+		return started(o, hasDrawn, drawnFor)
 	})
 	if errors.Is(err, ErrEnded) {
 		return nil
@@ -45,21 +43,4 @@ func (s *Session) hasStarted() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.waitMet
-}
-
-// calmAtStart returns how long a program must be calm for its start-up to be over.
-func (s *Session) calmAtStart(o observation) time.Duration {
-	drawn := s.hasText()
-	mayBeAsking := drawn || !o.Raw // in canonical mode a program may read with no prompt, as cat does
-	switch {
-	case o.waitsWithoutTimer() && mayBeAsking:
-		return startWaiting
-	case drawn && o.Raw:
-		return startDrawnRaw
-	case drawn:
-		return startDrawn
-	case o.Known:
-		return startBlank
-	}
-	return startUnseen
 }

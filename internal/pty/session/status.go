@@ -1,20 +1,16 @@
 package session
 
 import (
-	"context"
-	"errors"
-	"regexp"
 	"slices"
 	"time"
 
-	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/screen"
 )
 
 // These bound what a program can make us remember.
 const (
-	maxTitles = 256
-	maxTasks  = 1024
+	maxSaid  = 256 // titles, or states
+	maxTasks = 1024
 )
 
 // reports is what the program has said of itself, by OSC 7501 and in its title. The session's mu guards it.
@@ -31,6 +27,8 @@ type reports struct {
 	// Since then:
 	states []screen.State
 	titles []string
+	// inOrder has every state that has been reported. It and titles start at the one that met the last wait.
+	inOrder []screen.State
 }
 
 // mark forgets what was said before an input.
@@ -38,6 +36,7 @@ func (r *reports) mark() {
 	r.markedAt = time.Now()
 	r.states = nil
 	r.titles = nil
+	r.inOrder = nil
 }
 
 // turnEnded reports whether the program's latest report, since the last input, is that it has stopped working.
@@ -63,6 +62,7 @@ func (s *Session) noteReport(id string, status screen.Status) {
 	r.gaveUp = status.State == screen.Idle && wasWorking
 	r.status = status
 	r.printed = s.term.Printed()
+	r.inOrder = appendBounded(r.inOrder, status.State)
 	if !slices.Contains(r.states, status.State) {
 		r.states = append(r.states, status.State)
 	}
@@ -86,10 +86,15 @@ func (r *reports) noteTask(id string, state screen.State) {
 func (s *Session) noteTitle(title string) {
 	r := &s.reports
 	r.title = title
-	if len(r.titles) == maxTitles {
-		r.titles = r.titles[1:]
+	r.titles = appendBounded(r.titles, title)
+}
+
+// appendBounded adds an item that differs from the last, and drops the first beyond maxSaid.
+func appendBounded[Item comparable](items []Item, item Item) []Item {
+	if len(items) > 0 && items[len(items)-1] == item {
+		return items
 	}
-	r.titles = append(r.titles, title)
+	return append(items[max(len(items)-maxSaid+1, 0):], item)
 }
 
 // A Progress is the state of the program, by its own reports.
@@ -110,108 +115,30 @@ type Progress struct {
 func (s *Session) Progress() Progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.reportFacts().Progress
+}
+
+// reportFacts are what an observation has of the program's reports.
+type reportFacts struct {
+	Progress
+	markedAt  time.Time // when the last input went
+	hasWorked bool      // it reports work, or has since then
+	isDrawn   bool      // it has printed something since its last report
+}
+
+// reportFacts is called with mu held.
+func (s *Session) reportFacts() reportFacts {
 	r := &s.reports
-	return Progress{
-		Status:    r.status,
-		TurnEnded: r.turnEnded(),
-		GaveUp:    r.gaveUp,
-		Tasks:     len(r.tasks),
-		Reports:   r.count,
+	return reportFacts{
+		Progress: Progress{
+			Status:    r.status,
+			TurnEnded: r.turnEnded(),
+			GaveUp:    r.gaveUp,
+			Tasks:     len(r.tasks),
+			Reports:   r.count,
+		},
+		markedAt:  r.markedAt,
+		hasWorked: r.status.State == screen.Working || slices.Contains(r.states, screen.Working),
+		isDrawn:   s.term.Printed() != r.printed,
 	}
-}
-
-// WaitStatus returns when the program has reported one of the states since the
-// last input, and the screen that follows the report is whole.
-func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (screen.State, error) {
-	var met screen.State
-	err := s.watch(ctx, func(time.Time) (bool, time.Time) {
-		for _, state := range s.reports.states {
-			if slices.Contains(states, state) {
-				met = state
-			}
-		}
-		return met != "", time.Time{}
-	})
-	if err == nil && met != screen.Working {
-		s.AwaitReportedScreen(ctx)
-	}
-	return met, err
-}
-
-// AwaitReportedScreen returns when the screen that follows the last report is whole, or ctx ends.
-func (s *Session) AwaitReportedScreen(ctx context.Context) {
-	// If the program ends, its screen is whole too.
-	_ = s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
-		return s.hasDrawnReport(o) || o.elapsed >= maxAfterReport
-	})
-}
-
-// AwaitInputHandled returns when the status and the screen are no longer those from before the last
-// input. Either the program has reported work since, or it has read the input, has had the time
-// to react, and is at rest. No other report will do, because it may have been on its way already.
-func (s *Session) AwaitInputHandled(ctx context.Context) error {
-	var unreadAt time.Time
-	return s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		r := &s.reports
-		hasWorked := r.status.State == screen.Working || slices.Contains(r.states, screen.Working)
-		if r.markedAt.IsZero() || hasWorked {
-			return true
-		}
-		if o.unread {
-			unreadAt = time.Now()
-		}
-		hadTime := min(time.Since(r.markedAt), time.Since(unreadAt)) >= typingGuard
-		isStill := o.isCalm && o.calm >= flicker
-		onlyAnimates := o.elapsed >= maxAfterReport && !o.Busy
-		hasSettled := isStill || onlyAnimates
-		return hadTime && o.mayWait() && hasSettled
-	})
-}
-
-// hasDrawnReport reports whether the program has finished drawing what it last reported.
-func (s *Session) hasDrawnReport(o observation) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case !s.frames.whole() || o.writing:
-		return false
-	case s.term.Printed() == s.reports.printed && o.calm < beforeDrawing:
-		return false
-	case s.reports.status.State == screen.Blocked:
-		mayHaveTimer := o.WakesItself || o.Waiting == child.Unsure
-		mayHoldBack := mayHaveTimer && time.Since(s.reports.markedAt) < typingGuard
-		return o.calm >= afterBlocking && !mayHoldBack
-	}
-	// An event loop that has ended a synchronized update, and gone back to sleep, needs no more time.
-	hasFinished := s.frames.synchronized && o.waitsInEventLoop()
-	return hasFinished || o.calm >= afterDrawing
-}
-
-// WaitTitle returns a title that matches. One that was set since the last input
-// counts at once. An older one counts when the program has dealt with that
-// input and kept it, so that a "Ready" from before is not taken for the next.
-func (s *Session) WaitTitle(ctx context.Context, re *regexp.Regexp) (title string, err error) {
-	matches := func(settled bool) bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		title = s.reports.title
-		if at := slices.IndexFunc(s.reports.titles, re.MatchString); at >= 0 {
-			title = s.reports.titles[at]
-			return true
-		}
-		return settled && re.MatchString(title)
-	}
-	var waitingSince time.Duration
-	err = s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
-		if o.unread || !o.mayWait() {
-			waitingSince = o.elapsed
-		}
-		return matches(o.elapsed-waitingSince >= oldTitle && o.isCalm)
-	})
-	if errors.Is(err, ErrEnded) && matches(true) {
-		return title, nil
-	}
-	return title, err
 }

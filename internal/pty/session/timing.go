@@ -161,6 +161,8 @@ const (
 	// maxAsleep is for a program that is not waiting for its terminal, and not using the CPU:
 	//
 	//	it draws "working" → it sleeps for minutes → maxAsleep → we type ahead
+	//
+	// A look waits as long for it to react to the last input.
 	maxAsleep = 3 * time.Second
 
 	// maxComputing is for one that is using the CPU, and counts the CPU time that it gets:
@@ -173,16 +175,6 @@ const (
 	//
 	//	one thread waits for keys, and another computes → maxRestless → we send the key
 	maxRestless = time.Second
-
-	// maxRestlessBetweenKeys takes its place for the rest of the text, once it has been reached:
-	//
-	//	maxRestless → we send "h" → maxRestlessBetweenKeys → we send "i"
-	maxRestlessBetweenKeys = eventLoopBetweenKeys
-
-	// maxBeforeInterrupt takes its place for Escape and Ctrl+C, which are meant to stop that work:
-	//
-	//	a spinner turns → maxBeforeInterrupt → we send Escape
-	maxBeforeInterrupt = eventLoopBeforeInput
 
 	// maxAnimation is for one that waits for its terminal while a spinner turns, and may be discarding keys:
 	//
@@ -241,11 +233,6 @@ const (
 	//	"blocked" → a spinner turns beside the dialog → maxAfterReport → we take the screen
 	maxAfterReport = 3 * time.Second
 )
-
-// maxReaction is how long after an input a look waits for the program to draw what it makes of it:
-//
-//	we send "a" → the program sleeps, and does not read → maxReaction → we take the screen
-const maxReaction = maxAsleep
 
 // slowPiece is how long a program may take over one piece of a long input before the pieces get small again:
 //

@@ -7,10 +7,17 @@ import (
 	"strings"
 	"time"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
 )
 
 // Each wait returns when it is met, or ErrEnded as soon as it no longer can be.
+
+// The reasons of a wait for text.
+const (
+	textMissing = "the text is not on the screen"
+	textShown   = "the text is on the screen"
+)
 
 // Wait waits for text that is on the screen, or has scrolled off it since the
 // last input. Lines that have scrolled off count from the one numbered from.
@@ -18,7 +25,7 @@ func (s *Session) Wait(ctx context.Context, pattern match.Pattern, from int) (m 
 	s.mu.Lock()
 	search := s.log.Search(pattern, from)
 	s.mu.Unlock()
-	err = s.watch(ctx, func(time.Time) (found bool, _ time.Time) {
+	err = s.awaitText(ctx, textMissing, textShown, func(time.Time) (found bool, _ time.Time) {
 		m, found = search.Next(s.view())
 		s.waitMet = s.waitMet || found
 		return found, time.Time{}
@@ -32,7 +39,8 @@ func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (match.Mat
 	n.watcher = s.startWatch(n.check)
 	defer s.endWatch(n.watcher)
 	for {
-		if err := s.watch(ctx, n.hasCandidate); err != nil {
+		if err := s.awaitText(ctx, "the text has not been printed since the last input", "the text is new", n.hasCandidate); err != nil {
+			n.noteOldText(ctx, pattern)
 			return match.Match{}, err
 		}
 		err := n.awaitDecision(ctx)
@@ -72,12 +80,26 @@ func (n *newTextWait) hasCandidate(time.Time) (done bool, again time.Time) {
 	return n.verdict != match.NotNew, time.Time{}
 }
 
+// noteOldText gives the usual reason that such a wait fails, if it holds.
+func (n *newTextWait) noteOldText(ctx context.Context, pattern match.Pattern) {
+	n.s.mu.Lock()
+	defer n.s.mu.Unlock()
+	if len(pattern.Find(n.s.visible(), 1)) > 0 {
+		accountOf(ctx).note(notYet("the text is on the screen, but is not new since the last input"))
+	}
+}
+
 // awaitDecision returns when the candidate has met the wait, or has gone.
 func (n *newTextWait) awaitDecision(ctx context.Context) error {
 	if n.decide(false) {
 		return nil
 	}
-	err := n.s.observe(ctx, wakeOnOutput, func(o observation) bool { return n.decide(o.awaitsInput()) })
+	err := n.s.await(ctx, wakeOnOutput, func(o observation) verdict {
+		if n.decide(o.awaitsInput()) {
+			return over("the text is new, or is a question that is asked again")
+		}
+		return notYet("the text has been drawn again, and the program does not wait at it")
+	})
 	if errors.Is(err, ErrEnded) {
 		n.decide(false) // the last frame may have new text
 	}
@@ -98,11 +120,32 @@ func (n *newTextWait) decide(awaitsInput bool) bool {
 }
 
 // WaitGone waits until text is not on the screen, and is not just being drawn again.
+// If it has gone with a program that has crashed, the error is ErrCrashed.
 func (s *Session) WaitGone(ctx context.Context, pattern match.Pattern) error {
 	if err := s.AwaitStart(ctx); err != nil {
 		return err
 	}
 	s.AwaitReaction(ctx)
+	if err := s.awaitAbsence(ctx, pattern); err != nil {
+		return err
+	}
+	// A program restores the terminal before it dies. If ctx ends meanwhile, the text has still gone.
+	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
+		return finishedDrawing(o, flicker).isOver && !s.isEnding()
+	})
+	if _, exited := s.Status(); exited && s.Condition().HasCrashed() {
+		return ErrCrashed
+	}
+	return nil
+}
+
+// isEnding reports whether the program's process has gone, which the session is about to learn.
+func (s *Session) isEnding() bool {
+	leader := s.program.Tree().Leader
+	return leader > 0 && !child.Alive(leader)
+}
+
+func (s *Session) awaitAbsence(ctx context.Context, pattern match.Pattern) error {
 	var goneSince time.Time
 	gone := func(now time.Time) (bool, time.Time) {
 		if len(pattern.Find(s.visible(), 1)) > 0 {
@@ -114,7 +157,7 @@ func (s *Session) WaitGone(ctx context.Context, pattern match.Pattern) error {
 		}
 		return s.reading.Err() != nil || now.Sub(goneSince) >= flicker, goneSince.Add(flicker)
 	}
-	err := s.watch(ctx, gone)
+	err := s.awaitText(ctx, textShown, textMissing, gone)
 	if err == nil || goneSince.IsZero() {
 		return err
 	}
@@ -143,21 +186,18 @@ func (s *Session) WaitStable(ctx context.Context, d time.Duration, ignore []*reg
 		return false, time.Time{}
 	})
 	defer s.endWatch(w)
-	var stable, held time.Duration
-	err := s.observe(ctx, wakeOnTurnEnd, func(o observation) bool {
+	var stillFor, heldUp time.Duration
+	err := s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		heldBefore := held
-		held = s.frames.heldUp.Total()
-		stable += max(o.step-(held-heldBefore), 0)
+		heldBefore := heldUp
+		heldUp = s.frames.heldUp.Total()
+		stillFor += max(o.step-(heldUp-heldBefore), 0)
 		if changed {
-			stable = 0
+			stillFor = 0
 			changed = false
 		}
-		// A frame that is half-drawn may turn out to differ, unless the program never finishes one.
-		isWhole := s.frames.whole() && !o.writing
-		isSure := isWhole || stable >= d+maxFrameWait
-		return stable >= d && isSure
+		return stable(o, stillFor, d)
 	})
 	if errors.Is(err, ErrEnded) {
 		return nil
@@ -189,7 +229,7 @@ func (s *Session) CutAt(ctx context.Context, pattern match.Pattern, from int) er
 		search := s.log.Search(pattern, from)
 		s.mu.Unlock()
 		var isNew, isCut bool
-		err := s.watch(ctx, func(time.Time) (bool, time.Time) {
+		err := s.awaitText(ctx, textMissing, textShown, func(time.Time) (bool, time.Time) {
 			view := s.view()
 			_, found := search.Next(view)
 			_, verdict := newSearch.Next(view)
@@ -226,10 +266,7 @@ func (s *Session) cutOnceDrawn(ctx context.Context, search *match.Search) (cut b
 		return false
 	}
 	// If the program or ctx ends, the screen is taken as it is.
-	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
-		hasStopped := !o.Busy && !o.writing
-		return hasStopped || o.cpu >= framePause || o.elapsed >= maxRepaint
-	})
+	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool { return finishedDrawing(o, framePause).isOver })
 	_ = s.onFrame(ctx, func() {
 		_, cut = search.Next(s.view())
 		if cut {
@@ -241,7 +278,7 @@ func (s *Session) cutOnceDrawn(ctx context.Context, search *match.Search) (cut b
 
 // AwaitText returns when the screen is not blank.
 func (s *Session) AwaitText(ctx context.Context) error {
-	return s.watch(ctx, func(time.Time) (bool, time.Time) {
+	return s.awaitText(ctx, "the screen is blank", "the screen has text", func(time.Time) (bool, time.Time) {
 		return strings.TrimSpace(s.visible().Text()) != "", time.Time{}
 	})
 }

@@ -1,0 +1,142 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/trace"
+)
+
+// errIdle ends the wait for --until when --idle comes first.
+var errIdle = errors.New("idle")
+
+// followPlan takes the steps, and then waits for the end.
+func (r *run) followPlan(ctx context.Context) (status int, err error) {
+	ctx, cancel := r.driver.UntilRuleFails(ctx)
+	defer cancel()
+	if r.Warmup > 0 {
+		r.driver.SkipStart()
+	}
+	steps := r.driver.Sequence(r.style())
+	steps.Before = r.pauseBefore
+	steps.GoesOn = r.goesOn()
+	if err := steps.Take(ctx, r.Steps); err != nil || r.Interact {
+		return 0, err
+	}
+	ctx, account := session.WithAccount(ctx)
+	defer func() { r.why = r.whyEnded(account.Why()) }()
+	if r.Until != nil {
+		r.pending = r.records.Name(*r.Until)
+		return r.awaitUntil(ctx, steps)
+	}
+	r.pending = "the program to end"
+	return r.awaitEnd(ctx)
+}
+
+// pauseBefore applies Warmup and StepDelay.
+func (r *run) pauseBefore(ctx context.Context, step int) error {
+	pause := r.StepDelay
+	if step == 1 {
+		pause = r.Warmup
+	}
+	if pause == 0 {
+		return nil
+	}
+	return r.driver.Sleep(ctx, pause)
+}
+
+// goesOn returns what to do if the program ends before a step: a wait fails, and the first input gets a notice.
+func (r *run) goesOn() func(*drive.StepError) bool {
+	noticed := false
+	return func(failure *drive.StepError) bool {
+		ended := errors.Is(failure, session.ErrEnded)
+		switch {
+		case !ended:
+			return false
+		case r.OptionalSteps:
+			return true
+		case failure.Step.IsWait():
+			return false
+		case !noticed:
+			noticed = true
+			r.notice("the program ended before " + failure.Label())
+		}
+		return true
+	}
+}
+
+// whyEnded takes the reasons of the last wait, which knows nothing of the program's own end.
+func (r *run) whyEnded(why trace.Why) trace.Why {
+	if _, exited := r.driver.Status(); exited {
+		why.Reason = "the program has ended"
+	}
+	return why
+}
+
+// awaitUntil waits for --until or its like, or for --idle if that is given and comes first.
+func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int, err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	if r.Idle != nil && *r.Idle > 0 {
+		go func() { // ends with ctx
+			if r.awaitIdle(session.WithoutAccount(ctx)) == nil {
+				cancel(errIdle)
+			}
+		}()
+	}
+	err = steps.Await(ctx, *r.Until)
+	if errors.Is(err, errIdle) {
+		r.notice(fmt.Sprintf("--idle ended the capture before %s was met", r.pending))
+		return 0, nil
+	}
+	if r.Until.Name == "until-stable" { // the screen of a program that has failed is stable too
+		status, _ = r.driver.ExitStatus()
+	}
+	return status, err
+}
+
+// awaitIdle returns when the program has been silent for --idle, or by default has
+// finished its turn. If the program ends first, the error is session.ErrEnded.
+func (r *run) awaitIdle(ctx context.Context) error {
+	if len(r.Steps) == 0 {
+		if err := r.driver.Sleep(ctx, r.Warmup); err != nil {
+			return err
+		}
+	}
+	switch {
+	case r.Idle == nil:
+		reported, err := r.driver.AwaitTurnEnd(ctx, DefaultIdle)
+		if err == nil && !reported {
+			r.notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until%s",
+				DefaultIdle, r.stdinHint()))
+		}
+		return err
+	case *r.Idle > 0:
+		r.driver.AwaitReaction(ctx)
+		return r.driver.AwaitSilence(ctx, *r.Idle)
+	}
+	select {
+	case <-r.driver.Ended():
+		return session.ErrEnded
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// awaitEnd waits for the program to end, or to be idle.
+func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
+	err = r.awaitIdle(ctx)
+	hint := r.stdinHint()
+	endedByIdleFlag := err == nil && r.Idle != nil
+	if endedByIdleFlag && hint != "" {
+		r.notice("--idle ended the capture" + hint)
+	}
+	status, exited := r.driver.Status()
+	if exited && errors.Is(err, session.ErrEnded) {
+		return status, nil
+	}
+	return 0, err
+}

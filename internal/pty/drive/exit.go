@@ -1,0 +1,54 @@
+package drive
+
+import (
+	"errors"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/pty/child"
+)
+
+// The exit statuses that are not the program's own. The last two are those of timeout(1).
+const (
+	StatusUnmet   = 1
+	StatusTimeout = 124
+	StatusOwn     = 125
+)
+
+// isFailure reports whether the error of a run is to be reported. A reader that has gone has had all that it wants.
+func isFailure(err error) bool { return err != nil && !errors.Is(err, cli.ErrReaderGone) }
+
+// statusOf returns the exit status for the result of a run.
+func statusOf(status int, err error) int {
+	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
+		return unfinished.Status
+	}
+	if failure, ok := errors.AsType[*child.ExecError](err); ok {
+		return failure.Status()
+	}
+	if exit, ok := errors.AsType[*cli.ExitError](err); ok { // as after a signal
+		return exit.Status
+	}
+	if isFailure(err) {
+		return StatusOwn
+	}
+	return status
+}
+
+// Exit turns the result of a run into what a command's Run returns. It reports an
+// Unfinished error itself, so that the screen comes after the message.
+func Exit(env *cli.Env, status int, err error) error {
+	if exit, ok := errors.AsType[*cli.ExitError](err); ok {
+		return exit
+	}
+	exit := &cli.ExitError{Status: statusOf(status, err)}
+	if isFailure(err) {
+		exit.Err = err
+	}
+	unfinished, ok := errors.AsType[*Unfinished](err)
+	if !ok {
+		return exit
+	}
+	env.Fail(exit)
+	env.Show(unfinished.Screen)
+	return nil
+}

@@ -1,0 +1,107 @@
+package drive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+// How much of a screen that scrolls explains a failure.
+const (
+	shownLines = 10
+	shownWidth = 200
+)
+
+// An Unfinished error says why a run did not get to its end, and what it was waiting for.
+type Unfinished struct {
+	Message string
+	Status  int      // to exit with
+	Program string   // how that stood
+	Screen  []string // as Cause gives it
+}
+
+func (u *Unfinished) Error() string { return u.Message }
+
+type failure struct{ error }
+
+func (f *failure) Unwrap() error { return f.error }
+
+// Failure marks an error as one of the program, which its screen explains, and not one of ours.
+func Failure(err error) error { return &failure{err} }
+
+// Explain turns a timeout, an early end or a condition that failed into an Unfinished, and returns other
+// errors as they are. pending is what the run was waiting for, unless err names a step. Call it after Finish.
+func (d *Driver) Explain(err error, pending string, timeout time.Duration) error {
+	if step, ok := errors.AsType[*StepError](err); ok {
+		pending = step.Label()
+	}
+	if own, ok := errors.AsType[*StepTimeout](err); ok {
+		timeout = own.Limit
+	}
+	u := &Unfinished{Status: StatusUnmet, Program: d.condition.String()}
+	switch {
+	case errors.Is(err, ErrTimeout):
+		u.Status = StatusTimeout
+	case errors.Is(err, session.ErrCrashed):
+		u.Status = d.condition.Status
+	}
+	_, isOfProgram := errors.AsType[*failure](err)
+	status, _ := d.Status()
+	switch {
+	case isOfProgram:
+		u.Message = err.Error()
+	case errors.Is(err, ErrTimeout):
+		u.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, d.rules.summary())
+	case errors.Is(err, session.ErrEnded):
+		u.Message = fmt.Sprintf("the program ended with status %d before %s was met%s", status, pending, d.rules.summary())
+	case errors.Is(err, session.ErrNotShown):
+		u.Message = fmt.Sprintf("%s was not sent, because the text of its --if is not on the screen", pending)
+	default:
+		return err
+	}
+	u.Message = d.records.Mask(u.Message + d.condition.Remark())
+	u.Screen = d.Cause()
+	return u
+}
+
+// Cause returns as much of the screen as explains a failure, with its secrets masked.
+func (d *Driver) Cause() []string {
+	ctx, cancel := context.WithTimeout(context.Background(), 0) // which still waits for a frame that is being drawn
+	defer cancel()
+	if !isLaidOut(d.Frame(ctx, false).Screen) {
+		return LastLines(d.Excerpt(ctx, true))
+	}
+	return linesOf(d.Excerpt(ctx, false))
+}
+
+// isLaidOut reports whether a program draws all over the screen, so that what holds it up may be anywhere.
+// One that does not use the alternate screen hides the cursor, or leaves it far above the last line.
+func isLaidOut(shown screen.Screen) bool {
+	linesBelow := len(screen.TrimBlank(shown.Lines)) - 1 - shown.Cursor.Row
+	return shown.Alternate || !shown.Cursor.Visible || linesBelow >= shownLines/2
+}
+
+// LastLines returns the last lines of a screen's text that are not blank.
+func LastLines(text string) []string {
+	lines := linesOf(text)
+	lines = lines[max(len(lines)-shownLines, 0):]
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(fmt.Sprintf("%.*s", shownWidth, line), " ")
+	}
+	return lines
+}
+
+// linesOf returns the lines of a text that are not blank.
+func linesOf(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \n"); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}

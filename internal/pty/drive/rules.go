@@ -1,0 +1,148 @@
+package drive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/session"
+)
+
+// rules carries out a run's rules, beside whatever else is done with the session.
+type rules struct {
+	all    []action.Rule
+	driver *Driver
+	steps  *Sequence
+	stop   context.CancelFunc
+	done   chan struct{}
+	// failed ends when a rule ends the run, and has that as its cause.
+	failed context.Context
+
+	// These belong to the goroutine until done is closed.
+	fired   []int  // how often each rule has fired
+	pending string // the step that it was taking when it stopped
+}
+
+// startRules carries out the rules in a goroutine, which ends with ctx, the session or finish.
+func startRules(ctx context.Context, d *Driver, all []action.Rule, style Style) *rules {
+	ctx, stop := context.WithCancel(ctx)
+	failed, fail := context.WithCancelCause(context.Background())
+	r := &rules{
+		all:    all,
+		driver: d,
+		steps:  d.Sequence(style),
+		stop:   stop,
+		done:   make(chan struct{}),
+		failed: failed,
+		fired:  make([]int, len(all)),
+	}
+	r.steps.runner.ForRule = true
+	go func() {
+		defer close(r.done)
+		if err := r.follow(ctx); err != nil {
+			fail(err)
+		}
+	}()
+	return r
+}
+
+// follow answers each alert with its rule, and returns the failure of one, if any.
+func (r *rules) follow(ctx context.Context) error {
+	for {
+		next, err := r.driver.NextAlert(ctx)
+		if err != nil {
+			return nil // the run is ending for a reason of its own
+		}
+		r.driver.records.trace.Rule(r.name(next))
+		if r.all[next].Fails() {
+			return r.appeared(next)
+		}
+		r.fired[next]++
+		if err := r.take(ctx, next); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *rules) name(index int) string { return r.driver.records.Name(r.all[index].On) }
+
+// take takes a rule's steps. It stops as soon as a fatal alert is raised, even in the middle of a step.
+func (r *rules) take(ctx context.Context, index int) error {
+	ctx, cancel := r.driver.UntilFatal(ctx)
+	defer cancel()
+	r.steps.rule = r.name(index)
+	r.steps.count = 0
+	r.steps.runner.StepLimit = 0
+	failure, hasFailed := errors.AsType[*StepError](r.steps.Take(ctx, r.all[index].Steps))
+	if !hasFailed {
+		return nil
+	}
+	_, exited := r.driver.Status()
+	ended := errors.Is(failure, session.ErrEnded)
+	wasCut := ended && !exited
+	switch {
+	case ctx.Err() != nil || wasCut:
+		r.pending = fmt.Sprintf("%s of %s", failure.name, r.steps.rule)
+		return nil
+	case ended && !failure.Step.IsWait():
+		return nil
+	}
+	return Failure(fmt.Errorf("%s of the rule %s: %w", failure.name, r.steps.rule, failure.Err))
+}
+
+func (r *rules) appeared(index int) error {
+	return Failure(fmt.Errorf("the text of %s has appeared", r.name(index)))
+}
+
+// finish returns when the rules have stopped.
+func (r *rules) finish() {
+	select {
+	case <-r.driver.Ended(): // each step ends by itself, and a wait that is not met then fails
+		<-r.done
+	default:
+	}
+	r.stop()
+	<-r.done
+}
+
+// summary says which rules have fired, as the end of a message. Call it after finish.
+func (r *rules) summary() string {
+	var fired []string
+	for i, count := range r.fired {
+		if count > 0 {
+			fired = append(fired, fmt.Sprintf("%s (%d×)", r.name(i), count))
+		}
+	}
+	switch {
+	case len(r.all) == 0:
+		return ""
+	case len(fired) == 0:
+		return "; no rule has fired"
+	case r.pending != "":
+		return "; rules fired: " + strings.Join(fired, ", ") + "; still at " + r.pending
+	}
+	return "; rules fired: " + strings.Join(fired, ", ")
+}
+
+// RuleFailure returns why a rule has ended the run, or nil. The text of a --fail-on counts from the frame that has it.
+func (d *Driver) RuleFailure() error {
+	if err := context.Cause(d.rules.failed); err != nil {
+		return err
+	}
+	if index, raised := d.FatalAlert(); raised {
+		return d.rules.appeared(index)
+	}
+	return nil
+}
+
+// UntilRuleFails returns a context that also ends when a rule ends the run, with that as its cause.
+func (d *Driver) UntilRuleFails(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	stop := context.AfterFunc(d.rules.failed, func() { cancel(context.Cause(d.rules.failed)) })
+	return ctx, func() {
+		stop()
+		cancel(nil)
+	}
+}

@@ -1,0 +1,181 @@
+package drive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/trace"
+)
+
+// A Sequence is one series of steps. They are counted from 1, and each wait starts where the one before was met.
+type Sequence struct {
+	// Before, if set, is called before each step, with its number. An error is that step's.
+	Before func(ctx context.Context, number int) error
+	// Expand, if set, returns the actions that a step stands for.
+	Expand func(action.Action) ([]action.Action, error)
+	// GoesOn, if set, says whether to take the next step although one has failed.
+	GoesOn func(*StepError) bool
+
+	// Met is what met the last wait, or nil if there has been none.
+	Met *action.Met
+
+	driver *Driver
+	runner action.Runner
+	rule   string // whose steps they are, or ""
+	count  int
+}
+
+// A StepError says which step has failed.
+type StepError struct {
+	Number int
+	Step   action.Action
+	Err    error
+	name   string // of Step, with its secrets masked
+}
+
+// Label says which step it was, as in: step 3 (--wait "Saved").
+func (e *StepError) Label() string { return fmt.Sprintf("step %d (%s)", e.Number, e.name) }
+
+// Error leaves the step out, because each command words that in its own way.
+func (e *StepError) Error() string { return e.Err.Error() }
+
+func (e *StepError) Unwrap() error { return e.Err }
+
+// ErrTimeout is the cause of a run that has reached its limit.
+var ErrTimeout = errors.New("timed out")
+
+// A StepTimeout is the failure of a step that has reached the limit that a step-timeout has set.
+type StepTimeout struct{ Limit time.Duration }
+
+func (e *StepTimeout) Error() string { return fmt.Sprintf("%v after %v", ErrTimeout, e.Limit) }
+
+func (e *StepTimeout) Unwrap() error { return ErrTimeout }
+
+// Sequence begins a series of steps.
+func (d *Driver) Sequence(style Style) *Sequence {
+	notice := func(a action.Action, message string) {
+		step := d.records.Name(a)
+		d.records.trace.Notice(step + ": " + message)
+		if style.Notice != nil {
+			style.Notice(step, d.records.Mask(message))
+		}
+	}
+	return &Sequence{driver: d, runner: action.Runner{
+		Session:    d.Session,
+		Ignore:     style.Ignore,
+		TypeDelay:  style.TypeDelay,
+		SkipPauses: style.SkipPauses,
+		Resized:    d.records.Resize,
+		Notice:     notice,
+	}}
+}
+
+// Take takes the steps in order, and stops at the first that fails, with a *StepError.
+func (q *Sequence) Take(ctx context.Context, steps []action.Action) error {
+	q.driver.records.AddSecrets(steps)
+	for _, step := range steps {
+		q.count++
+		err := q.takeOne(ctx, step)
+		if err == nil {
+			continue
+		}
+		failure := &StepError{Number: q.count, Step: step, Err: err, name: q.driver.records.Name(step)}
+		if q.GoesOn == nil || !q.GoesOn(failure) {
+			return failure
+		}
+	}
+	return nil
+}
+
+// Await carries out an action that ends a run, such as until. It is no step, and so is neither counted nor limited.
+func (q *Sequence) Await(ctx context.Context, end action.Action) error {
+	_, err := q.runner.Run(ctx, end)
+	return err
+}
+
+// takeOne takes a step, and marks and traces it.
+func (q *Sequence) takeOne(ctx context.Context, step action.Action) error {
+	if q.Before != nil {
+		if err := q.Before(ctx, q.count); err != nil {
+			return err
+		}
+	}
+	if isPersons := step.Name == "forward"; isPersons { // what a person types may be a password
+		return q.run(ctx, step)
+	}
+	if q.rule == "" {
+		if err := q.driver.records.recorder.Mark(fmt.Sprintf("%d %s", q.count, step.Name)); err != nil {
+			return err
+		}
+	}
+	event := &trace.Step{Number: q.count, Rule: q.rule}
+	return q.driver.traced(ctx, event, step, func(ctx context.Context) error {
+		err := q.run(ctx, step)
+		if err == nil && step.IsWait() {
+			event.Match = q.Met.Text
+		}
+		return err
+	})
+}
+
+// Traced is for a caller that carries out a step in a way of its own. It traces what do does as that step.
+func (d *Driver) Traced(ctx context.Context, number int, step action.Action, do func(context.Context) error) error {
+	return d.traced(ctx, &trace.Step{Number: number}, step, do)
+}
+
+func (d *Driver) traced(ctx context.Context, event *trace.Step, step action.Action, do func(context.Context) error) error {
+	if d.records.trace == nil {
+		return do(ctx)
+	}
+	ctx, account := session.WithAccount(ctx)
+	start := time.Now()
+	err := do(ctx)
+	event.Took = time.Since(start)
+	event.Text = d.records.Name(step)
+	event.Why = account.Why()
+	if err != nil {
+		event.Failure = &trace.Failure{Error: plainly(err), Program: d.Condition().String(), Screen: d.Cause()}
+	}
+	d.records.trace.Step(*event)
+	return err
+}
+
+// plainly words the end of a context as a user would.
+func plainly(err error) string {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return ErrTimeout.Error()
+	case errors.Is(err, context.Canceled):
+		return "it was given up"
+	}
+	return err.Error()
+}
+
+// run carries out a step within its limit.
+func (q *Sequence) run(ctx context.Context, step action.Action) (err error) {
+	if limit := q.runner.StepLimit; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, &StepTimeout{Limit: limit})
+		defer cancel()
+	}
+	actions := []action.Action{step}
+	if q.Expand != nil {
+		if actions, err = q.Expand(step); err != nil {
+			return err
+		}
+	}
+	for _, a := range actions {
+		met, err := q.runner.Run(ctx, a)
+		if err != nil {
+			return err
+		}
+		if a.IsWait() {
+			q.Met = &met
+		}
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+)
+
+// hold waits until next can be sent, and returns how the terminal will treat it. The caller has the keyboard's turn.
+func (s *Session) hold(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
+	k := &s.keyboard
+	p := pacing{next: next, skipPauses: how.SkipPauses, maxAsleep: shareOf(ctx, maxAsleep)}
+	wasTypingAhead := k.typingAhead
+	s.awaitEcho()
+	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
+		if o.unread && o.elapsed > answerWindow && !k.typingAhead {
+			k.last.at = o.at // the program's own timers start when it reads
+		}
+		p.observation = o
+		p.typing = k.typing
+		p.isFirst = !k.started.Load()
+		p.hasStarted = s.hasStarted()
+		p.hasDrawn = p.isFirst && s.hasText()
+		p.count()
+		decided, reason := p.decide()
+		k.remember(decided, o)
+		return verdict{isOver: decided != paused && decided != held, reason: reason}
+	})
+	if err == nil {
+		s.SkipStart()
+	}
+	if k.typingAhead && !wasTypingAhead && !next.signals() {
+		how.notice("the program was not waiting for input, so this was typed ahead; " +
+			"wait for its prompt first if it may discard that")
+	}
+	return p.Discipline, err
+}
+
+// count adds the time since the last poll to that of the limit that applies. A pause counts for none.
+func (p *pacing) count() {
+	switch {
+	case p.whyPause() != "":
+	case p.isRestless():
+		p.waiting += p.step
+	case !p.Busy:
+		p.asleep += p.step
+	}
+}
+
+// remember notes that a limit has been reached, so that not every key waits for it, or that the program is at rest again.
+func (t *typing) remember(decided pace, o observation) {
+	switch decided {
+	case atRest:
+		isStill := !o.WakesItself || o.at.Sub(o.lastOutput) >= eventLoopBeforeInput
+		t.typingAhead = false
+		t.restless = t.restless && !isStill
+	case despiteWork:
+		t.restless = true
+	case typedAhead:
+		t.typingAhead = true
+	case paused, held, despiteStart:
+	}
+}
+
+// shareOf returns limit, or less if that would leave ctx too little time for what comes after.
+func shareOf(ctx context.Context, limit time.Duration) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(limit, time.Until(deadline)/2)
+	}
+	return limit
+}
+
+// awaitEcho gives the program until minPoll after the last stroke to draw it.
+// That saves a poll that would come too soon to show anything. The caller has the keyboard's turn.
+func (s *Session) awaitEcho() {
+	last := s.keyboard.last
+	s.mu.Lock()
+	output := s.frames.onOutput.next()
+	answered := s.frames.version != last.version
+	s.mu.Unlock()
+	wait := time.Until(last.at.Add(minPoll))
+	if wait <= 0 || answered || s.keyboard.unechoed {
+		return
+	}
+	select {
+	case <-output:
+	case <-time.After(wait):
+	}
+}
+
+// AwaitReaction returns when the program has read the last input or has been
+// resized, and has drawn what it makes of that. It need not be waiting for more.
+func (s *Session) AwaitReaction(ctx context.Context) {
+	if !s.keyboard.turn.tryAcquire() {
+		return // more input is on its way
+	}
+	defer s.keyboard.turn.release()
+	last := &s.keyboard.last
+	if last.handled || time.Since(last.at) > maxAsleep {
+		return
+	}
+	limit := shareOf(ctx, maxAsleep)
+	// If the program or ctx ends first, the caller's next step finds that out.
+	_ = s.await(ctx, wakeOnOutput, func(o observation) verdict {
+		v := reacted(o, *last)
+		last.handled = v.isOver
+		isRestless := o.mayWait() && !o.unread && o.elapsed >= maxRestless
+		if !v.isOver && (isRestless || o.elapsed >= limit) {
+			return over("limit: it has not finished reacting to the last input")
+		}
+		return v
+	})
+}

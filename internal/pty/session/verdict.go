@@ -1,0 +1,92 @@
+package session
+
+import (
+	"context"
+	"time"
+
+	"terminal-capture/internal/pty/trace"
+)
+
+// A verdict says whether a wait is over, and why or why not.
+type verdict struct {
+	isOver bool
+	reason string
+}
+
+func over(reason string) verdict   { return verdict{isOver: true, reason: reason} }
+func notYet(reason string) verdict { return verdict{reason: reason} }
+
+// An Account gathers the reasons of the waits in one context. Only the goroutine that waits may use it.
+type Account struct {
+	outer  *Account
+	reason string
+	since  time.Time
+	isOver bool
+	held   map[string]time.Duration // by reason
+}
+
+type accountKey struct{}
+
+// WithAccount returns a context whose waits give their reasons to a new account, as well as to any that it has.
+func WithAccount(ctx context.Context) (context.Context, *Account) {
+	account := &Account{outer: accountOf(ctx), held: map[string]time.Duration{}}
+	return context.WithValue(ctx, accountKey{}, account), account
+}
+
+// WithoutAccount returns a context for another goroutine, whose waits give their reasons to nobody.
+func WithoutAccount(ctx context.Context) context.Context {
+	return context.WithValue(ctx, accountKey{}, (*Account)(nil))
+}
+
+// accountOf returns nil if nobody asks for the reasons.
+func accountOf(ctx context.Context) *Account {
+	account, _ := ctx.Value(accountKey{}).(*Account)
+	return account
+}
+
+func (a *Account) note(v verdict) {
+	for ; a != nil; a = a.outer {
+		now := time.Now()
+		if a.reason != "" && !a.isOver {
+			a.held[a.reason] += now.Sub(a.since)
+		}
+		a.reason = v.reason
+		a.isOver = v.isOver
+		a.since = now
+	}
+}
+
+// Why returns the last reason, and the one that held things up for longest.
+func (a *Account) Why() trace.Why {
+	if a == nil {
+		return trace.Why{}
+	}
+	a.note(verdict{isOver: a.isOver, reason: a.reason})
+	why := trace.Why{Reason: a.reason}
+	for reason, held := range a.held {
+		if held > a.held[why.WaitedFor] {
+			why.WaitedFor = reason
+		}
+	}
+	return why
+}
+
+// await is observe for a decision that gives its reasons.
+func (s *Session) await(ctx context.Context, wake wakeOn, decide func(observation) verdict) error {
+	account := accountOf(ctx)
+	return s.observe(ctx, wake, func(o observation) bool {
+		v := decide(o)
+		account.note(v)
+		return v.isOver
+	})
+}
+
+// awaitText is watch for a wait on the screen's text, which has one reason to go on and one to end.
+func (s *Session) awaitText(ctx context.Context, missing, met string, c check) error {
+	accountOf(ctx).note(notYet(missing))
+	err := s.watch(ctx, c)
+	if err == nil {
+		accountOf(ctx).note(over(met))
+	}
+	return err
+}
