@@ -17,7 +17,7 @@ const (
 	Done    State = "done"
 	Blocked State = "blocked"
 	Failed  State = "error"
-	Cleared State = "clear" // the program has withdrawn its report
+	Cleared State = "clear" // the report is withdrawn, or has lapsed
 )
 
 // Known reports whether the protocol has this state.

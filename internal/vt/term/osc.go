@@ -35,6 +35,8 @@ func (t *Terminal) osc(payload []byte) {
 		t.setLink(text)
 	case "52":
 		t.setClipboard(text)
+	case "133":
+		t.shellMark(string(text))
 	case "7501":
 		t.programStatus(string(text))
 	}

@@ -1,33 +1,90 @@
 package term
 
 import (
-	"encoding/base64"
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxReport is the protocol's limit on a status report, in bytes.
-const maxReport = 4096
+// This file keeps the records of the Program Status Protocol, revision 0.4:
+// https://www.superlogical.com/rex/docs/build/program-status. report.go has its syntax.
+
+const (
+	// rootID is the id of the program's own record. The others are its tasks.
+	rootID = ""
+	// maxRecords is the protocol's limit for a terminal.
+	maxRecords = 256
+)
+
+// A record is what is kept of the latest report for an id.
+type record struct {
+	id    string
+	state screen.State
+}
+
+// isBeneath reports whether the record descends from id, as build/test does from build.
+func (r record) isBeneath(id string) bool {
+	if id == rootID {
+		return r.id != rootID
+	}
+	return strings.HasPrefix(r.id, id+"/")
+}
+
+// isUnderWay reports whether the record stops being true when its program ends.
+func (r record) isUnderWay() bool { return r.state == screen.Working || r.state == screen.Blocked }
 
 // programStatus handles OSC 7501: the query "?", or a report such as
 //
 //	state=blocked:kind=permission:msg=QWxsb3c/
-//
-// A report with an id is about one of the program's tasks, and leaves its own status alone.
-func (t *Terminal) programStatus(report string) {
-	if report == "?" {
+func (t *Terminal) programStatus(body string) {
+	if body == "?" {
 		t.replyOSC("7501;?")
 		return
 	}
-	if len(report) > maxReport {
+	if len(reportStart)+len(body)+len(t.parser.Terminator()) > maxReport {
 		return
 	}
-	id, status := parseReport(report)
-	if !status.State.Known() {
-		return
+	if id, status, ok := parseReport(body); ok {
+		t.applyReport(id, status)
 	}
-	if id == "" {
+}
+
+func (t *Terminal) applyReport(id string, status screen.Status) {
+	t.records = slices.DeleteFunc(t.records, func(r record) bool { return r.id == id })
+	if status.State == screen.Cleared {
+		t.dropRecords(func(r record) bool { return r.isBeneath(id) })
+	} else {
+		t.addRecord(record{id: id, state: status.State})
+	}
+	t.announce(id, status)
+}
+
+// addRecord makes room, if it must, by dropping the record that was updated longest ago.
+func (t *Terminal) addRecord(added record) {
+	if len(t.records) == maxRecords {
+		oldest := t.records[0]
+		t.dropRecords(func(r record) bool { return r == oldest })
+	}
+	t.records = append(t.records, added)
+}
+
+// dropRecords removes some records, and announces each as cleared.
+func (t *Terminal) dropRecords(shouldGo func(record) bool) {
+	kept := t.records[:0]
+	for _, r := range t.records {
+		if shouldGo(r) {
+			t.announce(r.id, screen.Status{State: screen.Cleared})
+		} else {
+			kept = append(kept, r)
+		}
+	}
+	t.records = kept
+}
+
+// announce makes a change to a record known. Only the program's own is a part of the screen.
+func (t *Terminal) announce(id string, status screen.Status) {
+	if id == rootID {
 		t.status = status
 	}
 	if t.opts.Reported != nil {
@@ -35,30 +92,14 @@ func (t *Terminal) programStatus(report string) {
 	}
 }
 
-func parseReport(report string) (id string, status screen.Status) {
-	for pair := range strings.SplitSeq(report, ":") {
-		key, value, _ := strings.Cut(pair, "=")
-		switch key {
-		case "id":
-			id = value
-		case "state":
-			status.State = screen.State(value)
-		case "kind":
-			if value == "permission" || value == "question" || value == "auth" {
-				status.Kind = value
-			}
-		case "msg":
-			if text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(value, "=")); err == nil {
-				status.Msg = strings.ToValidUTF8(string(text), "")
-			}
-		}
+// shellMark handles OSC 133. The mark A starts a prompt, so whatever ran before it has ended.
+func (t *Terminal) shellMark(text string) {
+	if mark, _, _ := strings.Cut(text, ";"); mark == "A" {
+		t.dropRecords(record.isUnderWay)
 	}
-	return id, status
 }
 
-// clearStatus withdraws the program's report, if it has made one.
+// clearStatus drops every record.
 func (t *Terminal) clearStatus() {
-	if t.status.State != "" {
-		t.programStatus("state=" + string(screen.Cleared))
-	}
+	t.dropRecords(func(record) bool { return true })
 }

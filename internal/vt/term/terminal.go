@@ -37,6 +37,7 @@ type Options struct {
 	// Reply receives the answers to the program's queries.
 	Reply func(answer string)
 	// Reported receives each status report. The id names a task, or is "" for the program itself.
+	// A record that the terminal drops is reported as cleared.
 	Reported func(id string, status screen.Status)
 	// Titled receives each title that the program sets.
 	Titled func(title string)
@@ -77,6 +78,7 @@ type Terminal struct {
 	titles         []string // the title stack
 	clipboard      string
 	status         screen.Status
+	records        []record // of status reports, the latest last
 	theme          *screen.Theme
 
 	// What the latest tokens mean for the next one.
