@@ -2,7 +2,9 @@ package term
 
 import (
 	"bytes"
+	"encoding/hex"
 	"fmt"
+	"strings"
 
 	"terminal-capture/internal/vt/escape"
 	"terminal-capture/internal/vt/screen"
@@ -78,16 +80,59 @@ func (t *Terminal) sizeQuery(op int) {
 	}
 }
 
-// dcsQuery answers DECRQSS for the margins, and declines the rest and XTGETTCAP.
+// dcsQuery answers DECRQSS and XTGETTCAP.
 func (t *Terminal) dcsQuery(payload []byte) {
-	switch {
-	case string(payload) == "$qr":
-		t.reply(fmt.Sprintf("\x1bP1$r%d;%dr\x1b\\", t.top+1, t.bottom+1))
-	case string(payload) == "$qs":
-		t.reply(fmt.Sprintf("\x1bP1$r%d;%ds\x1b\\", t.left+1, t.right+1))
-	case bytes.HasPrefix(payload, []byte("$q")):
-		t.reply("\x1bP0$r\x1b\\")
-	case bytes.HasPrefix(payload, []byte("+q")):
-		t.reply("\x1bP0+r\x1b\\")
+	if t.opts.Reply == nil {
+		return
+	}
+	if name, ok := bytes.CutPrefix(payload, []byte("$q")); ok {
+		t.reportSetting(string(name))
+	}
+	if names, ok := bytes.CutPrefix(payload, []byte("+q")); ok {
+		t.reportCapabilities(string(names))
+	}
+}
+
+func (t *Terminal) replyDCS(answer string) { t.reply("\x1bP" + answer + "\x1b\\") }
+
+// reportSetting is DECRQSS. A setting is named by the end of the sequence that sets it.
+func (t *Terminal) reportSetting(name string) {
+	switch name {
+	case "m": // SGR
+		t.replyDCS("1$r" + t.pen.parameters() + "m")
+	case "r": // DECSTBM
+		t.replyDCS(fmt.Sprintf("1$r%d;%dr", t.top+1, t.bottom+1))
+	case "s": // DECSLRM
+		t.replyDCS(fmt.Sprintf("1$r%d;%ds", t.left+1, t.right+1))
+	default:
+		t.replyDCS("0$r")
+	}
+}
+
+// trueColorCapabilities are what the terminal has beyond its terminfo entry. A flag has no value.
+var trueColorCapabilities = map[string]string{
+	"RGB":     "8", // bits in a channel
+	"Tc":      "",
+	"setrgbf": "\x1b[38;2;%p1%d;%p2%d;%p3%dm",
+	"setrgbb": "\x1b[48;2;%p1%d;%p2%d;%p3%dm",
+}
+
+// maxCapabilities is how many names of one query are answered.
+const maxCapabilities = 64
+
+// reportCapabilities is XTGETTCAP, whose names and values are in hex. Each name gets a reply of its own.
+func (t *Terminal) reportCapabilities(list string) {
+	hexNames := strings.SplitN(list, ";", maxCapabilities+1)
+	for _, hexName := range hexNames[:min(len(hexNames), maxCapabilities)] {
+		name, err := hex.DecodeString(hexName)
+		value, known := trueColorCapabilities[string(name)]
+		switch {
+		case err != nil || !known: // the name is left out, or a program's output could become its input
+			t.replyDCS("0+r")
+		case value == "":
+			t.replyDCS("1+r" + hexName)
+		default:
+			t.replyDCS(fmt.Sprintf("1+r%s=%X", hexName, value))
+		}
 	}
 }

@@ -1,6 +1,9 @@
 package term
 
 import (
+	"fmt"
+	"slices"
+
 	"terminal-capture/internal/vt/escape"
 	"terminal-capture/internal/vt/screen"
 )
@@ -76,6 +79,36 @@ func extendedColor(seq *escape.Sequence, i int, c *screen.Color) int {
 		i++
 	}
 	return i
+}
+
+// parameters returns those of the SGR that sets the pen from any state, such as "0;1;31".
+func (p *pen) parameters() string {
+	list := "0"
+	for attr := screen.Bold; attr <= screen.Strike; attr <<= 1 {
+		if p.attrs&attr != 0 {
+			list += fmt.Sprintf(";%d", slices.Index(sgrAttrs[:], attr))
+		}
+	}
+	return list + colorParameter(p.fg, 30) + colorParameter(p.bg, 40)
+}
+
+// colorParameter returns a semicolon and the parameter for c, given the one for black.
+// It uses colons within a colour, the only form that Neovim takes for true colour.
+func colorParameter(c screen.Color, black int) string {
+	const bright, extended = 60, 8 // from black
+	n, isEntry := c.Index()
+	switch {
+	case c == 0:
+		return ""
+	case !isEntry:
+		r, g, b := c.Channels()
+		return fmt.Sprintf(";%d:2::%d:%d:%d", black+extended, r, g, b)
+	case n < 8:
+		return fmt.Sprintf(";%d", black+int(n))
+	case n < 16:
+		return fmt.Sprintf(";%d", black+bright+int(n)-8)
+	}
+	return fmt.Sprintf(";%d:5:%d", black+extended, n)
 }
 
 // ApplySGR returns what an SGR sequence makes of a style.
