@@ -78,7 +78,7 @@ func (t *Terminal) reflow(at cursor, size screen.Size) cursor {
 		rows = rows[1:]
 		top++
 	}
-	w := rewrapper{t: t, cols: size.Cols, places: []*place{oldTop, unreported, newCursor}}
+	w := rewrapper{t: t, cols: size.Cols, places: []*place{oldTop, unreported, newCursor}, cursor: newCursor}
 	w.emit = func(line screen.Line) {
 		rows = append(rows, line)
 		if len(rows) > size.Rows {

@@ -32,6 +32,34 @@ func TestResizeRefillsTheScreen(t *testing.T) {
 	}
 }
 
+func TestTypingAfterAResizeFollowsThePrompt(t *testing.T) {
+	fixture.Check(t, func(t *rapid.T) {
+		size := func() screen.Size { return screen.Size{Rows: 20, Cols: rapid.IntRange(2, 12).Draw(t, "cols")} }
+		prompt := rapid.StringMatching(`[a-z日]{1,12} {0,5}`).Draw(t, "prompt")
+		terminal := New(Options{Size: size()})
+		terminal.Write([]byte(prompt))
+		for range 3 {
+			terminal.Resize(size())
+		}
+		terminal.Write([]byte("X"))
+		got := ""
+		for _, line := range terminal.Screen().Lines {
+			got += line.Text
+		}
+		if got != prompt+"X" {
+			t.Fatalf("got %q, want %q", got, prompt+"X")
+		}
+	})
+}
+
+func TestResizeAddsNoRowsForACursorOnAnEmptyLine(t *testing.T) {
+	terminal := play(Options{}, "^8G")
+	terminal.Resize(screen.Size{Rows: 4, Cols: 3})
+	if got := terminal.Screen().Cursor; got.Row != 0 || got.Col != 2 {
+		t.Errorf("the cursor is at %+v", got)
+	}
+}
+
 func TestResizesKeepEachLineAndReportItOnce(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		size := func() screen.Size {

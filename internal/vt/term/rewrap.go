@@ -20,6 +20,7 @@ type rewrapper struct {
 	t      *Terminal
 	cols   int
 	places []*place
+	cursor *place // one of places
 	emit   func(screen.Line)
 
 	row     cells // the one being filled
@@ -29,7 +30,8 @@ type rewrapper struct {
 func (w *rewrapper) rewrap(lines []screen.Line) {
 	for i, line := range lines {
 		isWholeLine := len(w.row) == 0 && !line.Wrapped
-		if isWholeLine && line.Width() <= w.cols {
+		blanks := w.blanksBeforeCursor(i, line)
+		if isWholeLine && line.Width()+blanks <= w.cols {
 			w.move(i, 0, pastLastColumn)
 			w.emit(line)
 			w.emitted++
@@ -40,11 +42,30 @@ func (w *rewrapper) rewrap(lines []screen.Line) {
 			end = span.Col + span.Width
 			w.add(i, span)
 		}
+		for range blanks {
+			w.add(i, screen.Span{Text: " ", Col: end, Width: 1})
+			end++
+		}
 		w.move(i, end, pastLastColumn)
 		if !line.Wrapped || i == len(lines)-1 {
 			w.endRow(false)
 		}
 	}
+}
+
+// blanksBeforeCursor counts the columns between the end of a line's text and the cursor.
+// They wrap as text does, so that what comes next keeps its distance. In 5 columns,
+// "Name: " and then "Bob" give:
+//
+//	Name:
+//	 Bob
+func (w *rewrapper) blanksBeforeCursor(oldRow int, line screen.Line) int {
+	hasCursor := !w.cursor.moved && w.cursor.row == oldRow
+	isEmptyLine := line.Text == "" && len(w.row) == 0
+	if !hasCursor || isEmptyLine || line.Wrapped {
+		return 0
+	}
+	return max(w.cursor.col-line.Width(), 0)
 }
 
 // add appends one character of an old row.
