@@ -103,6 +103,8 @@ func (p *Player) play(repair *textenc.Repair) error {
 
 // playOutput plays raw output, or snapshots.
 func (p *Player) playOutput(in *bufio.Reader) error {
+	// Whoever joins rows wants lines of text, not a screen. No other format can hold a CI log.
+	p.opts.Terminal.MixedLineEnds = p.opts.Terminal.Joined
 	size, isSnapshot := snapshotSize(in)
 	if isSnapshot { // and each later snapshot has its own size and colours
 		p.opts.Terminal.SizeRequested = func(size screen.Size) {

@@ -37,6 +37,7 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 		drawn = "40x120 café\n99%\n"
 		cast  = `{"version":2,"width":8,"height":2}` + "\n" + `[1,"o","a"]` + "\n" + `[2,"r","10x3"]` + "\n" + `[3,"o","b"]` + "\n"
 	)
+	joined := Options{Terminal: term.Options{Joined: true, OpenMargin: true}}
 	utf16 := func(order unicode.Endianness, text string) string {
 		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 		return encoded
@@ -49,6 +50,8 @@ func TestInputsAsPeopleHaveThem(t *testing.T) {
 		{"a CI log", clean, Options{}, drawn},
 		{"CRLF", strings.ReplaceAll(clean, "\n", "\r\n"), Options{}, drawn},
 		{"mixed line ends", "a\r\nb\nc", Options{}, "40x120 a\nb\n c\nwarning: the line ends are mixed..."},
+		{"mixed line ends, joined", "a\r\nb\nc", joined, "40x120 a\nb\nc\n"},
+		{"a typescript, joined", "Script started on Monday\na\r\nb\nc", joined, "40x120 a\nb\n c\nwarning: the line ends are mixed..."},
 		{"a log of a script that calls clear", "\x1b[H\x1b[2Ja\nb", Options{}, "40x120 a\n b\nwarning: the input addresses the cursor..."},
 		{"LF as a move of the cursor", "a\r\nb\nc\x1b[H", Options{}, "40x120 a\nb\n c\n"},
 		{"a byte order mark", "\ufeff" + clean, Options{}, drawn},

@@ -32,7 +32,7 @@ func (t *Terminal) postpone(data []byte) bool {
 
 // canSkipLines reports whether plain lines that scroll off would leave no trace.
 func (t *Terminal) canSkipLines() bool {
-	if t.history.wanted() || t.opts.Scrolled != nil {
+	if t.history.wanted() || t.opts.Scrolled != nil || t.watchesLineEnds() {
 		return false
 	}
 	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.hasSideMargins()

@@ -21,6 +21,35 @@ func TestLogHasNoMargin(t *testing.T) {
 	}
 }
 
+func TestMixedLineEnds(t *testing.T) {
+	for _, c := range []struct{ name, input, want string }{
+		{"LF first", "a\nb\r\nc\nd", "a|b|c|d"},
+		{"CR LF first", "a\r\nb\nc\nd", "a|b|c|d"},
+		{"LF after a style", "a\r\n^32mb^m^K\nc", "a|b|c"},
+		{"LF after a shorter redraw", "a\r\n100\r^Kok\nc", "a|ok|c"},
+		{"the margin stays open", "a\nb\r\n0123456789 1%\r0123456789 9%\nc", "a|b|0123456789 9%|c"},
+		{"a terminal's output has a margin", "\n\r\n0123456789", `||01234567\89`},
+		{"after addressing", "a\r\n^2;1Hb\nc", "a|b| c"},
+		{"on the alternate screen", "a\nb\r\n^?1049h^Hc\nd", "c| d"},
+		{"in a line editor", "a\r\n^?2004hb\nc", "a|b| c"},
+		{"in a line editor after a log", "a\nb\r\n^?1hc\nd", "a|b|c| d"},
+		{"once a pager has ended", "^?1h\x1b=a\r\n^?1l\x1b>b\nc", "a|b|c"},
+	} {
+		terminal := play(Options{Newline: NewlineAuto, OpenMargin: true, MixedLineEnds: true}, c.input)
+		if got := rowsOf(terminal.Screen().Lines); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestALineEndCountsThoughItHasScrolledOff(t *testing.T) {
+	input := "a\n" + strings.Repeat("\r\n", 20) + "0123456789"
+	terminal := play(Options{Newline: NewlineAuto, OpenMargin: true, MixedLineEnds: true}, input)
+	if got, want := rowsOf(terminal.Screen().Lines), "|||0123456789"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestTabAtTheMarginKeepsFieldsApart(t *testing.T) {
 	for input, want := range map[string]string{"1234567\tx": "1234567 x", "12345678\tx": "12345678 x", "12345678\t\r\nx": "12345678|x"} {
 		got := ""

@@ -12,10 +12,11 @@ const (
 	NewlineAuto
 )
 
-// lineEnds holds the signs that NewlineAuto has guessed wrongly.
+// lineEnds holds the signs by which NewlineAuto guesses, and those that it has guessed wrongly.
 type lineEnds struct {
 	guessedFromCRLF bool // a CR LF, and nothing else, has shown that the input came from a terminal
 	hadCRLF         bool
+	beganAsLog      bool // a bare LF has ended a line of text before any sign of a terminal
 	indentedByLF    bool // an LF has left the cursor in mid-row, on the primary screen
 }
 
@@ -25,11 +26,10 @@ func (t *Terminal) isLog() bool { return t.newline != NewlineTTY }
 // lineFeed serves LF, VT and FF.
 func (t *Terminal) lineFeed() {
 	t.index()
-	if t.afterCR && t.newline == NewlineAuto {
-		t.endLog()
-		t.lineEnds.guessedFromCRLF = true
+	if t.newline == NewlineAuto {
+		t.guessFromLineEnd()
 	}
-	if t.modes.NewLine || t.isLog() {
+	if !t.afterCR && t.feedReturns() {
 		t.x = t.leftStop()
 	}
 	if t.x > 0 && t.grid == t.primary {
@@ -39,6 +39,45 @@ func (t *Terminal) lineFeed() {
 		t.lineEnds.hadCRLF = true
 	}
 	t.fit.noteFeed()
+}
+
+// guessFromLineEnd takes CR LF for the sign of a terminal, except in a mixed log.
+func (t *Terminal) guessFromLineEnd() {
+	ends := &t.lineEnds
+	hasCRLF := t.afterCR || ends.hadCRLF
+	if !hasCRLF {
+		ends.beganAsLog = ends.beganAsLog || t.x > 0
+		return
+	}
+	isMixedLog := ends.beganAsLog && t.mayBeMixedLog()
+	if !isMixedLog {
+		t.endLog()
+		ends.guessedFromCRLF = true
+	}
+}
+
+// feedReturns reports whether a bare LF also returns the carriage.
+func (t *Terminal) feedReturns() bool {
+	if t.modes.NewLine || t.isLog() {
+		return true
+	}
+	return t.lineEnds.guessedFromCRLF && t.mayBeMixedLog()
+}
+
+// mayBeMixedLog reports whether CR LF may come from one step of a CI job, and a bare LF from another.
+// A program that takes keys, such as a shell's line editor, means a bare LF as a move down.
+func (t *Terminal) mayBeMixedLog() bool { return t.opts.MixedLineEnds && !t.takesKeys() }
+
+// takesKeys reports whether a mode is on that only an interactive program sets.
+func (t *Terminal) takesKeys() bool {
+	m := t.Modes()
+	setsKeys := m.AppCursor || m.AppKeypad || m.ModifyOtherKeys != 0 || m.Kitty != 0
+	return setsKeys || m.BracketedPaste || m.Mouse != 0
+}
+
+// watchesLineEnds reports whether the next line end may decide how later lines are drawn.
+func (t *Terminal) watchesLineEnds() bool {
+	return t.opts.MixedLineEnds && t.newline == NewlineAuto && !t.lineEnds.beganAsLog
 }
 
 // sawTerminal is called for a sequence that only a terminal's output has.

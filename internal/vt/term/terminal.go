@@ -15,6 +15,8 @@ const maxString = 2 << 20
 type Options struct {
 	Size    screen.Size // must pass Check
 	Newline Newline
+	// MixedLineEnds means that NewlineAuto expects logs with both CR LF and LF.
+	MixedLineEnds bool
 	// OpenMargin means that nothing wraps while LF returns the carriage.
 	OpenMargin bool
 	// Joined means that wrapped rows will be joined, so a tab at the margin must leave a space.
