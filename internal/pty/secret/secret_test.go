@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/base64"
 	"strings"
 	"testing"
 
@@ -78,6 +79,17 @@ func TestScreenIsShownOnlyIfItIsSafe(t *testing.T) {
 		wrongText := ok && got != want
 		if ok != wantOK || wrongText {
 			t.Errorf("%q gives %q, %t", shown, got, ok)
+		}
+	}
+}
+
+func TestSecretInAStatusReportIsNoticed(t *testing.T) {
+	const token = "Zq81xLmP0aa7"
+	for key, text := range map[string]string{"msg": token + "\n", "title": token} {
+		stream := NewStream(setOf(token), size)
+		stream.Mask([]byte("\x1b]7501;state=done:" + key + "=" + base64.StdEncoding.EncodeToString([]byte(text)) + "\a"))
+		if !stream.Leaked() {
+			t.Errorf("it is not noticed in the %s %q", key, text)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -33,13 +34,7 @@ type Stream struct {
 func NewStream(secrets *Set, size screen.Size) *Stream {
 	s := &Stream{secrets: secrets, spelled: map[string]int{}}
 	s.parser.MaxString = maxControlString
-	s.player = term.New(term.Options{
-		Size: size,
-		// The message of a status is sent as base64, so only the terminal sees its text.
-		Reported: func(_ string, status screen.Status) {
-			s.printed.text = append(s.printed.text, status.Msg...)
-		},
-	})
+	s.player = term.New(term.Options{Size: size})
 	return s
 }
 
@@ -133,8 +128,25 @@ func hasInOrder(text string, first, second rune) bool {
 // printedText gathers the text among terminal output, titles and links included.
 type printedText struct{ text []byte }
 
-func (p *printedText) Text(run []byte)                      { p.text = append(p.text, run...) }
-func (*printedText) Control(byte)                           {}
-func (*printedText) Escape(*escape.Sequence)                {}
-func (*printedText) CSI(*escape.Sequence)                   {}
-func (p *printedText) ControlString(_ byte, payload []byte) { p.text = append(p.text, payload...) }
+func (p *printedText) Text(run []byte)       { p.text = append(p.text, run...) }
+func (*printedText) Control(byte)            {}
+func (*printedText) Escape(*escape.Sequence) {}
+func (*printedText) CSI(*escape.Sequence)    {}
+
+func (p *printedText) ControlString(_ byte, payload []byte) {
+	p.text = append(p.text, payload...)
+	if report, ok := bytes.CutPrefix(payload, []byte("7501;")); ok {
+		p.addStatusTexts(string(report))
+	}
+}
+
+// addStatusTexts decodes the base64 in a status report. A recording holds it even if the terminal refuses the report.
+func (p *printedText) addStatusTexts(report string) {
+	for pair := range strings.SplitSeq(report, ":") {
+		key, value, _ := strings.Cut(pair, "=")
+		if key = strings.TrimSpace(key); key == "msg" || key == "title" {
+			text, _ := base64.RawStdEncoding.DecodeString(strings.Trim(value, " =")) // as far as it is valid
+			p.text = append(p.text, text...)
+		}
+	}
+}
