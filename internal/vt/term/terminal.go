@@ -15,6 +15,8 @@ const maxString = 2 << 20
 type Options struct {
 	Size    screen.Size // must pass Check
 	Newline Newline
+	// MixedLineEnds means that NewlineAuto expects logs with both CR LF and LF.
+	MixedLineEnds bool
 	// OpenMargin means that nothing wraps while LF returns the carriage.
 	OpenMargin bool
 	// Joined means that wrapped rows will be joined, so a tab at the margin must leave a space.
@@ -37,6 +39,7 @@ type Options struct {
 	// Reply receives the answers to the program's queries.
 	Reply func(answer string)
 	// Reported receives each status report. The id names a task, or is "" for the program itself.
+	// A record that the terminal drops is reported as cleared.
 	Reported func(id string, status screen.Status)
 	// Titled receives each title that the program sets.
 	Titled func(title string)
@@ -77,6 +80,7 @@ type Terminal struct {
 	titles         []string // the title stack
 	clipboard      string
 	status         screen.Status
+	records        []record // of status reports, the latest last
 	theme          *screen.Theme
 
 	// What the latest tokens mean for the next one.
