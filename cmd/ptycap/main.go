@@ -12,6 +12,7 @@ import (
 	"terminal-capture/internal/capture"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/child"
 )
 
 type options struct {
@@ -50,6 +51,7 @@ const examples = `
 `
 
 func main() {
+	child.HoldIfHolder()
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptycap",
 		Summary:       "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",

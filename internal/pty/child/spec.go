@@ -23,6 +23,8 @@ type Spec struct {
 	// Stdin, if set, takes the place of the terminal as the standard input.
 	Stdin *os.File `json:"-"`
 	// Piped gives the program this process's stdin and stderr, and a terminal that neither echoes nor adds CR.
+	// The program counts as running until its filters are done; see [HoldIfHolder].
+	// [Child.AskToEnd] is not for a piped program: its signal would come back to this process.
 	Piped bool `json:"-"`
 }
 

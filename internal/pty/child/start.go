@@ -32,8 +32,8 @@ func (e *ExecError) Status() int {
 
 var errNotOnPath = errors.New("not found in PATH")
 
-// Start runs the program as the leader of a new session. If the program is at
-// fault, the error is an *ExecError.
+// Start runs the program as the leader of a new session, or if it is piped, below
+// a holder that is. If the program is at fault, the error is an *ExecError.
 //
 // It does not use os/exec. A Cmd waits for its own process, and would race for
 // the exit status with reap, which must wait for any process to collect orphans.
@@ -56,13 +56,18 @@ func Start(spec Spec) (*Child, error) {
 		return nil, fmt.Errorf("cannot open a pseudo-terminal: %w", err)
 	}
 	defer tty.Close()
+	launch := forkExec
 	if spec.Piped {
 		terminal.passThrough()
+		launch = forkExecHeld
 	}
 
-	tree.Leader, err = forkExec(path, spec.Args, spec.procAttr(env, tty))
+	tree.Leader, err = launch(path, spec.Args, spec.procAttr(env, tty))
 	if err != nil {
 		terminal.hangUp()
+		if errors.Is(err, errNoHolder) {
+			return nil, err
+		}
 		return nil, &ExecError{Program: spec.Args[0], Err: err}
 	}
 	if leader, ok := inspect(tree.Leader); ok {

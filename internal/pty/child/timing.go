@@ -35,3 +35,21 @@ const (
 	// us only of our own children's exits, not of those further down.
 	rescanEvery = 10 * time.Millisecond
 )
+
+// Waiting for the filters of a piped program that has ended. Each limit ends the wait with a warning.
+const (
+	// unsureLimit is the wait without evidence that a filter is draining. It is long enough
+	// for a tee to start and finish on a busy machine, and is what a daemon can cost a script.
+	unsureLimit = 500 * time.Millisecond
+	// asleepLimit is how long filters may sleep without taking input. A filter may pause,
+	// but in echo | sleep 100 &, sleep looks just like one.
+	asleepLimit = 2 * time.Second
+	// workingLimit is how long filters may run without taking input. sort does most of
+	// its work after its input has ended, but echo | yes & never stops.
+	workingLimit = 30 * time.Second
+	// startUpCPU is more than a shell's child uses before it has its own stdin. It is CPU
+	// time because on a busy machine, the child may not have run at all when the script ends.
+	startUpCPU = 20 * time.Millisecond
+	// drainPause is the time between two looks at the filters, so about what a tee adds to a run.
+	drainPause = 2 * time.Millisecond
+)

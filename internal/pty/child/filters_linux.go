@@ -1,0 +1,217 @@
+//go:build !macmodel
+
+package child
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A filterWatch sorts what a program has left behind. A filter is a process of the
+// session that reads a pipe on stdin, or one that a filter has started:
+//
+//	exec > >(sleep 1; tee log)   filters: the subshell, sleep and tee
+//	sleep 100 &                  a job; it holds tee's pipe open until it is hung up on
+//	setsid server &              a daemon
+type filterWatch struct {
+	sampler *sampler
+	session int
+	group   int // the program's
+
+	// filters has every filter seen so far, as one may close its stdin before it is done.
+	filters map[identity]bool
+	hungUp  map[identity]bool
+	unread  map[uint64]int // at the last look, the bytes in each pipe without a writer, by inode
+}
+
+// watchFilters returns a function that tells what the filters are doing now. It is for the holder.
+func watchFilters(group int) func() drainState {
+	if !hasChildren() { // the usual case, in which /proc need not be read
+		return func() drainState { return drainDone }
+	}
+	if !canList() {
+		return watchGroup(group)
+	}
+	holder := os.Getpid()
+	w := &filterWatch{
+		sampler: newSampler(Tree{Leader: group, owner: holder}, os.Stdout),
+		session: holder,
+		group:   group,
+		filters: map[identity]bool{},
+		hungUp:  map[identity]bool{},
+	}
+	return w.look
+}
+
+func (w *filterWatch) look() drainState {
+	if !hasChildren() {
+		return drainDone
+	}
+	left := w.classify()
+	if len(left.filters) > 0 {
+		w.hangUpOnJobs(left.jobs)
+	}
+	switch {
+	case left.starting:
+		return drainWorking
+	case len(left.filters) > 0:
+		return w.stateOf(left.filters)
+	case left.hidden:
+		return drainUnsure
+	case hasEndedChild(): // the sample may lack what that child had started
+		return drainUnsure
+	}
+	return drainDone
+}
+
+// leftovers are the processes of the session.
+type leftovers struct {
+	filters  []sample
+	jobs     []sample
+	starting bool // another is too new to tell
+	hidden   bool // the system does not show another
+}
+
+func (w *filterWatch) classify() (left leftovers) {
+	family, _ := w.sampler.family()
+	isFilter := map[int]bool{}
+	isJob := map[int]bool{}
+	for _, s := range family {
+		isStarting := s.busy && s.cpu < startUpCPU
+		switch {
+		case s.hidden:
+			left.hidden = true
+		case s.session != w.session: // a daemon
+		case w.filters[s.identity], isFilter[s.parent], looksLikeFilter(s.pid):
+			isFilter[s.pid] = true
+			left.filters = append(left.filters, s)
+			if !isStarting { // so its redirections are in place
+				w.filters[s.identity] = true
+			}
+		case isStarting && !isJob[s.parent]:
+			left.starting = true
+		default:
+			isJob[s.pid] = true
+			left.jobs = append(left.jobs, s)
+		}
+	}
+	return left
+}
+
+// hangUpOnJobs does what the kernel does when a session's leader exits, but spares the filters.
+func (w *filterWatch) hangUpOnJobs(jobs []sample) {
+	for _, job := range jobs {
+		if job.group == w.group && !w.hungUp[job.identity] {
+			w.hungUp[job.identity] = true
+			hangUpOn(job.pid)
+		}
+	}
+}
+
+func (w *filterWatch) stateOf(filters []sample) drainState {
+	before := w.unread
+	w.unread = map[uint64]int{}
+	var advanced, running bool
+	for _, s := range filters {
+		running = running || s.busy
+		if inode, unread, ok := endedInput(s.pid); ok {
+			w.unread[inode] = unread
+			advanced = advanced || unread < before[inode]
+		}
+	}
+	switch {
+	case len(w.unread) == 0:
+		return drainUnsure
+	case advanced:
+		return drainAdvancing
+	case !writable(syscall.Stdout), !writable(syscall.Stderr):
+		return drainHeldUp
+	case running:
+		return drainWorking
+	}
+	return drainAsleep
+}
+
+func hasEndedChild() bool {
+	var info unix.Siginfo
+	_ = unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) // a failure leaves it zero
+	return info.Signo != 0
+}
+
+func looksLikeFilter(pid int) bool {
+	_, err := inputPipe(pid)
+	if errors.Is(err, fs.ErrPermission) { // another user's, as in >(sudo tee log)
+		return true
+	}
+	return err == nil && (mayLeadToCaller(pid, syscall.Stdout) || mayLeadToCaller(pid, syscall.Stderr))
+}
+
+var errNoInputPipe = errors.New("stdin is not a pipe of the program's")
+
+// inputPipe returns the inode of a process's stdin, if that is a pipe, and not the caller's own.
+func inputPipe(pid int) (inode uint64, err error) {
+	stdin, err := os.Stat(fdPath(pid, syscall.Stdin))
+	if err != nil {
+		return 0, err
+	}
+	details, ok := stdin.Sys().(*syscall.Stat_t)
+	if !ok || stdin.Mode()&fs.ModeNamedPipe == 0 || isOpenAs(os.Stdin, stdin) {
+		return 0, errNoInputPipe
+	}
+	return details.Ino, nil
+}
+
+// mayLeadToCaller is false for both outputs of echo secret | server >log 2>&1 &.
+func mayLeadToCaller(pid, fd int) bool {
+	output, err := os.Stat(fdPath(pid, fd))
+	if err != nil {
+		return false
+	}
+	if null, err := os.Stat(os.DevNull); err == nil && os.SameFile(output, null) {
+		return false
+	}
+	isPipeOrTerminal := output.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0
+	return isPipeOrTerminal || isOpenAs(os.Stderr, output)
+}
+
+// endedInput describes a process's input pipe, if it has no writer left. It reads nothing from it.
+func endedInput(pid int) (inode uint64, unread int, ok bool) {
+	inode, err := inputPipe(pid)
+	if err != nil {
+		return 0, 0, false
+	}
+	const flags = unix.O_NONBLOCK | unix.O_NOCTTY | unix.O_CLOEXEC
+	path := fdPath(pid, syscall.Stdin)
+	reader, err := unix.Open(path, unix.O_RDONLY|flags, 0)
+	if err != nil {
+		return 0, 0, false
+	}
+	defer unix.Close(reader)
+	// A named pipe shows no hang-up to a reader that has never seen a writer.
+	if writer, err := unix.Open(path, unix.O_WRONLY|flags, 0); err == nil {
+		unix.Close(writer)
+	}
+	fds := []unix.PollFd{{Fd: int32(reader)}}
+	_, _ = unix.Poll(fds, 0) // a failure shows no hang-up
+	return inode, inputCount(reader), fds[0].Revents&unix.POLLHUP != 0
+}
+
+func isOpenAs(ours *os.File, theirs fs.FileInfo) bool {
+	info, err := ours.Stat()
+	return err == nil && os.SameFile(info, theirs)
+}
+
+func fdPath(pid, fd int) string { return procPath(pid, "fd/"+strconv.Itoa(fd)) }
+
+// writable reports whether a write to a standard file would go ahead at once.
+func writable(fd int) bool {
+	var set unix.FdSet
+	set.Set(fd)
+	n, _ := unix.Select(fd+1, nil, &set, nil, new(unix.Timeval))
+	return n != 0
+}

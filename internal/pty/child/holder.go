@@ -1,0 +1,217 @@
+package child
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// When a session's leader exits, the kernel hangs up on the foreground group. That
+// would kill the tee of a script that begins with exec > >(tee log), with output
+// still to write. So a piped program has a holder, which leads the session in its
+// place and stays until such filters are done:
+//
+//	ptycap            the owner
+//	└─ holder         this executable again; Tree.Leader
+//	   └─ bash job    the program; it leads the foreground group
+//	      └─ tee log
+//
+// The holder's command line is NAME holderFlag REPORT-FD PATH ARG0 ARG...
+const holderFlag = "--hold-terminal"
+
+// heldPrefix goes before each of the program's variables on their way through the
+// holder, so that those meant for the program, such as GODEBUG, do not act on it.
+const heldPrefix = "HELD_"
+
+const cutWarning = "output may be incomplete: a process that the program left behind had not finished; " +
+	"have the program wait for it"
+
+// errNoHolder is a failure to start for which the program is not to blame.
+var errNoHolder = errors.New("cannot start a second copy of this executable")
+
+// forkExecHeld is forkExec by way of a holder. It returns the holder's id, once the program is running.
+func forkExecHeld(path string, args []string, attr *syscall.ProcAttr) (pid int, err error) {
+	self, err := executable()
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+	}
+	// The holder inherits its end under the number that it has here. A fixed number
+	// could displace a file that the caller passes to the program, as with 3<list.
+	var ends [2]int
+	if err := syscall.Pipe(ends[:]); err != nil {
+		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+	}
+	ours, theirs := ends[0], ends[1]
+	syscall.CloseOnExec(ours)
+	report := os.NewFile(uintptr(ours), "holder")
+	defer report.Close()
+
+	holderArgs := append([]string{os.Args[0], holderFlag, strconv.Itoa(theirs), path}, args...)
+	holderAttr := *attr
+	holderAttr.Env = holderEnvironment(attr.Env)
+	pid, err = syscall.ForkExec(self, holderArgs, &holderAttr)
+	syscall.Close(theirs)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+	}
+	if err := readReport(report); err != nil {
+		_, _ = syscall.Wait4(pid, nil, 0, nil) // it ends after a failure
+		return 0, err
+	}
+	return pid, nil
+}
+
+// executable is os.Executable, also where there is no /proc.
+func executable() (string, error) {
+	if path, err := os.Executable(); err == nil {
+		return path, nil
+	}
+	path, err := exec.LookPath(os.Args[0])
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+func holderEnvironment(programEnv []string) []string {
+	env := []string{"GOMAXPROCS=1"} // it starts sooner with fewer threads
+	for _, entry := range programEnv {
+		env = append(env, heldPrefix+entry)
+	}
+	return env
+}
+
+func programEnvironment() (env []string) {
+	for _, held := range os.Environ() {
+		if entry, ok := strings.CutPrefix(held, heldPrefix); ok {
+			env = append(env, entry)
+		}
+	}
+	return env
+}
+
+// readReport returns the error with which the program has failed to start, if any.
+func readReport(report io.Reader) error {
+	var errno [1]byte
+	if _, err := io.ReadFull(report, errno[:]); err != nil {
+		return fmt.Errorf("%w: it ended as it started", errNoHolder)
+	}
+	if errno[0] != 0 {
+		return syscall.Errno(errno[0])
+	}
+	return nil
+}
+
+func writeReport(fd int, startErr error) {
+	errno, _ := errors.AsType[syscall.Errno](startErr) // forkExec has no other kind of error
+	_, _ = syscall.Write(fd, []byte{byte(errno)})      // it fails only if the owner has gone
+	syscall.Close(fd)
+}
+
+// HoldIfHolder makes this process a holder, and ends it afterwards, if it was
+// started as one. Every program that sets [Spec.Piped] must call this first.
+func HoldIfHolder() {
+	if len(os.Args) < 5 || os.Args[1] != holderFlag {
+		return
+	}
+	if report, err := strconv.Atoi(os.Args[2]); err == nil {
+		os.Exit(hold(report, os.Args[3], os.Args[4:]))
+	}
+}
+
+// hold is the whole life of a holder. It returns the program's status.
+func hold(report int, path string, args []string) int {
+	runtime.LockOSThread() // on Linux, the program is killed when the thread that started it ends
+	becomeSubreaper()
+	syscall.CloseOnExec(report)
+	owner := os.Getppid()
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
+
+	program, err := forkExec(path, args, foregroundAttr())
+	writeReport(report, err)
+	if err != nil {
+		return 1
+	}
+	hungUp := make(chan struct{}, 1)
+	go relay(signals, owner, program, hungUp) // ends with this process
+
+	status := awaitExit(program)
+	if mayBeCut := drain(program, hungUp); mayBeCut {
+		signal.Ignore(syscall.SIGPIPE) // a closed stderr must not change the status
+		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), cutWarning)
+	}
+	return status
+}
+
+// foregroundAttr gives the program a group of its own, so that kill 0 and kill -- -$$ reach its processes and no other.
+func foregroundAttr() *syscall.ProcAttr {
+	sys := sessionLeader()
+	sys.Setsid = false
+	sys.Setctty = false
+	sys.Foreground = true
+	sys.Ctty = syscall.Stdout
+	return &syscall.ProcAttr{Env: programEnvironment(), Files: []uintptr{0, 1, 2}, Sys: sys}
+}
+
+// relay sends each signal where it would have gone without a holder: the terminal's
+// hang-up to the program, and the program's kill $PPID to the owner.
+func relay(signals <-chan os.Signal, owner, program int, hungUp chan<- struct{}) {
+	for received := range signals {
+		number, _ := received.(syscall.Signal)
+		switch {
+		case number == syscall.SIGHUP && mayBeHungUp():
+			notify(hungUp)
+			// An owner that finds the program signals it too, which would run a trap twice.
+			ownerFindsProgram := hasSubreaper && canList()
+			if !ownerFindsProgram && isInOurSession(program) { // once it has ended, its id may be reused
+				hangUpOn(program)
+			}
+		case os.Getppid() == owner:
+			_ = syscall.Kill(owner, number) // it may have just ended
+		}
+	}
+}
+
+// mayBeHungUp tells the terminal's SIGHUP from one that a process has sent. Only on Linux does the terminal surely show it.
+func mayBeHungUp() bool {
+	_, err := unix.IoctlGetTermios(syscall.Stdout, getTermios)
+	return err != nil || runtime.GOOS != "linux"
+}
+
+func isInOurSession(pid int) bool {
+	session, _ := unix.Getsid(pid)
+	return session == os.Getpid()
+}
+
+func hangUpOn(pid int) {
+	_ = syscall.Kill(pid, syscall.SIGHUP)  // it may have just ended
+	_ = syscall.Kill(pid, syscall.SIGCONT) // in case it is stopped
+}
+
+// awaitExit reaps orphans until the program ends, and returns its status as [Child.Status] does.
+func awaitExit(program int) int {
+	for {
+		var status syscall.WaitStatus
+		pid, _ := syscall.Wait4(-1, &status, syscall.WUNTRACED, nil) // with a child left, it can only be interrupted
+		switch {
+		case pid != program:
+		case status.Exited():
+			return status.ExitStatus()
+		case status.Signaled():
+			return 128 + int(status.Signal())
+		case status.StopSignal() == syscall.SIGTSTP: // no shell is there to resume it
+			_ = syscall.Kill(-program, syscall.SIGCONT)
+		}
+	}
+}
