@@ -64,9 +64,10 @@ func TestLiveRecipesForOtherAgents(t *testing.T) {
 	}
 }
 
-// Each of the two is asked to run one command, to write a file, and to run another.
+// Each of the two is asked to enter plan mode, to run one command, to write a file, and to run another.
 func TestLivePrintGrantsWhatClaudeDoes(t *testing.T) {
-	const calls = `[{"type":"tool_use","name":"Bash","input":{"command":"touch touched"}}],
+	const calls = `[{"type":"tool_use","name":"EnterPlanMode","input":{}}],
+		[{"type":"tool_use","name":"Bash","input":{"command":"touch touched"}}],
 		[{"type":"tool_use","name":"Write","input":{"file_path":"/home/demo/project/written","content":"x"}}],
 		[{"type":"tool_use","name":"Bash","input":{"command":"python3 -c 'open(\"run\",\"w\")'"}}],"Done."`
 	const script = `for program in claude claude-pipe; do

@@ -49,7 +49,7 @@ func (r *run) answerAll(ctx context.Context, questions []pending.Question, answe
 			return err
 		}
 	}
-	return r.choose(ctx, labelled(pending.SubmitAnswers))
+	return r.choose(ctx, pending.Submitting)
 }
 
 // answer enters the answers to the question that is shown, and returns the key that goes on from it.

@@ -22,8 +22,10 @@ type candidates struct {
 	// mayBeCleared means that the session may have got a new id, and does not say so.
 	mayBeCleared bool
 
-	turns   []*transcript.Turn
-	whyNone error // the reason to give if turns is empty
+	turns []*transcript.Turn
+	// isSettled means that turns has the one whose call this run has replied to, whatever the screen comes to show.
+	isSettled bool
+	whyNone   error // the reason to give if turns is empty
 }
 
 // newCandidates must be called before the prompt is sent, so that no earlier turn is taken for its.
@@ -83,6 +85,9 @@ func (c *candidates) findShown(shown claude.Report) {
 	}
 	turns, err := c.finder.Find()
 	c.whyNone = cmp.Or(err, exact.ErrNoTurn)
+	if c.isSettled {
+		return
+	}
 	c.turns = nil
 	turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !c.isOfSession(turn) })
 	slices.SortStableFunc(turns, func(a, b *transcript.Turn) int { return strings.Compare(a.Opening.Timestamp, b.Opening.Timestamp) })

@@ -70,7 +70,8 @@ func (r *run) screenReport(progress session.Progress) claude.Report {
 	showsPrompt := r.Await || r.view.showsPrompt(r.Prompt)
 	hasEnded := r.view.over || progress.TurnEnded
 	showsOurTurn := showsPrompt && hasEnded
-	if !r.Resumed || showsOurTurn || r.view.isAsking() {
+	hasNoTurn := r.Await && r.view.last.State == claude.Ready
+	if !r.Resumed || showsOurTurn || hasNoTurn || r.view.isAsking() {
 		return r.view.last
 	}
 	report := emptyReport(r.view.last)

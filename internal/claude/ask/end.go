@@ -155,6 +155,10 @@ func decideWithoutStatus(f facts) (ending, string) {
 		return f.onceStill(panelSettles, turnEnded, "the command has opened a dialog")
 	case isAsking(f.shown):
 		return turnEnded, "the screen has a dialog"
+	case f.answer.Interrupted && f.processRests && f.answer.Tasks == 0: // a plan that is refused draws no notice of that
+		return turnEnded, "the transcript has an interruption"
+	case f.awaits && f.shown == claude.Ready:
+		return f.onceStill(exact.MaxLag, turnEnded, "there is no turn")
 	case f.answer.Final() && f.stillFor >= finalSettles:
 		return turnEnded, "the transcript has the end of the turn"
 	case f.screenOver && mayBeHistory && !f.isRecorded:

@@ -110,6 +110,8 @@ func TestEndWithoutStatus(t *testing.T) {
 		{"the task's end is not recorded", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stillFor: long}, turnEnded, "may wake it"},
 		{"a new layout", facts{shown: claude.Unknown, answer: finalAnswer, stillFor: 2 * time.Second}, turnEnded, "transcript has the end"},
 		{"turn_duration, and the screen moves on", facts{shown: claude.Working, answer: finalAnswer, stillFor: aMoment}, noEnding, "shows work"},
+		{"a plan is refused", facts{shown: claude.Working, answer: transcript.Answer{Interrupted: true}, processRests: true}, turnEnded, "interruption"},
+		{"--await after /clear", facts{awaits: true, shown: claude.Ready, stillFor: 5 * time.Second}, turnEnded, "no turn"},
 		{"a long pause in an answer", facts{shown: claude.Working, stillFor: forEver}, noEnding, "shows work"},
 		{"an old answer, drawn again on resume", facts{screenOver: true, resumed: true, stillFor: long}, noEnding, "earlier turn"},
 		{"and nothing more comes", facts{screenOver: true, resumed: true, stillFor: forEver}, turnEnded, "earlier turn"},

@@ -21,13 +21,13 @@ func (r *run) checkGrants(result *Result) {
 		}
 	}
 	hasRun := func(call transcript.Call) bool { return call.Ended && !call.Denied }
-	isAuto := result.Turn.Opening.Mode == cmdline.AutoMode
-	if !isAuto || cmdline.NamedMode(r.Args, r.Dir) == cmdline.AutoMode || !slices.ContainsFunc(result.Turn.Calls(), hasRun) {
+	mode := result.Turn.Opening.Mode
+	if !cmdline.GrantsMore(mode, cmdline.NamedMode(r.Args, r.Dir)) || !slices.ContainsFunc(result.Turn.Calls(), hasRun) {
 		return
 	}
-	const problem = "Claude Code is in auto mode, so it may have run calls that claude -p denies"
+	problem := fmt.Sprintf("Claude Code is in the mode %s, so it may have run calls that claude -p denies", mode)
 	if r.Keep != "" {
-		r.Notice(problem + "; -p counts when the session starts")
+		r.Notice(problem + "; -p counts only when the session starts")
 	} else if !result.IsError {
 		result.Fail(result.State, errors.New(problem+"; name a mode with --permission-mode"))
 	}

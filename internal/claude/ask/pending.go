@@ -31,7 +31,14 @@ func reportedCall(call transcript.Call) *claude.Call {
 
 // addPending says which call the dialog of a report is about, and in a kept session how to reply.
 func (r *run) addPending(report *claude.Report) {
-	if r.pending == nil || !isAsking(report.State) {
+	if !isAsking(report.State) {
+		return
+	}
+	if r.pending == nil {
+		if r.Keep != "" && r.view.asksAboutCall() {
+			report.Fail(report.State, fmt.Errorf("no answer yet: Claude Code is asking for permission or an answer (%q), "+
+				"but it is not sure about which call; reply with ptyctl -s %s, or use --interrupt", report.Question, r.Keep))
+		}
 		return
 	}
 	call := *r.pending

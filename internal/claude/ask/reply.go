@@ -42,6 +42,7 @@ func (r *run) sendReply(ctx context.Context) (ending, error) {
 		return notSent, nil
 	}
 	r.replied.callID = r.pending.ID
+	r.candidates.isSettled = true
 	err = send(ctx)
 	if errors.Is(err, errScreenChanged) {
 		return noEnding, refusef("the reply was not completed, because the dialog has changed; see what it is now with --await")

@@ -48,7 +48,9 @@ const (
 func (r *run) boxState(kept *keptSession) boxState {
 	status := kept.Progress()
 	isAtRest := r.LeaveBackground && r.onlyCommandsRun()
-	looksUnfinished := r.view.last.State == claude.Working && !status.TurnEnded && !isAtRest
+	showsWork := r.view.conversation.IsBusy() || r.view.conversation.OnlyAwaitsTasks()
+	saysIdle := status.TurnEnded || r.process.IsAtRest() && !showsWork
+	looksUnfinished := r.view.last.State == claude.Working && !saysIdle && !isAtRest
 	switch {
 	case r.view.showsDialog(), status.State == screen.Working && !isAtRest:
 		return boxHeld

@@ -49,7 +49,8 @@ func Compare(call, session []string) error {
 	for _, name := range strings.Fields(granting) {
 		values, isSet := has[name]
 		_, isWanted := wanted[name]
-		grantsNothing := name == "--permission-mode" && isSet && onlyAsksOrDenies(strings.Join(values, ""))
+		value := strings.Join(values, "")
+		grantsNothing := name == "--permission-mode" && onlyAsksOrDenies(value) || name == "--settings" && value == asksInPlanMode
 		if isSet && !isWanted && !grantsNothing {
 			return fmt.Errorf("it also has %s", name)
 		}

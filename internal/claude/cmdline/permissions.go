@@ -23,6 +23,11 @@ func onlyAsksOrDenies(mode string) bool {
 	return slices.Contains([]string{"", askingMode, "manual", denyingMode}, mode)
 }
 
+// GrantsMore reports whether a mode that Claude Code is in grants more than the one that has been named, which may be "".
+func GrantsMore(mode, named string) bool {
+	return mode != named && mode != "plan" && !onlyAsksOrDenies(mode)
+}
+
 // Permissions make the interactive program grant what claude -p would, with the same arguments in the same folder.
 type Permissions struct {
 	// Args take the place of the caller's.
@@ -31,12 +36,31 @@ type Permissions struct {
 	plugin string
 }
 
+// Plan mode hands calls to auto mode unless it is told not to, and Claude can enter it by itself.
+const (
+	// withoutUserTools takes away the tools that claude -p does not offer.
+	withoutUserTools = "--disallowedTools=EnterPlanMode,ExitPlanMode,AskUserQuestion"
+	// asksInPlanMode is for a session, which has those tools.
+	asksInPlanMode = `{"useAutoModeDuringPlan":false}`
+)
+
 // Asking returns the arguments for a session that asks for what claude -p would deny.
 func Asking(args []string, dir string) []string {
-	if isNamedByFlag(args) || NamedMode(args, dir) != "" {
-		return args
+	var added []string
+	mode := NamedMode(args, dir)
+	if mode == "" {
+		added = append(added, "--permission-mode", askingMode)
 	}
-	return slices.Concat([]string{"--permission-mode", askingMode}, args)
+	if mode != AutoMode && !hasSettings(args) {
+		added = append(added, "--settings", asksInPlanMode)
+	}
+	return slices.Concat(added, args)
+}
+
+// hasSettings reports whether the caller has given --settings, of which only one would count.
+func hasSettings(args []string) bool {
+	_, isGiven := valuesByFlag(args)["--settings"]
+	return isGiven
 }
 
 // Denying returns the permissions for a run that denies whatever it would have to ask for.
@@ -50,16 +74,15 @@ func Denying(args []string, dir string) (Permissions, error) {
 		}
 	}
 	if onlyAsksOrDenies(mode) {
-		return Permissions{Args: slices.Concat([]string{"--permission-mode", denyingMode}, others)}, nil
+		return Permissions{Args: slices.Concat([]string{withoutUserTools, "--permission-mode", denyingMode}, others)}, nil
 	}
 	plugin, err := writeDenyingPlugin()
 	if err != nil {
 		return Permissions{}, fmt.Errorf("cannot store the hook that denies calls: %w", err)
 	}
 	// With "=", because in some releases the flag takes several folders.
-	added := []string{"--plugin-dir=" + plugin, "--permission-mode", mode}
-	_, hasSettings := valuesByFlag(args)["--settings"]
-	if mode == bypassMode && !hasSettings { // claude -p has no warning to accept either
+	added := []string{withoutUserTools, "--plugin-dir=" + plugin, "--permission-mode", mode}
+	if mode == bypassMode && !hasSettings(args) { // claude -p has no warning to accept either
 		added = append(added, "--settings", `{"skipDangerousModePermissionPrompt":true}`)
 	}
 	return Permissions{Args: slices.Concat(added, others), plugin: plugin}, nil

@@ -51,20 +51,21 @@ func TestNamedMode(t *testing.T) {
 
 func TestArgumentsOfPrintMode(t *testing.T) {
 	for _, c := range []struct{ user, args, asking, denying string }{
-		{"", "--model x", "--permission-mode default --model x", "--permission-mode dontAsk --model x"},
-		{"", "--permission-mode manual -c", "--permission-mode manual -c", "--permission-mode dontAsk -c"},
-		{"acceptEdits", "", "", "--plugin-dir=PLUGIN --permission-mode acceptEdits"},
-		{"bypassPermissions", "--settings {}", "--settings {}", "--plugin-dir=PLUGIN --permission-mode bypassPermissions --settings {}"},
+		{"", "--model x", "--permission-mode default --settings NO-AUTO --model x", "NO-TOOLS --permission-mode dontAsk --model x"},
+		{"", "--permission-mode manual -c", "--settings NO-AUTO --permission-mode manual -c", "NO-TOOLS --permission-mode dontAsk -c"},
+		{"auto", "", "", "NO-TOOLS --plugin-dir=PLUGIN --permission-mode auto"},
+		{"bypassPermissions", "--settings {}", "--settings {}", "NO-TOOLS --plugin-dir=PLUGIN --permission-mode bypassPermissions --settings {}"},
 	} {
 		dir := project(t, c.user, "", "")
-		if got := strings.Join(Asking(words(c.args), dir), " "); got != c.asking {
+		if got := strings.Join(Asking(words(c.args), dir), " "); got != strings.ReplaceAll(c.asking, "NO-AUTO", asksInPlanMode) {
 			t.Errorf("%+v: asking, got %s", c, got)
 		}
 		permissions, err := Denying(words(c.args), dir)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, want := strings.Join(permissions.Args, " "), strings.ReplaceAll(c.denying, "PLUGIN", permissions.plugin); got != want {
+		want := strings.NewReplacer("PLUGIN", permissions.plugin, "NO-TOOLS", withoutUserTools).Replace(c.denying)
+		if got := strings.Join(permissions.Args, " "); got != want {
 			t.Errorf("%+v: denying, got %s", c, got)
 		}
 	}

@@ -39,11 +39,6 @@ func NamedMode(args []string, dir string) string {
 	return ""
 }
 
-func isNamedByFlag(args []string) bool {
-	_, isNamed := valuesByFlag(args)["--permission-mode"]
-	return isNamed
-}
-
 // A source is a file of settings, or the settings themselves.
 type source struct {
 	path       string

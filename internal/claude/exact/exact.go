@@ -109,11 +109,10 @@ func Describe(turn *transcript.Turn, r claude.Report) claude.Report {
 }
 
 // denials returns an empty list, and not nil, if every call was allowed.
-// A question for the user is left out: claude -p does not offer that tool, and so never lists it.
 func denials(turn *transcript.Turn) []claude.Denial {
 	all := []claude.Denial{}
 	for _, call := range turn.Calls() {
-		if call.Denied && call.Name != transcript.QuestionTool {
+		if call.Denied {
 			all = append(all, claude.Denial{Name: call.Name, ID: call.ID, Input: call.Input})
 		}
 	}

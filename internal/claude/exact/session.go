@@ -67,11 +67,34 @@ func ShownTurn(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
 			fitting = append(fitting, turn)
 		}
 	}
+	if len(fitting) == 0 {
+		return turnDrawnTwice(turns, shown)
+	}
 	answerDecides := len(fitting) > 1 && shown.State == claude.Complete
 	for _, turn := range slices.Backward(fitting) {
 		if !answerDecides || sameAnswer(shown, turn.Answer().Text) {
 			return turn
 		}
+	}
+	return nil
+}
+
+// turnDrawnTwice returns the last turn if that is surely the screen's, although its prompt is there too often. After a
+// dialog that was taller than the screen, Claude Code draws the turn again below the first copy.
+func turnDrawnTwice(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
+	shownPrompts := prompts(shown)
+	if len(turns) == 0 || len(shownPrompts) == 0 {
+		return nil
+	}
+	last := turns[len(turns)-1]
+	if !endsWith(last, shownPrompts[len(shownPrompts)-1:]) {
+		return nil
+	}
+	a := last.Answer()
+	hasCalled := a.NumTurns > 1 || len(a.Earlier) > 0
+	isUnderWay := !a.Spoke && !a.Closed && !a.Interrupted
+	if isUnderWay || hasCalled && shown.State == claude.Complete && sameAnswer(shown, a.Text) {
+		return last
 	}
 	return nil
 }

@@ -26,6 +26,10 @@ type option struct {
 //	  2. Opus       For complex work
 func readOptions(marked []row.Row, cursor, width int) (first int, options []option) {
 	rows := withoutOptionMarks(marked)
+	if followsCheckBox(rows, cursor) { // the button under a list of them counts as an option while it has the cursor
+		above := rows[row.LastIndex(rows[:cursor], isNumbered)]
+		rows[cursor] = row.Plain(above.Text[:above.Indent()] + rows[cursor].Trim().Text)
+	}
 	column := rows[cursor].Indent()
 	first = cursor
 	for i := cursor; i >= 0 && rows[i].Indent() >= column; i-- {
@@ -42,7 +46,8 @@ func readOptions(marked []row.Row, cursor, width int) (first int, options []opti
 			break
 		}
 		text := r.Trim().Text
-		if r.Indent() == column && !describesCheckBox(rows, i) {
+		isDescription := i != first && i != cursor && followsCheckBox(rows, i)
+		if r.Indent() == column && !isDescription {
 			o := newOption(text)
 			o.hasCursor = i == cursor
 			o.isTicked = tickedBox().MatchString(marked[i].Text)
@@ -55,18 +60,18 @@ func readOptions(marked []row.Row, cursor, width int) (first int, options []opti
 	return first, options
 }
 
-// describesCheckBox reports whether row i is a description that is not indented:
+// followsCheckBox reports whether row i has no number, and stands under an option with a check box.
+// It is then a description, even with no indent, or the button that goes on:
 //
 //	❯ 1. [ ] Logs
 //	  To a file
-func describesCheckBox(rows []row.Row, i int) bool {
-	if i == 0 || optionNumber().MatchString(rows[i].Trim().Text) {
-		return false
-	}
-	isNumbered := func(r row.Row) bool { return optionNumber().MatchString(r.Trim().Text) }
+//	     Submit
+func followsCheckBox(rows []row.Row, i int) bool {
 	above := row.LastIndex(rows[:i], isNumbered)
-	return above >= 0 && numberedBox().MatchString(rows[above].Text)
+	return !isNumbered(rows[i]) && above >= 0 && numberedBox().MatchString(rows[above].Text)
 }
+
+func isNumbered(r row.Row) bool { return optionNumber().MatchString(r.Trim().Text) }
 
 // withoutOptionMarks blanks the cursor and the tick, so that every option starts in one column.
 func withoutOptionMarks(marked []row.Row) []row.Row {

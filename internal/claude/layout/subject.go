@@ -46,6 +46,11 @@ func (d *Dialog) Command() (command []string, withDescription bool) {
 	return withoutBar(rows), true
 }
 
+// WithholdsCommand reports whether the command is too long for Claude Code to show.
+func (d *Dialog) WithholdsCommand() bool {
+	return slices.ContainsFunc(d.body, func(r row.Row) bool { return strings.HasPrefix(r.Trim().Text, withheldValue) })
+}
+
 // withoutBar returns the text of the rows, less the bar that stands before a command of several rows.
 func withoutBar(rows []row.Row) []string {
 	var lines []string

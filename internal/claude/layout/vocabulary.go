@@ -190,8 +190,8 @@ var (
 	planQuestion       = phrase(`^(?:Exit|Enter) plan mode\?|Would you like to proceed\?`)
 	offerQuestion      = phrase(`^` + AutoModeOffer)
 	freeAnswer         = phrase(`^Type something`)
-	// ←  ☐ DB  ☐ Extras  ✔ Submit  →; Ask  DB ✔   Extras   Submit
-	questionTabs = phrase(`^(?:← +)?[☐☒] |^Ask  `)
+	// ←  ☐ DB  ☐ Extras  ✔ Submit  →; Ask  DB ✔   Extras   Submit; Ask · DB
+	questionTabs = phrase(`^(?:← +)?[☐☒] |^Ask(?:  | · |$)`)
 	// Bash command · from the general-purpose agent; Bash command (unsandboxed)
 	commandTitle = phrase(`^(?:Bash|PowerShell) command\b`)
 	// Create file; Edit notebook
@@ -206,6 +206,7 @@ const (
 	endLineText    = `\S+ for` + durationText
 	toolName       = `[A-Z]\w*(?: [A-Z]\w*)?|[\w.: -]+ \(MCP\)`
 	agentGroupText = `(?:Running )?(\d+) (?:\w+ )?agents(?: launched| finished|…)`
+	withheldValue  = "(value cannot be shown in full"
 	copyTitle      = "Copy response"
 )
 

@@ -69,8 +69,11 @@ func fits(dialog *layout.Dialog, call transcript.Call, dir string) bool {
 // showsCommand reports whether the dialog has all of the command, and no more.
 func showsCommand(dialog *layout.Dialog, in input) bool {
 	const defaultDescription = "Run shell command"
+	const alwaysShown = 3000 // bytes of a command
 	rows, withDescription := dialog.Command()
 	switch {
+	case dialog.WithholdsCommand() && len(in.Command) > alwaysShown:
+		return true
 	case !withDescription:
 		return isWrapped(in.Command, rows)
 	case in.Description == "":
@@ -146,14 +149,14 @@ func namesMCPTool(dialog *layout.Dialog, call transcript.Call) bool {
 }
 
 // showsValues reports whether the dialog has each value of the call's input, or its start and an
-// ellipsis. Claude Code's own tools show only their texts, and a path in another form.
+// ellipsis. Claude Code's own tools show only their texts, a path in another form, and no arguments of a skill.
 func showsValues(dialog *layout.Dialog, call transcript.Call) bool {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(call.Input, &fields) // an input that is no object has no values
 	for name, field := range fields {
 		var text string
 		isText := json.Unmarshal(field, &text) == nil
-		mayBeLeftOut := !isMCP(call) && (!isText || strings.HasSuffix(name, "path"))
+		mayBeLeftOut := !isMCP(call) && (!isText || strings.HasSuffix(name, "path") || name == "args")
 		isShown := hasOrShortens(dialog.Text, string(field)) || isText && hasOrShortens(dialog.Text, text)
 		if !isShown && !mayBeLeftOut {
 			return false

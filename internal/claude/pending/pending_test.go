@@ -81,6 +81,7 @@ func TestFind(t *testing.T) {
 		{"it has a line that is another's", fenced("Make", " │ touch a\n │ rm b"), calls{touch, bash("two", "touch a\nrm b", "Make")}, "two"},
 		{"it has a space more", fenced("Make", " rm -r / tmp"), calls{bash("1", "rm -r /tmp", "Make")}, ""},
 		{"it is wrapped inside a word", fenced("Make", " │ tou\n │ ch a"), calls{touch}, "touch"},
+		{"it is too long to show", fenced("Make", " (value cannot be shown in full — approval withheld)"), calls{touch, bash("long", strings.Repeat("x", 6000), "")}, "long"},
 		{"the call has its result", fenced("Make", " touch a"), calls{ended(touch)}, ""},
 		{"the same call twice", fenced("Make", " touch a"), calls{ended(touch), bash("2", "touch a", "Make"), bash("3", "touch a", "Make")}, "2"},
 		{"the same call by two agents", fenced("Make", " touch a"), calls{touch, byAgent(bash("2", "touch a", "Make"))}, ""},
@@ -107,6 +108,8 @@ func TestFind(t *testing.T) {
 		{"a value that is cut short", mcp(`"select name, age fr…`), calls{query("1", "select name, age from users"), query("2", "select name, height")}, "1"},
 		{"a search for what is fetched", " Fetch\n\n   example.com\n" + proceed, calls{call("1", "Grep", `{"pattern":"example"}`)}, ""},
 
+		{"a skill", " Use skill \"tidy\"?\n" + proceed, calls{call("1", "Skill", `{"skill":"tidy","args":"all"}`)}, "1"},
+		{"a lone question with a free answer", strings.NewReplacer("Ask  ", "Ask · ", "Type something else", "Oracle").Replace(asksWhich), calls{call("1", "AskUserQuestion", database)}, "1"},
 		{"a question", asksWhich, calls{touch, call("ask", "AskUserQuestion", database)}, "ask"},
 		{"a command that quotes it", fenced("Which database?", " echo Postgres SQLite"), calls{call("ask", "AskUserQuestion", database)}, ""},
 		{"a review of no questions", "  Ask  Submit\n\n  ❯ 1. Submit answers\n    2. Cancel\n\n  esc to cancel", calls{call("1", "AskUserQuestion", `{}`)}, ""},
@@ -140,6 +143,13 @@ func TestCheckBoxes(t *testing.T) {
 	got := fmt.Sprintf("%q %q %d %d", d.Options, d.Ticked, d.Cursor, d.FreeAnswer())
 	if want := `["Logs" "Cache" "Type something" "Chat about this"] ["Logs"] 1 2`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestButtonUnderCheckBoxes(t *testing.T) {
+	d := dialog(t, "  Ask · H\n\n  Which?\n    1. [✔] A\n           a\n    2. [ ] Type something else\n  ❯    Submit\n\n  enter to confirm · esc to cancel")
+	if Submitting(d) != 2 || d.Cursor != 2 {
+		t.Errorf("the cursor is at %d of %q", d.Cursor, d.Options)
 	}
 }
 

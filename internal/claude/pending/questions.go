@@ -10,8 +10,19 @@ import (
 	"terminal-capture/internal/claude/transcript"
 )
 
-// SubmitAnswers is the option that ends the review of the answers.
-const SubmitAnswers = "Submit answers"
+// submitAnswers is the option that ends the review of the answers.
+const submitAnswers = "Submit answers"
+
+// Submitting returns the index of that option, or of the button that a lone question has in its place, or -1.
+func Submitting(dialog *layout.Dialog) int {
+	if isReview(dialog) {
+		return 0
+	}
+	if last := len(dialog.Options) - 1; last > 0 && dialog.Options[last] == "Submit" {
+		return last
+	}
+	return -1
+}
 
 // A Question is one of those that Claude asks in one call.
 type Question struct {
@@ -45,7 +56,7 @@ func (q Question) IsShown(dialog *layout.Dialog) bool {
 
 // isReview reports whether the dialog lists the answers, which is its last step if there are several.
 func isReview(dialog *layout.Dialog) bool {
-	return len(dialog.Options) > 0 && dialog.Options[0] == SubmitAnswers
+	return len(dialog.Options) > 0 && dialog.Options[0] == submitAnswers
 }
 
 // An Answer is the label of an option, or a free text.

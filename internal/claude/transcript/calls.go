@@ -125,5 +125,6 @@ var deniedText = sync.OnceValue(func() *regexp.Regexp {
 func (e *Entry) denies(result Block) bool {
 	isOfDenyingKind := e.DenialKind == "permission-rule" || e.DenialKind == "user-rejected" || strings.HasPrefix(e.DenialKind, "automode-")
 	isMarked := isOfDenyingKind || e.Permission.Decision == "reject"
-	return result.IsError && (isMarked || deniedText().MatchString(result.ResultText()))
+	hasRun := e.Permission.Decision == "accept" // and was then interrupted
+	return result.IsError && !hasRun && (isMarked || deniedText().MatchString(result.ResultText()))
 }
