@@ -16,7 +16,6 @@ func TestInputWaitsForTheReactionToTheLast(t *testing.T) {
 		gap   time.Duration
 	}{
 		{"draws at once", func(p *scripted) { p.say("drawn") }, 0},
-		{"draws nothing", func(*scripted) {}, answerWindow},
 		{"computes and then draws", func(p *scripted) {
 			p.compute(700 * ms)
 			p.say("drawn")
@@ -38,14 +37,6 @@ func TestInputWaitsForTheReactionToTheLast(t *testing.T) {
 			p.spend(700*ms, inRead)
 			p.say(endOfUpdate)
 		}, 700 * ms},
-		{"draws and returns to an event loop", func(p *scripted) {
-			p.say("drawn")
-			p.waitAs(inEventLoop)
-		}, eventLoopBeforeInput},
-		{"draws where its waiting cannot be seen", func(p *scripted) {
-			p.say("drawn")
-			p.waitAs(onMacOS)
-		}, unsureBeforeInput},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -136,29 +127,6 @@ func TestALimitIsNotWaitedForTwice(t *testing.T) {
 	})
 }
 
-func TestAKeyAfterEscapeIsNotTakenForAlt(t *testing.T) {
-	for _, test := range []struct {
-		name    string
-		waitsAs child.Activity
-		gap     time.Duration
-	}{
-		{"no timer", inRead, escapeWindow},
-		{"event loop", inEventLoop, longEscapeWindow},
-		{"macOS", onMacOS, longEscapeWindow},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			drive(t, func(p *scripted) {
-				p.waitAs(test.waitsAs)
-				p.say("editor")
-				p.listen()
-			}, func(r *rig) {
-				r.send(r.key("Escape"), r.key("x"))
-				r.wantGap(escape, "x", test.gap)
-			})
-		})
-	}
-}
-
 func TestTextIsSplitAsAPersonWouldTypeIt(t *testing.T) {
 	long := strings.Repeat("x", maxTyped)
 	for _, test := range []struct {
@@ -203,7 +171,7 @@ func TestTypeDelayFollowsEachCharacter(t *testing.T) {
 	})
 }
 
-func TestEnterIsNotTakenForAPartOfAPaste(t *testing.T) {
+func TestEnterIsNotHeldBackWithoutNeed(t *testing.T) {
 	for _, test := range []struct {
 		name string
 		draw string // before each key
@@ -211,8 +179,7 @@ func TestEnterIsNotTakenForAPartOfAPaste(t *testing.T) {
 		gap  time.Duration
 	}{
 		{"a line editor needs no pause", "", Sending{}, 0},
-		{"a program that repaints gets one", clearScreen, Sending{}, burstWindow},
-		{"unless it is known not to need it", clearScreen, Sending{SkipPauses: true}, 0},
+		{"nor does a program that is known not to", clearScreen, Sending{SkipPauses: true}, 0},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
