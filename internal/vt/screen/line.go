@@ -15,7 +15,24 @@ type Line struct {
 	Runs []Run
 	// Wrapped means that the text reached the margin and goes on in the next row.
 	Wrapped bool
+	// Blanks is nil if the row has none, or the terminal does not record them.
+	Blanks *Blanks
 }
+
+// Blanks are what a program has printed in a row that looks like nothing at all:
+//
+//	"a\tb  \r\n"    Tabs: {Col: 1, Width: 7}    End: 11
+type Blanks struct {
+	Tabs []Tab // from left to right
+	// End is the column after the spaces that the line ends in, or 0 if there are none.
+	End int
+}
+
+// A Tab is the blank columns that a tab has passed over. At the right margin there may be none.
+type Tab struct{ Col, Width int }
+
+// End returns the column after it.
+func (t Tab) End() int { return t.Col + t.Width }
 
 // A Run is a stretch of one style. It ends where the next begins, and no
 // cluster crosses that border.

@@ -25,7 +25,10 @@ func (t handler) Text(run []byte) {
 }
 
 func (t handler) Control(b byte) {
-	t.endText()
+	lastWidth := t.endText()
+	if t.opts.Blanks != BlanksOff {
+		t.recordLineEnd(b, lastWidth > 0)
+	}
 	switch b {
 	case '\b':
 		t.cursorBack(1)
@@ -48,6 +51,9 @@ func (t handler) Control(b byte) {
 
 func (t handler) Escape(seq *escape.Sequence) {
 	t.endText()
+	if t.opts.Erasing != nil {
+		t.beforeEscape(seq)
+	}
 	switch seq.Intermediate {
 	case 0:
 		t.escape(seq.Final)
@@ -94,6 +100,9 @@ func (t *Terminal) escape(final byte) {
 func (t handler) CSI(seq *escape.Sequence) {
 	lastWidth := t.endText()
 	t.afterCR = false
+	if t.opts.Erasing != nil {
+		t.beforeCSI(seq)
+	}
 	switch {
 	case seq.Private != 0 || seq.Intermediate != 0:
 		t.extendedCSI(seq)
@@ -157,6 +166,7 @@ func (t *Terminal) plainCSI(seq *escape.Sequence) {
 	case 'J': // ED
 		t.eraseInDisplay(seq.Param(0))
 	case 'K': // EL
+		t.noteSpaces()
 		t.eraseInLine(seq.Param(0))
 	case 'L': // IL
 		t.shiftLines(-n)

@@ -22,4 +22,7 @@
 //
 // A row in one of the first two forms is a draft. Changing a row that is in vt10x
 // makes it a draft again. grid.go moves rows between the forms.
+//
+// For a reader that searches the text, a row also has a record of its tabs and
+// trailing spaces (blanks.go), and of text that no one has been shown yet (unseen.go).
 package term

@@ -34,6 +34,8 @@ type row struct {
 	// unwritten is how many columns, from the left, have had nothing printed in them since the last Mark.
 	unwritten int
 	line      *screen.Line // what was last read, until the row changes
+	blanks    *rowBlanks   // or nil; see blanks.go
+	unseen    columns      // see unseen.go
 }
 
 func (r *row) isText() bool { return r.asText.width > 0 }
@@ -79,6 +81,7 @@ func (g *grid) edit(y int) *cells {
 func (g *grid) print(y, from, to int) []cell {
 	r := g.rows[y]
 	r.unwritten = min(r.unwritten, from)
+	r.forgetBlanks(from, to)
 	return g.edit(y).span(from, to)
 }
 
@@ -188,7 +191,9 @@ func (g *grid) fill(y, from, to int, with cell) {
 	if from == 0 && to == g.cols { // no need to load what is about to go
 		r.cells = r.cells[:0]
 		r.asText.reset()
+		r.unseen = columns{}
 	}
+	r.forgetBlanks(from, to)
 	isBlankAlready := with == blank && r.isBlankFrom(from)
 	if !isBlankAlready {
 		g.edit(y).fill(from, to, with)
@@ -201,6 +206,7 @@ func (g *grid) fill(y, from, to int, with cell) {
 // insert moves columns [x, end) of row y to the right by n. What passes end is lost.
 func (g *grid) insert(y, x, end, n int, with cell) {
 	n = min(n, end-x)
+	g.rows[y].forgetBlanks(x, end)
 	if row := g.edit(y); x < len(*row) {
 		row.split(x)
 		row.fill(end-n, end, blank)
@@ -215,6 +221,7 @@ func (g *grid) insert(y, x, end, n int, with cell) {
 // remove deletes n cells of row y at column x, and closes up the rest as far as end.
 func (g *grid) remove(y, x, end, n int, with cell) {
 	n = min(n, end-x)
+	g.rows[y].forgetBlanks(x, end)
 	row := g.edit(y)
 	row.split(x)
 	moved := row.part(x+n, end)

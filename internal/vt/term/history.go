@@ -37,6 +37,7 @@ func (h *history) push(line screen.Line) {
 		h.queue = slices.Delete(h.queue, 0, h.start)
 		h.start = 0
 	}
+	line.Blanks = nil // only searches need them, and those read Options.Scrolled
 	h.queue = append(h.queue, line)
 	h.bytes += footprint(line)
 	for h.len() > h.limit || h.bytes > maxHistoryBytes {
@@ -75,7 +76,8 @@ func (h *history) clear() {
 
 // footprint is the memory that a line takes, which an empty one does too.
 func footprint(line screen.Line) int {
-	n := int(unsafe.Sizeof(line)) + len(line.Text) + int(unsafe.Sizeof(screen.Run{}))*len(line.Runs)
+	const overhead = 48 // about the size of a Line
+	n := overhead + len(line.Text) + int(unsafe.Sizeof(screen.Run{}))*len(line.Runs)
 	for i := range line.Runs {
 		n += len(line.Runs[i].Style.Link)
 	}

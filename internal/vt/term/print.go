@@ -84,7 +84,7 @@ func (t *Terminal) printSimple(run []byte) int {
 	if n == 0 {
 		return t.printBoxes(run, room)
 	}
-	span := t.grid.print(t.y, t.x, t.x+n)
+	span := t.printAtCursor(n)
 	p := t.pen
 	for i, b := range run[:len(span)] {
 		c := &span[i]
@@ -106,7 +106,7 @@ func (t *Terminal) printBoxes(run []byte, room int) int {
 	if count == 0 || isCluster(t.last.cell.r) { // a cluster may end in a joiner
 		return 0
 	}
-	span := t.grid.print(t.y, t.x, t.x+count)
+	span := t.printAtCursor(count)
 	p := t.pen
 	for i := range span {
 		c := &span[i]
@@ -164,9 +164,10 @@ func (t *Terminal) put(c cell, width int) {
 		}
 	}
 	if t.modes.insert {
+		t.beforeErasingColumns(t.x, t.size.Cols)
 		t.grid.insert(t.y, t.x, t.rightStop()+1, width, blank)
 	}
-	span := t.grid.print(t.y, t.x, t.x+width)
+	span := t.printAtCursor(width)
 	span[0] = c
 	if width == 2 {
 		span[1] = cell{r: spacer, pen: c.pen}
@@ -202,6 +203,8 @@ func (t *Terminal) wrap(width int) {
 	if !t.wrapNext {
 		t.leaveGap()
 	}
+	startsWithTab := t.wrapNext && t.tabPending && width < t.size.Cols
+	movesTab := startsWithTab && t.grid.rows[t.y].takeLastTab()
 	switch {
 	case t.y == t.bottom:
 		t.grid.setWrapped(t.y, true) // for the scrollback, if the region has one row
@@ -212,8 +215,11 @@ func (t *Terminal) wrap(width int) {
 		t.y++
 	}
 	t.x = 0
-	if t.wrapNext && t.tabPending && width < t.size.Cols {
+	if startsWithTab {
 		t.x = 1 // the tab's space
+	}
+	if movesTab && !t.grid.hasText(t.y, 0, 1) {
+		t.grid.rows[t.y].addTab(screen.Tab{Col: 0, Width: 1})
 	}
 	t.wrapNext = false
 }

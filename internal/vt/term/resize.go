@@ -112,6 +112,7 @@ func (t *Terminal) replacePrimary(lines []screen.Line, size screen.Size) {
 		r := t.primary.rows[y]
 		r.cells = t.cellsOf(line)
 		r.wrapped = line.Wrapped
+		r.blanks = importBlanks(line.Blanks)
 		if r.wrapped && len(r.cells) < size.Cols {
 			r.cells = append(r.cells, cell{r: gap})
 		}

@@ -41,12 +41,21 @@ func (t *Terminal) clearTabs(which int) {
 	}
 }
 
-// tab is HT. At the margin a terminal ignores it, which would run two fields
+// tab is HT.
+func (t *Terminal) tab() {
+	if t.opts.Blanks == BlanksOff {
+		t.moveByTab()
+	} else {
+		t.recordTab()
+	}
+}
+
+// moveByTab goes to the next stop. At the margin a terminal ignores a tab, which would run two fields
 // of a log or of a joined line together, so there it is a space. In 8 columns, joined:
 //
 //	"1234567\tx"     1234567 x    the space takes the last column
 //	"12345678\tx"    12345678 x   it starts the next row, if more text comes
-func (t *Terminal) tab() {
+func (t *Terminal) moveByTab() {
 	atMargin := t.x == t.size.Cols-1 && (t.isLog() || t.opts.Joined)
 	if !atMargin {
 		t.tabForward(1)

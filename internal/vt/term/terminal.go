@@ -21,6 +21,8 @@ type Options struct {
 	Joined bool
 	// TextOnly drops the parts of a style that have no bearing on the text, which is faster.
 	TextOnly bool
+	// Blanks is for a reader that needs tabs, and spaces at the end of a line.
+	Blanks Blanks
 	// Theme has the colours to start with, and to go back to.
 	Theme *screen.Theme
 	// Scrollback is how many lines are kept above the primary screen.
@@ -32,6 +34,10 @@ type Options struct {
 	Scrolled func(line screen.Line, unwritten int)
 	// Clearing is called before the primary screen is erased as a whole.
 	Clearing func()
+	// Erasing receives newly printed rows just before text in them is lost; see unseen.go. It must not keep the slice.
+	Erasing func(rows []screen.Line)
+	// Wiping is called before the scrollback is erased, provided that Erasing is set.
+	Wiping func()
 	// Hiding is called before the alternate screen takes the place of the primary one.
 	Hiding func()
 	// Reply receives the answers to the program's queries.
@@ -101,6 +107,8 @@ type Terminal struct {
 	spare  *grid // from before Renew, to become the alternate one
 	lines  lineBuilder
 	widths widthCache
+
+	erasing []screen.Line // for Options.Erasing
 }
 
 // New returns a blank terminal.

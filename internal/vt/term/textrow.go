@@ -51,6 +51,8 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 	row.text = append(row.text, run[:n]...)
 	row.width += width
 	r.unwritten = min(r.unwritten, t.x)
+	r.forgetBlanks(t.x, t.x+width)
+	t.noteUnseen(r, t.x, t.x+width)
 
 	last, lastWidth := rune(run[n-1]), 1
 	if last >= utf8.RuneSelf {
