@@ -130,7 +130,10 @@ func (o *findCommand) run(c *invocation) error {
 	if err != nil {
 		return err
 	}
-	places := pattern.Locate(shown)
+	places := []match.Place{} // not nil, which JSON would show as null
+	for _, m := range pattern.Find(match.ScreenPage(shown), -1) {
+		places = append(places, m.Place)
+	}
 	if len(places) == 0 {
 		c.Fail(fmt.Errorf("%q is not on the screen", o.Text))
 		return report(c, findResult{Matches: places}, "")

@@ -122,7 +122,7 @@ func (r *run) endOfOutput(at session.Cursor, start int) session.Cursor {
 		if line.Number != at.Line-above {
 			return
 		}
-		text := strings.TrimRight(session.WithBlanks(line.Text), " ")
+		text := strings.TrimRight(line.Text, " ")
 		if output, found := strings.CutSuffix(text, top); found {
 			end = session.Cursor{Line: line.Number, Before: output}
 		}

@@ -60,7 +60,7 @@ func (o *output) addLine(line match.Line) {
 	if o.echo == nil {
 		return
 	}
-	text := session.WithBlanks(line.Text)
+	text := line.Text
 	end := "\n"
 	if line.Continues {
 		end = ""

@@ -102,12 +102,12 @@ func (r *run) sessionOptions() session.Options {
 		secrets.Add(a.Secret())
 	}
 	return session.Options{
-		Spec:       spec,
-		Output:     r.output,
-		Finished:   r.output.addLine,
-		KeepBlanks: true,
-		Secrets:    secrets,
-		Alerts:     capture.Alerts(r.Rules),
+		Spec:     spec,
+		Output:   r.output,
+		Finished: r.output.addLine,
+		Verbatim: true,
+		Secrets:  secrets,
+		Alerts:   capture.Alerts(r.Rules),
 	}
 }
 

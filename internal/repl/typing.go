@@ -133,7 +133,7 @@ func endsInEcho(shown, text string, cols int) bool {
 	if !hasTab {
 		return true
 	}
-	shown = strings.TrimRight(session.WithBlanks(shown), " \t")
+	shown = strings.TrimRight(shown, " \t")
 	for i := range shown {
 		if strings.HasPrefix(shown[i:], head) && isEcho(shown, shown[:i]+text, cols) {
 			return true
@@ -150,8 +150,6 @@ func tabRefused(text string) error {
 // isEcho reports whether shown is text, with each tab drawn as itself, as ^I, or as spaces up to the next tab stop.
 // In the first case more may follow, because the cursor passes the text when a tab is drawn one column wide.
 func isEcho(shown, text string, cols int) bool {
-	shown = session.WithBlanks(shown)
-	text = session.WithBlanks(text)
 	return strings.HasPrefix(shown, text) || shown == expandTabs(text, cols) || shown == strings.ReplaceAll(text, "\t", "^I")
 }
 

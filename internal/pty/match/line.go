@@ -2,19 +2,24 @@ package match
 
 import (
 	"math"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"terminal-capture/internal/vt/screen"
 )
 
 // untouched is an offset past the end of any line. It is the writtenFrom of one that has not been printed in.
-const untouched = math.MaxInt
+const untouched = math.MaxInt32
 
 // A line is one or more rows that the terminal has wrapped.
 type line struct {
+	// text is as it is drawn: a tab is spaces, and there are none at the end.
 	text string
+	// cells is nil for one row of plain text without blanks, as most lines are.
+	cells *cells
 	// writtenFrom is the offset of the first byte that may have been printed since the mark.
-	writtenFrom int
+	writtenFrom int32
 	// continues means that it was too long to keep in one piece, and the next line is the rest of it.
 	continues bool
 }
@@ -22,7 +27,8 @@ type line struct {
 // A Line is a line as callers get it.
 type Line struct {
 	Number int
-	Text   string
+	// Text is as the program printed it, with its tabs and the spaces at its end.
+	Text string
 	// Continues means that the next one is the rest of it.
 	Continues bool
 	// Written means that some of it has been printed since the mark.
@@ -30,10 +36,19 @@ type Line struct {
 }
 
 func (l line) numbered(number int) Line {
-	return Line{Number: number, Text: l.text, Continues: l.continues, Written: l.isWritten()}
+	return Line{Number: number, Text: l.read(asPrinted, nil), Continues: l.continues, Written: l.isWrittenBefore(l.end())}
 }
 
-func (l line) isWritten() bool { return l.writtenFrom < len(l.text) }
+// isWrittenBefore reports whether anything before an offset may have been printed since the mark.
+func (l line) isWrittenBefore(offset int) bool { return int(l.writtenFrom) < min(offset, l.end()) }
+
+// end returns the offset after the text, and after any blanks that were printed behind it.
+func (l line) end() int {
+	if l.cells == nil {
+		return len(l.text)
+	}
+	return max(len(l.text), l.cells.blanksEnd)
+}
 
 // length returns how many bytes the line takes in a page's text, with its newline.
 func (l line) length() int {
@@ -46,7 +61,13 @@ func (l line) length() int {
 // A lineBuilder joins wrapped rows into a line.
 type lineBuilder struct {
 	text        []byte
+	cells       cells
 	writtenFrom int
+}
+
+// clone returns a copy that can be added to.
+func (b *lineBuilder) clone() lineBuilder {
+	return lineBuilder{text: slices.Clone(b.text), cells: b.cells.clone(), writtenFrom: b.writtenFrom}
 }
 
 // add appends a row. unwritten is as in [View].
@@ -54,39 +75,65 @@ func (b *lineBuilder) add(row screen.Line, unwritten int) {
 	if len(b.text) == 0 {
 		b.writtenFrom = untouched
 	}
-	if offset := offsetOf(row, unwritten); offset != untouched {
+	if offset := writtenOffset(row, unwritten); offset != untouched {
 		b.writtenFrom = min(b.writtenFrom, len(b.text)+offset)
 	}
+	b.cells.add(row, len(b.text))
 	b.text = append(b.text, row.Text...)
 }
 
 // finish adds a line's last row, and returns the line.
 func (b *lineBuilder) finish(row screen.Line, unwritten int) line {
 	if len(b.text) == 0 && !row.Wrapped {
-		return line{text: row.Trimmed(), writtenFrom: offsetOf(row, unwritten)}
+		return line{text: row.Trimmed(), cells: cellsOf(row), writtenFrom: int32(writtenOffset(row, unwritten))}
 	}
 	b.add(row, unwritten)
-	finished := line{text: string(b.text), writtenFrom: b.writtenFrom, continues: row.Wrapped}
+	finished := line{text: string(b.text), cells: new(b.cells.clone()), writtenFrom: int32(b.writtenFrom), continues: row.Wrapped}
 	if !row.Wrapped {
 		finished.text = strings.TrimRight(finished.text, " ")
 	}
 	b.text = b.text[:0]
+	b.cells.reset()
 	return finished
 }
 
-// offsetOf returns where in a row's text a column is, or untouched if it is past the end.
-func offsetOf(row screen.Line, col int) (offset int) {
+// writtenOffset returns where in a row's text its first written column is, or untouched if it has nothing there.
+func writtenOffset(row screen.Line, col int) int {
 	switch {
 	case col == 0:
 		return 0
+	case row.Blanks != nil && col < blanksEnd(row.Blanks):
+		return offsetOf(row, col)
 	case col >= len(row.Text): // no character has more columns than bytes
 		return untouched
 	}
+	if offset := offsetOf(row, col); offset < len(row.Text) {
+		return offset
+	}
+	return untouched
+}
+
+// offsetOf returns where in a row's text a column is. Past its end, each column counts as a space.
+func offsetOf(row screen.Line, col int) (offset int) {
+	if isASCII(row.Text) {
+		return col
+	}
+	width := 0
 	for cell := range row.Cells() {
-		if cell.Col+cell.Width > col {
+		width = cell.Col + cell.Width
+		if width > col {
 			return offset
 		}
 		offset += len(cell.Text)
 	}
-	return untouched
+	return offset + col - width
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }

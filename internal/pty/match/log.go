@@ -1,7 +1,6 @@
 package match
 
 import (
-	"slices"
 	"strings"
 
 	"terminal-capture/internal/vt/screen"
@@ -10,6 +9,8 @@ import (
 const (
 	// maxLog is how many bytes of scrolled-off text are kept for a wait that has not begun.
 	maxLog = 2 << 20
+	// maxCells is how many bytes their styles and tabs may take. Only text with a colour every few letters reaches it.
+	maxCells = 16 << 20
 	// maxLine is the length in bytes from which a wrapped line is kept in pieces.
 	maxLine = 64 << 10
 	// lineOverhead is what a line costs beside its text.
@@ -26,13 +27,16 @@ type Log struct {
 	first int         // the number of lines[0]
 	open  lineBuilder // rows that have scrolled off, of a line that is still on the screen
 
-	size       int // of lines, in bytes
-	sizeAtTrim int
+	size       footprint // of lines
+	sizeAtTrim footprint
 
 	marks     int  // how many there have been
 	mark      Page // the screen at the last one
 	sinceMark events
 }
+
+// A footprint is the memory that lines take, in bytes.
+type footprint struct{ text, cells int }
 
 // Add takes a row that has scrolled off. unwritten is as in [View].
 func (l *Log) Add(row screen.Line, unwritten int) {
@@ -45,19 +49,23 @@ func (l *Log) Add(row screen.Line, unwritten int) {
 		l.Finished(finished.numbered(l.Top()))
 	}
 	l.lines = append(l.lines, finished)
-	l.size += len(finished.text) + lineOverhead
+	l.size.text += len(finished.text) + lineOverhead
+	l.size.cells += finished.cells.size()
 }
 
 // Top returns the number of the first line on the screen.
 func (l *Log) Top() int { return l.first + len(l.lines) }
 
 // Full reports whether so much has come since the last Trim that the searches should read it now.
-func (l *Log) Full() bool { return l.size-l.sizeAtTrim > maxLog/2 }
+func (l *Log) Full() bool {
+	return l.size.text-l.sizeAtTrim.text > maxLog/2 || l.size.cells-l.sizeAtTrim.cells > maxCells/2
+}
 
 // Trim drops the oldest lines. Call it when every search has seen them.
 func (l *Log) Trim() {
-	for l.size > maxLog {
-		l.size -= len(l.lines[0].text) + lineOverhead
+	for l.size.text > maxLog || l.size.cells > maxCells {
+		l.size.text -= len(l.lines[0].text) + lineOverhead
+		l.size.cells -= l.lines[0].cells.size()
 		l.lines[0] = line{}
 		l.lines = l.lines[1:]
 		l.first++
@@ -65,12 +73,24 @@ func (l *Log) Trim() {
 	l.sizeAtTrim = l.size
 }
 
+// reachBack returns the first line in which a match can start that has not ended above the screen.
+func (l *Log) reachBack(p Pattern) int {
+	first := len(l.lines)
+	bytes := 0
+	for first > 0 && len(l.lines)-first < p.reach() && bytes < maxLine+len(p.text) {
+		first--
+		bytes += len(l.lines[first].text)
+	}
+	return l.first + first
+}
+
 // Page returns the lines from a number on, as far as they are kept.
 func (l *Log) Page(from int, v View) Page {
 	from = max(l.first, min(from, l.Top()))
-	p := Page{first: from, cursorGap: notAtEnd}
-	p.lines = slices.Grow(slices.Clone(l.lines[from-l.first:]), len(v.Lines))
-	joined := lineBuilder{text: slices.Clone(l.open.text), writtenFrom: l.open.writtenFrom}
+	scrolledOff := l.lines[from-l.first:]
+	p := Page{first: from, top: len(scrolledOff), topRow: -l.open.cells.rows, cursorGap: notAtEnd}
+	p.lines = append(make([]line, 0, len(scrolledOff)+len(v.Lines)), scrolledOff...)
+	joined := l.open.clone()
 	for y, row := range v.Lines {
 		if y == v.Cursor.Row {
 			p.cursorLine = len(p.lines)
@@ -86,21 +106,29 @@ func (l *Log) Page(from int, v View) Page {
 	return p
 }
 
-// BeforeCursor returns the number of the cursor's line, and its text up to the cursor, blanks included.
-func (l *Log) BeforeCursor(s screen.Screen) (number int, before string) {
+// BeforeCursor returns the number of the cursor's line, and its text up to the
+// cursor, blanks included. That is given as it is drawn, and with its tabs.
+func (l *Log) BeforeCursor(s screen.Screen) (number int, drawn, printed string) {
 	number = l.Top()
-	text := slices.Clone(l.open.text)
-	for _, row := range s.Lines[:s.Cursor.Row] {
-		if row.Wrapped {
-			text = append(text, row.Text...)
-		} else {
+	firstRow := 0
+	for y, row := range s.Lines[:s.Cursor.Row] {
+		if !row.Wrapped {
 			number++
-			text = text[:0]
+			firstRow = y + 1
 		}
 	}
+	var joined lineBuilder
+	if firstRow == 0 {
+		joined = l.open.clone()
+	}
+	for _, row := range s.Lines[firstRow:s.Cursor.Row] {
+		joined.add(row, 0)
+	}
 	row := s.Lines[s.Cursor.Row]
-	end := min(offsetOf(row, s.Cursor.Col), len(row.Text))
-	inRow := row.Text[:end]
+	inRow := row.Text[:min(offsetOf(row, s.Cursor.Col), len(row.Text))]
 	blanks := max(s.Cursor.Col-screen.Width(inRow), 0)
-	return number, string(text) + inRow + strings.Repeat(" ", blanks)
+	drawn = string(joined.text) + inRow + strings.Repeat(" ", blanks)
+	joined.cells.add(row, len(joined.text))
+	before := line{text: drawn, cells: &joined.cells}
+	return number, drawn, before.read(withTabs, nil)
 }

@@ -49,7 +49,7 @@ func (l *Log) markWithHistory() Page {
 		return l.mark
 	}
 	history := l.lines[:l.mark.first-l.first]
-	return Page{first: l.first, lines: slices.Concat(history, l.mark.lines), cursorGap: notAtEnd}
+	return Page{first: l.first, lines: slices.Concat(history, l.mark.lines), top: len(history), cursorGap: notAtEnd}
 }
 
 // ForgetPreview drops from the marked screen what has appeared under a prompt since
@@ -64,7 +64,7 @@ func (l *Log) ForgetPreview(before Page) {
 	}
 	for i := l.mark.cursorLine + 1; i < len(l.mark.lines); i++ {
 		if !before.hasLine(l.mark.lines[i].text) {
-			l.mark.lines[i].text = ""
+			l.mark.lines[i] = line{}
 		}
 	}
 }

@@ -147,7 +147,7 @@ func TestTextIsFoundAcrossThePiecesOfALongLine(t *testing.T) {
 	}
 }
 
-func TestLocate(t *testing.T) {
+func TestAMatchKnowsItsPlace(t *testing.T) {
 	for _, c := range []struct {
 		compile      func(string) (Pattern, error)
 		text, output string
@@ -166,7 +166,11 @@ func TestLocate(t *testing.T) {
 		b := newBoard()
 		b.draw(c.output)
 		pattern, err := c.compile(c.text)
-		if got := pattern.Locate(b.term.Screen()); err != nil || !slices.Equal(got, c.want) {
+		var got []Place
+		for _, m := range pattern.Find(ScreenPage(b.term.Screen()), -1) {
+			got = append(got, m.Place)
+		}
+		if err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%q in %q: got %v (%v), want %v", c.text, c.output, got, err, c.want)
 		}
 	}

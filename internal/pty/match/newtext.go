@@ -73,7 +73,21 @@ func (l *Log) SearchNew(pattern Pattern) *NewTextSearch {
 }
 
 // Next returns the first match that is new, or else one that may be.
-func (s *NewTextSearch) Next(v View) (Match, Verdict) {
+func (s *NewTextSearch) Next(v View) (first Match, verdict Verdict) {
+	prompt, hasPrompt := s.Take(v, func(m Match) bool {
+		first, verdict = m, New
+		return false
+	})
+	if hasPrompt {
+		return prompt, NewIfWaiting
+	}
+	return first, verdict
+}
+
+// Take passes each new match to accept, and makes it old, until accept refuses one. If it
+// refuses none, the result is the match whose verdict is [NewIfWaiting], if there is one.
+// The frame is searched once, however many matches it has.
+func (s *NewTextSearch) Take(v View, accept func(Match) bool) (prompt Match, hasPrompt bool) {
 	s.catchUp()
 	current := s.log.Page(s.from, v)
 	matches := s.pattern.Find(current, -1)
@@ -81,21 +95,33 @@ func (s *NewTextSearch) Next(v View) (Match, Verdict) {
 	s.noteScrolledOff(current)
 	sources := findSources(matches, s.old)
 
-	var prompt Match
-	verdict := NotNew
+	var accepted []oldMatch
 	for i, m := range matches {
-		if !m.written {
-			continue
-		}
-		if sources[i] == nil {
-			return m, New
-		}
-		if !sources[i].accepted && current.isPrompt(m) {
-			prompt, verdict = m, NewIfWaiting
+		isNew := sources[i] == nil
+		asksAgain := !isNew && !sources[i].accepted && current.isPrompt(m)
+		isCandidate := m.written && (isNew || asksAgain)
+		switch {
+		case !isCandidate || v.holdsBack(m):
+		case asksAgain:
+			prompt, hasPrompt = m, true
+		case accept(m):
+			accepted = append(accepted, oldMatch{Match: m, accepted: true})
+		default:
+			s.old = slices.Insert(s.old, 0, accepted...)
+			return Match{}, false
 		}
 	}
 	s.advance(matches, sources)
-	return prompt, verdict
+	accepted = slices.DeleteFunc(accepted, func(old oldMatch) bool { return old.Line < s.from })
+	s.old = slices.Insert(s.old, 0, accepted...)
+	return prompt, hasPrompt
+}
+
+// Skip gives up on the lines that have scrolled off, so that they do not pile up while no match is wanted.
+func (s *NewTextSearch) Skip() {
+	s.catchUp()
+	s.from = max(s.from, s.log.Top())
+	s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool { return old.accepted && old.Line < s.from })
 }
 
 // Accept makes a match old, so that Next goes on to the one after it.
@@ -106,7 +132,7 @@ func (s *NewTextSearch) Accept(m Match) {
 // advance moves past the lines that need not be searched again. An old match
 // that accounts for one in those lines is used up.
 func (s *NewTextSearch) advance(matches []Match, sources []*oldMatch) {
-	s.from = max(s.from, s.log.Top()-s.pattern.reach())
+	s.from = max(s.from, s.log.reachBack(s.pattern))
 	for i, m := range matches {
 		if m.Line < s.from && sources[i] != nil {
 			sources[i].gone = true
@@ -166,6 +192,9 @@ func (s *NewTextSearch) forgetMarkedScreen() {
 // noteMissing marks as gone the old matches that are not among a page's, if they
 // have been overwritten, or the page has stood still for long enough without them.
 func (s *NewTextSearch) noteMissing(p Page, matches []Match, stoodFor time.Duration) {
+	if len(s.old) == 0 {
+		return
+	}
 	present := map[repaintKey]bool{}
 	for _, m := range matches {
 		present[m.placeKey()] = true
@@ -181,7 +210,7 @@ func (s *NewTextSearch) noteMissing(p Page, matches []Match, stoodFor time.Durat
 		if isPresent || isAbovePage {
 			continue
 		}
-		isOverwritten := !isWiped && len(p.line(old.Line)) > old.offset
+		isOverwritten := !isWiped && len(p.line(old.Line)) > old.start.offset
 		if isOverwritten || stoodFor >= erasedFor {
 			old.gone = true
 		}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,15 @@ type View struct {
 	// Unwritten has, for each row, how many columns from the left have had nothing
 	// printed in them since the mark. If it is nil, everything counts as written.
 	Unwritten []int
+	// MidWrite, if set, reports whether more of the program's last write may be on its way. A search
+	// asks only when it has a match that more text could change, and then holds that match back:
+	//
+	//	test_1█      `^test_\d+$` matches, but " ok" has yet to be read
+	MidWrite func() bool
 }
+
+// holdsBack reports whether a match on the view's page must wait for the rest of a write.
+func (v View) holdsBack(m Match) bool { return m.mayChange && v.MidWrite != nil && v.MidWrite() }
 
 func (v View) unwritten(y int) int {
 	if v.Unwritten == nil {
@@ -47,19 +56,27 @@ type Page struct {
 	first int // the number of lines[0]
 	lines []line
 
+	top    int // the index of the first line that is on the screen
+	topRow int // the row of its start, which is negative if that has scrolled off
+
 	cursorLine int // an index in lines
 	cursorGap  int // as View.cursorGap returns it
 }
 
 func (p *Page) dropBlanksBelowCursor() {
-	for len(p.lines) > p.cursorLine+1 && p.lines[len(p.lines)-1].text == "" {
+	for len(p.lines) > p.cursorLine+1 && p.lines[len(p.lines)-1].end() == 0 {
 		p.lines = p.lines[:len(p.lines)-1]
 	}
 }
 
 // Text returns the lines, with a newline between each two.
 func (p Page) Text() string {
+	size := 0
+	for _, l := range p.lines {
+		size += l.length()
+	}
 	var text strings.Builder
+	text.Grow(size)
 	for i, l := range p.lines {
 		text.WriteString(l.text)
 		if !l.continues && i+1 < len(p.lines) {
@@ -102,44 +119,70 @@ func (p Page) hasLine(text string) bool {
 	return slices.ContainsFunc(p.lines, func(l line) bool { return l.text == text })
 }
 
-// isWritten reports whether any of a span has been printed since the mark. Its
-// offsets count from the start of lines[index], and it may run on into later lines.
-func (p Page) isWritten(index, start, end int) bool {
-	end = max(end, start+1) // an empty span goes by the character after it
-	for _, l := range p.lines[index:] {
-		if l.writtenFrom < min(end, len(l.text)) {
+// A position is a place in the drawn text of a page.
+type position struct {
+	index  int // in its lines
+	offset int // in that line, in bytes
+}
+
+func (p position) compare(other position) int {
+	return cmp.Or(cmp.Compare(p.index, other.index), cmp.Compare(p.offset, other.offset))
+}
+
+// isWritten reports whether any of the text between two positions has been printed since the mark.
+func (p Page) isWritten(start, end position) bool {
+	if start == end { // an empty span goes by the character after it
+		end.offset++
+	}
+	for _, l := range p.lines[start.index:end.index] {
+		if l.isWrittenBefore(l.end()) {
 			return true
 		}
-		end -= l.length()
-		if end <= 0 {
-			break
-		}
 	}
-	return false
+	return p.lines[end.index].isWrittenBefore(end.offset)
 }
 
-// withCursorGap returns a copy in which the cursor's line has its blanks up to the cursor.
-func (p Page) withCursorGap() Page {
-	p.lines = slices.Clone(p.lines)
-	p.lines[p.cursorLine].text += strings.Repeat(" ", p.cursorGap)
-	return p
+// styles returns the styles between two positions, in order, or nil if all is plain.
+func (p Page) styles(start, end position) (styles []screen.Style) {
+	hasRuns := func(l line) bool { return l.cells != nil && len(l.cells.runs) > 0 }
+	if !slices.ContainsFunc(p.lines[start.index:end.index+1], hasRuns) {
+		return nil
+	}
+	for i := start.index; i <= end.index; i++ {
+		from, to := 0, p.lines[i].end()
+		if i == start.index {
+			from = start.offset
+		}
+		if i == end.index {
+			to = end.offset
+		}
+		styles = p.lines[i].cells.appendStyles(styles, from, to)
+	}
+	styles = slices.Compact(styles)
+	if len(styles) == 1 && styles[0] == (screen.Style{}) {
+		return nil
+	}
+	return styles
 }
 
-const noBreakSpace = "\u00a0"
-
-func plainSpaces(text string) string { return strings.ReplaceAll(text, noBreakSpace, " ") }
-
-// withPlainSpaces returns a copy that has a space for each no-break space.
-func (p Page) withPlainSpaces() Page {
-	if !slices.ContainsFunc(p.lines, func(l line) bool { return strings.Contains(l.text, noBreakSpace) }) {
-		return p
-	}
-	p.lines = slices.Clone(p.lines)
-	for i, l := range p.lines {
-		if l.isWritten() {
-			p.lines[i].writtenFrom = len(plainSpaces(l.text[:l.writtenFrom]))
+// place gives each match its cell. They must be in order.
+func (p Page) place(matches []Match) {
+	index, firstRow := p.top, p.topRow // of a line on the screen
+	for i := range matches {
+		m := &matches[i]
+		for ; index < m.start.index; index++ {
+			firstRow += p.lines[index].rowCount()
 		}
-		p.lines[i].text = plainSpaces(l.text)
+		row, col := p.lines[m.start.index].cellAt(m.start.offset)
+		m.Place = Place{Row: max(firstRow+row, ScrolledOff), Col: col}
+		if m.start.index < p.top {
+			m.Row = ScrolledOff
+		}
 	}
-	return p
+}
+
+// ScreenPage returns the page of a screen that has no history.
+func ScreenPage(s screen.Screen) Page {
+	var empty Log
+	return empty.Page(0, View{Screen: s})
 }

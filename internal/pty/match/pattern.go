@@ -20,6 +20,8 @@ type Pattern struct {
 	// satisfies. So "$ " is found in the line "$", and not in "$x".
 	text   string
 	spaces string
+
+	needs needs
 }
 
 // Literal returns the pattern for a text. A space in it also matches a no-break space.
@@ -32,13 +34,16 @@ func Literal(text string) (Pattern, error) {
 	case !utf8.ValidString(text):
 		return Pattern{}, errors.New("the text to look for is not valid UTF-8")
 	}
-	return Pattern{text: trimmed, spaces: text[len(trimmed):]}, nil
+	return Pattern{text: trimmed, spaces: text[len(trimmed):], needs: needsOfText(trimmed)}, nil
 }
 
 // Regexp returns the pattern for an RE2 expression, in which ^ and $ match at each line.
 func Regexp(expr string) (Pattern, error) {
 	re, err := CompileRegexp(expr)
-	return Pattern{re: re}, err
+	if err != nil {
+		return Pattern{}, err
+	}
+	return Pattern{re: re, needs: needsOfRegexp(re)}, nil
 }
 
 // CompileRegexp compiles an expression as Regexp does.
@@ -88,73 +93,6 @@ func (p Pattern) reach() int {
 		return regexReach
 	}
 	return strings.Count(p.text, "\n") + 1
-}
-
-// A Match is one place where a pattern is.
-type Match struct {
-	// Text is what matched.
-	Text string
-	// Groups has the text of each group of a regular expression, or "" for one that took no part.
-	Groups []string
-	// Line is the number of the line that it starts in.
-	Line int
-	// LineText is all of that line.
-	LineText string
-
-	offset  int    // in that line, in bytes
-	before  string // the line up to there
-	written bool   // some of it has been printed since the mark
-}
-
-// End returns the offset of its end, from the start of its line.
-func (m Match) End() int { return m.offset + len(m.Text) }
-
-// Find returns up to limit matches, or all if limit is negative.
-func (p Pattern) Find(in Page, limit int) []Match {
-	if len(in.lines) == 0 { // as the marked screen is before any input; not even `^` has a place in it
-		return nil
-	}
-	matches := p.find(in, limit)
-	if len(matches) == 0 && p.re != nil && in.cursorGap > 0 {
-		// Lines have no blanks at their ends, but `>>> $` should find the prompt ">>> █".
-		return p.find(in.withCursorGap(), limit)
-	}
-	return matches
-}
-
-func (p Pattern) find(in Page, limit int) []Match {
-	if p.re == nil {
-		in = in.withPlainSpaces()
-	}
-	text := in.Text()
-	spans := p.spans(text, limit)
-	matches := make([]Match, len(spans))
-	var index, lineStart int // of the line that the match starts in
-	for i, s := range spans {
-		for index+1 < len(in.lines) && s.start >= lineStart+in.lines[index].length() {
-			lineStart += in.lines[index].length()
-			index++
-		}
-		matches[i] = Match{
-			Text:     text[s.start:s.end],
-			Groups:   s.groups,
-			Line:     in.first + index,
-			LineText: in.lines[index].text,
-			offset:   s.start - lineStart,
-			before:   text[lineStart:s.start],
-			written:  in.isWritten(index, s.start-lineStart, s.end-lineStart),
-		}
-	}
-	return matches
-}
-
-// FirstIn returns the start and the end of the first match in a plain text.
-func (p Pattern) FirstIn(text string) (start, end int, found bool) {
-	spans := p.spans(text, 1)
-	if len(spans) == 0 {
-		return 0, 0, false
-	}
-	return spans[0].start, spans[0].end, true
 }
 
 // A span is a match as two byte offsets.

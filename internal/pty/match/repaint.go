@@ -16,8 +16,8 @@ type repaintKey struct {
 //	⠋ Wait     ->     * Wait
 func (m Match) placeKey() repaintKey {
 	const maxCounted = 256 // bytes; further along a line, counting them all would take quadratic time
-	key := repaintKey{line: m.Line, offset: m.offset, text: m.Text}
-	if m.offset <= maxCounted {
+	key := repaintKey{line: m.Line, offset: len(m.before), text: m.Text}
+	if len(m.before) <= maxCounted {
 		key.offset = utf8.RuneCountInString(m.before)
 	}
 	return key
@@ -33,21 +33,24 @@ func (m Match) prefixKey() repaintKey {
 		anyLine   = -1
 		maxPrefix = 64 // bytes
 	)
-	prefix := m.before[max(m.offset-maxPrefix, 0):]
-	return repaintKey{line: anyLine, offset: m.offset, prefix: prefix, text: m.Text}
+	prefix := m.before[max(len(m.before)-maxPrefix, 0):]
+	return repaintKey{line: anyLine, offset: len(m.before), prefix: prefix, text: m.Text}
 }
 
 // findSources returns, for each match, the old one that accounts for it, or nil.
 // No old match accounts for two. Matches that have not been printed choose
 // first, as they are certainly old; and those that have not moved before those that have.
 func findSources(matches []Match, old []oldMatch) []*oldMatch {
+	sources := make([]*oldMatch, len(matches))
+	if len(old) == 0 {
+		return sources
+	}
 	pool := sourcePool{byKey: map[repaintKey][]*oldMatch{}, taken: map[*oldMatch]bool{}}
 	for i := range old {
 		if !old[i].gone {
 			pool.add(&old[i])
 		}
 	}
-	sources := make([]*oldMatch, len(matches))
 	assign := func(written bool, keyOf func(Match) repaintKey) {
 		for i, m := range matches {
 			if m.written == written && sources[i] == nil {

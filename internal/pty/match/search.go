@@ -14,10 +14,12 @@ func (l *Log) Search(pattern Pattern, from int) *Search {
 
 // Next returns the first match that is on the screen, or has scrolled off it.
 func (s *Search) Next(v View) (m Match, found bool) {
-	matches := s.pattern.Find(s.log.Page(s.from, v), 1)
-	if len(matches) > 0 {
-		return matches[0], true
+	const enough = 2 // in case the first is held back
+	for _, m := range s.pattern.Find(s.log.Page(s.from, v), enough) {
+		if !v.holdsBack(m) {
+			return m, true
+		}
 	}
-	s.from = max(s.from, s.log.Top()-s.pattern.reach())
+	s.from = max(s.from, s.log.reachBack(s.pattern))
 	return Match{}, false
 }

@@ -1,13 +1,11 @@
 package session
 
 import (
-	"bytes"
 	"context"
 	"slices"
-	"strings"
-	"unicode"
 
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/screen"
 )
 
 // An Alert is text to look out for, whatever else is going on.
@@ -19,7 +17,7 @@ type Alert struct {
 	Once bool
 }
 
-// maxRaised bounds the alerts that wait for an answer.
+// maxRaised bounds the alerts that wait for an answer. While there are so many, matches that scroll off raise none.
 const maxRaised = 1024
 
 // alerts are checked on each frame. One is open from when it is raised until it
@@ -28,6 +26,7 @@ type alerts struct {
 	all       []alert
 	raised    []int // indexes in all, in the order in which to answer
 	answering bool
+	checkedTo int // the number of the screen's top line at the last check
 	onChange  signal
 	onFatal   func()
 	echo      echoFilter
@@ -46,6 +45,7 @@ func (a *alerts) check(s *Session) {
 	if len(a.all) == 0 {
 		return
 	}
+	a.checkedTo = s.log.Top()
 	view := s.view()
 	for i := range a.all {
 		a.checkOne(s, view, i)
@@ -55,19 +55,34 @@ func (a *alerts) check(s *Session) {
 func (a *alerts) checkOne(s *Session, view match.View, i int) {
 	one := &a.all[i]
 	one.prompt = nil
-	for !one.isSpent && a.hasRoomFor(one) {
-		m, verdict := one.search.Next(view)
-		if verdict == match.NewIfWaiting && !a.echo.isEcho(s, m) {
-			one.prompt = &m
-			a.onChange.raise()
+	if one.isSpent {
+		return
+	}
+	if a.hasRoomFor(one) {
+		a.raiseMatches(s, view, i)
+	}
+	if !a.hasRoomFor(one) {
+		one.search.Skip()
+	}
+}
+
+// raiseMatches raises an alert for each new match, as far as there is room.
+func (a *alerts) raiseMatches(s *Session, view match.View, i int) {
+	one := &a.all[i]
+	isWanted := func() bool { return !one.isSpent && a.hasRoomFor(one) }
+	isEcho := a.echo.on(&s.log, view.Screen)
+	prompt, hasPrompt := one.search.Take(view, func(m match.Match) bool {
+		if !isWanted() {
+			return false
 		}
-		if verdict != match.New {
-			return
-		}
-		one.search.Accept(m)
-		if !a.echo.isEcho(s, m) {
+		if !isEcho(m) {
 			a.raise(i)
 		}
+		return true
+	})
+	if hasPrompt && isWanted() && !isEcho(prompt) {
+		one.prompt = new(prompt)
+		a.onChange.raise()
 	}
 }
 
@@ -79,28 +94,40 @@ func (a *alerts) hasRoomFor(one *alert) bool {
 	return one.Fatal && !a.hasFatal()
 }
 
-// fatalText finds a fatal alert's text in output that has not been drawn yet, and returns the
-// length of the output up to the next control character. The screen must be checked
-// at that point, because the rest may erase the text before the frame is whole:
+func (a *alerts) anyIsFatal() bool {
+	return slices.ContainsFunc(a.all, func(one alert) bool { return one.Fatal })
+}
+
+// beforeErasing is called by the terminal, with mu held. A fatal alert counts text that is in no whole frame:
 //
 //	ERROR: no space\r\x1b[Kretrying
-func (a *alerts) fatalText(output []byte) (index, length int, found bool) {
-	if a.hasFatal() {
-		return 0, 0, false
-	}
-	for i, one := range a.all {
-		if !one.Fatal {
+func (s *Session) beforeErasing(rows []screen.Line) {
+	s.checkFatalIn(match.ScreenPage(screen.Screen{Lines: rows}))
+}
+
+// beforeWiping is called by the terminal, with mu held. After a wipe, no search reads what has scrolled off.
+func (s *Session) beforeWiping() {
+	a := &s.alerts
+	scrolledOff := s.log.Page(a.checkedTo, match.View{})
+	a.checkedTo = s.log.Top()
+	s.checkFatalIn(scrolledOff)
+}
+
+// checkFatalIn checks the fatal alerts that have a match on a page which is about to be lost.
+// The page is only a quick test: whether the text is new takes the whole screen. The caller holds mu.
+func (s *Session) checkFatalIn(page match.Page) {
+	a := &s.alerts
+	isOutput := func(m match.Match) bool { return !a.echo.mayBeEcho(m) } // only a whole frame can tell an echo
+	for i := range a.all {
+		one := &a.all[i]
+		if !one.Fatal || a.hasFatal() || !slices.ContainsFunc(one.Pattern.Find(page, -1), isOutput) {
 			continue
 		}
-		start, end, matches := one.Pattern.FirstIn(string(output))
-		if !matches || strings.Contains(a.echo.typed, string(output[start:end])) {
-			continue // only a whole frame can tell an echo
-		}
-		if rest := bytes.IndexFunc(output[end:], unicode.IsControl); rest >= 0 {
-			return i, end + rest, true
-		}
+		s.syncLog()
+		view := s.view()
+		view.MidWrite = nil // the program has done with this text
+		a.checkOne(s, view, i)
 	}
-	return 0, 0, false
 }
 
 func (a *alerts) raise(i int) {
@@ -136,7 +163,7 @@ func (a *alerts) hasPrompt() bool {
 // raiseBeforeInput is called when other input is about to go, and reports whether an alert comes first.
 // The program has finished drawing by then, even if its last frame has not yet paused.
 func (a *alerts) raiseBeforeInput(s *Session) bool {
-	if !s.frames.whole() {
+	if !s.frames.whole() || s.frames.write.holdsMatch {
 		a.check(s)
 	}
 	a.raisePrompts()

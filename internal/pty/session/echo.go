@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/screen"
 )
 
 // maxEchoLines bounds the lines of one paste that are noted.
@@ -49,20 +50,30 @@ func endsTyping(st stroke) bool {
 	return true
 }
 
-// isEcho reports whether a match is only there because of what we have typed.
-// Before Enter, that is any part of the text, and what the program suggests after
-// the cursor. After Enter, it is the text in the lines where it was typed:
+// mayBeEcho reports whether a match is a part of what we have typed.
+func (e *echoFilter) mayBeEcho(m match.Match) bool {
+	return m.Text != "" && strings.Contains(e.typed, m.Text)
+}
+
+// on returns a test of whether a match on a screen is only there because of what we have
+// typed. Before Enter, that is any part of the text, and what the program suggests after the cursor.
+func (e *echoFilter) on(log *match.Log, shown screen.Screen) (isEcho func(match.Match) bool) {
+	if e.entered || e.typed == "" {
+		return e.isEntered
+	}
+	cursorLine, before, _ := log.BeforeCursor(shown)
+	return func(m match.Match) bool {
+		isSuggested := m.Line == cursorLine && m.End() > len(before)
+		return e.mayBeEcho(m) || isSuggested
+	}
+}
+
+// isEntered reports whether a match is the text that we have entered, in the lines where it was typed:
 //
 //	sh> echo error     an echo of "error"
 //	error              output
-func (e *echoFilter) isEcho(s *Session, m match.Match) bool {
-	isTyped := m.Text != "" && strings.Contains(e.typed, m.Text)
-	if !e.entered {
-		cursor := s.cursor()
-		isSuggested := e.typed != "" && m.Line == cursor.Line && m.End() > len(cursor.Before)
-		return isTyped || isSuggested
-	}
-	if !isTyped || !slices.Contains(e.lines, m.Line) {
+func (e *echoFilter) isEntered(m match.Match) bool {
+	if !e.mayBeEcho(m) || !slices.Contains(e.lines, m.Line) {
 		return false
 	}
 	isLineEnd := func(r rune) bool { return r == '\r' || r == '\n' }

@@ -22,6 +22,8 @@ type frames struct {
 	// pausedCPU is the program's CPU time when its output was first seen to have paused.
 	pausedCPU *time.Duration
 
+	write lastWrite
+
 	// heldUp runs from the reading of output until Options.Output has taken it.
 	heldUp stopwatch.Stopwatch
 }
@@ -33,6 +35,8 @@ func (f *frames) noteWrite(now time.Time) {
 	f.version++
 	f.lastOutput = now
 	f.pausedCPU = nil
+	f.write.ended = false
+	f.write.holdsMatch = false
 	if f.whole() {
 		f.drawingSince = now
 		f.starved = 0
@@ -61,6 +65,7 @@ func (s *Session) onPause() (again time.Time) {
 		f.starved += framePause
 		return now.Add(framePause)
 	}
+	f.write.ended = !mayDrawMore
 	s.showFrame(now, false)
 	return time.Time{}
 }

@@ -21,6 +21,7 @@ func (s *Session) readOutput() {
 	for afterExit < maxDrain && s.reading.Err() == nil {
 		n, err := s.program.Read(buf, deadline)
 		if err != nil {
+			s.endOutput()
 			s.awaitExit()
 			break
 		}
@@ -49,6 +50,13 @@ func (s *Session) discardOutput(buf []byte) {
 			return
 		}
 	}
+}
+
+// endOutput notes that the program can write no more.
+func (s *Session) endOutput() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.endWrite()
 }
 
 func (s *Session) awaitExit() {
@@ -82,6 +90,10 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 	if pause := now.Sub(f.lastOutput); s.watched && f.whole() && pause >= flicker {
 		s.log.Pause(s.term.Screen(), pause)
 	}
+	if f.write.holdsMatch && leavesLine.Match(data) {
+		s.endWrite()
+	}
+	f.write.readSize = len(data)
 	for taken < len(data) && s.reading.Err() == nil {
 		taken += s.takePiece(data[taken:], now)
 	}
@@ -97,14 +109,9 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 	return taken, again
 }
 
-// takePiece emulates data up to the first point at which the screen must be
-// checked: the end of a synchronized update, or of a fatal alert's text. It
-// returns how much that was. The caller holds mu.
+// takePiece emulates data up to the end of the first synchronized update, where
+// the screen must be checked. It returns how much that was. The caller holds mu.
 func (s *Session) takePiece(data []byte, now time.Time) int {
-	alert, length, isFatal := s.alerts.fatalText(data)
-	if isFatal {
-		data = data[:length]
-	}
 	end := bytes.Index(data, []byte(endOfUpdate))
 	endsUpdate := end >= 0
 	if endsUpdate {
@@ -113,11 +120,9 @@ func (s *Session) takePiece(data []byte, now time.Time) int {
 	_, _ = s.decoder.Write(data) // it never fails
 	s.syncLog()
 	s.frames.noteWrite(now)
-	switch {
-	case endsUpdate:
+	if endsUpdate {
+		s.frames.write.ended = true
 		s.showFrame(now, true)
-	case isFatal:
-		s.alerts.checkOne(s, s.view(), alert)
 	}
 	return len(data)
 }

@@ -8,7 +8,7 @@ import (
 
 // A Cursor is where the program has left the cursor.
 type Cursor struct {
-	// Line is the number of its line, and Before is that line's text up to it.
+	// Line is the number of its line, and Before is that line's text up to it, with its tabs.
 	Line   int
 	Before string
 }
@@ -22,7 +22,7 @@ func (s *Session) Cursor() Cursor {
 
 // cursor is Cursor for a caller that holds mu.
 func (s *Session) cursor() Cursor {
-	line, before := s.log.BeforeCursor(s.term.Screen())
+	line, _, before := s.log.BeforeCursor(s.term.Screen())
 	return Cursor{Line: line, Before: before}
 }
 

@@ -37,13 +37,14 @@ type Options struct {
 	Secrets *secret.Set
 	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one. It must not block.
 	Finished func(match.Line)
-	// KeepBlanks draws tabs, and spaces at the end of a line, so that WithBlanks can give them back.
-	KeepBlanks bool
+	// Verbatim is for a caller that copies the lines, and does not show them; see term.BlanksVerbatim.
+	Verbatim bool
 }
 
 // A Session is one program and its screen.
 //
 // It has two goroutines. writeReplies ends at the cut, and readOutput when the terminal is closed.
+// A third, awaitWriteEnd, runs while a match is held back.
 type Session struct {
 	program Program
 	output  io.Writer
@@ -107,11 +108,7 @@ func open(program Program, opts Options) *Session {
 		s.alerts.all = append(s.alerts.all, alert{Alert: a, search: s.log.SearchNew(a.Pattern)})
 	}
 	s.term = s.newTerminal(opts)
-	var decoded io.Writer = s.term
-	if opts.KeepBlanks {
-		decoded = &blankKeeper{out: s.term}
-	}
-	s.decoder = transform.NewWriter(decoded, new(textenc.Repair))
+	s.decoder = transform.NewWriter(s.term, new(textenc.Repair))
 	go s.readOutput()
 	go s.writeReplies()
 	return s
@@ -131,6 +128,14 @@ func (s *Session) newTerminal(opts Options) *term.Terminal {
 	}
 	if s.watched {
 		emulation.Scrolled = s.noteScrolled
+		emulation.Blanks = term.BlanksRecorded
+	}
+	if opts.Verbatim {
+		emulation.Blanks = term.BlanksVerbatim
+	}
+	if s.alerts.anyIsFatal() {
+		emulation.Erasing = s.beforeErasing
+		emulation.Wiping = s.beforeWiping
 	}
 	if opts.Piped {
 		emulation.Newline = term.NewlineLF
@@ -277,7 +282,7 @@ func (s *Session) markScreen() {
 
 // view returns the terminal as searches need it. The caller holds mu.
 func (s *Session) view() match.View {
-	return match.View{Screen: s.term.Screen(), Unwritten: s.term.Unwritten()}
+	return match.View{Screen: s.term.Screen(), Unwritten: s.term.Unwritten(), MidWrite: s.isMidWrite}
 }
 
 // visible returns the page of the screen alone. The caller holds mu.

@@ -51,7 +51,7 @@ func (s *Session) Excerpt(ctx context.Context, join bool) string {
 		return render.Text(shown)
 	}
 	joined, _ := render.Document(nil, shown, render.Options{Format: "text", Join: true}) // this format never fails
-	if masked, ok := s.secrets.Screen(WithBlanks(string(joined))); ok {
+	if masked, ok := s.secrets.Screen(string(joined)); ok {
 		return masked
 	}
 	return "(the screen is left out, because it may show a part of a secret)\n"

@@ -1,0 +1,144 @@
+package match
+
+import (
+	"slices"
+	"sort"
+	"unsafe"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// cells is what a line keeps beside its text. Offsets are in that text, and
+// go on past its end, where each blank column counts as a space.
+type cells struct {
+	runs      []screen.Run // what comes before the first is plain
+	tabs      []extent     // the spaces that each is drawn as
+	blanksEnd int          // the offset after the last blank that was printed
+	rows      int
+	wraps     []int // the offset of each row but the first
+}
+
+// An extent is the bytes [from, to) of a line.
+type extent struct{ from, to int }
+
+// cellsOf returns those of a line that has one row, or nil if its text tells all.
+func cellsOf(row screen.Line) *cells {
+	if row.Runs == nil && row.Blanks == nil {
+		return nil
+	}
+	c := &cells{runs: row.Runs, rows: 1}
+	c.addBlanks(row, 0)
+	return c
+}
+
+// add appends a row whose text starts at an offset.
+func (c *cells) add(row screen.Line, start int) {
+	if c.rows > 0 {
+		c.wraps = append(c.wraps, start)
+	}
+	c.rows++
+	endsStyled := len(c.runs) > 0 && c.runs[len(c.runs)-1].Style != screen.Style{}
+	if row.Runs == nil && endsStyled {
+		c.runs = append(c.runs, screen.Run{Offset: start})
+	}
+	for _, run := range row.Runs {
+		c.runs = append(c.runs, screen.Run{Offset: start + run.Offset, Style: run.Style})
+	}
+	c.addBlanks(row, start)
+}
+
+func (c *cells) addBlanks(row screen.Line, start int) {
+	if row.Blanks == nil {
+		return
+	}
+	isOneToOne := isASCII(row.Text)
+	offset := func(col int) int {
+		inRow := col
+		if !isOneToOne {
+			inRow = offsetOf(row, col)
+		}
+		if row.Wrapped { // what follows is the next row's
+			inRow = min(inRow, len(row.Text))
+		}
+		return start + inRow
+	}
+	c.tabs = slices.Grow(c.tabs, len(row.Blanks.Tabs))
+	for _, tab := range row.Blanks.Tabs {
+		c.tabs = append(c.tabs, extent{from: offset(tab.Col), to: offset(tab.End())})
+	}
+	c.blanksEnd = offset(blanksEnd(row.Blanks))
+}
+
+// blanksEnd returns the column after the last of a row's blanks.
+func blanksEnd(b *screen.Blanks) int {
+	if len(b.Tabs) == 0 {
+		return b.End
+	}
+	return max(b.End, b.Tabs[len(b.Tabs)-1].End())
+}
+
+func (c *cells) clone() cells {
+	cloned := *c
+	cloned.runs = slices.Clone(c.runs)
+	cloned.tabs = slices.Clone(c.tabs)
+	cloned.wraps = slices.Clone(c.wraps)
+	return cloned
+}
+
+func (c *cells) reset() { *c = cells{runs: c.runs[:0], tabs: c.tabs[:0], wraps: c.wraps[:0]} }
+
+// size returns about how many bytes the cells take. They may be nil.
+func (c *cells) size() int {
+	if c == nil {
+		return 0
+	}
+	size := int(unsafe.Sizeof(*c))
+	size += len(c.runs) * int(unsafe.Sizeof(screen.Run{}))
+	size += len(c.tabs) * int(unsafe.Sizeof(extent{}))
+	for i := range c.runs {
+		size += len(c.runs[i].Style.Link)
+	}
+	return size
+}
+
+// appendStyles appends the styles of the bytes [from, to). The cells may be nil.
+func (c *cells) appendStyles(styles []screen.Style, from, to int) []screen.Style {
+	if from >= to {
+		return styles
+	}
+	var runs []screen.Run
+	if c != nil {
+		runs = c.runs
+	}
+	next := sort.Search(len(runs), func(i int) bool { return runs[i].Offset > from })
+	var first screen.Style
+	if next > 0 {
+		first = runs[next-1].Style
+	}
+	styles = append(styles, first)
+	for ; next < len(runs) && runs[next].Offset < to; next++ {
+		styles = append(styles, runs[next].Style)
+	}
+	return styles
+}
+
+func (l line) rowCount() int {
+	if l.cells == nil {
+		return 1
+	}
+	return l.cells.rows
+}
+
+// cellAt returns which of the line's rows an offset is in, and its column there.
+func (l line) cellAt(offset int) (row, col int) {
+	rowStart := 0
+	if l.cells != nil {
+		row = sort.SearchInts(l.cells.wraps, offset+1)
+	}
+	if row > 0 {
+		rowStart = l.cells.wraps[row-1]
+	}
+	before := l.text[min(rowStart, len(l.text)):min(offset, len(l.text))]
+	blanks := offset - rowStart - len(before)
+	return row, screen.Width(before) + blanks
+}

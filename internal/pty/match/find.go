@@ -1,0 +1,197 @@
+package match
+
+import (
+	"slices"
+	"strings"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// A Place is a cell of the screen, counted from 0.
+type Place struct {
+	Row int `json:"row"`
+	Col int `json:"col"`
+}
+
+// ScrolledOff is the row of a match that starts above the screen.
+const ScrolledOff = -1
+
+// A Match is one place where a pattern is.
+type Match struct {
+	// Text is what matched. It has tabs, or the spaces at the end of a line, only if it would not match without them.
+	Text string
+	// Groups has the text of each group of a regular expression, or "" for one that took no part.
+	Groups []string
+	// Line is the number of the line that it starts in.
+	Line int
+	// LineText is all of that line.
+	LineText string
+	// Place is where it starts.
+	Place
+	// Styles are those of its text, in order. It is nil if all of that is plain.
+	Styles []screen.Style
+
+	start, end position
+	before     string // LineText up to its start
+	written    bool   // some of it has been printed since the mark
+	mayChange  bool   // more text in the cursor's line could lengthen it, or undo it
+}
+
+// End returns the offset of its end, from the start of its line as that is drawn.
+func (m Match) End() int {
+	if m.end.index == m.start.index {
+		return m.end.offset
+	}
+	return m.start.offset + len(m.Text)
+}
+
+// Find returns up to limit matches, or all if limit is negative. They are those in the text as
+// it is drawn, and those that need the tabs, or the spaces at the end of a line, that were printed.
+func (p Pattern) Find(in Page, limit int) []Match {
+	if len(in.lines) == 0 { // as the marked screen is before any input; not even `^` has a place in it
+		return nil
+	}
+	matches := p.findIn(in, asDrawn, limit)
+	for _, r := range p.needs.otherReadings(in) {
+		matches = merge(matches, p.findIn(in, r, limit))
+	}
+	if limit >= 0 {
+		matches = matches[:min(limit, len(matches))]
+	}
+	in.place(matches)
+	return matches
+}
+
+// merge adds to matches those of others that overlap none of them. Both are in order, and so is the result.
+func merge(matches, others []Match) []Match {
+	if len(others) == 0 {
+		return matches
+	}
+	merged := make([]Match, 0, len(matches)+len(others))
+	for _, other := range others {
+		for len(matches) > 0 && matches[0].precedes(other) {
+			merged = append(merged, matches[0])
+			matches = matches[1:]
+		}
+		if len(matches) == 0 || other.precedes(matches[0]) {
+			merged = append(merged, other)
+		}
+	}
+	return append(merged, matches...)
+}
+
+func (m Match) precedes(other Match) bool {
+	return m.start != other.start && m.end.compare(other.start) <= 0
+}
+
+func (p Pattern) findIn(in Page, r reading, limit int) []Match {
+	read := pageReader{drawn: in, reading: r, hasPlainSpaces: p.re == nil}
+	read.rewrite()
+	matches := p.findRead(&read, limit)
+	if len(matches) == 0 && p.re != nil && in.cursorGap > 0 && r != asPrinted {
+		// The cursor's line has not ended, but `>>> $` should find the prompt ">>> █".
+		read.setText(in.cursorLine, read.lines[in.cursorLine].text+strings.Repeat(" ", in.cursorGap))
+		return p.findRead(&read, limit)
+	}
+	return matches
+}
+
+func (p Pattern) findRead(read *pageReader, limit int) []Match {
+	in := read.drawn
+	text := Page{lines: read.lines}.Text()
+	spans := p.spans(text, limit)
+	matches := make([]Match, len(spans))
+	read.index, read.lineStart = 0, 0
+	for i, s := range spans {
+		m := &matches[i]
+		m.Text = text[s.start:s.end]
+		m.Groups = s.groups
+		m.start = read.seek(s.start)
+		m.Line = in.first + read.index
+		m.LineText = read.lines[read.index].text
+		m.before = m.LineText[:s.start-read.lineStart]
+		m.end = read.seek(s.end)
+		m.Styles = in.styles(m.start, m.end)
+		m.written = in.isWritten(m.start, m.end)
+		m.mayChange = p.mayChange(in, m.end)
+	}
+	return matches
+}
+
+// mayChange reports whether a match that ends at a position depends on what the cursor's line gets next.
+func (p Pattern) mayChange(in Page, end position) bool {
+	endOfText := position{index: in.cursorLine, offset: len(in.lines[in.cursorLine].text)}
+	if end.index != endOfText.index || end.offset < endOfText.offset {
+		return false
+	}
+	lacksItsSpaces := p.spaces != "" && in.cursorGap == 0 // "id " in "id█", which may become "idle"
+	return p.re != nil || lacksItsSpaces
+}
+
+// A pageReader has the lines of a page in one reading, and leads back from their text to the drawn one.
+type pageReader struct {
+	drawn          Page
+	reading        reading
+	hasPlainSpaces bool // for each no-break space
+
+	lines  []line
+	isCopy bool // lines is not the page's own
+
+	// Of the line that seek has reached:
+	index     int
+	lineStart int
+	shiftsOf  int // the index, plus one, of the line that the shifts below belong to
+	forTabs   shifts
+	forSpaces shifts
+}
+
+// rewrite sets lines.
+func (r *pageReader) rewrite() {
+	r.lines = r.drawn.lines
+	if r.reading == asDrawn && !r.hasPlainSpaces {
+		return
+	}
+	for i, l := range r.drawn.lines {
+		text := l.read(r.reading, nil)
+		if r.hasPlainSpaces && strings.Contains(text, noBreakSpace) {
+			text = plainSpaces(text)
+		}
+		if text != l.text {
+			r.setText(i, text)
+		}
+	}
+}
+
+func (r *pageReader) setText(index int, text string) {
+	if !r.isCopy {
+		r.lines = slices.Clone(r.lines)
+		r.isCopy = true
+	}
+	r.lines[index].text = text
+}
+
+// seek returns the position for an offset in the joined lines. Offsets must come in order.
+func (r *pageReader) seek(offset int) position {
+	for r.index+1 < len(r.lines) && offset >= r.lineStart+r.lines[r.index].length() {
+		r.lineStart += r.lines[r.index].length()
+		r.index++
+	}
+	offset -= r.lineStart
+	if r.isCopy {
+		r.loadShifts()
+		offset = r.forTabs.drawn(r.forSpaces.drawn(offset))
+	}
+	return position{index: r.index, offset: offset}
+}
+
+func (r *pageReader) loadShifts() {
+	if r.shiftsOf == r.index+1 {
+		return
+	}
+	r.shiftsOf = r.index + 1
+	r.forTabs = r.forTabs[:0]
+	text := r.drawn.lines[r.index].read(r.reading, &r.forTabs)
+	if r.hasPlainSpaces {
+		r.forSpaces = plainShifts(text)
+	}
+}

@@ -1,0 +1,149 @@
+package match
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"sort"
+	"strings"
+)
+
+// A reading is one way to turn a line into text. A pattern may match in any. For "a\tb  ":
+//
+//	asDrawn      "a       b"
+//	withTabs     "a\tb"
+//	asPrinted    "a\tb  "
+type reading uint8
+
+const (
+	asDrawn reading = iota
+	withTabs
+	asPrinted
+)
+
+// A shift says that from an offset in a reading on, the text goes on as the drawn one does from another.
+type shift struct{ read, drawn int }
+
+// shifts are those of one line, in order.
+type shifts []shift
+
+// drawn returns the offset in the drawn text for one in the reading.
+func (s shifts) drawn(offset int) int {
+	next := sort.Search(len(s), func(i int) bool { return s[i].read > offset })
+	if next == 0 {
+		return offset
+	}
+	return s[next-1].drawn + offset - s[next-1].read
+}
+
+// read returns the line's text in a reading. It adds to moved, unless that is nil.
+func (l line) read(r reading, moved *shifts) string {
+	if r == asDrawn || l.cells == nil {
+		return l.text
+	}
+	drawn := l.text
+	if r == asPrinted {
+		drawn += strings.Repeat(" ", l.end()-len(l.text))
+	}
+	if len(l.cells.tabs) == 0 {
+		return drawn
+	}
+	var text strings.Builder
+	text.Grow(len(drawn))
+	done := 0
+	for _, tab := range l.cells.tabs {
+		if tab.from < done || tab.to > len(drawn) {
+			continue
+		}
+		text.WriteString(drawn[done:tab.from])
+		text.WriteByte('\t')
+		done = tab.to
+		if moved != nil {
+			*moved = append(*moved, shift{read: text.Len(), drawn: done})
+		}
+	}
+	text.WriteString(drawn[done:])
+	return text.String()
+}
+
+const noBreakSpace = "\u00a0"
+
+func plainSpaces(text string) string { return strings.ReplaceAll(text, noBreakSpace, " ") }
+
+// plainShifts returns the shifts that plainSpaces makes in a text.
+func plainShifts(text string) (moved shifts) {
+	var at shift
+	for {
+		i := strings.Index(text[at.drawn:], noBreakSpace)
+		if i < 0 {
+			return moved
+		}
+		at.read += i + len(" ")
+		at.drawn += i + len(noBreakSpace)
+		moved = append(moved, at)
+	}
+}
+
+// needs says which blanks could give a pattern a match that the drawn text does not. It saves reading a page again.
+type needs struct {
+	tabs      bool // within a line
+	endBlanks bool
+}
+
+func needsOfText(text string) needs {
+	hasTab := strings.Contains(text, "\t")
+	return needs{tabs: hasTab, endBlanks: hasTab || strings.Contains(text, " \n")}
+}
+
+func needsOfRegexp(re *regexp.Regexp) (n needs) {
+	parsed, _ := syntax.Parse(re.String(), syntax.Perl) // it has been compiled
+	n.add(parsed, false)
+	return n
+}
+
+// add takes in a part of an expression. isRepeated means that it stands directly before * or +.
+func (n *needs) add(part *syntax.Regexp, isRepeated bool) {
+	takesTab := takes(part, '\t')
+	takesSpace := takes(part, ' ')
+	takesTabAsDrawn := takesSpace && isRepeated // as .* and \s+ do
+	n.tabs = n.tabs || takesTab && !takesTabAsDrawn
+	n.endBlanks = n.endBlanks || takesTab || takesSpace
+	for _, inner := range part.Sub {
+		n.add(inner, part.Op == syntax.OpStar || part.Op == syntax.OpPlus)
+	}
+}
+
+// takes reports whether a part of an expression can itself match a blank.
+func takes(part *syntax.Regexp, blank rune) bool {
+	switch part.Op {
+	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
+		return true
+	case syntax.OpLiteral:
+		return strings.ContainsRune(string(part.Rune), blank)
+	case syntax.OpCharClass:
+		for i := 0; i < len(part.Rune); i += 2 {
+			if part.Rune[i] <= blank && blank <= part.Rune[i+1] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// otherReadings returns those that are worth searching on a page, beside the drawn one.
+func (n needs) otherReadings(p Page) (readings []reading) {
+	if n == (needs{}) {
+		return nil
+	}
+	var hasTabs, hasEndBlanks bool
+	for _, l := range p.lines {
+		hasTabs = hasTabs || l.cells != nil && len(l.cells.tabs) > 0
+		hasEndBlanks = hasEndBlanks || l.end() > len(l.text)
+	}
+	if n.tabs && hasTabs {
+		readings = append(readings, withTabs)
+	}
+	if n.endBlanks && hasEndBlanks {
+		readings = append(readings, asPrinted)
+	}
+	return readings
+}
