@@ -1,8 +1,6 @@
 package match
 
 import (
-	"regexp"
-	"regexp/syntax"
 	"sort"
 	"strings"
 )
@@ -81,69 +79,4 @@ func plainShifts(text string) (moved shifts) {
 		at.drawn += i + len(noBreakSpace)
 		moved = append(moved, at)
 	}
-}
-
-// needs says which blanks could give a pattern a match that the drawn text does not. It saves reading a page again.
-type needs struct {
-	tabs      bool // within a line
-	endBlanks bool
-}
-
-func needsOfText(text string) needs {
-	hasTab := strings.Contains(text, "\t")
-	return needs{tabs: hasTab, endBlanks: hasTab || strings.Contains(text, " \n")}
-}
-
-func needsOfRegexp(re *regexp.Regexp) (n needs) {
-	parsed, _ := syntax.Parse(re.String(), syntax.Perl) // it has been compiled
-	n.add(parsed, false)
-	return n
-}
-
-// add takes in a part of an expression. isRepeated means that it stands directly before * or +.
-func (n *needs) add(part *syntax.Regexp, isRepeated bool) {
-	takesTab := takes(part, '\t')
-	takesSpace := takes(part, ' ')
-	takesTabAsDrawn := takesSpace && isRepeated // as .* and \s+ do
-	n.tabs = n.tabs || takesTab && !takesTabAsDrawn
-	n.endBlanks = n.endBlanks || takesTab || takesSpace
-	for _, inner := range part.Sub {
-		n.add(inner, part.Op == syntax.OpStar || part.Op == syntax.OpPlus)
-	}
-}
-
-// takes reports whether a part of an expression can itself match a blank.
-func takes(part *syntax.Regexp, blank rune) bool {
-	switch part.Op {
-	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return true
-	case syntax.OpLiteral:
-		return strings.ContainsRune(string(part.Rune), blank)
-	case syntax.OpCharClass:
-		for i := 0; i < len(part.Rune); i += 2 {
-			if part.Rune[i] <= blank && blank <= part.Rune[i+1] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// otherReadings returns those that are worth searching on a page, beside the drawn one.
-func (n needs) otherReadings(p Page) (readings []reading) {
-	if n == (needs{}) {
-		return nil
-	}
-	var hasTabs, hasEndBlanks bool
-	for _, l := range p.lines {
-		hasTabs = hasTabs || l.cells != nil && len(l.cells.tabs) > 0
-		hasEndBlanks = hasEndBlanks || l.end() > len(l.text)
-	}
-	if n.tabs && hasTabs {
-		readings = append(readings, withTabs)
-	}
-	if n.endBlanks && hasEndBlanks {
-		readings = append(readings, asPrinted)
-	}
-	return readings
 }

@@ -113,9 +113,14 @@ func (t *Terminal) recordTab() {
 	from := t.nextColumn()
 	t.moveByTab()
 	to := t.nextColumn()
-	if !t.grid.hasText(t.y, from, to) {
-		t.grid.rows[t.y].addTab(screen.Tab{Col: from, Width: to - from})
-		t.noteUnseen(t.grid.rows[t.y], from, to)
+	if t.grid.hasText(t.y, from, to) {
+		return
+	}
+	r := t.grid.rows[t.y]
+	r.addTab(screen.Tab{Col: from, Width: to - from})
+	t.noteUnseen(r, from, to)
+	if r.isText() && r.asText.width < to { // so that the row stays on the fast path
+		r.asText.padTo(to)
 	}
 }
 

@@ -46,13 +46,11 @@ func (t *Terminal) line(g *grid, y int) screen.Line {
 	if r.line != nil {
 		return *r.line
 	}
-	var line screen.Line
 	needsPadding := r.wrapped && r.asText.width != g.cols
 	if r.isText() && !needsPadding {
-		line = r.asText.line(r.wrapped, &t.pool)
-	} else {
-		line = t.lines.build(g.load(y), r.wrapped, g.cols, &t.pool)
+		return r.asText.line(r.wrapped, r.blanks.export(), &t.pool)
 	}
+	line := t.lines.build(g.load(y), r.wrapped, g.cols, &t.pool)
 	line.Blanks = r.blanks.export()
 	return line
 }

@@ -64,6 +64,16 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 	return n
 }
 
+// padTo adds plain spaces up to a column, which look like the empty cells that they replace.
+func (r *textRow) padTo(width int) {
+	if r.runs[len(r.runs)-1].pen != (pen{}) {
+		r.runs = append(r.runs, penRun{offset: len(r.text)})
+	}
+	for ; r.width < width; r.width++ {
+		r.text = append(r.text, ' ')
+	}
+}
+
 // expandText turns a row's text into cells.
 func (g *grid) expandText(r *row) {
 	for i, run := range r.asText.runs {
@@ -86,12 +96,12 @@ func (g *grid) expandText(r *row) {
 }
 
 // line is what a lineBuilder makes of the row's cells. A wrapped row must be full.
-func (r *textRow) line(wrapped bool, texts *pool) screen.Line {
+func (r *textRow) line(wrapped bool, blanks *screen.Blanks, texts *pool) screen.Line {
 	runs, end := r.runs, len(r.text)
 	if !wrapped {
 		runs, end = r.trimmed()
 	}
-	line := screen.Line{Text: string(r.text[:end]), Wrapped: wrapped}
+	line := screen.Line{Text: string(r.text[:end]), Wrapped: wrapped, Blanks: blanks}
 	isOnePlainRun := len(runs) == 1 && runs[0].pen == pen{}
 	if len(runs) == 0 || isOnePlainRun {
 		return line
