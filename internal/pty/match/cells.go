@@ -12,14 +12,11 @@ import (
 // go on past its end, where each blank column counts as a space.
 type cells struct {
 	runs      []screen.Run // what comes before the first is plain
-	tabs      []extent     // the spaces that each is drawn as
+	tabs      []screen.Tab // the spaces that each is drawn as, counted in bytes and not in columns
 	blanksEnd int          // the offset after the last blank that was printed
 	rows      int
 	wraps     []int // the offset of each row but the first
 }
-
-// An extent is the bytes [from, to) of a line.
-type extent struct{ from, to int }
 
 // cellsOf returns those of a line that has one row, or nil if its text tells all.
 func cellsOf(row screen.Line) *cells {
@@ -27,7 +24,12 @@ func cellsOf(row screen.Line) *cells {
 		return nil
 	}
 	c := &cells{runs: row.Runs, rows: 1}
-	c.addBlanks(row, 0)
+	if row.Blanks != nil && isASCII(row.Text) { // its columns are its offsets
+		c.tabs = row.Blanks.Tabs
+		c.blanksEnd = blanksEnd(row.Blanks)
+	} else {
+		c.addBlanks(row, 0)
+	}
 	return c
 }
 
@@ -64,7 +66,8 @@ func (c *cells) addBlanks(row screen.Line, start int) {
 	}
 	c.tabs = slices.Grow(c.tabs, len(row.Blanks.Tabs))
 	for _, tab := range row.Blanks.Tabs {
-		c.tabs = append(c.tabs, extent{from: offset(tab.Col), to: offset(tab.End())})
+		from := offset(tab.Col)
+		c.tabs = append(c.tabs, screen.Tab{Col: from, Width: offset(tab.End()) - from})
 	}
 	c.blanksEnd = offset(blanksEnd(row.Blanks))
 }
@@ -94,7 +97,7 @@ func (c *cells) size() int {
 	}
 	size := int(unsafe.Sizeof(*c))
 	size += len(c.runs) * int(unsafe.Sizeof(screen.Run{}))
-	size += len(c.tabs) * int(unsafe.Sizeof(extent{}))
+	size += len(c.tabs) * int(unsafe.Sizeof(screen.Tab{}))
 	for i := range c.runs {
 		size += len(c.runs[i].Style.Link)
 	}

@@ -57,6 +57,7 @@ func TestPatternsSeeBlanksAsPrintedAndAsDrawn(t *testing.T) {
 		{Regexp, `foo$`, "foo \r\n", []string{"foo"}},
 		{Regexp, ` +$`, "foo  \r\nbar\r\n \r\n", []string{"  ", " "}},
 		{Regexp, ` +$`, "foo\x1b[41m \x1b[m\x1b[K\r\n", []string{" "}},
+		{Regexp, ` +$`, "a  \r\n\x1b[Ab\r\n", []string{"  "}},
 		{Regexp, ` +$`, "foo\t\r\n", nil},
 		{Regexp, ` +$`, "      \rok\r\n", nil},
 		{Regexp, ` +$`, "ab\b \b\r\n", nil},

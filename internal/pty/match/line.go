@@ -130,10 +130,9 @@ func offsetOf(row screen.Line, col int) (offset int) {
 }
 
 func isASCII(text string) bool {
+	var all byte
 	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
+		all |= text[i]
 	}
-	return true
+	return all < utf8.RuneSelf
 }

@@ -49,12 +49,12 @@ func (l line) read(r reading, moved *shifts) string {
 	text.Grow(len(drawn))
 	done := 0
 	for _, tab := range l.cells.tabs {
-		if tab.from < done || tab.to > len(drawn) {
+		if tab.Col < done || tab.End() > len(drawn) {
 			continue
 		}
-		text.WriteString(drawn[done:tab.from])
+		text.WriteString(drawn[done:tab.Col])
 		text.WriteByte('\t')
-		done = tab.to
+		done = tab.End()
 		if moved != nil {
 			*moved = append(*moved, shift{read: text.Len(), drawn: done})
 		}

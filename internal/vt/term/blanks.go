@@ -47,7 +47,7 @@ func (r *row) forgetBlanks(from, to int) {
 
 func (r *row) dropBlanks(from, to int) {
 	b := r.editBlanks()
-	if from < b.End {
+	if from < b.End && to >= b.End {
 		b.End = 0
 	}
 	if from < b.spacesTo {
@@ -71,11 +71,10 @@ func (r *row) addTab(tab screen.Tab) {
 	if len(b.Tabs) >= maxTabs && tab.Width == 0 {
 		return
 	}
-	at := len(b.Tabs)
-	for at > 0 && b.Tabs[at-1].Col > tab.Col {
-		at--
+	b.Tabs = append(b.Tabs, tab)
+	for i := len(b.Tabs) - 1; i > 0 && b.Tabs[i-1].Col > tab.Col; i-- {
+		b.Tabs[i-1], b.Tabs[i] = b.Tabs[i], b.Tabs[i-1]
 	}
-	b.Tabs = slices.Insert(b.Tabs, at, tab)
 	r.unwritten = min(r.unwritten, tab.Col)
 }
 
@@ -84,7 +83,18 @@ func (b *rowBlanks) export() *screen.Blanks {
 	if b == nil || len(b.Tabs) == 0 && b.End == 0 {
 		return nil
 	}
-	return &screen.Blanks{Tabs: slices.Clone(b.Tabs), End: b.End}
+	return b.clone()
+}
+
+// clone takes one allocation for a row with few tabs, as most are.
+func (b *rowBlanks) clone() *screen.Blanks {
+	cloned := new(struct {
+		screen.Blanks
+		few [3]screen.Tab
+	})
+	cloned.Tabs = append(cloned.few[:0], b.Tabs...)
+	cloned.End = b.End
+	return &cloned.Blanks
 }
 
 // importBlanks is the reverse of export.
@@ -111,24 +121,19 @@ func (t *Terminal) recordTab() {
 		return
 	}
 	from := t.nextColumn()
+	r := t.grid.rows[t.y]
+	isAfterText := r.isBlankFrom(from)
 	t.moveByTab()
 	to := t.nextColumn()
-	if t.grid.hasText(t.y, from, to) {
+	if !isAfterText && t.grid.hasText(t.y, from, to) {
 		return
 	}
-	r := t.grid.rows[t.y]
 	r.addTab(screen.Tab{Col: from, Width: to - from})
 	t.noteUnseen(r, from, to)
-	if r.isText() && r.asText.width < to { // so that the row stays on the fast path
-		r.asText.padTo(to)
-	}
 }
 
 // hasText reports whether columns [from, to) of row y hold anything but spaces.
 func (g *grid) hasText(y, from, to int) bool {
-	if r := g.rows[y]; from >= len(r.cells) && from >= r.asText.width {
-		return false
-	}
 	row := *g.edit(y)
 	passed := row[min(from, len(row)):min(to, len(row))]
 	return slices.ContainsFunc(passed, func(c cell) bool { return c.r != ' ' })

@@ -59,6 +59,9 @@ func (t *Terminal) moveByTab() {
 	atMargin := t.x == t.size.Cols-1 && (t.isLog() || t.opts.Joined)
 	if !atMargin {
 		t.tabForward(1)
+		if r := t.grid.rows[t.y]; r.isText() { // it stays on the fast path
+			r.asText.padTo(t.x)
+		}
 		return
 	}
 	row := *t.grid.edit(t.y)

@@ -37,7 +37,12 @@ func (r *textRow) runEnd(i int) int {
 
 // appendText prints the simple start of run at the end of the cursor's row, and returns its length.
 func (t *Terminal) appendText(r *row, run []byte) int {
-	n, width := t.widths.measure(run, t.size.Cols-t.x)
+	room := t.size.Cols - t.x
+	n := min(len(run), room)
+	width := n
+	if asciiLength(run[:n]) < n {
+		n, width = t.widths.measure(run, room)
+	}
 	if n == 0 {
 		return 0
 	}
@@ -66,7 +71,7 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 
 // padTo adds plain spaces up to a column, which look like the empty cells that they replace.
 func (r *textRow) padTo(width int) {
-	if r.runs[len(r.runs)-1].pen != (pen{}) {
+	if r.width < width && r.runs[len(r.runs)-1].pen != (pen{}) {
 		r.runs = append(r.runs, penRun{offset: len(r.text)})
 	}
 	for ; r.width < width; r.width++ {
