@@ -96,7 +96,11 @@ func (s *Session) endWrite() {
 	heldMatch := f.write.holdsMatch
 	f.write.ended = true
 	f.write.holdsMatch = false
-	if heldMatch && f.whole() {
-		s.showFrame(time.Now(), false)
+	if !heldMatch || !f.whole() {
+		return
 	}
+	for w := range s.watchers { // the frame has its old number, but is new to catchUp
+		w.version = -1
+	}
+	s.showFrame(time.Now(), false)
 }

@@ -107,6 +107,24 @@ func TestALineWithoutAnEndMeetsAWait(t *testing.T) {
 	}
 }
 
+func TestAWaitForNewTextGetsEachMatchThatWasHeldBack(t *testing.T) {
+	drive(t, func(p *scripted) {
+		for {
+			p.say("\r\n> ")
+			p.compute(ms)
+			p.read()
+			p.spend(10*ms, asleep)
+		}
+	}, func(r *rig) {
+		for range 30 { // watchers are shown a frame in no fixed order
+			_, err := r.WaitNew(r.ctx, mustRegexp(t, `^> $`))
+			r.must(err)
+			r.must(r.ctx.Err())
+			r.send(r.key("Enter"))
+		}
+	})
+}
+
 func TestOneLookFindsAnOldLineWithoutAnEnd(t *testing.T) {
 	drive(t, func(p *scripted) {
 		p.say("n=1")
