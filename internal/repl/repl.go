@@ -109,10 +109,10 @@ func (r *run) sessionOptions() session.Options {
 		spec.Env = slices.Insert(spec.Env, 0, "INSIDE_EMACS=1")
 	}
 	return session.Options{
-		Spec:       spec,
-		Output:     r.output,
-		Finished:   r.output.addLine,
-		KeepBlanks: true,
+		Spec:     spec,
+		Output:   r.output,
+		Finished: r.output.addLine,
+		Verbatim: true,
 	}
 }
 

@@ -48,7 +48,9 @@ func (t *Terminal) line(g *grid, y int) screen.Line {
 	}
 	needsPadding := r.wrapped && r.asText.width != g.cols
 	if r.isText() && !needsPadding {
-		return r.asText.line(r.wrapped, &t.pool)
+		return r.asText.line(r.wrapped, r.blanks.export(), &t.pool)
 	}
-	return t.lines.build(g.load(y), r.wrapped, g.cols, &t.pool)
+	line := t.lines.build(g.load(y), r.wrapped, g.cols, &t.pool)
+	line.Blanks = r.blanks.export()
+	return line
 }

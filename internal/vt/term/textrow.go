@@ -37,7 +37,12 @@ func (r *textRow) runEnd(i int) int {
 
 // appendText prints the simple start of run at the end of the cursor's row, and returns its length.
 func (t *Terminal) appendText(r *row, run []byte) int {
-	n, width := t.widths.measure(run, t.size.Cols-t.x)
+	room := t.size.Cols - t.x
+	n := min(len(run), room)
+	width := n
+	if asciiLength(run[:n]) < n {
+		n, width = t.widths.measure(run, room)
+	}
 	if n == 0 {
 		return 0
 	}
@@ -51,6 +56,8 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 	row.text = append(row.text, run[:n]...)
 	row.width += width
 	r.unwritten = min(r.unwritten, t.x)
+	r.forgetBlanks(t.x, t.x+width)
+	t.noteUnseen(r, t.x, t.x+width)
 
 	last, lastWidth := rune(run[n-1]), 1
 	if last >= utf8.RuneSelf {
@@ -60,6 +67,16 @@ func (t *Terminal) appendText(r *row, run []byte) int {
 	t.setLast(last, lastWidth)
 	t.advance(width)
 	return n
+}
+
+// padTo adds plain spaces up to a column, which look like the empty cells that they replace.
+func (r *textRow) padTo(width int) {
+	if r.width < width && r.runs[len(r.runs)-1].pen != (pen{}) {
+		r.runs = append(r.runs, penRun{offset: len(r.text)})
+	}
+	for ; r.width < width; r.width++ {
+		r.text = append(r.text, ' ')
+	}
 }
 
 // expandText turns a row's text into cells.
@@ -84,12 +101,12 @@ func (g *grid) expandText(r *row) {
 }
 
 // line is what a lineBuilder makes of the row's cells. A wrapped row must be full.
-func (r *textRow) line(wrapped bool, texts *pool) screen.Line {
+func (r *textRow) line(wrapped bool, blanks *screen.Blanks, texts *pool) screen.Line {
 	runs, end := r.runs, len(r.text)
 	if !wrapped {
 		runs, end = r.trimmed()
 	}
-	line := screen.Line{Text: string(r.text[:end]), Wrapped: wrapped}
+	line := screen.Line{Text: string(r.text[:end]), Wrapped: wrapped, Blanks: blanks}
 	isOnePlainRun := len(runs) == 1 && runs[0].pen == pen{}
 	if len(runs) == 0 || isOnePlainRun {
 		return line
