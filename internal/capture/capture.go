@@ -116,7 +116,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 func (r *run) finish(ctx context.Context, written <-chan error, err error) error {
 	err = r.driver.Finish(err)
 	stopErr := r.stop()
-	writeErr := r.awaitWritten(ctx, written)
+	writeErr := cmp.Or(r.awaitWritten(ctx, written), r.records.CloseRecording())
 	if r.Console != nil {
 		writeErr = cmp.Or(writeErr, r.Console.Close())
 	}

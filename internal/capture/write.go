@@ -31,10 +31,7 @@ func (r *run) write(ctx context.Context) error {
 		}
 	}
 	<-r.driver.Drained()
-	if err := r.driver.OutputErr(); err != nil {
-		return err
-	}
-	return r.records.CloseRecording()
+	return r.driver.OutputErr()
 }
 
 func (r *run) writeSnapshot(_ session.Frame, snapshot []byte) error {

@@ -7,11 +7,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// These bound what a program can make us remember.
-const (
-	maxSaid  = 256 // titles, or states
-	maxTasks = 1024
-)
+// maxSaid bounds the titles, and the states, that a program can make us remember. The terminal bounds its tasks.
+const maxSaid = 256
 
 // reports is what the program has said of itself, by OSC 7501 and in its title. The session's mu guards it.
 type reports struct {
@@ -77,7 +74,7 @@ func (r *reports) noteTask(id string, state screen.State) {
 	}
 	delete(r.tasks, id)
 	goesOn := state == screen.Working || state == screen.Blocked
-	if goesOn && len(r.tasks) < maxTasks {
+	if goesOn {
 		r.tasks[id] = true
 	}
 }
