@@ -77,13 +77,13 @@ func (r *run) hasLostBoxTop(kept *keptSession) bool {
 // repaint has Claude Code draw everything anew, as it does for another width.
 func (r *run) repaint(ctx context.Context, kept *keptSession) error {
 	resize := func(cols int) error {
-		step := action.New("resize", fmt.Sprintf("%dx%d", kept.frame.Size.Rows, cols))
+		step := action.New("resize", fmt.Sprintf("%dx%d", kept.frame.Rows, cols))
 		if err := kept.Act(ctx, step); err != nil {
 			return err
 		}
 		_, err := r.lookUntil(ctx, maxKeyEffect, func() bool { return r.showsBox() && hasRuleOf(kept.frame.Lines, cols) })
 		return err
 	}
-	cols := kept.frame.Size.Cols
+	cols := kept.frame.Cols
 	return errors.Join(resize(cols-1), resize(cols))
 }
