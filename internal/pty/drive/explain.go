@@ -61,6 +61,8 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		u.Message = fmt.Sprintf("the program ended with status %d before %s was met%s", status, pending, d.rules.summary())
 	case errors.Is(err, session.ErrNotShown):
 		u.Message = fmt.Sprintf("%s was not sent, because the text of its --if is not on the screen", pending)
+	case errors.Is(err, session.ErrNotEchoed):
+		u.Message = fmt.Sprintf("%s: %v", pending, session.ErrNotEchoed)
 	default:
 		return err
 	}

@@ -29,7 +29,6 @@ type alerts struct {
 	checkedTo int // the number of the screen's top line at the last check
 	onChange  signal
 	onFatal   func()
-	echo      echoFilter
 }
 
 type alert struct {
@@ -70,7 +69,7 @@ func (a *alerts) checkOne(s *Session, view match.View, i int) {
 func (a *alerts) raiseMatches(s *Session, view match.View, i int) {
 	one := &a.all[i]
 	isWanted := func() bool { return !one.isSpent && a.hasRoomFor(one) }
-	isEcho := a.echo.on(&s.log, view.Screen)
+	isEcho := s.receipt.entry.on(&s.log, view.Screen)
 	prompt, hasPrompt := one.search.Take(view, func(m match.Match) bool {
 		if !isWanted() {
 			return false
@@ -117,7 +116,7 @@ func (s *Session) beforeWiping() {
 // The page is only a quick test: whether the text is new takes the whole screen. The caller holds mu.
 func (s *Session) checkFatalIn(page match.Page) {
 	a := &s.alerts
-	isOutput := func(m match.Match) bool { return !a.echo.mayBeEcho(m) } // only a whole frame can tell an echo
+	isOutput := func(m match.Match) bool { return !s.receipt.entry.mayBeEcho(m) } // only a whole frame can tell an echo
 	for i := range a.all {
 		one := &a.all[i]
 		if !one.Fatal || a.hasFatal() || !slices.ContainsFunc(one.Pattern.Find(page, -1), isOutput) {
@@ -168,13 +167,6 @@ func (a *alerts) raiseBeforeInput(s *Session) bool {
 	}
 	a.raisePrompts()
 	return a.open()
-}
-
-// noteTyped keeps the echo of a stroke from raising an alert. The caller holds mu.
-func (a *alerts) noteTyped(s *Session, st stroke) {
-	if len(a.all) > 0 {
-		a.echo.note(s, st)
-	}
 }
 
 // NextAlert takes the last alert as answered, and returns the index of the next.

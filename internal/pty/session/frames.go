@@ -10,6 +10,7 @@ import (
 type frames struct {
 	lastOutput time.Time
 	version    int // counts the writes to the terminal
+	updates    int // counts the synchronized updates
 	onOutput   signal
 	onWhole    signal
 

@@ -3,16 +3,15 @@ package session
 import (
 	"context"
 	"time"
-
-	"terminal-capture/internal/pty/child"
 )
 
-// hold waits until next can be sent, and returns how the terminal will treat it. The caller has the keyboard's turn.
-func (s *Session) hold(ctx context.Context, how Sending, next stroke) (child.Discipline, error) {
+// hold waits until next can be sent, and returns the facts of that moment. The caller has the keyboard's turn.
+func (s *Session) hold(ctx context.Context, how Sending, next stroke) (pacing, error) {
 	k := &s.keyboard
 	p := pacing{next: next, skipPauses: how.SkipPauses, maxAsleep: shareOf(ctx, maxAsleep)}
 	wasTypingAhead := k.typingAhead
 	s.awaitEcho()
+	var decided pace
 	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
 		if o.unread && o.elapsed > answerWindow && !k.typingAhead {
 			k.last.at = o.at // the program's own timers start when it reads
@@ -22,11 +21,17 @@ func (s *Session) hold(ctx context.Context, how Sending, next stroke) (child.Dis
 		p.isFirst = !k.started.Load()
 		p.hasStarted = s.hasStarted()
 		p.hasDrawn = p.isFirst && s.hasText()
-		p.count()
-		decided, reason := p.decide()
+		p.echo = s.readEcho(o)
+		p.count(decided)
+		var reason string
+		decided, reason = p.decide()
 		k.remember(decided, o)
-		return verdict{isOver: decided != paused && decided != held, reason: reason}
+		return verdict{isOver: decided != paused && decided != held && decided != unechoed, reason: reason}
 	})
+	if err == nil && decided == refused {
+		s.forgetRun()
+		return p, ErrNotEchoed
+	}
 	if err == nil {
 		s.SkipStart()
 	}
@@ -34,12 +39,49 @@ func (s *Session) hold(ctx context.Context, how Sending, next stroke) (child.Dis
 		how.notice("the program was not waiting for input, so this was typed ahead; " +
 			"wait for its prompt first if it may discard that")
 	}
-	return p.Discipline, err
+	return p, err
+}
+
+// readEcho reads the receipt, unless the program is about to change the screen.
+func (s *Session) readEcho(o observation) echo {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !o.Raw {
+		s.receipt.run.isPlain = false
+		return echo{}
+	}
+	if o.writing {
+		return echo{isOwed: s.receipt.run.isHurried}
+	}
+	return s.receipt.read(s)
+}
+
+// forgetRun gives up on keys that have not come back, so that later input can go.
+func (s *Session) forgetRun() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.receipt.run = run{}
+	s.receipt.known = knownPrompt{}
+	s.receipt.isRead = false
+}
+
+// followsEcho reports whether the next key of a text can go with no look at the program, because the last has
+// plainly come back. No two keys are then in one read. The caller has the keyboard's turn.
+func (s *Session) followsEcho(next stroke) bool {
+	if next.first || next.secret || !isPrintable(next.part) {
+		return false
+	}
+	s.awaitEcho()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.receipt.isPlainlyBack() && !s.term.Modes().BracketedPaste
 }
 
 // count adds the time since the last poll to that of the limit that applies. A pause counts for none.
-func (p *pacing) count() {
+func (p *pacing) count(before pace) {
 	switch {
+	case before == unechoed:
+		p.owed += p.step
 	case p.whyPause() != "":
 	case p.isRestless():
 		p.waiting += p.step
@@ -59,7 +101,7 @@ func (t *typing) remember(decided pace, o observation) {
 		t.restless = true
 	case typedAhead:
 		t.typingAhead = true
-	case paused, held, despiteStart:
+	case paused, held, despiteStart, unechoed, refused:
 	}
 }
 

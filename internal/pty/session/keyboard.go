@@ -2,6 +2,7 @@ package session
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -67,6 +68,8 @@ type stroke struct {
 	first      bool             // of its input
 	part       string           // of the input's text
 	discipline child.Discipline // as it was last seen
+	// isHurried means that it goes on the strength of the echo, and so must come back too.
+	isHurried bool
 }
 
 // A sentStroke is a stroke that has gone.
@@ -96,6 +99,17 @@ func (st stroke) String() string {
 
 // isText reports whether the stroke is typed or pasted text, other than Enter.
 func (st stroke) isText() bool { return st.part != "" && !st.submits() }
+
+// isPrintable reports whether the stroke is typed keys that a program in raw mode may echo.
+func (st stroke) isPrintable() bool {
+	return st.kind == typed && st.discipline.Raw && len(st.part) <= maxHurried && isPrintable(st.part)
+}
+
+// moves reports whether the stroke is a key that moves a cursor or a selection.
+func (st stroke) moves() bool {
+	names := []string{"Up", "Down", "Left", "Right", "PageUp", "PageDown", "Backspace"}
+	return st.kind == pressed && slices.Contains(names, st.key.String())
+}
 
 // submits reports whether the stroke is Enter.
 func (st stroke) submits() bool {

@@ -94,6 +94,7 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 		s.endWrite()
 	}
 	f.write.readSize = len(data)
+	s.receipt.noteOutput(data)
 	for taken < len(data) && s.reading.Err() == nil {
 		taken += s.takePiece(data[taken:], now)
 	}
@@ -122,6 +123,7 @@ func (s *Session) takePiece(data []byte, now time.Time) int {
 	s.frames.noteWrite(now)
 	if endsUpdate {
 		s.frames.write.ended = true
+		s.frames.updates++
 		s.showFrame(now, true)
 	}
 	return len(data)

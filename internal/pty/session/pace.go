@@ -6,9 +6,9 @@ import (
 	"terminal-capture/internal/pty/child"
 )
 
-// Input is a closed loop. A stroke goes when the program has read the last one,
-// has finished reacting to it, and waits for its terminal again. Time comes in
-// only where the system cannot show that, or the program keeps time itself.
+// Input is a closed loop. A stroke goes when the program has read the last one, has finished
+// reacting to it, and waits for its terminal again. Its echo shows that (receipt.go), and so
+// may the system. Time comes in only where neither does, or the program keeps time itself.
 //
 // This file decides, from plain facts. hold.go gathers them.
 
@@ -18,6 +18,7 @@ type pacing struct {
 	typing     // what is remembered of the strokes before
 	next       stroke
 	skipPauses bool // see Sending
+	echo       echo
 
 	hasStarted bool // a wait has been met, or input has gone
 	isFirst    bool // no input has gone
@@ -26,6 +27,7 @@ type pacing struct {
 	// Since the stroke was first held back, and while the program was not at rest:
 	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
 	waiting time.Duration // the time in which it did wait for it
+	owed    time.Duration // the time in which it was ready, but for an echo that is owed
 	// maxAsleep is less than the constant if the caller has less time. No other pause is ever cut short.
 	maxAsleep time.Duration
 }
@@ -40,10 +42,25 @@ const (
 	despiteWork              // it goes, although the program goes on drawing or computing
 	typedAhead               // it goes, although the program does not wait for its terminal
 	despiteStart             // it goes, although the program has yet to draw
+	unechoed                 // it is held back, because the keys before it have not come back
+	refused                  // it does not go, because they never have
 )
 
 // decide says whether the stroke may go, and why or why not.
 func (p pacing) decide() (pace, string) {
+	decided, reason := p.decideByProgram()
+	isReady := decided == atRest || decided == despiteWork
+	switch {
+	case !isReady || !p.echo.isOwed || p.next.interrupts():
+		return decided, reason
+	case p.owed >= maxEchoDelay:
+		return refused, "the keys before have not come back"
+	}
+	return unechoed, "the keys before have yet to come back"
+}
+
+// decideByProgram is decide, leaving aside an echo that is owed.
+func (p pacing) decideByProgram() (pace, string) {
 	if reason := p.whyPause(); reason != "" {
 		return paused, reason
 	}
@@ -79,8 +96,8 @@ func (p pacing) whyPause() string {
 func (p pacing) window() (time.Duration, string) {
 	answered := p.version != p.last.version
 	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
-	// One that reads a key at a time has only added the text to its line.
-	isLineEditor := answered && p.repaints == p.repaintsBefore && !p.WakesItself
+	// A line editor only adds the text to its line, or has it on a command line. It has no guard against pastes.
+	isLineEditor := answered && p.repaints == p.repaintsBefore && !p.WakesItself || p.echo.isOnCommandLine
 	switch {
 	case p.last.isEscape && p.waitsWithoutTimer():
 		return escapeWindow, "a key just after Escape would be taken for Alt"
@@ -96,8 +113,7 @@ func (p pacing) window() (time.Duration, string) {
 
 // rest decides whether the program has dealt with all its input, and waits for more.
 func (p pacing) rest() verdict {
-	// Within one text no new dialog is expected, so the longer pause is skipped.
-	continues := p.skipPauses || !p.next.first || p.submitsText(p.next)
+	continues := p.expectsNoDialog()
 	silence := p.at.Sub(p.lastOutput)
 	switch {
 	case !p.isCalm || !p.mayWait():
@@ -108,6 +124,8 @@ func (p pacing) rest() verdict {
 		return over("it has started, and is calm")
 	case p.waitsWithoutTimer():
 		return over("it waits for its terminal")
+	case continues && p.echo.place == atCursor && !p.isSynchronized:
+		return over("it has echoed the last key")
 	case p.waitsInEventLoop():
 		if p.calm < eventLoopBetweenKeys {
 			return notYet("it may draw on a timer")
@@ -122,6 +140,15 @@ func (p pacing) rest() verdict {
 		return notYet("its waiting cannot be seen, and it has only just stopped")
 	}
 	return over("guess: its waiting cannot be seen, but it is calm")
+}
+
+// expectsNoDialog reports whether the program is still where the last stroke found it, so that the longer pauses are skipped.
+func (p pacing) expectsNoDialog() bool {
+	answered := p.version != p.last.version
+	continuesText := !p.next.first || p.submitsText(p.next)
+	movesOn := p.next.moves() && p.next.key == p.last.key
+	startsLine := p.echo.isAtKnownPrompt && p.Raw && !p.next.secret
+	return p.skipPauses || continuesText || answered && (movesOn || startsLine)
 }
 
 // isStarting reports whether the program has had no input, and has drawn nothing.

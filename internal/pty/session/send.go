@@ -20,6 +20,10 @@ const (
 // ErrNotShown means that input was not sent, because its condition is not on the screen.
 var ErrNotShown = errors.New("the text is not on the screen")
 
+// ErrNotEchoed means that input was not sent, because the program, which was echoing, has not shown all of the text before it.
+var ErrNotEchoed = errors.New("the program has shown only a part of the text that was typed, so nothing more was sent; " +
+	"if it loses keys, give --type-delay")
+
 // errAlerted means that an alert has come up just as input was about to go.
 var errAlerted = errors.New("an alert comes first")
 
@@ -71,7 +75,7 @@ func (s *Session) forward(ctx context.Context, text string) error {
 	s.mu.Lock()
 	s.markScreen()
 	s.reports.mark()
-	s.alerts.noteTyped(s, stroke{Input: Text(text), first: true, part: text})
+	s.receipt.note(s, stroke{Input: Text(text), first: true, part: text})
 	s.mu.Unlock()
 	if s.reading.Err() != nil {
 		return ErrEnded
@@ -104,35 +108,19 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 	rest := input.text
 	stopTyping := time.Now().Add(maxTyping)
 	for first := true; first || rest != ""; first = false {
+		isSlow := len(input.text)-len(rest) >= minTyped && time.Now().After(stopTyping)
 		next := stroke{Input: input, first: first, part: nextKey(rest)}
-		heldFrom := time.Now()
-		holding, account := ctx, (*Account)(nil)
-		if s.trace != nil {
-			holding, account = WithAccount(ctx)
-		}
-		discipline, err := s.hold(holding, how, next)
-		heldFor := time.Since(heldFrom)
+		start := time.Now()
+		holding, account := s.withAccount(ctx)
+		method, err := s.ready(holding, how, &next, rest, isSlow)
 		if err != nil {
 			return err
 		}
-		next.discipline = discipline
-		isSlow := len(input.text)-len(rest) >= minTyped && time.Now().After(stopTyping)
-		switch {
-		case input.kind != typed:
-			next.part = rest
-		case how.TypeDelay > 0: // key by key, whatever the length and the mode
-		case len(input.text) > maxTyped && !first:
-			next.part = rest
-		case isSlow:
-			next.part = rest
-			how.notice("typing was taking long, so the rest of the text went at once; paste a long text instead")
-		case !discipline.Raw:
-			next.part = nextLine(rest)
-		}
+		heldFor := time.Since(start)
 		if err := s.sendStroke(ctx, how, next); err != nil {
 			return err
 		}
-		s.traceStroke(next, heldFor, account)
+		s.traceStroke(next, heldFor, method, account)
 		rest = rest[len(next.part):]
 		if how.TypeDelay > 0 {
 			if err := s.Sleep(ctx, how.TypeDelay); err != nil {
@@ -143,14 +131,54 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 	return nil
 }
 
+// ready waits until a stroke can go, and gives it as much of the rest of its text as goes with it. It may say why that much.
+func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest string, isSlow bool) (method string, err error) {
+	if how.TypeDelay == 0 && !isSlow && s.followsEcho(*next) {
+		next.discipline = s.keyboard.last.discipline
+		next.isHurried = true
+		accountOf(ctx).note(over("it has echoed the last key, as it did a whole line at this prompt"))
+		return "", nil
+	}
+	facts, err := s.hold(ctx, how, *next)
+	if err != nil {
+		return "", err
+	}
+	next.discipline = facts.Discipline
+	switch {
+	case next.kind != typed:
+		next.part = rest
+	case how.TypeDelay > 0: // key by key, whatever the length and the mode
+	case len(next.text) > maxTyped && !next.first:
+		next.part = rest
+	case isSlow:
+		next.part = rest
+		how.notice("typing was taking long, so the rest of the text went at once; paste a long text instead")
+	case !facts.Raw:
+		next.part = nextLine(rest)
+	case !next.secret && rest != "" && len(next.text) <= maxTyped:
+		key := next.part
+		next.part, method = portion(rest, facts.echo, next.first)
+		next.isHurried = next.part != key
+	}
+	return method, nil
+}
+
+// withAccount is WithAccount if there is a trace. Otherwise the account is nil.
+func (s *Session) withAccount(ctx context.Context) (context.Context, *Account) {
+	if s.trace == nil {
+		return ctx, nil
+	}
+	return WithAccount(ctx)
+}
+
 // traceStroke leaves out all but the first key of a secret, whose length they would give away.
-func (s *Session) traceStroke(sent stroke, held time.Duration, account *Account) {
+func (s *Session) traceStroke(sent stroke, held time.Duration, method string, account *Account) {
 	if s.trace == nil {
 		return
 	}
 	sent.secret = sent.secret || s.secrets.Mask(sent.text) != sent.text
 	if sent.first || !sent.secret {
-		s.trace.Input(sent.String(), held, account.Why())
+		s.trace.Input(sent.String(), method, held, account.Why())
 	}
 }
 
@@ -198,7 +226,7 @@ func (s *Session) prepareStroke(how Sending, next stroke) (data, arrivesAs strin
 			how.BeforeWrite(s.cursor())
 		}
 	}
-	s.alerts.noteTyped(s, next)
+	s.receipt.note(s, next)
 	s.keyboard.record(next, data, s.frames.version, s.term.Repaints())
 	return data, arrivesAs, nil
 }

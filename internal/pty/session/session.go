@@ -78,6 +78,7 @@ type Session struct {
 	log      match.Log
 	reports  reports
 	alerts   alerts
+	receipt  receipt
 	watchers map[*watcher]struct{}
 	wipes    int  // the terminal's count at the last syncLog
 	releases int  // likewise

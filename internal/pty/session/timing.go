@@ -149,6 +149,11 @@ const (
 	//	Escape → 120 ms → "j": Alt+j to Node
 	longEscapeWindow = 600 * time.Millisecond
 
+	// maxEchoDelay is how long a program that was echoing gets to show keys that went on the strength of that:
+	//
+	//	we send "lo world" → the link stalls, or the program has dropped them → maxEchoDelay → Enter is refused
+	maxEchoDelay = 5 * time.Second
+
 	// echoWindow is how long a secret waits for the terminal's echo to go off:
 	//
 	//	it draws "Password: " → 400 ms → it turns echo off → we send the secret

@@ -68,7 +68,12 @@ type newTextWait struct {
 }
 
 func (n *newTextWait) check(time.Time) (done bool, again time.Time) {
-	n.found, n.verdict = n.search.Next(n.s.view())
+	view := n.s.view()
+	n.found, n.verdict = n.search.Next(view)
+	for n.verdict == match.New && n.s.receipt.entry.isLateEcho(n.found) {
+		n.search.Accept(n.found)
+		n.found, n.verdict = n.search.Next(view)
+	}
 	isNew := n.verdict == match.New
 	n.s.waitMet = n.s.waitMet || isNew
 	return isNew, time.Time{}

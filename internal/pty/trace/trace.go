@@ -56,6 +56,7 @@ type event struct {
 	Status    *int     `json:"status,omitempty"`
 	Reason    string   `json:"reason,omitempty"`
 	WaitedFor string   `json:"waited_for,omitempty"`
+	Method    string   `json:"method,omitempty"`
 	Match     string   `json:"match,omitempty"`
 	Error     string   `json:"error,omitempty"`
 	Program   string   `json:"program,omitempty"`
@@ -104,9 +105,9 @@ func (l *Log) Step(step Step) {
 	l.write(e.because(step.Why).after(step.Failure))
 }
 
-// Input writes the event of one key, paste or click, which was held back for that long.
-func (l *Log) Input(text string, held time.Duration, why Why) {
-	l.write(event{Event: "input", Text: text, HeldMS: milliseconds(held)}.because(why))
+// Input writes the event of one key, paste or click, which was held back for that long. method says why a text goes in such parts.
+func (l *Log) Input(text, method string, held time.Duration, why Why) {
+	l.write(event{Event: "input", Text: text, Method: method, HeldMS: milliseconds(held)}.because(why))
 }
 
 // Rule writes that a rule has fired.

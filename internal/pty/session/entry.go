@@ -11,24 +11,32 @@ import (
 // maxEchoLines bounds the lines of one paste that are noted.
 const maxEchoLines = 256
 
-// An echoFilter tells the echo of our own input from the program's output. The
-// caller of its methods holds the session's mu.
-type echoFilter struct {
+// An entry is the part of the receipt that tells the echo of our own input from the
+// program's output. The caller of its methods holds the session's mu.
+type entry struct {
 	typed   string // the latest text that has been typed or pasted
+	prompt  string // what stood before the cursor as it began
 	entered bool   // a key, a click or a typed line end has followed it
+	isLate  bool   // that was Enter, and the text had yet to come back whole
 	lines   []int  // the numbers of the lines in which it is echoed
 }
 
 // note takes a stroke that is about to go.
-func (e *echoFilter) note(s *Session, st stroke) {
+func (e *entry) note(s *Session, st stroke) {
+	// In canonical mode the echo is never late, so only a rule needs to know it.
+	isNeeded := st.discipline.Raw || len(s.alerts.all) > 0
 	if st.part != "" && st.first {
 		if e.entered {
-			*e = echoFilter{}
+			*e = entry{}
+		}
+		if e.typed == "" && isNeeded {
+			e.prompt = s.cursor().Before
 		}
 		e.typed += st.text
 	}
-	if st.isText() {
-		first, _, _ := s.visible().Cursor()
+	staysInLine := !st.first && s.receipt.run.last != ""
+	if st.isText() && isNeeded && !staysInLine {
+		first := s.cursor().Line
 		count := strings.Count(strings.TrimRight(st.part, "\r\n"), "\n") + 1
 		for i := range min(count, maxEchoLines) {
 			if !slices.Contains(e.lines, first+i) {
@@ -51,13 +59,13 @@ func endsTyping(st stroke) bool {
 }
 
 // mayBeEcho reports whether a match is a part of what we have typed.
-func (e *echoFilter) mayBeEcho(m match.Match) bool {
+func (e *entry) mayBeEcho(m match.Match) bool {
 	return m.Text != "" && strings.Contains(e.typed, m.Text)
 }
 
 // on returns a test of whether a match on a screen is only there because of what we have
 // typed. Before Enter, that is any part of the text, and what the program suggests after the cursor.
-func (e *echoFilter) on(log *match.Log, shown screen.Screen) (isEcho func(match.Match) bool) {
+func (e *entry) on(log *match.Log, shown screen.Screen) (isEcho func(match.Match) bool) {
 	if e.entered || e.typed == "" {
 		return e.isEntered
 	}
@@ -72,9 +80,12 @@ func (e *echoFilter) on(log *match.Log, shown screen.Screen) (isEcho func(match.
 //
 //	sh> echo error     an echo of "error"
 //	error              output
-func (e *echoFilter) isEntered(m match.Match) bool {
+func (e *entry) isEntered(m match.Match) bool {
 	if !e.mayBeEcho(m) || !slices.Contains(e.lines, m.Line) {
 		return false
+	}
+	if e.isLateEcho(m) {
+		return true
 	}
 	isLineEnd := func(r rune) bool { return r == '\r' || r == '\n' }
 	for line := range strings.FieldsFuncSeq(e.typed, isLineEnd) {
@@ -83,4 +94,15 @@ func (e *echoFilter) isEntered(m match.Match) bool {
 		}
 	}
 	return false
+}
+
+// isLateEcho reports whether a match is in an echo that has come after its Enter, as over a slow link. It may be there only in part:
+//
+//	far$ echo DONE; sle
+func (e *entry) isLateEcho(m match.Match) bool {
+	if !e.isLate || !e.mayBeEcho(m) || !slices.Contains(e.lines, m.Line) {
+		return false
+	}
+	shown := seen(m.LineText[:min(m.End(), len(m.LineText))])
+	return len(shown) > len(seen(e.prompt)) && strings.HasPrefix(seen(e.prompt+e.typed), shown)
 }

@@ -1,0 +1,65 @@
+package session
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// maxHurried is the most bytes of a text that go in one write. Some programs take more for a paste, and show a placeholder.
+const maxHurried = 256
+
+// fileEnding matches the end of a text that may be a file's name.
+var fileEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.[A-Za-z]{3,4}$`) })
+
+// portion returns how much of the rest of a text goes in the next write to a program in raw mode, and why.
+//
+// Many small prompts take each read for one key, and lose a longer one. Nothing that we could send to find
+// out is harmless, and a key is never sent twice. So several go together only if the program has shown
+// that it finds the keys in a read, and that it takes these for text.
+func portion(rest string, e echo, isFirst bool) (part, reason string) {
+	key := nextKey(rest)
+	isProven := e.isProven && !isFirst || e.isAtKnownPrompt && isFirst
+	switch {
+	case !isPrintable(key):
+		return key, ""
+	case !e.takesPastes:
+		return key, "key by key: it has not turned bracketed paste on, so it may take a read for one key"
+	case !isProven:
+		return key, "key by key: it has yet to echo three keys"
+	}
+	part = printableStart(rest)
+	// A box may take a write that ends in a file's name for that file, dropped on it.
+	if e.place == elsewhere && len(part) > len(key) && fileEnding().MatchString(part) {
+		part = part[:len(part)-1]
+	}
+	if isFirst {
+		return part, "at once: it has echoed a line at this prompt"
+	}
+	return part, "at once: it echoes, and has turned bracketed paste on"
+}
+
+func isPrintable(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+// printableStart returns the start of a text up to its first control character, as far as one write may have it.
+func printableStart(text string) string {
+	if end := strings.IndexFunc(text, unicode.IsControl); end >= 0 {
+		text = text[:end]
+	}
+	if len(text) <= maxHurried {
+		return text
+	}
+	length := 0
+	for cluster := range screen.Clusters(text) {
+		if length > 0 && length+len(cluster) > maxHurried {
+			break
+		}
+		length += len(cluster)
+	}
+	return text[:length]
+}
