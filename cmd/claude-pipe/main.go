@@ -120,7 +120,7 @@ func (o *options) Run(env *cli.Env) error {
 	opts.Prompt = prompt.text
 	opts.Watch = out.watch
 	if o.Raw != "" {
-		file, err := os.Create(o.Raw)
+		file, err := cli.Create(o.Raw, 0o666)
 		if err != nil {
 			return &cli.ExitError{Status: drive.StatusOwn, Err: fmt.Errorf("--raw %s: %w", o.Raw, cli.Cause(err))}
 		}

@@ -71,7 +71,7 @@ func (o *options) Run(env *cli.Env) error {
 		return err
 	}
 	if o.Tee != "" {
-		file, err := os.Create(o.Tee)
+		file, err := cli.Create(o.Tee, 0o666)
 		if err != nil {
 			return fmt.Errorf("--tee %s: %w", o.Tee, cli.Cause(err))
 		}

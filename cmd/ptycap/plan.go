@@ -97,6 +97,9 @@ func hasNegative(opts capture.Options) bool {
 
 // checkTogether refuses flags that contradict each other.
 func (o *options) checkTogether(plan action.Plan) error {
+	if o.Tee != "" && (cli.IsSameFile(o.Tee, o.Record) || cli.IsSameFile(o.Tee, o.Trace)) {
+		return errors.New("--tee names the same file as --record or --trace")
+	}
 	steps := plan.All()
 	if typing := slices.IndexFunc(steps, action.Action.IsInput); typing >= 0 && o.Pipe {
 		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal", steps[typing])

@@ -34,7 +34,7 @@ type waitResult struct {
 // act makes a request that sends or waits. A failure comes with the screen, which shows its cause.
 func (c *invocation) act(request wire.Request) error { return c.actOr(request, c.Fail) }
 
-// actOr is act, with what to do about a request that was not met.
+// actOr is act, with what to do about a wait that was not met.
 func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	request.Op = wire.OpAct
 	if err := checkSteps(request); err != nil {
@@ -57,6 +57,9 @@ func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	problem = errors.New(outcome.Error)
 	if response.StepLimit > 0 {
 		problem = &cli.ExitError{Status: drive.StatusTimeout, Err: problem}
+	}
+	if response.Outcome == "" {
+		notMet = c.Fail
 	}
 	notMet(problem)
 	hasScreen := response.Text != nil && *response.Text != ""

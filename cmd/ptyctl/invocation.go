@@ -44,19 +44,6 @@ func (c *invocation) id(argument *string) (string, error) {
 	return "", wire.Errorf(wire.NoSession, "there is no active session; start a new one with run, or name one with --session")
 }
 
-// newID returns the id for a new session, or nil if one is to be made up. A script that
-// has set the variable for one session can still start a second.
-func (c *invocation) newID() *string {
-	id := os.Getenv("PTYCTL_SESSION")
-	if c.session != nil || folder.CheckID(id) != nil {
-		return c.session
-	}
-	if _, err := c.sessions.Describe(id); !wire.IsClass(err, wire.NoSession) {
-		return nil
-	}
-	return &id
-}
-
 // describe returns what is known of the session that is meant.
 func (c *invocation) describe(argument *string) (client.Info, error) {
 	id, err := c.id(argument)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ type runCommand struct {
 }
 
 func (o *runCommand) run(c *invocation) error {
-	opts, err := o.options(c.newID())
+	opts, err := o.options(c.session)
 	if err != nil {
 		return err
 	}
@@ -40,7 +41,7 @@ func (o *runCommand) run(c *invocation) error {
 		return cli.Usagef("%v", err)
 	}
 	opts.Rules = plan.Rules
-	id, pid, err := c.sessions.Launch(opts)
+	id, pid, err := c.launch(opts)
 	if wire.IsClass(err, wire.NotFound) && strings.Contains(opts.Args[0], " ") {
 		return fmt.Errorf("%w; no shell is used, so give each word as an argument of its own", err)
 	}
@@ -55,6 +56,19 @@ func (o *runCommand) run(c *invocation) error {
 		return errors.Join(err, c.sessions.Kill(id))
 	}
 	return err
+}
+
+// launch names a session that has no id by the variable. If there is such a session, the id
+// is made up, so that a script that has set the variable for one can still start a second.
+func (c *invocation) launch(opts client.Options) (id string, pid int, err error) {
+	named := opts
+	named.ID = os.Getenv("PTYCTL_SESSION")
+	if opts.ID == "" && folder.CheckID(named.ID) == nil {
+		if id, pid, err = c.sessions.Launch(named); !wire.IsClass(err, wire.Taken) {
+			return id, pid, err
+		}
+	}
+	return c.sessions.Launch(opts)
 }
 
 func (o *runCommand) options(id *string) (opts client.Options, err error) {

@@ -17,8 +17,8 @@ import (
 // runCommand sends one command, and writes its output. If the command ends the
 // program, its output is complete, and the error is session.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
-	r.pending = fmt.Sprintf("the prompt %s after command %d (%.60q); if it is another, give both with --prompt",
-		r.prompt.describe(), number, command)
+	r.pending = fmt.Sprintf("the prompt %s after command %d (%s); if it is another, give both with --prompt",
+		r.prompt.describe(), number, r.records.Quote(command))
 	err := r.driver.Traced(ctx, number, action.New("line", command), func(ctx context.Context) error {
 		return r.withTimeout(ctx, func(ctx context.Context) error { return r.enterCommand(ctx, command) })
 	})
@@ -70,8 +70,8 @@ func (r *run) enterCommand(ctx context.Context, command string) error {
 			r.prompt.last = at.Before[start:]
 		}
 		if r.output.raw.usedAlternate() {
-			return drive.Failure(fmt.Errorf("%.60q drew on the alternate screen, which is not output; "+
-				"turn off its pager, or use ptycap", command))
+			return drive.Failure(fmt.Errorf("%s drew on the alternate screen, which is not output; "+
+				"turn off its pager, or use ptycap", r.records.Quote(command)))
 		}
 		end := r.endOfOutput(at, start)
 		promptIsBack := !moreText && atPrompt && r.prompt.last == promptBefore

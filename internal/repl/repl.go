@@ -159,8 +159,8 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 		status, ended := r.session.ExitStatus()
 		switch {
 		case ended && more:
-			return 0, drive.Failure(fmt.Errorf("the program ended with status %d, before command %d (%.60q) could be sent",
-				status, number, command))
+			return 0, drive.Failure(fmt.Errorf("the program ended with status %d, before command %d (%s) could be sent",
+				status, number, r.records.Quote(command)))
 		case ended || err != nil:
 			return status, nil
 		case !more:

@@ -27,8 +27,8 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	case bracketed && hasTab:
 		return r.pasteTabs(ctx, line)
 	case !bracketed && strings.ContainsFunc(line, isControlKey):
-		return drive.Failure(fmt.Errorf("%.60q was not sent, because the program would take its control character for a key; "+
-			"write that as an escape", line))
+		return drive.Failure(fmt.Errorf("%s was not sent, because the program would take its control character for a key; "+
+			"write that as an escape", r.records.Quote(line)))
 	case hasTab:
 		return r.typeTabs(ctx, prompt, line)
 	}
@@ -74,7 +74,7 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	if err := r.paste(ctx, eraseLine+strings.ReplaceAll(line, "\t", quoteNext+"\t")); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, tabRefused(line))
+	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, r.tabRefused(line))
 	defer cancel()
 	_, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool { return isEcho(c.Before, prompt+line, r.Size.Cols) })
 	return err
@@ -90,7 +90,7 @@ func (r *run) pasteTabs(ctx context.Context, text string) error {
 	if _, err := r.session.AwaitPrompt(ctx, anyPrompt); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, tabRefused(text))
+	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, r.tabRefused(text))
 	defer cancel()
 	for !r.showsPaste(text, first) {
 		if err := r.session.Sleep(ctx, echoPoll); err != nil {
@@ -142,9 +142,9 @@ func endsInEcho(shown, text string, cols int) bool {
 	return false
 }
 
-func tabRefused(text string) error {
-	return drive.Failure(fmt.Errorf("%.60q was not entered, because the program takes its tab for a key; "+
-		"write that as spaces or an escape", text))
+func (r *run) tabRefused(text string) error {
+	return drive.Failure(fmt.Errorf("%s was not entered, because the program takes its tab for a key; "+
+		"write that as spaces or an escape", r.records.Quote(text)))
 }
 
 // isEcho reports whether shown is text, with each tab drawn as itself, as ^I, or as spaces up to the next tab stop.

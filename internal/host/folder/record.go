@@ -51,7 +51,7 @@ func (f Folder) Claim(id string) (*os.File, error) {
 		return flock(file, syscall.LOCK_EX)
 	})
 	if errors.Is(err, fs.ErrExist) {
-		return nil, wire.Errorf(wire.Failed, "there is a session %s already; kill it first", id)
+		return nil, wire.Errorf(wire.Taken, "there is a session %s already; kill it first", id)
 	}
 	return file, err
 }

@@ -34,7 +34,7 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	err = takeUnlessRuleFails(ctx, driver, steps, request)
 	response.Elapsed = time.Since(start)
 	if err != nil {
-		return s.failed(ctx, driver.Session, request, response, err)
+		return s.failed(ctx, driver, request, response, err)
 	}
 	if steps.Met != nil {
 		response.Outcome = wire.Met
@@ -71,9 +71,11 @@ func checked(request wire.Request) (wire.Request, error) {
 	return request, nil
 }
 
-// takeUnlessRuleFails fails if a rule has, before or meanwhile. A person who has attached can still type.
+// takeUnlessRuleFails fails if a rule has, before or meanwhile. A person who has attached can still type,
+// and the screen can be made larger, to show the cause.
 func takeUnlessRuleFails(ctx context.Context, driver *drive.Driver, steps *drive.Sequence, request wire.Request) error {
-	if request.Steps[0].Name == "forward" {
+	onlyResizes := len(request.Steps) == 1 && request.Steps[0].Name == "resize"
+	if request.Steps[0].IsFromPerson() || onlyResizes {
 		return take(ctx, steps, request)
 	}
 	ctx, cancel := driver.UntilRuleFails(ctx)
@@ -106,9 +108,13 @@ func take(ctx context.Context, steps *drive.Sequence, request wire.Request) erro
 }
 
 // failed finishes the response to a request whose step, or else a rule, has failed with err.
-func (s *server) failed(ctx context.Context, program *session.Session, request wire.Request, response wire.Response, err error) (wire.Response, error) {
+func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.Request, response wire.Response, err error) (wire.Response, error) {
+	program := driver.Session
 	response.Text = new(excerpt(ctx, program))
 	response.Remark = program.Condition().Remark()
+	if rule := driver.RuleAtWork(); rule != "" {
+		response.Remark += "; the rule " + rule + " is still being carried out, and holds input back"
+	}
 	step, isOfStep := errors.AsType[*drive.StepError](err)
 	if !isOfStep {
 		return response, wire.Errorf(wire.Failed, "%s%s", s.records.Mask(err.Error()), response.Remark)

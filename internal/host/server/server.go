@@ -206,11 +206,15 @@ func (s *server) stopProgram() error {
 		return s.records.CloseRecording()
 	}
 	status, _ := s.driver.Status()
-	_ = s.driver.Finish(nil) // a rule's failure has been told to each request since
+	ruleFailure := s.driver.Explain(s.driver.Finish(nil), "", 0)
 	stopErr := s.driver.Stop(child.DefaultGrace)
 	<-s.driver.Drained()
 	err := errors.Join(stopErr, s.driver.OutputErr(), s.records.CloseRecording())
-	return s.records.End(status, trace.Why{Reason: "the session has been ended"}, err)
+	why := trace.Why{Reason: "the session has been ended"}
+	if err == nil && ruleFailure != nil { // the trace has it, but the session has ended as it should
+		_ = s.records.End(status, why, ruleFailure)
+	}
+	return s.records.End(status, why, err)
 }
 
 // program returns the session's program, and when it was started.

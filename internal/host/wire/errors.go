@@ -13,6 +13,7 @@ const (
 	Failed     Class = "failed"
 	NotShown   Class = "not_shown" // the text that guards an input is not on the screen
 	NoSession  Class = "no_session"
+	Taken      Class = "taken"   // there is a session of that id already
 	Silent     Class = "silent"  // the host lives, and does not answer
 	Denied     Class = "denied"  // a sandbox refuses the connection
 	Unsafe     Class = "unsafe"  // the folder is not private, or cannot be made

@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -184,6 +185,26 @@ func (r Request) ToOlder() (older Request, isOther bool) {
 	older.Steps = nil
 	older.Show = false
 	return older, true
+}
+
+// MendOlder makes an older host's response to a request as a newer one's would be. It leaves that as it is.
+func (r *Response) MendOlder(request Request) {
+	if r.Error != nil && !request.SharesTimeout() && r.Step > 0 && r.Step <= len(request.Steps) {
+		r.Error.Message = strings.TrimPrefix(r.Error.Message, fmt.Sprintf("step %d (%v): ", r.Step, request.Steps[r.Step-1]))
+	}
+	if r.Match == nil || r.Groups != nil {
+		return
+	}
+	for _, step := range slices.Backward(request.Steps) {
+		if !step.IsWait() {
+			continue
+		}
+		hasGroups := slices.Contains([]string{"wait-regex", "expect-regex", "wait-title"}, step.Name)
+		if re, err := regexp.Compile("(?m)" + string(step.Text)); hasGroups && err == nil && re.MatchString(*r.Match) {
+			r.Groups = re.FindStringSubmatch(*r.Match)[1:]
+		}
+		return
+	}
 }
 
 func sizeOf(step action.Action) (size screen.Size, isResize bool) {

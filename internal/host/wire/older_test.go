@@ -62,3 +62,16 @@ func TestWhatHasNoOlderForm(t *testing.T) {
 		t.Errorf("a resize becomes %+v", older)
 	}
 }
+
+func TestOlderResponseIsMended(t *testing.T) {
+	met := Response{Match: new("n=41")}
+	met.MendOlder(Request{Steps: steps(`key x|expect-regex n=(\d+)$`), Waits: true})
+	if !reflect.DeepEqual(met.Groups, []string{"41"}) {
+		t.Errorf("the groups are %q", met.Groups)
+	}
+	failed := Response{Step: 2, Error: Errorf(NotShown, `step 2 (--send "x"): nothing was sent`)}
+	failed.MendOlder(Request{Steps: steps("if a|send x")})
+	if failed.Error.Message != "nothing was sent" {
+		t.Errorf("the message is %q", failed.Error.Message)
+	}
+}

@@ -66,7 +66,11 @@ type Request struct {
 // never cut short. So "type -t 0 hello --wait x" types it all, and then looks once.
 const minForInput = 10 * time.Second
 
-// SharesTimeout reports whether Timeout is for all the steps together, as in ptyctl do.
+// SharesTimeout reports whether Timeout is for all the steps together. A request has one of three forms:
+//
+//	ptyctl press x             neither Show nor Waits
+//	ptyctl press x --wait y    Waits, and with input also Show
+//	ptyctl do --key x          Show alone, and so this
 func (r Request) SharesTimeout() bool { return r.Show && !r.Waits && r.Wait == nil }
 
 // InputLimit returns the time for all the steps but a wait that has Timeout to itself.

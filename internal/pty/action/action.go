@@ -52,6 +52,9 @@ func (a Action) IsWait() bool { return a.role() == roleWait }
 // IsInput reports whether the action is input.
 func (a Action) IsInput() bool { return a.role() == roleInput }
 
+// IsFromPerson reports whether the action passes on what a person has typed.
+func (a Action) IsFromPerson() bool { return a.Name == "forward" }
+
 func (a Action) role() role {
 	known, _ := lookUp(a.Name)
 	return known.role

@@ -18,7 +18,7 @@ import (
 
 // Options describe a program, and the rules for it.
 type Options struct {
-	// Options are the session's, but for those that come from the rest.
+	// Start fills in the session's Alerts, Secrets and Trace.
 	session.Options
 	Rules []action.Rule
 	// RuleStyle is how the rules' steps are taken.
@@ -76,11 +76,11 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 // Finish ends the capture and the rules, and leaves the program as it is. It returns
 // the failure of a rule, if any, and else err, which is what has ended the run.
 func (d *Driver) Finish(err error) error {
+	d.Cut()
+	d.rules.finish()
 	if err != nil || d.RuleFailure() != nil {
 		d.condition = d.Condition()
 	}
-	d.Cut()
-	d.rules.finish()
 	if failure := d.RuleFailure(); failure != nil {
 		return failure
 	}

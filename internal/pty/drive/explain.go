@@ -21,7 +21,7 @@ const (
 type Unfinished struct {
 	Message string
 	Status  int      // to exit with
-	Program string   // how that stood
+	Program string   // what the program was doing
 	Screen  []string // as Cause gives it
 }
 
@@ -47,7 +47,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	switch {
 	case errors.Is(err, ErrTimeout):
 		u.Status = StatusTimeout
-	case errors.Is(err, session.ErrCrashed):
+	case errors.Is(err, session.ErrCrashed) && d.condition.HasCrashed():
 		u.Status = d.condition.Status
 	}
 	_, isOfProgram := errors.AsType[*failure](err)

@@ -2,7 +2,9 @@ package drive
 
 import (
 	"errors"
+	"fmt"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/recording"
 	"terminal-capture/internal/pty/secret"
@@ -23,6 +25,9 @@ type Paths struct{ Recording, Trace string }
 
 // OpenRecords creates the files, for a screen of that size. The caller must call CloseRecording and End.
 func OpenRecords(paths Paths, size screen.Size) (r *Records, err error) {
+	if paths.Trace != "" && cli.IsSameFile(paths.Trace, paths.Recording) {
+		return nil, errors.New("--trace and --record name the same file")
+	}
 	r = new(Records)
 	r.trace, err = trace.Open(paths.Trace, &r.secrets)
 	if err != nil {
@@ -44,6 +49,9 @@ func (r *Records) AddSecrets(steps []action.Action) {
 
 // Mask replaces each secret in a message with asterisks.
 func (r *Records) Mask(message string) string { return r.secrets.Mask(message) }
+
+// Quote returns the start of a text in quotes, for a message. It masks first, because a secret that is quoted or cut cannot be.
+func (r *Records) Quote(text string) string { return fmt.Sprintf("%.60q", r.Mask(text)) }
 
 // Name returns an action as a message may give it.
 func (r *Records) Name(a action.Action) string { return a.Masked(&r.secrets) }
@@ -70,6 +78,9 @@ func (r *Records) End(status int, why trace.Why, err error) error {
 	var failure *trace.Failure
 	if status = statusOf(status, err); isFailure(err) {
 		failure = &trace.Failure{Error: err.Error()}
+	}
+	if signal, ok := errors.AsType[*cli.ExitError](err); ok && signal.Err == nil {
+		failure.Error = "a signal has ended the run"
 	}
 	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
 		failure.Program = unfinished.Program

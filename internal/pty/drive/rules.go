@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
@@ -19,6 +20,8 @@ type rules struct {
 	done   chan struct{}
 	// failed ends when a rule ends the run, and has that as its cause.
 	failed context.Context
+	// atWork is the rule whose steps are being taken, or nil.
+	atWork atomic.Pointer[string]
 
 	// These belong to the goroutine until done is closed.
 	fired   []int  // how often each rule has fired
@@ -73,6 +76,8 @@ func (r *rules) take(ctx context.Context, index int) error {
 	ctx, cancel := r.driver.UntilFatal(ctx)
 	defer cancel()
 	r.steps.rule = r.name(index)
+	r.atWork.Store(new(r.steps.rule))
+	defer r.atWork.Store(nil)
 	r.steps.count = 0
 	r.steps.runner.StepLimit = 0
 	failure, hasFailed := errors.AsType[*StepError](r.steps.Take(ctx, r.all[index].Steps))
@@ -135,6 +140,14 @@ func (d *Driver) RuleFailure() error {
 		return d.rules.appeared(index)
 	}
 	return nil
+}
+
+// RuleAtWork returns the rule whose steps are being taken, which holds other input back, or "".
+func (d *Driver) RuleAtWork() string {
+	if rule := d.rules.atWork.Load(); rule != nil {
+		return *rule
+	}
+	return ""
 }
 
 // UntilRuleFails returns a context that also ends when a rule ends the run, with that as its cause.

@@ -104,7 +104,7 @@ func (q *Sequence) takeOne(ctx context.Context, step action.Action) error {
 			return err
 		}
 	}
-	if isPersons := step.Name == "forward"; isPersons { // what a person types may be a password
+	if step.IsFromPerson() { // what a person types may be a password
 		return q.run(ctx, step)
 	}
 	if q.rule == "" {
@@ -138,19 +138,21 @@ func (d *Driver) traced(ctx context.Context, event *trace.Step, step action.Acti
 	event.Text = d.records.Name(step)
 	event.Why = account.Why()
 	if err != nil {
-		event.Failure = &trace.Failure{Error: plainly(err), Program: d.Condition().String(), Screen: d.Cause()}
+		condition := d.Condition()
+		event.Failure = &trace.Failure{Error: plainly(err, condition), Program: condition.String(), Screen: d.Cause()}
 	}
 	d.records.trace.Step(*event)
 	return err
 }
 
-// plainly words the end of a context as a user would.
-func plainly(err error) string {
+// plainly words the end of a context, or of the capture, as a user would.
+func plainly(err error, program session.Condition) string {
+	wasCut := errors.Is(err, session.ErrEnded) && !program.HasEnded
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return ErrTimeout.Error()
-	case errors.Is(err, context.Canceled):
-		return "it was given up"
+	case errors.Is(err, context.Canceled) || wasCut:
+		return "the run has ended first"
 	}
 	return err.Error()
 }
@@ -158,9 +160,11 @@ func plainly(err error) string {
 // run carries out a step within its limit.
 func (q *Sequence) run(ctx context.Context, step action.Action) (err error) {
 	if limit := q.runner.StepLimit; limit > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, &StepTimeout{Limit: limit})
-		defer cancel()
+		// It is no deadline, which would have input typed ahead in time for it.
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer time.AfterFunc(limit, func() { cancel(&StepTimeout{Limit: limit}) }).Stop()
 	}
 	actions := []action.Action{step}
 	if q.Expand != nil {

@@ -45,6 +45,11 @@ func (m Match) End() int {
 	return m.start.offset + len(m.Text)
 }
 
+// Overlaps reports whether two matches in one frame start in the same line, and have text in common.
+func (m Match) Overlaps(other Match) bool {
+	return m.Line == other.Line && m.start.offset < other.End() && other.start.offset < m.End()
+}
+
 // Find returns up to limit matches, or all if limit is negative. They are those in the text as
 // it is drawn, and those that need the tabs, or the spaces at the end of a line, that were printed.
 func (p Pattern) Find(in Page, limit int) []Match {

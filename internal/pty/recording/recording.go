@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/format/asciicast"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/secret"
@@ -29,7 +30,7 @@ func New(path string, size screen.Size, secrets *secret.Set) (*Recorder, error) 
 	if path == "" {
 		return nil, nil
 	}
-	file, err := os.Create(path)
+	file, err := cli.Create(path, 0o666)
 	if err != nil {
 		return nil, explain(err)
 	}

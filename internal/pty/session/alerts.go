@@ -13,7 +13,7 @@ type Alert struct {
 	Pattern match.Pattern
 	// Fatal puts it before all others, even those that are already waiting for an answer.
 	Fatal bool
-	// Once means that it is raised no more than one time.
+	// Once means that it is raised no more than one time. The text that raises it raises no later alert, but for a fatal one.
 	Once bool
 }
 
@@ -29,6 +29,7 @@ type alerts struct {
 	checkedTo int // the number of the screen's top line at the last check
 	onChange  signal
 	onFatal   func()
+	claimed   []match.Match // have raised an alert that is for one time, in this check
 	echo      echoFilter
 }
 
@@ -50,6 +51,7 @@ func (a *alerts) check(s *Session) {
 	for i := range a.all {
 		a.checkOne(s, view, i)
 	}
+	a.claimed = nil
 }
 
 func (a *alerts) checkOne(s *Session, view match.View, i int) {
@@ -75,8 +77,13 @@ func (a *alerts) raiseMatches(s *Session, view match.View, i int) {
 		if !isWanted() {
 			return false
 		}
-		if !isEcho(m) {
-			a.raise(i)
+		isClaimed := !one.Fatal && slices.ContainsFunc(a.claimed, m.Overlaps)
+		if isEcho(m) || isClaimed {
+			return true
+		}
+		a.raise(i)
+		if one.Once {
+			a.claimed = append(a.claimed, m)
 		}
 		return true
 	})
@@ -260,6 +267,7 @@ func (s *Session) AwaitAnswered(ctx context.Context) error {
 		if !open {
 			return nil
 		}
+		accountOf(ctx).note(notYet("a rule is being carried out"))
 		select {
 		case <-changed:
 		case <-s.reading.Done():

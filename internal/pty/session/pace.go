@@ -53,6 +53,8 @@ func (p pacing) decide() (pace, string) {
 		return atRest, rest.reason
 	case p.isRestless() && p.waiting >= p.restlessLimit():
 		return despiteWork, "limit: it waits for its terminal, but does not stop drawing or computing"
+	case p.isRestless() && p.waiting >= eventLoopBeforeInput+flicker:
+		return held, "it keeps drawing or computing"
 	case p.isRestless():
 		return held, rest.reason
 	}

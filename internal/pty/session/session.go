@@ -23,8 +23,8 @@ import (
 // ErrEnded means that the program ended before an action could be done.
 var ErrEnded = errors.New("the program has ended")
 
-// ErrCrashed means that a wait would have been met, but only because the program has crashed.
-var ErrCrashed = fmt.Errorf("%w", ErrEnded)
+// ErrCrashed means that a wait would have been met, but only because the program has crashed. It is an ErrEnded too.
+var ErrCrashed = fmt.Errorf("%w with a crash", ErrEnded)
 
 // Options configure a session.
 type Options struct {

@@ -56,7 +56,7 @@ func (a *Account) note(v verdict) {
 	}
 }
 
-// Why returns the last reason, and the one that held things up for longest.
+// Why returns the last reason, and the one that held things up for longest, if that is worth a mention.
 func (a *Account) Why() trace.Why {
 	if a == nil {
 		return trace.Why{}
@@ -64,7 +64,7 @@ func (a *Account) Why() trace.Why {
 	a.note(verdict{isOver: a.isOver, reason: a.reason})
 	why := trace.Why{Reason: a.reason}
 	for reason, held := range a.held {
-		if held > a.held[why.WaitedFor] {
+		if held >= time.Millisecond && held > a.held[why.WaitedFor] {
 			why.WaitedFor = reason
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/secret"
 )
 
@@ -29,8 +30,12 @@ func Open(path string, secrets *secret.Set) (*Log, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file, err := os.Create(path)
+	file, err := cli.Create(path, 0o600) // it has all that is typed
 	if err != nil {
+		return nil, explain(err)
+	}
+	if _, err := file.Write(nil); err != nil { // a device may refuse every write
+		file.Close()
 		return nil, explain(err)
 	}
 	return &Log{secrets: secrets, start: time.Now(), file: file}, nil
