@@ -53,10 +53,16 @@ func (t *terminal) readsTimeOut() bool {
 	return timeout > 0 && timeout <= shortTimeout
 }
 
-// foreground returns the id of the foreground process group, or 0.
-func (t *terminal) foreground() (group int) {
+// unknownGroup stands for the foreground group where there is none, or the system will not name it, as in gVisor.
+const unknownGroup = 0
+
+// foreground returns the id of the foreground process group, or unknownGroup.
+func (t *terminal) foreground() int {
+	group := unknownGroup
 	withFd(t.master, func(fd int) {
-		group, _ = unix.IoctlGetInt(fd, unix.TIOCGPGRP)
+		if got, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err == nil {
+			group = got
+		}
 	})
 	return group
 }

@@ -29,6 +29,12 @@ const (
 	callPidInfo     = 2 // PROC_INFO_CALL_PIDINFO
 	listByParent    = 6 // PROC_PPID_ONLY
 	flavourTaskInfo = 4 // PROC_PIDTASKINFO
+
+	callFileInfo    = 3 // PROC_INFO_CALL_PIDFDINFO
+	flavourFiles    = 1 // PROC_PIDLISTFDS
+	flavourFilePath = 2 // PROC_PIDFDVNODEPATHINFO
+	typeVnode       = 1 // PROX_FDTYPE_VNODE
+	typeSocket      = 2 // PROX_FDTYPE_SOCKET
 )
 
 // procTaskInfo is struct proc_taskinfo.
@@ -97,6 +103,41 @@ func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
 		return 0, 0, false
 	}
 	return time.Duration(float64(info.user+info.system) * nanosecondsPerTick()), int(info.running), true
+}
+
+// linksOf is libproc's proc_pidinfo, for a process's first descriptors.
+func linksOf(pid int) (links []link) {
+	var files [1024]struct{ fd, kind int32 } // struct proc_fdinfo
+	size, _, errno := unix.Syscall6(sysProcInfo, callPidInfo, uintptr(pid), flavourFiles, 0,
+		uintptr(unsafe.Pointer(&files)), unsafe.Sizeof(files))
+	if errno != 0 {
+		return nil
+	}
+	for _, file := range files[:size/unsafe.Sizeof(files[0])] {
+		fd := int(file.fd)
+		switch {
+		case file.kind == typeVnode && pathOf(pid, fd) == "/dev/ptmx":
+			links = append(links, link{fd: fd, kind: linkMaster})
+		case file.kind == typeSocket:
+			links = append(links, link{fd: fd, kind: linkSocket})
+		}
+	}
+	return links
+}
+
+// pathOf is libproc's proc_pidfdinfo. It returns "" if that fails.
+func pathOf(pid, fd int) string {
+	var info struct { // struct vnode_fdinfowithpath
+		_    [24]byte  // struct proc_fileinfo
+		_    [152]byte // struct vnode_info
+		path [1024]byte
+	}
+	_, _, errno := unix.Syscall6(sysProcInfo, callFileInfo, uintptr(pid), flavourFilePath, uintptr(fd),
+		uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	if errno != 0 {
+		return ""
+	}
+	return unix.ByteSliceToString(info.path[:])
 }
 
 var nanosecondsPerTick = sync.OnceValue(func() float64 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -119,6 +120,20 @@ func numberedEntries(path string) (numbers []int) {
 			}
 		}
 	}
+}
+
+// linksOf goes by the descriptors' names, because a stat of a file on a network can block.
+func linksOf(pid int) (links []link) {
+	for _, fd := range numberedEntries(procPath(pid, "fd")) {
+		name, _ := os.Readlink(procPath(pid, "fd/"+strconv.Itoa(fd))) // it may have just been closed
+		switch {
+		case strings.HasSuffix(name, "/ptmx"):
+			links = append(links, link{fd: fd, kind: linkMaster})
+		case strings.HasPrefix(name, "socket:"):
+			links = append(links, link{fd: fd, kind: linkSocket})
+		}
+	}
+	return links
 }
 
 func environmentOf(pid int) []byte {

@@ -20,6 +20,7 @@ type Program interface {
 	Unread() int
 	Activity() child.Activity
 	OutputPending() bool
+	Relays() bool
 
 	Tree() child.Tree
 	Exited() <-chan struct{}

@@ -43,6 +43,7 @@ type scripted struct {
 	waitsAs    child.Activity
 	activity   child.Activity
 	discipline child.Discipline
+	relays     bool
 	cpu        time.Duration
 	input      string
 	output     []string // a write each
@@ -248,6 +249,11 @@ func (p *scripted) Activity() child.Activity {
 func (p *scripted) OutputPending() (pending bool) {
 	p.locked(func() { pending = p.holding || len(p.output) > 0 })
 	return pending
+}
+
+func (p *scripted) Relays() (relays bool) {
+	p.locked(func() { relays = p.relays })
+	return relays
 }
 
 func (p *scripted) Stop(time.Duration) error {

@@ -1,0 +1,76 @@
+package child
+
+import (
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// A link is a descriptor that may lead to another terminal.
+type link struct {
+	fd   int
+	kind linkKind
+}
+
+type linkKind uint8
+
+const (
+	linkMaster linkKind = iota + 1 // of a pseudo-terminal, as in script and sudo
+	linkSocket                     // as in ssh and docker
+)
+
+// Relays reports whether the foreground program is known to be a relay to another
+// terminal, so that its waiting says nothing of the far command. A relay leaves all
+// processing to the far terminal, and has a link of its own that may lead there.
+//
+// It is false where the system hides the program's descriptors, as for another
+// user's process. It reads each of them, so it is too slow to poll.
+func (c *Child) Relays() bool {
+	return c.isTransparent() && slices.ContainsFunc(c.foregroundProcesses(), hasOwnLink)
+}
+
+// isTransparent reports whether the terminal passes bytes unchanged both ways. A
+// line editor leaves output processing on.
+func (t *terminal) isTransparent() bool {
+	settings := t.settings()
+	if settings == nil {
+		return false
+	}
+	processesInput := settings.Lflag&(unix.ICANON|unix.ECHO) != 0
+	processesOutput := settings.Oflag&unix.OPOST != 0
+	return !processesInput && !processesOutput
+}
+
+// foregroundProcesses returns the foreground group and its helpers, without the shells above them.
+func (c *Child) foregroundProcesses() []sample {
+	m := c.monitor
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.closed {
+		return nil
+	}
+	family, _ := m.sampler.family() // empty where the system shows nothing
+	group := c.foreground()
+	var found []sample
+	isFound := map[int]bool{}
+	for _, s := range family {
+		if group == unknownGroup || s.group == group || isFound[s.parent] {
+			isFound[s.pid] = true
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+func hasOwnLink(s sample) bool {
+	inherited := inheritedLinks()
+	return slices.ContainsFunc(linksOf(s.pid), func(l link) bool { return !slices.Contains(inherited, l) })
+}
+
+// inheritedLinks returns those that our caller has left open, which every program gets.
+func inheritedLinks() []link {
+	return slices.DeleteFunc(linksOf(unix.Getpid()), func(l link) bool {
+		flags, err := unix.FcntlInt(uintptr(l.fd), unix.F_GETFD, 0)
+		return err != nil || flags&unix.FD_CLOEXEC != 0
+	})
+}
