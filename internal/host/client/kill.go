@@ -34,7 +34,7 @@ func (c Client) Kill(id string) error {
 			return err
 		}
 	}
-	if err := record.Tree.End(0, child.DefaultGrace); err != nil {
+	if err := record.Tree.End(child.DefaultGrace); err != nil {
 		return err
 	}
 	return c.RemoveDead(id)
@@ -57,8 +57,8 @@ func (c Client) killHost(id string) error {
 	if !stopped {
 		return nil
 	}
-	defer c.signalHost(id, syscall.SIGKILL)
-	return record.Tree.End(record.Host, child.DefaultGrace)
+	kill := func() { c.signalHost(id, syscall.SIGKILL) }
+	return record.Tree.EndWithOwner(record.Host, kill, child.DefaultGrace)
 }
 
 // awaitHostEnd polls, because a host is not this process's child.

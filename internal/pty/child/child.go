@@ -33,7 +33,7 @@ func newChild(tree Tree, terminal *terminal) *Child {
 		hadIO:     make(chan struct{}, 1),
 	}
 	go c.reap()
-	if !hasSubreaper {
+	if !tree.adoptsOrphans {
 		go c.track()
 	}
 	return c

@@ -1,6 +1,7 @@
 package child
 
 import (
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -68,14 +69,18 @@ func (t *terminal) foreground() int {
 }
 
 // passThrough makes the output exactly what the program writes.
-func (t *terminal) passThrough() {
-	if settings := t.settings(); settings != nil {
-		settings.Oflag &^= unix.OPOST
-		settings.Lflag &^= unix.ECHO
-		t.apply(settings)
+func (t *terminal) passThrough() error {
+	settings := t.settings()
+	if settings == nil {
+		return os.ErrClosed
 	}
+	settings.Oflag &^= unix.OPOST
+	settings.Lflag &^= unix.ECHO
+	return t.apply(settings)
 }
 
-func (t *terminal) apply(settings *unix.Termios) {
-	withFd(t.slave, func(fd int) { _ = unix.IoctlSetTermios(fd, setTermios, settings) }) // it fails only once closed
+func (t *terminal) apply(settings *unix.Termios) error {
+	err := os.ErrClosed
+	withFd(t.slave, func(fd int) { err = unix.IoctlSetTermios(fd, setTermios, settings) })
+	return err
 }

@@ -13,6 +13,16 @@
 // shows what each thread waits for. macOS has neither. There, descendants are
 // tracked by repeated scans, and what a process waits for is always [Unsure].
 //
+// Sandboxes and emulators show less, or mislead, so each sign is tried once before it is used:
+//
+//	sign                      tried by          without it
+//	the subreaper call        becomeSubreaper   descendants are tracked, as on macOS
+//	an empty read             openSlave         a blocked reader is not looked for
+//	a thread's system call    showsCalls        what a thread waits for is Unsure
+//	the CPU clock             showsEveryRun     each sample reads everything again
+//	the foreground group      foreground        every job of the session counts
+//	the table of processes    hasTable          known processes, their groups and children
+//
 // The build tag macmodel gives a Linux build only the abilities of macOS, so
 // that tests can run the logic for macOS without a Mac:
 //

@@ -2,7 +2,6 @@ package child
 
 import (
 	"errors"
-	"slices"
 	"syscall"
 	"time"
 )
@@ -41,8 +40,11 @@ func (p timeSpent) spend(state drainState, elapsed time.Duration) bool {
 }
 
 // drain is the holder's wait for the filters of the program that led group.
-func drain(group int, hungUp <-chan struct{}) (mayBeCut bool) {
-	look := watchFilters(group)
+func drain(group int, adoptsOrphans bool, hungUp <-chan struct{}) (mayBeCut bool) {
+	look := watchGroup(group)
+	if adoptsOrphans {
+		look = watchFilters(group)
+	}
 	spent := timeSpent{}
 	lastLook := time.Now()
 	for {
@@ -71,7 +73,7 @@ func reapEnded() {
 	}
 }
 
-// watchGroup is for a system that does not show pipes, where any process of the group may be a filter.
+// watchGroup is for a system that does not show pipes or has no subreaper, where any process of the group may be a filter.
 func watchGroup(group int) func() drainState {
 	return func() drainState {
 		if hasMembers(group) {
@@ -86,12 +88,8 @@ func hasMembers(group int) bool {
 	if errors.Is(syscall.Kill(-group, 0), syscall.ESRCH) {
 		return false
 	}
-	if !canList() {
-		return true
-	}
-	isMember := func(p process) bool { return p.group == group }
 	for range 2 { // one scan can miss a process that is forked while it runs
-		if slices.ContainsFunc(processes(), isMember) {
+		if members, err := groupMembers(group); err != nil || len(members) > 0 {
 			return true
 		}
 	}

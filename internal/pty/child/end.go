@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -42,7 +43,7 @@ func (c *Child) AskToEnd(ctx context.Context) {
 // that cannot be killed.
 func (c *Child) Stop(grace time.Duration) error {
 	defer c.monitor.close()
-	if c.hasExited() && !hasChildren() {
+	if c.tree.adoptsOrphans && c.hasExited() && !hasChildren() {
 		c.hangUp()
 		<-c.childless
 		return nil
@@ -51,11 +52,14 @@ func (c *Child) Stop(grace time.Duration) error {
 	left := c.members(nil)
 	c.hangUp()
 	k := killer{grace: grace, find: c.members, rescan: c.reaped}
-	if hasSubreaper {
+	if c.tree.adoptsOrphans {
 		k.allGone = c.childless
 	}
 	if err := k.run(left); err != nil {
 		return err
+	}
+	if !c.tree.adoptsOrphans && !canList() {
+		return errors.New("cannot look for what the program started: there is neither a subreaper nor /proc; mount /proc")
 	}
 	if len(c.tree.inherited) > 0 { // they live on, so this process will not be childless
 		return nil
@@ -83,18 +87,28 @@ func (c *Child) members(known []process) []process {
 	return found
 }
 
-// End ends a tree for an owner that cannot. If the owner still exists, pass its
-// id, and kill it only afterwards: orphans are found through it. Otherwise pass 0.
-func (t Tree) End(owner int, grace time.Duration) error {
+// End ends a tree whose owner has gone.
+func (t Tree) End(grace time.Duration) error { return t.EndWithOwner(0, func() {}, grace) }
+
+// EndWithOwner ends a tree whose owner is stopped. Orphans are found through the owner, so
+// killOwner is called last, or when all that are left have been killed and still do not go:
+// on macOS, a session's leader cannot finish exiting while its output waits for the owner.
+func (t Tree) EndWithOwner(owner int, killOwner func(), grace time.Duration) error {
+	killOwner = sync.OnceFunc(killOwner)
+	defer killOwner()
 	if !t.isValid() {
 		return nil
 	}
-	if !canList() {
-		return fmt.Errorf("cannot look for what process %d started; mount /proc, and try again", t.Leader)
-	}
 	t.owner = owner
-	k := killer{grace: grace, find: t.members}
-	return k.run(t.members(nil))
+	t.adoptsOrphans = false // the owner may be killed on the way
+	k := killer{grace: grace, find: t.members, unblock: killOwner}
+	if err := k.run(t.members(nil)); err != nil {
+		return err
+	}
+	if _, err := processes(); err != nil {
+		return fmt.Errorf("cannot look for all that process %d started: %w", t.Leader, err)
+	}
+	return nil
 }
 
 // A killer signals processes until none is found.
@@ -106,11 +120,15 @@ type killer struct {
 	rescan <-chan struct{}
 	// allGone, if set, is closed when there is certainly nothing left to find.
 	allGone <-chan struct{}
+	// unblock, if set, is called when every process that is left has outlasted a SIGKILL.
+	unblock func()
 }
 
 func (k killer) run(left []process) error {
 	start := time.Now()
 	hungUp := map[identity]bool{}
+	killed := map[identity]bool{}
+	isYetToBeKilled := func(p process) bool { return !killed[p.identity] }
 	wasEmpty := false
 	for {
 		// One scan can miss a process that is forked while it runs, so it takes two empty ones.
@@ -119,10 +137,16 @@ func (k killer) run(left []process) error {
 		}
 		wasEmpty = len(left) == 0
 
+		areAllStuck := len(left) > 0 && !slices.ContainsFunc(left, isYetToBeKilled)
+		if areAllStuck && k.unblock != nil {
+			k.unblock()
+		}
+
 		elapsed := time.Since(start)
 		for _, p := range left { // whether a signal worked shows in the next scan
 			switch {
 			case elapsed >= k.grace:
+				killed[p.identity] = true
 				_ = syscall.Kill(p.pid, syscall.SIGKILL)
 			case !hungUp[p.identity]:
 				hungUp[p.identity] = true

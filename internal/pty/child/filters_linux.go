@@ -29,7 +29,7 @@ type filterWatch struct {
 	unread  map[uint64]int // at the last look, the bytes in each pipe without a writer, by inode
 }
 
-// watchFilters returns a function that tells what the filters are doing now. It is for the holder.
+// watchFilters returns a function that tells what the filters are doing now. It is for a holder that is a subreaper.
 func watchFilters(group int) func() drainState {
 	if !hasChildren() { // the usual case, in which /proc need not be read
 		return func() drainState { return drainDone }
@@ -39,7 +39,7 @@ func watchFilters(group int) func() drainState {
 	}
 	holder := os.Getpid()
 	w := &filterWatch{
-		sampler: newSampler(Tree{Leader: group, owner: holder}, os.Stdout),
+		sampler: newSampler(Tree{Leader: group, owner: holder, adoptsOrphans: true}, os.Stdout),
 		session: holder,
 		group:   group,
 		filters: map[identity]bool{},

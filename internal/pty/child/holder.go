@@ -132,7 +132,7 @@ func HoldIfHolder() {
 // hold is the whole life of a holder. It returns the program's status.
 func hold(report int, path string, args []string) int {
 	runtime.LockOSThread() // on Linux, the program is killed when the thread that started it ends
-	becomeSubreaper()
+	adoptsOrphans := becomeSubreaper()
 	syscall.CloseOnExec(report)
 	owner := os.Getppid()
 	signals := make(chan os.Signal, 4)
@@ -147,7 +147,7 @@ func hold(report int, path string, args []string) int {
 	go relay(signals, owner, program, hungUp) // ends with this process
 
 	status := awaitExit(program)
-	if mayBeCut := drain(program, hungUp); mayBeCut {
+	if mayBeCut := drain(program, adoptsOrphans, hungUp); mayBeCut {
 		signal.Ignore(syscall.SIGPIPE) // a closed stderr must not change the status
 		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), cutWarning)
 	}
@@ -173,7 +173,7 @@ func relay(signals <-chan os.Signal, owner, program int, hungUp chan<- struct{})
 		case number == syscall.SIGHUP && mayBeHungUp():
 			notify(hungUp)
 			// An owner that finds the program signals it too, which would run a trap twice.
-			ownerFindsProgram := hasSubreaper && canList()
+			ownerFindsProgram := endsWithOwner && canList()
 			if !ownerFindsProgram && isInOurSession(program) { // once it has ended, its id may be reused
 				hangUpOn(program)
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -12,7 +13,7 @@ import (
 // Write sends input, and blocks while the program does not take it, until ctx
 // ends. It returns how much has gone. Calls must not overlap.
 func (c *Child) Write(ctx context.Context, data []byte) (int, error) {
-	if !hasSubreaper {
+	if !c.tree.adoptsOrphans {
 		c.monitor.scan() // the input may end a parent, and with it the link to its children
 		notify(c.hadIO)
 	}
@@ -54,20 +55,54 @@ func (t *terminal) awaitWrite(ctx context.Context, data []byte) (int, error) {
 	return n, err
 }
 
-// FlushLine lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with no echo of that key.
-func (t *terminal) FlushLine(ctx context.Context) error {
-	t.settleInput() // earlier input is still to be echoed
+// FlushLine lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with
+// no echo of that key. next is the byte that follows in the line, and sent says whether it has
+// gone too. The program must have read all earlier lines.
+func (t *terminal) FlushLine(ctx context.Context, next byte) (sent bool, err error) {
+	t.settleInput() // earlier input is still to be processed
+	settings := t.settings()
+	if settings == nil {
+		return false, os.ErrClosed
+	}
+	eofWorks := !keepsEOFQueued && settings.Cc[unix.VEOF] != disabledCharacter
+	isSpecial := slices.Contains(settings.Cc[:], next)
+	if eofWorks || isSpecial {
+		return false, t.flushWithEOF(ctx, settings)
+	}
+	return true, t.flushWith(ctx, next, settings)
+}
+
+// flushWith sends a byte as the end-of-line character, which hands over the line and adds nothing to it.
+func (t *terminal) flushWith(ctx context.Context, last byte, settings *unix.Termios) error {
+	usual := settings.Cc[unix.VEOL]
+	if err := t.setEndOfLine(last); err != nil {
+		return err
+	}
+	_, err := t.write(ctx, []byte{last})
+	t.settleInput() // while the byte still ends a line
+	return errors.Join(err, t.setEndOfLine(usual))
+}
+
+// setEndOfLine reads the other settings afresh, as the program may have changed them.
+func (t *terminal) setEndOfLine(character byte) error {
 	settings := t.settings()
 	if settings == nil {
 		return os.ErrClosed
 	}
+	settings.Cc[unix.VEOL] = character
+	return t.apply(settings)
+}
+
+func (t *terminal) flushWithEOF(ctx context.Context, settings *unix.Termios) (err error) {
 	if echoesEOF {
 		quiet := *settings
 		quiet.Lflag &^= unix.ECHO
-		t.apply(&quiet)
-		defer t.apply(settings)
+		if err := t.apply(&quiet); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, t.apply(settings)) }()
 	}
-	_, err := t.write(ctx, []byte{settings.Cc[unix.VEOF]})
+	_, err = t.write(ctx, []byte{settings.Cc[unix.VEOF]})
 	t.settleInput() // before the echo is back on
 	return err
 }
@@ -101,6 +136,6 @@ func inputCount(fd int) int {
 // the terminal. On Linux, a non-blocking read that the program makes at the same
 // instant can fail with EAGAIN, so ask only while it has nothing to read.
 func (t *terminal) hasBlockedReader() (blocked bool) {
-	withFd(t.slave, func(fd int) { blocked = beingRead(fd) })
+	withFd(t.slave, func(fd int) { blocked = t.showsReader && beingRead(fd) })
 	return blocked
 }

@@ -7,12 +7,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
 // This file stands in for os_darwin.go in tests. It takes from /proc only what macOS would tell.
 
-func childrenOf(parent int) []int { return childrenByScan(parent) }
+// sandboxVariable, if set, stands for a sandbox that shows single processes and groups, but not the whole table.
+const sandboxVariable = "MACMODEL_SANDBOX"
+
+func processes() ([]process, error) {
+	if os.Getenv(sandboxVariable) != "" {
+		return nil, explainNoTable(syscall.EPERM)
+	}
+	return readTable()
+}
 
 func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
 	cpu = cpuTime(pid)

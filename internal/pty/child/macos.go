@@ -3,8 +3,8 @@
 package child
 
 import (
+	"fmt"
 	"os"
-	"slices"
 	"syscall"
 )
 
@@ -17,88 +17,38 @@ const (
 
 	echoesEOF = true // as ^D and two backspaces
 
-	// Orphans fall to launchd, so they are found by their session or their mark,
-	// or from having been seen before.
-	hasSubreaper = false
+	// keepsEOFQueued means that a read which fills its buffer leaves the EOF character
+	// behind the data, where the next read takes it for the end of the file.
+	keepsEOFQueued = true
+
+	endsWithOwner = false // only the terminal's hang-up tells a program that its owner was killed
 )
 
 func sessionLeader() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Setctty: true}
 }
 
-// Without a subreaper, this process's own children say nothing about what is left of the tree.
-func becomeSubreaper() []identity        { return nil }
+// Orphans fall to launchd, so this process's own children say nothing about what is left of the tree.
+func becomeSubreaper() bool              { return false }
+func presentChildren() []identity        { return nil }
 func hasChildren() bool                  { return true }
 func (Tree) unlistedChildren() []process { return nil }
+
+func explainNoTable(err error) error {
+	return fmt.Errorf("the system does not list its processes (%w); if this is a sandbox, run this command outside it", err)
+}
 
 // Nothing shows what a thread is blocked on, short of a debugger's rights.
 func beingRead(int) bool                       { return false }
 func (*sampler) waitsAsBefore() (sample, bool) { return sample{}, false }
 func (*sampler) wait(sample) wait              { return wait{terminal: Unsure} }
 
-// A sampler keeps every descendant that it has seen, for as long as it lives.
-// The mark is not enough: macOS hides the environment of its own programs.
-type sampler struct{ known []process }
+// A sampler looks at the processes that its tracker knows.
+type sampler struct{ tracker }
 
-func newSampler(tree Tree, _ *os.File) *sampler {
-	leader := process{
-		identity: identity{pid: tree.Leader, started: tree.Started},
-		session:  tree.Leader,
-	}
-	return &sampler{known: []process{leader}}
-}
+func newSampler(tree Tree, _ *os.File) *sampler { return &sampler{newTracker(tree)} }
 
 func (*sampler) close() {}
-
-// scan brings the known processes up to date, and returns them, parents first.
-func (s *sampler) scan() []process {
-	var alive []process
-	listed := map[int]bool{}
-	add := func(p process) {
-		if !listed[p.pid] && !p.zombie {
-			listed[p.pid] = true
-			alive = append(alive, p)
-		}
-	}
-
-	var sessionsOfEnded []int
-	for _, old := range s.known {
-		if p, ok := old.current(); ok {
-			add(p)
-		} else {
-			sessionsOfEnded = append(sessionsOfEnded, old.session)
-		}
-	}
-	for _, p := range orphansIn(sessionsOfEnded, alive) {
-		add(p)
-	}
-	for i := 0; i < len(alive); i++ { //nolint:intrange // add makes the list longer
-		parent := alive[i].pid
-		for _, pid := range childrenOf(parent) {
-			if listed[pid] {
-				continue
-			}
-			if p, ok := inspect(pid); ok && p.parent == parent {
-				add(p)
-			}
-		}
-	}
-	s.known = alive
-	return alive
-}
-
-// orphansIn returns the processes of each session that has no member among alive.
-// They must be found at once: a session's id is free for reuse when it is empty,
-// so it cannot be kept for later.
-func orphansIn(sessions []int, alive []process) []process {
-	sessions = slices.DeleteFunc(sessions, func(session int) bool {
-		return session <= 1 || slices.ContainsFunc(alive, func(p process) bool { return p.session == session })
-	})
-	if len(sessions) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(processes(), func(p process) bool { return !slices.Contains(sessions, p.session) })
-}
 
 // family returns the tree's live processes, parents first.
 func (s *sampler) family() (family []sample, ok bool) {
@@ -113,10 +63,4 @@ func (s *sampler) family() (family []sample, ok bool) {
 		})
 	}
 	return family, true
-}
-
-// current returns the process as it is now, unless it has ended.
-func (id identity) current() (process, bool) {
-	p, ok := inspect(id.pid)
-	return p, ok && p.identity == id && !p.zombie
 }

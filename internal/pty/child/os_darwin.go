@@ -15,6 +15,8 @@ const (
 	setTermios = unix.TIOCSETA
 	countInput = 0x4004667f // FIONREAD
 
+	disabledCharacter = 0xff // _POSIX_VDISABLE
+
 	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
 	errNoTerminal = unix.ENXIO
 )
@@ -49,14 +51,25 @@ type procTaskInfo struct {
 
 func canList() bool { return true }
 
-func processes() (all []process) {
-	infos, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+// processes returns every live process. A sandbox may refuse this, and still answer inspect and groupMembers.
+func processes() ([]process, error) {
+	all, err := liveProcesses("kern.proc.all")
+	if err != nil {
+		return nil, explainNoTable(err)
+	}
+	return all, nil
+}
+
+func groupMembers(group int) ([]process, error) { return liveProcesses("kern.proc.pgrp", group) }
+
+func liveProcesses(name string, args ...int) (live []process, err error) {
+	infos, err := unix.SysctlKinfoProcSlice(name, args...)
 	for i := range infos {
 		if p := describe(&infos[i]); !p.zombie {
-			all = append(all, p)
+			live = append(live, p)
 		}
 	}
-	return all
+	return live, err
 }
 
 func inspect(pid int) (process, bool) {

@@ -15,8 +15,9 @@ const (
 	// MaxLine is the longest line that canonical mode takes without cutting it.
 	MaxLine = 4095
 
-	echoesEOF    = false
-	hasSubreaper = true
+	echoesEOF      = false
+	keepsEOFQueued = false
+	endsWithOwner  = true // see sessionLeader
 )
 
 // sessionLeader also has the program killed if this process is.
@@ -24,13 +25,21 @@ func sessionLeader() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Setctty: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// becomeSubreaper makes every descendant stay one, and returns the children that there are already.
-func becomeSubreaper() (inherited []identity) {
-	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // in every kernel that Go supports
+// becomeSubreaper makes every descendant stay one, and reports whether it could.
+// qemu-user and older releases of gVisor refuse.
+func becomeSubreaper() bool {
+	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
+}
+
+func processes() ([]process, error) { return readTable() }
+
+// presentChildren returns the children that this process has already.
+func presentChildren() (inherited []identity) {
 	if !hasChildren() {
 		return nil
 	}
-	if !canList() {
+	all, err := processes()
+	if err != nil {
 		for pid := 1; pid < pidLimit; pid++ {
 			if isChild(pid) {
 				inherited = append(inherited, identity{pid: pid})
@@ -38,7 +47,7 @@ func becomeSubreaper() (inherited []identity) {
 		}
 		return inherited
 	}
-	for _, p := range processes() {
+	for _, p := range all {
 		if p.parent == os.Getpid() {
 			inherited = append(inherited, p.identity)
 		}
@@ -92,11 +101,8 @@ func (t Tree) isOutsider(pid int) bool {
 func visibleEnvironment(pid int) []byte { return environmentOf(pid) }
 
 // beingRead relies on a blocked reader holding the terminal's read lock, which
-// makes a non-blocking read of nothing fail.
+// makes a non-blocking read of nothing fail. In gVisor it fails with no reader too.
 func beingRead(fd int) bool {
 	_, err := unix.Read(fd, nil)
 	return errors.Is(err, unix.EAGAIN)
 }
-
-// A subreaper loses no descendant, so there is nothing to track.
-func (*sampler) scan() []process { return nil }

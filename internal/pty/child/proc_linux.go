@@ -2,7 +2,9 @@ package child
 
 import (
 	"bytes"
+	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,6 +18,8 @@ var canList = sync.OnceValue(func() bool {
 	self, _ := os.Readlink("/proc/self")
 	return self == strconv.Itoa(os.Getpid())
 })
+
+var errNoProc = errors.New("there is no /proc for this PID namespace; mount it, and try again")
 
 func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
@@ -91,13 +95,52 @@ func inspect(pid int) (process, bool) {
 	return s.process, ok
 }
 
-func processes() (all []process) {
+// readTable returns every live process that /proc shows.
+func readTable() (all []process, err error) {
+	if !canList() {
+		return nil, errNoProc
+	}
 	for _, pid := range numberedEntries("/proc") {
 		if p, ok := inspect(pid); ok && !p.zombie {
 			all = append(all, p)
 		}
 	}
-	return all
+	return all, nil
+}
+
+// groupMembers returns the live processes of a group.
+func groupMembers(group int) ([]process, error) {
+	all, err := readTable()
+	return slices.DeleteFunc(all, func(p process) bool { return p.group != group }), err
+}
+
+// listsChildren reports whether the kernel was built with CONFIG_PROC_CHILDREN.
+var listsChildren = sync.OnceValue(func() bool {
+	self := os.Getpid()
+	return unix.Access(childrenPath(self, self), unix.F_OK) == nil
+})
+
+func childrenPath(pid, tid int) string { return procPath(pid, "task/"+strconv.Itoa(tid)+"/children") }
+
+// childrenOf costs the same however many other processes there are, as on macOS, if the kernel lists children.
+func childrenOf(parent int) (children []int) {
+	if !listsChildren() {
+		return childrenByScan(parent)
+	}
+	for _, tid := range numberedEntries(procPath(parent, "task")) {
+		content, _ := os.ReadFile(childrenPath(parent, tid)) // a thread that has ended has none
+		children = append(children, parseIDs(content)...)
+	}
+	return children
+}
+
+func parseIDs(list []byte) (ids []int) {
+	for field := range bytes.FieldsSeq(list) {
+		if id, err := strconv.Atoi(string(field)); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // numberedEntries lists the process or thread ids in a folder of /proc.

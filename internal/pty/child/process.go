@@ -2,6 +2,7 @@ package child
 
 import (
 	"errors"
+	"slices"
 	"syscall"
 )
 
@@ -34,12 +35,35 @@ func Alive(pid int) bool {
 	return exists(pid)
 }
 
+// current returns the process as it is now, unless it has ended.
+func (id identity) current() (process, bool) {
+	p, ok := inspect(id.pid)
+	return p, ok && p.identity == id && !p.zombie
+}
+
 // childrenByScan lists a process's children the slow way, from the whole table.
+// Where that is refused, it finds those in the parent's own group.
 func childrenByScan(parent int) (pids []int) {
-	for _, p := range processes() {
+	candidates, err := processes()
+	if err != nil {
+		if p, ok := inspect(parent); ok {
+			candidates = p.groupMates()
+		}
+	}
+	for _, p := range candidates {
 		if p.parent == parent {
 			pids = append(pids, p.pid)
 		}
 	}
 	return pids
+}
+
+// groupMates returns the live processes of p's group, as far as the system shows them. p may have ended.
+func (p process) groupMates() []process {
+	members, err := groupMembers(p.group)
+	if err != nil {
+		return nil
+	}
+	hasReusedID := func(member process) bool { return member.session != p.session }
+	return slices.DeleteFunc(members, hasReusedID)
 }

@@ -34,9 +34,15 @@ const (
 //	   └─ timeout 9 test   job
 //	ssh-agent              daemon
 func (m *monitor) classify(family []sample, session, foregroundGroup int) roles {
+	isInForeground := func(s sample) bool {
+		if foregroundGroup == unknownGroup { // any job may be the one
+			return s.session == session || s.hidden
+		}
+		return s.group == foregroundGroup
+	}
 	aboveForeground := map[int]bool{session: true} // the session's id is its leader's
 	for _, s := range slices.Backward(family) {
-		if s.group == foregroundGroup || aboveForeground[s.pid] {
+		if isInForeground(s) || aboveForeground[s.pid] {
 			aboveForeground[s.parent] = true
 		}
 	}
@@ -45,7 +51,7 @@ func (m *monitor) classify(family []sample, session, foregroundGroup int) roles 
 	roleOf := func(s sample) role {
 		parent, hasParent := assigned[s.parent]
 		switch {
-		case s.group == foregroundGroup, m.history[s.identity].readsTerminal:
+		case isInForeground(s), m.history[s.identity].readsTerminal:
 			return roleForeground
 		case aboveForeground[s.pid]:
 			return roleShell

@@ -3,17 +3,15 @@
 package child
 
 import (
-	"bytes"
 	"os"
 	"slices"
-	"strconv"
-	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
 // A sampler looks at a tree through /proc, from the top down.
 type sampler struct {
+	tracker
 	tree     Tree
 	terminal unix.Stat_t
 	files    threadFiles
@@ -33,7 +31,7 @@ type view struct {
 }
 
 func newSampler(tree Tree, tty *os.File) *sampler {
-	s := &sampler{tree: tree, files: threadFiles{kept: map[threadFile]int{}}}
+	s := &sampler{tracker: newTracker(tree), tree: tree, files: threadFiles{kept: map[threadFile]int{}}}
 	withFd(tty, func(fd int) { _ = unix.Fstat(fd, &s.terminal) }) // it cannot fail on an open terminal
 	return s
 }
@@ -67,6 +65,9 @@ func (s *sampler) family() (family []sample, ok bool) {
 	visit(s.tree.Leader, self)
 	for _, orphan := range s.childrenOf(self, []int{self}) {
 		visit(orphan, self)
+	}
+	for _, tracked := range s.scan() { // without a subreaper, orphans fall elsewhere
+		visit(tracked.pid, tracked.parent)
 	}
 	s.views = views
 	s.files.keepOnly(s.isWatched)
@@ -130,7 +131,7 @@ func (s *sampler) viewOf(pid, parent int) *view {
 
 // hasNotRunSince reports whether the process was asleep at an earlier sample, and has used no CPU since.
 func (s sample) hasNotRunSince(earlier sample) bool {
-	if s.identity != earlier.identity || earlier.busy {
+	if s.identity != earlier.identity || earlier.busy || !showsEveryRun() {
 		return false
 	}
 	return s.cpu == earlier.cpu && s.cpu != 0 // 0 is a clock that cannot be read
@@ -141,22 +142,13 @@ func (s *sampler) stat(t thread) (stat, bool) {
 	return parseStat(t.pid, content)
 }
 
-// listsChildren reports whether the kernel was built with CONFIG_PROC_CHILDREN.
-var listsChildren = sync.OnceValue(func() bool {
-	return unix.Access(mainThread(os.Getpid()).path("children"), unix.F_OK) == nil
-})
-
 func (s *sampler) childrenOf(pid int, threads []int) (children []int) {
 	if !listsChildren() {
 		return childrenByScan(pid)
 	}
 	for _, tid := range threads {
 		content, _ := s.files.read(thread{pid: pid, tid: tid}, "children") // a thread that has ended has none
-		for field := range bytes.FieldsSeq(content) {
-			if child, err := strconv.Atoi(string(field)); err == nil {
-				children = append(children, child)
-			}
-		}
+		children = append(children, parseIDs(content)...)
 	}
 	return children
 }
@@ -168,13 +160,17 @@ func (s *sampler) waitsAsBefore() (sample, bool) {
 	if len(s.views) != 1 || leader == nil || len(leader.threads) != 1 {
 		return sample{}, false
 	}
-	call, err := s.files.read(mainThread(leader.pid), "syscall")
+	main := mainThread(leader.pid)
+	now := leader.sample
+	now.cpu = cpuTime(leader.pid)
+	call, err := s.files.read(main, "syscall")
 	if err != nil || string(call) != s.terminalCall {
 		return sample{}, false
 	}
-	now := leader.sample
-	now.cpu = cpuTime(leader.pid)
-	return now, true
+	// The same arguments can stand for other files: poll and select keep theirs in memory.
+	w := sleeper{sampler: s, thread: main, session: leader.session}.wait()
+	hasSleptOn := cpuTime(leader.pid) == now.cpu
+	return now, w.terminal == Yes && !w.wakesItself && hasSleptOn
 }
 
 // wait returns what a process of the last family is waiting for.

@@ -54,6 +54,9 @@ func parseCall(line string) (call, bool) {
 }
 
 func (s sleeper) wait() wait {
+	if !showsCalls() {
+		return wait{terminal: Unsure}
+	}
 	line, err := s.files.read(s.thread, "syscall")
 	if err != nil {
 		return wait{terminal: Unsure}

@@ -44,7 +44,8 @@ func Start(spec Spec) (*Child, error) {
 		return nil, err
 	}
 	tree := Tree{Mark: newMark(), owner: os.Getpid()}
-	tree.inherited = becomeSubreaper()
+	tree.adoptsOrphans = becomeSubreaper()
+	tree.inherited = presentChildren()
 	env := spec.environment(tree.Mark)
 	path, err := lookPath(spec.Args[0], spec.Dir, env)
 	if err != nil {
@@ -58,7 +59,10 @@ func Start(spec Spec) (*Child, error) {
 	defer tty.Close()
 	launch := forkExec
 	if spec.Piped {
-		terminal.passThrough()
+		if err := terminal.passThrough(); err != nil {
+			terminal.hangUp()
+			return nil, fmt.Errorf("cannot set up the pseudo-terminal: %w", err)
+		}
 		launch = forkExecHeld
 	}
 

@@ -19,6 +19,8 @@ type terminal struct {
 	// slave is the program's side, held open to ask about its input. It also
 	// keeps the terminal alive while a program closes and reopens it.
 	slave *os.File
+	// showsReader means that beingRead can be trusted: it was false while nobody could be reading.
+	showsReader bool
 	// delivering means that the last read returned output, or is under way.
 	delivering atomic.Bool
 }
@@ -89,7 +91,11 @@ func (t *terminal) openSlave(path string) error {
 	if err := unix.IoctlSetTermios(fd, setTermios, settings); err != nil {
 		return err
 	}
-	return unix.SetNonblock(fd, true)
+	if err := unix.SetNonblock(fd, true); err != nil {
+		return err
+	}
+	t.showsReader = !beingRead(fd)
+	return nil
 }
 
 func (t *terminal) hangUp() {

@@ -9,9 +9,9 @@ const (
 	// sequence to end: they read ESC, wait for more, and only then act on the Escape key.
 	shortTimeout = time.Second
 
-	// sameWait is for how long one system call with the same arguments is taken to wait
-	// for the same thing. A line editor waits, reads a key, echoes it and waits in the
-	// same call again, so this saves most of the cost of Activity for each key.
+	// sameWait is for how long a program of one thread that is back in the same wait for
+	// the terminal is taken to have started nothing. A line editor waits, reads a key, echoes
+	// it and waits again, so this saves a walk of the tree for each key.
 	sameWait = 5 * time.Millisecond
 )
 

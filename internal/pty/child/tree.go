@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"os"
 	"slices"
+
+	"golang.org/x/sys/unix"
 )
 
 // A Tree identifies a program and all that it started. It can be stored, so
@@ -16,6 +18,8 @@ type Tree struct {
 
 	// owner is the leader's parent, or 0 if that has gone.
 	owner int
+	// adoptsOrphans means that the owner is known to be a subreaper, so that no descendant is lost.
+	adoptsOrphans bool
 	// inherited is the children that the owner had before, which are no part of the
 	// tree. After sh -c 'sleep 9 & exec ptycap ...', sleep is one.
 	inherited []identity
@@ -28,6 +32,15 @@ func newMark() string { return markPrefix + rand.Text()[:12] + "=1" }
 // isValid reports whether t can have come from Start. An empty or damaged one would match unrelated processes.
 func (t Tree) isValid() bool { return t.Leader > 1 && len(t.Mark) > len(markPrefix) }
 
+// leader returns the leader as it was at its start.
+func (t Tree) leader() process {
+	return process{
+		identity: identity{pid: t.Leader, started: t.Started},
+		group:    t.Leader,
+		session:  t.Leader,
+	}
+}
+
 // HasStopped reports whether a process of the tree is suspended.
 func (t Tree) HasStopped() bool {
 	return t.isValid() && slices.ContainsFunc(t.members(nil), func(p process) bool { return p.stopped })
@@ -36,13 +49,17 @@ func (t Tree) HasStopped() bool {
 // members returns the tree's live processes. Those of known that live on are
 // among them, even if they have lost every other link to the tree.
 func (t Tree) members(known []process) []process {
-	all := processes()
+	all, err := processes()
+	if err != nil {
+		all = t.reachableFrom(known)
+	}
 	isRoot := t.rootTest(all, known)
-	owner, hasOwner := inspect(t.owner)
+	ownersSession, err := unix.Getsid(t.owner)
+	hasOwner := t.owner != 0 && err == nil
 	children := map[int][]process{}
 	var found []process
 	for _, p := range all {
-		inOwnersSession := hasOwner && p.session == owner.session
+		inOwnersSession := hasOwner && p.session == ownersSession
 		if p.pid == os.Getpid() || p.started < t.Started || inOwnersSession {
 			continue
 		}
@@ -58,6 +75,19 @@ func (t Tree) members(known []process) []process {
 	return found
 }
 
+// reachableFrom stands in for a table of processes that the system refuses. It has what is
+// left of the leader and of known, the rest of their groups, and the descendants of all those.
+func (t Tree) reachableFrom(known []process) []process {
+	starts := append([]process{t.leader()}, known...)
+	var alive []process
+	for _, old := range starts {
+		if p, ok := old.current(); ok {
+			alive = append(alive, p)
+		}
+	}
+	return withDescendants(slices.Concat(alive, groupMatesOf(starts)))
+}
+
 // rootTest returns a test for the processes that belong to the tree in their own
 // right. The other members are their descendants.
 func (t Tree) rootTest(all, known []process) func(process) bool {
@@ -65,11 +95,13 @@ func (t Tree) rootTest(all, known []process) func(process) bool {
 	for _, p := range known {
 		isKnown[p.identity] = true
 	}
-	if t.owner != 0 && hasSubreaper { // every orphan has fallen to the owner
+	if t.adoptsOrphans { // every orphan has fallen to the owner
 		return func(p process) bool { return isKnown[p.identity] || t.isOwnersChild(p) }
 	}
 	sessions := t.sessions(all, isKnown)
-	return func(p process) bool { return isKnown[p.identity] || sessions[p.session] || t.hasMark(p) }
+	return func(p process) bool {
+		return isKnown[p.identity] || t.isOwnersChild(p) || sessions[p.session] || t.hasMark(p)
+	}
 }
 
 // sessions returns the leader's session, unless its id has been reused, and those of the known processes.
@@ -85,7 +117,7 @@ func (t Tree) sessions(all []process, isKnown map[identity]bool) map[int]bool {
 }
 
 func (t Tree) isOwnersChild(p process) bool {
-	return p.parent == t.owner && !slices.Contains(t.inherited, p.identity)
+	return t.owner != 0 && p.parent == t.owner && !slices.Contains(t.inherited, p.identity)
 }
 
 func (t Tree) hasMark(p process) bool {

@@ -11,6 +11,8 @@ const (
 	setTermios = unix.TCSETS
 	countInput = unix.TIOCINQ
 
+	disabledCharacter = 0 // _POSIX_VDISABLE
+
 	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
 	errNoTerminal = unix.ENOSPC
 )

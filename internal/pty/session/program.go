@@ -13,7 +13,7 @@ import (
 type Program interface {
 	Read(buf []byte, deadline time.Time) (int, error)
 	Write(ctx context.Context, data []byte) (int, error)
-	FlushLine(ctx context.Context) error
+	FlushLine(ctx context.Context, next byte) (sent bool, err error)
 	Resize(screen.Size) error
 
 	Discipline() child.Discipline

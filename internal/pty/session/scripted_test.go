@@ -256,16 +256,17 @@ func (p *scripted) Relays() (relays bool) {
 	return relays
 }
 
+func (p *scripted) FlushLine(context.Context, byte) (bool, error) { return false, nil }
+
 func (p *scripted) Stop(time.Duration) error {
 	p.stop()
 	<-p.exited
 	return nil
 }
 
-func (p *scripted) Exited() <-chan struct{}         { return p.exited }
-func (p *scripted) FlushLine(context.Context) error { return nil }
-func (p *scripted) Resize(screen.Size) error        { return nil }
-func (p *scripted) Tree() child.Tree                { return child.Tree{} }
-func (p *scripted) Status() int                     { return 0 }
-func (p *scripted) AskToEnd(context.Context)        {}
-func (p *scripted) Release()                        {}
+func (p *scripted) Exited() <-chan struct{}  { return p.exited }
+func (p *scripted) Resize(screen.Size) error { return nil }
+func (p *scripted) Tree() child.Tree         { return child.Tree{} }
+func (p *scripted) Status() int              { return 0 }
+func (p *scripted) AskToEnd(context.Context) {}
+func (p *scripted) Release()                 {}

@@ -42,8 +42,12 @@ func (s *Session) write(ctx context.Context, data string, discipline child.Disci
 		if data == "" {
 			break
 		}
-		if err := s.flushLine(ctx); err != nil {
+		sent, err := s.flushLine(ctx, data[0])
+		if err != nil {
 			return err
+		}
+		if sent {
+			data = data[1:]
 		}
 		discipline = s.program.Discipline()
 	}
@@ -71,26 +75,25 @@ func (w *writer) fit(data string, d child.Discipline) int {
 
 // flushLine makes room in a line that is full. It waits for the program to be
 // reading, because one that turned raw mode on first would read the EOF character.
-func (s *Session) flushLine(ctx context.Context) error {
+// sent says whether next, the byte that did not fit, has gone too.
+func (s *Session) flushLine(ctx context.Context, next byte) (sent bool, err error) {
 	raw, err := s.awaitUnlessRaw(ctx, func(o observation) bool { return o.mayWait() && !o.unread })
 	if err != nil {
-		return err
+		return false, err
 	}
 	if raw {
-		return nil // raw mode has no limit on a line
+		return false, nil // raw mode has no limit on a line
 	}
-	if err := s.program.FlushLine(ctx); err != nil {
-		return writeFailure(ctx)
+	sent, err = s.program.FlushLine(ctx, next)
+	if err != nil {
+		return false, writeFailure(ctx)
 	}
 	s.writer.column = 0
 	raw, err = s.awaitUnlessRaw(ctx, func(o observation) bool { return !o.unread })
-	if err != nil {
-		return err
+	if raw && !sent {
+		return false, errLineCut
 	}
-	if raw {
-		return errLineCut
-	}
-	return nil
+	return sent, err
 }
 
 // awaitUnlessRaw polls until done is satisfied, or the program is in raw mode, for up to Options.Patience.
