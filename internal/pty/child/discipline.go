@@ -1,6 +1,7 @@
 package child
 
 import (
+	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -53,23 +54,33 @@ func (t *terminal) readsTimeOut() bool {
 	return timeout > 0 && timeout <= shortTimeout
 }
 
-// foreground returns the id of the foreground process group, or 0.
-func (t *terminal) foreground() (group int) {
+// unknownGroup stands for the foreground group where there is none, or the system will not name it, as in gVisor.
+const unknownGroup = 0
+
+// foreground returns the id of the foreground process group, or unknownGroup.
+func (t *terminal) foreground() int {
+	group := unknownGroup
 	withFd(t.master, func(fd int) {
-		group, _ = unix.IoctlGetInt(fd, unix.TIOCGPGRP)
+		if got, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP); err == nil {
+			group = got
+		}
 	})
 	return group
 }
 
 // passThrough makes the output exactly what the program writes.
-func (t *terminal) passThrough() {
-	if settings := t.settings(); settings != nil {
-		settings.Oflag &^= unix.OPOST
-		settings.Lflag &^= unix.ECHO
-		t.apply(settings)
+func (t *terminal) passThrough() error {
+	settings := t.settings()
+	if settings == nil {
+		return os.ErrClosed
 	}
+	settings.Oflag &^= unix.OPOST
+	settings.Lflag &^= unix.ECHO
+	return t.apply(settings)
 }
 
-func (t *terminal) apply(settings *unix.Termios) {
-	withFd(t.slave, func(fd int) { _ = unix.IoctlSetTermios(fd, setTermios, settings) }) // it fails only once closed
+func (t *terminal) apply(settings *unix.Termios) error {
+	err := os.ErrClosed
+	withFd(t.slave, func(fd int) { err = unix.IoctlSetTermios(fd, setTermios, settings) })
+	return err
 }

@@ -15,6 +15,8 @@ const (
 	setTermios = unix.TIOCSETA
 	countInput = 0x4004667f // FIONREAD
 
+	disabledCharacter = 0xff // _POSIX_VDISABLE
+
 	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
 	errNoTerminal = unix.ENXIO
 )
@@ -29,6 +31,12 @@ const (
 	callPidInfo     = 2 // PROC_INFO_CALL_PIDINFO
 	listByParent    = 6 // PROC_PPID_ONLY
 	flavourTaskInfo = 4 // PROC_PIDTASKINFO
+
+	callFileInfo    = 3 // PROC_INFO_CALL_PIDFDINFO
+	flavourFiles    = 1 // PROC_PIDLISTFDS
+	flavourFilePath = 2 // PROC_PIDFDVNODEPATHINFO
+	typeVnode       = 1 // PROX_FDTYPE_VNODE
+	typeSocket      = 2 // PROX_FDTYPE_SOCKET
 )
 
 // procTaskInfo is struct proc_taskinfo.
@@ -43,14 +51,25 @@ type procTaskInfo struct {
 
 func canList() bool { return true }
 
-func processes() (all []process) {
-	infos, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+// processes returns every live process. A sandbox may refuse this, and still answer inspect and groupMembers.
+func processes() ([]process, error) {
+	all, err := liveProcesses("kern.proc.all")
+	if err != nil {
+		return nil, explainNoTable(err)
+	}
+	return all, nil
+}
+
+func groupMembers(group int) ([]process, error) { return liveProcesses("kern.proc.pgrp", group) }
+
+func liveProcesses(name string, args ...int) (live []process, err error) {
+	infos, err := unix.SysctlKinfoProcSlice(name, args...)
 	for i := range infos {
 		if p := describe(&infos[i]); !p.zombie {
-			all = append(all, p)
+			live = append(live, p)
 		}
 	}
-	return all
+	return live, err
 }
 
 func inspect(pid int) (process, bool) {
@@ -97,6 +116,41 @@ func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
 		return 0, 0, false
 	}
 	return time.Duration(float64(info.user+info.system) * nanosecondsPerTick()), int(info.running), true
+}
+
+// linksOf is libproc's proc_pidinfo, for a process's first descriptors.
+func linksOf(pid int) (links []link) {
+	var files [1024]struct{ fd, kind int32 } // struct proc_fdinfo
+	size, _, errno := unix.Syscall6(sysProcInfo, callPidInfo, uintptr(pid), flavourFiles, 0,
+		uintptr(unsafe.Pointer(&files)), unsafe.Sizeof(files))
+	if errno != 0 {
+		return nil
+	}
+	for _, file := range files[:size/unsafe.Sizeof(files[0])] {
+		fd := int(file.fd)
+		switch {
+		case file.kind == typeVnode && pathOf(pid, fd) == "/dev/ptmx":
+			links = append(links, link{fd: fd, kind: linkMaster})
+		case file.kind == typeSocket:
+			links = append(links, link{fd: fd, kind: linkSocket})
+		}
+	}
+	return links
+}
+
+// pathOf is libproc's proc_pidfdinfo. It returns "" if that fails.
+func pathOf(pid, fd int) string {
+	var info struct { // struct vnode_fdinfowithpath
+		_    [24]byte  // struct proc_fileinfo
+		_    [152]byte // struct vnode_info
+		path [1024]byte
+	}
+	_, _, errno := unix.Syscall6(sysProcInfo, callFileInfo, uintptr(pid), flavourFilePath, uintptr(fd),
+		uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	if errno != 0 {
+		return ""
+	}
+	return unix.ByteSliceToString(info.path[:])
 }
 
 var nanosecondsPerTick = sync.OnceValue(func() float64 {

@@ -13,13 +13,14 @@ import (
 type Program interface {
 	Read(buf []byte, deadline time.Time) (int, error)
 	Write(ctx context.Context, data []byte) (int, error)
-	FlushLine(ctx context.Context) error
+	FlushLine(ctx context.Context, next byte) (sent bool, err error)
 	Resize(screen.Size) error
 
 	Discipline() child.Discipline
 	Unread() int
 	Activity() child.Activity
 	OutputPending() bool
+	Relays() bool
 
 	Tree() child.Tree
 	Exited() <-chan struct{}

@@ -43,6 +43,7 @@ type scripted struct {
 	waitsAs    child.Activity
 	activity   child.Activity
 	discipline child.Discipline
+	relays     bool
 	cpu        time.Duration
 	input      string
 	output     []string // a write each
@@ -250,16 +251,22 @@ func (p *scripted) OutputPending() (pending bool) {
 	return pending
 }
 
+func (p *scripted) Relays() (relays bool) {
+	p.locked(func() { relays = p.relays })
+	return relays
+}
+
+func (p *scripted) FlushLine(context.Context, byte) (bool, error) { return false, nil }
+
 func (p *scripted) Stop(time.Duration) error {
 	p.stop()
 	<-p.exited
 	return nil
 }
 
-func (p *scripted) Exited() <-chan struct{}         { return p.exited }
-func (p *scripted) FlushLine(context.Context) error { return nil }
-func (p *scripted) Resize(screen.Size) error        { return nil }
-func (p *scripted) Tree() child.Tree                { return child.Tree{} }
-func (p *scripted) Status() int                     { return 0 }
-func (p *scripted) AskToEnd(context.Context)        {}
-func (p *scripted) Release()                        {}
+func (p *scripted) Exited() <-chan struct{}  { return p.exited }
+func (p *scripted) Resize(screen.Size) error { return nil }
+func (p *scripted) Tree() child.Tree         { return child.Tree{} }
+func (p *scripted) Status() int              { return 0 }
+func (p *scripted) AskToEnd(context.Context) {}
+func (p *scripted) Release()                 {}
