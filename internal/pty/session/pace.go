@@ -53,6 +53,8 @@ func (p pacing) decide() (pace, string) {
 	switch {
 	case !isReady || !p.echo.isOwed || p.next.interrupts():
 		return decided, reason
+	case p.echo.mayBeOff && p.owed >= echoWindow:
+		return decided, "guess: nothing has come back, so its echo may have been turned off"
 	case p.owed >= maxEchoDelay:
 		return refused, "the keys before have not come back"
 	}

@@ -77,6 +77,8 @@ type echo struct {
 	isProven bool
 	// isOwed means that keys have gone on the strength of the echo, and the screen stands as it did part of the way through them.
 	isOwed bool
+	// mayBeOff means that none of the run has come back. It has gone on the strength of the line before, and stty -echo may have been that line.
+	mayBeOff bool
 	// isOnCommandLine means that they are at the cursor in the last row of the alternate screen, as in vim and less.
 	isOnCommandLine bool
 	// isAtKnownPrompt means that the cursor is just after the known prompt.
@@ -141,6 +143,9 @@ func (r *receipt) noteEnter(s *Session, enter stroke) {
 	before := seen(s.cursor().Before)
 	isWhole := before == seen(r.entry.prompt+r.entry.typed)
 	r.entry.isLate = !isWhole
+	if !isWhole && r.run.prompt == r.known.text {
+		r.known = knownPrompt{}
+	}
 	// A program that hides the cursor or draws in updates has more of a screen than a line, and keeps its own time.
 	isLineEditor := !s.term.Modes().CursorHidden && s.frames.updates == r.run.updates
 	isOneRun := r.run.prompt == r.entry.prompt && len(r.run.sent) > proofKeys
@@ -208,7 +213,9 @@ func (r *run) find(e *echo, before string, screen func() string) {
 	}
 	r.isHurried = r.isHurried && e.place == nowhere
 	e.isProven = r.isEchoed
-	e.isOwed = r.isHurried && (screen() == r.hurriedOn || r.isBackInPart(before, r.hurriedFrom))
+	isUnchanged := r.isHurried && screen() == r.hurriedOn
+	e.isOwed = isUnchanged || r.isHurried && r.isBackInPart(before, r.hurriedFrom)
+	e.mayBeOff = isUnchanged && r.hurriedFrom == 0
 }
 
 // isBackInPart reports whether the cursor is after the run's first bytes, which are no fewer than least, and not all.
