@@ -17,8 +17,8 @@ import (
 	"terminal-capture/internal/fixture"
 )
 
-// binDir holds the tools.
-var binDir string
+// binDir holds the tools. scripts/test-on.sh has built them already.
+var binDir = os.Getenv("TEST_TOOLS_DIR")
 
 // coverDir is where the tools leave their counts under make cover, or "".
 var coverDir = os.Getenv("TEST_COVER_DIR")
@@ -34,6 +34,8 @@ func (w withTools) Run() int {
 	dir, err := os.MkdirTemp("", "e2e")
 	if err == nil {
 		defer os.RemoveAll(dir)
+	}
+	if err == nil && binDir == "" {
 		binDir = filepath.Join(dir, "bin")
 		err = build(binDir, racing())
 	}
@@ -52,6 +54,14 @@ func (w withTools) Run() int {
 		status = 1
 	}
 	return status
+}
+
+// skipOn skips the test on one of the systems of scripts/test-on.sh.
+func skipOn(t testing.TB, system, reason string) {
+	t.Helper()
+	if os.Getenv("TEST_SYSTEM") == system {
+		fixture.Skip(t, "not under "+system+": "+reason)
+	}
 }
 
 func racing() bool {

@@ -15,6 +15,8 @@ func memoryShell(t *testing.T) shell {
 	if runtime.GOOS != "linux" {
 		fixture.Skip(t, "it reads Linux's /proc")
 	}
+	skipOn(t, "qemu", "/proc shows the emulator's memory")
+	skipOn(t, "gvisor", "its /proc has no peak of memory")
 	sh := newShell(t)
 	sh.run("mkfifo in")
 	if err := build(sh.dir, false); err != nil {

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -18,8 +20,10 @@ import (
 //	exits STATUS PROGRAM ARG...  run a program, which must end with that status
 //	pipe STATUS SCRIPT           the same for a line of bash, with pipefail
 //	gone COUNT FILE              the file lists that many pids, and none is alive
+//	list FOLDER                  print its names, as ls does where it works; in gVisor it may not
 //	need PROGRAM...              skip the rest unless these are installed
 //	can PROGRAM ARG...           skip the rest unless that succeeds
+//	unless SYSTEM REASON         skip the rest on that system of scripts/test-on.sh
 func TestScripts(t *testing.T) {
 	fixture.Need(t, "bash")
 	testscript.Run(t, testscript.Params{
@@ -36,10 +40,14 @@ func TestScripts(t *testing.T) {
 				exits(ts, neg, []string{args[0], "bash", "-eo", "pipefail", "-c", args[1]})
 			},
 			"gone": gone,
+			"list": list,
 			"can": func(ts *testscript.TestScript, _ bool, args []string) {
 				if ts.Exec(args[0], args[1:]...) != nil {
 					fixture.Skip(ts.Value("t").(testing.TB), "this user cannot "+strings.Join(args, " "))
 				}
+			},
+			"unless": func(ts *testscript.TestScript, _ bool, args []string) {
+				skipOn(ts.Value("t").(testing.TB), args[0], args[1])
 			},
 			"need": func(ts *testscript.TestScript, _ bool, args []string) {
 				fixture.Need(ts.Value("t").(testing.TB), args...)
@@ -67,6 +75,17 @@ func gone(ts *testscript.TestScript, _ bool, args []string) {
 	for _, text := range pids {
 		if pid, err := strconv.Atoi(text); err != nil || child.Alive(pid) {
 			ts.Fatalf("process %s is alive", text)
+		}
+	}
+}
+
+func list(ts *testscript.TestScript, _ bool, args []string) {
+	entries, err := os.ReadDir(ts.MkAbs(args[0]))
+	ts.Check(err)
+	stdout := ts.Stdout() // also with no names, so that it replaces the last command's
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			fmt.Fprintln(stdout, entry.Name())
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 const daemon = `mkfifo up; (env -i "$(command -v puppet)" setsid stubborn pid:pid "say:up\n" hang >up &); read -r <up; echo ready; read -r`
 
 func TestKillOfAHostThatCannotBeReached(t *testing.T) {
+	skipOn(t, "qemu", "it has no subreaper")
 	pid := newShell(t).run(`
 		ptyctl -s a run -- bash -c '` + daemon + `' >/dev/null
 		ptyctl wait ready >/dev/null
@@ -29,6 +30,7 @@ func TestKillOfAHostThatCannotBeReached(t *testing.T) {
 }
 
 func TestNothingIsLeftWithoutProc(t *testing.T) {
+	skipOn(t, "qemu", "it has no subreaper")
 	fixture.Need(t, "unshare")
 	if exec.Command("unshare", "-m", "mount", "-t", "tmpfs", "none", "/proc").Run() != nil {
 		fixture.Skip(t, "this user cannot hide /proc")

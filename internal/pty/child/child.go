@@ -3,6 +3,8 @@ package child
 import (
 	"errors"
 	"syscall"
+
+	"terminal-capture/internal/vt/screen"
 )
 
 // A Child is a running program. Its methods may be called concurrently.
@@ -67,6 +69,23 @@ func (c *Child) recordExit(status syscall.WaitStatus) {
 	}
 	close(c.exited)
 	c.interruptRead()
+}
+
+// Resize sets the size, which sends the program SIGWINCH.
+func (c *Child) Resize(size screen.Size) error {
+	changes := c.size() != size
+	if err := c.resize(size); err != nil {
+		return err
+	}
+	// gVisor's terminals, which do not name their foreground, do not signal it either.
+	if changes && c.foreground() == unknownGroup {
+		for _, s := range c.foregroundProcesses() {
+			if s.session == c.tree.Leader {
+				_ = syscall.Kill(s.pid, syscall.SIGWINCH) // it may have just ended
+			}
+		}
+	}
+	return nil
 }
 
 // Tree identifies the program's processes.

@@ -14,6 +14,7 @@ type sampler struct {
 	tracker
 	tree     Tree
 	terminal unix.Stat_t
+	census   census
 	files    threadFiles
 	views    map[int]*view // from the last call of family, by pid
 	// terminalCall is the system call in which a thread was last seen to wait for
@@ -31,7 +32,7 @@ type view struct {
 }
 
 func newSampler(tree Tree, tty *os.File) *sampler {
-	s := &sampler{tracker: newTracker(tree), tree: tree, files: threadFiles{kept: map[threadFile]int{}}}
+	s := &sampler{tracker: newTracker(tree), tree: tree, census: census{tree: tree}, files: threadFiles{kept: map[threadFile]int{}}}
 	withFd(tty, func(fd int) { _ = unix.Fstat(fd, &s.terminal) }) // it cannot fail on an open terminal
 	return s
 }
@@ -42,6 +43,9 @@ func (s *sampler) close() { s.files.keepOnly(func(thread) bool { return false })
 func (s *sampler) family() (family []sample, ok bool) {
 	if !canList() {
 		return nil, false
+	}
+	if !listsChildren() {
+		s.census.update()
 	}
 	views := make(map[int]*view, len(s.views))
 	var visit func(pid, parent int)
@@ -144,7 +148,7 @@ func (s *sampler) stat(t thread) (stat, bool) {
 
 func (s *sampler) childrenOf(pid int, threads []int) (children []int) {
 	if !listsChildren() {
-		return childrenByScan(pid)
+		return s.census.children[pid]
 	}
 	for _, tid := range threads {
 		content, _ := s.files.read(thread{pid: pid, tid: tid}, "children") // a thread that has ended has none

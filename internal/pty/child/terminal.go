@@ -58,7 +58,7 @@ func (t *terminal) setUp(blockingMaster *os.File, slavePath string, size screen.
 	if err := t.openSlave(slavePath); err != nil {
 		return err
 	}
-	return t.Resize(size)
+	return t.resize(size)
 }
 
 // openMaster makes a non-blocking copy of creack/pty's file, in which nothing could interrupt a read or a write.
@@ -103,8 +103,17 @@ func (t *terminal) hangUp() {
 	t.slave.Close()
 }
 
-// Resize sets the size, which sends the program SIGWINCH.
-func (t *terminal) Resize(size screen.Size) error {
+// size is zero once the terminal is closed.
+func (t *terminal) size() (size screen.Size) {
+	withFd(t.master, func(fd int) {
+		if got, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ); err == nil {
+			size = screen.Size{Rows: int(got.Row), Cols: int(got.Col)}
+		}
+	})
+	return size
+}
+
+func (t *terminal) resize(size screen.Size) error {
 	err := os.ErrClosed
 	withFd(t.master, func(fd int) {
 		err = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{
