@@ -58,9 +58,10 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		$(GO) test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 2s ./internal/$$package || exit; \
 	done
 
-bench: build ## Time the tools beside their peers (needs Debian, and root at first); ONLY=REGEX picks rows
+bench: build ## Time the tools beside their peers (needs Debian, and root at first); ONLY=REGEX picks rows, BASE=DIR adds an earlier build, PEERS=no leaves the peers out
 	$(BUILD) -o bin/bench/ ./bench/...
-	bin/bench/bench -only '$(ONLY)'
+	$(BUILD) -tags macmodel -o bin/macmodel/ ./cmd/ptycap
+	GO='$(GO)' bin/bench/bench -only '$(ONLY)' -base '$(BASE)' $(if $(filter no,$(PEERS)),-no-peers)
 
 bench-live: ## Time the tools beside claude -p, on the real Claude Code (needs Linux and root)
 	$(GO) test -tags live -timeout 60m -run '^$$' -bench Live -benchtime 1x ./internal/e2e

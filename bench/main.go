@@ -6,6 +6,7 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -18,12 +19,20 @@ import (
 var (
 	only      = flag.String("only", "", "run the rows that this regular expression matches")
 	megabytes = flag.Int("mb", 20, "the size of each workload")
+	baseDir   = flag.String("base", "", "also run our side with the earlier build in this folder")
+	noPeers   = flag.Bool("no-peers", false, "compare with the earlier build alone")
 )
 
 // A bench is one run. The first failure is kept, and makes the rest do nothing.
 type bench struct {
 	only       *regexp.Regexp
 	root       string // of the project
+	dir        string // where the run keeps its files
+	peers      string // the folder of the installed peers
+	current    *build
+	base       *build // nil without -base
+	inUse      *build
+	printed    map[string]bool // by the row's work
 	shortfalls []string
 	err        error
 }
@@ -37,6 +46,9 @@ func main() {
 }
 
 func run() error {
+	if *noPeers && *baseDir == "" {
+		return errors.New("without the peers there is nothing to compare with; give BASE=DIR too")
+	}
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return err
@@ -55,20 +67,26 @@ func run() error {
 	}
 	defer os.RemoveAll(dir)
 
-	b := &bench{only: wanted, root: root}
-	path := []string{root + "/bin", root + "/bin/bench", peers, os.Getenv("PATH")}
-	b.fail(os.Setenv("PATH", strings.Join(path, ":")))
-	b.fail(os.Setenv("PTYCTL_DIR", dir+"/sessions"))
+	b := &bench{only: wanted, root: root, dir: dir, peers: peers, printed: map[string]bool{}}
+	b.current = b.findBuild("ours", root+"/bin")
+	if *baseDir != "" {
+		b.base = b.findBuild("base", *baseDir)
+	}
+	if b.err != nil {
+		return b.err
+	}
+	b.use(b.current)
 	b.fail(os.Setenv("HOME", dir+"/none")) // so that Python neither reads nor adds to a history
 	b.fail(os.Chdir(dir))
 
-	fmt.Println("| work | ours | against | ratio |\n|---|---|---|---|")
+	b.printHeader()
 	b.rendering()
 	b.snapshots()
 	b.stripping()
 	b.capturing()
 	b.piping()
 	b.typing()
+	b.input()
 	b.starting()
 	b.sessions()
 	b.scaling()
@@ -100,17 +118,39 @@ func (b *bench) wants(work string) bool { return b.err == nil && b.only.MatchStr
 // A row is one line of the table.
 type row struct {
 	work, ours, against, ratio string
+	base, overBase             string
 
 	aim    string
 	aimMet bool
+}
+
+// cells returns those of a row's cells that this run has columns for.
+func (b *bench) cells(r row) []string {
+	cells := []string{r.work, r.ours}
+	if !*noPeers {
+		cells = append(cells, r.against, r.ratio)
+	}
+	if b.base != nil {
+		cells = append(cells, r.base, r.overBase)
+	}
+	return cells
+}
+
+func printCells(cells []string) { fmt.Println("|", strings.Join(cells, " | "), "|") }
+
+func (b *bench) printHeader() {
+	titles := b.cells(row{work: "work", ours: "ours", against: "against", ratio: "ratio", base: "base", overBase: "ours over base"})
+	printCells(titles)
+	fmt.Println(strings.Repeat("|---", len(titles)) + "|")
 }
 
 func (b *bench) print(r row) {
 	if b.err != nil {
 		return
 	}
-	fmt.Printf("| %s | %s | %s | %s |\n", r.work, r.ours, r.against, r.ratio)
-	if !r.aimMet {
+	printCells(b.cells(r))
+	b.printed[r.work] = true
+	if r.aim != "" && !r.aimMet {
 		b.shortfalls = append(b.shortfalls, r.work+": the aim is "+r.aim)
 	}
 }

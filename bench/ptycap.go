@@ -46,11 +46,15 @@ const expectScript = `
 	send "\004"
 	expect eof`
 
+// python returns the interpreter itself, because a version manager's shim would take longer than the work.
+func (b *bench) python() string {
+	return b.output(noInput, "python3", "-c", "import sys; print(sys.executable, end='')")
+}
+
 // typing compares two steps that type key by key with expect, which writes the text and Enter at once.
 func (b *bench) typing() {
 	const sums = 200
-	// A version manager's shim would take longer than the rounds.
-	python := b.output(noInput, "python3", "-c", "import sys; print(sys.executable, end='')")
+	python := b.python()
 	theirScript := b.write("steps.exp", fmt.Sprintf(expectScript, sums))
 	for _, step := range []struct{ name, text string }{{"send", `"%d*7\r"`}, {"line", "%d*7"}} {
 		var script strings.Builder

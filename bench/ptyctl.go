@@ -28,8 +28,8 @@ func ptyctlRun(name string) []string {
 
 // sessions keeps a session named main on each side, in tmux on the socket named warm.
 func (b *bench) sessions() {
-	b.do(ptyctlRun("main")...)
-	defer b.do("ptyctl", "daemon", "stop")
+	b.withEachBuild(func() { b.do(ptyctlRun("main")...) })
+	defer b.withEachBuild(func() { b.do("ptyctl", "daemon", "stop") })
 	b.do(tmuxRun("warm", "main")...)
 	defer b.do(tmux("warm", "kill-server")...)
 
@@ -70,11 +70,13 @@ func (c *counter) next() (line, answer string) {
 
 func (b *bench) acting() {
 	const steps = 10
-	var ourLines, theirLines counter
+	var theirLines counter
+	ourLines := map[*build]*counter{}
+	b.withEachBuild(func() { ourLines[b.inUse] = new(counter) })
 	look := tmux("warm", "capture-pane", "-p", "-t", "main")
 
 	typeOurs := runner{run: func(out io.Writer) {
-		line, answer := ourLines.next()
+		line, answer := ourLines[b.inUse].next()
 		b.exec(noInput, out, "ptyctl", "-s", "main", "type", "--enter", line, "--wait", answer)
 	}}
 	typeTheirs := runner{name: "tmux", run: func(out io.Writer) {
@@ -91,7 +93,7 @@ func (b *bench) acting() {
 	doOurs := runner{run: func(out io.Writer) {
 		args := []string{"ptyctl", "-s", "main", "do"}
 		for range steps {
-			line, answer := ourLines.next()
+			line, answer := ourLines[b.inUse].next()
 			args = append(args, "--line", line, "--wait", answer)
 		}
 		b.exec(noInput, out, args...)
@@ -103,7 +105,10 @@ func (b *bench) acting() {
 		typeTheirs.run(out)
 	}}
 
-	b.medians(40, typeOurs, typeTheirs) // fills both screens
+	// Every screen starts full.
+	b.withEachBuild(func() { b.medians(40, typeOurs) })
+	b.medians(40, typeTheirs)
+
 	b.race(race{work: "`ptyctl type --wait`", rounds: 301, aim: 1, agree: sameText, ours: typeOurs, peers: []runner{typeTheirs}})
 	b.race(race{work: "ten such rounds by one `ptyctl do`", rounds: 101, aim: 2, agree: sameText, ours: doOurs, peers: []runner{doTheirs}})
 	b.race(race{
@@ -118,17 +123,41 @@ func sameText(ours, theirs string) bool {
 	return ours != "" && strings.TrimSpace(ours) == strings.TrimSpace(theirs)
 }
 
-// idling reads the host's memory and CPU time from Linux's /proc.
 func (b *bench) idling() {
 	const (
 		work         = "an idle `ptyctl` session"
-		settle       = time.Second
-		quiet        = 5 * time.Second
 		maxMegabytes = 10
 	)
 	if !b.wants(work) {
 		return
 	}
+	costs := map[*build]idleCost{}
+	b.withEachBuild(func() { costs[b.inUse] = b.measureIdle() })
+	ours := costs[b.current]
+	b.print(row{
+		work:   work,
+		ours:   ours.String(),
+		base:   costs[b.base].String(),
+		aim:    "10 MB, and no CPU",
+		aimMet: ours.megabytes < maxMegabytes && ours.cpu < time.Millisecond,
+	})
+}
+
+// An idleCost is what a session's host uses in idlePeriod.
+type idleCost struct {
+	megabytes float64
+	cpu       time.Duration
+}
+
+const idlePeriod = 5 * time.Second
+
+func (c idleCost) String() string {
+	return fmt.Sprintf("%.1f MB; %s of CPU in %v", c.megabytes, millis(c.cpu), idlePeriod)
+}
+
+// measureIdle reads the host's memory and CPU time from Linux's /proc.
+func (b *bench) measureIdle() idleCost {
+	const settle = time.Second
 	var session struct {
 		Host int `json:"host_pid"`
 	}
@@ -137,15 +166,11 @@ func (b *bench) idling() {
 
 	time.Sleep(settle)
 	before := b.cpuTime(proc)
-	time.Sleep(quiet)
-	used := b.cpuTime(proc) - before
-	resident := float64(b.numberAfter("VmRSS:", proc+"/status")) / 1000
-	b.print(row{
-		work:   work,
-		ours:   fmt.Sprintf("%.1f MB; %s of CPU in %v", resident, millis(used), quiet),
-		aim:    "10 MB, and no CPU",
-		aimMet: resident < maxMegabytes && used < time.Millisecond,
-	})
+	time.Sleep(idlePeriod)
+	return idleCost{
+		cpu:       b.cpuTime(proc) - before,
+		megabytes: float64(b.numberAfter("VmRSS:", proc+"/status")) / 1000,
+	}
 }
 
 func (b *bench) cpuTime(proc string) (total time.Duration) {

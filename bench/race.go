@@ -10,9 +10,19 @@ import (
 
 // A runner is one way to do a piece of work.
 type runner struct {
-	name  string
-	run   func(out io.Writer) // out is nil when the run is timed
-	after func()              // tidies up, off the clock
+	name   string
+	run    func(out io.Writer) // out is nil when the run is timed
+	before func()              // prepares, off the clock
+	after  func()              // tidies up, off the clock
+
+	// lap, if set, returns the part of the last run that counts.
+	lap func() time.Duration
+}
+
+func (r runner) prepare() {
+	if r.before != nil {
+		r.before()
+	}
 }
 
 func (r runner) tidy() {
@@ -23,9 +33,21 @@ func (r runner) tidy() {
 
 func (r runner) output() string {
 	var out bytes.Buffer
+	r.prepare()
 	r.run(&out)
 	r.tidy()
 	return out.String()
+}
+
+func (r runner) time() time.Duration {
+	r.prepare()
+	defer r.tidy()
+	start := time.Now()
+	r.run(nil)
+	if r.lap != nil {
+		return r.lap()
+	}
+	return time.Since(start)
 }
 
 // medians takes turns between the runners, so that all meet the same machine.
@@ -33,12 +55,11 @@ func (b *bench) medians(rounds int, runners ...runner) []time.Duration {
 	times := make([][]time.Duration, len(runners))
 	for range rounds {
 		for i, r := range runners {
-			start := time.Now()
+			var took time.Duration
 			if b.err == nil {
-				r.run(nil)
+				took = r.time()
 			}
-			times[i] = append(times[i], time.Since(start))
-			r.tidy()
+			times[i] = append(times[i], took)
 		}
 	}
 	medians := make([]time.Duration, len(runners))
@@ -48,45 +69,76 @@ func (b *bench) medians(rounds int, runners ...runner) []time.Duration {
 	return medians
 }
 
-// A race sets us against the fastest of some peers.
+// A race sets us against the fastest of some peers, and against the base build.
 type race struct {
-	work     string
-	workload string // that the runners read, if any
-	rounds   int
-	aim      float64 // the least speed-up that is wanted, or 0 for none
-	agree    func(ours, theirs string) bool
-	ours     runner
-	peers    []runner
+	work        string
+	workload    string // that the runners read, if any
+	rounds      int
+	aim         float64 // the least speed-up that is wanted, or 0 for none
+	target      float64 // in place of aim: the most that our time may be, over the peer's
+	withoutBase bool    // the base build cannot do this work
+	agree       func(ours, theirs string) bool
+	ours        runner
+	peers       []runner
 }
 
 func (b *bench) race(r race) {
 	if r.workload != "" {
 		r.work += ", " + r.workload
 	}
-	if !b.wants(r.work) {
+	// Some rows differ only in their peers.
+	repeated := *noPeers && b.printed[r.work]
+	if repeated || !b.wants(r.work) {
 		return
 	}
 	if r.workload != "" {
 		b.workload(r.workload)
 	}
+	if *noPeers {
+		r.peers = nil
+	}
+	others := slices.Clone(r.peers)
+	withBase := b.base != nil && !r.withoutBase
+	if withBase {
+		others = append(others, b.onBase(r.ours))
+	}
 	ours := r.ours.output()
-	for _, peer := range r.peers {
-		if theirs := peer.output(); !r.agree(ours, theirs) {
-			b.fail(fmt.Errorf("%s: we print %.200q, and %s prints %.200q", r.work, ours, peer.name, theirs))
+	for _, other := range others {
+		if theirs := other.output(); !r.agree(ours, theirs) {
+			b.fail(fmt.Errorf("%s: we print %.200q, and %s prints %.200q", r.work, ours, other.name, theirs))
 		}
 	}
-	times := b.medians(r.rounds, append(r.peers, r.ours)...)
-	own := times[len(r.peers)]
-	best := slices.Min(times[:len(r.peers)])
+	times := b.medians(r.rounds, append(others, r.ours)...)
+	own := times[len(others)]
+	result := row{work: r.work, ours: millis(own)}
+	if len(r.peers) > 0 {
+		result.compareWithPeers(r, own, times[:len(r.peers)])
+	}
+	if withBase {
+		result.compareWithBase(own, times[len(r.peers)])
+	}
+	b.print(result)
+}
+
+func (result *row) compareWithPeers(r race, own time.Duration, peers []time.Duration) {
+	best := slices.Min(peers)
+	result.against = r.peers[slices.Index(peers, best)].name + ", " + millis(best)
+	if r.target > 0 {
+		overPeer := float64(own) / float64(best)
+		result.ratio = fmt.Sprintf("%.2f× the time (target %g×)", overPeer, r.target)
+		result.aim = fmt.Sprintf("at most %g× the time", r.target)
+		result.aimMet = overPeer <= r.target
+		return
+	}
 	speedUp := float64(best) / float64(own)
-	b.print(row{
-		work:    r.work,
-		ours:    millis(own),
-		against: r.peers[slices.Index(times, best)].name + ", " + millis(best),
-		ratio:   fmt.Sprintf("%.2f×", speedUp),
-		aim:     fmt.Sprintf("%.2g×", r.aim),
-		aimMet:  speedUp >= r.aim,
-	})
+	result.ratio = fmt.Sprintf("%.2f×", speedUp)
+	result.aim = fmt.Sprintf("%.2g×", r.aim)
+	result.aimMet = speedUp >= r.aim
+}
+
+func (result *row) compareWithBase(own, base time.Duration) {
+	result.base = millis(base)
+	result.overBase = fmt.Sprintf("%.2f× the time", float64(own)/float64(base))
 }
 
 func millis(d time.Duration) string {

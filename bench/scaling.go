@@ -38,7 +38,7 @@ func (b *bench) scale(command string, makeInput func() string) {
 		// The collector lets a heap swing between one and two times what is live.
 		maxMemory = 1.5
 	)
-	work := "ten times the input, `" + command + "`"
+	work := "ten times the data, `" + command + "`"
 	if !b.wants(work) {
 		return
 	}
@@ -48,16 +48,25 @@ func (b *bench) scale(command string, makeInput func() string) {
 		return b.ours(noInput, append(args, b.write(name, input))...)
 	}
 	input := makeInput()
-	times := b.medians(5, measured("small", input), measured("large", strings.Repeat(input, 10)))
+	tenfold := strings.Repeat(input, 10)
+	runners := []runner{measured("small", input), measured("large", tenfold)}
+	if b.base != nil {
+		runners = append(runners, b.onBase(measured("large-base", tenfold)))
+	}
+	times := b.medians(5, runners...)
 	small := float64(b.numberAfter("", "small.kb")) / 1000
 	large := float64(b.numberAfter("", "large.kb")) / 1000
 	ratio := float64(times[1]) / float64(times[0])
-	b.print(row{
+	result := row{
 		work:    work,
 		ours:    fmt.Sprintf("%s, %.0f MB", millis(times[1]), large),
 		against: fmt.Sprintf("once, %s, %.0f MB", millis(times[0]), small),
 		ratio:   fmt.Sprintf("%.1f× the time", ratio),
 		aim:     "at most 11× the time, in the same memory",
 		aimMet:  ratio <= maxTime && large <= small*maxMemory,
-	})
+	}
+	if b.base != nil {
+		result.compareWithBase(times[1], times[2])
+	}
+	b.print(result)
 }
