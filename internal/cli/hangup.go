@@ -15,11 +15,16 @@ func fileType(fd int) int {
 	return int(info.Mode & unix.S_IFMT)
 }
 
+// pollAnewMillis limits one poll. gVisor does not wake it when a pipe's reader goes, but shows that to the next.
+const pollAnewMillis = 500
+
 // awaitPoll blocks until one of events occurs, or a hang-up or an error. It returns those that did.
 func awaitPoll(fd int, events int16) int16 {
 	fds := []unix.PollFd{{Fd: int32(fd), Events: events}}
 	for {
-		if _, err := unix.Poll(fds, -1); !errors.Is(err, unix.EINTR) {
+		count, err := unix.Poll(fds, pollAnewMillis)
+		isTimeOut := count == 0 && err == nil
+		if !isTimeOut && !errors.Is(err, unix.EINTR) {
 			return fds[0].Revents
 		}
 	}

@@ -194,6 +194,23 @@ func TestEcho(t *testing.T) {
 	}
 }
 
+func TestALineEditorIsToldFromOtherRawModes(t *testing.T) {
+	for script, want := range map[string]bool{
+		"PS1=ready exec bash --norc -i":           true,
+		"stty -icanon -echo; echo ready; cat":     false,
+		"stty raw lnext undef; echo ready; cat":   false,
+		"stty lnext undef; echo ready; read line": false,
+	} {
+		t.Run(script, func(t *testing.T) {
+			r := start(t, "sh", "-c", script)
+			r.awaitText("ready")
+			if got := r.Discipline().HasLineEditor; got != want {
+				t.Errorf("got %t", got)
+			}
+		})
+	}
+}
+
 func TestSizeInPixels(t *testing.T) {
 	withFd(start(t, "cat").slave, func(fd int) {
 		got, err := unix.IoctlGetWinsize(fd, unix.TIOCGWINSZ)

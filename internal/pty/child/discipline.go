@@ -15,6 +15,9 @@ type Discipline struct {
 	Echo bool
 	// EOF is the character that flushes an unfinished line.
 	EOF byte
+	// HasLineEditor means that the program has left the signal keys to the terminal, and has taken
+	// Ctrl+V from it. Readline, libedit and zsh do that; the ready-made raw and cbreak modes do not.
+	HasLineEditor bool
 }
 
 // Discipline returns what the program has set now.
@@ -23,10 +26,13 @@ func (t *terminal) Discipline() Discipline {
 	if settings == nil {
 		return Discipline{}
 	}
+	isRaw := settings.Lflag&unix.ICANON == 0
+	hasSignalKeys := settings.Lflag&unix.ISIG != 0
 	return Discipline{
-		Raw:  settings.Lflag&unix.ICANON == 0,
-		Echo: settings.Lflag&unix.ECHO != 0,
-		EOF:  settings.Cc[unix.VEOF],
+		Raw:           isRaw,
+		Echo:          settings.Lflag&unix.ECHO != 0,
+		EOF:           settings.Cc[unix.VEOF],
+		HasLineEditor: isRaw && hasSignalKeys && settings.Cc[unix.VLNEXT] == disabledCharacter,
 	}
 }
 

@@ -47,7 +47,6 @@ func (s *Session) readEcho(o observation) echo {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !o.Raw {
-		s.receipt.run.isPlain = false
 		return echo{}
 	}
 	if o.writing {
@@ -61,20 +60,8 @@ func (s *Session) forgetRun() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.receipt.run = run{}
-	s.receipt.known = knownPrompt{}
+	s.receipt.knownPrompt = ""
 	s.receipt.isRead = false
-}
-
-// followsEcho reports whether the next key of a text can go with no look at the program, because the last has
-// plainly come back. No two keys are then in one read. The caller has the keyboard's turn.
-func (s *Session) followsEcho(next stroke) bool {
-	if next.first || next.secret || !isPrintable(next.part) {
-		return false
-	}
-	s.awaitEcho()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.receipt.isPlainlyBack() && !s.term.Modes().BracketedPaste
 }
 
 // count adds the time since the last poll to that of the limit that applies. A pause counts for none.

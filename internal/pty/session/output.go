@@ -94,7 +94,6 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 		s.endWrite()
 	}
 	f.write.readSize = len(data)
-	s.receipt.noteOutput(data)
 	for taken < len(data) && s.reading.Err() == nil {
 		taken += s.takePiece(data[taken:], now)
 	}

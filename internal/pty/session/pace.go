@@ -98,7 +98,7 @@ func (p pacing) whyPause() string {
 
 // window returns for how long after the last stroke the program may take the next for a part of it, and why.
 func (p pacing) window() (time.Duration, string) {
-	answered := p.version != p.last.version
+	answered := p.hasAnswered()
 	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
 	// A line editor only adds the text to its line, or has it on a command line. It has no guard against pastes.
 	isLineEditor := answered && p.repaints == p.repaintsBefore && !p.WakesItself || p.echo.isOnCommandLine
@@ -120,6 +120,8 @@ func (p pacing) rest() verdict {
 	continues := p.expectsNoDialog()
 	silence := p.at.Sub(p.lastOutput)
 	switch {
+	case p.readsOnWhileComputing():
+		return over("it has echoed the last key, and waits for the next")
 	case !p.isCalm || !p.mayWait():
 		return notYet(whyNotAtRest(p.observation))
 	case !p.hasStarted && p.calm < calmAtStart(p.observation, p.hasDrawn):
@@ -130,6 +132,8 @@ func (p pacing) rest() verdict {
 		return over("it waits for its terminal")
 	case continues && p.echo.place == atCursor && !p.isSynchronized:
 		return over("it has echoed the last key")
+	case p.Known && p.echo.showsCursor && !p.isSynchronized && p.repeatsMove() && p.hasAnswered():
+		return over("it has moved its cursor for the last key")
 	case p.waitsInEventLoop():
 		if p.calm < eventLoopBetweenKeys {
 			return notYet("it may draw on a timer")
@@ -148,11 +152,21 @@ func (p pacing) rest() verdict {
 
 // expectsNoDialog reports whether the program is still where the last stroke found it, so that the longer pauses are skipped.
 func (p pacing) expectsNoDialog() bool {
-	answered := p.version != p.last.version
 	continuesText := !p.next.first || p.submitsText(p.next)
-	movesOn := p.next.moves() && p.next.key == p.last.key
 	startsLine := p.echo.isAtKnownPrompt && p.Raw && !p.next.secret
-	return p.skipPauses || continuesText || answered && (movesOn || startsLine)
+	return p.skipPauses || continuesText || p.hasAnswered() && (p.repeatsMove() || startsLine)
+}
+
+// hasAnswered reports whether the program has drawn since the last stroke.
+func (p pacing) hasAnswered() bool { return p.version != p.last.version }
+
+func (p pacing) repeatsMove() bool { return p.next.moves() && p.next.key == p.last.key }
+
+// readsOnWhileComputing reports whether one thread is ready for the next key of a text, while another
+// works on the last, as in a finder that searches as you type.
+func (p pacing) readsOnWhileComputing() bool {
+	continuesText := !p.next.first && isPrintable(p.next.part)
+	return continuesText && p.echo.place == atCursor && p.waitsWithoutTimer() && p.onlyComputes() && !p.inUpdate
 }
 
 // isStarting reports whether the program has had no input, and has drawn nothing.

@@ -19,15 +19,16 @@ var fileEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 //
 // Many small prompts take each read for one key, and lose a longer one. Nothing that we could send to find
 // out is harmless, and a key is never sent twice. So several go together only if the program has shown
-// that it finds the keys in a read, and that it takes these for text.
-func portion(rest string, e echo, isFirst bool) (part, reason string) {
+// that it finds the keys in a read, and that it takes these for text. The first is so of one that
+// asks for pastes, and of a line editor.
+func portion(rest string, e echo, hasLineEditor, isFirst bool) (part, reason string) {
 	key := nextKey(rest)
 	isProven := e.isProven && !isFirst || e.isAtKnownPrompt && isFirst
 	switch {
 	case !isPrintable(key):
 		return key, ""
-	case !e.takesPastes:
-		return key, "key by key: it has not turned bracketed paste on, so it may take a read for one key"
+	case !e.takesPastes && !hasLineEditor:
+		return key, "key by key: it has neither bracketed paste nor a line editor, so it may take a read for one key"
 	case !isProven:
 		return key, "key by key: it has yet to echo three keys"
 	}
@@ -36,10 +37,13 @@ func portion(rest string, e echo, isFirst bool) (part, reason string) {
 	if e.place == elsewhere && len(part) > len(key) && fileEnding().MatchString(part) {
 		part = part[:len(part)-1]
 	}
-	if isFirst {
+	switch {
+	case isFirst:
 		return part, "at once: it has echoed a line at this prompt"
+	case e.takesPastes:
+		return part, "at once: it echoes, and has turned bracketed paste on"
 	}
-	return part, "at once: it echoes, and has turned bracketed paste on"
+	return part, "at once: it echoes, and has set its terminal as a line editor does"
 }
 
 func isPrintable(text string) bool {

@@ -21,7 +21,8 @@ const (
 type receipt struct {
 	entry entry
 	run   run
-	known knownPrompt
+	// knownPrompt is the last at which a whole line has been echoed, and entered.
+	knownPrompt string
 
 	// The last reading, which holds until the screen changes or a stroke goes.
 	reading   echo
@@ -47,17 +48,6 @@ type run struct {
 	hurriedFrom int
 	isHurried   bool
 	hurriedOn   string // the screen as they went
-
-	// cameBack means that the output since the last stroke is that stroke, byte for byte.
-	cameBack bool
-	// isPlain means that this has held for each stroke, and that the terminal has been in raw mode at each look.
-	isPlain bool
-}
-
-// A knownPrompt is one at which a whole line has been echoed, and entered.
-type knownPrompt struct {
-	text    string
-	isPlain bool // as in run
 }
 
 // An echoPlace is where the last keys have come back.
@@ -83,8 +73,10 @@ type echo struct {
 	isOnCommandLine bool
 	// isAtKnownPrompt means that the cursor is just after the known prompt.
 	isAtKnownPrompt bool
-	// takesPastes means that the program has asked for bracketed paste. It then finds the keys in a read of any length.
+	// takesPastes means that the program has asked for bracketed paste.
 	takesPastes bool
+	// showsCursor means that the terminal's cursor is the one that the program moves.
+	showsCursor bool
 }
 
 // seen returns a text without white space and the lines of boxes, which wrapping and redrawing add and take away.
@@ -120,10 +112,8 @@ func (r *receipt) note(s *Session, st stroke) {
 		return
 	}
 	if st.first || r.run.last == "" {
-		r.run = run{prompt: s.cursor().Before, screen: seen(s.visible().Text()), updates: s.frames.updates, isPlain: true}
+		r.run = run{prompt: s.cursor().Before, screen: seen(s.visible().Text()), updates: s.frames.updates}
 		r.run.isEchoed = st.isHurried // at the known prompt
-	} else if !r.run.cameBack {
-		r.run.isPlain = false
 	}
 	if st.isHurried && !r.run.isHurried {
 		r.run.isHurried = true
@@ -132,7 +122,6 @@ func (r *receipt) note(s *Session, st stroke) {
 	}
 	r.run.sent += seen(st.part)
 	r.run.last = st.part
-	r.run.cameBack = false
 }
 
 // noteEnter learns the prompt of a line that has come back whole, or notes that its echo may yet come.
@@ -143,27 +132,15 @@ func (r *receipt) noteEnter(s *Session, enter stroke) {
 	before := seen(s.cursor().Before)
 	isWhole := before == seen(r.entry.prompt+r.entry.typed)
 	r.entry.isLate = !isWhole
-	if !isWhole && r.run.prompt == r.known.text {
-		r.known = knownPrompt{}
+	if !isWhole && r.run.prompt == r.knownPrompt {
+		r.knownPrompt = ""
 	}
 	// A program that hides the cursor or draws in updates has more of a screen than a line, and keeps its own time.
 	isLineEditor := !s.term.Modes().CursorHidden && s.frames.updates == r.run.updates
 	isOneRun := r.run.prompt == r.entry.prompt && len(r.run.sent) > proofKeys
 	if isWhole && isLineEditor && isOneRun && seen(r.run.prompt) != "" {
-		wasPlain := r.known == knownPrompt{text: r.run.prompt, isPlain: true}
-		r.known = knownPrompt{text: r.run.prompt, isPlain: wasPlain || r.run.isPlain}
+		r.knownPrompt = r.run.prompt
 	}
-}
-
-// noteOutput takes what has just been read. The caller holds mu.
-func (r *receipt) noteOutput(data []byte) {
-	r.run.cameBack = string(data) == r.run.last
-}
-
-// isPlainlyBack reports whether the last key has come back byte for byte, at a prompt where a whole line has done so.
-// It needs no look at the screen. The caller holds mu.
-func (r *receipt) isPlainlyBack() bool {
-	return r.run.cameBack && r.known.isPlain && r.run.prompt == r.known.text
 }
 
 // read compares the screen with what has been typed. The caller holds mu.
@@ -172,11 +149,11 @@ func (r *receipt) read(s *Session) echo {
 		return r.reading
 	}
 	modes := s.term.Modes()
-	e := echo{takesPastes: modes.BracketedPaste}
-	if r.run.last != "" || r.known.text != "" {
+	e := echo{takesPastes: modes.BracketedPaste, showsCursor: !modes.CursorHidden}
+	if r.run.last != "" || r.knownPrompt != "" {
 		shown := s.term.Screen()
 		before := s.cursor().Before
-		e.isAtKnownPrompt = r.run.last == "" && before == r.known.text && !modes.CursorHidden
+		e.isAtKnownPrompt = r.run.last == "" && before == r.knownPrompt && !modes.CursorHidden
 		if modes.CursorHidden || before == r.run.prompt && r.run.sent != "" {
 			before = ""
 		}

@@ -50,6 +50,10 @@ func box(width int) func(*scripted) {
 
 func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 	masked := func(keys string) string { return strings.Repeat("*", len(keys)) }
+	readline := func(p *scripted) {
+		p.setMode(child.Discipline{Raw: true, HasLineEditor: true})
+		shell("", inRead, asTyped)(p)
+	}
 	for _, c := range []struct {
 		name    string
 		program func(*scripted)
@@ -61,6 +65,7 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 		{"the echo is in a box, wrapped and coloured", box(5), Text("what? no!"), "w|h|a|t? no!"},
 		{"a box gets no file's name whole", box(30), Text("see a.png"), "s|e|e| a.pn|g"},
 		{"a control key goes alone", shell(pastesOn, inRead, asTyped), Text("echo a\tb"), "e|c|h|o a|\t|b"},
+		{"it has readline, with no bracketed paste", readline, Text("print(1)"), "p|r|i|nt(1)"},
 		{"it may take a read for one key", shell("", inRead, asTyped), Text("echo"), "e|c|h|o"},
 		{"it shows other text", shell(pastesOn, inRead, masked), Text("plums"), "p|l|u|m|s"},
 		{"it shows nothing", shell(pastesOn, inRead, func(string) string { return "" }), Text("plums"), "p|l|u|m|s"},

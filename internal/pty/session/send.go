@@ -133,12 +133,6 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 
 // ready waits until a stroke can go, and gives it as much of the rest of its text as goes with it. It may say why that much.
 func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest string, isSlow bool) (method string, err error) {
-	if how.TypeDelay == 0 && !isSlow && s.followsEcho(*next) {
-		next.discipline = s.keyboard.last.discipline
-		next.isHurried = true
-		accountOf(ctx).note(over("it has echoed the last key, as it did a whole line at this prompt"))
-		return "", nil
-	}
 	facts, err := s.hold(ctx, how, *next)
 	if err != nil {
 		return "", err
@@ -157,7 +151,7 @@ func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest str
 		next.part = nextLine(rest)
 	case !next.secret && rest != "" && len(next.text) <= maxTyped:
 		key := next.part
-		next.part, method = portion(rest, facts.echo, next.first)
+		next.part, method = portion(rest, facts.echo, facts.HasLineEditor, next.first)
 		next.isHurried = next.part != key
 	}
 	return method, nil
