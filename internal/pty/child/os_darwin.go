@@ -123,6 +123,9 @@ func linksOf(pid int) (links []link) {
 	var files [1024]struct{ fd, kind int32 } // struct proc_fdinfo
 	size, _, errno := unix.Syscall6(sysProcInfo, callPidInfo, uintptr(pid), flavourFiles, 0,
 		uintptr(unsafe.Pointer(&files)), unsafe.Sizeof(files))
+	if errno == unix.EPERM {
+		return hiddenLinks
+	}
 	if errno != 0 {
 		return nil
 	}

@@ -3,6 +3,7 @@ package child
 import (
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strconv"
@@ -167,9 +168,15 @@ func numberedEntries(path string) (numbers []int) {
 
 // linksOf goes by the descriptors' names, because a stat of a file on a network can block.
 func linksOf(pid int) (links []link) {
-	for _, fd := range numberedEntries(procPath(pid, "fd")) {
-		name, _ := os.Readlink(procPath(pid, "fd/"+strconv.Itoa(fd))) // it may have just been closed
+	descriptors := numberedEntries(procPath(pid, "fd"))
+	if len(descriptors) == 0 && Alive(pid) {
+		return hiddenLinks
+	}
+	for _, fd := range descriptors {
+		name, err := os.Readlink(procPath(pid, "fd/"+strconv.Itoa(fd))) // it may have just been closed
 		switch {
+		case errors.Is(err, fs.ErrPermission):
+			return hiddenLinks
 		case strings.HasSuffix(name, "/ptmx"):
 			links = append(links, link{fd: fd, kind: linkMaster})
 		case strings.HasPrefix(name, "socket:"):

@@ -17,14 +17,18 @@ type linkKind uint8
 const (
 	linkMaster linkKind = iota + 1 // of a pseudo-terminal, as in script and sudo
 	linkSocket                     // as in ssh and docker
+	linkHidden                     // the system does not show it, as for sudo
 )
 
-// Relays reports whether the foreground program is known to be a relay to another
+// hiddenLinks are those of a process whose descriptors we may not read.
+var hiddenLinks = []link{{fd: -1, kind: linkHidden}}
+
+// Relays reports whether the foreground program may be a relay to another
 // terminal, so that its waiting says nothing of the far command. A relay leaves all
 // processing to the far terminal, and has a link of its own that may lead there.
 //
-// It is false where the system hides the program's descriptors, as for another
-// user's process. It reads each of them, so it is too slow to poll.
+// Descriptors that the system hides, as for another user's process, may be such
+// links. It reads each of the others, so it is too slow to poll.
 func (c *Child) Relays() bool {
 	return c.isTransparent() && slices.ContainsFunc(c.foregroundProcesses(), hasOwnLink)
 }

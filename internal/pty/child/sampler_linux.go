@@ -125,8 +125,10 @@ func (s *sampler) viewOf(pid, parent int) *view {
 	}
 
 	if hasNotRun && !v.busy {
-		v.children = last.children
 		v.wait = last.wait
+	}
+	if hasNotRun && !v.busy && listsChildren() { // a census may be from before its last run
+		v.children = last.children
 	} else {
 		v.children = s.childrenOf(pid, v.threads)
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"terminal-capture/internal/fixture"
+	"terminal-capture/internal/vt/screen"
 )
 
 // refuse makes a system call fail whenever one argument has a value, as a sandbox or an
@@ -71,6 +72,35 @@ func TestEveryJobCountsWhereTheForegroundIsNotNamed(t *testing.T) {
 		if a := r.Activity(); !a.Busy {
 			t.Fatalf("%+v while a job works", a)
 		}
+	}
+}
+
+func TestAResizeIsSignalledWhereTheForegroundIsNotNamed(t *testing.T) {
+	refuse(t, unix.SYS_IOCTL, 1, unix.TIOCGPGRP, unix.ENOTTY)
+	// The kernel's own signal goes to the foreground group, which this job is not in.
+	r := start(t, python(`import signal
+if not os.fork():
+ os.setpgid(0, 0)
+ signal.signal(signal.SIGWINCH, lambda *_: print('new', 'size', flush=True))
+ print('all', 'set', flush=True)
+ time.sleep(600)
+os.wait()`)...)
+	r.awaitText("all set")
+	if err := r.Resize(screen.Size{Rows: 7, Cols: 33}); err != nil {
+		t.Fatal(err)
+	}
+	r.awaitText("new size")
+}
+
+// As for sudo, anyone may read this process's state, and only root its descriptors.
+func TestAProgramWithHiddenDescriptorsMayRelay(t *testing.T) {
+	r := startReader(t, "import ctypes; tty.setraw(0); ctypes.CDLL(None).prctl(4, 0)") // PR_SET_DUMPABLE
+	runtime.LockOSThread()                                                             // the thread ends with the test
+	const nobody = 65534
+	_, _, _ = unix.RawSyscall(unix.SYS_SETFSUID, nobody, 0, 0)              // it fails unless we are root
+	defer unix.RawSyscall(unix.SYS_SETFSUID, uintptr(unix.Geteuid()), 0, 0) //nolint:errcheck // it cannot fail
+	if !r.Relays() {
+		t.Error("it is not taken for a relay")
 	}
 }
 

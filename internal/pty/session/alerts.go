@@ -71,7 +71,8 @@ func (a *alerts) checkOne(s *Session, view match.View, i int) {
 func (a *alerts) raiseMatches(s *Session, view match.View, i int) {
 	one := &a.all[i]
 	isWanted := func() bool { return !one.isSpent && a.hasRoomFor(one) }
-	isEcho := s.receipt.entry.on(&s.log, view.Screen)
+	isTyped := s.receipt.entry.on(&s.log, view.Screen)
+	isEcho := func(m match.Match) bool { return s.receipt.late.claim(m) || isTyped(m) }
 	prompt, hasPrompt := one.search.Take(view, func(m match.Match) bool {
 		if !isWanted() {
 			return false

@@ -13,6 +13,7 @@
 //     (snapshot.go) are built, and to the alerts (alerts.go).
 //   - Input. Send splits it into strokes (send.go). Each stroke waits until the
 //     program has dealt with the one before (pace.go), and is then written (write.go).
+//     What comes back of it (receipt.go) says how much may go at once (portion.go).
 //
 // Whether a stroke may go, and whether the program has settled (settle.go), are functions
 // of plain facts. Each gives its reason (verdict.go), which a trace prints.

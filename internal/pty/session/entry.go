@@ -17,12 +17,11 @@ type entry struct {
 	typed   string // the latest text that has been typed or pasted
 	prompt  string // what stood before the cursor as it began
 	entered bool   // a key, a click or a typed line end has followed it
-	isLate  bool   // that was Enter, and the text had yet to come back whole
 	lines   []int  // the numbers of the lines in which it is echoed
 }
 
-// note takes a stroke that is about to go.
-func (e *entry) note(s *Session, st stroke) {
+// note takes a stroke that is about to go. staysInLine means that it goes on with printable keys.
+func (e *entry) note(s *Session, st stroke, staysInLine bool) {
 	// In canonical mode the echo is never late, so only a rule needs to know it.
 	isNeeded := st.discipline.Raw || len(s.alerts.all) > 0
 	if st.part != "" && st.first {
@@ -34,7 +33,6 @@ func (e *entry) note(s *Session, st stroke) {
 		}
 		e.typed += st.text
 	}
-	staysInLine := !st.first && s.receipt.run.last != ""
 	if st.isText() && isNeeded && !staysInLine {
 		first := s.cursor().Line
 		count := strings.Count(strings.TrimRight(st.part, "\r\n"), "\n") + 1
@@ -84,10 +82,6 @@ func (e *entry) isEntered(m match.Match) bool {
 	if !e.mayBeEcho(m) || !slices.Contains(e.lines, m.Line) {
 		return false
 	}
-	if e.isLateEcho(m) {
-		return true
-	}
-	isLineEnd := func(r rune) bool { return r == '\r' || r == '\n' }
 	for line := range strings.FieldsFuncSeq(e.typed, isLineEnd) {
 		if strings.Contains(line, m.Text) && strings.Contains(m.LineText, strings.TrimSpace(line)) {
 			return true
@@ -96,13 +90,4 @@ func (e *entry) isEntered(m match.Match) bool {
 	return false
 }
 
-// isLateEcho reports whether a match is in an echo that has come after its Enter, as over a slow link. It may be there only in part:
-//
-//	far$ echo DONE; sle
-func (e *entry) isLateEcho(m match.Match) bool {
-	if !e.isLate || !e.mayBeEcho(m) || !slices.Contains(e.lines, m.Line) {
-		return false
-	}
-	shown := seen(m.LineText[:min(m.End(), len(m.LineText))])
-	return len(shown) > len(seen(e.prompt)) && strings.HasPrefix(seen(e.prompt+e.typed), shown)
-}
+func isLineEnd(r rune) bool { return r == '\r' || r == '\n' }

@@ -32,6 +32,11 @@ func (s *Session) hold(ctx context.Context, how Sending, next stroke) (pacing, e
 		s.forgetRun()
 		return p, ErrNotEchoed
 	}
+	if err == nil && decided == unchecked {
+		s.forgetRun()
+		how.notice("the program has not shown the text as it was typed, so whether all of it arrived is not known; " +
+			"if it loses keys, give --type-delay")
+	}
 	if err == nil {
 		s.SkipStart()
 	}
@@ -49,8 +54,11 @@ func (s *Session) readEcho(o observation) echo {
 	if !o.Raw {
 		return echo{}
 	}
+	if o.writing && s.receipt.run.isHurried {
+		return echo{debt: owed}
+	}
 	if o.writing {
-		return echo{isOwed: s.receipt.run.isHurried}
+		return echo{}
 	}
 	return s.receipt.read(s)
 }
@@ -88,7 +96,7 @@ func (t *typing) remember(decided pace, o observation) {
 		t.restless = true
 	case typedAhead:
 		t.typingAhead = true
-	case paused, held, despiteStart, unechoed, refused:
+	case paused, held, despiteStart, unchecked, unechoed, refused:
 	}
 }
 

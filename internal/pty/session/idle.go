@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"regexp"
+	"sync"
 	"time"
 
 	"terminal-capture/internal/vt/term"
@@ -45,7 +46,7 @@ func (s *Session) AwaitTurnEnd(ctx context.Context, idle time.Duration) (reporte
 	return reported, err
 }
 
-// mayRelay reports whether the program passes its terminal on, as ssh -t does, or is hidden from us, as sudo is.
+// mayRelay reports whether the program passes its terminal on, as ssh -t does, or is hidden from us.
 // A relay waits for its terminal whatever the far command is doing.
 func (s *Session) mayRelay(o observation) bool { return !o.Known || s.program.Relays() }
 
@@ -55,6 +56,9 @@ func (s *Session) looksReady() bool {
 	return looksReady(s.term.Screen().Alternate, s.term.Modes(), s.cursor().Before)
 }
 
+// progress matches the end of a line after which a command goes on with its work.
+var progress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\.\.|…|\d%\W*) *$`) })
+
 // looksReady reports whether a screen is that of a full-screen program or a prompt. beforeCursor is the cursor's line up to it.
 //
 //	far$ █             ready
@@ -63,6 +67,6 @@ func (s *Session) looksReady() bool {
 //	[====>   ] 42%█    at work
 func looksReady(isAlternate bool, modes term.Modes, beforeCursor string) bool {
 	wantsKeys := isAlternate || modes.BracketedPaste || modes.AppCursor || modes.Mouse != 0
-	showsProgress := regexp.MustCompile(`(?:^|\.\.|…|\d%\W*) *$`).MatchString(beforeCursor)
+	showsProgress := progress().MatchString(beforeCursor)
 	return wantsKeys || !showsProgress
 }

@@ -70,6 +70,8 @@ type stroke struct {
 	discipline child.Discipline // as it was last seen
 	// isHurried means that it goes on the strength of the echo, and so must come back too.
 	isHurried bool
+	// findsIdle means that the program is seen to have done all that it will about the strokes before.
+	findsIdle bool
 }
 
 // A sentStroke is a stroke that has gone.

@@ -42,6 +42,7 @@ const (
 	despiteWork              // it goes, although the program goes on drawing or computing
 	typedAhead               // it goes, although the program does not wait for its terminal
 	despiteStart             // it goes, although the program has yet to draw
+	unchecked                // it goes, although the screen does not tell whether the keys before it have arrived
 	unechoed                 // it is held back, because the keys before it have not come back
 	refused                  // it does not go, because they never have
 )
@@ -51,10 +52,10 @@ func (p pacing) decide() (pace, string) {
 	decided, reason := p.decideByProgram()
 	isReady := decided == atRest || decided == despiteWork
 	switch {
-	case !isReady || !p.echo.isOwed || p.next.interrupts():
+	case !isReady || p.echo.debt == settled || p.next.interrupts():
 		return decided, reason
-	case p.echo.mayBeOff && p.owed >= echoWindow:
-		return decided, "guess: nothing has come back, so its echo may have been turned off"
+	case p.echo.debt == unclear && p.owed >= echoWindow:
+		return unchecked, "guess: it has rewritten the keys before, or has turned its echo off"
 	case p.owed >= maxEchoDelay:
 		return refused, "the keys before have not come back"
 	}
@@ -100,14 +101,14 @@ func (p pacing) whyPause() string {
 func (p pacing) window() (time.Duration, string) {
 	answered := p.hasAnswered()
 	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
-	// A line editor only adds the text to its line, or has it on a command line. It has no guard against pastes.
-	isLineEditor := answered && p.repaints == p.repaintsBefore && !p.WakesItself || p.echo.isOnCommandLine
+	onlyAddsText := answered && p.repaints == p.repaintsBefore && !p.WakesItself
+	mayGuardAgainstPastes := !onlyAddsText && !p.echo.isOnCommandLine
 	switch {
 	case p.last.isEscape && p.waitsWithoutTimer():
 		return escapeWindow, "a key just after Escape would be taken for Alt"
 	case p.last.isEscape:
 		return longEscapeWindow, "a key just after Escape would be taken for Alt, and it has a timer running"
-	case p.submitsText(p.next) && !p.skipPauses && !isLineEditor:
+	case p.submitsText(p.next) && !p.skipPauses && mayGuardAgainstPastes:
 		return burstWindow, "Enter just after text would be taken for a part of a paste"
 	case !answered && expectsAnswer:
 		return answerWindow, "it has drawn nothing for the last key yet"
@@ -119,6 +120,7 @@ func (p pacing) window() (time.Duration, string) {
 func (p pacing) rest() verdict {
 	continues := p.expectsNoDialog()
 	silence := p.at.Sub(p.lastOutput)
+	hasMovedCursor := p.repeatsMove() && p.hasAnswered() && p.echo.showsCursor
 	switch {
 	case p.readsOnWhileComputing():
 		return over("it has echoed the last key, and waits for the next")
@@ -132,7 +134,7 @@ func (p pacing) rest() verdict {
 		return over("it waits for its terminal")
 	case continues && p.echo.place == atCursor && !p.isSynchronized:
 		return over("it has echoed the last key")
-	case p.Known && p.echo.showsCursor && !p.isSynchronized && p.repeatsMove() && p.hasAnswered():
+	case hasMovedCursor && p.Known && !p.isSynchronized:
 		return over("it has moved its cursor for the last key")
 	case p.waitsInEventLoop():
 		if p.calm < eventLoopBetweenKeys {
@@ -154,7 +156,8 @@ func (p pacing) rest() verdict {
 func (p pacing) expectsNoDialog() bool {
 	continuesText := !p.next.first || p.submitsText(p.next)
 	startsLine := p.echo.isAtKnownPrompt && p.Raw && !p.next.secret
-	return p.skipPauses || continuesText || p.hasAnswered() && (p.repeatsMove() || startsLine)
+	isWhereItWas := p.hasAnswered() && (p.repeatsMove() || startsLine)
+	return p.skipPauses || continuesText || isWhereItWas
 }
 
 // hasAnswered reports whether the program has drawn since the last stroke.

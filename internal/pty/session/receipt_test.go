@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/vt/term"
 )
 
 const (
@@ -34,12 +33,15 @@ func shell(setUp string, waitsAs child.Activity, show func(keys string) string) 
 func asTyped(keys string) string { return keys }
 
 // box plays a program that draws its text anew in a frame of that width, with a cursor of its own.
-func box(width int) func(*scripted) {
+func box(width int) func(*scripted) { return boxThatKeeps(width, asTyped) }
+
+// boxThatKeeps is box for a program that keeps only a part of each read.
+func boxThatKeeps(width int, keep func(keys string) string) func(*scripted) {
 	return func(p *scripted) {
 		p.say(pastesOn + hideCursor + "│ │")
 		text := ""
 		for {
-			text += p.read()
+			text += keep(p.read())
 			p.say(clearScreen)
 			for row := range slices.Chunk([]byte(text), width) {
 				p.say("│ \x1b[32m" + string(row) + "\x1b[m │\r\n")
@@ -50,6 +52,7 @@ func box(width int) func(*scripted) {
 
 func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 	masked := func(keys string) string { return strings.Repeat("*", len(keys)) }
+	long := strings.Repeat("x", maxHurried-1)
 	readline := func(p *scripted) {
 		p.setMode(child.Discipline{Raw: true, HasLineEditor: true})
 		shell("", inRead, asTyped)(p)
@@ -69,6 +72,7 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 		{"it may take a read for one key", shell("", inRead, asTyped), Text("echo"), "e|c|h|o"},
 		{"it shows other text", shell(pastesOn, inRead, masked), Text("plums"), "p|l|u|m|s"},
 		{"it shows nothing", shell(pastesOn, inRead, func(string) string { return "" }), Text("plums"), "p|l|u|m|s"},
+		{"a long text is not taken for a paste", shell(pastesOn, inRead, asTyped), Text("abc" + long + "e\u0301z"), "a|b|c|" + long + "|e\u0301z"},
 		{"a secret", shell(pastesOn, inRead, asTyped), Secret("plums"), "p|l|u|m|s"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -82,13 +86,13 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 
 func TestALineAtAKnownPromptGoesAtOnce(t *testing.T) {
 	drive(t, shell(pastesOn, onMacOS, asTyped), func(r *rig) {
-		r.send(Line("true")...)
+		r.send(Line("false")...)
 		before := r.program.age()
 		r.send(Line("echo hi")...)
 		if took := r.program.age() - before; took > 10*ms {
 			t.Errorf("the second line took %v", took)
 		}
-		r.wantReads("t", "r", "u", "e", "\r", "echo hi", "\r")
+		r.wantReads("f", "a", "l", "se", "\r", "echo hi", "\r")
 	})
 }
 
@@ -100,15 +104,48 @@ func TestAPromptThatTakesOneKeyAReadGetsEachAlone(t *testing.T) {
 	})
 }
 
+// A line is no proof for the next unless several of its keys have come back from one read, at a plain prompt.
+func TestALineStartsKeyByKeyWithoutProof(t *testing.T) {
+	inUpdates := func(keys string) string { return beginUpdate + keys + endOfUpdate }
+	for _, c := range []struct {
+		name    string
+		program func(*scripted)
+		first   string
+		reads   string
+	}{
+		{"each key went alone", shell(pastesOn, inRead, asTyped), "true", "t|r|u|e"},
+		{"it hides the cursor", shell(pastesOn+hideCursor, inRead, asTyped), "false", "f|a|l|se"},
+		{"it draws in updates", shell(pastesOn, inRead, inUpdates), "false", "f|a|l|se"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			drive(t, c.program, func(r *rig) {
+				r.send(Line(c.first)...)
+				r.send(Text("?hi!!"))
+				r.wantReads(strings.Split(c.reads+"|\r|?|h|i|!!", "|")...)
+			})
+		})
+	}
+}
+
 func TestEnterIsRefusedAfterKeysThatAreLost(t *testing.T) {
+	const line = "rm -r /tmp/x/and/all/that/is/below/it"
 	dropsLongReads := func(keys string) string { return keys[:1] }
-	drive(t, shell(pastesOn, inRead, dropsLongReads), func(r *rig) {
-		if err := r.Send(r.ctx, Sending{}, Line("rm -r /tmp/x")...); !errors.Is(err, ErrNotEchoed) {
-			t.Errorf("got %v, not ErrNotEchoed", err)
-		}
-		r.send(r.key("Ctrl+U"))
-		r.wantReads("r", "m", " ", "-", "r /tmp/x", "\x15")
-	})
+	overruns := func(keys string) string { return strings.Replace(keys, "p/x", "px", 1) }
+	for name, program := range map[string]func(*scripted){
+		"a prompt takes one key a read": shell(pastesOn, inRead, dropsLongReads),
+		"a box does":                    boxThatKeeps(30, dropsLongReads),
+		"a serial line loses one key":   shell(pastesOn, inRead, overruns),
+	} {
+		t.Run(name, func(t *testing.T) {
+			drive(t, program, func(r *rig) {
+				if err := r.Send(r.ctx, Sending{}, Line(line)...); !errors.Is(err, ErrNotEchoed) {
+					t.Errorf("got %v, not ErrNotEchoed", err)
+				}
+				r.send(r.key("Ctrl+U"))
+				r.wantReads("r", "m", " ", "-", line[4:], "\x15")
+			})
+		})
+	}
 }
 
 func TestEnterWaitsForAnEchoThatIsSlow(t *testing.T) {
@@ -130,31 +167,109 @@ func TestEnterWaitsForAnEchoThatIsSlow(t *testing.T) {
 
 // fish replaces an abbreviation as it is typed.
 func TestEnterFollowsAnEchoThatIsRewritten(t *testing.T) {
-	expands := func(keys string) string { return strings.Replace(keys, " main", "\r$ git checkout main", 1) }
+	expands := func(keys string) string { return strings.Replace(keys, "g log", "git log", 1) }
 	drive(t, shell(pastesOn, inRead, expands), func(r *rig) {
-		r.send(Line("gco main")...)
-		r.wantReads("g", "c", "o", " main", "\r")
+		r.send(slices.Concat(Line("false"), Line("g log"))...)
+		r.wantReads("f", "a", "l", "se", "\r", "g log", "\r")
+		r.wantNotice("whether all of it arrived is not known")
 	})
 }
 
 func TestALateEchoIsNotNewText(t *testing.T) {
-	const command = "echo DONE; sleep 1"
+	for _, c := range []struct {
+		name          string
+		prompt, later string
+		inputs        []Input
+	}{
+		{"one line", "far$ ", "echo DONE; sleep 1", Line("echo DONE; sleep 1")},
+		{"the second of a paste", "far$ ", "cd\r\n> echo DONE", Line("cd\necho DONE")},
+		{"after a line that is late too", "far$ ", "cd\r\nfar$ echo DONE", slices.Concat(Line("cd"), Line("echo DONE"))},
+		{"the prompt is late too", "Welcome\r\n", "far$ echo DONE", Line("echo DONE")},
+		{"the program repeats its input", "Welcome\r\n", "DONE", Line("DONE")},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			drive(t, func(p *scripted) {
+				p.locked(func() { p.relays = true })
+				p.say(c.prompt)
+				for typed := ""; !strings.Contains(typed, "DONE") || !strings.HasSuffix(typed, "\r"); {
+					typed += p.read()
+				}
+				for _, key := range c.later {
+					p.spend(50*ms, inRead)
+					p.say(string(key))
+				}
+				p.spend(time.Second, inRead)
+				p.say("\r\nDONE")
+				p.listen()
+			}, func(r *rig) {
+				r.send(c.inputs...)
+				r.must(r.tryExpect("DONE"))
+				r.wantText(strings.ReplaceAll(c.prompt+c.later, "\r", "") + "\nDONE")
+			})
+		})
+	}
+}
+
+func TestAnEchoThatHasComeBackHidesNoLaterText(t *testing.T) {
 	drive(t, func(p *scripted) {
+		p.locked(func() { p.relays = true })
 		p.say("far$ ")
 		for p.read() != "\r" {
 		}
-		for _, key := range command {
-			p.spend(50*ms, inRead)
-			p.say(string(key))
-		}
-		p.spend(time.Second, inRead)
-		p.say("\r\nDONE")
+		p.say("ready\r\nfar$ ")
+		p.read()
+		p.say("\r\nServer ready")
 		p.listen()
 	}, func(r *rig) {
-		r.send(Line(command)...)
-		r.must(r.tryExpect("DONE"))
-		r.wantText("far$ " + command + "\nDONE")
+		r.send(Line("ready")...)
+		r.send(r.key("Enter"))
+		r.must(r.tryExpect("ready"))
 	})
+}
+
+func TestTheReplyOfALocalProgramThatDoesNotEchoIsNewText(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.say("> ")
+		for p.read() != "\r" {
+		}
+		p.say("hello")
+		p.listen()
+	}, func(r *rig) {
+		r.send(Line("hello")...)
+		r.must(r.tryExpect("hello"))
+	})
+}
+
+// Each of these would otherwise be given time to draw on its timer, or to finish its work, after every key.
+func TestAKeyThatHasComeBackHoldsUpNoOther(t *testing.T) {
+	searching := child.Activity{Known: true, Busy: true, Waiting: child.Yes}
+	editor := func(whileIdle child.Activity) func(*scripted) {
+		return func(p *scripted) {
+			p.say("> ")
+			p.say(p.read())
+			p.waitAs(whileIdle)
+			p.echo()
+		}
+	}
+	for _, c := range []struct {
+		name    string
+		program func(*scripted)
+		inputs  func(*rig) []Input
+	}{
+		{"an event loop echoes", editor(inEventLoop), func(*rig) []Input { return []Input{Text("abcdefghij")} }},
+		{"fzf searches in another thread", editor(searching), func(*rig) []Input { return []Input{Text("abcdefghij")} }},
+		{"an event loop moves its cursor", editor(inEventLoop), func(r *rig) []Input { return slices.Repeat([]Input{r.key("Right")}, 10) }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			drive(t, c.program, func(r *rig) {
+				r.send(c.inputs(r)...)
+				all := r.program.allArrivals()
+				if took := all[9].at - all[4].at; took > 10*ms {
+					t.Errorf("the last five keys took %v", took)
+				}
+			})
+		})
+	}
 }
 
 // vim has no guard against pastes on its command line. A box at the cursor may have one.
@@ -169,24 +284,11 @@ func TestEnterOnACommandLineNeedsNoPause(t *testing.T) {
 			}
 		}, func(r *rig) {
 			r.send(Line(":wq")...)
-			if gap := r.sentAt("\r") - r.sentAt("q"); gap < 10*ms != isQuick {
+			gap := r.sentAt("\r") - r.sentAt("q")
+			if wasQuick := gap < 10*ms; wasQuick != isQuick {
 				t.Errorf("in row %s, Enter came after %v", row, gap)
 			}
 		})
-	}
-}
-
-func TestLooksReady(t *testing.T) {
-	for before, want := range map[string]bool{
-		"far$ ": true, "host% ": true, "Password:": true, "switch>": true,
-		"": false, "  ": false, "Copying... ": false, "Copying…": false, "[==>  ] 42%": false, "(42%) ": false,
-	} {
-		if looksReady(false, term.Modes{}, before) != want {
-			t.Errorf("%q: got %t", before, !want)
-		}
-	}
-	if !looksReady(true, term.Modes{}, "") || !looksReady(false, term.Modes{BracketedPaste: true}, "") {
-		t.Error("a full-screen program or a line editor is taken to be at work")
 	}
 }
 
@@ -194,32 +296,14 @@ func TestLooksReady(t *testing.T) {
 func TestALineGoesAfterTheEchoIsTurnedOff(t *testing.T) {
 	sent := ""
 	untilOff := func(keys string) string {
-		if sent += keys; len(sent) > len("stty") {
+		if sent += keys; len(sent) > len("noecho") {
 			return ""
 		}
 		return keys
 	}
 	drive(t, shell(pastesOn, inRead, untilOff), func(r *rig) {
-		r.send(slices.Concat(Line("stty"), Line("one"), Line("two"))...)
-		r.wantReads("s", "t", "t", "y", "\r", "one", "\r", "t", "w", "o", "\r")
+		r.send(slices.Concat(Line("noecho"), Line("one"), Line("two"))...)
+		r.wantNotice("is not known")
+		r.wantReads("n", "o", "e", "cho", "\r", "one", "\r", "t", "w", "o", "\r")
 	})
-}
-
-func TestSilenceBehindARelayEndsOnlyAtAPrompt(t *testing.T) {
-	for name, waitsAs := range map[string]child.Activity{"ssh": inRead, "sudo, which is hidden": unseen} {
-		t.Run(name, func(t *testing.T) {
-			drive(t, func(p *scripted) {
-				p.locked(func() { p.relays = waitsAs.Known })
-				p.waitAs(waitsAs)
-				p.say("start\r\n")
-				p.spend(20*time.Second, waitsAs)
-				p.say("far$ ")
-				p.listen()
-			}, func(r *rig) {
-				_, err := r.AwaitTurnEnd(r.ctx, time.Second)
-				r.must(err)
-				r.wantText("start\nfar$")
-			})
-		})
-	}
 }

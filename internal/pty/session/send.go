@@ -138,6 +138,7 @@ func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest str
 		return "", err
 	}
 	next.discipline = facts.Discipline
+	next.findsIdle = facts.isCalm && facts.waitsWithoutTimer()
 	switch {
 	case next.kind != typed:
 		next.part = rest

@@ -154,7 +154,8 @@ const (
 	//	we send "lo world" → the link stalls, or the program has dropped them → maxEchoDelay → Enter is refused
 	maxEchoDelay = 5 * time.Second
 
-	// echoWindow is how long a line gets to show that the echo is still on, and a secret waits for it to go off:
+	// echoWindow is how long keys get to show as they were typed, if the screen does not tell, and how long
+	// a secret waits for it to go off:
 	//
 	//	it draws "Password: " → 400 ms → it turns echo off → we send the secret
 	echoWindow = time.Second

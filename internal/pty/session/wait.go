@@ -70,7 +70,7 @@ type newTextWait struct {
 func (n *newTextWait) check(time.Time) (done bool, again time.Time) {
 	view := n.s.view()
 	n.found, n.verdict = n.search.Next(view)
-	for n.verdict == match.New && n.s.receipt.entry.isLateEcho(n.found) {
+	for n.verdict == match.New && n.s.receipt.late.claim(n.found) {
 		n.search.Accept(n.found)
 		n.found, n.verdict = n.search.Next(view)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -85,8 +87,11 @@ func (s *Session) flushLine(ctx context.Context, next byte) (sent bool, err erro
 		return false, nil // raw mode has no limit on a line
 	}
 	sent, err = s.program.FlushLine(ctx, next)
-	if err != nil {
+	if errors.Is(err, os.ErrClosed) || err != nil && ctx.Err() != nil {
 		return false, writeFailure(ctx)
+	}
+	if err != nil {
+		return false, fmt.Errorf("cannot hand a long line to the program: %w", err)
 	}
 	s.writer.column = 0
 	raw, err = s.awaitUnlessRaw(ctx, func(o observation) bool { return !o.unread })
