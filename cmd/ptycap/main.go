@@ -29,10 +29,11 @@ type options struct {
 	Trace      string        `group:"Output" placeholder:"FILE" help:"Also write a line of JSON for each step and input, with its time and its reason."`
 	Tee        string        `group:"Output" placeholder:"FILE" help:"Also write the raw bytes to a file."`
 	Pipe       bool          `group:"Output" help:"Only stdout is a terminal: stdin and stderr are the caller's, and no CR is added."`
+	DevTTY     bool          `group:"Output" name:"dev-tty" help:"Only /dev/tty is ours, to answer a password: stdin, stdout and stderr are the caller's."`
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
 	Idle        *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
-	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or none with --pipe."`
+	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or none with --pipe or --dev-tty."`
 	Grace       time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
 	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 
@@ -49,11 +50,13 @@ const examples = `
   ptycap -- ls --color | vtrender --format ansi
   ptycap --expect '>>>' --line '6*7' --expect '>>>' --key Ctrl+D -- python3 -q | vtrender
   ptycap --until 'Load average' -- htop | vtrender --screen
+  tar c . | ptycap --dev-tty --once password: --do 'send-env PW' --do 'key Enter' -- ssh host tar x
   ptycap -z -- claude 'Why?' | vtrender -z | claudeparse -z --format text | prefixdelta
 `
 
 func main() {
 	child.HoldIfHolder()
+	flags := new(options)
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptycap",
 		Summary:       "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
@@ -61,8 +64,9 @@ func main() {
 		UsageStatus:   drive.StatusOwn,
 		FailureStatus: drive.StatusOwn,
 		CleansUp:      true,
+		Streams:       func(*kong.Context) bool { return !flags.DevTTY }, // then stdout is the program's affair
 		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Ends, action.Steps, action.Rules).Interface())},
-	}, &options{}))
+	}, flags))
 }
 
 func (o *options) Run(env *cli.Env) error {

@@ -46,11 +46,12 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 func (o *options) captureOptions(env *cli.Env) capture.Options {
 	opts := capture.Options{
 		Spec: child.Spec{
-			Args:  cli.Program(o.Program),
-			Dir:   o.Cwd,
-			Env:   o.Env,
-			Size:  screen.Size{Rows: o.Rows, Cols: o.Cols},
-			Piped: o.Pipe,
+			Args:   cli.Program(o.Program),
+			Dir:    o.Cwd,
+			Env:    o.Env,
+			Size:   screen.Size{Rows: o.Rows, Cols: o.Cols},
+			Piped:  o.Pipe,
+			DevTTY: o.DevTTY,
 		},
 		OptionalSteps: o.OptionalSteps,
 		Warmup:        o.Warmup,
@@ -68,7 +69,7 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		Notice:        env.Warn,
 		Warn:          env.Warn,
 	}
-	if o.Pipe { // by default, only the program's own end ends a pipe
+	if opts.SharesStdin() { // by default, only the program's own end ends a pipe
 		opts.Timeout = 0
 		if o.Idle == nil {
 			opts.Idle = new(time.Duration(0))
@@ -77,7 +78,10 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 	if o.Timeout != nil {
 		opts.Timeout = *o.Timeout
 	}
-	if cli.IsTerminal(os.Stdout) {
+	switch {
+	case o.DevTTY:
+		opts.Output = nil
+	case cli.IsTerminal(os.Stdout):
 		opts.Console = console.New(env.Stdout)
 		opts.Output = opts.Console
 	}
@@ -100,9 +104,14 @@ func (o *options) checkTogether(plan action.Plan) error {
 	if o.Tee != "" && (cli.IsSameFile(o.Tee, o.Record) || cli.IsSameFile(o.Tee, o.Trace)) {
 		return errors.New("--tee names the same file as --record or --trace")
 	}
+	if o.DevTTY && (o.Pipe || o.Snapshots || plan.Interact || plan.ReadsStdin) {
+		return errors.New("--dev-tty leaves stdin and stdout to the program, so it cannot be used with " +
+			"--pipe, --snapshots, --interact or a step that reads stdin")
+	}
 	steps := plan.All()
 	if typing := slices.IndexFunc(steps, action.Action.IsInput); typing >= 0 && o.Pipe {
-		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal", steps[typing])
+		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal; "+
+			"--dev-tty answers a password", steps[typing])
 	}
 	if !plan.Interact {
 		return nil

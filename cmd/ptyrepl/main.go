@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -20,11 +21,15 @@ import (
 )
 
 type options struct {
-	Prompt  *string       `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: the first prompt."`
-	Format  string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
-	Null    bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
-	Timeout time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
-	Trace   string        `placeholder:"FILE" help:"Also write a line of JSON for each command and input, with its time and its reason."`
+	Prompt    *string       `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: learn it."`
+	Format    string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
+	Null      bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
+	Status    *string       `placeholder:"COMMAND" help:"Send this after each command, to print its exit status. The first that is not 0 ends the run."`
+	KeepGoing bool          `help:"Go on after a status that is not 0."`
+	Timeout   time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
+	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
+	Record    string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
+	Trace     string        `placeholder:"FILE" help:"Also write a line of JSON for each command and input, with its time and its reason."`
 
 	Rows int      `default:"40" help:"Screen height."`
 	Cols int      `default:"120" help:"Screen width."`
@@ -37,6 +42,7 @@ type options struct {
 const examples = `
   printf '%s\n' '6*7' 'print("hi")' | ptyrepl -- python3
   ptyrepl --format json -- sqlite3 shop.db < queries.sql | jq -r .output
+  ptyrepl --status 'echo $?' -- ssh -t host < commands
   ptyrepl --on=--More-- --do 'key Space' -- ssh switch < commands
 `
 
@@ -49,7 +55,7 @@ func main() {
 		FailureStatus: drive.StatusOwn,
 		CleansUp:      true,
 		Streams:       func(*kong.Context) bool { return true },
-		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Rules).Interface())},
+		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Steps, action.Rules).Interface())},
 	}, &options{}))
 }
 
@@ -74,19 +80,28 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 			Env:  o.Env,
 			Size: screen.Size{Rows: o.Rows, Cols: o.Cols},
 		},
-		Timeout: o.Timeout,
-		Trace:   o.Trace,
-		Input:   os.Stdin,
-		Output:  env.Stdout,
-		JSON:    o.Format == "json",
-		Records: o.Null,
-		Notice:  env.Warn,
+		Timeout:   o.Timeout,
+		TypeDelay: o.TypeDelay,
+		KeepGoing: o.KeepGoing,
+		Paths:     drive.Paths{Recording: o.Record, Trace: o.Trace},
+		Input:     os.Stdin,
+		Output:    env.Stdout,
+		JSON:      o.Format == "json",
+		Records:   o.Null,
+		Notice:    env.Warn,
 	}
 	if err := opts.Check(); err != nil {
 		return opts, err
 	}
-	if o.Timeout < 0 {
-		return opts, errors.New("--timeout cannot be negative")
+	switch {
+	case min(o.Timeout, o.TypeDelay) < 0:
+		return opts, errors.New("--timeout and --type-delay cannot be negative")
+	case o.Status == nil && o.KeepGoing:
+		return opts, errors.New("--keep-going needs --status")
+	case o.Status != nil && strings.TrimSpace(*o.Status) == "":
+		return opts, errors.New("--status needs a command that prints a number, such as 'echo $?'")
+	case o.Status != nil:
+		opts.Status = *o.Status
 	}
 	if o.Prompt != nil {
 		opts.Prompt, err = match.CompileRegexp(*o.Prompt)
@@ -95,6 +110,15 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 		}
 	}
 	plan, err := action.FromFlags(env.Parsed)
+	switch {
+	case err != nil:
+		return opts, err
+	case plan.ReadsStdin:
+		return opts, errors.New("stdin has the commands, so no step or script can read it")
+	case plan.Until != nil || plan.Interact:
+		return opts, errors.New("the commands follow the steps, so a script cannot have until or interact")
+	}
+	opts.Steps = plan.Steps
 	opts.Rules = plan.Rules
-	return opts, err
+	return opts, nil
 }

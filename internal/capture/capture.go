@@ -131,9 +131,10 @@ func (r *run) finish(ctx context.Context, written <-chan error, err error) error
 	if warning := r.records.Warning(); warning != "" {
 		r.records.Notices(r.Warn)(warning)
 	}
+	hint := r.questionHint(err)
 	err = r.driver.Explain(err, r.pending, r.Timeout)
 	if unfinished, ok := errors.AsType[*drive.Unfinished](err); ok {
-		unfinished.Message += r.readerHint + r.stdinHint()
+		unfinished.Message += r.readerHint + r.stdinHint() + hint
 	}
 	return cmp.Or(err, stopErr)
 }
@@ -157,10 +158,18 @@ func (r *run) stop() error {
 
 // stdinHint is the end of a message, for a caller who may have meant stdin to reach the program.
 func (r *run) stdinHint() string {
-	if r.Piped || r.ReadsStdin || !cli.StdinHoldsData() {
+	if r.SharesStdin() || r.ReadsStdin || !cli.StdinHoldsData() {
 		return ""
 	}
 	return "; stdin holds data that nothing has read: type it with --send -, or pass it on with --pipe"
+}
+
+// questionHint is the end of a message, for a program that has asked where no input can go.
+func (r *run) questionHint(err error) string {
+	if _, isQuestion := errors.AsType[*session.Question](err); isQuestion && r.Piped {
+		return "; to answer it, use --dev-tty in place of --pipe"
+	}
+	return ""
 }
 
 func (r *run) driveOptions() drive.Options {

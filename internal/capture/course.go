@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/trace"
@@ -23,7 +24,7 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 	steps := r.driver.Sequence(r.style())
 	steps.Before = r.pauseBefore
 	steps.GoesOn = r.goesOn()
-	if err := steps.Take(ctx, r.Steps); err != nil || r.Interact {
+	if err := r.takeSteps(ctx, steps); err != nil || r.Interact {
 		return 0, err
 	}
 	ctx, account := session.WithAccount(ctx)
@@ -34,6 +35,36 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 	}
 	r.pending = "the program to end"
 	return r.awaitEnd(ctx)
+}
+
+// takeSteps takes them all. Where a question would hang the run, one ends the step that is waiting.
+func (r *run) takeSteps(ctx context.Context, steps *drive.Sequence) error {
+	for _, step := range r.Steps {
+		stepCtx, stop := ctx, func() {}
+		if step.IsWait() {
+			stepCtx, stop = r.untilQuestion(ctx)
+		}
+		err := steps.Take(stepCtx, []action.Action{step})
+		stop()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// untilQuestion returns a context that also ends at a question that nothing answers, if nobody can see the terminal.
+func (r *run) untilQuestion(ctx context.Context) (context.Context, func()) {
+	if !r.SharesStdin() {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() { // ends with ctx
+		if question, ok := errors.AsType[*session.Question](r.driver.AwaitQuestion(session.WithoutAccount(ctx))); ok {
+			cancel(question)
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 // pauseBefore applies Warmup and StepDelay.
@@ -118,6 +149,8 @@ func (r *run) awaitIdle(ctx context.Context) error {
 		r.driver.AwaitReaction(ctx)
 		return r.driver.AwaitSilence(ctx, *r.Idle)
 	}
+	ctx, stop := r.untilQuestion(ctx)
+	defer stop()
 	select {
 	case <-r.driver.Ended():
 		return session.ErrEnded

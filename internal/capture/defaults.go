@@ -18,6 +18,9 @@ var defaults = []struct{ name, value string }{
 
 // withDefaults puts the defaults before the spec's own variables, which override them.
 func withDefaults(spec child.Spec) child.Spec {
+	if spec.DevTTY { // what it draws is not captured
+		return spec
+	}
 	for _, variable := range defaults {
 		if !spec.Sets(variable.name) {
 			spec.Env = append([]string{variable.name + "=" + variable.value}, spec.Env...)

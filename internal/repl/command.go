@@ -9,29 +9,44 @@ import (
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/keys"
 )
 
-// runCommand sends one command, and writes its output. If the command ends the
+// runCommand sends one command, and writes its record. If the command ends the
 // program, its output is complete, and the error is session.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
-	r.pending = fmt.Sprintf("the prompt %s after command %d (%s); if it is another, give both with --prompt",
-		r.prompt.describe(), number, r.records.Quote(command))
-	err := r.driver.Traced(ctx, number, action.New("line", command), func(ctx context.Context) error {
-		return r.withTimeout(ctx, func(ctx context.Context) error { return r.enterCommand(ctx, command) })
+	label := fmt.Sprintf("command %d (%s)", number, r.records.Quote(command))
+	r.pending = fmt.Sprintf("the prompt %s after %s; if it is another, give both with --prompt", r.prompts.describe(), label)
+	r.output.begin(command)
+	err := r.driver.Traced(ctx, len(r.Steps)+number, action.New("line", command), func(ctx context.Context) error {
+		return r.withTimeout(ctx, func(ctx context.Context) error { return r.enterCommand(ctx, command, nil) })
 	})
-	if !errors.Is(err, session.ErrEnded) {
+	var how ending
+	switch {
+	case errors.Is(err, session.ErrEnded):
+		<-r.session.Drained()
+		r.stream.stop("")
+		if status, ended := r.session.ExitStatus(); ended && r.Status != "" {
+			how.status = &status
+		}
+		return cmp.Or(r.session.OutputErr(), r.output.finish(how), err)
+	case errors.Is(err, session.ErrNotEchoed):
+		return drive.Failure(fmt.Errorf("%s: %w", label, err))
+	case err != nil:
+		return err
+	case r.Status == "" || r.prompts.last.isContinuation:
+		return r.output.finish(how)
+	}
+	status, err := r.askStatus(ctx, label)
+	if err != nil {
 		return err
 	}
-	<-r.session.Drained()
-	writeErr := cmp.Or(r.session.OutputErr(), r.output.finish(r.session, nil, true))
-	return cmp.Or(writeErr, err)
+	return cmp.Or(r.output.finish(ending{status: &status}), r.checkStatus(label, status))
 }
 
-// enterCommand enters a command's lines, and writes its output. Several lines go as one paste where
-// the program takes that. Otherwise each goes when the program waits again, whatever its prompt.
+// enterCommand enters a command's lines, and passes on its output: to reply if that is set. Several lines go as
+// one paste where the program takes that. Otherwise each goes when the program waits again, whatever its prompt.
 //
 // Blank lines at the end go only until the prompt is back, to close a block, as Python needs. In a
 // paste they would put the output on the echo's last line, and at gdb's prompt they repeat the command.
@@ -39,7 +54,7 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 //	>>> for i in 1, 2:
 //	...     print(i)
 //	... █
-func (r *run) enterCommand(ctx context.Context, command string) error {
+func (r *run) enterCommand(ctx context.Context, command string, reply *strings.Builder) error {
 	text, blanks := cutBlankLines(command)
 	lines := []string{text}
 	if !r.session.Modes().BracketedPaste {
@@ -47,40 +62,44 @@ func (r *run) enterCommand(ctx context.Context, command string) error {
 	}
 	textLines := len(lines)
 	lines = append(lines, blanks...)
-	promptBefore := r.prompt.last
-	r.output.begin(command)
+	promptBefore := r.prompts.last.text
 	for i, line := range lines {
 		moreText := i < textLines-1
 		isLast := i == len(lines)-1
-		entered, err := r.enterLine(ctx, line)
-		if err != nil {
+		if err := r.enterLine(ctx, line, reply); err != nil {
 			return err
 		}
-		at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool {
-			_, atPrompt := r.prompt.find(c.Before)
-			asksForMore := !isLast && strings.TrimSpace(c.Before) != ""
-			takesNextLine := atPrompt || asksForMore || moreText
-			return c != entered && takesNextLine
+		isPrompt, err := r.awaitPrompt(ctx, func(at session.Standing) bool {
+			asksForMore := !isLast && strings.TrimSpace(at.Before) != "" && (at.IsSeen || at.Calm >= bannerPause || continuation.MatchString(at.Before))
+			return asksForMore || moreText && at.IsSeen
 		})
 		if err != nil {
 			return err
 		}
-		start, atPrompt := r.prompt.find(at.Before)
-		if atPrompt {
-			r.prompt.last = at.Before[start:]
+		if fault := r.stream.fault(); fault != "" {
+			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(command), fault))
 		}
-		if r.output.raw.usedAlternate() {
-			return drive.Failure(fmt.Errorf("%s drew on the alternate screen, which is not output; "+
-				"turn off its pager, or use ptycap", r.records.Quote(command)))
+		last := r.prompts.last
+		isComplete := !last.isContinuation && (r.Prompt == nil || shapeOf(last.text) == shapeOf(promptBefore))
+		if isPrompt && isComplete && !moreText {
+			break
 		}
-		end := r.endOfOutput(at, start)
-		promptIsBack := !moreText && atPrompt && r.prompt.last == promptBefore
-		if isLast || promptIsBack {
-			return r.output.finish(r.session, &end, true)
-		}
-		r.output.addScreen(r.session, &end)
 	}
 	return nil
+}
+
+// awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.
+func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(session.Standing) bool) (isPrompt bool, err error) {
+	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+		return r.stream.look(func(now sight) (found shownPrompt, isFound bool) {
+			if found, isPrompt = r.prompts.find(at, now); isPrompt {
+				return r.prompts.accept(found, at), true
+			}
+			hasReacted := now.hasReacted || at.OnlyReads
+			return shownPrompt{text: at.Before, isContinuation: true}, hasReacted && takesNextLine(at)
+		})
+	})
+	return isPrompt, err
 }
 
 // cutBlankLines splits the blank lines at its end from a command. The first line is always text.
@@ -93,42 +112,24 @@ func cutBlankLines(command string) (text string, blanks []string) {
 	return strings.Join(lines[:n], "\n"), lines[n:]
 }
 
-// enterLine sends a line, and returns where the cursor was just before its Enter.
-func (r *run) enterLine(ctx context.Context, line string) (session.Cursor, error) {
-	prompt := r.session.Cursor()
-	entered := prompt
-	if err := r.typeLine(ctx, prompt.Before, line); err != nil {
-		return entered, err
+// enterLine types a line, and once that has arrived, presses Enter.
+func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder) error {
+	r.stream.leavePrompt(typing, r.session.Size())
+	prompt, err := r.removeIndent(ctx)
+	if err != nil {
+		return err
 	}
-	expectOutput := func(c session.Cursor) {
-		entered = c
-		r.output.expect(echo{prompt: prompt.Before, cursor: c, sent: line})
+	if err := r.typeLine(ctx, prompt, line); err != nil {
+		return err
 	}
-	err := r.session.Send(ctx, session.Sending{SkipPauses: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))
-	return entered, err
-}
-
-// endOfOutput returns where a prompt begins, given that its last line begins at the offset
-// start in the cursor's. It has lines above that only if the first prompt had as many.
-// Here the output ends after the "b":
-//
-//	$ printf b
-//	b~/src
-//	$ █
-func (r *run) endOfOutput(at session.Cursor, start int) session.Cursor {
-	end := session.Cursor{Line: at.Line, Before: at.Before[:start]}
-	above, top := r.output.raw.promptAbove()
-	if above == 0 || above != r.prompt.linesAbove {
-		return end
+	e := echo{
+		prompt:   prompt,
+		sent:     line,
+		isAbsent: r.lacksEcho,
+		isNever:  !r.standing.Raw && !r.standing.Echo,
+		inEditor: r.session.Modes().BracketedPaste,
 	}
-	r.session.Lines(func(line match.Line) {
-		if line.Number != at.Line-above {
-			return
-		}
-		text := strings.TrimRight(line.Text, " ")
-		if output, found := strings.CutSuffix(text, top); found {
-			end = session.Cursor{Line: line.Number, Before: output}
-		}
-	})
-	return end
+	e.isAbsent = e.isAbsent || e.isNever
+	expectOutput := func() { r.stream.expect(e, r.prompts.upper, reply) }
+	return r.session.Send(ctx, session.Sending{SkipPauses: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))
 }

@@ -1,56 +1,155 @@
 package repl
 
 import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/strip"
 )
 
-// An echo is the line in which a command was entered. Output starts below it.
+// An echo is what is known of a line as its Enter goes. It tells where in the bytes that follow the output starts.
 type echo struct {
-	prompt string
-	cursor session.Cursor // just before Enter
-	sent   string
+	prompt, sent string
+	// isAbsent means that nothing has come back for the line.
+	isAbsent bool
+	// isNever means that nothing will for Enter either.
+	isNever bool
+	// inEditor means that bracketed paste is on, which a line editor turns off as it hands the line over.
+	inEditor bool
 }
 
-// wasShown reports whether anything was drawn after the prompt. With echo off, nothing is.
-func (e echo) wasShown() bool { return e.cursor.Before != e.prompt }
+var (
+	// lineEnd has the ways to get to the next line. Some switches delete the top line instead.
+	lineEnd = regexp.MustCompile(`\n|\x1b[DE]|\x1b\[\d*[BEMS]`)
+	goesUp  = regexp.MustCompile(`\x1b\[(\d*)[AF]|\x1bM`)
+)
 
-// outputIn returns what a line that has the echo's number holds beside the prompt and the
-// command. If it has neither, the command has cleared the screen, and drawn in its place.
-//
-//	sh> echo 42     no output
-//	sh> 42          "42", if the command was not shown
-//	42              cleared
-func (e echo) outputIn(text string) (rest string, cleared bool) {
-	if strings.Contains(withoutSpace(text), e.tail()) {
-		return "", false
+// end returns how much of data is the rest of the echo, if that can be told yet. With isAll, no more need be waited for.
+func (e echo) end(data []byte, isAll bool) (length int, isKnown bool) {
+	if e.isNever {
+		return 0, true
 	}
-	rest, hasPrompt := strings.CutPrefix(text+" ", e.prompt) // the line may have lost the prompt's last space
+	if e.inEditor {
+		release := bytes.Index(data, []byte(pasteOff))
+		if release < 0 && !isAll {
+			return 0, false
+		}
+		if release >= 0 && !e.isAbsent && isRedrawn(data[:release]) {
+			return endAfterRelease(data, release)
+		}
+	}
+	return e.endOfLine(data)
+}
+
+// isRedrawn reports whether all of data can be the editor's. Text below the line is not, unless it has gone up first.
+func isRedrawn(data []byte) bool {
+	_, below, _ := bytes.Cut(data, []byte("\n"))
+	return goesUp.Match(data) || !hasText(below)
+}
+
+// endAfterRelease allows for both orders: readline ends the line and then lets go, and zsh does the opposite.
+func endAfterRelease(data []byte, release int) (length int, isKnown bool) {
+	if ends := lineEnd.FindAllIndex(data[:release], -1); ends != nil {
+		last := data[ends[len(ends)-1][1]:release]
+		if !hasText(last) && !goesUp.Match(last) {
+			return release, true
+		}
+	}
+	end := lineEnd.FindIndex(data[release:])
 	switch {
-	case !hasPrompt:
-		return text, true
-	case e.wasShown():
-		return "", false
+	case end == nil:
+		return release, false
+	case hasText(data[release : release+end[0]]):
+		return release, true
 	}
-	return strings.TrimSuffix(rest, " "), false
+	return release + end[1], true
+}
+
+// endOfLine looks for the line end that takes the cursor below the command. An editor may first go up, and draw it all again.
+func (e echo) endOfLine(data []byte) (length int, isKnown bool) {
+	rowsUp := 0
+	wentUp := false
+	for {
+		end := lineEnd.FindIndex(data[length:])
+		if end == nil {
+			return 0, false
+		}
+		row := data[length : length+end[0]]
+		isMove := bytes.HasSuffix(data[:length+end[1]], []byte("B"))
+		length += end[1]
+		rowsUp += countUp(row)
+		wentUp = wentUp || rowsUp > 0
+		switch {
+		case !wentUp && !e.mayBe(row):
+			return 0, true
+		case isMove && comesBackUp(data[length:]): // as to erase a hint below
+			rowsUp--
+		case rowsUp <= 0, strings.HasSuffix(withoutSpace(strip.Text(row)), e.tail()) && e.tail() != "":
+			return length, true
+		default:
+			rowsUp--
+		}
+	}
+}
+
+// comesBackUp reports whether the cursor goes up before the next line end.
+func comesBackUp(data []byte) bool {
+	if end := lineEnd.FindIndex(data); end != nil {
+		data = data[:end[0]]
+	}
+	return goesUp.Match(data)
+}
+
+func countUp(data []byte) (rows int) {
+	for _, move := range goesUp.FindAllSubmatch(data, -1) {
+		count, _ := strconv.Atoi(string(move[1]))
+		rows += max(count, 1)
+	}
+	return rows
+}
+
+// mayBe reports whether what is drawn before the first line end can be the command.
+//
+//	\rsh> echo 42              it is drawn again
+//	unknown command: reboot    output, of a device that does not echo
+func (e echo) mayBe(row []byte) bool {
+	text := withoutSpace(strip.Text(row))
+	sent := withoutSpace(e.sent)
+	if text == "" || text == sent {
+		return true
+	}
+	if e.isAbsent {
+		return false
+	}
+	goesBack := bytes.ContainsAny(bytes.TrimRight(row, "\r"), "\r\b\x1b")
+	isPart := strings.Contains(withoutSpace(e.prompt)+sent, text)
+	return isPart || goesBack && strings.Contains(text, e.tail())
 }
 
 // tail returns enough of the end of the command to know it by, however a line editor has spaced it.
 func (e echo) tail() string {
 	const enough = 16
-	lastLine := e.sent[strings.LastIndexByte(e.sent, '\n')+1:]
-	tail := withoutSpace(lastLine)
-	return tail[max(len(tail)-enough, 0):]
+	sent := withoutSpace(e.sent)
+	return sent[max(len(sent)-enough, 0):]
 }
+
+// strays returns the lines that something else has printed while the command was typed.
+// Where a line editor draws more than the text, they cannot be told.
+func (e echo) strays(typing []byte) []string {
+	whole := typing[:bytes.LastIndexByte(typing, '\n')+1]
+	if len(whole) == 0 || strings.Contains(e.sent, "\n") || movesCursor.Match(typing) {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Split(strip.Text(whole), "\n"), func(line string) bool {
+		return strings.Contains(withoutSpace(e.sent), withoutSpace(line))
+	})
+}
+
+var movesCursor = regexp.MustCompile(`\x1b\[[\d;]*[A-K]`)
+
+func hasText(data []byte) bool { return strings.TrimSpace(strip.Text(data)) != "" }
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
-
-// mayBeCleared reports whether output that stops at end, or at no prompt if that is
-// nil, may stop short of the echo's line, as it does when the command has cleared the screen.
-func (e echo) mayBeCleared(end *session.Cursor) bool {
-	if end == nil {
-		return true
-	}
-	return end.Line <= e.cursor.Line && e.wasShown()
-}

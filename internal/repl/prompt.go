@@ -3,103 +3,307 @@ package repl
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"terminal-capture/internal/pty/session"
 )
 
-// A prompt tells whether the text before the cursor ends in the program's prompt.
-// What comes before that is output that lacks its newline:
+// maxKnown is how many of the latest prompts are remembered.
+const maxKnown = 16
+
+// A shownPrompt is one that the program has drawn. What comes before it in its line is output that lacks its newline:
 //
 //	>>> print("a", end="")
 //	a>>> █
-type prompt struct {
-	re         *regexp.Regexp // or nil, for the first that was shown
-	first      string         // the first that was shown
-	last       string         // the latest
-	linesAbove int            // how many lines the first had above the cursor's
+type shownPrompt struct {
+	// text is its last line, and those above that --prompt names.
+	text           string
+	mark           mark
+	isContinuation bool
+	// after is what a job in the background has printed after it.
+	after string
+}
+
+// mayBeRedrawnAs reports whether a line that has come at the prompt is only that prompt again, or is blank.
+func (p shownPrompt) mayBeRedrawnAs(line string) bool {
+	shape := shapeOf(withoutSpace(line))
+	return strings.Contains(shapeOf(withoutSpace(p.text+p.mark.drawn)), shape)
+}
+
+// prompts tells the program's prompts from its output and its questions. Only the run changes it, within a look.
+type prompts struct {
+	re *regexp.Regexp // or nil, to learn them
 	// matchesWhole means that re matched all of the first prompt, and not only its end, as `\$ $` would.
 	matchesWhole bool
+
+	first, last shownPrompt
+	known       []shownPrompt // the latest last, and without continuations
+	upper       upperLines
+	// hasSeenUpper means that upper.line has been above a second prompt.
+	hasSeenUpper bool
+	notice       func(message string)
 }
 
-// isFirst reports whether the text before the cursor will do as the first prompt.
-func (p *prompt) isFirst(before string) bool {
-	if p.re == nil {
-		return strings.TrimSpace(before) != ""
+func newPrompts(re *regexp.Regexp, notice func(message string)) *prompts {
+	p := &prompts{re: re, notice: notice}
+	if re != nil {
+		p.upper.count = strings.Count(re.String(), `\n`) + strings.Count(re.String(), "\n")
 	}
-	_, found := p.match(before)
-	return found
+	return p
 }
 
-// learn notes the first prompt.
-func (p *prompt) learn(first string) {
-	start, _ := p.match(first)
-	p.first = first
-	p.last = first
-	p.matchesWhole = start == 0
+// findFirst reports whether the program is at its first prompt, and learns that.
+func (p *prompts) findFirst(at session.Standing, now sight) (shownPrompt, bool) {
+	text, isFound := at.Before, mayBeFirst(at, now.isSet)
+	if p.re != nil {
+		text, isFound = p.match(at)
+	}
+	if !isFound || at.IsAnswered && !at.OnlyReads {
+		return shownPrompt{}, false
+	}
+	p.matchesWhole = strings.HasSuffix(text, at.Before)
+	if !p.matchesWhole {
+		text = at.Before
+	}
+	found := shownPrompt{text: text, mark: now.mark}
+	if p.re == nil {
+		found.text = markedText(at.Before, now.mark)
+	}
+	if len(at.Above) > 0 && p.re == nil {
+		above := strings.TrimRight(at.Above[len(at.Above)-1], " ")
+		p.upper.line = above
+		p.upper.hasLine = above != "" && !now.hasStart || above == "" && notebookPrompt.MatchString(found.text)
+	}
+	p.first = found
+	p.learn(found)
+	return found, true
 }
 
-// continuation matches the usual prompts for the rest of a command.
-var continuation = regexp.MustCompile(`^\s*(` + strings.Join([]string{
-	`\.{2,}[>:]?`, // ...  ...>  ...:
-	`[-'"]?>+`,    // >  >>  ->
-	`[+|]`,
-	`((` + zshConstructs + `) ?)+>`, // dquote>
-	`\w+[-('"][*!]?[#>]`,            // shop-#
-}, "|") + `)\s*$`)
-
-// zshConstructs are what zsh names in its prompt while they are open.
-const zshConstructs = `for|while|if|then|else|case|function|d?quote|heredoc|pipe|cmdand|cmdor|cursh|subsh|cmdsubst`
-
-var digits = regexp.MustCompile(`\d+`)
-
-// hasChanged reports whether the latest prompt differs from the first in more than a counter or a clock.
-func (p *prompt) hasChanged() bool {
-	return digits.ReplaceAllString(p.last, "0") != digits.ReplaceAllString(p.first, "0")
+// mayBeFirst reports whether to take the text at which a program first waits for its prompt.
+func mayBeFirst(at session.Standing, isMarked bool) bool {
+	line := strings.TrimSpace(at.Before)
+	if line == "" || session.WordingOf(line) >= session.Consent {
+		return false
+	}
+	mayBeBanner := !at.IsSeen && !isMarked && !sign.MatchString(line)
+	return !mayBeBanner || at.Calm >= bannerPause
 }
 
-// find returns where the prompt starts in the text before the cursor. If there is none, that is 0.
-func (p *prompt) find(before string) (start int, found bool) {
-	start, found = p.match(before)
+// markedText returns the part of the cursor's line that has come since the mark.
+func markedText(before string, m mark) string {
+	if lines := m.lines(); len(lines) > 0 {
+		last := strings.TrimRight(lines[len(lines)-1], " ")
+		if output, isThere := strings.CutSuffix(strings.TrimRight(before, " "), last); isThere {
+			return before[len(output):]
+		}
+	}
+	return before
+}
+
+// find reports whether the program is back at a prompt.
+func (p *prompts) find(at session.Standing, now sight) (shownPrompt, bool) {
+	if !now.hasReacted && !at.OnlyReads {
+		return shownPrompt{}, false
+	}
+	found := shownPrompt{mark: now.mark}
+	var isFound bool
+	if p.re != nil {
+		found.text, isFound = p.findGiven(at)
+	} else {
+		found.text, isFound = p.findLearnt(at, now)
+	}
+	if !isFound {
+		return p.findBuried(now)
+	}
+	if p.lacksItsMark(found) && !now.editorHolds && !at.OnlyReads {
+		return shownPrompt{}, false
+	}
+	found.isContinuation = p.isContinuation(found.text, now)
+	return found, true
+}
+
+// lacksItsMark reports whether the text has been a marked prompt, and so now may be output that looks like it.
+func (p *prompts) lacksItsMark(found shownPrompt) bool {
+	return !found.mark.isSet && slices.ContainsFunc(p.known, func(known shownPrompt) bool {
+		return known.mark.isSet && known.text == found.text
+	})
+}
+
+func (p *prompts) isContinuation(text string, now sight) bool {
+	if shapeOf(text) == shapeOf(p.first.text) {
+		return false
+	}
+	isIndent := text != "" && strings.TrimSpace(text) == "" && (now.isSet || now.editorHolds) // as in fish
+	return isIndent || continuation.MatchString(text)
+}
+
+// findLearnt is find without --prompt. It returns the prompt's text.
+func (p *prompts) findLearnt(at session.Standing, now sight) (text string, isFound bool) {
+	line := at.Before
+	if now.isSet {
+		line = markedText(line, now.mark)
+	}
+	if p.isContinuation(line, now) {
+		isEditors := now.isSet || now.editorHolds
+		// A program that marks its prompts marks these too. In another, output and a pause may look like one.
+		return line, isEditors || !p.last.mark.isSet && (at.IsSeen || !now.hasOutput)
+	}
+	for _, known := range slices.Backward(p.known) {
+		start, isThere := startOfShape(known.text, line)
+		switch {
+		case !isThere:
+		case now.hasStart && now.isSet, environmentName.MatchString(line[:start]):
+			return line, true
+		default:
+			return line[start:], true
+		}
+	}
+	if session.WordingOf(line) != session.Plain {
+		return "", false
+	}
+	if now.isSet {
+		return line, p.mayBeNew(line)
+	}
+	for _, known := range slices.Backward(p.known) {
+		if start, isThere := startOfVariant(known.text, line, at.IsSeen); isThere && !known.mark.isSet {
+			return line[start:], true
+		}
+	}
+	return "", false
+}
+
+// mayBeNew reports whether a marked text is a prompt, and not a question that is asked through the same line editor.
+func (p *prompts) mayBeNew(text string) bool {
+	text = strings.TrimSpace(text)
+	first, _ := utf8.DecodeRuneInString(text)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	isSentence := last == ':' || last == '.' || unicode.IsLetter(last) || unicode.IsDigit(last)
+	startsAlike := strings.HasPrefix(p.last.text, string(first)) && unicode.IsSymbol(first) // ➜  src
+	return text != "" && (!isSentence || startsAlike || notebookPrompt.MatchString(text+" "))
+}
+
+// findBuried finds a marked prompt after which a job in the background has printed.
+func (p *prompts) findBuried(now sight) (shownPrompt, bool) {
+	known := p.known[len(p.known)-1]
+	after, isThere := strings.CutPrefix(now.drawn, known.mark.drawn)
+	if !now.isSet || !known.mark.hasStart || !isThere || !strings.Contains(after, "\n") {
+		return shownPrompt{}, false
+	}
+	known.mark.start = now.start
+	known.after = after
+	return known, true
+}
+
+// findGiven is find with --prompt. It returns the prompt's text.
+func (p *prompts) findGiven(at session.Standing) (text string, isFound bool) {
+	text, isFound = p.match(at)
+	isWholeLine := isFound && strings.HasSuffix(text, at.Before)
+	endsLikeLast := strings.HasSuffix(at.Before, p.last.text) && strings.TrimSpace(p.last.text) != ""
 	switch {
-	case found && start == 0:
-		return p.afterOutput(before), true
-	case strings.HasSuffix(before, p.last) && strings.TrimSpace(p.last) != "":
-		return len(before) - len(p.last), true
-	case found && p.matchesWhole:
-		return start, true
+	case isWholeLine && endsLikeLast && !environmentName.MatchString(strings.TrimSuffix(at.Before, p.last.text)):
+		return p.last.text, true // an expression such as `.*# $` takes in the output before it as well
+	case isWholeLine:
+		return text, true
+	case endsLikeLast:
+		return p.last.text, true
+	case isFound && p.matchesWhole:
+		return text, true
 	}
-	return 0, found
+	return at.Before, isFound
 }
 
-// afterOutput is for an expression such as `.*# $`, which takes in any output before the prompt as well.
-func (p *prompt) afterOutput(before string) (start int) {
-	if output, same := strings.CutSuffix(before, p.last); same {
-		return len(output)
+// match returns the text from where the expression is, at the end of what is before the cursor. Only blanks may follow it.
+func (p *prompts) match(at session.Standing) (text string, isFound bool) {
+	all := at.Before
+	if p.upper.count > 0 {
+		all = strings.Join(append(slices.Clone(at.Above), at.Before), "\n")
 	}
-	return 0
-}
-
-// match finds the expression at the end of the text, where only blanks may follow it.
-func (p *prompt) match(before string) (start int, found bool) {
-	if p.re == nil {
-		return 0, false
-	}
-	for _, text := range []string{before, strings.TrimRight(before, " ")} {
+	for _, text := range []string{all, strings.TrimRight(all, " ")} {
 		spans := p.re.FindAllStringIndex(text, -1)
 		if len(spans) == 0 {
 			continue
 		}
 		last := spans[len(spans)-1]
-		if strings.TrimSpace(text[last[1]:]) == "" {
-			return last[0], true
+		if strings.Trim(text[last[1]:], " \t\u00a0") == "" {
+			return all[last[0]:], true
 		}
 	}
-	return 0, false
+	return "", false
+}
+
+// accept takes a prompt for the one that ends the output, and returns how to cut it from that.
+func (p *prompts) accept(found shownPrompt, at session.Standing) shownPrompt {
+	p.checkUpper(at)
+	lines := found.mark.lines()
+	if len(lines) > max(len(p.last.mark.lines()), len(p.first.mark.lines()), 1) && !found.isContinuation {
+		// The program may have turned its mode on before it had finished printing.
+		if found.text == p.last.text {
+			found.mark = mark{isSet: found.mark.isSet}
+		} else {
+			p.notice(fmt.Sprintf("%.200q is taken for a new prompt, and not for output", strings.Join(lines, "\n")))
+		}
+	}
+	p.learn(found)
+	return found
+}
+
+// checkUpper keeps the line above the first prompt only if it is above the second too. Otherwise it was a banner.
+func (p *prompts) checkUpper(at session.Standing) {
+	if !p.upper.hasLine || p.hasSeenUpper || p.upper.line == "" {
+		return
+	}
+	p.hasSeenUpper = len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
+	p.upper.hasLine = p.hasSeenUpper
+	if p.hasSeenUpper {
+		p.notice(fmt.Sprintf("the line %.200q is taken for a part of the prompt; give --prompt to say otherwise", p.upper.line))
+	}
+}
+
+func (p *prompts) learn(found shownPrompt) {
+	p.last = found
+	if found.isContinuation {
+		return
+	}
+	shape := shapeOf(found.text)
+	p.known = slices.DeleteFunc(p.known, func(known shownPrompt) bool { return shapeOf(known.text) == shape })
+	p.known = append(p.known[max(len(p.known)-maxKnown+1, 0):], found)
+}
+
+// refusesSecret reports whether a secret that is typed now may end up as a command.
+func (p *prompts) refusesSecret(at session.Standing) bool {
+	if len(p.known) == 0 {
+		return false
+	}
+	if strings.TrimSpace(at.Before) == "" {
+		return !at.IsSeen && at.Raw // it may be typed ahead of the prompt
+	}
+	return p.mayBeUp(at) && session.WordingOf(at.Before) != session.Password
+}
+
+// mayBeUp reports whether the cursor is after what looks like a prompt, whatever the marks.
+func (p *prompts) mayBeUp(at session.Standing) bool {
+	_, isFound := p.textAt(at)
+	return isFound
+}
+
+// textAt returns that prompt.
+func (p *prompts) textAt(at session.Standing) (text string, isFound bool) {
+	if p.re != nil {
+		return p.findGiven(at)
+	}
+	if text, isFound = p.findLearnt(at, sight{}); isFound {
+		return text, true
+	}
+	return at.Before, shellSign.MatchString(at.Before)
 }
 
 // describe quotes the prompt for a message.
-func (p *prompt) describe() string {
+func (p *prompts) describe() string {
 	if p.re != nil {
 		return fmt.Sprintf("%q", strings.TrimPrefix(p.re.String(), "(?m)"))
 	}
-	return fmt.Sprintf("%q", p.last)
+	return fmt.Sprintf("%q", p.last.text)
 }

@@ -1,8 +1,10 @@
 // Package repl makes a filter of a program with a prompt: commands go in, and each one's output comes out.
 //
-// It is ptyrepl's work. Start at Run, which takes each command through
-// command.go: type it (typing.go), wait for the next prompt (prompt.go), and
-// write the lines between the command's echo and that prompt (output.go).
+// It is ptyrepl's work. Start at Run, which takes each command through command.go: type it
+// (typing.go), wait for the next prompt (prompt.go), and ask for its status (status.go).
+//
+// Meanwhile stream.go cuts the program's bytes. The output is what comes between the end of the echo
+// (echo.go) and the start of the prompt (marks.go), drawn on a terminal of its own (sheet.go).
 package repl
 
 import (
@@ -22,7 +24,6 @@ import (
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/trace"
-	"terminal-capture/internal/vt/keys"
 )
 
 // environment comes before the caller's --env. Each variable keeps something that is not output out of the way.
@@ -33,13 +34,21 @@ var environment = slices.Concat(capture.NoPagers, []string{
 // Options describe a run.
 type Options struct {
 	child.Spec
+	// Steps are taken before the first prompt.
+	Steps []action.Action
 	Rules []action.Rule
-	// Prompt is nil to take the first that the program shows.
+	// Prompt is nil to learn it from the program.
 	Prompt *regexp.Regexp
-	// Timeout is for each command, and for the first prompt; 0 is none.
+	// Timeout is for each command, for the steps, for the first prompt and for the end; 0 is none.
 	Timeout time.Duration
-	// Trace names a file for a trace, in which each command is a step.
-	Trace string
+	// TypeDelay, if set, is a pause after each character.
+	TypeDelay time.Duration
+	// Status, if set, is a command that prints the exit status of the one before.
+	Status string
+	// KeepGoing means that a status other than 0 does not end the run.
+	KeepGoing bool
+	// Paths name a recording, and a trace in which each command is a step.
+	Paths drive.Paths
 
 	// Input has the commands, one a line. Messages call it stdin.
 	Input  io.Reader
@@ -57,25 +66,34 @@ type run struct {
 	driver  *drive.Driver
 	records *drive.Records
 	session *session.Session // the driver's
-	prompt  prompt
+	prompts *prompts
+	stream  *stream
 	output  *output
 	pending string // what the run is waiting for, for a message
+
+	standing   session.Standing // at the last prompt
+	lacksEcho  bool             // nothing has come back for the last line
+	unindented string           // a continuation prompt that is known to have no indentation after it
 }
 
 // Run returns 0 after the last command, or the program's status if that command
 // has ended it. Otherwise it fails, and has written the output so far.
 func Run(ctx context.Context, opts Options) (status int, err error) {
-	records, err := drive.OpenRecords(drive.Paths{Trace: opts.Trace}, opts.Size)
+	records, err := drive.OpenRecords(opts.Paths, opts.Size)
 	if err != nil {
 		return 0, err
 	}
-	r := &run{
-		Options: opts,
-		records: records,
-		prompt:  prompt{re: opts.Prompt},
-		output:  newOutput(opts),
-	}
+	records.AddSecrets(opts.Steps)
+	r := &run{Options: opts, records: records, output: &output{out: opts.Output, json: opts.JSON, records: opts.Records}}
+	r.prompts = newPrompts(opts.Prompt, r.notice)
+	r.stream = newStream(r.output, opts.Size, r.noteStray)
 	status, err = r.run(ctx)
+	if closeErr := records.CloseRecording(); err == nil {
+		err = closeErr
+	}
+	if warning := records.Warning(); warning != "" {
+		r.notice(warning)
+	}
 	return status, records.End(status, trace.Why{}, err)
 }
 
@@ -83,8 +101,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	commands := startReading(r.Input, r.Records, fail)
-	style := drive.Style{Notice: func(step, message string) { r.Notice(step + ": " + message) }}
-	r.driver, err = drive.Start(ctx, drive.Options{Options: r.sessionOptions(), Rules: r.Rules, RuleStyle: style, Records: r.records})
+	r.driver, err = drive.Start(ctx, drive.Options{Options: r.sessionOptions(), Rules: r.Rules, RuleStyle: r.style(), Records: r.records})
 	if err != nil {
 		return 0, err
 	}
@@ -93,7 +110,8 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	defer cancel()
 
 	status, err = r.runCommands(ctx, commands)
-	atUnknownPrompt := errors.Is(err, drive.ErrTimeout) && r.session.Listening()
+	_, atQuestion := errors.AsType[*session.Question](err)
+	atUnknownPrompt := atQuestion || errors.Is(err, drive.ErrTimeout) && r.session.Listening()
 	err = r.driver.Finish(err)
 	stopErr := r.session.Stop(child.DefaultGrace)
 	if writeErr := r.finishOutput(err, atUnknownPrompt); writeErr != nil {
@@ -102,18 +120,23 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	return status, cmp.Or(r.driver.Explain(err, r.pending, r.Timeout), stopErr)
 }
 
+func (r *run) notice(message string) { r.records.Notices(r.Notice)(message) }
+
+func (r *run) noteStray(line string) {
+	r.notice(fmt.Sprintf("printed between commands: %q", r.records.Mask(line)))
+}
+
+func (r *run) style() drive.Style {
+	return drive.Style{TypeDelay: r.TypeDelay, Notice: func(step, message string) { r.Notice(step + ": " + message) }}
+}
+
 func (r *run) sessionOptions() session.Options {
 	spec := r.Spec
 	spec.Env = slices.Concat(environment, spec.Env)
 	if strings.HasSuffix(spec.Args[0], "gdb") { // it has a pager of its own, which only this turns off
 		spec.Env = slices.Insert(spec.Env, 0, "INSIDE_EMACS=1")
 	}
-	return session.Options{
-		Spec:     spec,
-		Output:   r.output,
-		Finished: r.output.addLine,
-		Verbatim: true,
-	}
+	return session.Options{Spec: spec, Output: r.stream, RefusesSecret: r.prompts.refusesSecret}
 }
 
 // finishOutput writes what there is of a command that has not reached its prompt,
@@ -122,14 +145,17 @@ func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
 	written := make(chan error, 1)
 	go func() { // ends with the process, if the reader never reads again
 		<-r.session.Drained()
-		var end *session.Cursor
-		at := r.session.Cursor()
-		start, atKnownPrompt := r.prompt.find(at.Before)
-		atPrompt := atKnownPrompt || atUnknownPrompt
-		if atPrompt && at.Before != "" {
-			end = new(r.endOfOutput(at, start))
+		at := session.Standing{Cursor: r.session.Cursor()}
+		prompt, atPrompt := r.prompts.textAt(at)
+		switch {
+		case atPrompt:
+			r.stream.stop(prompt)
+		case atUnknownPrompt:
+			r.stream.stop(at.Before)
+		default:
+			r.stream.stop("")
 		}
-		written <- cmp.Or(r.session.OutputErr(), r.output.finish(r.session, end, cause == nil))
+		written <- cmp.Or(r.session.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
 	}()
 	var limit <-chan time.Time
 	if cause != nil {
@@ -143,9 +169,13 @@ func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
 	}
 }
 
-// runCommands waits for the first prompt, and then runs each command. When the
-// program ends it still waits for the next one, since that is a failure only if there is one.
+// runCommands takes the steps, waits for the first prompt, and then runs each command. When
+// the program ends it still waits for the next one, since that is a failure only if there is one.
 func (r *run) runCommands(ctx context.Context, commands <-chan string) (status int, err error) {
+	err = r.withTimeout(ctx, func(ctx context.Context) error { return r.driver.Sequence(r.style()).Take(ctx, r.Steps) })
+	if err != nil {
+		return 0, err
+	}
 	r.pending = "a prompt; if the screen shows one, give it with --prompt"
 	err = r.withTimeout(ctx, r.awaitFirstPrompt)
 	for number := 1; err == nil || errors.Is(err, session.ErrEnded); number++ {
@@ -171,46 +201,16 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 		}
 		err = r.runCommand(ctx, number, command)
 	}
+	if failure, ok := errors.AsType[*commandFailure](err); ok {
+		_ = r.leave(ctx) // the command's failure comes first
+		return 0, failure.exit()
+	}
 	return 0, err
 }
 
-func (r *run) awaitFirstPrompt(ctx context.Context) error {
-	at, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool { return r.prompt.isFirst(c.Before) })
-	r.prompt.learn(at.Before)
-	r.prompt.linesAbove, _ = r.output.raw.promptAbove()
+func (r *run) awaitFirstPrompt(ctx context.Context) (err error) {
+	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+		return r.stream.look(func(now sight) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
+	})
 	return err
-}
-
-// anyPrompt is for a wait that ends wherever the program waits for input.
-func anyPrompt(session.Cursor) bool { return true }
-
-// checkLastPrompt fails if the input has ended in the middle of a command:
-//
-//	sh> if true; then
-//	> █
-func (r *run) checkLastPrompt() error {
-	p := &r.prompt
-	if !p.hasChanged() {
-		return nil
-	}
-	if continuation.MatchString(p.last) {
-		return drive.Failure(fmt.Errorf("stdin ended at the continuation prompt %q, so the last command has not run; "+
-			"complete it, as with a blank line or a semicolon", p.last))
-	}
-	notice := fmt.Sprintf("stdin ended at the prompt %q, not %q; if that asks for more, the last command has not run",
-		p.last, p.first)
-	r.records.Notices(r.Notice)(notice)
-	return nil
-}
-
-// leave ends the program as a person would, so that it can save its work.
-func (r *run) leave(ctx context.Context) error {
-	leaving, cancel := context.WithTimeout(ctx, maxLeaving)
-	defer cancel()
-	ctrlD, _ := keys.Parse("Ctrl+D")
-	if r.session.Send(leaving, session.Sending{SkipPauses: true}, session.Key(ctrlD)) == nil {
-		r.session.AwaitReaction(leaving)
-		_, _ = r.session.AwaitPrompt(leaving, anyPrompt) // a program that prompts again is hung up on
-	}
-	return context.Cause(ctx)
 }

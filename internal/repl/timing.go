@@ -8,18 +8,25 @@ import (
 )
 
 const (
-	// maxLeaving is how long the program gets to end by itself at the end of the commands:
+	// streamDelay is how long a whole line is held back, in case the program rewrites it:
 	//
-	//	Ctrl+D → it saves its work → it exits
-	maxLeaving = 5 * time.Second
+	//	"layer 1: 0%", newline → 100 ms → cursor up, "layer 1: done": only that is output
+	streamDelay = 500 * time.Millisecond
+
+	// bannerPause is how long a program whose waiting cannot be seen must stay at a text that is unlike a prompt:
+	//
+	//	"Connecting... " → 1 s → "done", newline, "db> "
+	bannerPause = 2 * time.Second
+
+	// ignoredKey is how long such a program gets to show that a key has done something:
+	//
+	//	Ctrl+D → a console draws nothing → ignoredKey → Enter → its prompt again
+	ignoredKey = 2 * time.Second
 
 	// maxEcho is how long a line with tabs gets to show as it was sent:
 	//
 	//	"touch a", tab → the line editor draws "touch a?" → maxEcho → the line is refused
 	maxEcho = 5 * time.Second
-
-	// echoPoll is the pause between two checks of the echo of a paste.
-	echoPoll = 50 * time.Millisecond
 
 	// minTimeoutPoll keeps the timeout from spinning when little of it is left, and its clock is stopped:
 	//

@@ -2,19 +2,47 @@ package repl
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
 
 const (
 	eraseLine = "\x15" // Ctrl+U
 	quoteNext = "\x16" // Ctrl+V
+
+	// maxFarLine is the longest line that Linux keeps in canonical mode.
+	maxFarLine = 4095
 )
+
+// removeIndent erases what an editor has put after a continuation prompt, and returns what is then before the cursor.
+//
+//	>>> if x:
+//	...     █
+func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
+	before := r.session.Cursor().Before
+	mayBeIndented := r.standing.Raw && strings.HasSuffix(before, "  ") && continuation.MatchString(before)
+	if !mayBeIndented || before == r.unindented {
+		return before, nil
+	}
+	ctrlU, _ := keys.Parse("Ctrl+U")
+	if err := r.press(ctx, ctrlU); err != nil {
+		return "", err
+	}
+	at, err := r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+		isErased := at.Before != before && strings.TrimSpace(at.Before) != ""
+		return isErased || at.OnlyReads || at.Calm >= ignoredKey
+	})
+	r.unindented = at.Before
+	return at.Before, err
+}
 
 // typeLine puts a line after the prompt, without Enter. It fails if the line cannot arrive as it is.
 func (r *run) typeLine(ctx context.Context, prompt, line string) error {
@@ -27,12 +55,18 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	case bracketed && hasTab:
 		return r.pasteTabs(ctx, line)
 	case !bracketed && strings.ContainsFunc(line, isControlKey):
-		return drive.Failure(fmt.Errorf("%s was not sent, because the program would take its control character for a key; "+
-			"write that as an escape", r.records.Quote(line)))
+		return r.notSent(line, "the program would take its control character for a key; write that as an escape")
+	case !bracketed && r.standing.MayRelay && len(line) > maxFarLine:
+		return r.notSent(line, fmt.Sprintf("a far terminal may cut a line of over %d bytes and still echo it; split it", maxFarLine))
 	case hasTab:
 		return r.typeTabs(ctx, prompt, line)
 	}
-	return r.paste(ctx, line)
+	_, err := r.paste(ctx, line)
+	return err
+}
+
+func (r *run) notSent(line, reason string) error {
+	return drive.Failure(fmt.Errorf("%s was not sent, because %s", r.records.Quote(line), reason))
 }
 
 // isControlKey reports whether a character other than tab acts as a key, outside paste brackets.
@@ -41,8 +75,18 @@ func isControlKey(c rune) bool {
 	return isControl && c != '\t'
 }
 
-func (r *run) paste(ctx context.Context, text string) error {
-	return r.session.Send(ctx, session.Sending{SkipPauses: true}, session.Paste(text))
+// paste sends text, and waits for its echo.
+func (r *run) paste(ctx context.Context, text string) (session.Echo, error) {
+	input := session.Paste(text)
+	if r.TypeDelay > 0 && !strings.ContainsFunc(text, unicode.IsControl) {
+		input = session.Text(text)
+	}
+	if err := r.session.Send(ctx, session.Sending{SkipPauses: true, Checked: true, TypeDelay: r.TypeDelay}, input); err != nil {
+		return session.Echo{}, err
+	}
+	back, err := r.session.AwaitEcho(ctx)
+	r.lacksEcho = back.IsAbsent
+	return back, err
 }
 
 // typeTabs sends a line with tabs, outside paste brackets. A line editor may take a tab for
@@ -52,79 +96,73 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 	sent := ""
 	for i := 1; i < len(pieces); i++ {
 		next := strings.Join(pieces[:i+1], "\t")
-		if err := r.paste(ctx, next[len(sent):]); err != nil {
+		back, err := r.paste(ctx, next[len(sent):])
+		if err != nil && !errors.Is(err, session.ErrNotEchoed) {
 			return err
 		}
 		sent = next
-		r.session.AwaitReaction(ctx)
-		at, err := r.session.AwaitPrompt(ctx, anyPrompt)
+		at, err := r.awaitRest(ctx)
 		if err != nil {
 			return err
 		}
-		echoIsOff := at.Before == prompt && strings.TrimSpace(sent) != ""
-		if !echoIsOff && !isEcho(at.Before, prompt+sent, r.Size.Cols) {
+		if !back.IsAbsent && !isEcho(at.Before, prompt+sent, r.Size.Cols) {
 			return r.quoteTabs(ctx, prompt, line)
 		}
 	}
 	return nil
 }
 
+// awaitRest returns when the program has dealt with what has been typed.
+func (r *run) awaitRest(ctx context.Context) (session.Standing, error) {
+	r.session.AwaitReaction(ctx)
+	return r.session.AwaitPrompt(ctx, func(session.Standing) bool { return true })
+}
+
 // quoteTabs writes the line anew, with Ctrl+V before each tab.
 func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
-	if err := r.paste(ctx, eraseLine+strings.ReplaceAll(line, "\t", quoteNext+"\t")); err != nil {
+	quoted := session.Paste(eraseLine + strings.ReplaceAll(line, "\t", quoteNext+"\t"))
+	if err := r.session.Send(ctx, session.Sending{SkipPauses: true}, quoted); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, r.tabRefused(line))
 	defer cancel()
-	_, err := r.session.AwaitPrompt(ctx, func(c session.Cursor) bool { return isEcho(c.Before, prompt+line, r.Size.Cols) })
+	_, err := r.session.AwaitPrompt(ctx, func(at session.Standing) bool { return isEcho(at.Before, prompt+line, r.Size.Cols) })
+	if _, isQuestion := errors.AsType[*session.Question](err); isQuestion {
+		return r.tabRefused(line)
+	}
 	return err
 }
 
-// pasteTabs checks the echo of a paste, because Python 3.13.0 completes at a tab even within the brackets.
+// pasteTabs checks the tabs of a paste, because Python 3.13.0 completes at one even within the brackets.
 func (r *run) pasteTabs(ctx context.Context, text string) error {
-	first := r.session.Cursor().Line
-	if err := r.paste(ctx, text); err != nil {
+	back, err := r.paste(ctx, text)
+	if err != nil || back.IsAbsent {
 		return err
 	}
-	r.session.AwaitReaction(ctx)
-	if _, err := r.session.AwaitPrompt(ctx, anyPrompt); err != nil {
+	if _, err := r.awaitRest(ctx); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, r.tabRefused(text))
-	defer cancel()
-	for !r.showsPaste(text, first) {
-		if err := r.session.Sleep(ctx, echoPoll); err != nil {
-			return err
-		}
+	if !r.showsPaste(back.Lines(), strings.Split(text, "\n")) {
+		return r.tabRefused(text)
 	}
 	return nil
 }
 
-// showsPaste reports whether the lines from first to the cursor's have the tabs of a paste.
-// Of one that is taller than the screen, zsh shows the end. Readline shows the start, and piles the rest on the last row.
-func (r *run) showsPaste(text string, first int) bool {
-	sent := strings.Split(text, "\n")
-	height := r.session.Cursor().Line - first + 1
-	if r.showsTabs(sent, first+height-len(sent)) {
-		return true
+// showsPaste reports whether the lines that are shown have the tabs of those that were sent. Of a paste that is
+// taller than the screen, zsh shows the end, and draws ">...." over its first line. Readline shows the start, and piles the rest on the last row.
+func (r *run) showsPaste(shown, sent []string) bool {
+	if len(shown) >= len(sent) {
+		return r.showsTabs(shown[len(shown)-len(sent):], sent)
 	}
-	return height > 1 && height < len(sent) && r.showsTabs(sent[:height-1], first)
+	whole := len(shown) - 1
+	return r.showsTabs(shown[1:], sent[len(sent)-whole:]) || r.showsTabs(shown[:whole], sent[:whole])
 }
 
-// showsTabs compares lines with those from first on, as far as they are on the screen. An editor may redo the indentation.
-func (r *run) showsTabs(sent []string, first int) bool {
-	ok := true
-	isTop := true // of the screen
-	r.session.Lines(func(line match.Line) {
-		i := line.Number - first
-		isCropped := isTop && i > 0 // zsh draws ">...." over it
-		isTop = false
-		if i < 0 || i >= len(sent) || isCropped {
-			return
-		}
-		ok = ok && endsInEcho(line.Text, strings.Trim(sent[i], " \t"), r.Size.Cols)
+// showsTabs compares as many lines of each. An editor may redo the indentation.
+func (r *run) showsTabs(shown, sent []string) bool {
+	return slices.EqualFunc(shown, sent, func(shown, sent string) bool {
+		return endsInEcho(shown, strings.Trim(sent, " \t"), r.Size.Cols)
 	})
-	return ok
 }
 
 // endsInEcho reports whether shown is some prompt, and then the text. It takes a text without tabs on trust.
@@ -148,9 +186,8 @@ func (r *run) tabRefused(text string) error {
 }
 
 // isEcho reports whether shown is text, with each tab drawn as itself, as ^I, or as spaces up to the next tab stop.
-// In the first case more may follow, because the cursor passes the text when a tab is drawn one column wide.
 func isEcho(shown, text string, cols int) bool {
-	return strings.HasPrefix(shown, text) || shown == expandTabs(text, cols) || shown == strings.ReplaceAll(text, "\t", "^I")
+	return shown == text || shown == expandTabs(text, cols) || shown == strings.ReplaceAll(text, "\t", "^I")
 }
 
 // expandTabs turns each tab into spaces up to the next tab stop, in a line that wraps at cols.

@@ -3,6 +3,7 @@ package strip
 import (
 	"errors"
 	"io"
+	"strings"
 )
 
 // A Filter passes on what is written to it, stripped. End says that the input is over.
@@ -42,4 +43,12 @@ func end(filter Filter, inRecord bool) error {
 		}
 	}
 	return filter.End()
+}
+
+// Text returns data without its sequences, and with no control characters but tab and newline.
+func Text(data []byte) string {
+	var text strings.Builder
+	w := NewWriter(&text, Options{CR: Drop})
+	_, _ = w.Write(data) // a Builder never fails, and with Drop nothing is held back
+	return text.String()
 }

@@ -40,11 +40,15 @@ func waitNew(pattern match.Pattern) runFunc {
 
 // noteMatch takes the result of a wait, so that the next one starts at its line.
 func (r *Runner) noteMatch(m match.Match, err error) error {
-	if err == nil {
-		r.fromLine = m.Line
-		r.met = Met{Text: m.Text, Groups: m.Groups}
+	if err != nil {
+		return err
 	}
-	return err
+	r.fromLine = m.Line
+	r.met = Met{Text: m.Text, Groups: m.Groups}
+	if r.ForRule {
+		r.Session.NoteQuestion(m)
+	}
+	return nil
 }
 
 func waitGone(pattern match.Pattern) runFunc {

@@ -24,7 +24,7 @@ func (a Answer) String() string { return [...]string{"unsure", "no", "yes"}[a] }
 //
 // On Linux, these calls give:
 //
-//	read(terminal)                Waiting: Yes
+//	read(terminal)                Waiting: Yes, OnlyReads
 //	select(terminal, 600 s)       Waiting: Yes
 //	select(terminal, 0.2 s)       Waiting: Yes, WakesItself
 //	sleep(600 s)                  Waiting: No, WakesItself
@@ -47,6 +47,9 @@ type Activity struct {
 	// wait began with a timeout of a second or less. Otherwise some thread is in
 	// a sleep or a wait that has a timeout, of any length.
 	WakesItself bool
+	// OnlyReads means that Waiting is Yes, and that nothing but input can end that wait:
+	// it has no timeout, and watches no other descriptor, as that of an event loop would.
+	OnlyReads bool
 }
 
 // Activity samples the program's processes. It takes some microseconds for
@@ -59,7 +62,7 @@ func (c *Child) Activity() Activity {
 		return Activity{}
 	}
 	if m.stillWaits() {
-		return Activity{Known: true, CPU: m.totalCPU, Waiting: Yes}
+		return Activity{Known: true, CPU: m.totalCPU, Waiting: Yes, OnlyReads: m.onlyRead}
 	}
 	m.lastSeenWaiting = time.Time{}
 
@@ -81,6 +84,7 @@ func (c *Child) Activity() Activity {
 	waiting = c.refine(waiting, busy)
 	if waiting.terminal == Yes && !waiting.wakesItself && !busy {
 		m.lastSeenWaiting = time.Now()
+		m.onlyRead = waiting.onlyReads
 	}
 	return Activity{
 		Known:       true,
@@ -88,6 +92,7 @@ func (c *Child) Activity() Activity {
 		CPU:         m.totalCPU,
 		Waiting:     waiting.terminal,
 		WakesItself: waiting.wakesItself,
+		OnlyReads:   waiting.onlyReads && !waiting.wakesItself,
 	}
 }
 
@@ -103,7 +108,7 @@ func (t *terminal) refine(w wait, busy bool) wait {
 	case w.terminal == Yes:
 		w.wakesItself = w.wakesItself || t.readsTimeOut()
 	case !busy && t.hasBlockedReader(): // asking could fail the read of a program that is awake
-		return wait{terminal: Yes, wakesItself: t.readsTimeOut()}
+		return wait{terminal: Yes, wakesItself: t.readsTimeOut(), onlyReads: true}
 	case w.onUnixSocket && t.Discipline().Raw:
 		w.terminal = Unsure
 	}

@@ -18,7 +18,7 @@ import (
 
 // When a session's leader exits, the kernel hangs up on the foreground group. That
 // would kill the tee of a script that begins with exec > >(tee log), with output
-// still to write. So a piped program has a holder, which leads the session in its
+// still to write. So a program in a pipe has a holder, which leads the session in its
 // place and stays until such filters are done:
 //
 //	ptycap            the owner
@@ -26,7 +26,7 @@ import (
 //	   └─ bash job    the program; it leads the foreground group
 //	      └─ tee log
 //
-// The holder's command line is NAME holderFlag REPORT-FD PATH ARG0 ARG...
+// The holder's command line is NAME holderFlag REPORT-FD TERMINAL-FD PATH ARG0 ARG...
 const holderFlag = "--hold-terminal"
 
 // heldPrefix goes before each of the program's variables on their way through the
@@ -40,13 +40,18 @@ const cutWarning = "output may be incomplete: a process that the program left be
 var errNoHolder = errors.New("cannot start a second copy of this executable")
 
 // forkExecHeld is forkExec by way of a holder. It returns the holder's id, once the program is running.
-func forkExecHeld(path string, args []string, attr *syscall.ProcAttr) (pid int, err error) {
+func forkExecHeld(path string, args []string, attr *syscall.ProcAttr, tty *os.File) (pid int, err error) {
 	self, err := executable()
 	if err != nil {
 		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
-	// The holder inherits its end under the number that it has here. A fixed number
+	// The holder inherits its files under the numbers that they have here. A fixed number
 	// could displace a file that the caller passes to the program, as with 3<list.
+	terminal, err := syscall.Dup(int(tty.Fd()))
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+	}
+	defer syscall.Close(terminal)
 	var ends [2]int
 	if err := syscall.Pipe(ends[:]); err != nil {
 		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
@@ -56,7 +61,7 @@ func forkExecHeld(path string, args []string, attr *syscall.ProcAttr) (pid int, 
 	report := os.NewFile(uintptr(ours), "holder")
 	defer report.Close()
 
-	holderArgs := append([]string{os.Args[0], holderFlag, strconv.Itoa(theirs), path}, args...)
+	holderArgs := append([]string{os.Args[0], holderFlag, strconv.Itoa(theirs), strconv.Itoa(terminal), path}, args...)
 	holderAttr := *attr
 	holderAttr.Env = holderEnvironment(attr.Env)
 	pid, err = syscall.ForkExec(self, holderArgs, &holderAttr)
@@ -113,38 +118,41 @@ func readReport(report io.Reader) error {
 }
 
 func writeReport(fd int, startErr error) {
-	errno, _ := errors.AsType[syscall.Errno](startErr) // forkExec has no other kind of error
+	errno, _ := errors.AsType[syscall.Errno](startErr) // startInForeground has no other kind of error
 	_, _ = syscall.Write(fd, []byte{byte(errno)})      // it fails only if the owner has gone
 	syscall.Close(fd)
 }
 
 // HoldIfHolder makes this process a holder, and ends it afterwards, if it was
-// started as one. Every program that sets [Spec.Piped] must call this first.
+// started as one. Every program that sets [Spec.Piped] or [Spec.DevTTY] must call this first.
 func HoldIfHolder() {
-	if len(os.Args) < 5 || os.Args[1] != holderFlag {
+	if len(os.Args) < 6 || os.Args[1] != holderFlag {
 		return
 	}
-	if report, err := strconv.Atoi(os.Args[2]); err == nil {
-		os.Exit(hold(report, os.Args[3], os.Args[4:]))
+	report, reportErr := strconv.Atoi(os.Args[2])
+	terminal, terminalErr := strconv.Atoi(os.Args[3])
+	if reportErr == nil && terminalErr == nil {
+		os.Exit(hold(report, terminal, os.Args[4], os.Args[5:]))
 	}
 }
 
 // hold is the whole life of a holder. It returns the program's status.
-func hold(report int, path string, args []string) int {
+func hold(report, terminal int, path string, args []string) int {
 	runtime.LockOSThread() // on Linux, the program is killed when the thread that started it ends
 	adoptsOrphans := becomeSubreaper()
 	syscall.CloseOnExec(report)
+	syscall.CloseOnExec(terminal)
 	owner := os.Getppid()
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 
-	program, err := forkExec(path, args, foregroundAttr())
+	program, err := startInForeground(terminal, path, args)
 	writeReport(report, err)
 	if err != nil {
 		return 1
 	}
 	hungUp := make(chan struct{}, 1)
-	go relay(signals, owner, program, hungUp) // ends with this process
+	go relay(signals, terminal, owner, program, hungUp) // ends with this process
 
 	status := awaitExit(program)
 	if mayBeCut := drain(program, adoptsOrphans, hungUp); mayBeCut {
@@ -154,23 +162,27 @@ func hold(report int, path string, args []string) int {
 	return status
 }
 
-// foregroundAttr gives the program a group of its own, so that kill 0 and kill -- -$$ reach its processes and no other.
-func foregroundAttr() *syscall.ProcAttr {
+// startInForeground makes the terminal this session's, and starts the program in a group
+// of its own, so that kill 0 and kill -- -$$ reach its processes and no other.
+func startInForeground(terminal int, path string, args []string) (pid int, err error) {
+	if err := unix.IoctlSetInt(terminal, unix.TIOCSCTTY, 0); err != nil {
+		return 0, err
+	}
 	sys := sessionLeader()
 	sys.Setsid = false
 	sys.Setctty = false
 	sys.Foreground = true
-	sys.Ctty = syscall.Stdout
-	return &syscall.ProcAttr{Env: programEnvironment(), Files: []uintptr{0, 1, 2}, Sys: sys}
+	sys.Ctty = terminal
+	return forkExec(path, args, &syscall.ProcAttr{Env: programEnvironment(), Files: []uintptr{0, 1, 2}, Sys: sys})
 }
 
 // relay sends each signal where it would have gone without a holder: the terminal's
 // hang-up to the program, and the program's kill $PPID to the owner.
-func relay(signals <-chan os.Signal, owner, program int, hungUp chan<- struct{}) {
+func relay(signals <-chan os.Signal, terminal, owner, program int, hungUp chan<- struct{}) {
 	for received := range signals {
 		number, _ := received.(syscall.Signal)
 		switch {
-		case number == syscall.SIGHUP && mayBeHungUp():
+		case number == syscall.SIGHUP && mayBeHungUp(terminal):
 			notify(hungUp)
 			// An owner that finds the program signals it too, which would run a trap twice.
 			ownerFindsProgram := endsWithOwner && canList()
@@ -184,8 +196,8 @@ func relay(signals <-chan os.Signal, owner, program int, hungUp chan<- struct{})
 }
 
 // mayBeHungUp tells the terminal's SIGHUP from one that a process has sent. Only on Linux does the terminal surely show it.
-func mayBeHungUp() bool {
-	_, err := unix.IoctlGetTermios(syscall.Stdout, getTermios)
+func mayBeHungUp(terminal int) bool {
+	_, err := unix.IoctlGetTermios(terminal, getTermios)
 	return err != nil || runtime.GOOS != "linux"
 }
 

@@ -25,6 +25,7 @@ type monitor struct {
 	// lastSeenWaiting is when the whole tree was last sampled, if the program then
 	// waited for its terminal, with no timer and no busy thread. Otherwise it is zero.
 	lastSeenWaiting time.Time
+	onlyRead        bool // in that wait; see Activity.OnlyReads
 }
 
 // history is what earlier samples have shown of a process.

@@ -93,6 +93,15 @@ func describe(info *unix.KinfoProc) process {
 	}
 }
 
+// ignoredSignals returns a set with a bit for each signal, of which the first is the lowest.
+func ignoredSignals(pid int) uint64 {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return 0
+	}
+	return uint64(info.Proc.P_sigignore)
+}
+
 // childrenOf is libproc's proc_listchildpids.
 func childrenOf(parent int) (children []int) {
 	var pids [512]int32

@@ -186,6 +186,15 @@ func linksOf(pid int) (links []link) {
 	return links
 }
 
+// ignoredSignals returns a set with a bit for each signal, of which the first is the lowest.
+func ignoredSignals(pid int) uint64 {
+	status, _ := os.ReadFile(procPath(pid, "status")) // it may have just ended
+	_, rest, _ := strings.Cut(string(status), "SigIgn:")
+	digits, _, _ := strings.Cut(rest, "\n")
+	set, _ := strconv.ParseUint(strings.TrimSpace(digits), 16, 64)
+	return set
+}
+
 func environmentOf(pid int) []byte {
 	env, _ := os.ReadFile(procPath(pid, "environ"))
 	return env

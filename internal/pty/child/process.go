@@ -1,6 +1,7 @@
 package child
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"syscall"
@@ -39,6 +40,14 @@ func Alive(pid int) bool {
 func (id identity) current() (process, bool) {
 	p, ok := inspect(id.pid)
 	return p, ok && p.identity == id && !p.zombie
+}
+
+// IsShell reports whether the foreground program controls jobs, as an interactive shell does: it ignores the
+// signals that would stop it. It is false where the system does not show that.
+func (c *Child) IsShell() bool {
+	const stopSignals = 1<<(syscall.SIGTSTP-1) | 1<<(syscall.SIGTTOU-1)
+	leader := cmp.Or(c.foreground(), c.tree.Leader)
+	return ignoredSignals(leader)&stopSignals == stopSignals
 }
 
 // childrenByScan lists a process's children the slow way, from the whole table.

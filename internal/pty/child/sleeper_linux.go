@@ -73,6 +73,7 @@ func (s sleeper) wait() wait {
 	if w.terminal == Yes {
 		s.terminalCall = described
 		w.wakesItself = timeout <= shortTimeout
+		w.onlyReads = timeout == forever && !w.amongOthers
 	} else {
 		w.wakesItself = timeout != forever
 	}
@@ -217,7 +218,7 @@ func (s sleeper) onEpoll(epoll int32, depth int) wait {
 
 // onFiles says what it means to wait for several descriptors. depth counts the epoll sets around them.
 func (s sleeper) onFiles(fds []int32, depth int) wait {
-	all := wait{terminal: No}
+	all := wait{terminal: No, amongOthers: len(fds) > 1}
 	for i, fd := range fds {
 		if i == maxWatched {
 			return wait{terminal: Unsure}

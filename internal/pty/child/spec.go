@@ -26,7 +26,13 @@ type Spec struct {
 	// The program counts as running until its filters are done; see [HoldIfHolder].
 	// [Child.AskToEnd] is not for a piped program: its signal would come back to this process.
 	Piped bool `json:"-"`
+	// DevTTY gives the program all three of this process's standard files. The terminal is only its /dev/tty.
+	// What is said of the filters and of AskToEnd holds here too.
+	DevTTY bool `json:"-"`
 }
+
+// SharesStdin reports whether the program reads this process's stdin, and so needs the terminal only to ask a person.
+func (s Spec) SharesStdin() bool { return s.Piped || s.DevTTY }
 
 // Check names what is wrong with a spec that came from a command line.
 func (s Spec) Check() error {

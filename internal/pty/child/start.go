@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -32,7 +33,7 @@ func (e *ExecError) Status() int {
 
 var errNotOnPath = errors.New("not found in PATH")
 
-// Start runs the program as the leader of a new session, or if it is piped, below
+// Start runs the program as the leader of a new session, or if it shares our stdin, below
 // a holder that is. If the program is at fault, the error is an *ExecError.
 //
 // It does not use os/exec. A Cmd waits for its own process, and would race for
@@ -57,16 +58,21 @@ func Start(spec Spec) (*Child, error) {
 		return nil, fmt.Errorf("cannot open a pseudo-terminal: %w", err)
 	}
 	defer tty.Close()
-	launch := forkExec
 	if spec.Piped {
 		if err := terminal.passThrough(); err != nil {
 			terminal.hangUp()
 			return nil, fmt.Errorf("cannot set up the pseudo-terminal: %w", err)
 		}
-		launch = forkExecHeld
+	}
+	if spec.DevTTY && !slices.ContainsFunc(spec.Env, assigns("GPG_TTY")) {
+		env = setEnv(env, "GPG_TTY="+tty.Name()) // gpg has its agent ask, which has no /dev/tty
 	}
 
-	tree.Leader, err = launch(path, spec.Args, spec.procAttr(env, tty))
+	if attr := spec.procAttr(env, tty); spec.SharesStdin() {
+		tree.Leader, err = forkExecHeld(path, spec.Args, attr, tty)
+	} else {
+		tree.Leader, err = forkExec(path, spec.Args, attr)
+	}
 	if err != nil {
 		terminal.hangUp()
 		if errors.Is(err, errNoHolder) {
@@ -91,7 +97,7 @@ func checkDir(dir string) error {
 	return nil
 }
 
-// procAttr makes tty the program's controlling terminal, and each standard file that the spec does not replace.
+// procAttr makes tty each standard file that the spec does not replace, and the controlling terminal unless a holder will.
 func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
 	attr := &syscall.ProcAttr{
 		Dir:   s.Dir,
@@ -99,13 +105,15 @@ func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
 		Files: []uintptr{tty.Fd(), tty.Fd(), tty.Fd()},
 		Sys:   sessionLeader(),
 	}
-	stdin := s.Stdin
-	if s.Piped {
-		stdin = os.Stdin
-		attr.Files[syscall.Stderr] = uintptr(syscall.Stderr)
-	}
-	if stdin != nil {
-		attr.Files[syscall.Stdin] = stdin.Fd()
+	switch {
+	case s.SharesStdin():
+		attr.Files = []uintptr{0, 1, 2}
+		attr.Sys.Setctty = false
+		if s.Piped {
+			attr.Files[syscall.Stdout] = tty.Fd()
+		}
+	case s.Stdin != nil:
+		attr.Files[syscall.Stdin] = s.Stdin.Fd()
 		attr.Sys.Ctty = syscall.Stdout
 	}
 	return attr

@@ -4,6 +4,8 @@ package child
 type wait struct {
 	terminal    Answer // one waits for the terminal
 	wakesItself bool   // as in Activity
+	onlyReads   bool   // likewise
+	amongOthers bool   // the same call watches more descriptors than the terminal
 	woken       bool   // one has woken since it was seen to sleep
 	// onUnixSocket means that one waits on a Unix socket, over which it may have
 	// sent the terminal to a process outside the tree, as tmux and ssh do.
@@ -16,6 +18,8 @@ func (w wait) and(other wait) wait {
 	both := wait{
 		terminal:     No,
 		wakesItself:  w.wakesItself || other.wakesItself,
+		onlyReads:    w.onlyReads || other.onlyReads,
+		amongOthers:  w.amongOthers || other.amongOthers,
 		woken:        w.woken || other.woken,
 		onUnixSocket: w.onUnixSocket || other.onUnixSocket,
 	}

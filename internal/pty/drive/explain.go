@@ -34,7 +34,7 @@ func (f *failure) Unwrap() error { return f.error }
 // Failure marks an error as one of the program, which its screen explains, and not one of ours.
 func Failure(err error) error { return &failure{err} }
 
-// Explain turns a timeout, an early end or a condition that failed into an Unfinished, and returns other
+// Explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
 // errors as they are. pending is what the run was waiting for, unless err names a step. Call it after Finish.
 func (d *Driver) Explain(err error, pending string, timeout time.Duration) error {
 	if step, ok := errors.AsType[*StepError](err); ok {
@@ -44,8 +44,9 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		timeout = own.Limit
 	}
 	u := &Unfinished{Status: StatusUnmet, Program: d.condition.String()}
+	question, isQuestion := errors.AsType[*session.Question](err)
 	switch {
-	case errors.Is(err, ErrTimeout):
+	case errors.Is(err, ErrTimeout) || isQuestion:
 		u.Status = StatusTimeout
 	case errors.Is(err, session.ErrCrashed) && d.condition.HasCrashed():
 		u.Status = d.condition.Status
@@ -57,6 +58,8 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		u.Message = err.Error()
 	case errors.Is(err, ErrTimeout):
 		u.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, d.rules.summary())
+	case isQuestion:
+		u.Message = fmt.Sprintf("nothing answers %s; gave up waiting for %s%s", d.quoteQuestion(question), pending, d.rules.summary())
 	case errors.Is(err, session.ErrEnded):
 		u.Message = fmt.Sprintf("the program ended with status %d before %s was met%s", status, pending, d.rules.summary())
 	case errors.Is(err, session.ErrNotShown):
@@ -69,6 +72,13 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	u.Message = d.records.Mask(u.Message + d.condition.Remark())
 	u.Screen = d.Cause()
 	return u
+}
+
+func (d *Driver) quoteQuestion(q *session.Question) string {
+	if q.Text == "" {
+		return "the program, which is reading its terminal"
+	}
+	return "the question " + d.records.Quote(q.Text)
 }
 
 // Cause returns as much of the screen as explains a failure, with its secrets masked.

@@ -84,6 +84,12 @@ func (r *rules) take(ctx context.Context, index int) error {
 	if !hasFailed {
 		return nil
 	}
+	if errors.Is(failure, session.ErrNotAsked) {
+		r.driver.Rearm(index)
+		r.fired[index]--
+		r.steps.runner.Notice(failure.Step, fmt.Sprintf("%v, so the rule %s was left out this time", failure.Err, r.steps.rule))
+		return nil
+	}
 	_, exited := r.driver.Status()
 	ended := errors.Is(failure, session.ErrEnded)
 	wasCut := ended && !exited

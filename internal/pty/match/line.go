@@ -29,14 +29,18 @@ type Line struct {
 	Number int
 	// Text is as the program printed it, with its tabs and the spaces at its end.
 	Text string
-	// Continues means that the next one is the rest of it.
-	Continues bool
-	// Written means that some of it has been printed since the mark.
-	Written bool
 }
 
-func (l line) numbered(number int) Line {
-	return Line{Number: number, Text: l.read(asPrinted, nil), Continues: l.continues, Written: l.isWrittenBefore(l.end())}
+// Printed returns the text of one row as the program printed it, with its tabs and the spaces at its end.
+func Printed(row screen.Line) string {
+	text := row.Text
+	if !row.Wrapped {
+		text = row.Trimmed()
+	}
+	if row.Blanks == nil {
+		return text
+	}
+	return line{text: text, cells: cellsOf(row)}.read(asPrinted, nil)
 }
 
 // isWrittenBefore reports whether anything before an offset may have been printed since the mark.

@@ -20,9 +20,6 @@ const (
 // A Log numbers the lines that a program has drawn, with wrapped rows joined,
 // and keeps the latest of those that have scrolled off. The zero value is empty.
 type Log struct {
-	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one.
-	Finished func(Line)
-
 	lines []line
 	first int         // the number of lines[0]
 	open  lineBuilder // rows that have scrolled off, of a line that is still on the screen
@@ -45,9 +42,6 @@ func (l *Log) Add(row screen.Line, unwritten int) {
 		return
 	}
 	finished := l.open.finish(row, unwritten)
-	if l.Finished != nil {
-		l.Finished(finished.numbered(l.Top()))
-	}
 	l.lines = append(l.lines, finished)
 	l.size.text += len(finished.text) + lineOverhead
 	l.size.cells += finished.cells.size()

@@ -103,7 +103,7 @@ func (p Page) Cursor() (number int, text string, atEnd bool) {
 // Each passes each line to take.
 func (p Page) Each(take func(Line)) {
 	for i, l := range p.lines {
-		take(l.numbered(p.first + i))
+		take(Line{Number: p.first + i, Text: l.read(asPrinted, nil)})
 	}
 }
 

@@ -24,12 +24,22 @@ const maxRaised = 1024
 // has been answered, and meanwhile other input waits. The session's mu guards them.
 type alerts struct {
 	all       []alert
-	raised    []int // indexes in all, in the order in which to answer
+	raised    []raising // in the order in which to answer
 	answering bool
 	checkedTo int // the number of the screen's top line at the last check
 	onChange  signal
 	onFatal   func()
 	claimed   []match.Match // have raised an alert that is for one time, in this check
+
+	// question is the text that the rule at work is answering, until it has pressed Enter; see secret.go.
+	question      *match.Match
+	refusesSecret func(Standing) bool // see Options
+}
+
+// A raising is one time that an alert has been raised.
+type raising struct {
+	index int // in all
+	by    match.Match
 }
 
 type alert struct {
@@ -81,7 +91,7 @@ func (a *alerts) raiseMatches(s *Session, view match.View, i int) {
 		if isEcho(m) || isClaimed {
 			return true
 		}
-		a.raise(i)
+		a.raise(i, m)
 		if one.Once {
 			a.claimed = append(a.claimed, m)
 		}
@@ -137,15 +147,15 @@ func (s *Session) checkFatalIn(page match.Page) {
 	}
 }
 
-func (a *alerts) raise(i int) {
+func (a *alerts) raise(i int, by match.Match) {
 	a.all[i].isSpent = a.all[i].Once
 	if a.all[i].Fatal {
-		a.raised = slices.Insert(a.raised, 0, i)
+		a.raised = slices.Insert(a.raised, 0, raising{index: i, by: by})
 		if a.onFatal != nil {
 			a.onFatal()
 		}
 	} else {
-		a.raised = append(a.raised, i)
+		a.raised = append(a.raised, raising{index: i, by: by})
 	}
 	a.onChange.raise()
 }
@@ -155,8 +165,8 @@ func (a *alerts) raisePrompts() {
 	for i := range a.all {
 		if one := &a.all[i]; one.prompt != nil {
 			one.search.Accept(*one.prompt)
+			a.raise(i, *one.prompt)
 			one.prompt = nil
-			a.raise(i)
 		}
 	}
 }
@@ -184,6 +194,7 @@ func (s *Session) NextAlert(ctx context.Context) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	a.answering = false
+	a.question = nil
 	a.onChange.raise()
 	for len(a.raised) == 0 {
 		changed := a.onChange.next()
@@ -207,11 +218,22 @@ func (s *Session) NextAlert(ctx context.Context) (int, error) {
 		}
 	}
 	next := a.raised[0]
-	if !a.all[next].Fatal { // that one stays open for good
+	if !a.all[next.index].Fatal { // that one stays open for good
 		a.raised = a.raised[1:]
 	}
 	a.answering = true
-	return next, nil
+	a.question = &next.by
+	return next.index, nil
+}
+
+// Rearm lets an alert that is for one time be raised again, because it was not answered.
+func (s *Session) Rearm(index int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.alerts.all[index].isSpent = false
+	if s.frames.whole() {
+		s.alerts.check(s)
+	}
 }
 
 // settlePrompts raises the alerts whose prompt the program waits at. It reports
@@ -231,7 +253,7 @@ func (s *Session) FatalAlert() (index int, raised bool) {
 	defer s.mu.Unlock()
 	a := &s.alerts
 	if a.hasFatal() {
-		return a.raised[0], true
+		return a.raised[0].index, true
 	}
 	return 0, false
 }
@@ -248,7 +270,7 @@ func (s *Session) UntilFatal(ctx context.Context) (context.Context, context.Canc
 	return ctx, cancel
 }
 
-func (a *alerts) hasFatal() bool { return len(a.raised) > 0 && a.all[a.raised[0]].Fatal }
+func (a *alerts) hasFatal() bool { return len(a.raised) > 0 && a.all[a.raised[0].index].Fatal }
 
 // AwaitAnswered returns when no alert is open.
 func (s *Session) AwaitAnswered(ctx context.Context) error {

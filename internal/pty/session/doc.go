@@ -15,6 +15,9 @@
 //     program has dealt with the one before (pace.go), and is then written (write.go).
 //     What comes back of it (receipt.go) says how much may go at once (portion.go).
 //
+// A caller that converses waits for a prompt (prompt.go), which a question is not (question.go),
+// and for the whole echo of a line (arrival.go). A rule's secret goes only to its question (secret.go).
+//
 // Whether a stroke may go, and whether the program has settled (settle.go), are functions
 // of plain facts. Each gives its reason (verdict.go), which a trace prints.
 //

@@ -18,6 +18,23 @@ type entry struct {
 	prompt  string // what stood before the cursor as it began
 	entered bool   // a key, a click or a typed line end has followed it
 	lines   []int  // the numbers of the lines in which it is echoed
+
+	// returned is the end of what the program has written since, if isChecked and until it is entered; see AwaitEcho.
+	returned  []byte
+	isChecked bool
+}
+
+// noteOutput keeps enough for one drawing of the text, however it is coloured.
+func (e *entry) noteOutput(data []byte) {
+	if !e.isChecked || e.entered {
+		return
+	}
+	const bytesPerKey, forPrompt = 16, 16 << 10
+	enough := bytesPerKey*len(e.typed) + forPrompt
+	e.returned = append(e.returned, data...)
+	if len(e.returned) > 2*enough {
+		e.returned = slices.Delete(e.returned, 0, len(e.returned)-enough)
+	}
 }
 
 // note takes a stroke that is about to go. staysInLine means that it goes on with printable keys.

@@ -10,7 +10,7 @@ func (s *Session) hold(ctx context.Context, how Sending, next stroke) (pacing, e
 	k := &s.keyboard
 	p := pacing{next: next, skipPauses: how.SkipPauses, maxAsleep: shareOf(ctx, maxAsleep)}
 	wasTypingAhead := k.typingAhead
-	s.awaitEcho()
+	s.awaitReply()
 	var decided pace
 	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
 		if o.unread && o.elapsed > answerWindow && !k.typingAhead {
@@ -108,9 +108,9 @@ func shareOf(ctx context.Context, limit time.Duration) time.Duration {
 	return limit
 }
 
-// awaitEcho gives the program until minPoll after the last stroke to draw it.
+// awaitReply gives the program until minPoll after the last stroke to draw it.
 // That saves a poll that would come too soon to show anything. The caller has the keyboard's turn.
-func (s *Session) awaitEcho() {
+func (s *Session) awaitReply() {
 	last := s.keyboard.last
 	s.mu.Lock()
 	output := s.frames.onOutput.next()

@@ -14,6 +14,7 @@ type Input struct {
 	kind     inputKind
 	text     string
 	secret   bool
+	isAnswer bool // a rule sends it
 	key      keys.Key
 	button   keys.Button
 	row, col int

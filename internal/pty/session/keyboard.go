@@ -122,6 +122,11 @@ func (st stroke) submits() bool {
 	return st.kind == typed && isLineEnd
 }
 
+// isSubmission reports whether the stroke is Enter, or a text that has it.
+func (st stroke) isSubmission() bool {
+	return st.submits() || st.kind == typed && strings.ContainsAny(st.part, "\r\n")
+}
+
 // signals reports whether the stroke is Ctrl+C, Ctrl+Z or Ctrl+\.
 func (st stroke) signals() bool {
 	sent := st.part

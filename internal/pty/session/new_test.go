@@ -151,9 +151,9 @@ func TestAwaitPromptWhileAnotherTypes(t *testing.T) {
 	}, func(r *rig) {
 		typed := make(chan error)
 		go func() { typed <- r.Send(r.ctx, Sending{}, Text("abcdefgh.")) }()
-		for at := (Cursor{}); at.Before != "> "; {
+		for at := (Standing{}); at.Before != "> "; {
 			var err error
-			at, err = r.AwaitPrompt(r.ctx, func(Cursor) bool { return true })
+			at, err = r.AwaitPrompt(r.ctx, func(Standing) bool { return true })
 			r.must(err)
 			time.Sleep(ms)
 		}

@@ -21,6 +21,7 @@ type Program interface {
 	Activity() child.Activity
 	OutputPending() bool
 	Relays() bool
+	IsShell() bool
 
 	Tree() child.Tree
 	Exited() <-chan struct{}

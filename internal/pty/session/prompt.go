@@ -1,9 +1,14 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"strings"
+	"time"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A Cursor is where the program has left the cursor.
@@ -26,43 +31,100 @@ func (s *Session) cursor() Cursor {
 	return Cursor{Line: line, Before: before}
 }
 
-// AwaitPrompt returns when the program waits for input, with no alert open, and
-// the cursor where isPrompt wants it. If it is still starting, that is over first.
-func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Cursor) bool) (at Cursor, err error) {
+// linesAbove is how many lines a Standing has above the cursor's.
+const linesAbove = 8
+
+// A Standing is how a program stands that may be waiting for input.
+type Standing struct {
+	Cursor
+	child.Discipline
+	// Above has the last lines above the cursor's, in order.
+	Above []string
+	// MayRelay means that it may be passing on another terminal, as ssh -t does.
+	MayRelay bool
+	// IsSeen means that the system shows it to wait for its terminal, and it is no relay.
+	IsSeen bool
+	// OnlyReads means that, and that nothing but input can wake it.
+	OnlyReads bool
+	// IsAnswered means that the last input was Enter, and nothing but its echo has come since.
+	IsAnswered bool
+	// Calm is for how long it has not read, computed or written.
+	Calm time.Duration
+}
+
+// standing puts an observation together with the screen. The caller holds mu.
+func (s *Session) standing(o observation) Standing {
+	at := Standing{Cursor: s.cursor(), Discipline: o.Discipline, Calm: o.calm}
+	at.MayRelay = o.Raw && s.mayRelay(o)
+	at.IsSeen = o.Waiting == child.Yes && !at.MayRelay
+	at.OnlyReads = at.IsSeen && o.OnlyReads
+	at.Above = s.linesFrom(at.Line-linesAbove, at.Line)
+	if enter := s.receipt.lastEnter; enter != nil && enter.line == at.Line {
+		entry := &s.receipt.entry
+		back, hasPrompt := strings.CutPrefix(at.Before, entry.prompt)
+		isEchoing := hasPrompt && back != "" && strings.HasPrefix(entry.typed, back)
+		at.IsAnswered = enter.version == s.frames.version || isEchoing
+	}
+	return at
+}
+
+// linesFrom returns the lines with the numbers [first, end), as far as they are kept. The caller holds mu.
+func (s *Session) linesFrom(first, end int) (lines []string) {
+	s.log.Page(first, match.View{Screen: s.term.Screen()}).Each(func(line match.Line) {
+		if first <= line.Number && line.Number < end {
+			lines = append(lines, line.Text)
+		}
+	})
+	return lines
+}
+
+// AwaitPrompt returns when the program waits for input, with no alert open, where isPrompt wants it. If it is
+// still starting, that is over first. If it stays at a question instead, the error is a *Question.
+//
+// No output is taken in during a call of isPrompt, which must not use the session.
+func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Standing) bool) (at Standing, err error) {
 	if s.keyboard.turn.tryAcquire() { // or else a rule is typing
-		s.awaitEcho()
+		s.awaitReply()
 		s.keyboard.turn.release()
 	}
+	var question error
 	err = s.await(ctx, wakeOnOutput, func(o observation) verdict {
-		if !o.awaitsInput() {
-			return notYet(whyNotAtRest(o))
-		}
-		if isStarting := !s.keyboard.started.Load() && o.calm < calmAtStart(o, s.hasText()); isStarting {
-			return notYet("it may still be starting")
+		if v := s.mayBePrompting(o); !v.isOver {
+			return v
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.frames.version != o.version {
+		if s.frames.version != o.version || o.writing {
 			return notYet("it is drawing")
 		}
 		if s.alerts.raiseBeforeInput(s) {
 			return notYet("a rule is being carried out")
 		}
-		at = s.cursor()
-		if !isPrompt(at) {
-			return notYet("it waits for input, but not at its prompt")
+		at = s.standing(o)
+		if isPrompt(at) {
+			return over("it waits at its prompt")
 		}
-		return over("it waits at its prompt")
+		if question = s.question(at); question != nil {
+			return over("it waits at a question")
+		}
+		return notYet("it waits for input, but not at its prompt")
 	})
 	if err == nil {
 		s.SkipStart()
 	}
-	return at, err
+	return at, cmp.Or(err, question)
 }
 
-// Lines passes the lines that are on the screen to take, as Options.Finished gets those that leave it.
-func (s *Session) Lines(take func(match.Line)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.visible().Each(take)
+// mayBePrompting decides whether the screen is worth a look.
+func (s *Session) mayBePrompting(o observation) verdict {
+	isStarting := !s.keyboard.started.Load() && o.silent < maxRestless
+	switch {
+	case !o.awaitsInput():
+		return notYet(whyNotAtRest(o))
+	case o.report.State == screen.Working:
+		return notYet("it reports that it is at work")
+	case isStarting && o.calm < calmAtStart(o, s.hasText()):
+		return notYet("it may still be starting")
+	}
+	return over("it waits for input")
 }

@@ -13,11 +13,22 @@ type receipt struct {
 	run   run
 	// knownPrompt is the last at which a line has been echoed whole, with several keys from one read, and entered.
 	knownPrompt string
+	// lastEcho is what AwaitEcho has last found.
+	lastEcho arrival
+	// lastEnter is how things stood as the last input went, if that was Enter.
+	lastEnter *enterPlace
 
 	// The last reading, which holds until the screen changes or a stroke goes.
 	reading   echo
 	isRead    bool
 	readAfter int // the screen's version
+}
+
+// An enterPlace is where Enter was pressed.
+type enterPlace struct {
+	line     int // the cursor's
+	version  int // of the screen
+	releases int // the terminal's count
 }
 
 // An echo is one reading of the receipt.
@@ -42,7 +53,9 @@ func (r *receipt) note(s *Session, st stroke) {
 	if st.first {
 		r.late.forgetPast(s)
 	}
+	r.lastEnter = nil
 	if st.submits() {
+		r.lastEnter = &enterPlace{line: s.cursor().Line, version: s.frames.version, releases: s.releases}
 		r.noteEnter(s, st)
 	}
 	staysInLine := !st.first && r.run.last != ""

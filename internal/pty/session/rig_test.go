@@ -141,7 +141,7 @@ func (r *rig) wantNotice(text string) {
 func (r *rig) sentAt(data string) time.Duration {
 	r.t.Helper()
 	all := r.program.allArrivals()
-	at := slices.IndexFunc(all, func(a arrival) bool { return a.data == data })
+	at := slices.IndexFunc(all, func(a delivery) bool { return a.data == data })
 	if at < 0 {
 		r.t.Fatalf("%q is not among the writes %v", data, all)
 	}

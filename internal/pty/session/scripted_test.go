@@ -18,6 +18,7 @@ var (
 	asleep  = child.Activity{Known: true, Waiting: child.No, WakesItself: true}
 	// The rest are ways to wait for the terminal.
 	inRead      = child.Activity{Known: true, Waiting: child.Yes}
+	inPlainRead = child.Activity{Known: true, Waiting: child.Yes, OnlyReads: true}
 	inEventLoop = child.Activity{Known: true, Waiting: child.Yes, WakesItself: true}
 	onMacOS     = child.Activity{Known: true, Waiting: child.Unsure}
 	unseen      = child.Activity{}
@@ -48,12 +49,12 @@ type scripted struct {
 	input      string
 	output     []string // a write each
 	holding    bool     // the session has read output, and has not come back for more
-	arrivals   []arrival
+	arrivals   []delivery
 	reads      []string
 }
 
-// An arrival is one write of the session's.
-type arrival struct {
+// A delivery is one write of the session's.
+type delivery struct {
 	data string
 	at   time.Duration // since the program started
 }
@@ -167,7 +168,7 @@ func (p *scripted) listen() {
 
 func (p *scripted) age() time.Duration { return time.Since(p.born) }
 
-func (p *scripted) allArrivals() (all []arrival) {
+func (p *scripted) allArrivals() (all []delivery) {
 	p.locked(func() { all = slices.Clone(p.arrivals) })
 	return all
 }
@@ -220,7 +221,7 @@ func (p *scripted) takeOutput(buf []byte) int {
 func (p *scripted) Write(_ context.Context, data []byte) (int, error) {
 	p.locked(func() {
 		p.input += string(data)
-		p.arrivals = append(p.arrivals, arrival{data: string(data), at: p.age()})
+		p.arrivals = append(p.arrivals, delivery{data: string(data), at: p.age()})
 	})
 	wake(p.typed)
 	return len(data), nil
@@ -267,6 +268,7 @@ func (p *scripted) Stop(time.Duration) error {
 func (p *scripted) Exited() <-chan struct{}  { return p.exited }
 func (p *scripted) Resize(screen.Size) error { return nil }
 func (p *scripted) Tree() child.Tree         { return child.Tree{} }
+func (p *scripted) IsShell() bool            { return false }
 func (p *scripted) Status() int              { return 0 }
 func (p *scripted) AskToEnd(context.Context) {}
 func (p *scripted) Release()                 {}

@@ -36,8 +36,10 @@ type Sending struct {
 	// SkipPauses is for a program that is known to take a paste, and Enter straight after
 	// it. It skips the pauses before Enter and before a new input.
 	SkipPauses bool
-	// BeforeWrite, if set, is told where the cursor is as each input goes. It must not use the session.
-	BeforeWrite func(Cursor)
+	// BeforeWrite, if set, is called as each input goes. It must not use the session.
+	BeforeWrite func()
+	// Checked means that the caller will call AwaitEcho.
+	Checked bool
 	// Answer means that the input answers an alert. Other input waits until no alert is open.
 	Answer bool
 	// Notice, if set, is told when the input may not arrive as it was meant.
@@ -89,10 +91,12 @@ func (s *Session) sendInTurn(ctx context.Context, how Sending, inputs []Input) e
 		return err
 	}
 	defer s.keyboard.turn.release()
+	isForRule := how.Answer
 	for _, input := range inputs {
 		if input.secret {
 			s.secrets.Add(input.text)
 		}
+		input.isAnswer = isForRule
 		if err := s.sendOne(ctx, how, input); err != nil {
 			return err
 		}
@@ -133,7 +137,11 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 
 // ready waits until a stroke can go, and gives it as much of the rest of its text as goes with it. It may say why that much.
 func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest string, isSlow bool) (method string, err error) {
-	facts, err := s.hold(ctx, how, *next)
+	hold := s.hold
+	if next.secret && next.isAnswer && next.first {
+		hold = s.holdWhileAsked
+	}
+	facts, err := hold(ctx, how, *next)
 	if err != nil {
 		return "", err
 	}
@@ -218,10 +226,14 @@ func (s *Session) prepareStroke(how Sending, next stroke) (data, arrivesAs strin
 	if next.first {
 		s.markInput(next)
 		if how.BeforeWrite != nil {
-			how.BeforeWrite(s.cursor())
+			how.BeforeWrite()
 		}
 	}
 	s.receipt.note(s, next)
+	s.receipt.entry.isChecked = how.Checked
+	if next.isSubmission() {
+		s.alerts.question = nil
+	}
 	s.keyboard.record(next, data, s.frames.version, s.term.Repaints())
 	return data, arrivesAs, nil
 }

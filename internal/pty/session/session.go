@@ -42,10 +42,8 @@ type Options struct {
 	Secrets *secret.Set
 	// Trace, if set, is told of each input.
 	Trace *trace.Log
-	// Finished, if set, receives each line as it scrolls off, or each piece of a very long one. It must not block.
-	Finished func(match.Line)
-	// Verbatim is for a caller that copies the lines, and does not show them; see term.BlanksVerbatim.
-	Verbatim bool
+	// RefusesSecret, if set, says where no rule may type a secret. It must not use the session.
+	RefusesSecret func(Standing) bool
 }
 
 // A Session is one program and its screen.
@@ -56,6 +54,7 @@ type Session struct {
 	program Program
 	output  io.Writer
 	watched bool
+	spec    child.Spec
 	secrets *secret.Set
 	trace   *trace.Log
 
@@ -100,6 +99,7 @@ func open(program Program, opts Options) *Session {
 		program:  program,
 		output:   opts.Output,
 		watched:  !opts.Unwatched,
+		spec:     opts.Spec,
 		secrets:  opts.Secrets,
 		trace:    opts.Trace,
 		drained:  make(chan struct{}),
@@ -113,7 +113,7 @@ func open(program Program, opts Options) *Session {
 	}
 	s.reading, s.stopReading = context.WithCancel(context.Background())
 	s.frames.lastOutput = time.Now()
-	s.log.Finished = opts.Finished
+	s.alerts.refusesSecret = opts.RefusesSecret
 	for _, a := range opts.Alerts {
 		s.alerts.all = append(s.alerts.all, alert{Alert: a, search: s.log.SearchNew(a.Pattern)})
 	}
@@ -139,9 +139,6 @@ func (s *Session) newTerminal(opts Options) *term.Terminal {
 	if s.watched {
 		emulation.Scrolled = s.noteScrolled
 		emulation.Blanks = term.BlanksRecorded
-	}
-	if opts.Verbatim {
-		emulation.Blanks = term.BlanksVerbatim
 	}
 	if s.alerts.anyIsFatal() {
 		emulation.Erasing = s.beforeErasing
@@ -174,6 +171,9 @@ func (s *Session) syncLog() {
 
 // Tree identifies the program's processes.
 func (s *Session) Tree() child.Tree { return s.program.Tree() }
+
+// IsShell reports whether the foreground program is seen to be an interactive shell.
+func (s *Session) IsShell() bool { return s.program.IsShell() }
 
 // Drained is closed when the output has ended or been cut, and has all been written.
 func (s *Session) Drained() <-chan struct{} { return s.drained }

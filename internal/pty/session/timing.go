@@ -210,6 +210,19 @@ const (
 	maxTyping = 5 * time.Second
 )
 
+// A program that has been calm for so long at a question is not going to go on by itself.
+const (
+	// sureQuestion is for one that is seen to do nothing but read, or that has turned the echo off at a password question:
+	//
+	//	it draws "Delete all? " → it blocks in read → sureQuestion → the run ends
+	sureQuestion = time.Second
+
+	// likelyQuestion is for one of which only the wording tells:
+	//
+	//	ssh passes on "Continue? [y/N] " → likelyQuestion → the run ends
+	likelyQuestion = 3 * time.Second
+)
+
 // A status report and the screen that goes with it do not arrive together.
 const (
 	// afterDrawing is how long a program that has drawn since its report must be

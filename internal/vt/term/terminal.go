@@ -149,6 +149,15 @@ func (t *Terminal) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// Handler is for a caller that parses the input itself, and passes on only some tokens. It must not also call Write.
+func (t *Terminal) Handler() escape.Handler { return handler{t} }
+
+// Position returns the cursor's row, and the column of the next character. It is cheaper than Screen.
+func (t *Terminal) Position() (row, col int) {
+	t.playBacklog()
+	return t.y, t.nextColumn()
+}
+
 // Size returns the size of the screen.
 func (t *Terminal) Size() screen.Size { return t.opts.Size }
 

@@ -1,0 +1,91 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"terminal-capture/internal/pty/match"
+)
+
+// A rule fires on text, which may be mere output. Its secret would then go to whatever reads next:
+//
+//	server$ cat notes
+//	Password: must be changed by Friday
+//	server$ █
+
+// ErrNotAsked means that a rule's secret was not sent, because the program is not at the text that the rule answers.
+var ErrNotAsked = errors.New("the program is not waiting at the text that asked for the secret")
+
+// NoteQuestion makes a match that a rule has waited for the text that it answers.
+func (s *Session) NoteQuestion(m match.Match) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.alerts.question = &m
+}
+
+// holdWhileAsked is hold for the first key of a rule's secret, which is never typed ahead at an echoing terminal.
+func (s *Session) holdWhileAsked(ctx context.Context, how Sending, next stroke) (pacing, error) {
+	isAsked := false
+	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
+		v := mayTakeSecret(o)
+		isAsked = v.isOver && s.isAsked(o)
+		return v
+	})
+	if err != nil {
+		return pacing{}, err
+	}
+	if !isAsked {
+		return pacing{}, ErrNotAsked
+	}
+	facts, err := s.hold(ctx, how, next)
+	if err == nil && !s.isAsked(facts.observation) {
+		return facts, ErrNotAsked
+	}
+	return facts, err
+}
+
+// mayTakeSecret decides whether the program has got to where it will read next.
+func mayTakeSecret(o observation) verdict {
+	showsInput := o.Echo && !o.Raw
+	switch {
+	case o.OnlyReads && o.isCalm, o.mayWait() && o.calm >= unsureBeforeInput:
+		return over("it waits for input")
+	case o.mayWait() && o.elapsed >= maxAnimation:
+		return over("limit: it waits for its terminal, but does not stop drawing or computing")
+	case !showsInput && o.elapsed >= maxAsleep:
+		return over("limit: it has turned the echo off, and may read without waiting")
+	}
+	return notYet(whyNotAtRest(o))
+}
+
+// isAsked reports whether the program is where the rule at work may type a secret.
+func (s *Session) isAsked(o observation) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	at := s.standing(o)
+	if refuses := s.alerts.refusesSecret; refuses != nil && refuses(at) {
+		return false
+	}
+	question := s.alerts.question
+	if question == nil {
+		return true
+	}
+	if shown := s.term.Screen(); shown.Alternate || !shown.Cursor.Visible { // a form, whose field may be anywhere
+		return strings.Contains(seen(s.visible().Text()), seen(question.Text))
+	}
+	lines := s.linesFrom(question.Line, max(at.Line, question.Line+strings.Count(question.Text, "\n"))+1)
+	return isAtQuestion(question.Text, lines, at)
+}
+
+// isAtQuestion reports whether the lines from a question's to the cursor's have nothing else that may be asking.
+func isAtQuestion(question string, lines []string, at Standing) bool {
+	own := min(strings.Count(strings.TrimRight(question, "\n"), "\n")+1, len(lines))
+	if !strings.Contains(seen(strings.Join(lines[:own], "")), seen(question)) {
+		return false
+	}
+	below := lines[own:]
+	hidesInput := !at.Raw && !at.Echo
+	isItsField := len(below) == 1 && hidesInput && WordingOf(at.Before) != Password
+	return isItsField || seen(strings.Join(below, "")) == ""
+}

@@ -1,0 +1,96 @@
+package repl
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"terminal-capture/internal/strip"
+)
+
+// What programs write around a prompt.
+const (
+	pasteOn  = "\x1b[?2004h"
+	pasteOff = "\x1b[?2004l"
+	// These are OSC 133, with which a shell tells its terminal the parts of a dialogue.
+	promptBegins  = "\x1b]133;A"
+	commandBegins = "\x1b]133;C"
+	// zshBegins ends the sequences with which zsh clears the way for a prompt. It turns bracketed paste on only after that.
+	zshBegins = "\x1b[24m\x1b[J"
+)
+
+// A mark is what the program's own sequences say of the prompt that its latest bytes end with.
+type mark struct {
+	// isSet means that it has said that it is at a prompt.
+	isSet bool
+	// start is where that begins in the bytes, if hasStart, and drawn is the text from there on.
+	start    int
+	hasStart bool
+	drawn    string
+}
+
+// markIn finds the mark in what has come since Enter.
+func markIn(data []byte) (m mark) {
+	since := max(lastIndex(data, commandBegins), 0)
+	semantic := bytes.Index(data[since:], []byte(promptBegins))
+	released := max(lastIndex(data, pasteOff), since)
+	on := lastIndex(data, pasteOn)
+	zsh := lastIndex(data, zshBegins)
+	m.isSet = semantic >= 0 || on >= released
+	switch {
+	case semantic >= 0:
+		m.start = since + semantic
+	case zsh >= released:
+		m.start = zsh
+	case m.isSet && hasText(data[on:]):
+		m.start = on
+	default:
+		return m
+	}
+	m.hasStart = true
+	m.drawn = strip.Text(data[m.start:])
+	return m
+}
+
+func lastIndex(data []byte, text string) int { return bytes.LastIndex(data, []byte(text)) }
+
+// lines returns those of the prompt that are not blank.
+func (m mark) lines() (lines []string) {
+	for line := range strings.SplitSeq(m.drawn, "\n") {
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Before a prompt, zsh and fish draw a sign and a row of spaces, which takes the cursor
+// to a new row only if the output lacks its newline. Then they go back, and rub the sign out.
+var (
+	padding    = strings.Repeat(" ", 16) + "\r"
+	afterPad   = regexp.MustCompile(`\A(?:.? )?\r(?:[^\n]|\z)`)
+	signOfPad  = regexp.MustCompile(styles + `[%#⏎¶~]` + styles + `\z`)
+	styles     = `(?:\x1b\[[\d;]*m|\x1b\(B)+`
+	longestEnd = 64 // in bytes, of a sign or of what rubs it out
+)
+
+// withoutPad removes the last such row from the output on a screen of that width.
+func withoutPad(data []byte, cols int) []byte {
+	at := lastIndex(data, padding)
+	if at < 0 {
+		return data
+	}
+	rest := data[at+len(padding):]
+	rubbing := afterPad.Find(rest[:min(len(rest), longestEnd)])
+	if rubbing == nil {
+		return data
+	}
+	spacesEnd := at + len(padding) - len("\r")
+	end := max(len(bytes.TrimRight(data[:spacesEnd], " ")), spacesEnd-cols)
+	end -= len(signOfPad.Find(data[max(end-longestEnd, 0):end]))
+	rest = rest[bytes.IndexByte(rubbing, '\r')+1:]
+	if !hasText(rest) {
+		return data[:end]
+	}
+	return append(data[:end:end], rest...)
+}

@@ -1,0 +1,88 @@
+package repl
+
+import (
+	"regexp"
+	"strings"
+)
+
+// This file knows what prompts look like.
+
+var digits = regexp.MustCompile(`\d+`)
+
+// shapeOf returns what stays of a prompt while a counter or a clock in it changes.
+func shapeOf(prompt string) string { return digits.ReplaceAllString(prompt, "0") }
+
+// continuation matches the usual prompts for the rest of a command.
+var continuation = regexp.MustCompile(`^\s*(` + strings.Join([]string{
+	`\.{2,}[>:]?`,        // ...  ...>  ...:
+	`\S{1,4} ?\.{3}>`,    // (x1...>
+	"[-'\"`]?>|>>|/\\*>", // >  ->  >>
+	`[+|]`,
+	`((` + zshConstructs + `) ?)+>`, // dquote>
+	`\w+[-('"$*][*!?]?[#>]`,         // shop-#
+	"\\S+:\\d+[*\"'`/\\]]",          // irb(main):002:1*
+}, "|") + `)\s*$`)
+
+// zshConstructs are what zsh names in its prompt while they are open.
+const zshConstructs = `for|foreach|while|until|if|then|elif|elif-then|else|case|function|[bd]?quote|heredocd?|pipe|` +
+	`cmdand|cmdor|cursh|subsh|cmdsubst|array|math|braceparam`
+
+var (
+	// sign is what most prompts end with.
+	sign = regexp.MustCompile(`[$#%>❯»]\s*$`)
+	// shellSign is what those of shells do.
+	shellSign = regexp.MustCompile(`[$#%❯]\s*$`)
+	// stem is the start of a prompt that stays while the rest names a folder or a mode.
+	stem = regexp.MustCompile(`^[<\[]?[\pL\d_.@-]{2,}`)
+
+	folderPrompt = regexp.MustCompile(`[~/][^$#%>]*[$#%>] ?$`)
+	wordPrompt   = regexp.MustCompile(`^([\pL\d_.@~/-]*) ?[$#%] $`)
+	// environment is what Python's venv and conda put before a prompt.
+	environmentName = regexp.MustCompile(`^\([\w.-]+\) $`)
+	// notebookPrompt is IPython's, which begins with a blank line.
+	notebookPrompt = regexp.MustCompile(`^In \[\d+\]: $`)
+)
+
+// startOfVariant finds a prompt that is like a known one at the end of a line.
+// With isSure, the program is seen to wait there, and less likeness will do.
+//
+//	router>        router(config-if)#
+//	/usr$          ~/src$
+//	usr$           src$, only if isSure
+func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
+	if !sign.MatchString(known) || !sign.MatchString(line) {
+		return 0, false
+	}
+	if name := stem.FindString(known); name != "" && strings.Contains(line, name) {
+		start = strings.Index(line, name)
+		const longestMode = 120
+		return start, len(line)-start <= len(known)+longestMode
+	}
+	if own := folderPrompt.FindStringIndex(known); own != nil && own[0] == 0 {
+		if found := folderPrompt.FindStringIndex(line); found != nil && sign.FindString(line) == sign.FindString(known) {
+			return found[0], true
+		}
+	}
+	return 0, isSure && wordPrompt.MatchString(known) && wordPrompt.MatchString(line)
+}
+
+// startOfShape finds a known prompt at the end of a line, whatever its numbers.
+func startOfShape(known, line string) (start int, isFound bool) {
+	if output, isSame := strings.CutSuffix(line, known); isSame {
+		return len(output), true
+	}
+	shape := shapeOf(known)
+	if !strings.HasSuffix(shapeOf(line), shape) {
+		return 0, false
+	}
+	start = len(line)
+	for range len(shape) { // each byte of which stands for one, or for a number
+		start--
+		for start > 0 && isDigit(line[start]) && isDigit(line[start-1]) {
+			start--
+		}
+	}
+	return start, true
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }

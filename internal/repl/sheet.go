@@ -1,0 +1,259 @@
+package repl
+
+import (
+	"io"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/transform"
+
+	"terminal-capture/internal/format/textenc"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/escape"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
+)
+
+// A sheet is a terminal of its own for one command's output, which it turns into text.
+//
+// It starts blank, and is a roll of paper more than a screen: a program may rewrite its last lines, as
+// for progress, but has no fixed rows to go to. So what it clears is kept, and its way of scrolling does not count.
+type sheet struct {
+	term    *term.Terminal
+	to      escape.Handler // the terminal's
+	parser  escape.Parser
+	decoder io.WriteCloser // in front of the parser
+	text    []byte         // the rows that have left the terminal, and have not been taken
+
+	addressedRow int     // the row that the program last went to, or 0 if a line has ended since
+	isSaved      bool    // it has saved the cursor, and has not restored it
+	aside        *[]byte // what it has drawn since it saved the cursor and went elsewhere, or nil
+	isAlternate  bool
+
+	// isUsed means that something has been drawn since the last finish.
+	isUsed bool
+	// repaints means that the program has gone back over its lines, or has hidden the cursor as if to.
+	repaints bool
+	// usedAlternate means that it has drawn on the alternate screen, of which a sheet has nothing.
+	usedAlternate bool
+}
+
+func newSheet(size screen.Size) *sheet {
+	s := &sheet{term: term.New(term.Options{Size: size})}
+	s.decoder = transform.NewWriter(parsing{s}, new(textenc.Repair))
+	s.renew(size)
+	return s
+}
+
+// renew makes the sheet blank.
+func (s *sheet) renew(size screen.Size) {
+	s.term.Renew(term.Options{Size: size, TextOnly: true, Blanks: term.BlanksVerbatim, Scrolled: s.addRow})
+	*s = sheet{term: s.term, to: s.term.Handler(), decoder: s.decoder}
+}
+
+// parsing is the writer that takes a sheet's decoded input.
+type parsing struct{ *sheet }
+
+func (p parsing) Write(data []byte) (int, error) {
+	p.parser.Parse(data, p.sheet)
+	return len(data), nil
+}
+
+func (s *sheet) draw(data []byte) {
+	s.isUsed = s.isUsed || len(data) > 0
+	_, _ = s.decoder.Write(data) // it never fails
+}
+
+func (s *sheet) addRow(row screen.Line, _ int) {
+	s.text = append(s.text, match.Printed(row)...)
+	if !row.Wrapped {
+		s.text = append(s.text, '\n')
+	}
+}
+
+// command gives the terminal a control sequence with one number.
+func (s *sheet) command(number int, final string) {
+	var parser escape.Parser
+	parser.Parse([]byte("\x1b["+strconv.Itoa(number)+final), s.to)
+}
+
+// rollUp takes the rows above the cursor's off the terminal.
+func (s *sheet) rollUp() {
+	if row, _ := s.term.Position(); row > 0 {
+		s.command(row, "S")
+		s.command(row, "A")
+	}
+}
+
+// rollOff takes all rows off the terminal, and leaves the cursor at the top left. The
+// text then has the cursor's row as far as it is drawn, or as the cursor has gone, and no blank row below it.
+func (s *sheet) rollOff() {
+	s.rollUp()
+	_, col := s.term.Position()
+	start := len(s.text)
+	s.command(s.term.Size().Rows, "S")
+	s.command(1, "H")
+	last := strings.TrimRight(string(s.text[start:]), "\n")
+	if !strings.Contains(last, "\n") {
+		last += strings.Repeat(" ", max(col-screen.Width(strings.ReplaceAll(last, "\t", " ")), 0))
+	}
+	s.text = append(s.text[:start], last...)
+}
+
+// breakLine makes sure that what is drawn next starts a line, below all that has been.
+func (s *sheet) breakLine() {
+	start := len(s.text)
+	s.rollOff()
+	if text := strings.TrimRight(string(s.text[start:]), " "); text == "" || strings.HasSuffix(text, "\n") {
+		s.text = s.text[:start+len(text)]
+		return
+	}
+	s.text = append(s.text, '\n')
+}
+
+// finish returns all the text that has not been taken.
+func (s *sheet) finish() string {
+	_ = s.decoder.Close() // which only passes on half a character
+	s.decoder = transform.NewWriter(parsing{s}, new(textenc.Repair))
+	s.printAside()
+	s.rollOff()
+	s.isUsed = false
+	return s.take(len(s.text))
+}
+
+// finishAtCursor is finish, without what is after the cursor and below it, such as a hint or a toolbar.
+func (s *sheet) finishAtCursor() string {
+	s.command(0, "J")
+	return s.finish()
+}
+
+// take removes the first bytes of the text, and returns them.
+func (s *sheet) take(length int) string {
+	taken := string(s.text[:length])
+	s.text = append(s.text[:0], s.text[length:]...)
+	return taken
+}
+
+// printAside prints what was taken for a status line, and was not.
+func (s *sheet) printAside() {
+	if s.aside != nil {
+		text := *s.aside
+		s.aside = nil
+		s.isSaved = false
+		s.breakLine()
+		s.to.Text(text)
+	}
+}
+
+// The rest is an escape.Handler, which passes on all tokens but those that need a fixed screen.
+
+func (s *sheet) Text(run []byte) {
+	switch {
+	case s.isAlternate:
+	case s.aside != nil && len(*s.aside) < maxPrompt:
+		*s.aside = append(*s.aside, run...)
+	default:
+		s.printAside()
+		s.to.Text(run)
+	}
+}
+
+func (s *sheet) Control(b byte) {
+	if b == '\n' {
+		s.printAside()
+		s.addressedRow = 0
+	}
+	if !s.isAlternate && s.aside == nil {
+		s.to.Control(b)
+	}
+}
+
+func (s *sheet) Escape(seq *escape.Sequence) {
+	if s.isAlternate {
+		return
+	}
+	if seq.Intermediate == 0 {
+		switch seq.Final {
+		case '7', '8': // DECSC, DECRC
+			s.isSaved = seq.Final == '7'
+			s.aside = nil
+		case 'D', 'E': // IND, NEL
+			s.addressedRow = 0
+		case 'M': // RI
+			s.repaints = true
+		case 'c': // RIS
+			s.breakLine()
+		}
+	}
+	s.to.Escape(seq)
+}
+
+func (s *sheet) CSI(seq *escape.Sequence) {
+	switch {
+	case seq.Private == '?' && (seq.Final == 'h' || seq.Final == 'l'):
+		s.setModes(seq)
+	case s.isAlternate:
+	case seq.Private != 0 || seq.Intermediate != 0:
+		s.to.CSI(seq)
+	default:
+		s.plainCSI(seq)
+	}
+}
+
+func (s *sheet) plainCSI(seq *escape.Sequence) {
+	if seq.Final == 's' || seq.Final == 'u' { // SCOSC, SCORC
+		s.isSaved = seq.Final == 's'
+		s.aside = nil
+	}
+	if s.aside != nil {
+		return
+	}
+	switch seq.Final {
+	case 'H', 'f': // CUP, HVP
+		s.goTo(seq.Count(0), seq.Count(1))
+	case 'd': // VPA
+		_, col := s.term.Position()
+		s.goTo(seq.Count(0), col+1)
+	case 'J': // ED
+		if erasesAbove := seq.Param(0) != 0; erasesAbove {
+			s.breakLine()
+			return
+		}
+		s.to.CSI(seq)
+	case 'r', 'S', 'T': // DECSTBM, SU, SD
+	case 'A', 'F': // CUU, CPL
+		s.repaints = true
+		s.to.CSI(seq)
+	default:
+		s.to.CSI(seq)
+	}
+}
+
+// goTo takes another row for a new line. Text that the program means to come back from is a status line, as apt draws one.
+func (s *sheet) goTo(row, col int) {
+	if s.isSaved {
+		s.aside = new([]byte)
+		return
+	}
+	if row != s.addressedRow {
+		s.addressedRow = row
+		s.breakLine()
+	}
+	s.command(col, "G")
+}
+
+// setModes passes none on. Without autowrap, the end of a long line would be lost.
+func (s *sheet) setModes(seq *escape.Sequence) {
+	isOn := seq.Final == 'h'
+	for i := range seq.Len() {
+		switch seq.Param(i) {
+		case 25: // DECTCEM
+			s.repaints = s.repaints || !isOn
+		case 47, 1047, 1049:
+			s.isAlternate = isOn
+			s.usedAlternate = s.usedAlternate || isOn
+		}
+	}
+}
+
+func (*sheet) ControlString(byte, []byte) {}

@@ -1,0 +1,304 @@
+package repl
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// maxPrompt is the most bytes that a prompt can take, with its sequences. So many are held back, until they are known for output.
+const maxPrompt = 16 << 10
+
+// A phase is where the dialogue stands.
+type phase uint8
+
+const (
+	ignoring phase = iota // before the first prompt, and after the last
+	waiting               // at a prompt, for the next command
+	typing                // the command is being echoed
+	entered               // Enter has gone, and the end of the echo has yet to come
+	running               // what comes is output, or the next prompt
+)
+
+// A stream cuts what the program writes into echoes, outputs and prompts.
+type stream struct {
+	output *output
+	// stray receives each line that is no command's.
+	stray func(line string)
+
+	mu    sync.Mutex // guards the rest
+	phase phase
+	held  []byte // the latest bytes of this phase, which are not on the sheet
+	sheet *sheet
+	size  screen.Size
+	timer *time.Timer // calls onDelay, or is nil
+	// reply, if set, takes the output in place of the record.
+	reply *strings.Builder
+
+	// Of the last Enter:
+	echo        echo
+	upper       upperLines
+	editorHolds bool // the line editor has not let go since
+	isRepainted bool // it has redrawn its screen meanwhile
+	hasLines    bool // some output has been passed on
+	prompt      shownPrompt
+}
+
+func newStream(out *output, size screen.Size, stray func(line string)) *stream {
+	return &stream{output: out, stray: stray, sheet: newSheet(size), size: size}
+}
+
+// Write is the session's output. It writes the lines that are sure, so that a slow reader holds the program up.
+func (s *stream) Write(data []byte) (int, error) {
+	s.add(data)
+	return len(data), s.output.flush()
+}
+
+// repainting has the ways to draw above an input line that stays: a synchronized update, and a scroll region.
+var repainting = regexp.MustCompile(`\x1b\[(\?2026h|\d+;\d+r)`)
+
+func (s *stream) add(data []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.held = append(s.held, data...)
+	if s.editorHolds {
+		fresh := s.held[max(len(s.held)-len(data)-len(pasteOff), 0):]
+		s.editorHolds = !bytes.Contains(fresh, []byte(pasteOff))
+		s.isRepainted = s.editorHolds && (s.isRepainted || repainting.Match(fresh))
+	}
+	if s.phase == entered {
+		const bytesPerKey = 16 // of an echo in colours
+		s.endEcho(len(s.held) > 2*maxPrompt+bytesPerKey*len(s.echo.sent))
+	}
+	if s.phase != entered && len(s.held) > 2*maxPrompt {
+		s.release(len(s.held) - maxPrompt)
+		s.passOn()
+	}
+	if s.timer == nil && s.phase != ignoring && s.phase != typing {
+		s.timer = time.AfterFunc(streamDelay, s.onDelay)
+	}
+}
+
+// endEcho drops the rest of the echo, if that has come. With isAll, no more is waited for.
+func (s *stream) endEcho(isAll bool) {
+	length, isKnown := s.echo.end(s.held, isAll)
+	if isKnown || isAll {
+		s.held = append(s.held[:0], s.held[length:]...)
+		s.phase = running
+	}
+}
+
+// release puts the first bytes that are held on the sheet, if they may be output.
+func (s *stream) release(length int) {
+	if s.phase == running || s.phase == waiting {
+		s.sheet.draw(s.held[:length])
+	}
+	s.held = append(s.held[:0], s.held[length:]...)
+}
+
+// passOn passes on the text that has left the sheet, but for what may yet turn out to be a prompt.
+func (s *stream) passOn() {
+	s.emit(s.sheet.take(s.upper.sureLength(s.sheet.text)))
+}
+
+// onDelay passes on the whole lines of a command that takes its time.
+func (s *stream) onDelay() {
+	s.mu.Lock()
+	s.timer = nil
+	if s.phase == entered && !goesUp.Match(s.held) {
+		if _, isKnown := s.echo.end(s.held, true); isKnown {
+			s.endEcho(true)
+		}
+	}
+	if s.phase == running || s.phase == waiting {
+		sure := s.held
+		if m := markIn(s.held); m.hasStart {
+			sure = s.held[:m.start]
+		}
+		s.release(bytes.LastIndexByte(sure, '\n') + 1)
+		if !s.sheet.repaints {
+			s.sheet.rollUp()
+		}
+		s.passOn()
+	}
+	s.mu.Unlock()
+	_ = s.output.flush() // which fails again at its next call
+}
+
+func (s *stream) emit(text string) {
+	switch {
+	case text == "":
+	case s.phase == waiting:
+		for line := range strings.Lines(text) {
+			if !s.prompt.mayBeRedrawnAs(line) {
+				s.stray(strings.TrimSuffix(line, "\n"))
+			}
+		}
+	case s.reply != nil:
+		s.reply.WriteString(text[:min(len(text), max(maxPrompt-s.reply.Len(), 0))])
+	default:
+		s.hasLines = true
+		s.output.add(text)
+	}
+}
+
+// enter starts a phase.
+func (s *stream) enter(next phase) {
+	s.phase = next
+	s.held = s.held[:0]
+	if s.timer != nil {
+		s.timer.Stop()
+		s.timer = nil
+	}
+}
+
+// leavePrompt passes on what has been printed at the prompt. What comes next is of that phase, on a screen of that size.
+func (s *stream) leavePrompt(next phase, size screen.Size) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.phase == waiting && (len(s.held) > 0 || s.sheet.isUsed) {
+		s.release(len(s.held))
+		s.emit(s.sheet.finish())
+	}
+	s.size = size
+	s.enter(next)
+}
+
+// expect is called as Enter goes. If reply is set, the output goes there.
+func (s *stream) expect(e echo, upper upperLines, reply *strings.Builder) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, line := range e.strays(s.held) {
+		s.stray(line)
+	}
+	s.enter(entered)
+	s.sheet.renew(s.size)
+	s.echo = e
+	s.upper = upper
+	s.reply = reply
+	s.editorHolds = e.inEditor
+	s.isRepainted = false
+	s.hasLines = false
+}
+
+// A sight is what the stream tells of the time since Enter.
+type sight struct {
+	mark
+	// hasReacted means that the echo has ended, or that where there is none, something has come.
+	hasReacted bool
+	// hasOutput means that a line with text has ended since.
+	hasOutput   bool
+	editorHolds bool
+}
+
+// look calls decide, and if that finds a prompt, ends the output before it. No bytes come in between.
+func (s *stream) look(decide func(sight) (shownPrompt, bool)) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := sight{hasReacted: true, editorHolds: s.editorHolds}
+	echoed := 0
+	if s.phase == entered {
+		echoed, now.hasReacted = s.echo.end(s.held, true)
+	}
+	since := s.held[echoed:]
+	if s.echo.isAbsent {
+		now.hasReacted = len(s.held) > 0 || s.sheet.isUsed
+	}
+	now.mark = markIn(since)
+	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || hasText(since[:bytes.LastIndexByte(since, '\n')+1])
+	prompt, isFound := decide(now)
+	if isFound {
+		s.endAt(&prompt)
+		s.prompt = prompt
+		s.enter(waiting)
+		for line := range strings.Lines(prompt.after) {
+			s.emit(line)
+		}
+	}
+	return isFound
+}
+
+// endAt passes on the rest of the output. prompt is what follows that, or nil.
+func (s *stream) endAt(prompt *shownPrompt) {
+	if s.phase == entered {
+		s.endEcho(true)
+	}
+	if s.phase != running {
+		return
+	}
+	var text string
+	switch {
+	case prompt == nil:
+		s.release(len(s.held))
+		text = s.sheet.finish()
+	case prompt.isContinuation && s.editorHolds: // all that has come is the editor's
+		s.sheet.finish()
+	case prompt.mark.hasStart:
+		s.sheet.draw(withoutPad(s.held[:prompt.mark.start], s.size.Cols))
+		text = s.upper.cut(s.sheet.finish())
+	default:
+		s.release(len(s.held))
+		text = s.upper.cut(cutPrompt(s.sheet.finishAtCursor(), prompt.text))
+	}
+	s.emit(text)
+	if s.reply == nil {
+		s.output.endLine()
+	}
+}
+
+// stop passes on what there is of a command that has not come back to its prompt. last is the text at which it waits, or "".
+func (s *stream) stop(last string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch m := markIn(s.held); {
+	case s.phase == waiting:
+		s.release(len(s.held))
+		s.emit(s.sheet.finish())
+	case last == "":
+		s.endAt(nil)
+	default:
+		if s.phase == entered {
+			s.endEcho(true)
+			m = markIn(s.held)
+		}
+		m.hasStart = m.hasStart && len(m.lines()) <= max(len(s.prompt.mark.lines()), 1)
+		s.endAt(&shownPrompt{text: last, mark: m})
+	}
+	s.enter(ignoring)
+}
+
+// fault says why the last command's output is not whole, or returns "".
+func (s *stream) fault() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.sheet.usedAlternate:
+		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
+	case s.isRepainted && !s.prompt.isContinuation:
+		return "was answered by redrawing the screen around the prompt, so its output cannot be told; use ptycap"
+	}
+	return ""
+}
+
+// cutPrompt removes a prompt from the end of a text, line by line, since the screen's lines have lost their last spaces.
+func cutPrompt(text, prompt string) string {
+	if strings.TrimSpace(prompt) == "" {
+		return strings.TrimSuffix(text, prompt)
+	}
+	lines := strings.Split(prompt, "\n")
+	rest := strings.TrimRight(text, " \n")
+	for i := len(lines) - 1; i >= 0; i-- {
+		before, isThere := strings.CutSuffix(strings.TrimRight(rest, " "), strings.TrimSpace(lines[i]))
+		if !isThere {
+			return text
+		}
+		indent := lines[i][:len(lines[i])-len(strings.TrimLeft(lines[i], " "))]
+		text = strings.TrimSuffix(before, indent)
+		rest = strings.TrimSuffix(text, "\n")
+	}
+	return text
+}
