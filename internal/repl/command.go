@@ -57,7 +57,7 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 func (r *run) enterCommand(ctx context.Context, command string, reply *strings.Builder) error {
 	text, blanks := cutBlankLines(command)
 	lines := []string{text}
-	if !r.session.Modes().BracketedPaste {
+	if !r.takesSeveralLines(text) {
 		lines = strings.Split(text, "\n")
 	}
 	textLines := len(lines)
@@ -70,8 +70,7 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return err
 		}
 		isPrompt, err := r.awaitPrompt(ctx, func(at session.Standing) bool {
-			asksForMore := !isLast && strings.TrimSpace(at.Before) != "" && (at.IsSeen || at.Calm >= bannerPause || continuation.MatchString(at.Before))
-			return asksForMore || moreText && at.IsSeen
+			return !isLast && asksForMore(at) || moreText && at.OnlyReads
 		})
 		if err != nil {
 			return err
@@ -86,6 +85,21 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 		}
 	}
 	return nil
+}
+
+// takesSeveralLines reports whether a text can go as one paste. Readline hands that over as one
+// line, which a shell divides again, and gdb or the dot commands of sqlite3 do not.
+func (r *run) takesSeveralLines(text string) bool {
+	if !strings.Contains(text, "\n") {
+		return true
+	}
+	return r.session.Modes().BracketedPaste && (!r.standing.HasLineEditor || r.session.IsShell())
+}
+
+// asksForMore reports whether a text that is no known prompt is one for the next line of a command.
+func asksForMore(at session.Standing) bool {
+	isSure := at.IsSeen || at.Calm >= bannerPause || continuation.MatchString(at.Before)
+	return isSure && strings.TrimSpace(at.Before) != ""
 }
 
 // awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.

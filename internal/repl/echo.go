@@ -23,8 +23,12 @@ type echo struct {
 
 var (
 	// lineEnd has the ways to get to the next line. Some switches delete the top line instead.
-	lineEnd = regexp.MustCompile(`\n|\x1b[DE]|\x1b\[\d*[BEMS]`)
-	goesUp  = regexp.MustCompile(`\x1b\[(\d*)[AF]|\x1bM`)
+	lineEnd      = regexp.MustCompile(`\n|\x1b[DE]|\x1b\[\d*[BEMS]`)
+	goesUp       = regexp.MustCompile(`\x1b\[\d*[AF]|\x1bM`)
+	verticalMove = regexp.MustCompile(lineEnd.String() + "|" + goesUp.String())
+	movesCursor  = regexp.MustCompile(`\x1b\[[\d;]*[A-K]`)
+	// erasesBack goes back and erases, with no text after that.
+	erasesBack = regexp.MustCompile(`\x1b\[\d*[DG]\x1b\[0?[JK](\x1b\[[\d;]*[A-Za-z]|\r)*\z`)
 )
 
 // end returns how much of data is the rest of the echo, if that can be told yet. With isAll, no more need be waited for.
@@ -41,7 +45,7 @@ func (e echo) end(data []byte, isAll bool) (length int, isKnown bool) {
 			return endAfterRelease(data, release)
 		}
 	}
-	return e.endOfLine(data)
+	return e.endOfLine(data, isAll)
 }
 
 // isRedrawn reports whether all of data can be the editor's. Text below the line is not, unless it has gone up first.
@@ -68,47 +72,45 @@ func endAfterRelease(data []byte, release int) (length int, isKnown bool) {
 	return release + end[1], true
 }
 
-// endOfLine looks for the line end that takes the cursor below the command. An editor may first go up, and draw it all again.
-func (e echo) endOfLine(data []byte) (length int, isKnown bool) {
-	rowsUp := 0
-	wentUp := false
-	for {
-		end := lineEnd.FindIndex(data[length:])
-		if end == nil {
-			return 0, false
+// endOfLine looks for the move that takes the cursor below the command for good. Before it, an
+// editor may go up to draw the command again, and down to draw or erase a hint or a menu.
+func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
+	below := 0 // how far the cursor is below the command's last row
+	for at := 0; ; {
+		found := verticalMove.FindIndex(data[at:])
+		if found == nil {
+			return length, below > 0 && isAll
 		}
-		row := data[length : length+end[0]]
-		isMove := bytes.HasSuffix(data[:length+end[1]], []byte("B"))
-		length += end[1]
-		rowsUp += countUp(row)
-		wentUp = wentUp || rowsUp > 0
+		row, move := data[at:at+found[0]], data[at+found[0]:at+found[1]]
+		isFeed := move[0] == '\n'
+		rows := rowsDown(move)
 		switch {
-		case !wentUp && !e.mayBe(row):
+		case at == 0 && rows > 0 && !e.mayBe(row):
 			return 0, true
-		case isMove && comesBackUp(data[length:]): // as to erase a hint below
-			rowsUp--
-		case rowsUp <= 0, strings.HasSuffix(withoutSpace(strip.Text(row)), e.tail()) && e.tail() != "":
+		case below > 0 && isFeed && hasText(row): // a line of output
 			return length, true
-		default:
-			rowsUp--
+		case below < 0 && isFeed && e.endsWithCommand(row): // it has wrapped on the way
+			below = 0
 		}
+		at += found[1]
+		if below <= 0 {
+			length = at
+		}
+		below += rows
 	}
 }
 
-// comesBackUp reports whether the cursor goes up before the next line end.
-func comesBackUp(data []byte) bool {
-	if end := lineEnd.FindIndex(data); end != nil {
-		data = data[:end[0]]
+// rowsDown returns how far a move goes, which is negative if it goes up.
+func rowsDown(move []byte) int {
+	count, _ := strconv.Atoi(string(digits.Find(move)))
+	if goesUp.Match(move) {
+		return -max(count, 1)
 	}
-	return goesUp.Match(data)
+	return max(count, 1)
 }
 
-func countUp(data []byte) (rows int) {
-	for _, move := range goesUp.FindAllSubmatch(data, -1) {
-		count, _ := strconv.Atoi(string(move[1]))
-		rows += max(count, 1)
-	}
-	return rows
+func (e echo) endsWithCommand(row []byte) bool {
+	return e.tail() != "" && strings.HasSuffix(withoutSpace(strip.Text(row)), e.tail())
 }
 
 // mayBe reports whether what is drawn before the first line end can be the command.
@@ -126,7 +128,8 @@ func (e echo) mayBe(row []byte) bool {
 	}
 	goesBack := bytes.ContainsAny(bytes.TrimRight(row, "\r"), "\r\b\x1b")
 	isPart := strings.Contains(withoutSpace(e.prompt)+sent, text)
-	return isPart || goesBack && strings.Contains(text, e.tail())
+	isRedrawn := goesBack && strings.Contains(text, e.tail())
+	return isPart || isRedrawn || erasesBack.Match(row)
 }
 
 // tail returns enough of the end of the command to know it by, however a line editor has spaced it.
@@ -147,8 +150,6 @@ func (e echo) strays(typing []byte) []string {
 		return strings.Contains(withoutSpace(e.sent), withoutSpace(line))
 	})
 }
-
-var movesCursor = regexp.MustCompile(`\x1b\[[\d;]*[A-K]`)
 
 func hasText(data []byte) bool { return strings.TrimSpace(strip.Text(data)) != "" }
 

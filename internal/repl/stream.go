@@ -109,7 +109,7 @@ func (s *stream) passOn() {
 func (s *stream) onDelay() {
 	s.mu.Lock()
 	s.timer = nil
-	if s.phase == entered && !goesUp.Match(s.held) {
+	if isRedrawing := s.editorHolds && goesUp.Match(s.held); s.phase == entered && !isRedrawing {
 		if _, isKnown := s.echo.end(s.held, true); isKnown {
 			s.endEcho(true)
 		}

@@ -8,9 +8,14 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+// startUpCPU is more than a shell's child uses before it has its own stdin. It is CPU
+// time because on a busy machine, the child may not have run at all when the script ends.
+const startUpCPU = 20 * time.Millisecond
 
 // A filterWatch sorts what a program has left behind. A filter is a process of the
 // session that reads a pipe on stdin, or one that a filter has started:

@@ -47,9 +47,6 @@ const (
 	// workingLimit is how long filters may run without taking input. sort does most of
 	// its work after its input has ended, but echo | yes & never stops.
 	workingLimit = 30 * time.Second
-	// startUpCPU is more than a shell's child uses before it has its own stdin. It is CPU
-	// time because on a busy machine, the child may not have run at all when the script ends.
-	startUpCPU = 20 * time.Millisecond
 	// drainPause is the time between two looks at the filters, so about what a tee adds to a run.
 	drainPause = 2 * time.Millisecond
 )
