@@ -86,3 +86,24 @@ func startOfShape(known, line string) (start int, isFound bool) {
 }
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+// cutPrompt removes a prompt from the end of a text, line by line, since the screen's lines have lost their last spaces.
+func cutPrompt(text, prompt string) string {
+	if strings.TrimSpace(prompt) == "" {
+		return strings.TrimSuffix(text, prompt)
+	}
+	lines := strings.Split(prompt, "\n")
+	rest := strings.TrimRight(text, " \n")
+	for i := len(lines) - 1; i >= 0; i-- {
+		rest = strings.TrimRight(rest, " ")
+		lineStart := strings.LastIndexByte(rest, '\n') + 1
+		start, isThere := startOfShape(strings.TrimSpace(lines[i]), rest[lineStart:])
+		if !isThere {
+			return text
+		}
+		indent := lines[i][:len(lines[i])-len(strings.TrimLeft(lines[i], " "))]
+		text = strings.TrimSuffix(rest[:lineStart+start], indent)
+		rest = strings.TrimSuffix(text, "\n")
+	}
+	return text
+}

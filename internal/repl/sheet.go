@@ -220,7 +220,11 @@ func (s *sheet) plainCSI(seq *escape.Sequence) {
 			return
 		}
 		s.to.CSI(seq)
-	case 'r', 'S', 'T': // DECSTBM, SU, SD
+	case 'r', 'T': // DECSTBM, SD
+	case 'S': // SU, which takes the cursor that far down the text
+		for range min(seq.Count(0), s.term.Size().Rows) {
+			s.to.Control('\n')
+		}
 	case 'A', 'F': // CUU, CPL
 		s.repaints = true
 		s.to.CSI(seq)

@@ -283,22 +283,3 @@ func (s *stream) fault() string {
 	}
 	return ""
 }
-
-// cutPrompt removes a prompt from the end of a text, line by line, since the screen's lines have lost their last spaces.
-func cutPrompt(text, prompt string) string {
-	if strings.TrimSpace(prompt) == "" {
-		return strings.TrimSuffix(text, prompt)
-	}
-	lines := strings.Split(prompt, "\n")
-	rest := strings.TrimRight(text, " \n")
-	for i := len(lines) - 1; i >= 0; i-- {
-		before, isThere := strings.CutSuffix(strings.TrimRight(rest, " "), strings.TrimSpace(lines[i]))
-		if !isThere {
-			return text
-		}
-		indent := lines[i][:len(lines[i])-len(strings.TrimLeft(lines[i], " "))]
-		text = strings.TrimSuffix(before, indent)
-		rest = strings.TrimSuffix(text, "\n")
-	}
-	return text
-}
