@@ -87,6 +87,7 @@ func run() error {
 	b.piping()
 	b.typing()
 	b.input()
+	b.commands()
 	b.starting()
 	b.sessions()
 	b.scaling()

@@ -140,6 +140,37 @@ func TestRecipeSSHLogin(t *testing.T) {
 	}
 }
 
+// trustServer is a line of shell that stores the server's key.
+const trustServer = "ssh -o StrictHostKeyChecking=accept-new -o BatchMode=yes ada@any 2>/dev/null || test -s known_hosts\n"
+
+func TestRecipeRemoteStatuses(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	setUp := serveSSH(sh, "ada", "#!/bin/sh\nexec /bin/sh\n") + trustServer
+	got := sh.fails(1, setUp+recipe(t, "sh", "ada@far"))
+	want := `{"input":"cd /usr","output":"","status":0}
+{"input":"pwd","output":"/usr\n","status":0}
+{"input":"test -d missing","output":"","status":1}
+ptyrepl: command 3 ("test -d missing") has failed with status 1
+`
+	if got != want {
+		t.Errorf("it prints\n%s", got)
+	}
+}
+
+func TestRecipeTarThroughALogin(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	setUp := serveSSH(sh, "ada", "#!/bin/sh\n/bin/sh \"$@\" && cksum site/data\n") + trustServer
+	sum := sh.run("mkdir site; head -c 1000000 /dev/urandom >site/data; cksum site/data")
+	sh.prints(setUp+recipe(t, "sh", "ada@store"), sum)
+
+	wrong := sh.fails(124, setUp+"PASSWORD=pear-tree\n"+recipe(t, "sh", "ada@store"))
+	if !strings.Contains(wrong, "nothing answers the question") || strings.Contains(wrong, "pear-tree") {
+		t.Errorf("a wrong password gives\n%s", wrong)
+	}
+}
+
 func TestRecipePagedDevice(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
@@ -156,7 +187,7 @@ while read -r -p 'switch-1# ' command; do
 	esac
 done
 `)
-	sh.run(setUp + "ssh -o StrictHostKeyChecking=accept-new -o BatchMode=yes admin@switch || test -s known_hosts")
+	sh.run(setUp + trustServer)
 	sh.prints(setUp+recipe(t, "sh", "admin@switch"), "port 1 up\nport 2 up\nport 3 up\nport 4 up\nport 5 up\nversion 4.2\n")
 }
 

@@ -93,7 +93,8 @@ func (r *run) takesSeveralLines(text string) bool {
 	if !strings.Contains(text, "\n") {
 		return true
 	}
-	return r.session.Modes().BracketedPaste && (!r.standing.HasLineEditor || r.session.IsShell())
+	takesOneLine := r.standing.HasLineEditor && !r.session.IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
+	return r.session.Modes().BracketedPaste && !takesOneLine
 }
 
 // asksForMore reports whether a text that is no known prompt is one for the next line of a command.

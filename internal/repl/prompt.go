@@ -121,7 +121,7 @@ func (p *prompts) find(at session.Standing, now sight) (shownPrompt, bool) {
 	if p.lacksItsMark(found) && !now.editorHolds && !at.OnlyReads {
 		return shownPrompt{}, false
 	}
-	found.isContinuation = p.isContinuation(found.text, now)
+	found.isContinuation = p.isContinuation(found.text, at, now)
 	return found, true
 }
 
@@ -132,11 +132,12 @@ func (p *prompts) lacksItsMark(found shownPrompt) bool {
 	})
 }
 
-func (p *prompts) isContinuation(text string, now sight) bool {
+func (p *prompts) isContinuation(text string, at session.Standing, now sight) bool {
 	if shapeOf(text) == shapeOf(p.first.text) {
 		return false
 	}
-	isIndent := text != "" && strings.TrimSpace(text) == "" && (now.isSet || now.editorHolds) // as in fish
+	isInEditor := now.isSet || now.editorHolds || at.IsSeen && at.Raw && !now.hasOutput
+	isIndent := text != "" && strings.TrimSpace(text) == "" && isInEditor // as in fish
 	return isIndent || continuation.MatchString(text)
 }
 
@@ -146,7 +147,7 @@ func (p *prompts) findLearnt(at session.Standing, now sight) (text string, isFou
 	if now.isSet {
 		line = markedText(line, now.mark)
 	}
-	if p.isContinuation(line, now) {
+	if p.isContinuation(line, at, now) {
 		isEditors := now.isSet || now.editorHolds
 		// A program that marks its prompts marks these too. In another, output and a pause may look like one.
 		return line, isEditors || !p.last.mark.isSet && (at.IsSeen || !now.hasOutput)

@@ -39,6 +39,8 @@ var (
 	wordPrompt   = regexp.MustCompile(`^([\pL\d_.@~/-]*) ?[$#%] $`)
 	// environment is what Python's venv and conda put before a prompt.
 	environmentName = regexp.MustCompile(`^\([\w.-]+\) $`)
+	// oneLinePrompt is that of a debugger or of sqlite3, by which they are known behind a relay.
+	oneLinePrompt = regexp.MustCompile(`^(\(\w+\)|sqlite>) $`)
 	// notebookPrompt is IPython's, which begins with a blank line.
 	notebookPrompt = regexp.MustCompile(`^In \[\d+\]: $`)
 )

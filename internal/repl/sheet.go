@@ -159,8 +159,11 @@ func (s *sheet) Text(run []byte) {
 }
 
 func (s *sheet) Control(b byte) {
-	if b == '\n' {
+	if b == '\n' && s.aside != nil {
 		s.printAside()
+		s.to.Control('\r')
+	}
+	if b == '\n' {
 		s.addressedRow = 0
 	}
 	if !s.isAlternate && s.aside == nil {

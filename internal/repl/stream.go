@@ -70,9 +70,10 @@ func (s *stream) add(data []byte) {
 		s.editorHolds = !bytes.Contains(fresh, []byte(pasteOff))
 		s.isRepainted = s.editorHolds && (s.isRepainted || repainting.Match(fresh))
 	}
-	if s.phase == entered {
-		const bytesPerKey = 16 // of an echo in colours
-		s.endEcho(len(s.held) > 2*maxPrompt+bytesPerKey*len(s.echo.sent))
+	const bytesPerKey = 16 // of an echo in colours
+	isPastAnyEcho := len(s.held) > 2*maxPrompt+bytesPerKey*len(s.echo.sent)
+	if s.phase == entered && (isPastAnyEcho || bytes.IndexByte(data, '\n') >= 0) {
+		s.endEcho(isPastAnyEcho)
 	}
 	if s.phase != entered && len(s.held) > 2*maxPrompt {
 		s.release(len(s.held) - maxPrompt)

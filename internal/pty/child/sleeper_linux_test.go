@@ -75,6 +75,25 @@ func TestWaiting(t *testing.T) {
 	}
 }
 
+func TestOnlyReads(t *testing.T) {
+	for code, want := range map[string]bool{
+		"os.read(0, 1)":                   true,
+		"select.select([0], [], [])":      true,
+		"select.select([0], [], [], 600)": false,
+		"select.select([r, 0], [], [])":   false,
+	} {
+		t.Run(code, func(t *testing.T) {
+			r := start(t, python(code)...)
+			r.awaitActivity(waiting)
+			for range 2 { // the second takes the fast path
+				if got := r.Activity(); got.OnlyReads != want {
+					t.Errorf("got %+v", got)
+				}
+			}
+		})
+	}
+}
+
 func TestWaitingFollowsTheProgram(t *testing.T) {
 	r := start(t, python("input(); print('asleep', flush=True); time.sleep(600)")...)
 	r.awaitActivity(waiting)
@@ -135,6 +154,7 @@ func (r *running) awaitActivity(want Activity) {
 	r.await(fmt.Sprintf("%+v", want), func() bool {
 		got := r.Activity()
 		got.CPU = 0
+		got.OnlyReads = false // which has a test of its own
 		return got == want
 	})
 }

@@ -1,0 +1,126 @@
+package session
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+)
+
+func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		mode       child.Discipline
+		waitsAs    child.Activity
+		text       string
+		isQuestion bool
+	}{
+		{"read -p", lineMode, inPlainRead, "Which one: ", true},
+		{"a question on a line of its own", lineMode, inPlainRead, "Continue?\r\n", true},
+		{"read -n1", rawMode, inPlainRead, "Overwrite [y/N] ", true},
+		{"sudo, which is hidden", noEcho, unseen, "[sudo] password for ada: ", true},
+		{"a pager on macOS", rawMode, onMacOS, "--More--", true},
+		{"ssh watches stdin while its command works", lineMode, inRead, "Copying: ", false},
+		{"docker run -i reads while its command works", lineMode, inPlainRead, "step 1\r\n", false},
+		{"a thread of the JVM reads keys while another works", rawMode, inPlainRead, "Compiling ", false},
+		{"a command sleeps", lineMode, asleep, "Ready? ", false},
+		{"a command pauses on macOS", lineMode, onMacOS, "Copying: ", false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			drive(t, func(p *scripted) {
+				p.setMode(c.mode)
+				p.say(c.text)
+				p.spend(10*time.Second, c.waitsAs)
+				p.say("\r\n$ ")
+				p.listen()
+			}, func(r *rig) {
+				_, err := r.AwaitPrompt(r.ctx, func(at Standing) bool { return at.Before == "$ " })
+				question, isQuestion := errors.AsType[*Question](err)
+				if isQuestion != c.isQuestion || isQuestion && question.Text != strings.TrimSpace(c.text) {
+					t.Errorf("after %v: got %v", r.program.age(), err)
+				}
+			})
+		})
+	}
+}
+
+func TestARuleTypesASecretOnlyAtItsQuestion(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		mode    child.Discipline
+		text    string
+		isAsked bool
+	}{
+		{"the same line", noEcho, "Password: ", true},
+		{"the line above", noEcho, "Password:\r\n", true},
+		{"its field is below", noEcho, "Password:\r\n> ", true},
+		{"a form", rawMode, "\x1b[?1049hPassword:\r\n\r\n[    ]  OK", true},
+		{"a prompt has followed", rawMode, "Password: change it\r\n$ ", false},
+		{"another question has", noEcho, "Password: change it\r\n[sudo] password for ada: ", false},
+		{"it is gone", rawMode, "Password: \r\x1b[K$ ", false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			first, rest, _ := strings.Cut(c.text, ":")
+			var opts Options
+			opts.Alerts = []Alert{{Pattern: (&rig{t: t}).pattern("Password:")}}
+			driveWith(t, opts, func(p *scripted) {
+				p.setMode(c.mode)
+				p.say(first + ":")
+				p.spend(time.Second, asleep)
+				p.say(rest)
+				p.listen()
+			}, func(r *rig) {
+				_, err := r.NextAlert(r.ctx)
+				r.must(err)
+				err = r.Send(r.ctx, Sending{Answer: true}, Secret("plum"))
+				wasSent := len(r.program.allArrivals()) > 0
+				if wasSent != c.isAsked || errors.Is(err, ErrNotAsked) == c.isAsked {
+					t.Errorf("got %v, and the writes %v", err, r.program.allArrivals())
+				}
+			})
+		})
+	}
+}
+
+func TestALineArrivesWholeOrFails(t *testing.T) {
+	line := "set k " + strings.Repeat("a", 50)
+	breakAt := func(col int, with string) func(string) string {
+		return func(keys string) string { return keys[:col] + with + keys[col:2*col] + with + keys[2*col:] }
+	}
+	for _, c := range []struct {
+		name    string
+		show    func(keys string) string
+		delay   time.Duration
+		arrives bool
+	}{
+		{"as it is", asTyped, 0, true},
+		{"over a slow link", asTyped, 700 * ms, true},
+		{"broken with CR LF", breakAt(20, "\r\n"), 0, true},
+		{"drawn over itself on a narrow console", breakAt(20, " \r"), 0, true},
+		{"scrolled sideways", func(keys string) string { return "\r<" + keys[30:] }, 0, true},
+		{"masked", func(keys string) string { return strings.Repeat("*", len(keys)) }, 0, true},
+		{"not shown", func(string) string { return "" }, 0, true},
+		{"cut", func(keys string) string { return keys[:40] }, 0, false},
+		{"cut, over a slow link", func(keys string) string { return keys[:40] }, 700 * ms, false},
+		{"with a key lost", func(keys string) string { return keys[:1] + keys[2:] }, 0, false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			drive(t, func(p *scripted) {
+				p.locked(func() { p.relays = c.delay > 0 })
+				p.say("db> ")
+				keys := p.read()
+				p.spend(c.delay, inRead)
+				p.say("\x1b[m" + c.show(keys))
+				p.listen()
+			}, func(r *rig) {
+				r.must(r.Send(r.ctx, Sending{Checked: true}, Paste(line)))
+				back, err := r.AwaitEcho(r.ctx)
+				if errors.Is(err, ErrNotEchoed) == c.arrives || back.IsAbsent != (c.show(line) == "") {
+					t.Errorf("got %v, and IsAbsent is %t", err, back.IsAbsent)
+				}
+			})
+		})
+	}
+}

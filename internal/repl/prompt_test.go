@@ -1,0 +1,103 @@
+package repl
+
+import (
+	"regexp"
+	"testing"
+	"time"
+
+	"terminal-capture/internal/pty/session"
+)
+
+// These are the ways in which a program can be at a text.
+func local(text string) (session.Standing, sight) {
+	return session.Standing{Cursor: session.Cursor{Before: text}, IsSeen: true, OnlyReads: true}, sight{hasReacted: true}
+}
+
+func far(text string) (session.Standing, sight) {
+	return session.Standing{Cursor: session.Cursor{Before: text}, MayRelay: true}, sight{hasReacted: true}
+}
+
+func marked(text string) (session.Standing, sight) {
+	at, now := far(text)
+	now.mark = markIn([]byte(pasteOn + text))
+	return at, now
+}
+
+func afterOutput(text string) (session.Standing, sight) {
+	at, now := far(text)
+	now.hasOutput = true
+	return at, now
+}
+
+type manner func(text string) (session.Standing, sight)
+
+const none = "(no prompt)"
+
+func TestTheDefaultPromptIsFollowed(t *testing.T) {
+	for _, c := range []struct {
+		firstAs manner
+		first   string
+		nextAs  manner
+		next    string
+		want    string
+	}{
+		{far, "In [9]: ", far, "xIn [10]: ", "In [10]: "},
+		{far, "router>", far, "router(config-if)#", "router(config-if)#"},
+		{far, "127.0.0.1:6379> ", far, "127.0.0.1:6379[1](TX)> ", "127.0.0.1:6379[1](TX)> "},
+		{far, "/usr$ ", far, "a~/src$ ", "~/src$ "},
+		{far, "shop$ ", far, "(venv) shop$ ", "(venv) shop$ "},
+		{local, "usr$ ", local, "src$ ", "src$ "},
+		{far, "usr$ ", far, "src$ ", none},
+		{far, "> ", far, ">> ", ">> "},
+		{far, ">>> ", far, "... ", "... "},
+		{far, "$ ", afterOutput, "...", none},
+		{local, ">>> ", local, "name> ", none},
+		{marked, "ada$ ", marked, "root@far:~# ", "root@far:~# "},
+		{marked, "➜  ~ ", marked, "➜  src ", "➜  src "},
+		{marked, "ada$ ", marked, "Delete all? ", none},
+		{marked, "ada$ ", marked, "Name: ", none},
+		{marked, "ada$ ", local, "> ", none},
+		{marked, "ada$ ", far, "ada$ ", none},
+		{marked, "ada$ ", local, "ada$ ", "ada$ "},
+	} {
+		p := newPrompts(nil, nil)
+		at, now := c.firstAs(c.first)
+		at.Calm = time.Minute
+		p.findFirst(at, now)
+		got := none
+		if found, isFound := p.find(c.nextAs(c.next)); isFound {
+			got = found.text
+		}
+		if got != c.want {
+			t.Errorf("after %q, %q gives %q, not %q", c.first, c.next, got, c.want)
+		}
+	}
+}
+
+func TestAQuestionIsNeverTheFirstPrompt(t *testing.T) {
+	for _, text := range []string{
+		"[sudo] password for ada: ", "ada@far's password: ", "Enter passphrase for key 'id': ", "board login: ",
+		"Are you sure you want to continue connecting (yes/no/[fingerprint])? ",
+	} {
+		if _, isFound := newPrompts(nil, nil).findFirst(local(text)); isFound {
+			t.Errorf("%q is learnt", text)
+		}
+	}
+	at, now := far("Connecting... ")
+	at.Calm = time.Second
+	if _, isFound := newPrompts(nil, nil).findFirst(at, now); isFound {
+		t.Error("a pause in a banner is learnt")
+	}
+}
+
+func TestAGivenPromptMayHaveSeveralLines(t *testing.T) {
+	p := newPrompts(regexp.MustCompile(`(?m)--\{ \w+ \}--\nleaf1# $`), nil)
+	at, now := far("leaf1# ")
+	at.Above = []string{"Welcome", "--{ running }--"}
+	p.findFirst(at, now)
+	at.Above = []string{"ok--{ candidate }--"}
+	found, _ := p.find(at, now)
+	if got := cutPrompt("up\nok--{ candidate }-- \nleaf1# ", found.text); got != "up\nok" {
+		t.Errorf("the output is %q", got)
+	}
+}

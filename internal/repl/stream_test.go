@@ -1,0 +1,142 @@
+package repl
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+var smallScreen = screen.Size{Rows: 6, Cols: 40}
+
+// entering returns a stream in which Enter has just gone.
+func entering(e echo) (s *stream, written *strings.Builder, strays *[]string) {
+	written, strays = new(strings.Builder), new([]string)
+	s = newStream(&output{out: written}, smallScreen, func(line string) { *strays = append(*strays, line) })
+	s.expect(e, upperLines{}, nil)
+	return s, written, strays
+}
+
+func (s *stream) say(text string) { _, _ = s.Write([]byte(text)) }
+
+// reach says that the program is at that prompt.
+func (s *stream) reach(prompt string) {
+	s.look(func(now sight) (shownPrompt, bool) {
+		return shownPrompt{text: prompt, mark: now.mark, isContinuation: continuation.MatchString(prompt)}, true
+	})
+	_ = s.output.flush()
+}
+
+func numbers(count int, end string) string {
+	var lines strings.Builder
+	for i := range count {
+		fmt.Fprintf(&lines, "%d%s", i, end)
+	}
+	return lines.String()
+}
+
+// Each case has the bytes that such a program writes between Enter and its next wait.
+func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
+	plain := echo{prompt: "$ ", sent: "show all"}
+	editor := echo{prompt: "$ ", sent: "show all", inEditor: true}
+	silent := echo{prompt: "$ ", sent: "show all", isAbsent: true}
+	const readline = "\r\n" + pasteOff + "\r"
+	zshPad := "\x1b[1m\x1b[7m%\x1b[27m\x1b[0m" + strings.Repeat(" ", 39) + "\r \r\r\x1b[0m\x1b[27m" + zshBegins
+	for _, c := range []struct {
+		name        string
+		echo        echo
+		bytes, want string
+	}{
+		{"no output", plain, "\r\n$ ", ""},
+		{"blanks", plain, "\r\n\r\na\tb  \r\n\r\nc  $ ", "\na\tb  \n\nc  \n"},
+		{"more than is held back", plain, "\r\n" + numbers(20000, "\r\n") + "$ ", numbers(20000, "\n")},
+		{"one long line", plain, "\r\n" + strings.Repeat("日本 ", 30000) + "$ ", strings.Repeat("日本 ", 30000) + "\n"},
+		{"a look-alike", plain, "\r\n$ \r\n$ $ ", "$ \n$ \n"},
+		{"progress", plain, "\r\n10%\r100%\r\na 0\r\nb 0\r\n\x1b[2Aa 9\r\nb 9\r\n$ ", "100%\na 9\nb 9\n"},
+		{"a cleared screen", plain, "\r\n" + numbers(9, "\r\n") + "\x1b[H\x1b[2J\x1b[3Jafter\r\n$ ", numbers(9, "\n") + "after\n"},
+		{"apt's status line", plain, "\r\nGet\r\n\x1b7\x1b[6;0fProgress: 5%\x1b8Unpack\r\n$ ", "Get\nUnpack\n"},
+		{"a saved cursor that is never restored", plain, "\r\n\x1b7\x1b[2;1Hkept\r\n$ ", "kept\n"},
+		{"no autowrap", plain, "\r\n\x1b[?7l" + strings.Repeat("x", 50) + "\r\n$ ", strings.Repeat("x", 50) + "\n"},
+		{"a switch that deletes its top line", plain, "\x1b[1;1H\x1b[1M\x1b[6;1H\x1b[2K1\r\n\x1b[6;1H\x1b[2K$ \x1b[6;3H", "1\n"},
+		{"no echo", silent, "unknown command: show all\r\n$ ", "unknown command: show all\n"},
+		{"an echo only at Enter", silent, "show all\r\nok\r\n$ ", "ok\n"},
+		{"no line end after the echo", plain, "42\r\n$ ", "42\n"},
+		{"linenoise draws a wrapped line again", plain, "\r\x1b[0K\x1b[1A\r\x1b[0K$ show all\r\nOK\r\n\r$ \x1b[0K", "OK\n"},
+		{"Node erases its preview", plain, "\r\n42\x1b[4G\x1b[1A\x1b[1B\x1b[2K\x1b[1A\r\r\n42\r\n\x1b[1G\x1b[0J$ \x1b[3G", "42\n"},
+		{"irb erases its menu", plain, "\x1b[1Bshow\x1b[1Bshown\x1b[2A\x1b[1G$ show all\x1b[1B\x1b[1G=> 1\r\n$ ", "=> 1\n"},
+		{"readline, with two lines of prompt", editor, readline + "b" + pasteOn + "~/src\r\n$ ", "b\n"},
+		{"readline on a narrower console", editor, "\x1b[A\r$ show \rall" + readline + "33\r\n" + pasteOn + "$ ", "33\n"},
+		{"zsh", editor, "\x1b[8Dshow all" + pasteOff + "\r\r\nb  " + zshPad + "~\r\n$ \x1b[K" + pasteOn, "b  \n"},
+		{"semantic marks", plain, "\r\n" + commandBegins + "\aok" + promptBegins + "\a\r\n~\r\n$ ", "ok\n"},
+		{"an editor that leaves pastes on", editor, "\r\nok\r\n$ ", "ok\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			random := rand.New(rand.NewPCG(1, 2))
+			for _, longest := range []int{len(c.bytes), 4096, 7} {
+				synctest.Test(t, func(t *testing.T) {
+					s, written, _ := entering(c.echo)
+					for rest := c.bytes; rest != ""; {
+						n := min(1+random.IntN(longest), len(rest))
+						s.say(rest[:n])
+						rest = rest[n:]
+					}
+					s.reach("$ ")
+					if got := written.String(); got != c.want {
+						t.Errorf("in writes of up to %d bytes: got %.200q, want %.200q", longest, got, c.want)
+					}
+				})
+			}
+		})
+	}
+}
+
+func TestLinesAreWrittenAsTheyCome(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, written, _ := entering(echo{sent: "make"})
+		wantAfter := func(bytes string, pause time.Duration, want string) {
+			t.Helper()
+			s.say(bytes)
+			time.Sleep(pause)
+			synctest.Wait()
+			if got := written.String(); got != want {
+				t.Errorf("after %q: got %q, want %q", bytes, got, want)
+			}
+		}
+		wantAfter("\r\none\r\ntw", time.Second, "one\n")
+		wantAfter("o\r\nlayer: 0%\r\n", 100*time.Millisecond, "one\n")
+		wantAfter("\x1b[Alayer: 50%\r\n", time.Minute, "one\n") // it may rewrite any of its lines now
+		s.say("\x1b[Alayer: done\r\n$ ")
+		s.reach("$ ")
+		wantAfter("", 0, "one\ntwo\nlayer: done\n")
+	})
+}
+
+func TestWhatComesBetweenCommandsIsAStray(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, written, strays := entering(echo{sent: "job &"})
+		s.say("\r\n$ ")
+		s.reach("$ ")
+		s.say("job failed\r\n\r$ ")
+		s.leavePrompt(typing, smallScreen)
+		s.say("lsmail has come\r\n")
+		s.expect(echo{sent: "ls"}, upperLines{}, nil)
+		if got := strings.Join(*strays, "|"); got != "job failed|lsmail has come" || written.Len() > 0 {
+			t.Errorf("the strays are %q, and the output is %q", got, written)
+		}
+	})
+}
+
+func TestARepaintedScreenIsNoOutput(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, _, _ := entering(echo{sent: "hi", inEditor: true})
+		s.say("\x1b[?2026h\x1b[1;4r\x1b[4;1H\r\nanswer\x1b[r\x1b[6;1H$ \x1b[?2026l")
+		s.reach("$ ")
+		if !strings.Contains(s.fault(), "redrawing") {
+			t.Errorf("the fault is %q", s.fault())
+		}
+	})
+}
