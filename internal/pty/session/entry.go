@@ -39,8 +39,8 @@ func (e *entry) noteOutput(data []byte) {
 
 // note takes a stroke that is about to go. staysInLine means that it goes on with printable keys.
 func (e *entry) note(s *Session, st stroke, staysInLine bool) {
-	// In canonical mode the echo is never late, so only a rule needs to know it.
-	isNeeded := st.discipline.Raw || len(s.alerts.all) > 0
+	// In canonical mode the echo is never late, so only a rule needs to know it, or a line that may be typed ahead.
+	isNeeded := st.discipline.Raw || len(s.alerts.all) > 0 || !st.findsIdle
 	if st.part != "" && st.first {
 		if e.entered {
 			*e = entry{}
@@ -62,6 +62,12 @@ func (e *entry) note(s *Session, st stroke, staysInLine bool) {
 	e.entered = e.entered || endsTyping(st)
 }
 
+// isOpen reports whether there is text that has not been entered, and no other key has followed it.
+func (e *entry) isOpen() bool { return e.typed != "" && !e.entered }
+
+// isBack reports whether the cursor is after the prompt and all of the text.
+func (e *entry) isBack(s *Session) bool { return seen(s.cursor().Before) == seen(e.prompt+e.typed) }
+
 // endsTyping reports whether the program may act on the stroke, and not only add it to its input line.
 func endsTyping(st stroke) bool {
 	switch st.kind {
@@ -81,7 +87,7 @@ func (e *entry) mayBeEcho(m match.Match) bool {
 // on returns a test of whether a match on a screen is only there because of what we have
 // typed. Before Enter, that is any part of the text, and what the program suggests after the cursor.
 func (e *entry) on(log *match.Log, shown screen.Screen) (isEcho func(match.Match) bool) {
-	if e.entered || e.typed == "" {
+	if !e.isOpen() {
 		return e.isEntered
 	}
 	cursorLine, before, _ := log.BeforeCursor(shown)

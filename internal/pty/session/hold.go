@@ -22,12 +22,17 @@ func (s *Session) hold(ctx context.Context, how Sending, next stroke) (pacing, e
 		p.hasStarted = s.hasStarted()
 		p.hasDrawn = p.isFirst && s.hasText()
 		p.echo = s.readEcho(o)
+		p.isRelayed = next.secret && next.first && o.Raw && s.program.Relays()
 		p.count(decided)
 		var reason string
 		decided, reason = p.decide()
 		k.remember(decided, o)
 		return verdict{isOver: decided != paused && decided != held && decided != unechoed, reason: reason}
 	})
+	if next.first && !next.submits() {
+		k.textCPU = 0
+	}
+	k.textCPU += p.cpu
 	if err == nil && decided == refused {
 		s.forgetRun()
 		return p, ErrNotEchoed

@@ -32,6 +32,8 @@ type typing struct {
 	restless    bool // it does, but goes on computing or drawing
 	// repaintsBefore is the terminal's count before the text that is being typed.
 	repaintsBefore int
+	// textCPU is what the program has used while the keys of that text were held back.
+	textCPU time.Duration
 }
 
 // record notes a stroke as it goes. It is sent as data, and the counts are those of the screen before it.

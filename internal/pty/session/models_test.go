@@ -184,6 +184,21 @@ func TestASecretIsNotEchoed(t *testing.T) {
 	})
 }
 
+// Behind ssh, the same script's terminal is out of sight.
+func TestASecretIsNotEchoedBehindARelay(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.locked(func() { p.relays = true })
+		p.say("Password: ")
+		p.spend(700*ms, inRead)
+		p.say(p.takeInput())
+		p.listen()
+	}, func(r *rig) {
+		r.send(Secret("plum"))
+		r.wantReads("p", "l", "u", "m")
+		r.wantText("Password:")
+	})
+}
+
 func TestTheScreenThatGoesWithAReportIsWaitedFor(t *testing.T) {
 	for _, c := range []struct {
 		name, state string

@@ -2,6 +2,7 @@ package session
 
 import (
 	"time"
+	"unicode/utf8"
 
 	"terminal-capture/internal/pty/child"
 )
@@ -19,6 +20,7 @@ type pacing struct {
 	next       stroke
 	skipPauses bool // see Sending
 	echo       echo
+	isRelayed  bool // known only for a secret
 
 	hasStarted bool // a wait has been met, or input has gone
 	isFirst    bool // no input has gone
@@ -90,6 +92,12 @@ func (p pacing) whyPause() string {
 	if startsSecret && p.Echo && p.elapsed < echoWindow {
 		return "the terminal would show the secret"
 	}
+	// A far terminal does not show whether its echo is off. A far editor or form has turned it off.
+	mayEchoAfar := p.isRelayed && !p.echo.takesPastes
+	hasJustAsked := max(p.at.Sub(p.lastOutput), p.elapsed) < echoWindow
+	if startsSecret && mayEchoAfar && hasJustAsked {
+		return "a far terminal may still show the secret"
+	}
 	window, reason := p.window()
 	if p.Raw && !p.unread && p.at.Sub(p.last.at) < window {
 		return reason
@@ -102,7 +110,10 @@ func (p pacing) window() (time.Duration, string) {
 	answered := p.hasAnswered()
 	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
 	onlyAddsText := answered && p.repaints == p.repaintsBefore && !p.WakesItself
-	mayGuardAgainstPastes := !onlyAddsText && !p.echo.isOnCommandLine
+	// A finder has its query in the last row too, and may still be searching.
+	searchesAsItGoes := p.textCPU > time.Duration(utf8.RuneCountInString(p.last.text))*maxEchoCPU
+	isCommandLine := p.echo.isOnCommandLine && !searchesAsItGoes
+	mayGuardAgainstPastes := !onlyAddsText && !isCommandLine
 	switch {
 	case p.last.isEscape && p.waitsWithoutTimer():
 		return escapeWindow, "a key just after Escape would be taken for Alt"

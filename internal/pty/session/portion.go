@@ -1,11 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
+	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -33,6 +37,9 @@ func portion(rest string, e echo, hasLineEditor, isFirst bool) (part, reason str
 		return key, "key by key: it has yet to echo three keys"
 	}
 	part = printableStart(rest)
+	if !hasLineEditor {
+		part = cmp.Or(beforeKeyName(part), key)
+	}
 	// A box may take a write that ends in a file's name for that file, dropped on it.
 	if e.place == elsewhere && len(part) > len(key) && fileEnding().MatchString(part) {
 		part = part[:len(part)-1]
@@ -44,6 +51,27 @@ func portion(rest string, e echo, hasLineEditor, isFirst bool) (part, reason str
 		return part, "at once: it echoes, and has turned bracketed paste on"
 	}
 	return part, "at once: it echoes, and has set its terminal as a line editor does"
+}
+
+// beforeKeyName returns a text up to its first word that is the name of a key. Bubble Tea
+// passes each word of a read on as one event, and its widgets know keys by their names:
+//
+//	"please delete it"    "please ", Delete, " it"
+func beforeKeyName(text string) string {
+	length := 0
+	for word := range strings.SplitSeq(text, " ") {
+		if isKeyName(word) {
+			return text[:length]
+		}
+		length += len(word) + len(" ")
+	}
+	return text
+}
+
+func isKeyName(word string) bool {
+	_, err := keys.Parse(word)
+	isShortName := slices.Contains([]string{"esc", "pgup", "pgdown"}, word)
+	return isShortName || err == nil && utf8.RuneCountInString(word) > 1
 }
 
 func isPrintable(text string) bool {

@@ -56,7 +56,8 @@ func (r *receipt) note(s *Session, st stroke) {
 	r.lastEnter = nil
 	if st.submits() {
 		r.lastEnter = &enterPlace{line: s.cursor().Line, version: s.frames.version, releases: s.releases}
-		r.noteEnter(s, st)
+		r.late.noteEnter(s, st)
+		r.learnPrompt(s, st)
 	}
 	staysInLine := !st.first && r.run.last != ""
 	r.entry.note(s, st, staysInLine)
@@ -78,22 +79,17 @@ func (r *receipt) note(s *Session, st stroke) {
 	r.run.last = st.part
 }
 
-// noteEnter learns the prompt of a line that has come back whole, or notes that its echo may yet come.
-func (r *receipt) noteEnter(s *Session, enter stroke) {
-	if !enter.discipline.Raw || r.entry.entered || r.entry.typed == "" {
+// learnPrompt notes the prompt of a line that has come back whole, as Enter goes.
+func (r *receipt) learnPrompt(s *Session, enter stroke) {
+	if !enter.discipline.Raw || !r.entry.isOpen() {
 		return
 	}
-	at := s.cursor()
-	if isWhole := seen(at.Before) == seen(r.entry.prompt+r.entry.typed); !isWhole {
+	if !r.entry.isBack(s) {
 		if r.run.prompt == r.knownPrompt {
 			r.knownPrompt = ""
 		}
-		if mayComeLate := !enter.findsIdle || s.program.Relays(); mayComeLate {
-			r.late.add(r.entry.typed, r.entry.prompt, at.Line)
-		}
 		return
 	}
-	r.late = nil
 	// A program that hides the cursor or draws in updates has more of a screen than a line, and keeps its own time.
 	drawsOneLine := !s.term.Modes().CursorHidden && s.frames.updates == r.run.updates
 	isOneRun := r.run.prompt == r.entry.prompt
@@ -111,7 +107,12 @@ func (r *receipt) read(s *Session) echo {
 	e := echo{takesPastes: modes.BracketedPaste, showsCursor: !modes.CursorHidden}
 	switch {
 	case r.run.last != "":
-		shown := sight{screen: sync.OnceValue(func() string { return seen(s.visible().Text()) })}
+		now := s.term.Screen()
+		shown := sight{
+			screen:       sync.OnceValue(func() string { return seen(s.visible().Text()) }),
+			isFullScreen: now.Alternate,
+			isCropped:    func() bool { return isCropped(now) },
+		}
 		if before := s.cursor().Before; e.showsCursor && before != r.run.prompt {
 			shown.before = seen(before)
 		}
@@ -119,7 +120,6 @@ func (r *receipt) read(s *Session) echo {
 		e.debt = r.run.debtIn(shown, e.place)
 		r.run.advance(shown, e.place, e.debt)
 		e.isProven = r.run.isEchoed
-		now := s.term.Screen()
 		e.isOnCommandLine = e.place == atCursor && now.Alternate && now.Cursor.Row == now.Rows-1
 	case r.knownPrompt != "":
 		e.isAtKnownPrompt = e.showsCursor && s.cursor().Before == r.knownPrompt

@@ -67,6 +67,7 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 		{"the system shows nothing", shell(pastesOn, unseen, asTyped), Text("echo hi"), "e|c|h|o hi"},
 		{"the echo is in a box, wrapped and coloured", box(5), Text("what? no!"), "w|h|a|t? no!"},
 		{"a box gets no file's name whole", box(30), Text("see a.png"), "s|e|e| a.pn|g"},
+		{"Bubble Tea takes a word for the key of that name", box(30), Text("popup or delete it"), "p|o|p|u|p or |d|elete it"},
 		{"a control key goes alone", shell(pastesOn, inRead, asTyped), Text("echo a\tb"), "e|c|h|o a|\t|b"},
 		{"it has readline, with no bracketed paste", readline, Text("print(1)"), "p|r|i|nt(1)"},
 		{"it may take a read for one key", shell("", inRead, asTyped), Text("echo"), "e|c|h|o"},
@@ -148,6 +149,44 @@ func TestEnterIsRefusedAfterKeysThatAreLost(t *testing.T) {
 	}
 }
 
+// Here the screen lacks the end of the text, although the program has it all.
+func TestEnterIsNotRefusedForAnEchoThatIsOnlyDrawnOtherwise(t *testing.T) {
+	const line = "one two three four five six seven eight nine ten"
+	redraws := func(setUp string, draw func(text string) string) func(*scripted) {
+		return func(p *scripted) {
+			p.say(pastesOn + setUp + draw(""))
+			for text := ""; ; p.say(clearScreen + draw(text)) {
+				text += p.read()
+			}
+		}
+	}
+	for name, c := range map[string]struct {
+		program func(*scripted)
+		notice  string
+	}{
+		"IPython wraps it, with a gutter": {redraws("", func(text string) string {
+			if len(text) > 38 {
+				text = text[:38] + "\r\n ...: " + text[38:]
+			}
+			return "> " + text
+		}), ""},
+		"a field is cropped at the margin": {redraws(hideCursor, func(text string) string { return "> " + text[:min(len(text), 38)] }), "not known"},
+		"vim takes its last keys for a command": {redraws("\x1b[?1049h", func(text string) string {
+			if typed, isMapped := strings.CutSuffix(text, " ten"); isMapped {
+				return typed
+			}
+			return "\x1b[5H-- INSERT --\x1b[H" + text
+		}), "not known"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			drive(t, c.program, func(r *rig) {
+				r.send(Line(line)...)
+				r.wantNotice(c.notice)
+			})
+		})
+	}
+}
+
 func TestEnterWaitsForAnEchoThatIsSlow(t *testing.T) {
 	drive(t, func(p *scripted) {
 		p.say(pastesOn + "$ ")
@@ -205,6 +244,48 @@ func TestALateEchoIsNotNewText(t *testing.T) {
 				r.send(c.inputs...)
 				r.must(r.tryExpect("DONE"))
 				r.wantText(strings.ReplaceAll(c.prompt+c.later, "\r", "") + "\nDONE")
+			})
+		})
+	}
+}
+
+func TestALineThatIsDrawnAfterItsEnterIsNotNewText(t *testing.T) {
+	readLine := func(p *scripted) {
+		for keys := p.read(); keys != "\r"; keys = p.read() {
+			if isPrintable(keys) {
+				p.say(keys)
+			}
+		}
+	}
+	for name, c := range map[string]struct {
+		before func(*scripted)
+		inputs func(*rig) []Input
+	}{
+		"it was typed ahead": {func(p *scripted) {
+			for range 2 {
+				readLine(p)
+				p.say("\r\n")
+			}
+			p.spend(2*time.Second, inRead)
+			p.say("$ ")
+		}, func(*rig) []Input { return slices.Concat(Line("sleep"), Line("echo DONE")) }},
+		"it was recalled": {readLine, func(r *rig) []Input { return []Input{r.key("Up"), r.key("Enter")} }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			drive(t, func(p *scripted) {
+				p.locked(func() { p.relays = true })
+				p.say(pastesOn + "$ ")
+				c.before(p)
+				p.say("echo DONE\r\n")
+				p.spend(time.Second, inRead)
+				p.say("DONE")
+				p.listen()
+			}, func(r *rig) {
+				r.send(c.inputs(r)...)
+				r.must(r.tryExpect("DONE"))
+				if !strings.HasSuffix(r.text(), "\nDONE") {
+					t.Errorf("it was met on the screen %q", r.text())
+				}
 			})
 		})
 	}
@@ -290,6 +371,23 @@ func TestEnterOnACommandLineNeedsNoPause(t *testing.T) {
 			}
 		})
 	}
+}
+
+// fzf has its query in the last row, and shows the matches only some time after it has searched.
+func TestEnterAfterASearchWaitsForItsResult(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.say("\x1b[?1049h\x1b[5H> ")
+		for query := p.read(); ; query += p.read() {
+			p.compute(20 * ms)
+			p.say("\x1b[H\x1b[5H> " + query)
+		}
+	}, func(r *rig) {
+		r.send(Line("2999")...)
+		all := r.program.allArrivals()
+		if gap := all[4].at - all[3].at; gap < 150*ms {
+			t.Errorf("Enter came after %v", gap)
+		}
+	})
 }
 
 // After stty -echo, readline still draws its prompt and asks for pastes.

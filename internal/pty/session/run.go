@@ -1,9 +1,12 @@
 package session
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"terminal-capture/internal/vt/screen"
 )
 
 const (
@@ -58,6 +61,10 @@ const (
 type sight struct {
 	before string // the cursor; it is "" if that is hidden, or has not moved
 	screen func() string
+	// isFullScreen means that keys may be commands, and that text may be anywhere.
+	isFullScreen bool
+	// isCropped reports whether some row has text up to the margin, where more may be cut off.
+	isCropped func() bool
 }
 
 // tail returns the keys by which the end of the run is known, or "" if there are too few yet.
@@ -77,12 +84,29 @@ func (r *run) placeIn(shown sight) echoPlace {
 	switch {
 	case tail == "" && !r.isEchoed:
 		return nowhere
-	case strings.HasSuffix(shown.before, tail):
+	case strings.HasSuffix(shown.before, tail), r.endsInNewRow(shown):
 		return atCursor
 	case r.isNewIn(shown, tail):
 		return elsewhere
 	}
 	return nowhere
+}
+
+// endsInNewRow reports whether the cursor's row has only the last few keys, after at most a gutter:
+//
+//	In [1]: print("a long te
+//	   ...: xt")█
+func (r *run) endsInNewRow(shown sight) bool {
+	const longestGutter = 8
+	if !r.isEchoed || len(r.sent) <= tailKeys {
+		return false
+	}
+	for gutter := range min(len(shown.before), longestGutter+1) {
+		if strings.HasSuffix(r.sent, shown.before[gutter:]) {
+			return !r.lacksKeys(shown)
+		}
+	}
+	return false
 }
 
 func (r *run) isNewIn(shown sight, keys string) bool {
@@ -91,21 +115,27 @@ func (r *run) isNewIn(shown sight, keys string) bool {
 
 // debtIn says whether the hurried keys are back, given the place of the last ones.
 func (r *run) debtIn(shown sight, place echoPlace) debt {
+	isPlainLine := !shown.isFullScreen && !strings.ContainsFunc(r.sent, isJoined)
 	switch {
 	case !r.isHurried:
 		return settled
-	case r.lacksKeys(shown):
+	case r.lacksKeys(shown) && isPlainLine:
 		return owed
 	case place != nowhere:
 		return settled
 	}
 	// A whole line has gone on the strength of the one before, which may have been stty -echo.
 	mayBeOff := r.hurriedFrom == 0 && shown.before == ""
-	stopsShort := r.endsAtCursor(shown, r.hurriedFrom) || r.stopsShortInABox(shown)
+	stopsShort := isPlainLine && r.endsAtCursor(shown, r.hurriedFrom) || r.stopsShortInABox(shown)
 	if stopsShort && !mayBeOff {
 		return owed
 	}
 	return unclear
+}
+
+// isJoined reports whether a character joins the one before. Programs and terminals differ on the width of the two.
+func isJoined(r rune) bool {
+	return unicode.In(r, unicode.Mn, unicode.Cf, unicode.Sk) && r >= utf8.RuneSelf
 }
 
 // lacksKeys reports whether the cursor's line has the run with gaps. A field that has scrolled has only lost its start.
@@ -137,7 +167,11 @@ func (r *run) stopsShortInABox(shown sight) bool {
 	if end < r.hurriedFrom || end >= len(r.sent) {
 		return false
 	}
-	return shown.screen() == r.hurriedOn || r.isNewIn(shown, lastKeys(r.sent[r.echoedFrom:end], tailKeys))
+	if shown.screen() == r.hurriedOn {
+		return !shown.isCropped()
+	}
+	hasKeysTo := func(end int) bool { return r.isNewIn(shown, r.sent[r.echoedFrom:end]) }
+	return hasKeysTo(end) && !hasKeysTo(end+1) && !shown.isCropped()
 }
 
 // advance notes what a sight has proved.
@@ -159,12 +193,23 @@ func (r *run) advance(shown sight, place echoPlace, d debt) {
 // seen returns a text without white space and the lines of boxes, which wrapping and redrawing add and take away.
 func seen(text string) string {
 	return strings.Map(func(r rune) rune {
-		isBoxOrBlock := r >= 0x2500 && r <= 0x259f
-		if unicode.IsSpace(r) || isBoxOrBlock {
+		if isUnseen(r) {
 			return -1
 		}
 		return r
 	}, text)
+}
+
+func isUnseen(r rune) bool {
+	isBoxOrBlock := r >= 0x2500 && r <= 0x259f
+	return unicode.IsSpace(r) || isBoxOrBlock
+}
+
+// isCropped reports whether a row that does not wrap has text in its last columns.
+func isCropped(shown screen.Screen) bool {
+	return slices.ContainsFunc(shown.Lines, func(row screen.Line) bool {
+		return !row.Wrapped && screen.Width(strings.TrimRightFunc(row.Text, isUnseen)) >= shown.Cols-1
+	})
 }
 
 // lastKeys returns the last count characters of a text, or all if it has fewer.

@@ -138,6 +138,11 @@ const (
 	//	"hi" → Enter at once: a newline in the text, which is not submitted
 	burstWindow = 300 * time.Millisecond
 
+	// maxEchoCPU is more than a program uses for a key that it only adds to a command line:
+	//
+	//	"2" → fzf searches 300,000 lines → "9" → Enter at once: it takes the first of them all
+	maxEchoCPU = 5 * time.Millisecond
+
 	// escapeWindow outlasts the time in which most programs take ESC for the start of a sequence:
 	//
 	//	Escape → "x" at once: Alt+x
