@@ -72,6 +72,7 @@ const (
 func serveSSH(sh shell, user, loginShell string) string {
 	t := sh.t
 	t.Helper()
+	skipOn(t, "gvisor", "it has no /dev/tty, at which ssh asks its questions")
 	const sshd = "/usr/sbin/sshd"
 	fixture.Need(t, "ssh", "ssh-keygen", sshd)
 	wrappers, _ := filepath.Glob("/usr/lib/*/libnss_wrapper.so")
@@ -86,6 +87,9 @@ func serveSSH(sh shell, user, loginShell string) string {
 	if uid == 0 { // as root, sshd would need a folder in /run
 		const nobody = 65534
 		uid, gid, owner = nobody, nobody, &syscall.Credential{Uid: nobody, Gid: nobody}
+		if os.Chown(server.dir, uid, gid) != nil {
+			fixture.Skip(t, "sshd needs a user other than root, and this user namespace has none")
+		}
 	}
 	server.write("shell", loginShell)
 	server.write("passwd", fmt.Sprintf("%s:%s:%d:%d::%s:%[5]s/shell\n", user, sshPasswordHash, uid, gid, server.dir))

@@ -35,6 +35,7 @@ func TestHalfClosedSocketIsStillRead(t *testing.T) {
 }
 
 func TestClosedSocketEndsACapture(t *testing.T) {
+	skipOn(t, "gvisor", "its poll does not show that a socket's reader has gone")
 	reader, writer := socketStdout(t)
 	cmd := newShell(t).command(`ptycap --idle 0 --timeout 30s -- puppet 'say:up\n' hang`)
 	cmd.Stdout = writer

@@ -17,6 +17,7 @@ import (
 const daemon = `mkfifo up; (env -i "$(command -v puppet)" setsid stubborn pid:pid "say:up\n" hang >up &); read -r <up; echo ready; read -r`
 
 func TestKillOfAHostThatCannotBeReached(t *testing.T) {
+	skipOn(t, "gvisor", "it has no subreaper")
 	skipOn(t, "qemu", "it has no subreaper")
 	pid := newShell(t).run(`
 		ptyctl -s a run -- bash -c '` + daemon + `' >/dev/null
@@ -30,6 +31,7 @@ func TestKillOfAHostThatCannotBeReached(t *testing.T) {
 }
 
 func TestNothingIsLeftWithoutProc(t *testing.T) {
+	skipOn(t, "gvisor", "it has no subreaper")
 	skipOn(t, "qemu", "it has no subreaper")
 	fixture.Need(t, "unshare")
 	if exec.Command("unshare", "-m", "mount", "-t", "tmpfs", "none", "/proc").Run() != nil {
