@@ -41,7 +41,7 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 func (r *run) takeSteps(ctx context.Context, steps *drive.Sequence) error {
 	for _, step := range r.Steps {
 		stepCtx, stop := ctx, func() {}
-		if step.IsWait() {
+		if needsProgram := step.IsWait() && step.Name != "wait-stable"; needsProgram {
 			stepCtx, stop = r.untilQuestion(ctx)
 		}
 		err := steps.Take(stepCtx, []action.Action{step})

@@ -9,6 +9,11 @@ import (
 
 // StdinHoldsData reports whether stdin is a file or a pipe with bytes that nothing has read. It reads none.
 func StdinHoldsData() bool {
+	var info unix.Stat_t
+	if unix.Fstat(unix.Stdin, &info) == nil && info.Mode&unix.S_IFMT == unix.S_IFREG {
+		offset, err := unix.Seek(unix.Stdin, 0, unix.SEEK_CUR)
+		return err == nil && offset < info.Size
+	}
 	request := uint(0x541b) // FIONREAD, which x/sys does not have under one name
 	if runtime.GOOS == "darwin" {
 		request = 0x4004667f

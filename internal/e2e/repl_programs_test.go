@@ -23,6 +23,8 @@ type replProgram struct {
 	silent, long, lookAlike, multiLine exchange
 	// failing has only a part of its output.
 	failing exchange
+	// orElse allows for a program that ends with a failure of its own after an error.
+	orElse string
 	// serve, if set, starts a server that lasts as long as the test, and returns more arguments.
 	serve func(shell) string
 }
@@ -80,7 +82,8 @@ func replPrograms() map[string]replProgram {
 			multiLine: exchange{"while $i < 2\nprintf \"%d\\n\", ++$i\nend", "1\n2\n"}, failing: exchange{"nothing", "Undefined command"},
 		},
 		"sqlite3": {
-			start: "sqlite3 -list", silent: exchange{"create table t(a);", ""},
+			start: "sqlite3 -list", orElse: " 2>errors || grep -q 'status 1 after Ctrl+D' errors",
+			silent:    exchange{"create table t(a);", ""},
 			long:      exchange{"with n(i) as (select 1 union select i + 1 from n limit 50000) select i from n;", many},
 			lookAlike: exchange{"select 'sqlite> ';", "sqlite> \n"},
 			multiLine: exchange{".headers off\n" + union, "1\n2\n"}, failing: exchange{"nothing;", "syntax error"},
@@ -135,8 +138,7 @@ func (p replProgram) check(sh shell, ptyrepl string) {
 			commands.WriteString(e.command + end)
 		}
 		sh.write("commands", commands.String())
-		// Some programs end with a failure of their own after an error.
-		records := json.NewDecoder(strings.NewReader(sh.run(ptyrepl + " --format json " + flag + " -- " + p.start + " <commands || test $? = 1")))
+		records := json.NewDecoder(strings.NewReader(sh.run(ptyrepl + " --format json " + flag + " -- " + p.start + " <commands" + p.orElse)))
 		for _, e := range all {
 			got := nextOutput(t, records, strings.Count(e.command, end)+1)
 			isRight := got == e.output || e == p.failing && strings.Contains(got, e.output)

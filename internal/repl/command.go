@@ -26,7 +26,7 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 	switch {
 	case errors.Is(err, session.ErrEnded):
 		<-r.session.Drained()
-		r.stream.stop("")
+		r.stream.stop(shownPrompt{isMissing: true})
 		if status, ended := r.session.ExitStatus(); ended && r.Status != "" {
 			how.status = &status
 		}
@@ -78,6 +78,9 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 		if fault := r.stream.fault(); fault != "" {
 			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(command), fault))
 		}
+		if r.stream.hasRewritten() {
+			r.notice(r.records.Quote(command) + " has redrawn lines that had been written, so they are there twice; --format json has them once")
+		}
 		last := r.prompts.last
 		isComplete := !last.isContinuation && (r.Prompt == nil || shapeOf(last.text) == shapeOf(promptBefore))
 		if isPrompt && isComplete && !moreText {
@@ -99,22 +102,33 @@ func (r *run) takesSeveralLines(text string) bool {
 
 // asksForMore reports whether a text that is no known prompt is one for the next line of a command.
 func asksForMore(at session.Standing) bool {
-	isSure := at.IsSeen || at.Calm >= bannerPause || continuation.MatchString(at.Before)
+	isSure := at.OnlyReads || at.Calm >= bannerPause || continuation.MatchString(at.Before) && strings.HasSuffix(at.Before, " ")
 	return isSure && strings.TrimSpace(at.Before) != ""
 }
 
 // awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.
 func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(session.Standing) bool) (isPrompt bool, err error) {
-	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) string {
 		return r.stream.look(func(now sight) (found shownPrompt, isFound bool) {
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
 			}
 			hasReacted := now.hasReacted || at.OnlyReads
-			return shownPrompt{text: at.Before, isContinuation: true}, hasReacted && takesNextLine(at)
+			found = shownPrompt{text: at.Before, isContinuation: true, reason: "it waits for the command's next line"}
+			return found, hasReacted && takesNextLine(at)
 		})
 	})
 	return isPrompt, err
+}
+
+// awaitStanding waits until the program is at rest where isWanted wants it, for that reason.
+func (r *run) awaitStanding(ctx context.Context, reason string, isWanted func(session.Standing) bool) (session.Standing, error) {
+	return r.session.AwaitPrompt(ctx, func(at session.Standing) string {
+		if isWanted(at) {
+			return reason
+		}
+		return ""
+	})
 }
 
 // cutBlankLines splits the blank lines at its end from a command. The first line is always text.

@@ -128,8 +128,8 @@ func (e echo) mayBe(row []byte) bool {
 	}
 	goesBack := bytes.ContainsAny(bytes.TrimRight(row, "\r"), "\r\b\x1b")
 	isPart := strings.Contains(withoutSpace(e.prompt)+sent, text)
-	isRedrawn := goesBack && strings.Contains(text, e.tail())
-	return isPart || isRedrawn || erasesBack.Match(row)
+	hasCommand := goesBack && strings.Contains(text, e.tail())
+	return isPart || hasCommand || erasesBack.Match(row)
 }
 
 // tail returns enough of the end of the command to know it by, however a line editor has spaced it.
@@ -146,7 +146,8 @@ func (e echo) strays(typing []byte) []string {
 	if len(whole) == 0 || strings.Contains(e.sent, "\n") || movesCursor.Match(typing) {
 		return nil
 	}
-	return slices.DeleteFunc(strings.Split(strip.Text(whole), "\n"), func(line string) bool {
+	text := strings.Replace(strip.Text(whole), e.sent, "", 1)
+	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
 		return strings.Contains(withoutSpace(e.sent), withoutSpace(line))
 	})
 }

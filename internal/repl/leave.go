@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
@@ -32,9 +34,10 @@ func (r *run) leave(ctx context.Context) error {
 	r.pending = "the program to end after Ctrl+D"
 	r.stream.leavePrompt(ignoring, r.session.Size())
 	// A shell ends with the status of its last command, which is no failure of its own.
-	isShell := r.session.IsShell() || r.standing.MayRelay && shellSign.MatchString(r.prompts.first.text+r.prompts.last.text)
+	isShell := r.session.IsShell()
 	err := r.withTimeout(ctx, r.endInput)
 	status, ended := r.session.ExitStatus()
+	isShell = isShell || r.standing.MayRelay && r.looksLikeShell()
 	const lostLink = 255 // as ssh says it
 	switch {
 	case err != nil && !errors.Is(err, session.ErrEnded):
@@ -52,28 +55,45 @@ func (r *run) leave(ctx context.Context) error {
 	}
 }
 
+// looksLikeShell goes by the prompt, or by the word with which bash leaves.
+func (r *run) looksLikeShell() bool {
+	saysGoodbye := func(line string) bool {
+		return line == "exit" || line == "logout" || strings.HasSuffix(line, " exit") || strings.HasSuffix(line, " logout")
+	}
+	lines := r.driver.Cause()
+	return shellSign.MatchString(r.prompts.last.text) || slices.ContainsFunc(lines[max(len(lines)-2, 0):], saysGoodbye)
+}
+
 // endInput presses Ctrl+D for as long as that leads on: out of a nested shell, or past "Do you really want to exit?".
 // It returns nil if the program stays, and else session.ErrEnded.
 func (r *run) endInput(ctx context.Context) error {
 	const presses = 3
 	ctrlD, _ := keys.Parse("Ctrl+D")
+	var asked string
 	for range presses {
 		before := r.session.Cursor()
 		if err := r.press(ctx, ctrlD); err != nil {
 			return err
 		}
-		at, err := r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+		at, err := r.awaitStanding(ctx, "it stays after Ctrl+D", func(at session.Standing) bool {
 			if at.Cursor == before {
 				return at.OnlyReads || at.Calm >= ignoredKey
 			}
 			return r.prompts.mayBeUp(at) || session.WordingOf(at.Before) != session.Plain
 		})
 		_, isQuestion := errors.AsType[*session.Question](err)
+		wording := session.WordingOf(at.Before)
+		isAsking := isQuestion || wording != session.Plain
 		switch {
 		case err != nil && !isQuestion:
 			return err
-		case session.WordingOf(at.Before) >= session.Name: // it has logged out
+		case wording >= session.Name: // it has logged out
 			return nil
+		case isAsking && at.Before == asked:
+			return &session.Question{Text: strings.TrimSpace(asked)}
+		case isAsking:
+			asked = at.Before
+			r.noteUnanswered(asked)
 		case at.Cursor == before && at.OnlyReads:
 			return nil
 		case at.Cursor == before:
@@ -83,12 +103,20 @@ func (r *run) endInput(ctx context.Context) error {
 	return nil
 }
 
+// noteUnanswered gives a notice for a question at the end that is about more than leaving.
+func (r *run) noteUnanswered(question string) {
+	isAboutLeaving := strings.Contains(question, "exit") || strings.Contains(question, "Quit")
+	if !isAboutLeaving {
+		r.notice(fmt.Sprintf("no rule answers %s, so it gets Ctrl+D", r.records.Quote(strings.TrimSpace(question))))
+	}
+}
+
 // awaitLife tells a program that has ignored Ctrl+D from one that is saving in silence: only the first answers Enter with a prompt.
 func (r *run) awaitLife(ctx context.Context) error {
 	if err := r.press(ctx, keys.Enter); err != nil {
 		return err
 	}
-	_, err := r.session.AwaitPrompt(ctx, func(at session.Standing) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
+	_, err := r.awaitStanding(ctx, "it prompts again", func(at session.Standing) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
 	return err
 }
 

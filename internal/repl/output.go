@@ -39,6 +39,7 @@ func (o *output) begin(command string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.open = true
+	o.inLine = false
 	if o.json {
 		o.pending = append(o.pending, `{"input":"`+inJSON(command)+`","output":"`...)
 	}

@@ -23,6 +23,10 @@ type shownPrompt struct {
 	text           string
 	mark           mark
 	isContinuation bool
+	// isMissing means that there is none, because the run has ended in the middle of the output.
+	isMissing bool
+	// reason says why it is taken for a prompt.
+	reason string
 	// after is what a job in the background has printed after it.
 	after string
 }
@@ -42,9 +46,7 @@ type prompts struct {
 	first, last shownPrompt
 	known       []shownPrompt // the latest last, and without continuations
 	upper       upperLines
-	// hasSeenUpper means that upper.line has been above a second prompt.
-	hasSeenUpper bool
-	notice       func(message string)
+	notice      func(message string)
 }
 
 func newPrompts(re *regexp.Regexp, notice func(message string)) *prompts {
@@ -68,14 +70,15 @@ func (p *prompts) findFirst(at session.Standing, now sight) (shownPrompt, bool) 
 	if !p.matchesWhole {
 		text = at.Before
 	}
-	found := shownPrompt{text: text, mark: now.mark}
+	found := shownPrompt{text: text, mark: now.mark, reason: "it waits at its first prompt"}
 	if p.re == nil {
 		found.text = markedText(at.Before, now.mark)
 	}
 	if len(at.Above) > 0 && p.re == nil {
 		above := strings.TrimRight(at.Above[len(at.Above)-1], " ")
 		p.upper.line = above
-		p.upper.hasLine = above != "" && !now.hasStart || above == "" && notebookPrompt.MatchString(found.text)
+		isNotebooks := above == "" && notebookPrompt.MatchString(found.text)
+		p.upper.hasLine = isNotebooks || !now.hasStart && mayBeUpperLine(above, found.text)
 	}
 	p.first = found
 	p.learn(found)
@@ -109,13 +112,8 @@ func (p *prompts) find(at session.Standing, now sight) (shownPrompt, bool) {
 		return shownPrompt{}, false
 	}
 	found := shownPrompt{mark: now.mark}
-	var isFound bool
-	if p.re != nil {
-		found.text, isFound = p.findGiven(at)
-	} else {
-		found.text, isFound = p.findLearnt(at, now)
-	}
-	if !isFound {
+	found.text, found.reason = p.recognise(at, now)
+	if found.reason == "" {
 		return p.findBuried(now)
 	}
 	if p.lacksItsMark(found) && !now.editorHolds && !at.OnlyReads {
@@ -141,39 +139,67 @@ func (p *prompts) isContinuation(text string, at session.Standing, now sight) bo
 	return isIndent || continuation.MatchString(text)
 }
 
-// findLearnt is find without --prompt. It returns the prompt's text.
-func (p *prompts) findLearnt(at session.Standing, now sight) (text string, isFound bool) {
+// recognise returns the prompt before the cursor and why it is one, or no reason if there is none.
+func (p *prompts) recognise(at session.Standing, now sight) (text, reason string) {
+	if p.re != nil {
+		if text, isFound := p.findGiven(at); isFound {
+			return text, "it waits at what --prompt matches"
+		}
+		return "", ""
+	}
 	line := at.Before
 	if now.isSet {
 		line = markedText(line, now.mark)
 	}
 	if p.isContinuation(line, at, now) {
-		isEditors := now.isSet || now.editorHolds
-		// A program that marks its prompts marks these too. In another, output and a pause may look like one.
-		return line, isEditors || !p.last.mark.isSet && (at.IsSeen || !now.hasOutput)
+		if p.trustsContinuation(line, at, now) {
+			return line, "it waits at a continuation prompt"
+		}
+		return "", ""
+	}
+	if start, isKnown := p.startOfKnown(line); isKnown {
+		isAllPrompt := now.hasStart && now.isSet || environmentName.MatchString(line[:start])
+		if isAllPrompt {
+			start = 0
+		}
+		return line[start:], "it waits at a prompt that it has shown before"
+	}
+	switch {
+	case session.WordingOf(line) != session.Plain:
+		return "", ""
+	case now.isSet && p.mayBeNew(line):
+		return line, "it waits at a new prompt, which it has marked"
+	case now.isSet:
+		return "", ""
 	}
 	for _, known := range slices.Backward(p.known) {
-		start, isThere := startOfShape(known.text, line)
-		switch {
-		case !isThere:
-		case now.hasStart && now.isSet, environmentName.MatchString(line[:start]):
-			return line, true
-		default:
-			return line[start:], true
+		if start, isThere := startOfVariant(known.text, line, at.OnlyReads); isThere && !known.mark.isSet {
+			return line[start:], "it waits at a prompt that is like one before"
 		}
 	}
-	if session.WordingOf(line) != session.Plain {
-		return "", false
-	}
-	if now.isSet {
-		return line, p.mayBeNew(line)
-	}
+	return "", ""
+}
+
+func (p *prompts) startOfKnown(line string) (start int, isFound bool) {
 	for _, known := range slices.Backward(p.known) {
-		if start, isThere := startOfVariant(known.text, line, at.IsSeen); isThere && !known.mark.isSet {
-			return line[start:], true
+		if start, isFound = startOfShape(known.text, line); isFound {
+			return start, true
 		}
 	}
-	return "", false
+	return 0, false
+}
+
+// trustsContinuation reports whether a text that looks like a continuation prompt is one.
+func (p *prompts) trustsContinuation(text string, at session.Standing, now sight) bool {
+	switch {
+	case now.isSet, now.editorHolds && strings.HasSuffix(text, " "):
+		return true
+	case p.last.mark.isSet: // it would have marked this too
+		return false
+	case at.OnlyReads, strings.TrimSpace(text) == "":
+		return true
+	}
+	return mayContinue(p.first.text, text) && (at.IsSeen || !now.hasOutput)
 }
 
 // mayBeNew reports whether a marked text is a prompt, and not a question that is asked through the same line editor.
@@ -195,6 +221,7 @@ func (p *prompts) findBuried(now sight) (shownPrompt, bool) {
 	}
 	known.mark.start = now.start
 	known.after = after
+	known.reason = "it has marked its prompt, and a job has printed after that"
 	return known, true
 }
 
@@ -253,12 +280,12 @@ func (p *prompts) accept(found shownPrompt, at session.Standing) shownPrompt {
 
 // checkUpper keeps the line above the first prompt only if it is above the second too. Otherwise it was a banner.
 func (p *prompts) checkUpper(at session.Standing) {
-	if !p.upper.hasLine || p.hasSeenUpper || p.upper.line == "" {
+	if !p.upper.hasLine || p.upper.isConfirmed || p.upper.line == "" {
 		return
 	}
-	p.hasSeenUpper = len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
-	p.upper.hasLine = p.hasSeenUpper
-	if p.hasSeenUpper {
+	p.upper.isConfirmed = len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
+	p.upper.hasLine = p.upper.isConfirmed
+	if p.upper.isConfirmed {
 		p.notice(fmt.Sprintf("the line %.200q is taken for a part of the prompt; give --prompt to say otherwise", p.upper.line))
 	}
 }
@@ -292,13 +319,10 @@ func (p *prompts) mayBeUp(at session.Standing) bool {
 
 // textAt returns that prompt.
 func (p *prompts) textAt(at session.Standing) (text string, isFound bool) {
-	if p.re != nil {
-		return p.findGiven(at)
-	}
-	if text, isFound = p.findLearnt(at, sight{}); isFound {
+	if text, reason := p.recognise(at, sight{}); reason != "" {
 		return text, true
 	}
-	return at.Before, shellSign.MatchString(at.Before)
+	return at.Before, p.re == nil && shellSign.MatchString(at.Before) && !percentage.MatchString(at.Before)
 }
 
 // describe quotes the prompt for a message.

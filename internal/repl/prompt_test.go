@@ -44,13 +44,19 @@ func TestTheDefaultPromptIsFollowed(t *testing.T) {
 		{far, "In [9]: ", far, "xIn [10]: ", "In [10]: "},
 		{far, "router>", far, "router(config-if)#", "router(config-if)#"},
 		{far, "127.0.0.1:6379> ", far, "127.0.0.1:6379[1](TX)> ", "127.0.0.1:6379[1](TX)> "},
-		{far, "/usr$ ", far, "a~/src$ ", "~/src$ "},
+		{far, "/usr$ ", far, "~/src$ ", "~/src$ "},
+		{local, "/usr$ ", local, "a~/src$ ", "~/src$ "},
+		{local, "1> ", local, "total 52> ", "2> "},
+		{far, "mydb> ", far, "Vacuuming mydb: 10%", none},
+		{far, "host1#", far, "host1 ####", none},
+		{far, "$ ", far, "|", none},
+		{far, "$ ", far, "... ", none},
 		{far, "shop$ ", far, "(venv) shop$ ", "(venv) shop$ "},
 		{local, "usr$ ", local, "src$ ", "src$ "},
 		{far, "usr$ ", far, "src$ ", none},
 		{far, "> ", far, ">> ", ">> "},
 		{far, ">>> ", far, "... ", "... "},
-		{far, "$ ", afterOutput, "...", none},
+		{far, ">>> ", afterOutput, "... ", none},
 		{local, ">>> ", local, "name> ", none},
 		{marked, "ada$ ", marked, "root@far:~# ", "root@far:~# "},
 		{marked, "➜  ~ ", marked, "➜  src ", "➜  src "},
@@ -99,5 +105,53 @@ func TestAGivenPromptMayHaveSeveralLines(t *testing.T) {
 	found, _ := p.find(at, now)
 	if got := cutPrompt("up\nok--{ candidate }-- \nleaf1# ", found.text); got != "up\nok" {
 		t.Errorf("the output is %q", got)
+	}
+}
+
+func TestALineAboveThePromptIsOutputUnlessItLooksLikeAPartOfIt(t *testing.T) {
+	for above, want := range map[string]string{"OK": "OK\n", "4711": "4711\n", "[edit]": "", "ada@far ~": ""} {
+		p := newPrompts(nil, nil)
+		at, now := local("$ ")
+		at.Above = []string{above}
+		p.findFirst(at, now)
+		if got := p.upper.cut(above + "\n"); got != want {
+			t.Errorf("of %q, %q is left", above, got)
+		}
+	}
+}
+
+func TestAMarkedPromptIsFoundUnderAJobsOutput(t *testing.T) {
+	p := newPrompts(nil, nil)
+	p.findFirst(marked("$ "))
+	at, now := marked("$ job done\r\n")
+	at.Before = ""
+	if found, isFound := p.find(at, now); !isFound || found.after != "job done\n" {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestMoreLinesAfterAMarkAreNotDroppedInSilence(t *testing.T) {
+	for prompt, isOutput := range map[string]bool{"$ ": true, "root# ": false} {
+		notices := 0
+		p := newPrompts(nil, func(string) { notices++ })
+		p.findFirst(marked("$ "))
+		at, now := marked("a line\r\n" + prompt)
+		at.Before = prompt
+		found, _ := p.find(at, now)
+		if isKept := !p.accept(found, at).mark.hasStart; isKept != isOutput || isKept == (notices > 0) {
+			t.Errorf("at %q, the line is kept: %t, with %d notices", prompt, isKept, notices)
+		}
+	}
+}
+
+func TestNoSecretIsTypedAheadOfAFarPrompt(t *testing.T) {
+	p := newPrompts(nil, nil)
+	p.findFirst(far("db> "))
+	for text, want := range map[string]bool{"": true, "Password:db> ": true, "Password: ": false} {
+		at, _ := far(text)
+		at.Raw = true
+		if p.refusesSecret(at) != want {
+			t.Errorf("at %q: got %t", text, !want)
+		}
 	}
 }

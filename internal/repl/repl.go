@@ -147,14 +147,10 @@ func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
 		<-r.session.Drained()
 		at := session.Standing{Cursor: r.session.Cursor()}
 		prompt, atPrompt := r.prompts.textAt(at)
-		switch {
-		case atPrompt:
-			r.stream.stop(prompt)
-		case atUnknownPrompt:
-			r.stream.stop(at.Before)
-		default:
-			r.stream.stop("")
+		if !atPrompt {
+			prompt = at.Before
 		}
+		r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
 		written <- cmp.Or(r.session.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
 	}()
 	var limit <-chan time.Time
@@ -209,7 +205,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 }
 
 func (r *run) awaitFirstPrompt(ctx context.Context) (err error) {
-	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) string {
 		return r.stream.look(func(now sight) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
 	})
 	return err

@@ -2,6 +2,7 @@ package repl
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -31,16 +32,20 @@ var (
 	// sign is what most prompts end with.
 	sign = regexp.MustCompile(`[$#%>❯»]\s*$`)
 	// shellSign is what those of shells do.
-	shellSign = regexp.MustCompile(`[$#%❯]\s*$`)
+	shellSign = regexp.MustCompile(`(^|[^=*!])[$#%❯]\s*$`)
+	// percentage is the end of a line of progress.
+	percentage = regexp.MustCompile(`\d%$`)
 	// stem is the start of a prompt that stays while the rest names a folder or a mode.
 	stem = regexp.MustCompile(`^[<\[]?[\pL\d_.@-]{2,}`)
 
 	folderPrompt = regexp.MustCompile(`[~/][^$#%>]*[$#%>] ?$`)
 	wordPrompt   = regexp.MustCompile(`^([\pL\d_.@~/-]*) ?[$#%] $`)
-	// environment is what Python's venv and conda put before a prompt.
+	// environmentName is what Python's venv and conda put before a prompt.
 	environmentName = regexp.MustCompile(`^\([\w.-]+\) $`)
 	// oneLinePrompt is that of a debugger or of sqlite3, by which they are known behind a relay.
 	oneLinePrompt = regexp.MustCompile(`^(\(\w+\)|sqlite>) $`)
+	// modeLine is the upper line of a device's prompt, such as [edit], or of a framed one.
+	modeLine = regexp.MustCompile(`^(--\{|[\[{┌╭]).*[-\]})─]$`)
 	// notebookPrompt is IPython's, which begins with a blank line.
 	notebookPrompt = regexp.MustCompile(`^In \[\d+\]: $`)
 )
@@ -52,26 +57,54 @@ var (
 //	/usr$          ~/src$
 //	usr$           src$, only if isSure
 func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
-	if !sign.MatchString(known) || !sign.MatchString(line) {
+	endsAlike := strings.HasSuffix(known, " ") == strings.HasSuffix(line, " ")
+	if !sign.MatchString(known) || !sign.MatchString(line) || percentage.MatchString(line) || !endsAlike && !isSure {
 		return 0, false
 	}
-	if name := stem.FindString(known); name != "" && strings.Contains(line, name) {
+	name := stem.FindString(known)
+	folder := folderPrompt.FindStringIndex(line)
+	switch {
+	case name != "" && strings.Contains(line, name):
 		start = strings.Index(line, name)
-		const longestMode = 120
-		return start, len(line)-start <= len(known)+longestMode
+	case isFolderPrompt(known) && folder != nil && sign.FindString(line) == sign.FindString(known):
+		start = folder[0]
+	default:
+		return 0, isSure && wordPrompt.MatchString(known) && wordPrompt.MatchString(line)
 	}
-	if own := folderPrompt.FindStringIndex(known); own != nil && own[0] == 0 {
-		if found := folderPrompt.FindStringIndex(line); found != nil && sign.FindString(line) == sign.FindString(known) {
-			return found[0], true
-		}
-	}
-	return 0, isSure && wordPrompt.MatchString(known) && wordPrompt.MatchString(line)
+	isOnlyPrompt := start == 0 && strings.Count(line, " ") <= strings.Count(known, " ")
+	return start, isSure || isOnlyPrompt
+}
+
+func isFolderPrompt(text string) bool {
+	found := folderPrompt.FindStringIndex(text)
+	return found != nil && found[0] == 0
+}
+
+// mayContinue reports whether a continuation prompt with no mark is more than output and a pause, such as a spinner's "|".
+func mayContinue(first, text string) bool {
+	suitsShell := !shellSign.MatchString(first) || sign.MatchString(text)
+	return strings.HasSuffix(text, " ") && suitsShell
+}
+
+// mayBeUpperLine reports whether the line above a prompt looks like a part of it.
+//
+//	[edit]         ada@far ~/src
+//	ada@router#    $
+func mayBeUpperLine(line, prompt string) bool {
+	isBareSign := sign.FindString(prompt) == prompt
+	return modeLine.MatchString(line) || isBareSign && strings.ContainsAny(line, "@/~")
 }
 
 // startOfShape finds a known prompt at the end of a line, whatever its numbers.
 func startOfShape(known, line string) (start int, isFound bool) {
 	if output, isSame := strings.CutSuffix(line, known); isSame {
 		return len(output), true
+	}
+	if number := digits.FindStringIndex(known); number != nil && number[0] == 0 { // output may end in digits too
+		count, _ := strconv.Atoi(known[:number[1]])
+		if output, isNext := strings.CutSuffix(line, strconv.Itoa(count+1)+known[number[1]:]); isNext {
+			return len(output), true
+		}
 	}
 	shape := shapeOf(known)
 	if !strings.HasSuffix(shapeOf(line), shape) {

@@ -34,6 +34,8 @@ type sheet struct {
 	isUsed bool
 	// repaints means that the program has gone back over its lines, or has hidden the cursor as if to.
 	repaints bool
+	// wentPastTop means that it has tried to go back to a row that had left the terminal.
+	wentPastTop bool
 	// usedAlternate means that it has drawn on the alternate screen, of which a sheet has nothing.
 	usedAlternate bool
 }
@@ -229,6 +231,8 @@ func (s *sheet) plainCSI(seq *escape.Sequence) {
 			s.to.Control('\n')
 		}
 	case 'A', 'F': // CUU, CPL
+		row, _ := s.term.Position()
+		s.wentPastTop = s.wentPastTop || seq.Count(0) > row
 		s.repaints = true
 		s.to.CSI(seq)
 	default:

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -36,6 +37,7 @@ type stream struct {
 	sheet *sheet
 	size  screen.Size
 	timer *time.Timer // calls onDelay, or is nil
+	aged  int         // how many of the held bytes were there when it was set
 	// reply, if set, takes the output in place of the record.
 	reply *strings.Builder
 
@@ -45,6 +47,7 @@ type stream struct {
 	editorHolds bool // the line editor has not let go since
 	isRepainted bool // it has redrawn its screen meanwhile
 	hasLines    bool // some output has been passed on
+	wasStreamed bool // some has while the program could still go back to it
 	prompt      shownPrompt
 }
 
@@ -70,8 +73,7 @@ func (s *stream) add(data []byte) {
 		s.editorHolds = !bytes.Contains(fresh, []byte(pasteOff))
 		s.isRepainted = s.editorHolds && (s.isRepainted || repainting.Match(fresh))
 	}
-	const bytesPerKey = 16 // of an echo in colours
-	isPastAnyEcho := len(s.held) > 2*maxPrompt+bytesPerKey*len(s.echo.sent)
+	isPastAnyEcho := len(s.held) > maxPrompt+session.LongestEcho(s.echo.sent)
 	if s.phase == entered && (isPastAnyEcho || bytes.IndexByte(data, '\n') >= 0) {
 		s.endEcho(isPastAnyEcho)
 	}
@@ -79,16 +81,29 @@ func (s *stream) add(data []byte) {
 		s.release(len(s.held) - maxPrompt)
 		s.passOn()
 	}
-	if s.timer == nil && s.phase != ignoring && s.phase != typing {
+	s.setTimer()
+}
+
+// setTimer has the bytes that are now held passed on after a while. Half a line of JSON would be of no use to a reader.
+func (s *stream) setTimer() {
+	isStreamed := s.phase == waiting || s.phase >= entered && !s.output.json
+	if s.timer == nil && isStreamed {
+		s.aged = len(s.held)
 		s.timer = time.AfterFunc(streamDelay, s.onDelay)
 	}
+}
+
+// drop removes the first bytes that are held.
+func (s *stream) drop(length int) {
+	s.held = append(s.held[:0], s.held[length:]...)
+	s.aged = max(s.aged-length, 0)
 }
 
 // endEcho drops the rest of the echo, if that has come. With isAll, no more is waited for.
 func (s *stream) endEcho(isAll bool) {
 	length, isKnown := s.echo.end(s.held, isAll)
 	if isKnown || isAll {
-		s.held = append(s.held[:0], s.held[length:]...)
+		s.drop(length)
 		s.phase = running
 	}
 }
@@ -98,7 +113,7 @@ func (s *stream) release(length int) {
 	if s.phase == running || s.phase == waiting {
 		s.sheet.draw(s.held[:length])
 	}
-	s.held = append(s.held[:0], s.held[length:]...)
+	s.drop(length)
 }
 
 // passOn passes on the text that has left the sheet, but for what may yet turn out to be a prompt.
@@ -116,18 +131,28 @@ func (s *stream) onDelay() {
 		}
 	}
 	if s.phase == running || s.phase == waiting {
-		sure := s.held
-		if m := markIn(s.held); m.hasStart {
-			sure = s.held[:m.start]
-		}
-		s.release(bytes.LastIndexByte(sure, '\n') + 1)
-		if !s.sheet.repaints {
-			s.sheet.rollUp()
-		}
-		s.passOn()
+		s.passOnAged()
 	}
 	s.mu.Unlock()
 	_ = s.output.flush() // which fails again at its next call
+}
+
+// passOnAged passes on the whole lines that have been held since the timer was set.
+func (s *stream) passOnAged() {
+	sure := s.held[:min(s.aged, len(s.held))]
+	hasNewer := len(sure) < len(s.held)
+	if m := markIn(s.held); m.hasStart {
+		sure = sure[:min(m.start, len(sure))]
+	}
+	s.release(bytes.LastIndexByte(sure, '\n') + 1)
+	if !s.sheet.repaints && !goesUp.Match(s.held) {
+		s.sheet.rollUp()
+		s.wasStreamed = s.wasStreamed || len(s.sheet.text) > 0
+	}
+	s.passOn()
+	if hasNewer {
+		s.setTimer()
+	}
 }
 
 func (s *stream) emit(text string) {
@@ -184,6 +209,7 @@ func (s *stream) expect(e echo, upper upperLines, reply *strings.Builder) {
 	s.editorHolds = e.inEditor
 	s.isRepainted = false
 	s.hasLines = false
+	s.wasStreamed = false
 }
 
 // A sight is what the stream tells of the time since Enter.
@@ -196,8 +222,8 @@ type sight struct {
 	editorHolds bool
 }
 
-// look calls decide, and if that finds a prompt, ends the output before it. No bytes come in between.
-func (s *stream) look(decide func(sight) (shownPrompt, bool)) bool {
+// look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.
+func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := sight{hasReacted: true, editorHolds: s.editorHolds}
@@ -212,19 +238,18 @@ func (s *stream) look(decide func(sight) (shownPrompt, bool)) bool {
 	now.mark = markIn(since)
 	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || hasText(since[:bytes.LastIndexByte(since, '\n')+1])
 	prompt, isFound := decide(now)
-	if isFound {
-		s.endAt(&prompt)
-		s.prompt = prompt
-		s.enter(waiting)
-		for line := range strings.Lines(prompt.after) {
-			s.emit(line)
-		}
+	if !isFound {
+		return ""
 	}
-	return isFound
+	s.endAt(prompt)
+	s.prompt = prompt
+	s.enter(waiting)
+	s.emit(prompt.after)
+	return prompt.reason
 }
 
-// endAt passes on the rest of the output. prompt is what follows that, or nil.
-func (s *stream) endAt(prompt *shownPrompt) {
+// endAt passes on the rest of the output, which that prompt follows.
+func (s *stream) endAt(prompt shownPrompt) {
 	if s.phase == entered {
 		s.endEcho(true)
 	}
@@ -233,7 +258,7 @@ func (s *stream) endAt(prompt *shownPrompt) {
 	}
 	var text string
 	switch {
-	case prompt == nil:
+	case prompt.isMissing:
 		s.release(len(s.held))
 		text = s.sheet.finish()
 	case prompt.isContinuation && s.editorHolds: // all that has come is the editor's
@@ -251,25 +276,29 @@ func (s *stream) endAt(prompt *shownPrompt) {
 	}
 }
 
-// stop passes on what there is of a command that has not come back to its prompt. last is the text at which it waits, or "".
-func (s *stream) stop(last string) {
+// stop passes on what there is of a command that has not come back to a prompt, but at most to that one.
+func (s *stream) stop(last shownPrompt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch m := markIn(s.held); {
-	case s.phase == waiting:
+	if s.phase == entered {
+		s.endEcho(true)
+	}
+	if s.phase == waiting {
 		s.release(len(s.held))
 		s.emit(s.sheet.finish())
-	case last == "":
-		s.endAt(nil)
-	default:
-		if s.phase == entered {
-			s.endEcho(true)
-			m = markIn(s.held)
-		}
-		m.hasStart = m.hasStart && len(m.lines()) <= max(len(s.prompt.mark.lines()), 1)
-		s.endAt(&shownPrompt{text: last, mark: m})
 	}
+	if m := markIn(s.held); len(m.lines()) <= max(len(s.prompt.mark.lines()), 1) {
+		last.mark = m
+	}
+	s.endAt(last)
 	s.enter(ignoring)
+}
+
+// hasRewritten reports whether the last command has gone back to a line that had been passed on.
+func (s *stream) hasRewritten() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.sheet.wentPastTop && s.wasStreamed
 }
 
 // fault says why the last command's output is not whole, or returns "".

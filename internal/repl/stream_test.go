@@ -115,6 +115,22 @@ func TestLinesAreWrittenAsTheyCome(t *testing.T) {
 	})
 }
 
+func TestALineThatIsRewrittenTooLateIsNoted(t *testing.T) {
+	for isJSON, want := range map[bool]string{false: "a 0\na done\n", true: `a done\n`} {
+		synctest.Test(t, func(t *testing.T) {
+			s, written, _ := entering(echo{sent: "pull"})
+			s.output.json = isJSON
+			s.say("\r\na 0\r\n")
+			time.Sleep(time.Minute)
+			s.say("\x1b[Aa done\r\n$ ")
+			s.reach("$ ")
+			if written.String() != want || s.hasRewritten() == isJSON {
+				t.Errorf("got %q, and hasRewritten is %t", written, s.hasRewritten())
+			}
+		})
+	}
+}
+
 func TestWhatComesBetweenCommandsIsAStray(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, written, strays := entering(echo{sent: "job &"})
@@ -124,7 +140,7 @@ func TestWhatComesBetweenCommandsIsAStray(t *testing.T) {
 		s.leavePrompt(typing, smallScreen)
 		s.say("lsmail has come\r\n")
 		s.expect(echo{sent: "ls"}, upperLines{}, nil)
-		if got := strings.Join(*strays, "|"); got != "job failed|lsmail has come" || written.Len() > 0 {
+		if got := strings.Join(*strays, "|"); got != "job failed|mail has come" || written.Len() > 0 {
 			t.Errorf("the strays are %q, and the output is %q", got, written)
 		}
 	})

@@ -36,7 +36,7 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	if err := r.press(ctx, ctrlU); err != nil {
 		return "", err
 	}
-	at, err := r.session.AwaitPrompt(ctx, func(at session.Standing) bool {
+	at, err := r.awaitStanding(ctx, "it has dealt with Ctrl+U", func(at session.Standing) bool {
 		isErased := at.Before != before && strings.TrimSpace(at.Before) != ""
 		return isErased || at.OnlyReads || at.Calm >= ignoredKey
 	})
@@ -115,7 +115,7 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 // awaitRest returns when the program has dealt with what has been typed.
 func (r *run) awaitRest(ctx context.Context) (session.Standing, error) {
 	r.session.AwaitReaction(ctx)
-	return r.session.AwaitPrompt(ctx, func(session.Standing) bool { return true })
+	return r.session.AwaitPrompt(ctx, func(session.Standing) string { return "it has dealt with the text" })
 }
 
 // quoteTabs writes the line anew, with Ctrl+V before each tab.
@@ -126,7 +126,9 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, r.tabRefused(line))
 	defer cancel()
-	_, err := r.session.AwaitPrompt(ctx, func(at session.Standing) bool { return isEcho(at.Before, prompt+line, r.Size.Cols) })
+	_, err := r.awaitStanding(ctx, "it has echoed the tabs", func(at session.Standing) bool {
+		return isEcho(at.Before, prompt+line, r.Size.Cols)
+	})
 	if _, isQuestion := errors.AsType[*session.Question](err); isQuestion {
 		return r.tabRefused(line)
 	}

@@ -17,6 +17,8 @@ type upperLines struct {
 	// line is the one that the first prompt had above it, if hasLine.
 	line    string
 	hasLine bool
+	// isConfirmed means that it has been above the second prompt too.
+	isConfirmed bool
 }
 
 // sureLength returns how much of a text is no part of such a prompt.
@@ -41,8 +43,15 @@ func (u upperLines) cut(text string) string {
 		return text
 	}
 	start := strings.LastIndexByte(above, '\n') + 1
-	if shapeOf(strings.TrimRight(above[start:], " ")) != shapeOf(u.line) {
+	if !u.matches(strings.TrimRight(above[start:], " ")) {
 		return text
 	}
 	return above[:start]
+}
+
+// matches allows for another mode, as in [edit interfaces], once the line is known for the prompt's.
+func (u upperLines) matches(line string) bool {
+	const opening = 3 // bytes
+	opensAlike := len(u.line) > opening && strings.HasPrefix(line, u.line[:opening])
+	return line == u.line || u.isConfirmed && opensAlike && modeLine.MatchString(line)
 }

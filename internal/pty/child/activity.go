@@ -50,6 +50,8 @@ type Activity struct {
 	// OnlyReads means that Waiting is Yes, and that nothing but input can end that wait:
 	// it has no timeout, and watches no other descriptor, as that of an event loop would.
 	OnlyReads bool
+	// ReadsAlone means that, and that no other thread or process is there to go on with the work.
+	ReadsAlone bool
 }
 
 // Activity samples the program's processes. It takes some microseconds for
@@ -62,7 +64,7 @@ func (c *Child) Activity() Activity {
 		return Activity{}
 	}
 	if m.stillWaits() {
-		return Activity{Known: true, CPU: m.totalCPU, Waiting: Yes, OnlyReads: m.onlyRead}
+		return Activity{Known: true, CPU: m.totalCPU, Waiting: Yes, OnlyReads: m.onlyRead, ReadsAlone: m.onlyRead}
 	}
 	m.lastSeenWaiting = time.Time{}
 
@@ -86,14 +88,26 @@ func (c *Child) Activity() Activity {
 		m.lastSeenWaiting = time.Now()
 		m.onlyRead = waiting.onlyReads
 	}
+	onlyReads := waiting.onlyReads && !waiting.wakesItself
 	return Activity{
 		Known:       true,
 		Busy:        busy,
 		CPU:         m.totalCPU,
 		Waiting:     waiting.terminal,
 		WakesItself: waiting.wakesItself,
-		OnlyReads:   waiting.onlyReads && !waiting.wakesItself,
+		OnlyReads:   onlyReads,
+		ReadsAlone:  onlyReads && !waiting.hasOtherThreads && isChain(counted),
 	}
+}
+
+// isChain reports whether each process is the parent of the next.
+func isChain(samples []sample) bool {
+	for i := 1; i < len(samples); i++ {
+		if samples[i].parent != samples[i-1].pid {
+			return false
+		}
+	}
+	return true
 }
 
 // isBusy reads the clock again, because samples are taken one after another: a
@@ -108,7 +122,7 @@ func (t *terminal) refine(w wait, busy bool) wait {
 	case w.terminal == Yes:
 		w.wakesItself = w.wakesItself || t.readsTimeOut()
 	case !busy && t.hasBlockedReader(): // asking could fail the read of a program that is awake
-		return wait{terminal: Yes, wakesItself: t.readsTimeOut(), onlyReads: true}
+		return wait{terminal: Yes, wakesItself: t.readsTimeOut(), onlyReads: true, hasOtherThreads: true}
 	case w.onUnixSocket && t.Discipline().Raw:
 		w.terminal = Unsure
 	}

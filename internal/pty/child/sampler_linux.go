@@ -195,6 +195,7 @@ func (s *sampler) wait(of sample) wait {
 			break
 		}
 	}
+	all.hasOtherThreads = all.terminal == Yes && len(v.threads) > 1
 	if !all.woken {
 		v.wait = &all
 	}

@@ -76,17 +76,19 @@ func TestWaiting(t *testing.T) {
 }
 
 func TestOnlyReads(t *testing.T) {
-	for code, want := range map[string]bool{
-		"os.read(0, 1)":                   true,
-		"select.select([0], [], [])":      true,
-		"select.select([0], [], [], 600)": false,
-		"select.select([r, 0], [], [])":   false,
+	for code, want := range map[string]Activity{
+		"os.read(0, 1)":                   {OnlyReads: true, ReadsAlone: true},
+		"select.select([0], [], [])":      {OnlyReads: true, ReadsAlone: true},
+		"select.select([0], [], [], 600)": {},
+		"select.select([r, 0], [], [])":   {},
+		"threading.Thread(target=os.read, args=(0, 1)).start(); os.read(r, 1)": {OnlyReads: true},
+		"os.fork() or os.read(r, 1); os.fork() or os.read(0, 1); os.wait()":    {OnlyReads: true},
 	} {
 		t.Run(code, func(t *testing.T) {
 			r := start(t, python(code)...)
 			r.awaitActivity(waiting)
 			for range 2 { // the second takes the fast path
-				if got := r.Activity(); got.OnlyReads != want {
+				if got := r.Activity(); got.OnlyReads != want.OnlyReads || got.ReadsAlone != want.ReadsAlone {
 					t.Errorf("got %+v", got)
 				}
 			}
@@ -154,7 +156,8 @@ func (r *running) awaitActivity(want Activity) {
 	r.await(fmt.Sprintf("%+v", want), func() bool {
 		got := r.Activity()
 		got.CPU = 0
-		got.OnlyReads = false // which has a test of its own
+		got.OnlyReads = false // these two have a test of their own
+		got.ReadsAlone = false
 		return got == want
 	})
 }

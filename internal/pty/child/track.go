@@ -109,8 +109,11 @@ func groupMatesOf(some []process) (mates []process) {
 // subreaper. It ends when none of them is left.
 func (c *Child) track() {
 	pause := minScanPause
-	for len(c.monitor.scan()) > 0 {
-		time.Sleep(minScanPause) // however much input and output there is
+	for start := time.Now(); len(c.monitor.scan()) > 0; start = time.Now() {
+		// Where a scan must read the whole table, as in gVisor, it is slow, and is made less often.
+		const restPerWork = 9
+		rest := min(restPerWork*time.Since(start), maxScanPause)
+		time.Sleep(max(minScanPause, rest)) // however much input and output there is
 		select {
 		case <-c.hadIO:
 			pause = minScanPause

@@ -6,7 +6,9 @@ type wait struct {
 	wakesItself bool   // as in Activity
 	onlyReads   bool   // likewise
 	amongOthers bool   // the same call watches more descriptors than the terminal
-	woken       bool   // one has woken since it was seen to sleep
+	// hasOtherThreads means that the process which waits for the terminal has more than one, or may have.
+	hasOtherThreads bool
+	woken           bool // one has woken since it was seen to sleep
 	// onUnixSocket means that one waits on a Unix socket, over which it may have
 	// sent the terminal to a process outside the tree, as tmux and ssh do.
 	onUnixSocket bool
@@ -16,12 +18,13 @@ type wait struct {
 // for the terminal, the timers of those that do not are of no account.
 func (w wait) and(other wait) wait {
 	both := wait{
-		terminal:     No,
-		wakesItself:  w.wakesItself || other.wakesItself,
-		onlyReads:    w.onlyReads || other.onlyReads,
-		amongOthers:  w.amongOthers || other.amongOthers,
-		woken:        w.woken || other.woken,
-		onUnixSocket: w.onUnixSocket || other.onUnixSocket,
+		terminal:        No,
+		wakesItself:     w.wakesItself || other.wakesItself,
+		onlyReads:       w.onlyReads || other.onlyReads,
+		amongOthers:     w.amongOthers || other.amongOthers,
+		hasOtherThreads: w.hasOtherThreads || other.hasOtherThreads,
+		woken:           w.woken || other.woken,
+		onUnixSocket:    w.onUnixSocket || other.onUnixSocket,
 	}
 	switch {
 	case w.terminal == Yes && other.terminal == Yes:

@@ -31,10 +31,7 @@ type Echo struct {
 // AwaitEcho returns when the text since the last Enter, which was sent as Checked, has all come back, or
 // when it is clear that the program does not show it as it is. If keys are missing, the error is ErrNotEchoed.
 func (s *Session) AwaitEcho(ctx context.Context) (Echo, error) {
-	if s.keyboard.turn.tryAcquire() { // or else a rule is typing
-		s.awaitReply()
-		s.keyboard.turn.release()
-	}
+	s.awaitReplyInTurn()
 	var found arrival
 	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
 		s.mu.Lock()
@@ -47,7 +44,7 @@ func (s *Session) AwaitEcho(ctx context.Context) (Echo, error) {
 			return over("the terminal is in canonical mode")
 		}
 		found = s.comeback().arrival()
-		if found == whole {
+		if found == whole && (o.isCalm || o.waitsWithoutTimer()) {
 			return over("it has echoed the text")
 		}
 		isSeen := o.Waiting == child.Yes && !o.WakesItself && !s.mayRelay(o)
@@ -67,6 +64,8 @@ func (s *Session) AwaitEcho(ctx context.Context) (Echo, error) {
 // patienceFor returns how long a program must be calm for an echo that is not whole to stay so. last is that of the text before.
 func patienceFor(found, last arrival, isSeen bool) time.Duration {
 	switch {
+	case found == whole:
+		return 0
 	case found == partial && isSeen:
 		return echoWindow
 	case isSeen, found == absent && last == absent:
@@ -106,6 +105,8 @@ type comeback struct {
 	typed string
 	// shown is what is seen between the prompt and the cursor.
 	shown string
+	// redrawn is what is seen after the prompt in the cursor's line, if the prompt has been drawn again below.
+	redrawn string
 	// written returns what is seen of all that the program has written since, even if it has drawn over that.
 	written func() string
 }
@@ -113,18 +114,29 @@ type comeback struct {
 // comeback returns that of the entry. The caller holds mu.
 func (s *Session) comeback() comeback {
 	entry := &s.receipt.entry
-	return comeback{
+	lines := s.linesToCursor()
+	prompt := seen(entry.prompt)
+	c := comeback{
 		typed:   entry.typed,
-		shown:   strings.TrimPrefix(seen(strings.Join(s.linesToCursor(), "")), seen(entry.prompt)),
+		shown:   strings.TrimPrefix(seen(strings.Join(lines, "")), prompt),
 		written: func() string { return seen(strip.Text(entry.returned)) },
 	}
+	last, hasPrompt := strings.CutPrefix(seen(lines[len(lines)-1]), prompt)
+	if len(lines) > 1 && prompt != "" && hasPrompt && !strings.ContainsFunc(entry.typed, isLineEnd) {
+		c.redrawn = last
+	}
+	return c
 }
 
 func (c comeback) arrival() arrival {
+	sent := seen(c.typed)
+	// A router takes ? for a key: it lists what may follow, and draws the line again without it.
+	if c.redrawn != "" && isSubsequence(c.redrawn, sent) && !strings.HasSuffix(sent, c.redrawn) {
+		return partial
+	}
 	if c.showsEachLine() {
 		return whole
 	}
-	sent := seen(c.typed)
 	written := c.written()
 	tail := lastKeys(sent, tailKeys)
 	// A line editor that crops shows the end. One that is full shows the start, which in "aaaa" is the end too.

@@ -16,6 +16,7 @@ const maxEchoLines = 256
 type entry struct {
 	typed   string // the latest text that has been typed or pasted
 	prompt  string // what stood before the cursor as it began
+	isAhead bool   // the cursor had yet to leave the line of the last Enter
 	entered bool   // a key, a click or a typed line end has followed it
 	lines   []int  // the numbers of the lines in which it is echoed
 
@@ -24,13 +25,18 @@ type entry struct {
 	isChecked bool
 }
 
-// noteOutput keeps enough for one drawing of the text, however it is coloured.
+// LongestEcho returns how many bytes one drawing of a text and its prompt can take, however they are coloured.
+func LongestEcho(text string) int {
+	const bytesPerKey, forPrompt = 16, 16 << 10
+	return bytesPerKey*len(text) + forPrompt
+}
+
+// noteOutput keeps enough for one drawing of the text.
 func (e *entry) noteOutput(data []byte) {
 	if !e.isChecked || e.entered {
 		return
 	}
-	const bytesPerKey, forPrompt = 16, 16 << 10
-	enough := bytesPerKey*len(e.typed) + forPrompt
+	enough := LongestEcho(e.typed)
 	e.returned = append(e.returned, data...)
 	if len(e.returned) > 2*enough {
 		e.returned = slices.Delete(e.returned, 0, len(e.returned)-enough)
@@ -46,7 +52,9 @@ func (e *entry) note(s *Session, st stroke, staysInLine bool) {
 			*e = entry{}
 		}
 		if e.typed == "" && isNeeded {
-			e.prompt = s.cursor().Before
+			at, enter := s.cursor(), s.receipt.lastEnter
+			e.prompt = at.Before
+			e.isAhead = enter != nil && enter.line == at.Line
 		}
 		e.typed += st.text
 	}

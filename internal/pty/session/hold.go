@@ -131,6 +131,14 @@ func (s *Session) awaitReply() {
 	}
 }
 
+// awaitReplyInTurn is awaitReply for a caller without the keyboard's turn. If a rule has that, it returns at once.
+func (s *Session) awaitReplyInTurn() {
+	if s.keyboard.turn.tryAcquire() {
+		s.awaitReply()
+		s.keyboard.turn.release()
+	}
+}
+
 // AwaitReaction returns when the program has read the last input or has been
 // resized, and has drawn what it makes of that. It need not be waiting for more.
 func (s *Session) AwaitReaction(ctx context.Context) {

@@ -42,7 +42,7 @@ func (l *lateLines) noteEnter(s *Session, enter stroke) {
 	at := s.cursor()
 	isBack := entry.isOpen() && entry.isBack(s)
 	prompt := seen(entry.prompt)
-	isAtPrompt := prompt != "" && (isBack || len(l.lines) == 0)
+	isAtPrompt := prompt != "" && !entry.isAhead && (isBack || len(l.lines) == 0)
 	if isAtPrompt && entry.isOpen() {
 		l.sign = lastKeys(prompt, 1)
 	}
@@ -59,7 +59,7 @@ func (l *lateLines) noteEnter(s *Session, enter stroke) {
 	if entry.isOpen() && !isAtPrompt && l.sign != "" {
 		l.add(lateLine{kind: secondEcho, prompt: l.sign, number: at.Line + 1}, entry.typed)
 	}
-	if line := seen(at.Before); !entry.isOpen() && line != "" && s.term.Modes().BracketedPaste {
+	if line := seen(at.Before); !isBack && line != "" && s.term.Modes().BracketedPaste {
 		_, size := utf8.DecodeRuneInString(line)
 		l.lines = append(l.lines, lateLine{kind: editedLine, prompt: line[:size], entered: time.Now(), number: at.Line, isBack: true})
 	}

@@ -153,7 +153,7 @@ func TestAwaitPromptWhileAnotherTypes(t *testing.T) {
 		go func() { typed <- r.Send(r.ctx, Sending{}, Text("abcdefgh.")) }()
 		for at := (Standing{}); at.Before != "> "; {
 			var err error
-			at, err = r.AwaitPrompt(r.ctx, func(Standing) bool { return true })
+			at, err = r.AwaitPrompt(r.ctx, func(Standing) string { return "any will do" })
 			r.must(err)
 			time.Sleep(ms)
 		}

@@ -112,14 +112,16 @@ func (p pacing) window() (time.Duration, string) {
 	onlyAddsText := answered && p.repaints == p.repaintsBefore && !p.WakesItself
 	// A finder has its query in the last row too, and may still be searching.
 	searchesAsItGoes := p.textCPU > time.Duration(utf8.RuneCountInString(p.last.text))*maxEchoCPU
-	isCommandLine := p.echo.isOnCommandLine && !searchesAsItGoes
-	mayGuardAgainstPastes := !onlyAddsText && !isCommandLine
+	mayMisreadEnter := !onlyAddsText
+	if p.echo.isOnCommandLine {
+		mayMisreadEnter = searchesAsItGoes
+	}
 	switch {
 	case p.last.isEscape && p.waitsWithoutTimer():
 		return escapeWindow, "a key just after Escape would be taken for Alt"
 	case p.last.isEscape:
 		return longEscapeWindow, "a key just after Escape would be taken for Alt, and it has a timer running"
-	case p.submitsText(p.next) && !p.skipPauses && mayGuardAgainstPastes:
+	case p.submitsText(p.next) && !p.skipPauses && mayMisreadEnter:
 		return burstWindow, "Enter just after text would be taken for a part of a paste"
 	case !answered && expectsAnswer:
 		return answerWindow, "it has drawn nothing for the last key yet"

@@ -78,15 +78,12 @@ func (s *Session) linesFrom(first, end int) (lines []string) {
 	return lines
 }
 
-// AwaitPrompt returns when the program waits for input, with no alert open, where isPrompt wants it. If it is
+// AwaitPrompt returns when the program waits for input, with no alert open, where whyPrompt gives a reason. If it is
 // still starting, that is over first. If it stays at a question instead, the error is a *Question.
 //
-// No output is taken in during a call of isPrompt, which must not use the session.
-func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Standing) bool) (at Standing, err error) {
-	if s.keyboard.turn.tryAcquire() { // or else a rule is typing
-		s.awaitReply()
-		s.keyboard.turn.release()
-	}
+// No output is taken in during a call of whyPrompt, which must not use the session.
+func (s *Session) AwaitPrompt(ctx context.Context, whyPrompt func(Standing) (reason string)) (at Standing, err error) {
+	s.awaitReplyInTurn()
 	var question error
 	err = s.await(ctx, wakeOnOutput, func(o observation) verdict {
 		if v := s.mayBePrompting(o); !v.isOver {
@@ -101,10 +98,10 @@ func (s *Session) AwaitPrompt(ctx context.Context, isPrompt func(Standing) bool)
 			return notYet("a rule is being carried out")
 		}
 		at = s.standing(o)
-		if isPrompt(at) {
-			return over("it waits at its prompt")
+		if reason := whyPrompt(at); reason != "" {
+			return over(reason)
 		}
-		if question = s.question(at); question != nil {
+		if question = s.question(o, at); question != nil {
 			return over("it waits at a question")
 		}
 		return notYet("it waits for input, but not at its prompt")

@@ -55,11 +55,11 @@ func WordingOf(line string) Wording {
 type asking struct {
 	Standing
 	// lastLine is the last that is not blank, up to the cursor.
-	lastLine string
-	// isPiped and isDevTTY are as in child.Spec.
-	isPiped, isDevTTY bool
-	isFullScreen      bool
-	takesPastes       bool
+	lastLine     string
+	readsAlone   bool // as in child.Activity
+	isPiped      bool // as in child.Spec
+	isFullScreen bool
+	takesPastes  bool
 	// isHandedOver means that since the last Enter, a line editor has let go of the terminal.
 	isHandedOver bool
 }
@@ -70,8 +70,8 @@ func (a asking) isQuestion() bool {
 	wording := WordingOf(a.lastLine)
 	// In raw mode, a thread may be reading keys while another is at work.
 	readsLine := !a.Raw || a.HasLineEditor || a.takesPastes
-	// A command such as docker run -i reads stdin while it works. No command reads /dev/tty so.
-	isPrompted := hasText || a.isPiped || a.isDevTTY
+	// One thread of a command such as docker run -i reads while another works.
+	isPrompted := hasText || a.readsAlone
 	hidesInput := !a.Raw && !a.Echo && !a.isPiped
 	switch {
 	case a.OnlyReads && (readsLine && isPrompted || a.isFullScreen || wording != Plain):
@@ -88,7 +88,7 @@ func (a asking) isQuestion() bool {
 }
 
 // question returns a *Question if the program stays at one, and else nil. The caller holds mu.
-func (s *Session) question(at Standing) error {
+func (s *Session) question(o observation, at Standing) error {
 	if at.Calm < sureQuestion || at.IsAnswered && !at.IsSeen {
 		return nil
 	}
@@ -96,14 +96,17 @@ func (s *Session) question(at Standing) error {
 	a := asking{
 		Standing:     at,
 		lastLine:     at.lastLine(),
-		isPiped:      s.spec.Piped,
-		isDevTTY:     s.spec.DevTTY,
+		isPiped:      s.isPiped,
+		readsAlone:   o.ReadsAlone,
 		isFullScreen: s.term.Screen().Alternate,
 		takesPastes:  s.term.Modes().BracketedPaste,
 		isHandedOver: enter != nil && enter.releases != s.releases,
 	}
 	if !a.isQuestion() {
 		return nil
+	}
+	if strings.TrimSpace(at.Before) == "" && WordingOf(a.lastLine) == Plain {
+		return &Question{}
 	}
 	return &Question{Text: a.lastLine}
 }
@@ -121,6 +124,6 @@ func (s *Session) AwaitQuestion(ctx context.Context) error {
 	if err := s.Sleep(ctx, sureQuestion/4); err != nil { // most runs are over by then, and need no poll
 		return err
 	}
-	_, err := s.AwaitPrompt(ctx, func(Standing) bool { return false })
+	_, err := s.AwaitPrompt(ctx, func(Standing) string { return "" })
 	return err
 }

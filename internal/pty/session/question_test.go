@@ -25,6 +25,7 @@ func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
 		{"ssh watches stdin while its command works", lineMode, inRead, "Copying: ", false},
 		{"docker run -i reads while its command works", lineMode, inPlainRead, "step 1\r\n", false},
 		{"a thread of the JVM reads keys while another works", rawMode, inPlainRead, "Compiling ", false},
+		{"cat", lineMode, child.Activity{Known: true, Waiting: child.Yes, OnlyReads: true, ReadsAlone: true}, "\r\n", true},
 		{"a command sleeps", lineMode, asleep, "Ready? ", false},
 		{"a command pauses on macOS", lineMode, onMacOS, "Copying: ", false},
 	} {
@@ -36,7 +37,7 @@ func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
 				p.say("\r\n$ ")
 				p.listen()
 			}, func(r *rig) {
-				_, err := r.AwaitPrompt(r.ctx, func(at Standing) bool { return at.Before == "$ " })
+				_, err := r.AwaitPrompt(r.ctx, func(at Standing) string { return map[string]string{"$ ": "it is the prompt"}[at.Before] })
 				question, isQuestion := errors.AsType[*Question](err)
 				if isQuestion != c.isQuestion || isQuestion && question.Text != strings.TrimSpace(c.text) {
 					t.Errorf("after %v: got %v", r.program.age(), err)
@@ -59,6 +60,9 @@ func TestARuleTypesASecretOnlyAtItsQuestion(t *testing.T) {
 		{"a form", rawMode, "\x1b[?1049hPassword:\r\n\r\n[    ]  OK", true},
 		{"a prompt has followed", rawMode, "Password: change it\r\n$ ", false},
 		{"another question has", noEcho, "Password: change it\r\n[sudo] password for ada: ", false},
+		{"an editor's field is below", rawMode, "Password: paste it here\r\n> ", true},
+		{"a shell in tmux", rawMode, "\x1b[?1049hPassword: change it\r\n$ ", false},
+		{"far output pauses", rawMode, "Password: changed, restarting ", false},
 		{"it is gone", rawMode, "Password: \r\x1b[K$ ", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -67,6 +71,7 @@ func TestARuleTypesASecretOnlyAtItsQuestion(t *testing.T) {
 			opts.Alerts = []Alert{{Pattern: (&rig{t: t}).pattern("Password:")}}
 			driveWith(t, opts, func(p *scripted) {
 				p.setMode(c.mode)
+				p.locked(func() { p.relays = true })
 				p.say(first + ":")
 				p.spend(time.Second, asleep)
 				p.say(rest)
@@ -104,6 +109,7 @@ func TestALineArrivesWholeOrFails(t *testing.T) {
 		{"not shown", func(string) string { return "" }, 0, true},
 		{"cut", func(keys string) string { return keys[:40] }, 0, false},
 		{"cut, over a slow link", func(keys string) string { return keys[:40] }, 700 * ms, false},
+		{"drawn again without a key that asks for help", func(keys string) string { return keys + "\r\nhelp\r\ndb> " + keys[:4] + keys[5:] }, 0, false},
 		{"with a key lost", func(keys string) string { return keys[:1] + keys[2:] }, 0, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {

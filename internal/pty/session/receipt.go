@@ -53,14 +53,16 @@ func (r *receipt) note(s *Session, st stroke) {
 	if st.first {
 		r.late.forgetPast(s)
 	}
-	r.lastEnter = nil
 	if st.submits() {
-		r.lastEnter = &enterPlace{line: s.cursor().Line, version: s.frames.version, releases: s.releases}
 		r.late.noteEnter(s, st)
 		r.learnPrompt(s, st)
 	}
 	staysInLine := !st.first && r.run.last != ""
 	r.entry.note(s, st, staysInLine)
+	r.lastEnter = nil
+	if st.submits() {
+		r.lastEnter = &enterPlace{line: s.cursor().Line, version: s.frames.version, releases: s.releases}
+	}
 	r.isRead = false
 	if !st.isPrintable() {
 		r.run = run{}

@@ -3,7 +3,11 @@ package session
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"terminal-capture/internal/pty/match"
 )
@@ -67,25 +71,47 @@ func (s *Session) isAsked(o observation) bool {
 	if refuses := s.alerts.refusesSecret; refuses != nil && refuses(at) {
 		return false
 	}
+	shown := s.term.Screen()
+	atShell := shown.Cursor.Visible && commandPrompt().MatchString(at.Before)
 	question := s.alerts.question
 	if question == nil {
-		return true
+		return !atShell
 	}
-	if shown := s.term.Screen(); shown.Alternate || !shown.Cursor.Visible { // a form, whose field may be anywhere
-		return strings.Contains(seen(s.visible().Text()), seen(question.Text))
+	asked := seen(question.Text)
+	isOwnLine := strings.HasSuffix(seen(at.Before), asked) // as for a rule that means to type at a prompt
+	switch {
+	case atShell && !isOwnLine:
+		return false
+	case shown.Alternate || !shown.Cursor.Visible: // a form, whose field may be anywhere
+		return strings.Contains(seen(s.visible().Text()), asked)
 	}
 	lines := s.linesFrom(question.Line, max(at.Line, question.Line+strings.Count(question.Text, "\n"))+1)
-	return isAtQuestion(question.Text, lines, at)
+	return isAtQuestion(question.Text, lines, at, s.receipt.entry.prompt)
 }
 
-// isAtQuestion reports whether the lines from a question's to the cursor's have nothing else that may be asking.
-func isAtQuestion(question string, lines []string, at Standing) bool {
-	own := min(strings.Count(strings.TrimRight(question, "\n"), "\n")+1, len(lines))
-	if !strings.Contains(seen(strings.Join(lines[:own], "")), seen(question)) {
+var (
+	// commandPrompt matches the end of a prompt at which a line is run.
+	commandPrompt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([$#%]|[\w>)\]]>) ?$`) })
+	// bareField matches what stands before an answer whose question is in the line above.
+	bareField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*[^\pL\d\s]?\s*$`) })
+)
+
+// isAtQuestion reports whether the lines from a question's to the cursor's have nothing else
+// that may be asking. lastPrompt is where the last line was typed.
+func isAtQuestion(question string, lines []string, at Standing, lastPrompt string) bool {
+	count := min(strings.Count(strings.TrimRight(question, "\n"), "\n")+1, len(lines))
+	own, below := seen(strings.Join(lines[:count], "")), lines[count:]
+	_, after, isThere := strings.Cut(own, seen(question))
+	last, _ := utf8.DecodeLastRuneInString(after)
+	goesOnAsProse := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.'
+	hidesInput := !at.Raw && !at.Echo
+	switch {
+	case !isThere:
+		return false
+	case seen(strings.Join(below, "")) == "": // where no read is seen, it may be output and a pause
+		return at.IsSeen || hidesInput || !goesOnAsProse
+	case len(below) > 1 || WordingOf(at.Before) == Password:
 		return false
 	}
-	below := lines[own:]
-	hidesInput := !at.Raw && !at.Echo
-	isItsField := len(below) == 1 && hidesInput && WordingOf(at.Before) != Password
-	return isItsField || seen(strings.Join(below, "")) == ""
+	return hidesInput || bareField().MatchString(at.Before) && at.Before != lastPrompt
 }

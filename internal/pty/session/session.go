@@ -54,7 +54,7 @@ type Session struct {
 	program Program
 	output  io.Writer
 	watched bool
-	spec    child.Spec
+	isPiped bool
 	secrets *secret.Set
 	trace   *trace.Log
 
@@ -99,7 +99,7 @@ func open(program Program, opts Options) *Session {
 		program:  program,
 		output:   opts.Output,
 		watched:  !opts.Unwatched,
-		spec:     opts.Spec,
+		isPiped:  opts.Piped,
 		secrets:  opts.Secrets,
 		trace:    opts.Trace,
 		drained:  make(chan struct{}),
