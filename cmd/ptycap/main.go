@@ -37,11 +37,14 @@ type options struct {
 	Grace       time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
 	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 
+	Update     bool     `group:"Steps for tests" help:"Have each --check write its file, and say which have changed."`
+	Ignore     []string `group:"Steps for tests" placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
+	SaveScript string   `group:"Ending" placeholder:"FILE" help:"With --interact, write what the person does as a script for --script."`
+
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
 	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
 	TypeDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
 	OptionalSteps bool          `group:"Pacing" help:"Take the steps as far as the program allows; one that it ends before is no failure."`
-	Ignore        []string      `group:"Pacing" placeholder:"REGEX" sep:"none" help:"Text that a stable screen may change in, such as a clock."`
 
 	Program []string `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
 }
@@ -51,6 +54,7 @@ const examples = `
   ptycap --expect '>>>' --line '6*7' --expect '>>>' --key Ctrl+D -- python3 -q | vtrender
   ptycap --until 'Load average' -- htop | vtrender --screen
   tar c . | ptycap --dev-tty --once password: --do 'send-env PW' --do 'key Enter' -- ssh host tar x
+  ptycap --where reverse --key-until 'Down Save' --check menu.marked -- ./app >/dev/null
   ptycap -z -- claude 'Why?' | vtrender -z | claudeparse -z --format text | prefixdelta
 `
 

@@ -54,6 +54,8 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 			DevTTY: o.DevTTY,
 		},
 		OptionalSteps: o.OptionalSteps,
+		Update:        o.Update,
+		SaveScript:    o.SaveScript,
 		Warmup:        o.Warmup,
 		StepDelay:     o.StepDelay,
 		TypeDelay:     o.TypeDelay,
@@ -112,6 +114,9 @@ func (o *options) checkTogether(plan action.Plan) error {
 	if typing := slices.IndexFunc(steps, action.Action.IsInput); typing >= 0 && o.Pipe {
 		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal; "+
 			"--dev-tty answers a password", steps[typing])
+	}
+	if o.SaveScript != "" && !plan.Interact {
+		return errors.New("--save-script writes what a person does, so it needs --interact")
 	}
 	if !plan.Interact {
 		return nil

@@ -21,6 +21,7 @@ type actResult struct {
 	*waitResult
 	ExitCode   *int    `json:"exit_code,omitempty"`
 	Screenshot *string `json:"screenshot,omitempty"`
+	Diff       string  `json:"diff,omitempty"`
 }
 
 type waitResult struct {
@@ -63,7 +64,11 @@ func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	}
 	notMet(problem)
 	hasScreen := response.Text != nil && *response.Text != ""
-	if hasScreen && c.format == "text" {
+	switch {
+	case c.format != "text":
+	case response.Diff != "":
+		c.ShowDiff(response.Diff)
+	case hasScreen:
 		c.Show(strings.Split(*outcome.Screenshot, "\n"))
 	}
 	return report(c, outcome, "")
@@ -88,8 +93,16 @@ func looking(name, text string, isRegex bool) action.Action {
 	return action.New(name, text)
 }
 
+// selecting returns a step, after a where for it if there is a selector.
+func selecting(selector *string, step action.Action) []action.Action {
+	if selector == nil {
+		return []action.Action{step}
+	}
+	return []action.Action{action.New("where", *selector), step}
+}
+
 func resultOf(id string, response wire.Response) actResult {
-	outcome := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode}
+	outcome := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode, Diff: response.Diff}
 	if response.Outcome != "" {
 		outcome.waitResult = &waitResult{
 			Found:   response.Outcome == wire.Met,

@@ -38,7 +38,7 @@ func commands() []definition {
 		{"type", "Type text as it is.", new(typeCommand)},
 		{"paste", "Paste text, in brackets if the program wants them.", new(pasteCommand)},
 		{"press", "Press keys, such as Enter, Down, Ctrl+C or F5.", new(pressCommand)},
-		{"click", "Click a cell, in a program that has turned the mouse on.", new(clickCommand)},
+		{"click", "Click a cell or a text, in a program that has turned the mouse on.", new(clickCommand)},
 		{"scroll", "Turn the mouse wheel, or without a mouse press an arrow key.", new(scrollCommand)},
 		{"wait", "Wait for a text, a stable screen or the program's exit.", new(waitCommand)},
 		{"do", "Take several of ptycap's steps in one call, and print the screen.", new(doCommand)},

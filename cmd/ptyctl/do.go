@@ -12,7 +12,8 @@ import (
 type doCommand struct {
 	Timeout   duration      `short:"t" default:"30000" help:"The limit for all the steps, in milliseconds or as a duration."`
 	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character."`
-	Ignore    []string      `placeholder:"REGEX" sep:"none" help:"Text that --wait-stable overlooks, such as a clock."`
+	Ignore    []string      `placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
+	Update    bool          `help:"Have each --check write its file, and say which have changed."`
 }
 
 func (o *doCommand) run(c *invocation) error {
@@ -38,6 +39,7 @@ func (o *doCommand) run(c *invocation) error {
 	return c.act(wire.Request{
 		Steps:     plan.Steps,
 		Ignore:    o.Ignore,
+		Update:    o.Update,
 		TypeDelay: o.TypeDelay,
 		Timeout:   o.Timeout.Duration,
 		Show:      true,

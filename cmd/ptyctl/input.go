@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,31 +25,46 @@ type conditions struct {
 	Wait       *string  `xor:"wait" placeholder:"TEXT" help:"Then wait for TEXT that is new, and print the screen."`
 	WaitStatus *string  `xor:"wait" placeholder:"STATES" help:"Then wait for the program to report one of these, and print the screen."`
 	WaitTitle  *string  `xor:"wait" placeholder:"RE" help:"Then wait for the title to match, and print the screen."`
-	Regex      bool     `help:"The texts of --if and --wait are regular expressions."`
+	Where      *string  `placeholder:"SELECTOR" help:"Look only at these cells: for --until or --text, or else for --wait, or else for --if."`
+	Regex      bool     `help:"The texts to look for are regular expressions."`
 	Timeout    duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
 }
 
 func (o conditions) send(c *invocation, inputs ...action.Action) error {
-	return c.act(o.around(inputs...))
+	request, err := o.around(inputs...)
+	if err != nil {
+		return err
+	}
+	return c.act(request)
 }
 
 // around returns the request for the inputs, with the guard before them and the wait after them.
-func (o conditions) around(inputs ...action.Action) wire.Request {
-	var steps []action.Action
-	if o.If != nil {
-		steps = append(steps, looking("if", *o.If, o.Regex))
+func (o conditions) around(inputs ...action.Action) (wire.Request, error) {
+	var guard, wait []action.Action
+	selector := o.Where // until it has been used
+	if inputs[0].IsWait() {
+		inputs = selecting(selector, inputs[0])
+		selector = nil
 	}
-	steps = append(steps, inputs...)
 	switch {
 	case o.Wait != nil:
-		steps = append(steps, looking("expect", *o.Wait, o.Regex))
+		wait = selecting(selector, looking("expect", *o.Wait, o.Regex))
+		selector = nil
 	case o.WaitStatus != nil:
-		steps = append(steps, action.New("wait-status", *o.WaitStatus))
+		wait = []action.Action{action.New("wait-status", *o.WaitStatus)}
 	case o.WaitTitle != nil:
-		steps = append(steps, action.New("wait-title", *o.WaitTitle))
+		wait = []action.Action{action.New("wait-title", *o.WaitTitle)}
 	}
+	if o.If != nil {
+		guard = selecting(selector, looking("if", *o.If, o.Regex))
+		selector = nil
+	}
+	if selector != nil {
+		return wire.Request{}, cli.Usagef("--where needs a text to look for, such as that of --wait")
+	}
+	steps := slices.Concat(guard, inputs, wait)
 	waits := steps[len(steps)-1].IsWait()
-	return wire.Request{Steps: steps, Timeout: o.Timeout.Duration, Waits: waits, Show: waits}
+	return wire.Request{Steps: steps, Timeout: o.Timeout.Duration, Waits: waits, Show: wait != nil}, nil
 }
 
 type textArgument struct {
@@ -86,7 +102,10 @@ func (o *typeCommand) run(c *invocation) error {
 	if err != nil {
 		return err
 	}
-	request := o.around(inputs...)
+	request, err := o.around(inputs...)
+	if err != nil {
+		return err
+	}
 	request.TypeDelay = o.TypeDelay
 	return c.act(request)
 }
@@ -126,6 +145,8 @@ type pressCommand struct {
 	Keys    []string `arg:"" name:"key" sep:"none" help:"The keys, in order."`
 	Hold    bool     `xor:"hold" help:"The key is Shift, Ctrl, Alt or Super. Keep it down for later keys and typed text."`
 	Release bool     `xor:"hold" help:"Let go of a key that is held."`
+	Until   *string  `xor:"hold" placeholder:"TEXT" help:"Press the key until TEXT is on the screen. Fail if the screen comes round again first."`
+	Ignore  []string `placeholder:"REGEX" sep:"none" help:"Text that --until overlooks in a screen that comes round, such as a clock."`
 	conditions
 }
 
@@ -133,11 +154,27 @@ func (o *pressCommand) run(c *invocation) error {
 	if o.Hold || o.Release {
 		return o.holdOrRelease(c)
 	}
+	if o.Until != nil {
+		return o.pressUntil(c)
+	}
 	inputs := make([]action.Action, len(o.Keys))
 	for i, name := range o.Keys {
 		inputs[i] = action.New("key", keyFor(name))
 	}
 	return o.send(c, inputs...)
+}
+
+func (o *pressCommand) pressUntil(c *invocation) error {
+	if len(o.Keys) > 1 {
+		return cli.Usagef("--until takes one key")
+	}
+	name := strings.Replace(keyFor(o.Keys[0]), " ", "Space", 1)
+	request, err := o.around(looking("key-until", name+" "+*o.Until, o.Regex))
+	if err != nil {
+		return err
+	}
+	request.Ignore = o.Ignore
+	return c.act(request)
 }
 
 func (o *pressCommand) holdOrRelease(c *invocation) error {
@@ -177,14 +214,23 @@ func (r *clickRow) Decode(ctx *kong.DecodeContext) error {
 }
 
 type clickCommand struct {
-	Row    clickRow `arg:"" help:"Counted from 0."`
-	Col    int      `arg:"" help:"Counted from 0."`
-	Button string   `enum:"left,middle,right" default:"left" help:"One of ${enum}."`
+	Row    *clickRow `arg:"" optional:"" help:"Counted from 0."`
+	Col    *int      `arg:"" optional:"" help:"Counted from 0."`
+	Text   *string   `placeholder:"TEXT" help:"In place of a cell: wait for TEXT, and click it. Fail if it is there twice."`
+	Button string    `enum:"left,middle,right" default:"left" help:"One of ${enum}."`
 	conditions
 }
 
 func (o *clickCommand) run(c *invocation) error {
-	return o.send(c, action.New("click", fmt.Sprintf("%d,%d,%s", o.Row, o.Col, o.Button)))
+	switch {
+	case o.Text != nil && o.Row == nil && o.Button == "left":
+		return o.send(c, looking("click-text", *o.Text, o.Regex))
+	case o.Text != nil && o.Row == nil:
+		return cli.Usagef("--text clicks with the left button; for another, give the cell that find prints")
+	case o.Text != nil || o.Col == nil:
+		return cli.Usagef("click needs a row and a column, or --text")
+	}
+	return o.send(c, action.New("click", fmt.Sprintf("%d,%d,%s", *o.Row, *o.Col, o.Button)))
 }
 
 type scrollCommand struct {

@@ -17,9 +17,10 @@ import (
 )
 
 type screenshotCommand struct {
-	StripANSI     bool `name:"strip-ansi" help:"Print plain text, which is the default."`
-	RetainANSI    bool `name:"retain-ansi" help:"Keep colours and styles in text and JSON."`
-	IncludeCursor bool `help:"Print the cursor's position under the text. JSON always has it."`
+	StripANSI     bool             `name:"strip-ansi" help:"Print plain text, which is the default."`
+	RetainANSI    bool             `name:"retain-ansi" help:"Keep colours and styles in text and JSON."`
+	IncludeCursor bool             `help:"Print the cursor's position under the text. JSON always has it."`
+	Where         *screen.Selector `placeholder:"SELECTOR" help:"Print only these cells, such as reverse or fg=1,row=2-5: a line for each row that has any."`
 
 	// agent-tui's, which are refused.
 	Elements        bool    `short:"e" hidden:""`
@@ -48,7 +49,7 @@ func (o *screenshotCommand) run(c *invocation) error {
 		return cli.Usagef(noRegions)
 	case c.format == "png" && cli.IsTerminal(os.Stdout):
 		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
-	case c.format == "text" && !o.RetainANSI && !o.IncludeCursor:
+	case c.format == "text" && !o.RetainANSI && !o.IncludeCursor && o.Where == nil:
 		return printText(c)
 	}
 	id, response, err := c.call(wire.Request{Op: wire.OpLook})
@@ -96,10 +97,10 @@ func printText(c *invocation) error {
 func isPicture(format string) bool { return format == "svg" || format == "png" }
 
 func (o *screenshotCommand) draw(c *invocation, shown screen.Screen) (string, error) {
-	opts := render.Options{Format: "text", Picture: picture.Options{WholeGrid: true, Warn: c.Warn}}
+	opts := render.Options{Format: "text", Where: o.Where, Picture: picture.Options{WholeGrid: true, Warn: c.Warn}}
 	wantsStyles := c.format == "ansi" || o.RetainANSI
 	switch {
-	case isPicture(c.format):
+	case isPicture(c.format), c.format == "marked":
 		opts.Format = c.format
 	case wantsStyles && !o.StripANSI:
 		opts.Format = "ansi"
@@ -112,15 +113,19 @@ func (o *screenshotCommand) draw(c *invocation, shown screen.Screen) (string, er
 }
 
 type findCommand struct {
-	Text  string `arg:"" help:"The text."`
-	Regex bool   `help:"The text is a regular expression."`
-	All   bool   `help:"Print every place, not only the first. JSON always has them."`
+	Text  string           `arg:"" help:"The text."`
+	Regex bool             `help:"The text is a regular expression."`
+	Where *screen.Selector `placeholder:"SELECTOR" help:"Look only at these cells, such as reverse or fg=1,row=2-5."`
+	All   bool             `help:"Print every place, not only the first. JSON always has them."`
 }
 
 func (o *findCommand) run(c *invocation) error {
 	pattern, err := match.Compile(o.Text, o.Regex)
 	if err != nil {
 		return cli.Usagef("%v", err)
+	}
+	if o.Where != nil {
+		pattern = pattern.Where(*o.Where)
 	}
 	_, response, err := c.call(wire.Request{Op: wire.OpLook})
 	if err != nil {

@@ -24,7 +24,7 @@ const (
 
 type options struct {
 	Session *string `short:"s" placeholder:"ID" help:"The session. Default: $$PTYCTL_SESSION, else the active one."`
-	Format  string  `short:"f" enum:"text,json,ansi,svg,png" default:"text" help:"text or json; for screenshot also ansi, svg or png."`
+	Format  string  `short:"f" enum:"text,json,marked,ansi,svg,png" default:"text" help:"text or json; for screenshot also marked, ansi, svg or png."`
 	JSON    bool    `help:"The same as --format json."`
 	NoColor bool    `hidden:""` // agent-tui's; nothing here is coloured, and nothing asks
 	NoInput bool    `hidden:""`

@@ -28,6 +28,7 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 type waitCommand struct {
 	Text    *string  `arg:"" optional:"" help:"The text to wait for."`
 	Regex   bool     `help:"The text is a regular expression; ^ and $$ match at each line."`
+	Where   *string  `placeholder:"SELECTOR" help:"Look only at these cells, such as reverse or fg=1,row=2-5."`
 	Gone    bool     `short:"g" xor:"goal" help:"Wait until the text is not on the screen."`
 	New     bool     `xor:"goal" help:"Only text that is new since the last input counts."`
 	Stable  bool     `xor:"goal" help:"Wait until the screen's text stops changing."`
@@ -51,10 +52,12 @@ func (o *waitCommand) run(c *invocation) error {
 		return cli.Usagef("wait needs one of: a text, --stable, --exit, --status, --title")
 	case len(o.Ignore) > 0 && !o.Stable:
 		return cli.Usagef("--ignore is for --stable")
+	case o.Where != nil && !needsText:
+		return cli.Usagef("--where is for a text")
 	case needsText:
 		wait = looking(wait.Name, *o.Text, o.Regex)
 	}
-	request := wire.Request{Steps: []action.Action{wait}, Waits: true, Ignore: o.Ignore, Timeout: o.Timeout.Duration}
+	request := wire.Request{Steps: selecting(o.Where, wait), Waits: true, Ignore: o.Ignore, Timeout: o.Timeout.Duration}
 	if runsAsAgentTUI() && !o.Assert {
 		return c.actOr(request, func(problem error) { c.Warn(problem.Error()) })
 	}

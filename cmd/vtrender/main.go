@@ -20,20 +20,21 @@ import (
 )
 
 type options struct {
-	Rows       *int           `placeholder:"N" help:"Screen height. Default: the input's own, else 40."`
-	Cols       *int           `placeholder:"N" help:"Screen width. Default: the input's own, else 120."`
-	Null       bool           `short:"z" help:"Read NUL-ended snapshots, and write a NUL-ended record for each."`
-	Screen     bool           `help:"Print the visible grid alone, without scrollback."`
-	Join       bool           `help:"Join the rows of a soft-wrapped line. A log is given no margin."`
-	Follow     bool           `help:"Write each line as soon as it is finished."`
-	Crop       *render.Crop   `placeholder:"ROW,COL,ROWS,COLS" help:"Print only this part, in cells from 0."`
-	Format     string         `enum:"text,ansi,json,html,svg,png" default:"text" help:"One of ${enum}."`
-	Newline    string         `enum:"auto,tty,lf" default:"auto" help:"A bare LF only moves down (tty), also returns (lf), or is guessed (auto)."`
-	At         *time.Duration `placeholder:"D" help:"Show this moment of an asciicast or a ttyrec."`
-	Scrollback int            `default:"10000" help:"Lines to hold above the screen. Older ones are written out."`
-	Clipboard  bool           `help:"With ansi, repeat what the program last copied (OSC 52)."`
-	Font       []string       `placeholder:"FILE" sep:"none" help:"With png, a font for the characters that the built-in ones lack."`
-	Files      []string       `arg:"" optional:"" name:"file" help:"Files to render, each on its own screen. Default: stdin."`
+	Rows       *int             `placeholder:"N" help:"Screen height. Default: the input's own, else 40."`
+	Cols       *int             `placeholder:"N" help:"Screen width. Default: the input's own, else 120."`
+	Null       bool             `short:"z" help:"Read NUL-ended snapshots, and write a NUL-ended record for each."`
+	Screen     bool             `help:"Print the visible grid alone, without scrollback."`
+	Join       bool             `help:"Join the rows of a soft-wrapped line. A log is given no margin."`
+	Follow     bool             `help:"Write each line as soon as it is finished."`
+	Crop       *render.Crop     `placeholder:"ROW,COL,ROWS,COLS" help:"Print only this part, in cells from 0."`
+	Where      *screen.Selector `placeholder:"SELECTOR" help:"Print only these cells, such as reverse or fg=1,row=2-5: a line for each row that has any."`
+	Format     string           `enum:"text,marked,ansi,json,html,svg,png" default:"text" help:"One of ${enum}."`
+	Newline    string           `enum:"auto,tty,lf" default:"auto" help:"A bare LF only moves down (tty), also returns (lf), or is guessed (auto)."`
+	At         *time.Duration   `placeholder:"D" help:"Show this moment of an asciicast or a ttyrec."`
+	Scrollback int              `default:"10000" help:"Lines to hold above the screen. Older ones are written out."`
+	Clipboard  bool             `help:"With ansi, repeat what the program last copied (OSC 52)."`
+	Font       []string         `placeholder:"FILE" sep:"none" help:"With png, a font for the characters that the built-in ones lack."`
+	Files      []string         `arg:"" optional:"" name:"file" help:"Files to render, each on its own screen. Default: stdin."`
 }
 
 const examples = `
@@ -68,6 +69,7 @@ func (o *options) Run(env *cli.Env) error {
 			Join:      o.Join,
 			Clipboard: o.Clipboard,
 			Crop:      o.Crop,
+			Where:     o.Where,
 			Picture:   picture.Options{WholeGrid: o.Screen, Fonts: fonts},
 		},
 		Size:       o.sizeOr(0), // the input decides
@@ -117,10 +119,12 @@ func (o *options) check() error {
 	switch {
 	case o.Scrollback < 0 || atIsNegative:
 		return cli.Usagef("--scrollback and --at cannot be negative")
+	case o.Where != nil && o.Crop != nil:
+		return cli.Usagef("--where cannot be used with --crop; give it row=N-M and col=N-M")
 	case o.Follow && (o.Null || o.Screen):
 		return cli.Usagef("--follow writes lines as they come, so it cannot be used with -z or --screen")
-	case o.Follow && !slices.Contains([]string{"text", "ansi", "html"}, o.Format):
-		return cli.Usagef("--follow needs the format text, ansi or html, not %s", o.Format)
+	case o.Follow && !slices.Contains([]string{"text", "marked", "ansi", "html"}, o.Format):
+		return cli.Usagef("--follow needs the format text, marked, ansi or html, not %s", o.Format)
 	case o.Format == "html" && concatenates:
 		return cli.Usagef("a page is made of one input, not %d", len(o.Files))
 	case o.Format == "png" && cli.IsTerminal(os.Stdout):

@@ -42,8 +42,12 @@ type Options struct {
 	action.Plan
 	// OptionalSteps means that steps that are never met are no failure.
 	OptionalSteps bool
-	// Ignore is what a wait for a stable screen overlooks.
+	// Ignore is what is overlooked in a screen that is compared with another.
 	Ignore []*regexp.Regexp
+	// Update means that each check writes its file.
+	Update bool
+	// SaveScript, if set, names a file for what the person does under Interact.
+	SaveScript string
 
 	Warmup    time.Duration  // before the first step, instead of waiting for the program to settle
 	StepDelay time.Duration  // between steps
@@ -178,6 +182,8 @@ func (r *run) driveOptions() drive.Options {
 		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil,
 		Output:    drive.AllOf(r.Output, r.Tee),
 	}
+	opts.Unwatched = opts.Unwatched && r.SaveScript == ""
+	opts.MayStop = r.Has("check-restored")
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
 		opts.Output = r.Tee
@@ -188,6 +194,7 @@ func (r *run) driveOptions() drive.Options {
 func (r *run) style() drive.Style {
 	return drive.Style{
 		Ignore:    r.Ignore,
+		Update:    r.Update,
 		TypeDelay: r.TypeDelay,
 		Notice:    func(step, message string) { r.Notice(step + ": " + message) },
 	}

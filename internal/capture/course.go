@@ -29,6 +29,9 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 	}
 	ctx, account := session.WithAccount(ctx)
 	defer func() { r.why = r.whyEnded(account.Why()) }()
+	if steps.HasCheckedExit() && r.Until == nil {
+		return 0, nil
+	}
 	if r.Until != nil {
 		r.pending = r.records.Name(*r.Until)
 		return r.awaitUntil(ctx, steps)
@@ -138,6 +141,8 @@ func (r *run) awaitIdle(ctx context.Context) error {
 		}
 	}
 	switch {
+	case r.Idle == nil && r.endsWithLook():
+		return nil
 	case r.Idle == nil:
 		reported, err := r.driver.AwaitTurnEnd(ctx, DefaultIdle)
 		if err == nil && !reported {
@@ -157,6 +162,18 @@ func (r *run) awaitIdle(ctx context.Context) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
+}
+
+// endsWithLook reports whether the last step has seen all that was wanted of a program that will not end by itself.
+func (r *run) endsWithLook() bool {
+	if len(r.Steps) == 0 {
+		return false
+	}
+	last := r.Steps[len(r.Steps)-1]
+	if _, exited := r.driver.Status(); exited {
+		return false
+	}
+	return last.LooksAtScreen() && r.driver.Listening() || last.Name == "check-restored"
 }
 
 // awaitEnd waits for the program to end, or to be idle.

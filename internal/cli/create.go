@@ -3,11 +3,28 @@ package cli
 import (
 	"os"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 )
 
 // Create is os.Create for writing alone. A pipe that is also open for reading never learns that its reader has gone.
 func Create(path string, mode os.FileMode) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+}
+
+// Replace gives a file new content, whole or not at all. It follows a link, keeps the file's mode, and makes a folder that is missing.
+func Replace(path string, content []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // such as /dev/stdout
+		return os.WriteFile(path, content, 0)
+	}
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(folder))
 }
 
 // IsSameFile reports whether writing to both paths would spoil a file. They need not exist yet.

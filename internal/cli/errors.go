@@ -72,6 +72,9 @@ func (e *Env) Show(lines []string) {
 	fmt.Fprint(stderr, text.String())
 }
 
+// ShowDiff writes a diff to stderr as it is, for patch to read. Its text must be known to have no escape sequences.
+func (e *Env) ShowDiff(diff string) { fmt.Fprint(stderr, diff) }
+
 func escaped(text string) string {
 	var out strings.Builder
 	for _, r := range text {

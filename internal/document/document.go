@@ -167,7 +167,7 @@ func (w *writer) playOptions() playback.Options {
 			Newline:    w.Newline,
 			OpenMargin: joins,
 			Joined:     joins,
-			TextOnly:   w.Render.Format == "text",
+			TextOnly:   w.Render.Format == "text" && w.Render.Where == nil,
 		},
 		At:   w.At,
 		Warn: w.Warn,

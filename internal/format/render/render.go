@@ -1,4 +1,4 @@
-// Package render writes screens: as text, ANSI, JSON, HTML, pictures and snapshots.
+// Package render writes screens: as text, marked text, ANSI, JSON, HTML, pictures and snapshots.
 //
 // Start at [New], which returns the [Encoder] for a format; each text format has
 // a file of its own. [Snapshot] writes terminal output that repaints a screen.
@@ -23,13 +23,15 @@ type Encoder interface {
 
 // Options choose a format and its details.
 type Options struct {
-	Format string // text, ansi, json, html, svg or png
+	Format string // text, marked, ansi, json, html, svg or png
 	// Join joins the rows of a wrapped line. The ansi format always does.
 	Join bool
 	// Clipboard makes the ansi format repeat what the program last copied.
 	Clipboard bool
 	// Crop, if set, is the only part to write.
-	Crop    *Crop
+	Crop *Crop
+	// Where, if set, picks the only cells to write.
+	Where   *screen.Selector
 	Picture picture.Options
 }
 
@@ -39,7 +41,13 @@ func New(w *bufio.Writer, opts Options) Encoder {
 		opts.Crop = nil
 		return &cropper{next: New(w, opts), crop: *crop}
 	}
+	if where := opts.Where; where != nil {
+		opts.Where = nil
+		return &selection{next: New(w, opts), where: *where}
+	}
 	switch opts.Format {
+	case "marked":
+		return &markedEncoder{text: textEncoder{ends: lineEnds{w: w}, join: opts.Join}}
 	case "ansi":
 		return &ansiEncoder{ends: lineEnds{w: w, lazy: opts.Clipboard}, clipboard: opts.Clipboard}
 	case "json":

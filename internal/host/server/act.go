@@ -21,7 +21,7 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	if err != nil {
 		return response, err
 	}
-	style := drive.Style{TypeDelay: request.TypeDelay, SkipPauses: request.SkipPauses}
+	style := drive.Style{Update: request.Update, TypeDelay: request.TypeDelay, SkipPauses: request.SkipPauses}
 	style.Notice = func(_, message string) { response.Notices = append(response.Notices, message) }
 	style.Ignore, err = match.CompileAll(request.Ignore)
 	if err != nil {
@@ -120,6 +120,9 @@ func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.
 		return response, wire.Errorf(wire.Failed, "%s%s", s.records.Mask(err.Error()), response.Remark)
 	}
 	response.Step = step.Number
+	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
+		response.Diff = s.records.Mask(mismatch.Diff)
+	}
 	if own, ok := errors.AsType[*drive.StepTimeout](err); ok {
 		response.StepLimit = own.Limit
 	}
@@ -149,6 +152,9 @@ func explain(failure *drive.StepError, request wire.Request) string {
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
 	case errors.Is(failure, session.ErrNotShown):
 		guard := request.Steps[failure.Number-2]
+		if guard.Name == "where" { // which is for the input itself
+			guard = request.Steps[failure.Number-3]
+		}
 		message = fmt.Sprintf("nothing was sent: %q is not on the screen", guard.Text)
 	}
 	if request.SharesTimeout() && len(request.Steps) > 1 {

@@ -51,6 +51,7 @@ type Request struct {
 	Older
 
 	Ignore     []string      `json:"ignore,omitempty"`
+	Update     bool          `json:"update,omitempty"` // each check writes its file
 	TypeDelay  time.Duration `json:"type_delay,omitempty"`
 	SkipPauses bool          `json:"brisk,omitempty"` // see session.Sending
 	Show       bool          `json:"show,omitempty"`  // the screen, afterwards
@@ -146,6 +147,7 @@ type Response struct {
 	StepLimit time.Duration `json:"step_limit,omitempty"`
 	// Remark is the end of a message about a wait that is not met, as session.Condition gives it.
 	Remark  string   `json:"remark,omitempty"`
+	Diff    string   `json:"diff,omitempty"` // from a golden screen to the last one, if a check has failed
 	Step    int      `json:"step,omitempty"` // the one that failed, counted from 1
 	Notices []string `json:"notices,omitempty"`
 }

@@ -6,13 +6,14 @@
 // Package drive has the loop that takes them in turn.
 //
 // Start reading at table.go, which says what each name means. A new step is a row
-// in stepTable, and a compileFunc in inputs.go, mouse.go or waits.go.
+// in stepTable, and a compileFunc in the file for its kind, such as inputs.go or waits.go.
 package action
 
 import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"terminal-capture/internal/pty/secret"
 )
@@ -22,8 +23,8 @@ type Action struct {
 	Name string `json:"name"`
 	// Text is bytes, because JSON would alter a string that is not UTF-8.
 	Text []byte `json:"text,omitempty"`
-	// Value is what Text names: a file's content, or a variable's value. It is
-	// read where the action is parsed, which need not be where it is run.
+	// Value is what Text names: a file's content or its whole path, or a variable's value. It is
+	// found where the action is parsed, which need not be where it is run.
 	Value []byte `json:"value,omitempty"`
 	// Stdin means that the text is to be read from stdin.
 	Stdin bool `json:"-"`
@@ -47,10 +48,13 @@ func (a Action) Masked(secrets *secret.Set) string {
 }
 
 // IsWait reports whether the action is a condition, which fails if the program ends first.
-func (a Action) IsWait() bool { return a.role() == roleWait }
+func (a Action) IsWait() bool { return a.role() == roleWait || a.role() == roleReach }
 
 // IsInput reports whether the action is input.
-func (a Action) IsInput() bool { return a.role() == roleInput }
+func (a Action) IsInput() bool { return a.role() == roleInput || a.role() == roleReach }
+
+// LooksAtScreen reports whether the action only compares or stores the whole screen.
+func (a Action) LooksAtScreen() bool { return a.Name == "check" || a.Name == "shot" }
 
 // IsFromPerson reports whether the action passes on what a person has typed.
 func (a Action) IsFromPerson() bool { return a.Name == "forward" }
@@ -101,6 +105,12 @@ func (a *Action) readValue() error {
 			return err
 		}
 		a.Value = content
+	case "check", "shot": // the file is read or written at its turn, since an earlier step may write it
+		path, err := filepath.Abs(string(a.Text))
+		if err != nil {
+			return err
+		}
+		a.Value = []byte(path)
 	case "send-env":
 		value, isSet := os.LookupEnv(string(a.Text))
 		if !isSet {

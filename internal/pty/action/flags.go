@@ -67,6 +67,9 @@ func flagFields(groups []string) []reflect.StructField {
 //
 //	F0 []string `plan:"" name:"send" group:"Steps" help:"..." sep:"none" placeholder:"TEXT"`
 func (d definition) flagField(fieldName, group string) reflect.StructField {
+	if group == Steps {
+		group = d.heading()
+	}
 	help := strings.ReplaceAll(d.help, "$", "$$") // kong expands variables in it
 	tag := fmt.Sprintf(`%s:"" name:%q group:%q help:%q`, planTag, d.name, group, help)
 	fieldType := reflect.TypeFor[bool]()

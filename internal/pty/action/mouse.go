@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/keys"
 )
@@ -16,29 +18,109 @@ import (
 const MaxScroll = 10000
 
 var (
-	errClickForm  = errors.New("not a cell of the form ROW,COL, such as 0,12 or 0,12,right")
+	errClickForm  = errors.New("not a cell of the form ROW,COL, such as 0,12; any of middle, right, double, ctrl, alt and shift may follow")
+	errDragForm   = errors.New("not two cells of the form ROW,COL,ROW,COL; any of middle, right, ctrl, alt and shift may follow")
+	errMoveForm   = errors.New("not a cell of the form ROW,COL; any of ctrl, alt and shift may follow")
 	errScrollForm = errors.New("not of the form DIRECTION[,AMOUNT[,ROW,COL]], such as down or up,3")
 )
 
-// click takes ROW,COL[,BUTTON].
-func click(a Action) (runFunc, error) {
-	buttons := map[string]keys.Button{
-		"":       keys.Left,
-		"left":   keys.Left,
-		"middle": keys.Middle,
-		"right":  keys.Right,
+// parseMouse reads that many cells, and then the words that say what the mouse does.
+func parseMouse(text []byte, count int) (cells []match.Place, event keys.Mouse, ok bool) {
+	fields := strings.Split(string(text), ",")
+	if len(fields) < 2*count {
+		return nil, event, false
 	}
-	fields, ok := splitFields(a.Text, 3)
+	for pair := range slices.Chunk(fields[:2*count], 2) {
+		row, rowErr := strconv.Atoi(strings.TrimSpace(pair[0]))
+		col, colErr := strconv.Atoi(strings.TrimSpace(pair[1]))
+		if rowErr != nil || colErr != nil {
+			return nil, event, false
+		}
+		cells = append(cells, match.Place{Row: row, Col: col})
+	}
+	for _, word := range fields[2*count:] {
+		if !event.Set(strings.TrimSpace(word)) {
+			return nil, event, false
+		}
+	}
+	return cells, event, true
+}
+
+// click takes ROW,COL[,WORD...].
+func click(a Action) (runFunc, error) {
+	cells, event, ok := parseMouse(a.Text, 1)
 	if !ok {
 		return nil, errClickForm
 	}
-	row, rowErr := strconv.Atoi(fields[0])
-	col, colErr := strconv.Atoi(fields[1])
-	button, isButton := buttons[fields[2]]
-	if rowErr != nil || colErr != nil || !isButton {
-		return nil, errClickForm
+	return sending(session.Mouse(event, cells[0])), nil
+}
+
+// drag takes ROW,COL,ROW,COL[,WORD...].
+func drag(a Action) (runFunc, error) {
+	cells, event, ok := parseMouse(a.Text, 2)
+	if !ok || event.Gesture != keys.Click {
+		return nil, errDragForm
 	}
-	return sending(session.Click(button, row, col)), nil
+	from, to := cells[0], cells[1]
+	return func(ctx context.Context, r *Runner) error {
+		if err := session.CheckCell(to, r.Session.Size()); err != nil { // or the button would stay down
+			return err
+		}
+		if err := r.send(ctx, session.Mouse(event.As(keys.Press), from)); err != nil {
+			return err
+		}
+		rest := r.motions(event.As(keys.Drag), from, to)
+		return r.goOn(ctx, append(rest, session.Mouse(event.As(keys.Release), to)))
+	}, nil
+}
+
+// move takes ROW,COL[,WORD...]. The pointer comes from where it last was.
+func move(a Action) (runFunc, error) {
+	cells, event, ok := parseMouse(a.Text, 1)
+	if !ok || event.Gesture != keys.Click || event.Button != keys.Left {
+		return nil, errMoveForm
+	}
+	event = event.As(keys.Move)
+	to := cells[0]
+	return func(ctx context.Context, r *Runner) error {
+		if _, err := r.settledScreen(ctx); err != nil { // by when it has chosen its mode
+			return err
+		}
+		if err := session.CheckCell(to, r.Session.Size()); err != nil {
+			return err
+		}
+		if modes := r.Session.Modes(); modes.Mouse != 0 && !event.IsReported(modes) {
+			r.notice("the program's mouse mode reports no motion without a button, so nothing was sent")
+		}
+		from, isKnown := r.Session.Pointer()
+		motions := r.motions(event, from, to)
+		if !isKnown || len(motions) == 0 || session.CheckCell(from, r.Session.Size()) != nil {
+			return r.send(ctx, session.Mouse(event, to))
+		}
+		if err := r.send(ctx, motions[0]); err != nil {
+			return err
+		}
+		return r.goOn(ctx, motions[1:])
+	}, nil
+}
+
+// motions returns an event for each cell of a straight way after the first, or none if the program would not be told.
+func (r *Runner) motions(event keys.Mouse, from, to match.Place) (inputs []session.Input) {
+	if !event.IsReported(r.Session.Modes()) {
+		return nil
+	}
+	rows, cols := float64(to.Row-from.Row), float64(to.Col-from.Col)
+	steps := max(math.Abs(rows), math.Abs(cols))
+	for step := 1.0; step <= steps; step++ {
+		at := match.Place{Row: from.Row + int(math.Round(rows*step/steps)), Col: from.Col + int(math.Round(cols*step/steps))}
+		inputs = append(inputs, session.Mouse(event, at))
+	}
+	return inputs
+}
+
+// goOn sends the rest of a gesture, which needs no pauses, and which no rule comes between.
+func (r *Runner) goOn(ctx context.Context, inputs []session.Input) error {
+	return r.Session.Send(ctx, session.Sending{SkipPauses: true, Answer: true, Notice: r.notice}, inputs...)
 }
 
 // scroll takes DIRECTION[,AMOUNT[,ROW,COL]]. The default cell is the middle of the screen.
@@ -76,7 +158,7 @@ func scroll(a Action) (runFunc, error) {
 			size := r.Session.Size()
 			row := numberOr(numbers[1], size.Rows/2)
 			col := numberOr(numbers[2], size.Cols/2)
-			turn = session.Click(button, row, col)
+			turn = session.Mouse(keys.Mouse{Button: button}, match.Place{Row: row, Col: col})
 		}
 		return r.send(ctx, slices.Repeat([]session.Input{turn}, amount)...)
 	}, nil

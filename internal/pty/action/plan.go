@@ -132,12 +132,16 @@ func parseRuleStep(text string) (Action, error) {
 
 // Check says what is wrong with the plan as a whole.
 func (p *Plan) Check() error {
-	errs := []error{checkGuards(p.Steps)}
+	withEnd := p.Steps
+	if p.Until != nil {
+		withEnd = append(slices.Clone(p.Steps), *p.Until)
+	}
+	errs := []error{checkGuards(p.Steps), checkSelectors(withEnd)}
 	for _, rule := range p.Rules {
 		if !rule.Fails() && len(rule.Steps) == 0 {
 			return fmt.Errorf("%v needs a --do after it", rule.On)
 		}
-		errs = append(errs, checkGuards(rule.Steps))
+		errs = append(errs, checkGuards(rule.Steps), checkSelectors(rule.Steps))
 	}
 	return errors.Join(errs...)
 }
@@ -145,12 +149,38 @@ func (p *Plan) Check() error {
 // checkGuards refuses a list of actions in which a guard has no input after it.
 func checkGuards(all []Action) error {
 	for i, a := range all {
-		isBeforeInput := i+1 < len(all) && all[i+1].IsInput()
+		next := slices.IndexFunc(all[i+1:], func(later Action) bool { return later.Name != "where" })
+		isBeforeInput := next >= 0 && all[i+1+next].IsInput()
 		if a.role() == roleGuard && !isBeforeInput {
 			return fmt.Errorf("%v must come just before the input that it guards", a)
 		}
 	}
 	return nil
+}
+
+// checkSelectors refuses a list of actions in which a where would apply to nothing.
+func checkSelectors(all []Action) error {
+	var unused *Action
+	for _, a := range all {
+		known, _ := lookUp(a.Name)
+		switch {
+		case a.Name == "where" && unused != nil:
+			return fmt.Errorf("%v and %v are for the same step; join them with a comma", unused, a)
+		case a.Name == "where":
+			unused = &a
+		case known.looksForText():
+			unused = nil
+		}
+	}
+	if unused != nil {
+		return fmt.Errorf("%v needs a later step that looks for text, such as --wait", unused)
+	}
+	return nil
+}
+
+// Has reports whether the plan or one of its rules has a step of that name.
+func (p *Plan) Has(name string) bool {
+	return slices.ContainsFunc(p.All(), func(a Action) bool { return a.Name == name })
 }
 
 // All returns every step of the plan, the rules' included.

@@ -13,8 +13,12 @@ import (
 // A Runner carries out actions, one after another.
 type Runner struct {
 	Session *session.Session
-	// Ignore is what a wait for a stable screen overlooks.
+	// Ignore is what is overlooked in a screen that is compared with another.
 	Ignore []*regexp.Regexp
+	// Update means that a check writes its file.
+	Update bool
+	// HasCheckedExit is set once the program's exit status has been found right.
+	HasCheckedExit bool
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
 	// SkipPauses is as in session.Sending.
@@ -29,10 +33,11 @@ type Runner struct {
 	// Notice, if set, is told what is worth knowing, as when input may not arrive as it was meant.
 	Notice func(a Action, message string)
 
-	current  Action         // for notices
-	met      Met            // of the current action
-	guard    *match.Pattern // what must be on the screen for the next input to go
-	fromLine int            // the line of the last match, before which the next wait does not look
+	current  Action           // for notices
+	met      Met              // of the current action
+	guard    *match.Pattern   // what must be on the screen for the next input to go
+	where    *screen.Selector // the cells that the next step which looks for text sees
+	fromLine int              // the line of the last match, before which the next wait does not look
 }
 
 // Met is what has met a wait: a text, a title or a state.

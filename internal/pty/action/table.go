@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"slices"
+	"strings"
 )
 
 // A definition says what a name means.
@@ -11,8 +12,10 @@ type definition struct {
 	// argument is what the help calls its text, or "" if it takes none. See also keepsSpaces.
 	argument string
 	role     role
-	compile  compileFunc
-	help     string
+	// isTest puts it among the steps for tests, in the help.
+	isTest  bool
+	compile compileFunc
+	help    string
 }
 
 // A role is what kind of action it is.
@@ -22,6 +25,7 @@ const (
 	roleOther role = iota
 	roleInput      // it sends input
 	roleWait       // it waits for a condition
+	roleReach      // it does both: it sends input when or until a condition holds
 	roleGuard      // it is a condition on the input that follows it
 )
 
@@ -61,7 +65,15 @@ var stepTable = []definition{
 	},
 	{
 		name: "click", argument: "ROW,COL", role: roleInput, compile: click,
-		help: "Click a cell, counted from 0. ,middle or ,right may follow.",
+		help: "Click a cell, counted from 0. Any of ,middle ,right ,double ,ctrl ,alt and ,shift may follow.",
+	},
+	{
+		name: "drag", argument: "ROW,COL,ROW,COL", role: roleInput, compile: drag,
+		help: "Press at the first cell, move, and let go at the second.",
+	},
+	{
+		name: "move", argument: "ROW,COL", role: roleInput, compile: move,
+		help: "Move the pointer there, with no button down.",
 	},
 	{
 		name: "scroll", argument: "DIRECTION", role: roleInput, compile: scroll,
@@ -114,6 +126,46 @@ var stepTable = []definition{
 	{
 		name: "wait-exit", role: roleWait, compile: waitExit,
 		help: "Wait until the program ends.",
+	},
+	{
+		name: "where", argument: "SELECTOR", role: roleOther, isTest: true, compile: where,
+		help: "Have the next step that looks for text see only these cells, such as reverse or fg=1,row=2-5.",
+	},
+	{
+		name: "key-until", argument: "'KEY TEXT'", role: roleReach, isTest: true, compile: keyUntil(literal),
+		help: "Press the key until TEXT is on the screen. Fail if the screen comes round again first.",
+	},
+	{
+		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, isTest: true, compile: keyUntil(regex),
+		help: "The same for a regular expression.",
+	},
+	{
+		name: "click-text", argument: "TEXT", role: roleReach, isTest: true, compile: literal(clickText),
+		help: "Wait for TEXT, and click it. Fail if it is there twice.",
+	},
+	{
+		name: "click-text-regex", argument: "RE", role: roleReach, isTest: true, compile: regex(clickText),
+		help: "The same for a regular expression.",
+	},
+	{
+		name: "check", argument: "FILE", role: roleWait, isTest: true, compile: check,
+		help: "Wait until the screen is the one in FILE: as text, or with styles if the name ends in .marked.",
+	},
+	{
+		name: "shot", argument: "FILE", role: roleOther, isTest: true, compile: shot,
+		help: "Write the screen to a .txt, .marked, .ansi, .json, .html, .svg or .png file.",
+	},
+	{
+		name: "signal", argument: "NAME", role: roleOther, isTest: true, compile: signal,
+		help: "Send a signal, such as TERM, to the foreground job.",
+	},
+	{
+		name: "check-exit", argument: "N", role: roleWait, isTest: true, compile: checkExit,
+		help: "Wait until the program ends, and fail unless that is its status.",
+	},
+	{
+		name: "check-restored", role: roleWait, isTest: true, compile: checkRestored,
+		help: "Wait until it ends or stops, and fail unless it has put the terminal back as it was.",
 	},
 	{
 		name: "sleep", argument: "D", role: roleOther, compile: sleep,
@@ -211,5 +263,29 @@ func named(name string) func(definition) bool {
 
 // keepsSpaces reports whether spaces around the argument are a part of it, on a line of a script.
 func (d definition) keepsSpaces() bool {
-	return d.argument == "TEXT" || d.argument == "RE" || d.argument == "FILE"
+	return d.hasText() || d.argument == "FILE"
+}
+
+// hasText reports whether the argument is or ends in a text or a regular expression.
+func (d definition) hasText() bool {
+	last := d.argument[strings.LastIndexByte(d.argument, ' ')+1:]
+	return slices.Contains([]string{"TEXT", "RE"}, strings.TrimSuffix(last, "'"))
+}
+
+// looksForText reports whether a where applies to it.
+func (d definition) looksForText() bool {
+	return d.hasText() && d.role != roleInput && d.name != "wait-title"
+}
+
+// heading returns the title of the step's group in the help.
+func (d definition) heading() string {
+	switch {
+	case d.isTest:
+		return "Steps for tests"
+	case d.role == roleInput, d.role == roleGuard:
+		return "Steps that send"
+	case d.role == roleWait:
+		return "Steps that wait"
+	}
+	return "Other steps"
 }

@@ -22,7 +22,7 @@ func withPattern(parse func(string) (match.Pattern, error), use func(match.Patte
 		if err != nil {
 			return nil, err
 		}
-		return use(pattern), nil
+		return func(ctx context.Context, r *Runner) error { return use(r.narrow(pattern))(ctx, r) }, nil
 	}
 }
 
@@ -150,18 +150,18 @@ func waitTitle(a Action) (runFunc, error) {
 	}, nil
 }
 
-func waitExit(Action) (runFunc, error) {
-	return func(ctx context.Context, r *Runner) error {
-		select {
-		case <-r.Session.Ended():
-		case <-ctx.Done():
-		}
-		if _, ended := r.Session.ExitStatus(); ended && r.Session.Condition().HasEnded {
-			return nil
-		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		return session.ErrEnded // it is being killed
-	}, nil
+func waitExit(Action) (runFunc, error) { return awaitExit, nil }
+
+func awaitExit(ctx context.Context, r *Runner) error {
+	select {
+	case <-r.Session.Ended():
+	case <-ctx.Done():
+	}
+	if _, ended := r.Session.ExitStatus(); ended && r.Session.Condition().HasEnded {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return session.ErrEnded // it is being killed
 }

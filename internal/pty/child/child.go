@@ -2,6 +2,7 @@ package child
 
 import (
 	"errors"
+	"fmt"
 	"syscall"
 
 	"terminal-capture/internal/vt/screen"
@@ -84,6 +85,22 @@ func (c *Child) Resize(size screen.Size) error {
 				_ = syscall.Kill(s.pid, syscall.SIGWINCH) // it may have just ended
 			}
 		}
+	}
+	return nil
+}
+
+// Signal sends a signal to the foreground job.
+func (c *Child) Signal(signal syscall.Signal) error {
+	group := c.foreground()
+	if group == unknownGroup {
+		processes := c.foregroundProcesses() // parents first
+		group = c.tree.Leader
+		if len(processes) > 0 {
+			group = processes[len(processes)-1].group
+		}
+	}
+	if err := syscall.Kill(-group, signal); err != nil && !errors.Is(err, syscall.ESRCH) { // it may have just ended
+		return fmt.Errorf("cannot signal the program: %w", err)
 	}
 	return nil
 }

@@ -36,6 +36,39 @@ func (t *terminal) Discipline() Discipline {
 	}
 }
 
+// ChangedSettings names the terminal's settings that are not as the program found them.
+func (t *terminal) ChangedSettings() (names []string, isKnown bool) {
+	now, first := t.settings(), t.firstSettings
+	if now == nil || first == nil {
+		return nil, false
+	}
+	local := now.Lflag ^ first.Lflag
+	for _, setting := range []struct {
+		name      string
+		isChanged bool
+	}{
+		{"echo", local&unix.ECHO != 0},
+		{"line editing", local&(unix.ICANON|unix.IEXTEN) != 0},
+		{"signal keys", local&unix.ISIG != 0},
+		{"input processing", now.Iflag != first.Iflag},
+		{"output processing", now.Oflag != first.Oflag},
+		{"control characters", controlCharacters(now) != controlCharacters(first)},
+	} {
+		if setting.isChanged {
+			names = append(names, setting.name)
+		}
+	}
+	return names, true
+}
+
+// controlCharacters leaves out the two numbers that count only in raw mode.
+func controlCharacters(settings *unix.Termios) string {
+	characters := settings.Cc
+	characters[unix.VMIN] = 0
+	characters[unix.VTIME] = 0
+	return string(characters[:])
+}
+
 // settings returns nil once the terminal is closed.
 func (t *terminal) settings() (settings *unix.Termios) {
 	withFd(t.slave, func(fd int) {

@@ -124,7 +124,7 @@ func writeReport(fd int, startErr error) {
 }
 
 // HoldIfHolder makes this process a holder, and ends it afterwards, if it was
-// started as one. Every program that sets [Spec.Piped] or [Spec.DevTTY] must call this first.
+// started as one. Every program that sets [Spec.Piped], [Spec.DevTTY] or [Spec.MayStop] must call this first.
 func HoldIfHolder() {
 	if len(os.Args) < 6 || os.Args[1] != holderFlag {
 		return
@@ -154,7 +154,7 @@ func hold(report, terminal int, path string, args []string) int {
 	hungUp := make(chan struct{}, 1)
 	go relay(signals, terminal, owner, program, hungUp) // ends with this process
 
-	status := awaitExit(program)
+	status := awaitExit(program, !isSameFile(syscall.Stdin, terminal))
 	if mayBeCut := drain(program, adoptsOrphans, hungUp); mayBeCut {
 		signal.Ignore(syscall.SIGPIPE) // a closed stderr must not change the status
 		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), cutWarning)
@@ -201,6 +201,12 @@ func mayBeHungUp(terminal int) bool {
 	return err != nil || runtime.GOOS != "linux"
 }
 
+func isSameFile(a, b int) bool {
+	var first, second unix.Stat_t
+	areOpen := unix.Fstat(a, &first) == nil && unix.Fstat(b, &second) == nil
+	return areOpen && first.Dev == second.Dev && first.Ino == second.Ino
+}
+
 func isInOurSession(pid int) bool {
 	session, _ := unix.Getsid(pid)
 	return session == os.Getpid()
@@ -212,7 +218,8 @@ func hangUpOn(pid int) {
 }
 
 // awaitExit reaps orphans until the program ends, and returns its status as [Child.Status] does.
-func awaitExit(program int) int {
+// A program in a pipe is resumed if it suspends itself.
+func awaitExit(program int, isInPipe bool) int {
 	for {
 		var status syscall.WaitStatus
 		pid, _ := syscall.Wait4(-1, &status, syscall.WUNTRACED, nil) // with a child left, it can only be interrupted
@@ -222,7 +229,7 @@ func awaitExit(program int) int {
 			return status.ExitStatus()
 		case status.Signaled():
 			return 128 + int(status.Signal())
-		case status.StopSignal() == syscall.SIGTSTP: // no shell is there to resume it
+		case status.StopSignal() == syscall.SIGTSTP && isInPipe: // no shell is there to resume it
 			_ = syscall.Kill(-program, syscall.SIGCONT)
 		}
 	}

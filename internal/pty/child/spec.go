@@ -29,6 +29,9 @@ type Spec struct {
 	// DevTTY gives the program all three of this process's standard files. The terminal is only its /dev/tty.
 	// What is said of the filters and of AskToEnd holds here too.
 	DevTTY bool `json:"-"`
+	// MayStop lets SIGTSTP suspend the program, as it would under a shell. The system drops that
+	// signal for the leader of a session, so the program runs below a holder. It cannot have Stdin.
+	MayStop bool `json:"-"`
 }
 
 // SharesStdin reports whether the program reads this process's stdin, and so needs the terminal only to ask a person.

@@ -33,7 +33,7 @@ func (e *ExecError) Status() int {
 
 var errNotOnPath = errors.New("not found in PATH")
 
-// Start runs the program as the leader of a new session, or if it shares our stdin, below
+// Start runs the program as the leader of a new session, or if the spec needs that, below
 // a holder that is. If the program is at fault, the error is an *ExecError.
 //
 // It does not use os/exec. A Cmd waits for its own process, and would race for
@@ -68,7 +68,8 @@ func Start(spec Spec) (*Child, error) {
 		env = setEnv(env, "GPG_TTY="+tty.Name()) // gpg has its agent ask, which has no /dev/tty
 	}
 
-	if attr := spec.procAttr(env, tty); spec.SharesStdin() {
+	terminal.firstSettings = terminal.settings()
+	if attr := spec.procAttr(env, tty); spec.SharesStdin() || spec.MayStop {
 		tree.Leader, err = forkExecHeld(path, spec.Args, attr, tty)
 	} else {
 		tree.Leader, err = forkExec(path, spec.Args, attr)
@@ -106,6 +107,8 @@ func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
 		Sys:   sessionLeader(),
 	}
 	switch {
+	case s.MayStop && !s.SharesStdin():
+		attr.Sys.Setctty = false
 	case s.SharesStdin():
 		attr.Files = []uintptr{0, 1, 2}
 		attr.Sys.Setctty = false

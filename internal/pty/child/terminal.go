@@ -19,6 +19,8 @@ type terminal struct {
 	// slave is the program's side, held open to ask about its input. It also
 	// keeps the terminal alive while a program closes and reopens it.
 	slave *os.File
+	// firstSettings are those that the program has started with.
+	firstSettings *unix.Termios
 	// showsReader means that beingRead can be trusted: it was false while nobody could be reading.
 	showsReader bool
 	// delivering means that the last read returned output, or is under way.

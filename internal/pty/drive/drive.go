@@ -30,6 +30,7 @@ type Options struct {
 type Style struct {
 	// These are as in action.Runner.
 	Ignore     []*regexp.Regexp
+	Update     bool
 	TypeDelay  time.Duration
 	SkipPauses bool
 	// Notice, if set, is told what is worth knowing about a step, which is given as its text.

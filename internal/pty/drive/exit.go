@@ -49,6 +49,10 @@ func Exit(env *cli.Env, status int, err error) error {
 		return exit
 	}
 	env.Fail(exit)
+	if unfinished.Diff != "" {
+		env.ShowDiff(unfinished.Diff)
+		return nil
+	}
 	env.Show(unfinished.Screen)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
 )
@@ -23,6 +24,7 @@ type Unfinished struct {
 	Status  int      // to exit with
 	Program string   // what the program was doing
 	Screen  []string // as Cause gives it
+	Diff    string   // from a golden screen to that one, if a check has failed
 }
 
 func (u *Unfinished) Error() string { return u.Message }
@@ -52,12 +54,15 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		u.Status = d.condition.Status
 	}
 	_, isOfProgram := errors.AsType[*failure](err)
+	_, isUnmet := errors.AsType[*action.Unmet](err)
 	status, _ := d.Status()
 	switch {
 	case isOfProgram:
 		u.Message = err.Error()
 	case errors.Is(err, ErrTimeout):
 		u.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, d.rules.summary())
+	case isUnmet:
+		u.Message = fmt.Sprintf("%s: %v", pending, err)
 	case isQuestion:
 		u.Message = fmt.Sprintf("nothing answers %s; gave up waiting for %s%s", d.quoteQuestion(question), pending, d.rules.summary())
 	case errors.Is(err, session.ErrEnded):
@@ -71,6 +76,9 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	}
 	u.Message = d.records.Mask(u.Message + d.condition.Remark())
 	u.Screen = d.Cause()
+	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
+		u.Diff = d.records.Mask(mismatch.Diff)
+	}
 	return u
 }
 

@@ -67,6 +67,7 @@ func (d *Driver) Sequence(style Style) *Sequence {
 	return &Sequence{driver: d, runner: action.Runner{
 		Session:    d.Session,
 		Ignore:     style.Ignore,
+		Update:     style.Update,
 		TypeDelay:  style.TypeDelay,
 		SkipPauses: style.SkipPauses,
 		Resized:    d.records.Resize,
@@ -90,6 +91,9 @@ func (q *Sequence) Take(ctx context.Context, steps []action.Action) error {
 	}
 	return nil
 }
+
+// HasCheckedExit reports whether a step has found the program's exit status right.
+func (q *Sequence) HasCheckedExit() bool { return q.runner.HasCheckedExit }
 
 // Await carries out an action that ends a run, such as until. It is no step, and so is neither counted nor limited.
 func (q *Sequence) Await(ctx context.Context, end action.Action) error {

@@ -16,6 +16,7 @@ type cells struct {
 	blanksEnd int          // the offset after the last blank that was printed
 	rows      int
 	wraps     []int // the offset of each row but the first
+	indent    int   // the column at which the text starts, in a line of selected cells
 }
 
 // cellsOf returns those of a line that has one row, or nil if its text tells all.
@@ -143,5 +144,8 @@ func (l line) cellAt(offset int) (row, col int) {
 	}
 	before := l.text[min(rowStart, len(l.text)):min(offset, len(l.text))]
 	blanks := offset - rowStart - len(before)
+	if l.cells != nil && rowStart == 0 {
+		blanks += l.cells.indent
+	}
 	return row, screen.Width(before) + blanks
 }

@@ -14,7 +14,7 @@ type Place struct {
 }
 
 // ScrolledOff is the row of a match that starts above the screen.
-const ScrolledOff = -1
+const ScrolledOff = screen.AboveScreen
 
 // A Match is one place where a pattern is.
 type Match struct {
@@ -34,6 +34,7 @@ type Match struct {
 	start, end position
 	before     string // LineText up to its start
 	written    bool   // some of it has been printed since the mark
+	isSelected bool   // it is among the cells that a selector has picked
 	mayChange  bool   // more text in the cursor's line could lengthen it, or undo it
 }
 
@@ -55,6 +56,9 @@ func (m Match) Overlaps(other Match) bool {
 func (p Pattern) Find(in Page, limit int) []Match {
 	if len(in.lines) == 0 { // as the marked screen is before any input; not even `^` has a place in it
 		return nil
+	}
+	if p.where != nil {
+		in = in.selected(*p.where)
 	}
 	matches := p.findIn(in, asDrawn, limit)
 	for _, r := range p.needs.otherReadings(in) {
@@ -119,6 +123,7 @@ func (p Pattern) findRead(read *pageReader, limit int) []Match {
 		m.Styles = in.styles(m.start, m.end)
 		m.written = in.isWritten(m.start, m.end)
 		m.mayChange = p.mayChange(in, m.end)
+		m.isSelected = p.where != nil
 	}
 	return matches
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"terminal-capture/internal/vt/screen"
 )
 
 // regexReach is how many lines that have scrolled off a regular expression can reach back over.
@@ -22,6 +24,7 @@ type Pattern struct {
 	spaces string
 
 	needs needs
+	where *screen.Selector // or nil for all cells
 }
 
 // Literal returns the pattern for a text. A space in it also matches a no-break space.

@@ -1,6 +1,9 @@
 package match
 
-import "unicode/utf8"
+import (
+	"fmt"
+	"unicode/utf8"
+)
 
 // A repaintKey is what two matches share if one may be a repaint of the other. Each match has two.
 type repaintKey struct {
@@ -16,6 +19,9 @@ type repaintKey struct {
 //	⠋ Wait     ->     * Wait
 func (m Match) placeKey() repaintKey {
 	const maxCounted = 256 // bytes; further along a line, counting them all would take quadratic time
+	if m.isSelected {      // a change of its style or its column makes it another
+		return repaintKey{line: m.Line, offset: m.Col, prefix: fmt.Sprint(m.Styles), text: m.Text}
+	}
 	key := repaintKey{line: m.Line, offset: len(m.before), text: m.Text}
 	if len(m.before) <= maxCounted {
 		key.offset = utf8.RuneCountInString(m.before)
@@ -33,6 +39,9 @@ func (m Match) prefixKey() repaintKey {
 		anyLine   = -1
 		maxPrefix = 64 // bytes
 	)
+	if m.isSelected { // a selection that has moved is news
+		return m.placeKey()
+	}
 	prefix := m.before[max(len(m.before)-maxPrefix, 0):]
 	return repaintKey{line: anyLine, offset: len(m.before), prefix: prefix, text: m.Text}
 }

@@ -15,6 +15,7 @@
 //     program has dealt with the one before (pace.go), and is then written (write.go).
 //     What comes back of it (receipt.go) says how much may go at once (portion.go).
 //
+// A test waits for a whole screen (look.go), and for what the program leaves behind (leaving.go).
 // A caller that converses waits for a prompt (prompt.go), which a question is not (question.go),
 // and for the whole echo of a line (arrival.go). A rule's secret goes only to its question (secret.go).
 //

@@ -1,9 +1,9 @@
 package session
 
 import (
-	"fmt"
 	"strings"
 
+	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
@@ -16,8 +16,9 @@ type Input struct {
 	secret   bool
 	isAnswer bool // a rule sends it
 	key      keys.Key
-	button   keys.Button
-	row, col int
+	mouse    keys.Mouse
+	at       match.Place
+	target   *match.Pattern // gives at, if it is set
 }
 
 type inputKind uint8
@@ -42,11 +43,6 @@ func Paste(text string) Input { return Input{kind: pasted, text: text} }
 // Key is a key press.
 func Key(key keys.Key) Input { return Input{kind: pressed, key: key} }
 
-// Click is a mouse event at a cell, counted from 0.
-func Click(button keys.Button, row, col int) Input {
-	return Input{kind: clicked, button: button, row: row, col: col}
-}
-
 // Forward is bytes from a person's keyboard, which need no pacing.
 func Forward(text string) Input { return Input{kind: forwarded, text: text} }
 
@@ -68,13 +64,7 @@ func (in Input) encode(part string, modes term.Modes, size screen.Size) (string,
 	case pressed:
 		return in.key.Encode(modes), in.key.Check(modes)
 	case clicked:
-		hasRow := 0 <= in.row && in.row < size.Rows
-		hasCol := 0 <= in.col && in.col < size.Cols
-		if !hasRow || !hasCol {
-			return "", fmt.Errorf("row %d, column %d is outside the screen, which runs from 0 0 to %d %d",
-				in.row, in.col, size.Rows-1, size.Cols-1)
-		}
-		return keys.Click(in.button, in.row, in.col, modes)
+		return in.encodeMouse(modes, size)
 	}
 	return in.text, nil
 }

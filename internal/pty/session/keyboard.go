@@ -50,8 +50,8 @@ func (k *keyboard) record(st stroke, data string, version, repaints int) {
 	}
 }
 
-// noteResize makes a new size count as an input that the program has yet to react to. version is that of the screen.
-func (k *keyboard) noteResize(version int) {
+// noteEvent makes a new size or a signal count as an input that the program has yet to react to. version is that of the screen.
+func (k *keyboard) noteEvent(version int) {
 	if !k.turn.tryAcquire() {
 		return // input is on its way, and is the later
 	}
@@ -93,8 +93,10 @@ func (st stroke) String() string {
 		return "a secret"
 	case st.kind == pressed:
 		return st.key.String()
+	case st.kind == clicked && st.target != nil:
+		return "mouse on the text"
 	case st.kind == clicked:
-		return fmt.Sprintf("mouse at %d,%d", st.row, st.col)
+		return fmt.Sprintf("mouse at %d,%d", st.at.Row, st.at.Col)
 	case utf8.RuneCountInString(st.part) > shown:
 		return fmt.Sprintf("%d bytes", len(st.part))
 	}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"syscall"
 	"time"
 
 	"terminal-capture/internal/pty/child"
@@ -22,6 +23,8 @@ type Program interface {
 	OutputPending() bool
 	Relays() bool
 	IsShell() bool
+	ChangedSettings() (names []string, isKnown bool)
+	Signal(syscall.Signal) error
 
 	Tree() child.Tree
 	Exited() <-chan struct{}

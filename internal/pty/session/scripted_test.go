@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"terminal-capture/internal/pty/child"
@@ -265,10 +266,12 @@ func (p *scripted) Stop(time.Duration) error {
 	return nil
 }
 
-func (p *scripted) Exited() <-chan struct{}  { return p.exited }
-func (p *scripted) Resize(screen.Size) error { return nil }
-func (p *scripted) Tree() child.Tree         { return child.Tree{} }
-func (p *scripted) IsShell() bool            { return false }
-func (p *scripted) Status() int              { return 0 }
-func (p *scripted) AskToEnd(context.Context) {}
-func (p *scripted) Release()                 {}
+func (p *scripted) Exited() <-chan struct{}           { return p.exited }
+func (p *scripted) Resize(screen.Size) error          { return nil }
+func (p *scripted) Tree() child.Tree                  { return child.Tree{} }
+func (p *scripted) IsShell() bool                     { return false }
+func (p *scripted) ChangedSettings() ([]string, bool) { return nil, true }
+func (p *scripted) Signal(syscall.Signal) error       { return nil }
+func (p *scripted) Status() int                       { return 0 }
+func (p *scripted) AskToEnd(context.Context)          {}
+func (p *scripted) Release()                          {}

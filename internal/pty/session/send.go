@@ -190,7 +190,7 @@ func (s *Session) sendStroke(ctx context.Context, how Sending, next stroke) erro
 	var data, arrivesAs string
 	var err error
 	prepare := func() { data, arrivesAs, err = s.prepareStroke(how, next) }
-	if how.Only != nil && next.first {
+	if hasCondition := how.Only != nil || next.target != nil; hasCondition && next.first {
 		if waitErr := s.onFrame(ctx, prepare); waitErr != nil {
 			return waitErr
 		}
@@ -215,10 +215,18 @@ func (s *Session) prepareStroke(how Sending, next stroke) (data, arrivesAs strin
 	if err := s.admit(how, next); err != nil {
 		return "", "", err
 	}
+	if next.target != nil {
+		if next.at, err = s.aim(*next.target); err != nil {
+			return "", "", err
+		}
+	}
 	modes := s.term.Modes()
 	data, err = next.encode(next.part, modes, s.term.Size())
 	if err != nil {
 		return "", "", err
+	}
+	if next.kind == clicked {
+		s.pointer = &next.at
 	}
 	if next.kind == pressed {
 		arrivesAs = next.key.Lost(modes)

@@ -78,6 +78,8 @@ type Session struct {
 	reports  reports
 	alerts   alerts
 	receipt  receipt
+	marked   *markedScreen // nil until the first input
+	pointer  *match.Place  // nil until the mouse has done something
 	watchers map[*watcher]struct{}
 	wipes    int  // the terminal's count at the last syncLog
 	releases int  // likewise
@@ -273,7 +275,7 @@ func (s *Session) Resize(size screen.Size) error {
 	s.term.Resize(size)
 	s.frames.version++
 	s.markScreen()
-	s.keyboard.noteResize(s.frames.version)
+	s.keyboard.noteEvent(s.frames.version)
 	now := time.Now()
 	err := s.program.Resize(size)
 	if s.frames.whole() {
@@ -284,7 +286,8 @@ func (s *Session) Resize(size screen.Size) error {
 
 // markScreen makes all that has been drawn old. The caller holds mu.
 func (s *Session) markScreen() {
-	s.log.Mark(s.term.Screen())
+	s.marked = &markedScreen{screen: s.term.Screen(), version: s.frames.version, at: time.Now()}
+	s.log.Mark(s.marked.screen)
 	s.term.Mark()
 }
 

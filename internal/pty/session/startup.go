@@ -29,10 +29,14 @@ func (s *Session) AwaitStart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.noteWaitMet()
+	return nil
+}
+
+func (s *Session) noteWaitMet() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waitMet = true
-	return nil
 }
 
 // hasStarted reports whether start-up is over, or a wait that has been met shows that it is.

@@ -267,3 +267,16 @@ const slowPiece = maxPoll
 //
 //	the title is "Ready" → Enter → "Working" → "Ready": only this one meets a wait
 const oldTitle = 500 * time.Millisecond
+
+// How long a program that is not seen to do nothing but read gets to change a screen that is from before the last input.
+const (
+	// oldScreen is for an event loop:
+	//
+	//	Down → it starts a timer → 200 ms → it moves its selection
+	oldScreen = 500 * time.Millisecond
+
+	// oldFarScreen is for one behind a relay:
+	//
+	//	Down → a round trip → the far program moves its selection
+	oldFarScreen = 1500 * time.Millisecond
+)

@@ -63,7 +63,7 @@ func TestClick(t *testing.T) {
 		{Left, 300, term.Modes{Mouse: 1000}, ""},
 		{Left, 4, term.Modes{}, ""},
 	} {
-		if got, err := Click(c.button, 2, c.col, c.modes); got != c.want || (err != nil) != (c.want == "") {
+		if got, err := (Mouse{Button: c.button}).Encode(2, c.col, c.modes); got != c.want || (err != nil) != (c.want == "") {
 			t.Errorf("%+v: got %q (%v)", c, got, err)
 		}
 	}

@@ -75,27 +75,18 @@ func (l Line) runEnd(i int) int {
 
 // Columns returns the part of the line in columns [from, to). Half a wide character is a space.
 func (l Line) Columns(from, to int) Line {
-	var text []byte
-	var runs []Run
-	styled := false
+	var built Builder
 	for cell := range l.Cells() {
 		inside := min(cell.Col+cell.Width, to) - max(cell.Col, from)
 		if inside <= 0 {
 			continue
 		}
-		if len(runs) == 0 || runs[len(runs)-1].Style != cell.Style {
-			runs = append(runs, Run{Offset: len(text), Style: cell.Style})
-			styled = styled || cell.Style != Style{}
-		}
 		if inside < cell.Width {
 			cell.Text = " "
 		}
-		text = append(text, cell.Text...)
+		built.Add(cell.Text, cell.Style)
 	}
-	if !styled {
-		runs = nil
-	}
-	part := Line{Text: string(text), Runs: runs}
+	part := built.Line()
 	return part.Slice(0, part.visibleLength())
 }
 

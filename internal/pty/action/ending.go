@@ -1,0 +1,61 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func signal(a Action) (runFunc, error) {
+	name := "SIG" + strings.TrimPrefix(strings.ToUpper(string(a.Text)), "SIG")
+	number := unix.SignalNum(name)
+	if number == 0 {
+		return nil, errors.New("not the name of a signal, such as TERM, INT, HUP, KILL, TSTP, CONT or WINCH")
+	}
+	return func(ctx context.Context, r *Runner) error { return r.Session.Signal(ctx, number) }, nil
+}
+
+func checkExit(a Action) (runFunc, error) {
+	want, err := strconv.ParseUint(string(a.Text), 10, 8)
+	if err != nil {
+		return nil, errors.New("not an exit status from 0 to 255; an end by a signal is 128 plus its number")
+	}
+	return func(ctx context.Context, r *Runner) error {
+		if err := awaitExit(ctx, r); err != nil {
+			return err
+		}
+		if condition := r.Session.Condition(); condition.Status != int(want) {
+			return &Unmet{Reason: fmt.Sprintf("the program has ended with status %d, not %d", condition.Status, want)}
+		}
+		r.met.Text = string(a.Text)
+		r.HasCheckedExit = true
+		return nil
+	}, nil
+}
+
+func checkRestored(Action) (runFunc, error) {
+	return func(ctx context.Context, r *Runner) error {
+		left, err := r.Session.AwaitLeaving(ctx)
+		if err != nil {
+			return err
+		}
+		if !left.HasSettings {
+			r.notice("this system forgets a terminal's settings when its program ends, so only the modes were checked")
+		}
+		var faults []string
+		if len(left.Modes) > 0 {
+			faults = append(faults, "has left on "+strings.Join(left.Modes, ", "))
+		}
+		if len(left.Settings) > 0 {
+			faults = append(faults, "has changed the terminal's settings for "+strings.Join(left.Settings, ", "))
+		}
+		if faults != nil {
+			return &Unmet{Reason: "the program " + strings.Join(faults, ", and ")}
+		}
+		return nil
+	}, nil
+}

@@ -1,0 +1,207 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/cli"
+	"terminal-capture/internal/format/golden"
+	"terminal-capture/internal/format/picture"
+	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/screen"
+)
+
+const (
+	// maxGolden is more than the largest screen takes, with a style for each cell.
+	maxGolden = 64 << 20
+	// stillForUpdate is how long a screen must stand still to become the golden one.
+	stillForUpdate = 300 * time.Millisecond
+)
+
+// An Unmet is the failure of a check, for which the program is to blame.
+type Unmet struct{ Reason string }
+
+func (u *Unmet) Error() string { return u.Reason }
+
+// A Mismatch is the failure of a wait for a golden screen.
+type Mismatch struct {
+	Err error // what has ended the wait
+	// Diff makes the file hold the last screen. It is "" if that may show a secret.
+	Diff string
+}
+
+func (m *Mismatch) Error() string { return m.Err.Error() }
+func (m *Mismatch) Unwrap() error { return m.Err }
+
+var errShowsSecret = &Unmet{Reason: "nothing was written, because the screen may show a part of a secret"}
+
+// A screenFile is one that a step names.
+type screenFile struct {
+	name string // as it was given
+	path string // from wherever the step is run
+}
+
+func fileOf(a Action) (screenFile, error) {
+	if len(a.Text) == 0 {
+		return screenFile{}, errors.New("it needs the name of a file")
+	}
+	if a.Value == nil {
+		return screenFile{name: string(a.Text), path: string(a.Text)}, nil
+	}
+	return screenFile{name: string(a.Text), path: string(a.Value)}, nil
+}
+
+func (f screenFile) read() ([]byte, error) {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, maxGolden+1))
+	if len(content) > maxGolden {
+		return nil, fmt.Errorf("it is over the limit of %d MiB", maxGolden>>20)
+	}
+	return content, err
+}
+
+func (f screenFile) write(content []byte) error {
+	if err := cli.Replace(f.path, content); err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.name, cli.Cause(err))
+	}
+	return nil
+}
+
+// check waits for the screen that a file has, or with Runner.Update writes that.
+func check(a Action) (runFunc, error) {
+	file, err := fileOf(a)
+	if err != nil {
+		return nil, err
+	}
+	if format := shotFormats[strings.ToLower(filepath.Ext(file.name))]; format != "" && format != "text" && format != "marked" {
+		return nil, errors.New("a golden screen is text, or with the ending .marked has styles too; --shot writes pictures")
+	}
+	return func(ctx context.Context, r *Runner) error {
+		comparison := golden.For(file.name, r.Ignore)
+		if r.Update {
+			return r.update(ctx, file, comparison)
+		}
+		return r.compare(ctx, file, comparison)
+	}, nil
+}
+
+// keyBy returns what counts in a screen for a comparison. A secret counts as the asterisks that a file has for it.
+func (r *Runner) keyBy(comparison golden.Comparison) func(screen.Screen) string {
+	return func(shown screen.Screen) string {
+		masked, _ := r.Session.Masked(shown)
+		return comparison.Key(comparison.Text(masked))
+	}
+}
+
+func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden.Comparison) error {
+	content, err := file.read()
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Unmet{Reason: "there is no such file; --update writes it"}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", file.name, cli.Cause(err))
+	}
+	stored, err := comparison.Decode(content)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.name, err)
+	}
+	want := comparison.Key(stored)
+	shown, err := r.Session.AwaitScreen(ctx, session.Look{Key: r.keyBy(comparison), Want: &want})
+	if err == nil {
+		return nil
+	}
+	mismatch := &Mismatch{Err: err}
+	if masked, isSafe := r.Session.Masked(shown); isSafe {
+		mismatch.Diff = comparison.Diff(file.name, content, comparison.Text(masked))
+	}
+	return mismatch
+}
+
+// update leaves a file as it is if it would pass.
+func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.Comparison) error {
+	shown, err := r.Session.AwaitScreen(ctx, session.Look{Key: r.keyBy(comparison), Still: stillForUpdate})
+	if err != nil {
+		return err
+	}
+	masked, isSafe := r.Session.Masked(shown)
+	if !isSafe {
+		return errShowsSecret
+	}
+	text := comparison.Text(masked)
+	content, readErr := file.read()
+	stored, decodeErr := comparison.Decode(content)
+	if readErr == nil && decodeErr == nil && comparison.Key(stored) == comparison.Key(text) {
+		return nil
+	}
+	if err := file.write([]byte(text)); err != nil {
+		return err
+	}
+	r.notice(file.name + " has been updated")
+	return nil
+}
+
+// shotFormats has the format for each ending of a file's name.
+var shotFormats = map[string]string{
+	".txt": "text", ".marked": "marked", ".ansi": "ansi", ".json": "json", ".html": "html", ".svg": "svg", ".png": "png",
+}
+
+// shot writes the screen to a file.
+func shot(a Action) (runFunc, error) {
+	file, err := fileOf(a)
+	if err != nil {
+		return nil, err
+	}
+	format, isKnown := shotFormats[strings.ToLower(filepath.Ext(file.name))]
+	if !isKnown {
+		return nil, fmt.Errorf("the name must end in one of %s", strings.Join(slices.Sorted(maps.Keys(shotFormats)), ", "))
+	}
+	return func(ctx context.Context, r *Runner) error {
+		shown, err := r.settledScreen(ctx)
+		if err != nil && !errors.Is(err, session.ErrEnded) { // a crash is worth a picture
+			return err
+		}
+		return r.writeShot(file, format, shown)
+	}, nil
+}
+
+// settledScreen returns the screen once the program has drawn what it makes of the last input.
+func (r *Runner) settledScreen(ctx context.Context) (screen.Screen, error) {
+	return r.Session.AwaitScreen(ctx, session.Look{Key: r.appearance})
+}
+
+// appearance returns all that tells one screen from another, less what is ignored.
+func (r *Runner) appearance(shown screen.Screen) string {
+	comparison := golden.Comparison{HasStyles: true, Ignore: r.Ignore}
+	key := comparison.Key(comparison.Text(shown))
+	if shown.Cursor.Visible {
+		key += fmt.Sprint(shown.Cursor)
+	}
+	return key
+}
+
+func (r *Runner) writeShot(file screenFile, format string, shown screen.Screen) error {
+	masked, isSafe := r.Session.Masked(shown)
+	if !isSafe {
+		return errShowsSecret
+	}
+	opts := render.Options{Format: format, Picture: picture.Options{WholeGrid: true, Warn: r.notice}}
+	document, err := render.Document(nil, masked, opts)
+	if err != nil {
+		return err
+	}
+	return file.write(document)
+}
