@@ -113,6 +113,9 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(session.Standi
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
 			}
+			if now.isBackInEditor(at) {
+				return shownPrompt{text: at.Before, isRefusal: true, reason: "it has put the command back in its editor"}, true
+			}
 			hasReacted := now.hasReacted || at.OnlyReads
 			found = shownPrompt{text: at.Before, isContinuation: true, reason: "it waits for the command's next line"}
 			return found, hasReacted && takesNextLine(at)

@@ -42,8 +42,13 @@ func (e echo) end(data []byte, isAll bool) (length int, isKnown bool) {
 			return 0, false
 		}
 		if release >= 0 && !e.isAbsent && isRedrawn(data[:release]) {
-			return endAfterRelease(data, release)
+			return e.endAfterRelease(data, release, isAll)
 		}
+	}
+	first := verticalMove.FindIndex(data)
+	goesDownFirst := first != nil && rowsDown(data[first[0]:first[1]]) > 0
+	if goesDownFirst && !e.mayBe(data[:first[0]]) {
+		return 0, true
 	}
 	return e.endOfLine(data, isAll)
 }
@@ -54,28 +59,24 @@ func isRedrawn(data []byte) bool {
 	return goesUp.Match(data) || !hasText(below)
 }
 
-// endAfterRelease allows for both orders: readline ends the line and then lets go, and zsh does the opposite.
-func endAfterRelease(data []byte, release int) (length int, isKnown bool) {
+// endAfterRelease allows for both orders: readline ends the line and then lets go.
+// zsh and rlwrap let go first, and may then draw the command and its prompt once more.
+func (e echo) endAfterRelease(data []byte, release int, isAll bool) (length int, isKnown bool) {
 	if ends := lineEnd.FindAllIndex(data[:release], -1); ends != nil {
 		last := data[ends[len(ends)-1][1]:release]
 		if !hasText(last) && !goesUp.Match(last) {
 			return release, true
 		}
 	}
-	end := lineEnd.FindIndex(data[release:])
-	switch {
-	case end == nil:
-		return release, false
-	case hasText(data[release : release+end[0]]):
-		return release, true
-	}
-	return release + end[1], true
+	length, isKnown = e.endOfLine(data[release:], isAll)
+	return release + length, isKnown
 }
 
 // endOfLine looks for the move that takes the cursor below the command for good. Before it, an
 // editor may go up to draw the command again, and down to draw or erase a hint or a menu.
 func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 	below := 0 // how far the cursor is below the command's last row
+	wentUp := false
 	for at := 0; ; {
 		found := verticalMove.FindIndex(data[at:])
 		if found == nil {
@@ -85,11 +86,9 @@ func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 		isFeed := move[0] == '\n'
 		rows := rowsDown(move)
 		switch {
-		case at == 0 && rows > 0 && !e.mayBe(row):
-			return 0, true
 		case below > 0 && isFeed && hasText(row): // a line of output
 			return length, true
-		case below < 0 && isFeed && e.endsWithCommand(row): // it has wrapped on the way
+		case wentUp && e.hasEndOfCommand(row): // it has wrapped or scrolled on the way
 			below = 0
 		}
 		at += found[1]
@@ -97,6 +96,7 @@ func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 			length = at
 		}
 		below += rows
+		wentUp = wentUp || below < 0
 	}
 }
 
@@ -109,8 +109,8 @@ func rowsDown(move []byte) int {
 	return max(count, 1)
 }
 
-func (e echo) endsWithCommand(row []byte) bool {
-	return e.tail() != "" && strings.HasSuffix(withoutSpace(strip.Text(row)), e.tail())
+func (e echo) hasEndOfCommand(row []byte) bool {
+	return e.tail() != "" && strings.Contains(withoutSpace(strip.Text(row)), e.tail())
 }
 
 // mayBe reports whether what is drawn before the first line end can be the command.

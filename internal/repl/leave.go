@@ -72,11 +72,14 @@ func (r *run) endInput(ctx context.Context) error {
 	var asked string
 	for range presses {
 		before := r.session.Cursor()
+		isUnmoved := func(at session.Standing) bool {
+			return at.Line == before.Line && strings.TrimSuffix(at.Before, "^D") == before.Before
+		}
 		if err := r.press(ctx, ctrlD); err != nil {
 			return err
 		}
 		at, err := r.awaitStanding(ctx, "it stays after Ctrl+D", func(at session.Standing) bool {
-			if at.Cursor == before {
+			if isUnmoved(at) {
 				return at.OnlyReads || at.Calm >= ignoredKey
 			}
 			return r.prompts.mayBeUp(at) || session.WordingOf(at.Before) != session.Plain
@@ -94,9 +97,9 @@ func (r *run) endInput(ctx context.Context) error {
 		case isAsking:
 			asked = at.Before
 			r.noteUnanswered(asked)
-		case at.Cursor == before && at.OnlyReads:
+		case isUnmoved(at) && at.OnlyReads:
 			return nil
-		case at.Cursor == before:
+		case isUnmoved(at):
 			return r.awaitLife(ctx)
 		}
 	}

@@ -23,32 +23,40 @@ const (
 type mark struct {
 	// isSet means that it has said that it is at a prompt.
 	isSet bool
-	// start is where that begins in the bytes, if hasStart, and drawn is the text from there on.
+	// start is where that begins in the bytes, if hasStart, and drawn is the text of its latest drawing.
 	start    int
 	hasStart bool
 	drawn    string
+	// before is the text from its start to that drawing, which a job's news may be among.
+	before string
 }
 
 // markIn finds the mark in what has come since Enter.
 func markIn(data []byte) (m mark) {
 	since := max(lastIndex(data, commandBegins), 0)
-	semantic := bytes.Index(data[since:], []byte(promptBegins))
 	released := max(lastIndex(data, pasteOff), since)
 	on := lastIndex(data, pasteOn)
-	zsh := lastIndex(data, zshBegins)
-	m.isSet = semantic >= 0 || on >= released
+	var opening string
 	switch {
-	case semantic >= 0:
-		m.start = since + semantic
-	case zsh >= released:
-		m.start = zsh
-	case m.isSet && hasText(data[on:]):
-		m.start = on
-	default:
+	case bytes.Contains(data[since:], []byte(promptBegins)):
+		opening = promptBegins
+		m.isSet = true
+	case bytes.Contains(data[released:], []byte(zshBegins)):
+		opening = zshBegins
+		since = released
+	case on >= released && hasText(data[on:]):
+		opening = pasteOn
+		since = on
+	}
+	m.isSet = m.isSet || on >= released
+	if opening == "" {
 		return m
 	}
+	latest := lastIndex(data, opening)
 	m.hasStart = true
-	m.drawn = strip.Text(data[m.start:])
+	m.start = since + bytes.Index(data[since:], []byte(opening))
+	m.before = strip.Text(data[m.start:latest])
+	m.drawn = strip.Text(data[latest:])
 	return m
 }
 

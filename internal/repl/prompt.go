@@ -25,6 +25,8 @@ type shownPrompt struct {
 	isContinuation bool
 	// isMissing means that there is none, because the run has ended in the middle of the output.
 	isMissing bool
+	// isRefusal means that the command stands after it again.
+	isRefusal bool
 	// reason says why it is taken for a prompt.
 	reason string
 	// after is what a job in the background has printed after it.
@@ -78,7 +80,7 @@ func (p *prompts) findFirst(at session.Standing, now sight) (shownPrompt, bool) 
 		above := strings.TrimRight(at.Above[len(at.Above)-1], " ")
 		p.upper.line = above
 		isNotebooks := above == "" && notebookPrompt.MatchString(found.text)
-		p.upper.hasLine = isNotebooks || !now.hasStart && mayBeUpperLine(above, found.text)
+		p.upper.hasLine = isNotebooks || len(now.lines()) <= 1 && mayBeUpperLine(above, found.text)
 	}
 	p.first = found
 	p.learn(found)
@@ -116,7 +118,7 @@ func (p *prompts) find(at session.Standing, now sight) (shownPrompt, bool) {
 	if found.reason == "" {
 		return p.findBuried(now)
 	}
-	if p.lacksItsMark(found) && !now.editorHolds && !at.OnlyReads {
+	if p.lacksItsMark(found) && !at.TakesPastes && !at.OnlyReads {
 		return shownPrompt{}, false
 	}
 	found.isContinuation = p.isContinuation(found.text, at, now)
@@ -134,8 +136,11 @@ func (p *prompts) isContinuation(text string, at session.Standing, now sight) bo
 	if shapeOf(text) == shapeOf(p.first.text) {
 		return false
 	}
-	isInEditor := now.isSet || now.editorHolds || at.IsSeen && at.Raw && !now.hasOutput
+	isInEditor := now.isSet || now.editorHolds || at.Raw && !at.MayRelay && !now.hasOutput
 	isIndent := text != "" && strings.TrimSpace(text) == "" && isInEditor // as in fish
+	if isPythons(p.first.text) {                                          // so "> " is a question
+		return continuation.MatchString(text) && strings.Contains(text, "...")
+	}
 	return isIndent || continuation.MatchString(text)
 }
 
@@ -204,6 +209,9 @@ func (p *prompts) trustsContinuation(text string, at session.Standing, now sight
 
 // mayBeNew reports whether a marked text is a prompt, and not a question that is asked through the same line editor.
 func (p *prompts) mayBeNew(text string) bool {
+	if isPythons(p.last.text) { // whose input() has that editor too
+		return isPythons(text) || oneLinePrompt.MatchString(text) || strings.HasSuffix(text, "db> ") || shellSign.MatchString(text)
+	}
 	text = strings.TrimSpace(text)
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
@@ -273,6 +281,9 @@ func (p *prompts) accept(found shownPrompt, at session.Standing) shownPrompt {
 		} else {
 			p.notice(fmt.Sprintf("%.200q is taken for a new prompt, and not for output", strings.Join(lines, "\n")))
 		}
+	}
+	if namesMore := strings.Count(found.text, "\n") >= max(len(lines), 1); namesMore { // as when a hook prints the upper line
+		found.mark.hasStart = false
 	}
 	p.learn(found)
 	return found

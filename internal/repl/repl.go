@@ -71,9 +71,9 @@ type run struct {
 	output  *output
 	pending string // what the run is waiting for, for a message
 
-	standing   session.Standing // at the last prompt
-	lacksEcho  bool             // nothing has come back for the last line
-	unindented string           // a continuation prompt that is known to have no indentation after it
+	standing    session.Standing // at the last prompt
+	lacksEcho   bool             // nothing has come back for the last line
+	keepsIndent string           // the shape of a continuation prompt at which Ctrl+U erases nothing
 }
 
 // Run returns 0 after the last command, or the program's status if that command

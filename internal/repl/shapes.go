@@ -18,7 +18,8 @@ var continuation = regexp.MustCompile(`^\s*(` + strings.Join([]string{
 	`\.{2,}[>:]?`,        // ...  ...>  ...:
 	`\S{1,4} ?\.{3}>`,    // (x1...>
 	"[-'\"`]?>|>>|/\\*>", // >  ->  >>
-	`[+|]`,
+	`[+|∙·…→]`,
+	`[a-z]+(\|| [{("'])`,            // ghci|  php {
 	`((` + zshConstructs + `) ?)+>`, // dquote>
 	`\w+[-('"$*][*!?]?[#>]`,         // shop-#
 	"\\S+:\\d+[*\"'`/\\]]",          // irb(main):002:1*
@@ -74,6 +75,8 @@ func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
 	isOnlyPrompt := start == 0 && strings.Count(line, " ") <= strings.Count(known, " ")
 	return start, isSure || isOnlyPrompt
 }
+
+func isPythons(prompt string) bool { return prompt == ">>> " || notebookPrompt.MatchString(prompt) }
 
 func isFolderPrompt(text string) bool {
 	found := folderPrompt.FindStringIndex(text)

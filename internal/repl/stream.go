@@ -125,7 +125,7 @@ func (s *stream) passOn() {
 func (s *stream) onDelay() {
 	s.mu.Lock()
 	s.timer = nil
-	if isRedrawing := s.editorHolds && goesUp.Match(s.held); s.phase == entered && !isRedrawing {
+	if isRedrawing := goesUp.Match(s.held); s.phase == entered && !isRedrawing {
 		if _, isKnown := s.echo.end(s.held, true); isKnown {
 			s.endEcho(true)
 		}
@@ -220,19 +220,26 @@ type sight struct {
 	// hasOutput means that a line with text has ended since.
 	hasOutput   bool
 	editorHolds bool
+	tail        string // of the command
+}
+
+// isBackInEditor reports whether the program has complained of the command, and waits for it to be mended, as fish does.
+func (now sight) isBackInEditor(at session.Standing) bool {
+	showsCommand := now.tail != "" && strings.HasSuffix(withoutSpace(at.Before), now.tail)
+	return now.editorHolds && now.hasOutput && showsCommand && at.Calm >= bannerPause
 }
 
 // look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.
 func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := sight{hasReacted: true, editorHolds: s.editorHolds}
+	now := sight{hasReacted: true, editorHolds: s.editorHolds, tail: s.echo.tail()}
 	echoed := 0
 	if s.phase == entered {
 		echoed, now.hasReacted = s.echo.end(s.held, true)
 	}
 	since := s.held[echoed:]
-	if s.echo.isAbsent {
+	if s.echo.isAbsent || s.editorHolds { // an editor may scroll its lines without ending one
 		now.hasReacted = len(s.held) > 0 || s.sheet.isUsed
 	}
 	now.mark = markIn(since)
@@ -244,6 +251,7 @@ func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
 	s.endAt(prompt)
 	s.prompt = prompt
 	s.enter(waiting)
+	s.emit(prompt.mark.before)
 	s.emit(prompt.after)
 	return prompt.reason
 }
@@ -308,6 +316,8 @@ func (s *stream) fault() string {
 	switch {
 	case s.sheet.usedAlternate:
 		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
+	case s.prompt.isRefusal:
+		return "was not run: the program has put it back in its editor"
 	case s.isRepainted && !s.prompt.isContinuation:
 		return "was answered by redrawing the screen around the prompt, so its output cannot be told; use ptycap"
 	}

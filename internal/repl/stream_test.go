@@ -71,6 +71,11 @@ func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
 		{"readline, with two lines of prompt", editor, readline + "b" + pasteOn + "~/src\r\n$ ", "b\n"},
 		{"readline on a narrower console", editor, "\x1b[A\r$ show \rall" + readline + "33\r\n" + pasteOn + "$ ", "33\n"},
 		{"zsh", editor, "\x1b[8Dshow all" + pasteOff + "\r\r\nb  " + zshPad + "~\r\n$ \x1b[K" + pasteOn, "b  \n"},
+		{"zsh colours a word anew", editor, pasteOff + "\b\b\b\x1b[24mall\r\r\nok\r\n" + zshPad + "$ " + pasteOn, "ok\n"},
+		{"zsh draws a shorter prompt", editor, pasteOff + "\r\x1b[A" + zshBegins + "> show all\r\r\nok\r\n" + zshPad + "~\r\n$ " + pasteOn, "ok\n"},
+		{"zsh draws its prompt twice", editor, pasteOff + "\r\r\nb" + zshPad + "$ \r\r" + pasteOn + zshBegins + "$ ", "b\n"},
+		{"rlwrap lets the program echo", editor, pasteOff + "\r\x1b[2C\x1b[K" + pasteOn + "show all\r\r\nok\r\r\nb$ \r\r\x1b[K\rb$ ", "ok\nb\n"},
+		{"irb scrolls a tall line", plain, "\x1b[Ax\x1b[1By\x1b[1Bz\x1b[1Bshow all\x1b[1G\x1b[1B=> 1\r\n$ ", "=> 1\n"},
 		{"semantic marks", plain, "\r\n" + commandBegins + "\aok" + promptBegins + "\a\r\n~\r\n$ ", "ok\n"},
 		{"an editor that leaves pastes on", editor, "\r\nok\r\n$ ", "ok\n"},
 	} {

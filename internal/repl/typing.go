@@ -29,7 +29,8 @@ const (
 func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	before := r.session.Cursor().Before
 	mayBeIndented := r.standing.Raw && strings.HasSuffix(before, "  ") && continuation.MatchString(before)
-	if !mayBeIndented || before == r.unindented {
+	shape := shapeOf(strings.TrimSpace(before))
+	if !mayBeIndented || shape == r.keepsIndent {
 		return before, nil
 	}
 	ctrlU, _ := keys.Parse("Ctrl+U")
@@ -38,9 +39,11 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	}
 	at, err := r.awaitStanding(ctx, "it has dealt with Ctrl+U", func(at session.Standing) bool {
 		isErased := at.Before != before && strings.TrimSpace(at.Before) != ""
-		return isErased || at.OnlyReads || at.Calm >= ignoredKey
+		return isErased || at.IsSeen || at.Calm >= ignoredKey
 	})
-	r.unindented = at.Before
+	if at.Before == before {
+		r.keepsIndent = shape
+	}
 	return at.Before, err
 }
 

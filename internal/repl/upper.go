@@ -51,7 +51,7 @@ func (u upperLines) cut(text string) string {
 
 // matches allows for another mode, as in [edit interfaces], once the line is known for the prompt's.
 func (u upperLines) matches(line string) bool {
-	const opening = 3 // bytes
+	const opening = 2 // bytes
 	opensAlike := len(u.line) > opening && strings.HasPrefix(line, u.line[:opening])
 	return line == u.line || u.isConfirmed && opensAlike && modeLine.MatchString(line)
 }

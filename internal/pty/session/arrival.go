@@ -105,6 +105,8 @@ type comeback struct {
 	typed string
 	// shown is what is seen between the prompt and the cursor.
 	shown string
+	// lastRow is what is seen of the cursor's line.
+	lastRow string
 	// redrawn is what is seen after the prompt in the cursor's line, if the prompt has been drawn again below.
 	redrawn string
 	// written returns what is seen of all that the program has written since, even if it has drawn over that.
@@ -118,10 +120,11 @@ func (s *Session) comeback() comeback {
 	prompt := seen(entry.prompt)
 	c := comeback{
 		typed:   entry.typed,
+		lastRow: seen(lines[len(lines)-1]),
 		shown:   strings.TrimPrefix(seen(strings.Join(lines, "")), prompt),
 		written: func() string { return seen(strip.Text(entry.returned)) },
 	}
-	last, hasPrompt := strings.CutPrefix(seen(lines[len(lines)-1]), prompt)
+	last, hasPrompt := strings.CutPrefix(c.lastRow, prompt)
 	if len(lines) > 1 && prompt != "" && hasPrompt && !strings.ContainsFunc(entry.typed, isLineEnd) {
 		c.redrawn = last
 	}
@@ -149,7 +152,7 @@ func (c comeback) arrival() arrival {
 		return absent
 	case isStart || hasGaps:
 		return partial
-	case strings.HasSuffix(c.shown, tail):
+	case strings.HasSuffix(c.shown, tail), isEndAfterGutter(c.lastRow, sent):
 		return whole
 	case len(c.shown) >= len(sent):
 		return transformed

@@ -40,6 +40,8 @@ type Standing struct {
 	child.Discipline
 	// Above has the last lines above the cursor's, in order.
 	Above []string
+	// TakesPastes means that bracketed paste is on.
+	TakesPastes bool
 	// MayRelay means that it may be passing on another terminal, as ssh -t does.
 	MayRelay bool
 	// IsSeen means that the system shows it to wait for its terminal, and it is no relay.
@@ -54,7 +56,7 @@ type Standing struct {
 
 // standing puts an observation together with the screen. The caller holds mu.
 func (s *Session) standing(o observation) Standing {
-	at := Standing{Cursor: s.cursor(), Discipline: o.Discipline, Calm: o.calm}
+	at := Standing{Cursor: s.cursor(), Discipline: o.Discipline, Calm: o.calm, TakesPastes: s.term.Modes().BracketedPaste}
 	at.MayRelay = o.Raw && s.mayRelay(o)
 	at.IsSeen = o.Waiting == child.Yes && !at.MayRelay
 	at.OnlyReads = at.IsSeen && o.OnlyReads

@@ -59,7 +59,6 @@ type asking struct {
 	readsAlone   bool // as in child.Activity
 	isPiped      bool // as in child.Spec
 	isFullScreen bool
-	takesPastes  bool
 	// isHandedOver means that since the last Enter, a line editor has let go of the terminal.
 	isHandedOver bool
 }
@@ -69,7 +68,7 @@ func (a asking) isQuestion() bool {
 	hasText := strings.TrimSpace(a.Before) != ""
 	wording := WordingOf(a.lastLine)
 	// In raw mode, a thread may be reading keys while another is at work.
-	readsLine := !a.Raw || a.HasLineEditor || a.takesPastes
+	readsLine := !a.Raw || a.HasLineEditor || a.TakesPastes
 	// One thread of a command such as docker run -i reads while another works.
 	isPrompted := hasText || a.readsAlone
 	hidesInput := !a.Raw && !a.Echo && !a.isPiped
@@ -99,7 +98,6 @@ func (s *Session) question(o observation, at Standing) error {
 		isPiped:      s.isPiped,
 		readsAlone:   o.ReadsAlone,
 		isFullScreen: s.term.Screen().Alternate,
-		takesPastes:  s.term.Modes().BracketedPaste,
 		isHandedOver: enter != nil && enter.releases != s.releases,
 	}
 	if !a.isQuestion() {

@@ -97,13 +97,17 @@ func (r *run) placeIn(shown sight) echoPlace {
 //	In [1]: print("a long te
 //	   ...: xt")█
 func (r *run) endsInNewRow(shown sight) bool {
+	return r.isEchoed && isEndAfterGutter(shown.before, r.sent) && !r.lacksKeys(shown)
+}
+
+func isEndAfterGutter(row, sent string) bool {
 	const longestGutter = 8
-	if !r.isEchoed || len(r.sent) <= tailKeys {
+	if len(sent) <= tailKeys {
 		return false
 	}
-	for gutter := range min(len(shown.before), longestGutter+1) {
-		if strings.HasSuffix(r.sent, shown.before[gutter:]) {
-			return !r.lacksKeys(shown)
+	for gutter := range min(len(row), longestGutter+1) {
+		if strings.HasSuffix(sent, row[gutter:]) {
+			return true
 		}
 	}
 	return false
