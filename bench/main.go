@@ -88,6 +88,7 @@ func run() error {
 	b.typing()
 	b.input()
 	b.commands()
+	b.goldenScreens()
 	b.starting()
 	b.sessions()
 	b.scaling()

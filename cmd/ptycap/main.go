@@ -86,6 +86,11 @@ func (o *options) Run(env *cli.Env) error {
 		defer file.Close()
 		opts.Tee = file
 	}
+	if o.SaveScript != "" { // before the person has done anything
+		if err := cli.CheckReplace(o.SaveScript); err != nil {
+			return fmt.Errorf("--save-script %s: %w", o.SaveScript, cli.Cause(err))
+		}
+	}
 	if !o.Snapshots { // reading and typing take turns, so a second thread would only have to be woken
 		runtime.GOMAXPROCS(1)
 	}

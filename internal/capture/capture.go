@@ -19,6 +19,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/scribe"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/trace"
 )
@@ -79,9 +80,10 @@ type run struct {
 	Options
 	driver     *drive.Driver
 	records    *drive.Records
-	pending    string    // what the run is waiting for after its steps, for a message
-	readerHint string    // the end of a message, if the reader of the output has held the run up
-	why        trace.Why // it has ended
+	scribe     *scribe.Scribe // or nil, without SaveScript
+	pending    string         // what the run is waiting for after its steps, for a message
+	readerHint string         // the end of a message, if the reader of the output has held the run up
+	why        trace.Why      // it has ended
 }
 
 // Run returns the program's exit status, or 0 if the capture ended before the

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,9 @@ import (
 
 	tty "golang.org/x/term"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/console"
+	"terminal-capture/internal/pty/scribe"
 	"terminal-capture/internal/pty/session"
 )
 
@@ -23,6 +26,11 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 	defer tty.Restore(syscall.Stdin, before) //nolint:errcheck // it fails only if the terminal has gone
 	if err := r.Console.Mirror(r.driver.Modes); err != nil {
 		return 0, err
+	}
+	if r.SaveScript != "" {
+		r.scribe = scribe.New(r.Ignore)
+		r.scribe.Resize(r.driver.Size())
+		defer func() { err = cmp.Or(r.saveScript(), err) }()
 	}
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
 	defer cancel()
@@ -46,6 +54,15 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 	}
 }
 
+// saveScript writes what the person has done, however the run has ended.
+func (r *run) saveScript() error {
+	_, hasEnded := r.driver.Status()
+	if err := cli.Replace(r.SaveScript, []byte(r.scribe.Script(r.driver.Moment(), hasEnded))); err != nil {
+		return fmt.Errorf("--save-script %s: %w", r.SaveScript, cli.Cause(err))
+	}
+	return nil
+}
+
 // matchTerminalSize gives the program the size of the person's terminal.
 func (r *run) matchTerminalSize() {
 	size, ok := console.Size(os.Stdout)
@@ -55,6 +72,9 @@ func (r *run) matchTerminalSize() {
 	// The next write, or the end of the run, reports a failure of either.
 	_ = r.records.Resize(size)
 	_ = r.driver.Resize(size)
+	if r.scribe != nil {
+		r.scribe.Resize(size)
+	}
 }
 
 // forwardKeys sends stdin to the program, until either ends or ctx does.
@@ -65,6 +85,9 @@ func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 		if err != nil {
 			fail(errors.New("the terminal has gone"))
 			return
+		}
+		if r.scribe != nil {
+			r.scribe.Take(string(buf[:n]), r.driver.Moment())
 		}
 		if r.driver.Send(ctx, session.Sending{}, session.Forward(string(buf[:n]))) != nil {
 			return // the program has ended

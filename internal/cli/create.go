@@ -3,8 +3,10 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
 // Create is os.Create for writing alone. A pipe that is also open for reading never learns that its reader has gone.
@@ -25,6 +27,18 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	return renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(folder))
+}
+
+// CheckReplace says why Replace would fail, as far as it can tell without changing the file.
+func CheckReplace(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return syscall.EISDIR
+	}
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	return unix.Access(folder, unix.W_OK)
 }
 
 // IsSameFile reports whether writing to both paths would spoil a file. They need not exist yet.

@@ -62,21 +62,23 @@ func codeBlocks(t *testing.T, file, language string) (blocks []string) {
 // A console block has commands after "$ ", each followed by its stdout.
 func TestExamplesPrintWhatTheyShow(t *testing.T) {
 	t.Parallel()
-	example := regexp.MustCompile(`(?s)^((?:[^\n]*[\\|]\n)*[^\n]*)\n(.*)$`)
 	for _, file := range []string{"README.md", "docs/recipes.md"} {
 		for _, block := range codeBlocks(t, file, "console") {
 			t.Run(file, func(t *testing.T) {
 				t.Parallel()
 				fixture.Need(t, regexp.MustCompile(`\b(python3|jq|vim|dialog|fzf|sqlite3)\b`).FindAllString(block, -1)...)
-				sh := newShell(t)
-				for _, text := range regexp.MustCompile(`(?m)^\$ `).Split(block, -1)[1:] {
-					parts := example.FindStringSubmatch(text)
-					if got := sh.run("export REPLAY=2.1.358-short; " + parts[1]); got != parts[2] {
-						t.Errorf("%s\nprints\n%s\nnot\n%s", parts[1], got, parts[2])
-					}
-				}
+				checkConsole(newShell(t), block)
 			})
 		}
+	}
+}
+
+func checkConsole(sh shell, block string) {
+	sh.t.Helper()
+	example := regexp.MustCompile(`(?s)^((?:[^\n]*[\\|]\n)*[^\n]*)\n(.*)$`)
+	for _, text := range regexp.MustCompile(`(?m)^\$ `).Split(block, -1)[1:] {
+		parts := example.FindStringSubmatch(text)
+		sh.prints("export REPLAY=2.1.358-short; "+parts[1], parts[2])
 	}
 }
 

@@ -1,10 +1,8 @@
 package e2e
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"image/png"
 	"net"
 	"os"
 	"os/exec"
@@ -222,28 +220,6 @@ git init -q; seq 240 >notes.txt; git add notes.txt
 seq 240 | awk '{ print $0 (NR % 20 ? "" : " changed") }' >notes.txt
 `
 	newShell(t).prints(twelveHunks+recipe(t, "sh", "git add -p")+"git show :notes.txt | grep changed", "20 changed\n")
-}
-
-func TestRecipeGoldenScreen(t *testing.T) {
-	t.Parallel()
-	fixture.Need(t, "make")
-	sh := newShell(t)
-	sh.write("Makefile", recipe(t, "make", "screen.golden"))
-	sh.write("app", `#!/bin/bash
-for ((n = 0; ; n++)); do
-	printf '\033[H12:00:%02d\r\nReady: %d jobs' $((n % 60)) "$JOBS"
-	sleep 0.05
-done
-`)
-	sh.write("screen.golden", "HH:MM:SS\nReady: 3 jobs\n")
-	sh.run("JOBS=3 make test-screen; test ! -e failure.png")
-
-	if out := sh.fails(2, "JOBS=4 make test-screen"); !strings.Contains(out, "\n-Ready: 3 jobs\n+Ready: 4 jobs\n") {
-		t.Errorf("another screen gives\n%s", out)
-	}
-	if _, err := png.Decode(bytes.NewReader(fixture.Read(t, sh.dir, "failure.png"))); err != nil {
-		t.Errorf("failure.png: %v", err)
-	}
 }
 
 func TestRecipeColouredBuild(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode"
 
 	"terminal-capture/internal/format/textenc"
 )
@@ -87,6 +88,19 @@ func parseScriptLine(line string) (scriptLine, error) {
 		text = trimmed
 	}
 	return scriptLine{name: name, text: text}, nil
+}
+
+// ScriptLine is the reverse of parseScriptLine. It quotes a text that would not be plain to see as it is.
+func ScriptLine(name, text string) string {
+	isPlain := text == strings.TrimSpace(text) && text != "-" && !strings.HasPrefix(text, `"`) && !strings.ContainsFunc(text, unicode.IsControl)
+	if isPlain {
+		return strings.TrimSuffix(name+" "+text, " ")
+	}
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return name + " " + strings.TrimSuffix(quoted.String(), "\n")
 }
 
 // unquote decodes a text that is a JSON string.

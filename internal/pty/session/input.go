@@ -69,22 +69,18 @@ func (in Input) encode(part string, modes term.Modes, size screen.Size) (string,
 	return in.text, nil
 }
 
-const (
-	escape     = "\x1b"
-	pasteStart = "\x1b[200~"
-	pasteEnd   = "\x1b[201~"
-)
+const escape = "\x1b"
 
-// nextKey returns the start of text that one key, or one paste, would send.
-func nextKey(text string) string {
+// NextKey returns the start of text that one key, or one paste, would send.
+func NextKey(text string) string {
 	const maxCluster = 64
 	switch {
 	case text == "":
 		return ""
-	case strings.HasPrefix(text, pasteStart):
-		inside, _, closed := strings.Cut(text, pasteEnd)
+	case strings.HasPrefix(text, keys.PasteStart):
+		inside, _, closed := strings.Cut(text, keys.PasteEnd)
 		if closed {
-			return inside + pasteEnd
+			return inside + keys.PasteEnd
 		}
 		return text
 	case strings.HasPrefix(text, escape):
@@ -124,7 +120,7 @@ func sequenceLength(text string) int {
 		}
 		return max(strings.IndexByte(text, '\a')+1, 2)
 	}
-	return 1 + len(nextKey(text[1:]))
+	return 1 + len(NextKey(text[1:]))
 }
 
 // nextLine returns the start of text that a program in canonical mode would get in one read.

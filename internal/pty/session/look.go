@@ -174,14 +174,6 @@ func (s *Session) WaitVisible(ctx context.Context, pattern match.Pattern) (m mat
 	return m, err
 }
 
-// IsNew reports whether text would meet WaitNew, given that the program waits for input.
-func (s *Session) IsNew(pattern match.Pattern) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_, verdict := s.log.SearchNew(pattern).Next(s.view())
-	return verdict != match.NotNew
-}
-
 // Masked returns a screen with asterisks for its secrets. If a part of one may still show, ok is false.
 func (s *Session) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	if s.secrets.Empty() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/keys"
 )
 
 func TestInputWaitsForTheReactionToTheLast(t *testing.T) {
@@ -140,7 +141,7 @@ func TestTextIsSplitAsAPersonWouldTypeIt(t *testing.T) {
 		{"an escape sequence whole", rawMode, Text("a\x1b[1;5Cb"), []string{"a", "\x1b[1;5C", "b"}},
 		{"line by line in canonical mode", lineMode, Text("one\ntwo\n"), []string{"one\n", "two\n"}},
 		{"a long text after its first key", rawMode, Text("a" + long), []string{"a", long}},
-		{"a paste at once", rawMode, Paste("ok?!"), []string{pasteStart + "ok?!" + pasteEnd}},
+		{"a paste at once", rawMode, Paste("ok?!"), []string{keys.PasteStart + "ok?!" + keys.PasteEnd}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {

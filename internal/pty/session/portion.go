@@ -26,7 +26,7 @@ var fileEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // that it finds the keys in a read, and that it takes these for text. The first is so of one that
 // asks for pastes, and of a line editor.
 func portion(rest string, e echo, hasLineEditor, isFirst bool) (part, reason string) {
-	key := nextKey(rest)
+	key := NextKey(rest)
 	isProven := e.isProven && !isFirst || e.isAtKnownPrompt && isFirst
 	switch {
 	case !isPrintable(key):

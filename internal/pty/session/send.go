@@ -113,7 +113,7 @@ func (s *Session) sendOne(ctx context.Context, how Sending, input Input) error {
 	stopTyping := time.Now().Add(maxTyping)
 	for first := true; first || rest != ""; first = false {
 		isSlow := len(input.text)-len(rest) >= minTyped && time.Now().After(stopTyping)
-		next := stroke{Input: input, first: first, part: nextKey(rest)}
+		next := stroke{Input: input, first: first, part: NextKey(rest)}
 		start := time.Now()
 		holding, account := s.withAccount(ctx)
 		method, err := s.ready(holding, how, &next, rest, isSlow)

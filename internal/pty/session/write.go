@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/keys"
 )
 
 // ErrNotReading means that input was not all sent, because the program has stopped reading.
@@ -143,13 +144,13 @@ func (s *Session) transmit(ctx context.Context, data string) error {
 }
 
 func isBracketed(data string) bool {
-	return strings.HasPrefix(data, pasteStart) && strings.HasSuffix(data, pasteEnd)
+	return strings.HasPrefix(data, keys.PasteStart) && strings.HasSuffix(data, keys.PasteEnd)
 }
 
 // unsentBrackets returns what is left of both brackets of a paste, of which n bytes have gone.
 func unsentBrackets(paste string, n int) string {
-	opening := paste[n:max(n, len(pasteStart))]
-	closing := paste[max(n, len(paste)-len(pasteEnd)):]
+	opening := paste[n:max(n, len(keys.PasteStart))]
+	closing := paste[max(n, len(paste)-len(keys.PasteEnd)):]
 	return opening + closing
 }
 

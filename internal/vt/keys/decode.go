@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"terminal-capture/internal/vt/term"
 )
@@ -40,6 +41,32 @@ func AsLegacy(sequence string) string {
 		return sequence
 	}
 	return key.Encode(term.Modes{})
+}
+
+// Decode returns the key that a terminal has sent as that, with any protocol or none.
+func Decode(sent string) (key Key, ok bool) {
+	if length, complete := SequenceLength(sent); complete && length == len(sent) {
+		if key, ok = (report{params: sent[len("\x1b[") : length-1], final: sent[length-1]}).key(); ok {
+			return key, true
+		}
+	}
+	for _, entry := range namedKeys {
+		if sent == entry.key.Encode(term.Modes{}) || sent == entry.key.Encode(term.Modes{AppCursor: true, AppKeypad: true}) {
+			return entry.key, true
+		}
+	}
+	if rest, hasAlt := strings.CutPrefix(sent, "\x1b"); hasAlt {
+		key, ok = Decode(rest)
+		return key.with(alt), ok
+	}
+	r, size := utf8.DecodeRuneInString(sent)
+	switch {
+	case size != len(sent) || r == utf8.RuneError:
+		return Key{}, false
+	case r < ' ':
+		return character(r+'@', ctrl), true
+	}
+	return character(r, 0), true
 }
 
 // A report is a control sequence from a keyboard. These are the forms of

@@ -6,6 +6,12 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
+// The brackets of a paste.
+const (
+	PasteStart = "\x1b[200~"
+	PasteEnd   = "\x1b[201~"
+)
+
 // Paste returns text in paste brackets, if the program has asked for them. A
 // closing bracket inside the text loses its ESC, so it cannot end the paste.
 func Paste(text string, modes term.Modes) string {
@@ -18,5 +24,5 @@ func Paste(text string, modes term.Modes) string {
 		// Another ESC in front of the one that is dropped would take its place.
 		pieces[i] = strings.TrimRight(pieces[i], "\x1b")
 	}
-	return "\x1b[200~" + strings.Join(pieces, closing) + "\x1b" + closing
+	return PasteStart + strings.Join(pieces, closing) + PasteEnd
 }

@@ -1,0 +1,75 @@
+package golden
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"terminal-capture/internal/fixture"
+)
+
+var clock = []*regexp.Regexp{regexp.MustCompile(`\d+ ms`)}
+
+func TestWhatCountsInAScreen(t *testing.T) {
+	for _, c := range []struct {
+		name, stored, shown string
+		isSame              bool
+	}{
+		{"a.txt", "one\n\ntwo\n", "one\n\ntwo\n", true},
+		{"a.txt", "\ufeffone  \r\n\r\ntwo", "one\n\ntwo\n", true},
+		{"a.txt", "one\n\n\n", "one\n", true},
+		{"a.txt", "one\ntwo\n", "one\n\ntwo\n", false},
+		{"a.txt", " one\n", "one\n", false},
+		{"a.txt", "took 5 ms.\n", "took 120 ms.\n", true},
+		{"a.txt", "«bold|a»\n", "a\n", false},
+		{"a.marked", "«bold|a»\n", "«dim|a»\n", false},
+		{"a.marked", "«bold|5» «dim|ms» x\n", "«bold|77» «dim|ms» x\n", true},
+		{"a.marked", "«bold|a b»\n", "«bold|a» «bold|b»\n", true},
+		{"a.marked", "«fg=1,bg=4|a  »\n", "«fg=1,bg=4|a»«bg=4|  »\n", true},
+		{"a.marked", "«bg=4|a  »\n", "«bg=4|a»\n", false},
+		{"a.marked", "«reverse,fg=1| »\n", "«reverse,fg=2| »\n", false},
+	} {
+		comparison := For(c.name, clock)
+		stored, err := comparison.Decode([]byte(c.stored))
+		if isSame := comparison.Key(stored) == comparison.Key(c.shown); err != nil || isSame != c.isSame {
+			t.Errorf("%s: %q and %q are the same: %t, %v", c.name, c.stored, c.shown, isSame, err)
+		}
+	}
+}
+
+func TestAFileThatNoScreenCouldGiveIsAnError(t *testing.T) {
+	for content, want := range map[string]string{
+		"a\n«bold|b\n": "line 2: a « is not closed", "«shiny|b»": `"shiny" is not one of`, "a » b": "stands alone", "\x1b[1ma": `'\x1b'`,
+	} {
+		if _, err := For("a.marked", nil).Decode([]byte(content)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", content, err)
+		}
+	}
+}
+
+func TestPatchAppliesTheDiff(t *testing.T) {
+	fixture.Need(t, "patch")
+	const name, shown = "my screen.txt", "Files 9 ms\n\nOpen\nRemove\nQuit\n"
+	for _, stored := range []string{
+		"Files 5 ms\n\nOpen\nDelete\nQuit\n", "\ufeffFiles 5 ms\r\n\r\nOpen\r\nDelete\r\nQuit\r\n", "Files 5 ms\n\nOpen", "",
+	} {
+		comparison := For(name, clock)
+		diff := comparison.Diff(name, []byte(stored), shown)
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte(stored), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		patch := exec.Command("patch", "-p0")
+		patch.Dir = filepath.Dir(path)
+		patch.Stdin = strings.NewReader(diff)
+		out, err := patch.CombinedOutput()
+		patched, _ := comparison.Decode(fixture.Read(t, path))
+		showsClock := stored != "" && strings.Contains(diff, "9 ms")
+		if err != nil || comparison.Key(patched) != comparison.Key(shown) || showsClock {
+			t.Errorf("%q becomes %q by\n%s%s", stored, patched, diff, out)
+		}
+	}
+}

@@ -1,0 +1,178 @@
+// Package scribe writes down what a person does at a program, as a script of steps.
+//
+// Start at [Scribe.Take], which gets each read of the keyboard, with the screen at that moment. It gathers keys
+// into lines, keeps passwords out (secrets.go), and adds a wait where the program has made the person wait (waits.go).
+package scribe
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/vt/screen"
+)
+
+// A Scribe gathers the steps of one run. Its methods may be called concurrently.
+type Scribe struct {
+	ignore []*regexp.Regexp
+
+	mu    sync.Mutex
+	steps []step
+	text  *typing // what has been typed since the last step, or nil
+	// paste is one whose closing bracket has yet to come.
+	paste string
+	// press is the button that is down, or nil.
+	press     *press
+	lastClick *press
+	// lastKey is the name of the last key, or "" after other input.
+	lastKey  string
+	hasInput bool
+}
+
+// A step is a line of the script.
+type step struct {
+	name, text string
+	// typed is set for text that the person has typed.
+	typed *typing
+	// isLoose means that it waits for text from anywhere on the screen, which may be a part of a password.
+	isLoose bool
+}
+
+func (st step) isWait() bool { return action.New(st.name, st.text).IsWait() }
+
+// New returns a scribe that puts no text which those expressions match into a wait.
+func New(ignore []*regexp.Regexp) *Scribe { return &Scribe{ignore: ignore} }
+
+// Resize notes a size of the screen.
+func (s *Scribe) Resize(size screen.Size) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.text == nil {
+		s.add("resize", fmt.Sprintf("%dx%d", size.Rows, size.Cols))
+	}
+}
+
+// Take notes what the person has sent, given how the program stood just before.
+func (s *Scribe) Take(input string, at session.Moment) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.confirmEchoes(at)
+	if s.paste == "" && s.press == nil {
+		s.noteWait(at)
+	}
+	s.hasInput = true
+	for input = s.paste + input; input != ""; {
+		next := session.NextKey(input)
+		pasted, isPaste := strings.CutPrefix(next, keys.PasteStart)
+		pasted, isClosed := strings.CutSuffix(pasted, keys.PasteEnd)
+		if isPaste && !isClosed {
+			s.paste = input
+			return
+		}
+		s.paste = ""
+		input = input[len(next):]
+		if isPaste {
+			s.takePaste(pasted, at)
+		} else {
+			s.takeKey(next, at)
+		}
+	}
+}
+
+func (s *Scribe) takePaste(text string, at session.Moment) {
+	if s.text == nil || !s.text.isSecret {
+		s.endText(at, "")
+	}
+	s.takeText(strings.ReplaceAll(text, "\r", "\n"), at)
+	if !s.text.isSecret {
+		s.text.isPaste = true
+	}
+}
+
+func (s *Scribe) takeKey(sent string, at session.Moment) {
+	if event, row, col, isMouse := keys.DecodeMouse(sent); isMouse {
+		s.takeMouse(event, row, col, at)
+		return
+	}
+	legacy := keys.AsLegacy(sent)
+	key, isKey := keys.Decode(sent)
+	switch {
+	case legacy == "": // a key has been let go
+	case !strings.ContainsFunc(legacy, unicode.IsControl):
+		if s.text != nil && s.text.isPaste {
+			s.endText(at, "")
+		}
+		s.takeText(legacy, at)
+	case !isKey:
+		s.endText(at, "")
+		s.add("send", sent)
+	case s.text != nil && s.text.takesEdit(key.String(), at):
+	default:
+		s.endText(at, key.String())
+		s.add("key", key.String())
+		s.lastKey = key.String()
+	}
+}
+
+func (s *Scribe) takeText(text string, at session.Moment) {
+	if s.text == nil {
+		s.text = startTyping(at)
+	}
+	s.text.text += text
+	s.lastKey = ""
+}
+
+// endText makes a step of what has been typed. by is the key that ends it, if any.
+func (s *Scribe) endText(at session.Moment, by string) {
+	if s.text == nil {
+		return
+	}
+	s.text.mayBeSecret = s.text.isHidden(at, by)
+	name := "send"
+	if s.text.isPaste {
+		name = "paste"
+	}
+	s.steps = append(s.steps, step{name: name, text: s.text.text, typed: s.text})
+	s.text = nil
+	s.lastClick = nil
+}
+
+func (s *Scribe) add(name, text string) {
+	s.steps = append(s.steps, step{name: name, text: text})
+	s.lastKey = ""
+	s.lastClick = nil
+}
+
+// Script returns the steps so far, given how the program stands now.
+func (s *Scribe) Script(at session.Moment, hasEnded bool) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.endText(at, "Enter")
+	s.confirmEchoes(at)
+	steps, variables := withoutSecrets(s.steps)
+	if hasEnded {
+		steps = append(steps, step{name: "wait-exit"})
+	}
+	var script strings.Builder
+	if len(variables) > 0 {
+		fmt.Fprintf(&script, "# Set %s before running this.\n", strings.Join(variables, " and "))
+	}
+	for i := 0; i < len(steps); i++ {
+		next := steps[i]
+		isEntered := i+1 < len(steps) && steps[i+1] == step{name: "key", text: "Enter"}
+		switch {
+		case next.name == "send" && next.typed != nil && isEntered:
+			next.name = "line"
+			i++
+		case next.name == "send" && next.text == " ":
+			next = step{name: "key", text: "Space"}
+		}
+		script.WriteString(action.ScriptLine(next.name, next.text) + "\n")
+	}
+	return script.String()
+}

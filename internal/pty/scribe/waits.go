@@ -1,0 +1,111 @@
+package scribe
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"terminal-capture/internal/pty/session"
+)
+
+const (
+	// noticeable is how long after a key a program must still be drawing to have made a person wait.
+	noticeable = 100 * time.Millisecond
+	// longestWait is the most bytes of a text to wait for.
+	longestWait = 50
+)
+
+// noteWait adds a step for what the person has waited to see, if anything.
+func (s *Scribe) noteWait(at session.Moment) {
+	hasWaited := !s.hasInput || s.lastKey == "Enter" || at.DrewAfter >= noticeable
+	isInLine := s.text != nil && (s.text.isSecret || at.Line == s.text.start.Line && !at.IsLaidOut)
+	if !hasWaited || isInLine {
+		return
+	}
+	wait, isFound := s.waitForPrompt(at)
+	if !isFound {
+		wait, isFound = s.waitForWords(at)
+	}
+	if !isFound || s.text != nil && s.text.isHidden(at, "") {
+		return
+	}
+	if !s.hasInput { // a new size may have made it old
+		wait.name = strings.Replace(wait.name, "expect", "wait", 1)
+	}
+	s.endText(at, "")
+	s.steps = append(s.steps, wait)
+}
+
+// changing matches what may differ in another run: a word with a digit, as a time, a count or an id has, or a path.
+var changing = regexp.MustCompile(`\S*\d\S*|(^|[^\s,]*:|\s)[~/][\w./~-]*`)
+
+// steady returns a text with a line end for each part that may change.
+func (s *Scribe) steady(text string) string {
+	for _, re := range s.ignore {
+		text = re.ReplaceAllLiteralString(text, "\n")
+	}
+	return changing.ReplaceAllLiteralString(text, "\n")
+}
+
+// waitForPrompt returns a wait for the end of the text before the cursor:
+//
+//	(2/5) Stage this hunk [y,n]? █    expect "Stage this hunk [y,n]? "
+//	ada@far:~/src$ █                  expect-regex \$ $
+func (s *Scribe) waitForPrompt(at session.Moment) (wait step, isFound bool) {
+	if at.IsLaidOut || s.text != nil {
+		return wait, false
+	}
+	steady := s.steady(at.Before)
+	tail := strings.TrimLeft(steady[strings.LastIndexByte(steady, '\n')+1:], " ")
+	for len(tail) > longestWait && strings.Contains(strings.TrimSpace(tail), " ") {
+		_, tail, _ = strings.Cut(tail, " ")
+	}
+	if !strings.ContainsFunc(tail, unicode.IsLetter) {
+		tail = at.Before[len(strings.TrimRightFunc(at.Before, isSignOrSpace)):]
+	}
+	switch {
+	case strings.TrimSpace(tail) == "" || !at.IsNew(tail):
+		return wait, false
+	case strings.ContainsFunc(tail, unicode.IsLetter):
+		return step{name: "expect", text: strings.TrimSpace(tail)}, true
+	}
+	sign := strings.TrimLeft(tail, " ~/")
+	return step{name: "expect-regex", text: regexp.QuoteMeta(sign) + "$"}, strings.TrimSpace(sign) != ""
+}
+
+func isSignOrSpace(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// phrase matches words that follow each other.
+var phrase = regexp.MustCompile(`\pL[\pL\pP]*( [\pL\pP]+)*`)
+
+// waitForWords returns a wait for the longest new phrase on the screen that is not an echo.
+func (s *Scribe) waitForWords(at session.Moment) (wait step, isFound bool) {
+	const shortest, mostTried = 4, 200
+	phrases := phrase.FindAllString(s.steady(at.Text), -1)
+	slices.SortStableFunc(phrases, func(a, b string) int { return cmp.Compare(min(len(b), longestWait), min(len(a), longestWait)) })
+	for _, text := range phrases[:min(len(phrases), mostTried)] {
+		for len(text) > longestWait && strings.Contains(text, " ") {
+			text = text[:strings.LastIndexByte(text, ' ')]
+		}
+		if len(text) >= shortest && !s.mayBeEcho(text) && at.IsNew(text) {
+			return step{name: "expect", text: text, isLoose: true}, true
+		}
+	}
+	return wait, false
+}
+
+// mayBeEcho reports whether a phrase has to do with the last text that was typed.
+func (s *Scribe) mayBeEcho(text string) bool {
+	typed := s.text
+	for i := len(s.steps) - 1; typed == nil && i >= max(len(s.steps)-2, 0); i-- {
+		typed = s.steps[i].typed
+	}
+	if typed == nil {
+		return false
+	}
+	lastWord := text[strings.LastIndexByte(text, ' ')+1:]
+	return shows(text, typed.text) && len(typed.text) > 1 || strings.Contains(typed.text, lastWord)
+}
