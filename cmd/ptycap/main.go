@@ -37,8 +37,8 @@ type options struct {
 	Grace       time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
 	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 
-	Update     bool     `group:"Steps for tests" help:"Have each --check write its file, and say which have changed."`
-	Ignore     []string `group:"Steps for tests" placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
+	Update     bool     `group:"Comparing screens" help:"Have each --check write its file, and say which have changed."`
+	Ignore     []string `group:"Comparing screens" placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
 	SaveScript string   `group:"Ending" placeholder:"FILE" help:"With --interact, write what the person does as a script for --script."`
 
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
