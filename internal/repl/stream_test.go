@@ -23,10 +23,10 @@ func entering(e echo) (s *stream, written *strings.Builder, strays *[]string) {
 
 func (s *stream) say(text string) { _, _ = s.Write([]byte(text)) }
 
-// reach says that the program is at that prompt.
-func (s *stream) reach(prompt string) {
+// reachPrompt says that the program is at the prompt "$ ".
+func (s *stream) reachPrompt() {
 	s.look(func(now sight) (shownPrompt, bool) {
-		return shownPrompt{text: prompt, mark: now.mark, isContinuation: continuation.MatchString(prompt)}, true
+		return shownPrompt{text: "$ ", mark: now.mark}, true
 	})
 	_ = s.output.flush()
 }
@@ -89,7 +89,7 @@ func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
 						s.say(rest[:n])
 						rest = rest[n:]
 					}
-					s.reach("$ ")
+					s.reachPrompt()
 					if got := written.String(); got != c.want {
 						t.Errorf("in writes of up to %d bytes: got %.200q, want %.200q", longest, got, c.want)
 					}
@@ -115,7 +115,7 @@ func TestLinesAreWrittenAsTheyCome(t *testing.T) {
 		wantAfter("o\r\nlayer: 0%\r\n", 100*time.Millisecond, "one\n")
 		wantAfter("\x1b[Alayer: 50%\r\n", time.Minute, "one\n") // it may rewrite any of its lines now
 		s.say("\x1b[Alayer: done\r\n$ ")
-		s.reach("$ ")
+		s.reachPrompt()
 		wantAfter("", 0, "one\ntwo\nlayer: done\n")
 	})
 }
@@ -128,7 +128,7 @@ func TestALineThatIsRewrittenTooLateIsNoted(t *testing.T) {
 			s.say("\r\na 0\r\n")
 			time.Sleep(time.Minute)
 			s.say("\x1b[Aa done\r\n$ ")
-			s.reach("$ ")
+			s.reachPrompt()
 			if written.String() != want || s.hasRewritten() == isJSON {
 				t.Errorf("got %q, and hasRewritten is %t", written, s.hasRewritten())
 			}
@@ -140,7 +140,7 @@ func TestWhatComesBetweenCommandsIsAStray(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, written, strays := entering(echo{sent: "job &"})
 		s.say("\r\n$ ")
-		s.reach("$ ")
+		s.reachPrompt()
 		s.say("job failed\r\n\r$ ")
 		s.leavePrompt(typing, smallScreen)
 		s.say("lsmail has come\r\n")
@@ -155,7 +155,7 @@ func TestARepaintedScreenIsNoOutput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, _, _ := entering(echo{sent: "hi", inEditor: true})
 		s.say("\x1b[?2026h\x1b[1;4r\x1b[4;1H\r\nanswer\x1b[r\x1b[6;1H$ \x1b[?2026l")
-		s.reach("$ ")
+		s.reachPrompt()
 		if !strings.Contains(s.fault(), "redrawing") {
 			t.Errorf("the fault is %q", s.fault())
 		}

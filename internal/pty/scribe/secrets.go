@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/secret"
@@ -28,13 +29,15 @@ func startTyping(at session.Moment) *typing {
 	return &typing{start: at.Cursor, isSecret: hidesInput || session.WordingOf(at.Before) == session.Password}
 }
 
-var namesPassword = regexp.MustCompile(`(?i)pass ?(word|phrase|code)|\b(pin|token|secret|api key)\b`)
+var namesPassword = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)pass ?(word|phrase|code)|\b(pin|token|secret|api key)\b`)
+})
 
 // isHidden reports whether the program keeps the text from the screen as a password, given the key that follows it.
 // In a full-screen program, keys that are not shown are most often commands.
 func (t *typing) isHidden(at session.Moment, by string) bool {
 	if at.IsLaidOut {
-		return namesPassword.MatchString(at.Text) && !shows(at.Text, t.text)
+		return namesPassword().MatchString(at.Text) && !shows(at.Text, t.text)
 	}
 	drawn, isAtPrompt := strings.CutPrefix(at.Before, t.start.Before)
 	isMasked := isAtPrompt && at.Line == t.start.Line && strings.Trim(drawn, " *•●·") == ""

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -40,14 +41,14 @@ func (s *Scribe) noteWait(at session.Moment) {
 }
 
 // changing matches what may differ in another run: a word with a digit, as a time, a count or an id has, or a path.
-var changing = regexp.MustCompile(`\S*\d\S*|(^|[^\s,]*:|\s)[~/][\w./~-]*`)
+var changing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*\d\S*|(^|[^\s,]*:|\s)[~/][\w./~-]*`) })
 
 // steady returns a text with a line end for each part that may change.
 func (s *Scribe) steady(text string) string {
 	for _, re := range s.ignore {
 		text = re.ReplaceAllLiteralString(text, "\n")
 	}
-	return changing.ReplaceAllLiteralString(text, "\n")
+	return changing().ReplaceAllLiteralString(text, "\n")
 }
 
 // waitForPrompt returns a wait for the end of the text before the cursor:
@@ -79,12 +80,12 @@ func (s *Scribe) waitForPrompt(at session.Moment) (wait step, isFound bool) {
 func isSignOrSpace(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // phrase matches words that follow each other.
-var phrase = regexp.MustCompile(`\pL[\pL\pP]*( [\pL\pP]+)*`)
+var phrase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL[\pL\pP]*( [\pL\pP]+)*`) })
 
 // waitForWords returns a wait for the longest new phrase on the screen that is not an echo.
 func (s *Scribe) waitForWords(at session.Moment) (wait step, isFound bool) {
 	const shortest, mostTried = 4, 200
-	phrases := phrase.FindAllString(s.steady(at.Text), -1)
+	phrases := phrase().FindAllString(s.steady(at.Text), -1)
 	slices.SortStableFunc(phrases, func(a, b string) int { return cmp.Compare(min(len(b), longestWait), min(len(a), longestWait)) })
 	for _, text := range phrases[:min(len(phrases), mostTried)] {
 		for len(text) > longestWait && strings.Contains(text, " ") {

@@ -118,6 +118,7 @@ func (s *Session) takePiece(data []byte, now time.Time) int {
 		data = data[:end+len(endOfUpdate)]
 	}
 	_, _ = s.decoder.Write(data) // it never fails
+	s.knownCursor = nil
 	s.receipt.entry.noteOutput(data)
 	s.syncLog()
 	s.frames.noteWrite(now)

@@ -27,8 +27,11 @@ func (s *Session) Cursor() Cursor {
 
 // cursor is Cursor for a caller that holds mu.
 func (s *Session) cursor() Cursor {
-	line, _, before := s.log.BeforeCursor(s.term.Screen())
-	return Cursor{Line: line, Before: before}
+	if s.knownCursor == nil { // each key asks several times
+		line, _, before := s.log.BeforeCursor(s.term.Screen())
+		s.knownCursor = &Cursor{Line: line, Before: before}
+	}
+	return *s.knownCursor
 }
 
 // linesAbove is how many lines a Standing has above the cursor's.

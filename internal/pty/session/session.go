@@ -70,21 +70,22 @@ type Session struct {
 	replies       chan string  // the terminal's answers to queries
 	queuedReplies atomic.Int32 // those in replies, and the one that is being written
 
-	mu       sync.Mutex // guards the rest
-	term     *term.Terminal
-	decoder  io.Writer // in front of term, so that waits see what vtrender prints
-	frames   frames
-	log      match.Log
-	reports  reports
-	alerts   alerts
-	receipt  receipt
-	marked   *markedScreen // nil until the first input
-	pointer  *match.Place  // nil until the mouse has done something
-	watchers map[*watcher]struct{}
-	wipes    int  // the terminal's count at the last syncLog
-	releases int  // likewise
-	dropped  int  // lines that left the scrollback
-	waitMet  bool // a wait for text, or AwaitStart, has been met
+	mu          sync.Mutex // guards the rest
+	term        *term.Terminal
+	decoder     io.Writer // in front of term, so that waits see what vtrender prints
+	frames      frames
+	log         match.Log
+	reports     reports
+	alerts      alerts
+	receipt     receipt
+	marked      *markedScreen // nil until the first input
+	pointer     *match.Place  // nil until the mouse has done something
+	knownCursor *Cursor       // or nil, if the screen has changed since
+	watchers    map[*watcher]struct{}
+	wipes       int  // the terminal's count at the last syncLog
+	releases    int  // likewise
+	dropped     int  // lines that left the scrollback
+	waitMet     bool // a wait for text, or AwaitStart, has been met
 }
 
 // Start runs the program. The caller must call Stop.
@@ -274,6 +275,7 @@ func (s *Session) Resize(size screen.Size) error {
 	}
 	s.term.Resize(size)
 	s.frames.version++
+	s.knownCursor = nil
 	s.markScreen()
 	s.keyboard.noteEvent(s.frames.version)
 	now := time.Now()
