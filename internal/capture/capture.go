@@ -115,7 +115,11 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 		status, err = r.interact(ctx)
 		return status, r.finish(ctx, written, err)
 	}
-	return status, r.finish(timed, written, err)
+	err = r.finish(timed, written, err)
+	if r.driver.RuleHasCheckedExit() {
+		status = 0
+	}
+	return status, err
 }
 
 // finish ends the program and the output, and returns the error to report, given the one that ended the run.
@@ -181,11 +185,10 @@ func (r *run) questionHint(err error) string {
 func (r *run) driveOptions() drive.Options {
 	opts := session.Options{
 		Spec:      withDefaults(r.Spec),
-		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil,
+		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil && r.SaveScript == "",
 		Output:    drive.AllOf(r.Output, r.Tee),
 	}
-	opts.Unwatched = opts.Unwatched && r.SaveScript == ""
-	opts.MayStop = r.Has("check-restored")
+	opts.MayStop = r.Has("check-restored") || r.Has("signal")
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
 		opts.Output = r.Tee

@@ -87,8 +87,9 @@ func (r *run) goesOn() func(*drive.StepError) bool {
 	noticed := false
 	return func(failure *drive.StepError) bool {
 		ended := errors.Is(failure, session.ErrEnded)
+		_, isMismatch := errors.AsType[*action.Mismatch](failure)
 		switch {
-		case !ended:
+		case !ended, isMismatch:
 			return false
 		case r.OptionalSteps:
 			return true
@@ -173,7 +174,8 @@ func (r *run) endsWithLook() bool {
 	if _, exited := r.driver.Status(); exited {
 		return false
 	}
-	return last.LooksAtScreen() && r.driver.Listening() || last.Name == "check-restored"
+	isStopped := last.Name == "check-restored"
+	return isStopped || last.LooksAtScreen() && r.driver.Listening()
 }
 
 // awaitEnd waits for the program to end, or to be idle.

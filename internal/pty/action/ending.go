@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"terminal-capture/internal/pty/session"
 )
 
 func signal(a Action) (runFunc, error) {
@@ -16,7 +18,13 @@ func signal(a Action) (runFunc, error) {
 	if number == 0 {
 		return nil, errors.New("not the name of a signal, such as TERM, INT, HUP, KILL, TSTP, CONT or WINCH")
 	}
-	return func(ctx context.Context, r *Runner) error { return r.Session.Signal(ctx, number) }, nil
+	return func(ctx context.Context, r *Runner) error {
+		err := r.Session.Signal(ctx, number)
+		if errors.Is(err, session.ErrEnded) {
+			return &Unmet{Reason: "the program had ended, so no signal was sent"}
+		}
+		return err
+	}, nil
 }
 
 func checkExit(a Action) (runFunc, error) {

@@ -168,7 +168,7 @@ func checkSelectors(all []Action) error {
 			return fmt.Errorf("%v and %v are for the same step; join them with a comma", unused, a)
 		case a.Name == "where":
 			unused = &a
-		case known.looksForText():
+		case known.looksForText:
 			unused = nil
 		}
 	}

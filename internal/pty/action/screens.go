@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/format/golden"
@@ -21,12 +20,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-const (
-	// maxGolden is more than the largest screen takes, with a style for each cell.
-	maxGolden = 64 << 20
-	// stillForUpdate is how long a screen must stand still to become the golden one.
-	stillForUpdate = 300 * time.Millisecond
-)
+// maxGolden is more than the largest screen takes, with a style for each cell.
+const maxGolden = 64 << 20
 
 // An Unmet is the failure of a check, for which the program is to blame.
 type Unmet struct{ Reason string }
@@ -110,7 +105,7 @@ func (r *Runner) keyBy(comparison golden.Comparison) func(screen.Screen) string 
 func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden.Comparison) error {
 	content, err := file.read()
 	if errors.Is(err, fs.ErrNotExist) {
-		return &Unmet{Reason: "there is no such file; --update writes it"}
+		return &Unmet{Reason: "there is no such file; --update writes it, in ptycap and ptyctl do"}
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", file.name, cli.Cause(err))
@@ -133,7 +128,7 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 
 // update leaves a file as it is if it would pass.
 func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.Comparison) error {
-	shown, err := r.Session.AwaitScreen(ctx, session.Look{Key: r.keyBy(comparison), Still: stillForUpdate})
+	shown, err := r.Session.AwaitScreen(ctx, session.Look{Key: r.keyBy(comparison), IsToKeep: true})
 	if err != nil {
 		return err
 	}

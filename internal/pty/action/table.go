@@ -3,7 +3,6 @@ package action
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // A definition says what a name means.
@@ -12,6 +11,8 @@ type definition struct {
 	// argument is what the help calls its text, or "" if it takes none. See also keepsSpaces.
 	argument string
 	role     role
+	// looksForText means that a where applies to it.
+	looksForText bool
 	// isTest puts it among the steps for tests, in the help.
 	isTest  bool
 	compile compileFunc
@@ -80,35 +81,35 @@ var stepTable = []definition{
 		help: "Turn the wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow.",
 	},
 	{
-		name: "if", argument: "TEXT", role: roleGuard, compile: literal(guard),
+		name: "if", argument: "TEXT", role: roleGuard, looksForText: true, compile: literal(guard),
 		help: "Fail, and do not send the next input, unless TEXT is on the screen.",
 	},
 	{
-		name: "if-regex", argument: "RE", role: roleGuard, compile: regex(guard),
+		name: "if-regex", argument: "RE", role: roleGuard, looksForText: true, compile: regex(guard),
 		help: "The same for a regular expression; ^ and $ match at each line.",
 	},
 	{
-		name: "wait", argument: "TEXT", role: roleWait, compile: literal(waitFor),
+		name: "wait", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(waitFor),
 		help: "Wait until TEXT is on the screen.",
 	},
 	{
-		name: "wait-regex", argument: "RE", role: roleWait, compile: regex(waitFor),
+		name: "wait-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(waitFor),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "expect", argument: "TEXT", role: roleWait, compile: literal(waitNew),
+		name: "expect", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(waitNew),
 		help: "Wait for TEXT that is new since the last input.",
 	},
 	{
-		name: "expect-regex", argument: "RE", role: roleWait, compile: regex(waitNew),
+		name: "expect-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(waitNew),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "wait-gone", argument: "TEXT", role: roleWait, compile: literal(waitGone),
+		name: "wait-gone", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(waitGone),
 		help: "Wait until TEXT is not on the screen.",
 	},
 	{
-		name: "wait-gone-regex", argument: "RE", role: roleWait, compile: regex(waitGone),
+		name: "wait-gone-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(waitGone),
 		help: "The same for a regular expression.",
 	},
 	{
@@ -132,19 +133,19 @@ var stepTable = []definition{
 		help: "Have the next step that looks for text see only these cells, such as reverse or fg=1,row=2-5.",
 	},
 	{
-		name: "key-until", argument: "'KEY TEXT'", role: roleReach, isTest: true, compile: keyUntil(literal),
+		name: "key-until", argument: "'KEY TEXT'", role: roleReach, looksForText: true, isTest: true, compile: keyUntil(literal),
 		help: "Press the key until TEXT is on the screen. Fail if the screen comes round again first.",
 	},
 	{
-		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, isTest: true, compile: keyUntil(regex),
+		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, looksForText: true, isTest: true, compile: keyUntil(regex),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "click-text", argument: "TEXT", role: roleReach, isTest: true, compile: literal(clickText),
+		name: "click-text", argument: "TEXT", role: roleReach, looksForText: true, isTest: true, compile: literal(clickText),
 		help: "Wait for TEXT, and click it. Fail if it is there twice.",
 	},
 	{
-		name: "click-text-regex", argument: "RE", role: roleReach, isTest: true, compile: regex(clickText),
+		name: "click-text-regex", argument: "RE", role: roleReach, looksForText: true, isTest: true, compile: regex(clickText),
 		help: "The same for a regular expression.",
 	},
 	{
@@ -184,11 +185,11 @@ var stepTable = []definition{
 // endTable has the actions that end a run, once its steps are done.
 var endTable = []definition{
 	{
-		name: "until", argument: "TEXT", role: roleWait, compile: literal(until),
+		name: "until", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(until),
 		help: "End as soon as TEXT is on the screen, once the steps are done.",
 	},
 	{
-		name: "until-regex", argument: "RE", role: roleWait, compile: regex(until),
+		name: "until-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(until),
 		help: "The same for a regular expression.",
 	},
 	{
@@ -263,18 +264,7 @@ func named(name string) func(definition) bool {
 
 // keepsSpaces reports whether spaces around the argument are a part of it, on a line of a script.
 func (d definition) keepsSpaces() bool {
-	return d.hasText() || d.argument == "FILE"
-}
-
-// hasText reports whether the argument is or ends in a text or a regular expression.
-func (d definition) hasText() bool {
-	last := d.argument[strings.LastIndexByte(d.argument, ' ')+1:]
-	return slices.Contains([]string{"TEXT", "RE"}, strings.TrimSuffix(last, "'"))
-}
-
-// looksForText reports whether a where applies to it.
-func (d definition) looksForText() bool {
-	return d.hasText() && d.role != roleInput && d.name != "wait-title"
+	return slices.Contains([]string{"TEXT", "RE", "FILE", "'KEY TEXT'", "'KEY RE'"}, d.argument)
 }
 
 // heading returns the title of the step's group in the help.

@@ -3,6 +3,7 @@ package child
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"syscall"
 
 	"terminal-capture/internal/vt/screen"
@@ -99,10 +100,22 @@ func (c *Child) Signal(signal syscall.Signal) error {
 			group = processes[len(processes)-1].group
 		}
 	}
+	if signal == syscall.SIGTSTP && group == c.tree.Leader {
+		return errors.New("the system does not let TSTP stop a program that leads its session; send STOP, or run it from a shell")
+	}
 	if err := syscall.Kill(-group, signal); err != nil && !errors.Is(err, syscall.ESRCH) { // it may have just ended
 		return fmt.Errorf("cannot signal the program: %w", err)
 	}
 	return nil
+}
+
+// IsSuspended reports whether the program is stopped, or a job that has left the terminal to its shell.
+func (c *Child) IsSuspended() bool {
+	foreground := c.foreground()
+	return slices.ContainsFunc(c.tree.members(nil), func(p process) bool {
+		leadsStoppedJob := p.stopped && p.pid == p.group
+		return leadsStoppedJob && (p.group == foreground || foreground == unknownGroup || c.IsShell())
+	})
 }
 
 // Tree identifies the program's processes.

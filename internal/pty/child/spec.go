@@ -30,12 +30,14 @@ type Spec struct {
 	// What is said of the filters and of AskToEnd holds here too.
 	DevTTY bool `json:"-"`
 	// MayStop lets SIGTSTP suspend the program, as it would under a shell. The system drops that
-	// signal for the leader of a session, so the program runs below a holder. It cannot have Stdin.
+	// signal for the leader of a session, so the program runs below a holder.
 	MayStop bool `json:"-"`
 }
 
 // SharesStdin reports whether the program reads this process's stdin, and so needs the terminal only to ask a person.
 func (s Spec) SharesStdin() bool { return s.Piped || s.DevTTY }
+
+func (s Spec) hasHolder() bool { return s.SharesStdin() || s.MayStop }
 
 // Check names what is wrong with a spec that came from a command line.
 func (s Spec) Check() error {

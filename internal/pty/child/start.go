@@ -69,7 +69,7 @@ func Start(spec Spec) (*Child, error) {
 	}
 
 	terminal.firstSettings = terminal.settings()
-	if attr := spec.procAttr(env, tty); spec.SharesStdin() || spec.MayStop {
+	if attr := spec.procAttr(env, tty); spec.hasHolder() {
 		tree.Leader, err = forkExecHeld(path, spec.Args, attr, tty)
 	} else {
 		tree.Leader, err = forkExec(path, spec.Args, attr)
@@ -107,11 +107,8 @@ func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
 		Sys:   sessionLeader(),
 	}
 	switch {
-	case s.MayStop && !s.SharesStdin():
-		attr.Sys.Setctty = false
 	case s.SharesStdin():
 		attr.Files = []uintptr{0, 1, 2}
-		attr.Sys.Setctty = false
 		if s.Piped {
 			attr.Files[syscall.Stdout] = tty.Fd()
 		}
@@ -119,6 +116,7 @@ func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
 		attr.Files[syscall.Stdin] = s.Stdin.Fd()
 		attr.Sys.Ctty = syscall.Stdout
 	}
+	attr.Sys.Setctty = !s.hasHolder()
 	return attr
 }
 

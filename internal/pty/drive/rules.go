@@ -148,6 +148,9 @@ func (d *Driver) RuleFailure() error {
 	return nil
 }
 
+// RuleHasCheckedExit reports whether a rule has found the program's exit status right. Call it after Finish.
+func (d *Driver) RuleHasCheckedExit() bool { return d.rules.steps.HasCheckedExit() }
+
 // RuleAtWork returns the rule whose steps are being taken, which holds other input back, or "".
 func (d *Driver) RuleAtWork() string {
 	if rule := d.rules.atWork.Load(); rule != nil {

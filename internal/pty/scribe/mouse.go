@@ -45,10 +45,11 @@ func (s *Scribe) release(row, col int) {
 	s.press = nil
 	fields := append([]string{fmt.Sprintf("%d,%d", row, col)}, down.event.Words()...)
 	text := strings.Join(fields, ",")
+	isSecond := last != nil && down.at.Sub(last.at) < doubleClick && s.steps[len(s.steps)-1].is("click", text)
 	switch {
 	case down.row != row || down.col != col:
 		s.add("drag", fmt.Sprintf("%d,%d,%s", down.row, down.col, text))
-	case last != nil && down.at.Sub(last.at) < doubleClick && s.steps[len(s.steps)-1] == step{name: "click", text: text}:
+	case isSecond:
 		s.steps = s.steps[:len(s.steps)-1]
 		s.add("click", text+",double")
 	default:

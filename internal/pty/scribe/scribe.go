@@ -43,6 +43,8 @@ type step struct {
 	isLoose bool
 }
 
+func (st step) is(name, text string) bool { return st.name == name && st.text == text }
+
 func (st step) isWait() bool { return action.New(st.name, st.text).IsWait() }
 
 // New returns a scribe that puts no text which those expressions match into a wait.
@@ -52,9 +54,7 @@ func New(ignore []*regexp.Regexp) *Scribe { return &Scribe{ignore: ignore} }
 func (s *Scribe) Resize(size screen.Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.text == nil {
-		s.add("resize", fmt.Sprintf("%dx%d", size.Rows, size.Cols))
-	}
+	s.steps = append(s.steps, step{name: "resize", text: fmt.Sprintf("%dx%d", size.Rows, size.Cols)})
 }
 
 // Take notes what the person has sent, given how the program stood just before.
@@ -121,9 +121,10 @@ func (s *Scribe) takeKey(sent string, at session.Moment) {
 
 func (s *Scribe) takeText(text string, at session.Moment) {
 	if s.text == nil {
-		s.text = startTyping(at)
+		s.text = &typing{start: at.Cursor, before: at.Text}
 	}
 	s.text.text += text
+	s.text.isSecret = s.text.isSecret || asksForSecret(at) // which may be only after its first keys
 	s.lastKey = ""
 }
 
@@ -132,6 +133,7 @@ func (s *Scribe) endText(at session.Moment, by string) {
 	if s.text == nil {
 		return
 	}
+	s.text.isSecret = s.text.isSecret || at.HoldsSecret(s.text.text)
 	s.text.mayBeSecret = s.text.isHidden(at, by)
 	name := "send"
 	if s.text.isPaste {
@@ -164,7 +166,7 @@ func (s *Scribe) Script(at session.Moment, hasEnded bool) string {
 	}
 	for i := 0; i < len(steps); i++ {
 		next := steps[i]
-		isEntered := i+1 < len(steps) && steps[i+1] == step{name: "key", text: "Enter"}
+		isEntered := i+1 < len(steps) && steps[i+1].is("key", "Enter")
 		switch {
 		case next.name == "send" && next.typed != nil && isEntered:
 			next.name = "line"

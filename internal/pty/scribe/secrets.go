@@ -16,7 +16,9 @@ import (
 type typing struct {
 	text    string
 	isPaste bool
-	start   session.Cursor
+	// start and before are the cursor and the screen's text at its first key.
+	start  session.Cursor
+	before string
 
 	// isSecret means that it was asked for as a password.
 	isSecret bool
@@ -24,28 +26,51 @@ type typing struct {
 	mayBeSecret bool
 }
 
-func startTyping(at session.Moment) *typing {
+// asksForSecret goes by the terminal and by the question.
+func asksForSecret(at session.Moment) bool {
+	wording := session.WordingOf(at.Before)
 	hidesInput := !at.Raw && !at.Echo
-	return &typing{start: at.Cursor, isSecret: hidesInput || session.WordingOf(at.Before) == session.Password}
+	return wording == session.Password || hidesInput && wording != session.Consent
 }
 
+const masks = "*•●·"
+
 var namesPassword = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)pass ?(word|phrase|code)|\b(pin|token|secret|api key)\b`)
+	return regexp.MustCompile(`(?i)pass ?(word|phrase|code)|\b(pin|token|secret|key|unlock)\b`)
 })
 
 // isHidden reports whether the program keeps the text from the screen as a password, given the key that follows it.
-// In a full-screen program, keys that are not shown are most often commands.
 func (t *typing) isHidden(at session.Moment, by string) bool {
-	if at.IsLaidOut {
-		return namesPassword().MatchString(at.Text) && !shows(at.Text, t.text)
+	if countIn(at.Text, t.text) > countIn(t.before, t.text) {
+		return false
 	}
-	drawn, isAtPrompt := strings.CutPrefix(at.Before, t.start.Before)
-	isMasked := isAtPrompt && at.Line == t.start.Line && strings.Trim(drawn, " *•●·") == ""
-	return isMasked && (by == "Enter" || isEdit(by) || utf8.RuneCountInString(t.text) > 3)
+	keys := utf8.RuneCountInString(t.text)
+	if hasMasks := countMasks(at.Text)-countMasks(t.before) >= min(keys, shortestSecret); hasMasks {
+		return true
+	}
+	isUnmoved := at.Cursor == t.start
+	if at.IsLaidOut { // where keys that are not shown are most often commands
+		return isUnmoved && at.Text == t.before && namesPassword().MatchString(at.Text)
+	}
+	isShort := keys < shortestSecret
+	isReply := isShort && session.WordingOf(t.start.Before) != session.Plain
+	endsAnswer := by == "Enter" || isEdit(by)
+	return isUnmoved && !isReply && (endsAnswer || !isShort)
+}
+
+// shortestSecret is the length below which a text is in too many others to be known for a password.
+const shortestSecret = 4
+
+func countMasks(text string) (count int) {
+	for _, mask := range masks {
+		count += strings.Count(text, string(mask))
+	}
+	return count
 }
 
 func isEdit(key string) bool {
-	return slices.Contains([]string{"Backspace", "Ctrl+H", "Ctrl+U", "Ctrl+W", "Delete", "Left", "Right"}, key)
+	edits := []string{"Backspace", "Delete", "Left", "Right", "Home", "End", "Ctrl+A", "Ctrl+E", "Ctrl+H", "Ctrl+U", "Ctrl+W"}
+	return slices.Contains(edits, key)
 }
 
 // takesEdit reports whether a key corrects a password, and so is a part of that.
@@ -61,18 +86,23 @@ func (t *typing) takesEdit(key string, at session.Moment) bool {
 	return true
 }
 
-func shows(shown, text string) bool {
-	return strings.Contains(strings.Join(strings.Fields(shown), ""), strings.Join(strings.Fields(text), ""))
+// countIn says how often a screen has a text, however it is spaced or wrapped.
+func countIn(shown, text string) int {
+	return strings.Count(strings.Join(strings.Fields(shown), ""), strings.Join(strings.Fields(text), ""))
 }
 
 // confirmEchoes clears the last texts of suspicion if their echo has come since, as over a slow link.
 func (s *Scribe) confirmEchoes(at session.Moment) {
 	const recent = 8
 	for _, st := range s.steps[max(len(s.steps)-recent, 0):] {
-		if t := st.typed; t != nil && t.mayBeSecret && shows(at.LineText(t.start.Line), t.start.Before+t.text) {
+		if t := st.typed; t != nil && t.mayBeSecret && t.hasComeBack(at) {
 			t.mayBeSecret = false
 		}
 	}
+}
+
+func (t *typing) hasComeBack(at session.Moment) bool {
+	return strings.HasPrefix(at.LineText(t.start.Line), t.start.Before+strings.TrimRight(t.text, " "))
 }
 
 // withoutSecrets returns the steps with a variable for each password, even where that was typed again in the open.
@@ -84,6 +114,8 @@ func withoutSecrets(steps []step) (clean []step, variables []string) {
 		if isSecret(st) && !slices.Contains(values, st.text) {
 			values = append(values, st.text)
 			variables = append(variables, variableName(len(values)))
+		}
+		if isSecret(st) && utf8.RuneCountInString(st.text) >= shortestSecret {
 			secrets.Add(st.text)
 		}
 	}
@@ -114,7 +146,7 @@ func variableName(number int) string {
 func aroundSecrets(st step, values, variables []string) []step {
 	for i, value := range values {
 		before, after, holds := strings.Cut(st.text, value)
-		if !holds || value == "" {
+		if !holds || utf8.RuneCountInString(value) < shortestSecret {
 			continue
 		}
 		part := func(text string) []step {

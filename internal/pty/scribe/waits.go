@@ -22,15 +22,14 @@ const (
 // noteWait adds a step for what the person has waited to see, if anything.
 func (s *Scribe) noteWait(at session.Moment) {
 	hasWaited := !s.hasInput || s.lastKey == "Enter" || at.DrewAfter >= noticeable
-	isInLine := s.text != nil && (s.text.isSecret || at.Line == s.text.start.Line && !at.IsLaidOut)
-	if !hasWaited || isInLine {
+	if !hasWaited || s.isInMidText(at) {
 		return
 	}
 	wait, isFound := s.waitForPrompt(at)
 	if !isFound {
 		wait, isFound = s.waitForWords(at)
 	}
-	if !isFound || s.text != nil && s.text.isHidden(at, "") {
+	if !isFound || at.HoldsSecret(wait.text) {
 		return
 	}
 	if !s.hasInput { // a new size may have made it old
@@ -38,6 +37,15 @@ func (s *Scribe) noteWait(at session.Moment) {
 	}
 	s.endText(at, "")
 	s.steps = append(s.steps, wait)
+}
+
+// isInMidText reports whether the person is still typing one line, or what may be a password.
+func (s *Scribe) isInMidText(at session.Moment) bool {
+	if s.text == nil {
+		return false
+	}
+	isInLine := at.Line == s.text.start.Line && !at.IsLaidOut
+	return isInLine || s.text.isSecret || asksForSecret(at) || s.text.isHidden(at, "")
 }
 
 // changing matches what may differ in another run: a word with a digit, as a time, a count or an id has, or a path.
@@ -108,5 +116,6 @@ func (s *Scribe) mayBeEcho(text string) bool {
 		return false
 	}
 	lastWord := text[strings.LastIndexByte(text, ' ')+1:]
-	return shows(text, typed.text) && len(typed.text) > 1 || strings.Contains(typed.text, lastWord)
+	holdsTyped := len(typed.text) > 1 && countIn(text, typed.text) > 0
+	return holdsTyped || strings.Contains(typed.text, lastWord)
 }

@@ -37,7 +37,7 @@ type Leftovers struct {
 // AwaitLeaving waits until the program has ended or is stopped, and returns what it has left.
 func (s *Session) AwaitLeaving(ctx context.Context) (Leftovers, error) {
 	err := s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
-		if !o.writing && !o.Busy && o.isWhole && s.program.Tree().HasStopped() {
+		if !o.writing && !o.Busy && o.isWhole && s.program.IsSuspended() {
 			return over("it is stopped")
 		}
 		return notYet("it has neither ended nor stopped")

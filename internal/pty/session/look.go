@@ -3,11 +3,8 @@ package session
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
-	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -17,8 +14,8 @@ type Look struct {
 	Key func(screen.Screen) string
 	// Want, if set, is the key to wait for.
 	Want *string
-	// Still, if set, is how long the key must not change.
-	Still time.Duration
+	// IsToKeep means that the screen must have stood still for long enough to be stored as the right one.
+	IsToKeep bool
 }
 
 // looking has the facts by which a screen is taken or not.
@@ -38,7 +35,12 @@ type looking struct {
 // decide says whether the screen is the one to take.
 func (l looking) decide() verdict {
 	isIdle := l.isCalm && l.waitsWithoutTimer() && !l.mayRelay
-	takesAny := l.look.Want == nil && l.look.Still == 0
+	isWaitedFor := l.look.Want != nil
+	hasLasted := l.stillFor >= flicker && (l.isCalm || isWaitedFor)
+	isRestless := l.elapsed >= maxAnimation
+	if l.look.IsToKeep {
+		isRestless = l.stillFor >= maxRestless
+	}
 	switch {
 	case l.unread:
 		return notYet(whyNotCalm(l.observation))
@@ -46,11 +48,11 @@ func (l looking) decide() verdict {
 		return notYet("the screen differs")
 	case l.isOld && l.whyNotReacted() != "":
 		return notYet(l.whyNotReacted())
-	case l.stillFor < l.look.Still:
+	case l.look.IsToKeep && l.stillFor < stillToKeep:
 		return notYet("the screen has changed")
-	case isIdle && l.isWhole, l.stillFor >= flicker && (l.isCalm || l.look.Want != nil):
+	case hasLasted, isIdle && l.isWhole:
 		return over("it has drawn the screen, and has stopped")
-	case !takesAny && l.stillFor >= maxRestless, takesAny && l.elapsed >= maxAnimation:
+	case isRestless && !isWaitedFor:
 		return over("limit: it has drawn the screen, and goes on drawing or computing")
 	}
 	return notYet("it may be about to draw more")
@@ -78,14 +80,14 @@ func (l looking) whyNotReacted() string {
 // AwaitScreen returns the screen that look asks for. If it fails, it returns the last that it saw.
 // The last screen of a program that has ended will do, unless that has crashed.
 func (s *Session) AwaitScreen(ctx context.Context, look Look) (shown screen.Screen, err error) {
-	if look.Want == nil { // a screen that is wanted shows that start-up is over
+	if showsStart := look.Want != nil && *look.Want != ""; !showsStart {
 		err = s.AwaitStart(ctx)
 	}
 	l := looking{look: look}
 	var key, oldKey string
 	version := -1
 	s.mu.Lock()
-	before := s.marked
+	before := s.beforeInput
 	s.mu.Unlock()
 	if before != nil {
 		oldKey = look.Key(before.screen)
@@ -143,48 +145,9 @@ func (s *Session) wholeScreen() (shown screen.Screen, version int, isWhole bool)
 	return s.term.Screen(), s.frames.version, true
 }
 
-// A markedScreen is the one before an input.
-type markedScreen struct {
+// A pastScreen is the one before an input.
+type pastScreen struct {
 	screen  screen.Screen
 	version int
 	at      time.Time
-}
-
-// Find returns every place where a pattern is on the screen.
-func (s *Session) Find(pattern match.Pattern) []match.Match {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.findVisible(pattern)
-}
-
-// findVisible is Find for a caller that holds mu.
-func (s *Session) findVisible(pattern match.Pattern) []match.Match {
-	return slices.DeleteFunc(pattern.Find(s.visible(), -1), func(m match.Match) bool { return m.Row == match.ScrolledOff })
-}
-
-// WaitVisible waits for text that is on the screen now.
-func (s *Session) WaitVisible(ctx context.Context, pattern match.Pattern) (m match.Match, err error) {
-	err = s.awaitText(ctx, textMissing, textShown, func(time.Time) (bool, time.Time) {
-		found := s.findVisible(pattern)
-		if len(found) > 0 {
-			m = found[0]
-		}
-		return len(found) > 0, time.Time{}
-	})
-	return m, err
-}
-
-// Masked returns a screen with asterisks for its secrets. If a part of one may still show, ok is false.
-func (s *Session) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
-	if s.secrets.Empty() {
-		return shown, true
-	}
-	shown.Lines = slices.Clone(shown.Lines)
-	for y := range shown.Lines {
-		shown.Lines[y].Text = s.secrets.Mask(shown.Lines[y].Text) // which keeps the offsets of the styles
-	}
-	shown.Title = s.secrets.Mask(shown.Title)
-	shown.Clipboard = s.secrets.Mask(shown.Clipboard)
-	_, ok = s.secrets.Screen(render.Text(shown))
-	return shown, ok
 }

@@ -71,7 +71,7 @@ func TestAGoldenScreenIsOneThatHasStoodStill(t *testing.T) {
 		}
 	}), func(r *rig) {
 		r.send(r.key("Down"))
-		shown, err := r.AwaitScreen(r.ctx, Look{Key: render.Text, Still: 300 * ms})
+		shown, err := r.AwaitScreen(r.ctx, Look{Key: render.Text, IsToKeep: true})
 		if got := render.Text(shown); err != nil || got != "last\n" {
 			t.Errorf("got %q, %v", got, err)
 		}

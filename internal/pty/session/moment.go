@@ -21,6 +21,9 @@ type Moment struct {
 	// DrewAfter is how long after the last input the program has last written, if it has.
 	DrewAfter time.Duration
 
+	// HoldsSecret reports whether a text has a secret that a step or a rule types, or a piece of one.
+	HoldsSecret func(text string) bool
+
 	// These two hold until the next input.
 
 	// IsNew reports whether a text would meet WaitNew, given that the program waits for input.
@@ -37,16 +40,17 @@ func (s *Session) Moment() Moment {
 	shown, page := s.term.Screen(), s.visible()
 	_, _, isAtEnd := page.Cursor()
 	now := Moment{
-		Cursor:     s.cursor(),
-		Discipline: discipline,
-		IsLaidOut:  shown.Alternate || !isAtEnd,
-		Modes:      s.term.Modes(),
-		Text:       page.Text(),
-		IsNew:      s.isNew,
-		LineText:   s.lineText,
+		Cursor:      s.cursor(),
+		Discipline:  discipline,
+		IsLaidOut:   shown.Alternate || !isAtEnd,
+		Modes:       s.term.Modes(),
+		Text:        page.Text(),
+		HoldsSecret: s.holdsSecret,
+		IsNew:       s.isNew,
+		LineText:    s.lineText,
 	}
-	if s.marked != nil {
-		now.DrewAfter = max(s.frames.lastOutput.Sub(s.marked.at), 0)
+	if s.beforeInput != nil {
+		now.DrewAfter = max(s.frames.lastOutput.Sub(s.beforeInput.at), 0)
 	}
 	return now
 }
@@ -60,6 +64,11 @@ func (s *Session) isNew(text string) bool {
 	defer s.mu.Unlock()
 	_, verdict := s.log.SearchNew(pattern).Next(s.view())
 	return verdict != match.NotNew
+}
+
+func (s *Session) holdsSecret(text string) bool {
+	masked, isSafe := s.secrets.Screen("\n" + text) // which is no top row
+	return !isSafe || masked != "\n"+text
 }
 
 func (s *Session) lineText(number int) string {

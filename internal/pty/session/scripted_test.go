@@ -272,6 +272,7 @@ func (p *scripted) Tree() child.Tree                  { return child.Tree{} }
 func (p *scripted) IsShell() bool                     { return false }
 func (p *scripted) ChangedSettings() ([]string, bool) { return nil, true }
 func (p *scripted) Signal(syscall.Signal) error       { return nil }
+func (p *scripted) IsSuspended() bool                 { return false }
 func (p *scripted) Status() int                       { return 0 }
 func (p *scripted) AskToEnd(context.Context)          {}
 func (p *scripted) Release()                          {}

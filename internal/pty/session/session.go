@@ -78,9 +78,9 @@ type Session struct {
 	reports     reports
 	alerts      alerts
 	receipt     receipt
-	marked      *markedScreen // nil until the first input
-	pointer     *match.Place  // nil until the mouse has done something
-	knownCursor *Cursor       // or nil, if the screen has changed since
+	beforeInput *pastScreen  // nil until the first input
+	pointer     *match.Place // nil until the mouse has done something
+	knownCursor *Cursor      // or nil, if the screen has changed since
 	watchers    map[*watcher]struct{}
 	wipes       int  // the terminal's count at the last syncLog
 	releases    int  // likewise
@@ -288,8 +288,8 @@ func (s *Session) Resize(size screen.Size) error {
 
 // markScreen makes all that has been drawn old. The caller holds mu.
 func (s *Session) markScreen() {
-	s.marked = &markedScreen{screen: s.term.Screen(), version: s.frames.version, at: time.Now()}
-	s.log.Mark(s.marked.screen)
+	s.beforeInput = &pastScreen{screen: s.term.Screen(), version: s.frames.version, at: time.Now()}
+	s.log.Mark(s.beforeInput.screen)
 	s.term.Mark()
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/format/render"
@@ -55,6 +56,27 @@ func (s *Session) Excerpt(ctx context.Context, join bool) string {
 		return masked
 	}
 	return "(the screen is left out, because it may show a part of a secret)\n"
+}
+
+// Masked returns a screen with asterisks for its secrets. If a part of one may still show, ok is false.
+func (s *Session) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
+	if s.secrets.Empty() {
+		return shown, true
+	}
+	shown.Lines = slices.Clone(shown.Lines)
+	for y := range shown.Lines {
+		line := &shown.Lines[y]
+		line.Text = s.secrets.Mask(line.Text) // which keeps the offsets of the styles
+		line.Runs = slices.Clone(line.Runs)
+		for i := range line.Runs {
+			line.Runs[i].Style.Link = s.secrets.Mask(line.Runs[i].Style.Link)
+		}
+	}
+	shown.Title = s.secrets.Mask(shown.Title)
+	shown.Clipboard = s.secrets.Mask(shown.Clipboard)
+	shown.Status.Msg = s.secrets.Mask(shown.Status.Msg)
+	_, ok = s.secrets.Screen(render.Text(shown))
+	return shown, ok
 }
 
 // AwaitChange returns the number of the first whole frame after the one numbered

@@ -280,3 +280,8 @@ const (
 	//	Down → a round trip → the far program moves its selection
 	oldFarScreen = 1500 * time.Millisecond
 )
+
+// stillToKeep is how long a screen must stand still to become a golden one:
+//
+//	it draws a frame → 200 ms → it fills the list in → stillToKeep → that is stored
+const stillToKeep = 300 * time.Millisecond

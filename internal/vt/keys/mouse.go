@@ -61,7 +61,8 @@ var mouseModifiers = map[string]Button{"shift": 4, "alt": 8, "ctrl": 16}
 // Set applies a word such as right, double or ctrl, and reports whether it is one.
 func (m *Mouse) Set(word string) bool {
 	switch word {
-	case "", "left":
+	case "":
+	case "left":
 		m.Button = Left
 	case "middle":
 		m.Button = Middle
