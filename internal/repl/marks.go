@@ -36,15 +36,21 @@ func markIn(data []byte) (m mark) {
 	since := max(lastIndex(data, commandBegins), 0)
 	released := max(lastIndex(data, pasteOff), since)
 	on := lastIndex(data, pasteOn)
+	leadsPrompt := on >= released && hasText(data[on:])
+	// One that is before such a prompt is in the output, as when a recording is printed.
+	isOwn := func(opening string, from int) bool {
+		at := lastIndex(data, opening)
+		return at >= from && (at > on || !leadsPrompt || !hasText(data[at:on]))
+	}
 	var opening string
 	switch {
-	case bytes.Contains(data[since:], []byte(promptBegins)):
+	case isOwn(promptBegins, since):
 		opening = promptBegins
 		m.isSet = true
-	case bytes.Contains(data[released:], []byte(zshBegins)):
+	case isOwn(zshBegins, released):
 		opening = zshBegins
 		since = released
-	case on >= released && hasText(data[on:]):
+	case leadsPrompt:
 		opening = pasteOn
 		since = on
 	}

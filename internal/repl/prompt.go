@@ -233,43 +233,6 @@ func (p *prompts) findBuried(now sight) (shownPrompt, bool) {
 	return known, true
 }
 
-// findGiven is find with --prompt. It returns the prompt's text.
-func (p *prompts) findGiven(at session.Standing) (text string, isFound bool) {
-	text, isFound = p.match(at)
-	isWholeLine := isFound && strings.HasSuffix(text, at.Before)
-	endsLikeLast := strings.HasSuffix(at.Before, p.last.text) && strings.TrimSpace(p.last.text) != ""
-	switch {
-	case isWholeLine && endsLikeLast && !environmentName.MatchString(strings.TrimSuffix(at.Before, p.last.text)):
-		return p.last.text, true // an expression such as `.*# $` takes in the output before it as well
-	case isWholeLine:
-		return text, true
-	case endsLikeLast:
-		return p.last.text, true
-	case isFound && p.matchesWhole:
-		return text, true
-	}
-	return at.Before, isFound
-}
-
-// match returns the text from where the expression is, at the end of what is before the cursor. Only blanks may follow it.
-func (p *prompts) match(at session.Standing) (text string, isFound bool) {
-	all := at.Before
-	if p.upper.count > 0 {
-		all = strings.Join(append(slices.Clone(at.Above), at.Before), "\n")
-	}
-	for _, text := range []string{all, strings.TrimRight(all, " ")} {
-		spans := p.re.FindAllStringIndex(text, -1)
-		if len(spans) == 0 {
-			continue
-		}
-		last := spans[len(spans)-1]
-		if strings.Trim(text[last[1]:], " \t\u00a0") == "" {
-			return all[last[0]:], true
-		}
-	}
-	return "", false
-}
-
 // accept takes a prompt for the one that ends the output, and returns how to cut it from that.
 func (p *prompts) accept(found shownPrompt, at session.Standing) shownPrompt {
 	p.checkUpper(at)

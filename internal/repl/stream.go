@@ -84,15 +84,6 @@ func (s *stream) add(data []byte) {
 	s.setTimer()
 }
 
-// setTimer has the bytes that are now held passed on after a while. Half a line of JSON would be of no use to a reader.
-func (s *stream) setTimer() {
-	isStreamed := s.phase == waiting || s.phase >= entered && !s.output.json
-	if s.timer == nil && isStreamed {
-		s.aged = len(s.held)
-		s.timer = time.AfterFunc(streamDelay, s.onDelay)
-	}
-}
-
 // drop removes the first bytes that are held.
 func (s *stream) drop(length int) {
 	s.held = append(s.held[:0], s.held[length:]...)
@@ -119,40 +110,6 @@ func (s *stream) release(length int) {
 // passOn passes on the text that has left the sheet, but for what may yet turn out to be a prompt.
 func (s *stream) passOn() {
 	s.emit(s.sheet.take(s.upper.sureLength(s.sheet.text)))
-}
-
-// onDelay passes on the whole lines of a command that takes its time.
-func (s *stream) onDelay() {
-	s.mu.Lock()
-	s.timer = nil
-	if isRedrawing := goesUp.Match(s.held); s.phase == entered && !isRedrawing {
-		if _, isKnown := s.echo.end(s.held, true); isKnown {
-			s.endEcho(true)
-		}
-	}
-	if s.phase == running || s.phase == waiting {
-		s.passOnAged()
-	}
-	s.mu.Unlock()
-	_ = s.output.flush() // which fails again at its next call
-}
-
-// passOnAged passes on the whole lines that have been held since the timer was set.
-func (s *stream) passOnAged() {
-	sure := s.held[:min(s.aged, len(s.held))]
-	hasNewer := len(sure) < len(s.held)
-	if m := markIn(s.held); m.hasStart {
-		sure = sure[:min(m.start, len(sure))]
-	}
-	s.release(bytes.LastIndexByte(sure, '\n') + 1)
-	if !s.sheet.repaints && !goesUp.Match(s.held) {
-		s.sheet.rollUp()
-		s.wasStreamed = s.wasStreamed || len(s.sheet.text) > 0
-	}
-	s.passOn()
-	if hasNewer {
-		s.setTimer()
-	}
 }
 
 func (s *stream) emit(text string) {
@@ -212,50 +169,6 @@ func (s *stream) expect(e echo, upper upperLines, reply *strings.Builder) {
 	s.wasStreamed = false
 }
 
-// A sight is what the stream tells of the time since Enter.
-type sight struct {
-	mark
-	// hasReacted means that the echo has ended, or that where there is none, something has come.
-	hasReacted bool
-	// hasOutput means that a line with text has ended since.
-	hasOutput   bool
-	editorHolds bool
-	tail        string // of the command
-}
-
-// isBackInEditor reports whether the program has complained of the command, and waits for it to be mended, as fish does.
-func (now sight) isBackInEditor(at session.Standing) bool {
-	showsCommand := now.tail != "" && strings.HasSuffix(withoutSpace(at.Before), now.tail)
-	return now.editorHolds && now.hasOutput && showsCommand && at.Calm >= bannerPause
-}
-
-// look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.
-func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := sight{hasReacted: true, editorHolds: s.editorHolds, tail: s.echo.tail()}
-	echoed := 0
-	if s.phase == entered {
-		echoed, now.hasReacted = s.echo.end(s.held, true)
-	}
-	since := s.held[echoed:]
-	if s.echo.isAbsent || s.editorHolds { // an editor may scroll its lines without ending one
-		now.hasReacted = len(s.held) > 0 || s.sheet.isUsed
-	}
-	now.mark = markIn(since)
-	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || hasText(since[:bytes.LastIndexByte(since, '\n')+1])
-	prompt, isFound := decide(now)
-	if !isFound {
-		return ""
-	}
-	s.endAt(prompt)
-	s.prompt = prompt
-	s.enter(waiting)
-	s.emit(prompt.mark.before)
-	s.emit(prompt.after)
-	return prompt.reason
-}
-
 // endAt passes on the rest of the output, which that prompt follows.
 func (s *stream) endAt(prompt shownPrompt) {
 	if s.phase == entered {
@@ -300,13 +213,6 @@ func (s *stream) stop(last shownPrompt) {
 	}
 	s.endAt(last)
 	s.enter(ignoring)
-}
-
-// hasRewritten reports whether the last command has gone back to a line that had been passed on.
-func (s *stream) hasRewritten() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.sheet.wentPastTop && s.wasStreamed
 }
 
 // fault says why the last command's output is not whole, or returns "".

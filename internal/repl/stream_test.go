@@ -77,6 +77,7 @@ func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
 		{"rlwrap lets the program echo", editor, pasteOff + "\r\x1b[2C\x1b[K" + pasteOn + "show all\r\r\nok\r\r\nb$ \r\r\x1b[K\rb$ ", "ok\nb\n"},
 		{"irb scrolls a tall line", plain, "\x1b[Ax\x1b[1By\x1b[1Bz\x1b[1Bshow all\x1b[1G\x1b[1B=> 1\r\n$ ", "=> 1\n"},
 		{"semantic marks", plain, "\r\n" + commandBegins + "\aok" + promptBegins + "\a\r\n~\r\n$ ", "ok\n"},
+		{"a recording with marks is printed", editor, readline + promptBegins + "\aold\r\n" + pasteOn + "$ ", "old\n"},
 		{"an editor that leaves pastes on", editor, "\r\nok\r\n$ ", "ok\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

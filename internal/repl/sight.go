@@ -1,0 +1,52 @@
+package repl
+
+import (
+	"bytes"
+	"strings"
+
+	"terminal-capture/internal/pty/session"
+)
+
+// A sight is what the stream tells of the time since Enter.
+type sight struct {
+	mark
+	// hasReacted means that the echo has ended, or that where there is none, something has come.
+	hasReacted bool
+	// hasOutput means that a line with text has ended since.
+	hasOutput   bool
+	editorHolds bool
+	tail        string // of the command
+}
+
+// isBackInEditor reports whether the program has complained of the command, and waits for it to be mended, as fish does.
+func (now sight) isBackInEditor(at session.Standing) bool {
+	showsCommand := now.tail != "" && strings.HasSuffix(withoutSpace(at.Before), now.tail)
+	return now.editorHolds && now.hasOutput && showsCommand && at.Calm >= bannerPause
+}
+
+// look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.
+func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := sight{hasReacted: true, editorHolds: s.editorHolds, tail: s.echo.tail()}
+	echoed := 0
+	if s.phase == entered {
+		echoed, now.hasReacted = s.echo.end(s.held, true)
+	}
+	since := s.held[echoed:]
+	if s.echo.isAbsent || s.editorHolds { // an editor may scroll its lines without ending one
+		now.hasReacted = len(s.held) > 0 || s.sheet.isUsed
+	}
+	now.mark = markIn(since)
+	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || hasText(since[:bytes.LastIndexByte(since, '\n')+1])
+	prompt, isFound := decide(now)
+	if !isFound {
+		return ""
+	}
+	s.endAt(prompt)
+	s.prompt = prompt
+	s.enter(waiting)
+	s.emit(prompt.mark.before)
+	s.emit(prompt.after)
+	return prompt.reason
+}
