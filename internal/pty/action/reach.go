@@ -52,18 +52,25 @@ func keyUntil(twin func(func(match.Pattern) runFunc) compileFunc) compileFunc {
 func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
 		defer func() { r.guard = nil }() // also if no key goes
+		look := session.Look{Key: r.appearance}
+		if selector, hasOne := pattern.Selector(); hasOne { // what else the key draws at first is no reaction yet
+			look.Key = func(shown screen.Screen) string { return r.appearance(selected(shown, selector)) }
+		}
 		isPast := map[[sha256.Size]byte]bool{}
 		for {
-			shown, err := r.settledScreen(ctx)
+			shown, err := r.Session.AwaitScreen(ctx, look)
 			if err != nil {
 				return err
 			}
-			if found := r.Session.Find(pattern); len(found) > 0 {
+			switch found := r.Session.Find(pattern); {
+			case len(found) > 0 && len(isPast) == 0:
 				return r.noteMatch(found[0], nil)
+			case len(found) > 0:
+				return r.confirm(ctx, look, pattern)
 			}
 			digest := sha256.Sum256([]byte(r.appearance(shown)))
 			if isPast[digest] {
-				return &Unmet{Reason: fmt.Sprintf("the screen has come round again after %d presses, without the text", len(isPast))}
+				return &Unmet{Reason: fmt.Sprintf("the screen has come round again at press %d, without the text", len(isPast))}
 			}
 			isPast[digest] = true
 			if err := r.send(ctx, session.Key(key)); err != nil {
@@ -71,6 +78,30 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 			}
 		}
 	}
+}
+
+// confirm fails if the text goes again, as it does when the program is still working through the presses.
+func (r *Runner) confirm(ctx context.Context, look session.Look, pattern match.Pattern) error {
+	look.IsLast = true
+	if _, err := r.Session.AwaitScreen(ctx, look); err != nil {
+		return err
+	}
+	found := r.Session.Find(pattern)
+	if len(found) == 0 {
+		return &Unmet{Reason: "the text has come and gone, because the program answers keys late; give --ignore for what it draws first"}
+	}
+	return r.noteMatch(found[0], nil)
+}
+
+// selected returns a screen with only the cells that a selector picks, each in its row.
+func selected(shown screen.Screen, selector screen.Selector) screen.Screen {
+	lines := make([]screen.Line, len(shown.Lines))
+	for row, line := range shown.Lines {
+		lines[row], _ = selector.Select(line, row)
+	}
+	shown.Lines = lines
+	shown.Cursor = screen.Cursor{}
+	return shown
 }
 
 // clickText first lets the program react to the last input, which may take the text away or move it.

@@ -12,6 +12,14 @@ func (p Pattern) Where(selector screen.Selector) Pattern {
 	return p
 }
 
+// Selector returns the one that Where has given, if any.
+func (p Pattern) Selector() (selector screen.Selector, hasOne bool) {
+	if p.where == nil {
+		return selector, false
+	}
+	return *p.where, true
+}
+
 // selected returns the page with only those cells.
 func (p Page) selected(selector screen.Selector) Page {
 	lines := make([]line, len(p.lines))

@@ -156,6 +156,7 @@ func (s *Scribe) Script(at session.Moment, hasEnded bool) string {
 	defer s.mu.Unlock()
 	s.endText(at, "Enter")
 	s.confirmEchoes(at)
+	s.findTypedAhead(at)
 	steps, variables := withoutSecrets(s.steps)
 	if hasEnded {
 		steps = append(steps, step{name: "wait-exit"})

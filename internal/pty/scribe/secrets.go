@@ -49,10 +49,11 @@ func (t *typing) isHidden(at session.Moment, by string) bool {
 		return true
 	}
 	isUnmoved := at.Cursor == t.start
-	if at.IsLaidOut { // where keys that are not shown are most often commands
-		return isUnmoved && at.Text == t.before && namesPassword().MatchString(at.Text)
-	}
 	isShort := keys < shortestSecret
+	if at.IsLaidOut { // where keys that are not shown are most often commands, which change something
+		hasBlanks := at.Line == t.start.Line && at.Before == t.start.Before+strings.Repeat(" ", keys)
+		return (isUnmoved || hasBlanks) && at.Text == t.before && (!isShort || namesPassword().MatchString(at.Text))
+	}
 	isReply := isShort && session.WordingOf(t.start.Before) != session.Plain
 	endsAnswer := by == "Enter" || isEdit(by)
 	return isUnmoved && !isReply && (endsAnswer || !isShort)
@@ -103,6 +104,24 @@ func (s *Scribe) confirmEchoes(at session.Moment) {
 
 func (t *typing) hasComeBack(at session.Moment) bool {
 	return strings.HasPrefix(at.LineText(t.start.Line), t.start.Before+strings.TrimRight(t.text, " "))
+}
+
+var passwordQuestion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)pass(word|phrase)[^:]*:`) })
+
+// findTypedAhead marks as secret each line that was typed at no prompt, just ahead of a password question that got no other answer.
+func (s *Scribe) findTypedAhead(at session.Moment) {
+	for i, st := range s.steps {
+		if st.typed == nil || st.typed.start.Before != "" {
+			continue
+		}
+		next := st.typed.start.Line + 1
+		isItsAnswer := func(later step) bool {
+			return later.typed != nil && later.typed.isSecret && later.typed.start.Line == next
+		}
+		if passwordQuestion().MatchString(at.LineText(next)) && !slices.ContainsFunc(s.steps[i+1:], isItsAnswer) {
+			st.typed.isSecret = true
+		}
+	}
 }
 
 // withoutSecrets returns the steps with a variable for each password, even where that was typed again in the open.

@@ -21,7 +21,8 @@ const (
 
 // noteWait adds a step for what the person has waited to see, if anything.
 func (s *Scribe) noteWait(at session.Moment) {
-	hasWaited := !s.hasInput || s.lastKey == "Enter" || at.DrewAfter >= noticeable
+	hasEndedWork := slices.Contains([]string{"Enter", "Ctrl+C", "Ctrl+D", "Ctrl+Z"}, s.lastKey)
+	hasWaited := !s.hasInput || hasEndedWork || at.DrewAfter >= noticeable
 	if !hasWaited || s.isInMidText(at) {
 		return
 	}

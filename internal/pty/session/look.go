@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"terminal-capture/internal/vt/screen"
@@ -16,6 +17,8 @@ type Look struct {
 	Want *string
 	// IsToKeep means that the screen must have stood still for long enough to be stored as the right one.
 	IsToKeep bool
+	// IsLast means that a program with a timer running gets the time to react to earlier inputs too.
+	IsLast bool
 }
 
 // looking has the facts by which a screen is taken or not.
@@ -24,12 +27,17 @@ type looking struct {
 	look Look
 
 	isWanted bool
-	stillFor time.Duration // since the key last changed
+	// isCurrent means that the program has written nothing since the frame that has the key.
+	isCurrent bool
+	behindFor time.Duration // since it last was
+	stillFor  time.Duration // since the key last changed
 	// isOld means that the key is that of the screen before the last input, which was read that long ago.
 	isOld      bool
 	readFor    time.Duration
 	isAnswered bool // it has written since that input
-	mayRelay   bool // known only if isOld
+	mayRelay   bool // known only if it matters
+	// readsAgain means that two polls in a row found it calm in a plain read. One may catch the read that takes the input.
+	readsAgain bool
 }
 
 // decide says whether the screen is the one to take.
@@ -37,10 +45,14 @@ func (l looking) decide() verdict {
 	isIdle := l.isCalm && l.waitsWithoutTimer() && !l.mayRelay
 	isWaitedFor := l.look.Want != nil
 	hasLasted := l.stillFor >= flicker && (l.isCalm || isWaitedFor)
+	if l.look.IsLast {
+		hasLasted = l.stillFor >= oldScreen
+	}
 	isRestless := l.elapsed >= maxAnimation
-	if l.look.IsToKeep {
+	if l.look.IsToKeep || isWaitedFor {
 		isRestless = l.stillFor >= maxRestless
 	}
+	neverStopsDrawing := l.behindFor >= maxRestless
 	switch {
 	case l.unread:
 		return notYet(whyNotCalm(l.observation))
@@ -50,9 +62,9 @@ func (l looking) decide() verdict {
 		return notYet(l.whyNotReacted())
 	case l.look.IsToKeep && l.stillFor < stillToKeep:
 		return notYet("the screen has changed")
-	case hasLasted, isIdle && l.isWhole:
+	case l.isCurrent && (hasLasted || isIdle):
 		return over("it has drawn the screen, and has stopped")
-	case isRestless && !isWaitedFor:
+	case isRestless && (l.isCurrent || neverStopsDrawing):
 		return over("limit: it has drawn the screen, and goes on drawing or computing")
 	}
 	return notYet("it may be about to draw more")
@@ -67,7 +79,7 @@ func (l looking) whyNotReacted() string {
 	isAtRest := l.isCalm && l.mayWait()
 	onlyAnimates := l.isAnswered && l.readFor >= maxAsleep
 	switch {
-	case l.isCalm && l.OnlyReads && !l.mayRelay:
+	case l.readsAgain && !l.mayRelay:
 		return ""
 	case !isAtRest && !onlyAnimates:
 		return "the screen is as it was before the last input, and " + whyNotAtRest(l.observation)
@@ -103,21 +115,21 @@ func (s *Session) AwaitScreen(ctx context.Context, look Look) (shown screen.Scre
 		l.isOld = before != nil && key == oldKey
 	}
 	if err == nil {
+		latest, stop := s.followFrames()
+		defer stop()
 		s.awaitReplyInTurn()
 		err = s.await(ctx, wakeOnOutput, func(o observation) verdict {
-			l.observation = o
-			l.stillFor += o.step
-			l.readFor += o.step
-			if o.unread {
-				l.readFor = 0
+			l.follow(o)
+			if frame := latest(); frame != nil && frame.version != version {
+				version = frame.version
+				take(frame.screen)
 			}
-			if now, nowVersion, isWhole := s.wholeScreen(); isWhole && nowVersion != version {
-				version = nowVersion
-				take(now)
+			if l.isCurrent = version == o.version && !o.writing; l.isCurrent {
+				l.behindFor = 0
 			}
-			l.isWhole = version == o.version && !o.writing
 			l.isAnswered = before != nil && o.version != before.version
-			l.mayRelay = l.isOld && l.isWanted && o.Raw && s.mayRelay(o)
+			needsRest := l.isOld || look.IsLast
+			l.mayRelay = needsRest && l.isWanted && o.Raw && s.mayRelay(o)
 			return l.decide()
 		})
 	}
@@ -135,17 +147,29 @@ func (s *Session) AwaitScreen(ctx context.Context, look Look) (shown screen.Scre
 	return shown, err
 }
 
-// wholeScreen returns the screen and its version, if that is not half drawn.
-func (s *Session) wholeScreen() (shown screen.Screen, version int, isWhole bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.frames.whole() {
-		return shown, 0, false
+// follow carries the times on to another poll.
+func (l *looking) follow(o observation) {
+	l.readsAgain = l.OnlyReads && o.OnlyReads && o.calm > 0
+	l.observation = o
+	l.stillFor += o.step
+	l.behindFor += o.step
+	l.readFor += o.step
+	if o.unread {
+		l.readFor = 0
 	}
-	return s.term.Screen(), s.frames.version, true
 }
 
-// A pastScreen is the one before an input.
+// followFrames returns a function that gives the latest whole frame, or nil before the first, until stop is called.
+func (s *Session) followFrames() (latest func() *pastScreen, stop func()) {
+	var frame atomic.Pointer[pastScreen]
+	w := s.startWatch(func(now time.Time) (bool, time.Time) {
+		frame.Store(&pastScreen{screen: s.term.Screen(), version: s.frames.version, at: now})
+		return false, time.Time{}
+	})
+	return frame.Load, func() { s.endWatch(w) }
+}
+
+// A pastScreen is the screen at some moment.
 type pastScreen struct {
 	screen  screen.Screen
 	version int

@@ -25,12 +25,13 @@ func TestTheScreenFromBeforeTheKeyDoesNotMeetACheck(t *testing.T) {
 	}{
 		{"it computes", 5 * time.Second, running, false},
 		{"it sleeps", 5 * time.Second, asleep, false},
+		{"a read with a timeout has it draw late", 50 * ms, inEventLoop, false},
 		{"an event loop draws on a timer", 400 * ms, inEventLoop, false},
 		{"it does so on macOS", 400 * ms, onMacOS, false},
 		{"it is behind a slow link", time.Second, inRead, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			drive(t, afterKey(inRead, func(p *scripted) {
+			drive(t, afterKey(inPlainRead, func(p *scripted) {
 				p.locked(func() { p.relays = c.relays })
 				p.spend(c.pause, c.looksAs)
 				p.say(clearScreen + "next")
@@ -41,6 +42,15 @@ func TestTheScreenFromBeforeTheKeyDoesNotMeetACheck(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAScreenThatIsDrawnWithoutPauseMeetsACheck(t *testing.T) {
+	drive(t, func(p *scripted) {
+		for {
+			p.say(clearScreen + "busy")
+			p.spend(ms, inEventLoop)
+		}
+	}, func(r *rig) { r.must(r.tryCheck("busy\n")) })
 }
 
 func TestAKeyThatChangesNothingMeetsACheck(t *testing.T) {
