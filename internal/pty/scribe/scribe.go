@@ -121,7 +121,7 @@ func (s *Scribe) takeKey(sent string, at session.Moment) {
 
 func (s *Scribe) takeText(text string, at session.Moment) {
 	if s.text == nil {
-		s.text = &typing{start: at.Cursor, before: at.Text}
+		s.text = &typing{start: at.Cursor, before: at.Text, isInForm: at.IsLaidOut}
 	}
 	s.text.text += text
 	s.text.isSecret = s.text.isSecret || asksForSecret(at) // which may be only after its first keys

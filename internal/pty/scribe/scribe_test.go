@@ -38,7 +38,7 @@ func TestWhatIsTakenForAPassword(t *testing.T) {
 		"typed ahead of its question":     {[]string{"█", "plu", "pluPassword: █", "ms", "pluPassword: █", "\r", "█"}, secret},
 		"typed and entered ahead of it":   {[]string{"█", "plums", "plums█", "\r", "plums\nPassword: \n$ █"}, secret},
 		"a form with no telling word":     {[]string{"Vault\n[█]", "plums", "Vault\n[█]", "\r", "█"}, secret},
-		"a form that shows blanks":        {[]string{"Vault\n[█     ]", "plums", "Vault\n[     █]", "\r", "█"}, secret},
+		"a form prints it as it closes":   {[]string{"Vault\n[█]", "plums", "Vault\n[█]", "\r", "Vault\n[plums\n█"}, secret},
 		"mended":                          {[]string{"Word: █", "lums", "Word: █", "\x1b[H", "Word: █", "p\r", "█"}, secret},
 		"pasted, in two reads":            {[]string{"Password: █", "\x1b[200~plu", "Password: █", "ms\x1b[201~\r", "█"}, secret},
 		"one that a rule has":             {[]string{"$ █", "known", "$ known█", "\r", "█"}, secret},

@@ -19,6 +19,8 @@ type typing struct {
 	// start and before are the cursor and the screen's text at its first key.
 	start  session.Cursor
 	before string
+	// isInForm means that the screen was laid out then.
+	isInForm bool
 
 	// isSecret means that it was asked for as a password.
 	isSecret bool
@@ -51,8 +53,7 @@ func (t *typing) isHidden(at session.Moment, by string) bool {
 	isUnmoved := at.Cursor == t.start
 	isShort := keys < shortestSecret
 	if at.IsLaidOut { // where keys that are not shown are most often commands, which change something
-		hasBlanks := at.Line == t.start.Line && at.Before == t.start.Before+strings.Repeat(" ", keys)
-		return (isUnmoved || hasBlanks) && at.Text == t.before && (!isShort || namesPassword().MatchString(at.Text))
+		return isUnmoved && at.Text == t.before && (!isShort || namesPassword().MatchString(at.Text))
 	}
 	isReply := isShort && session.WordingOf(t.start.Before) != session.Plain
 	endsAnswer := by == "Enter" || isEdit(by)
@@ -103,6 +104,9 @@ func (s *Scribe) confirmEchoes(at session.Moment) {
 }
 
 func (t *typing) hasComeBack(at session.Moment) bool {
+	if t.isInForm && !at.IsLaidOut { // what a form prints as it closes is its result, and no echo
+		return false
+	}
 	return strings.HasPrefix(at.LineText(t.start.Line), t.start.Before+strings.TrimRight(t.text, " "))
 }
 
