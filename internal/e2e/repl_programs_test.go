@@ -105,10 +105,18 @@ func replPrograms() map[string]replProgram {
 
 func TestPtyreplNeedsNoPromptForRealPrograms(t *testing.T) {
 	t.Parallel()
+	brokenInGvisor := map[string]string{
+		"fish":      "fish never stops computing there",
+		"ipython3":  "its terminal takes Ctrl+D for no end of input, so IPython's last question stays",
+		"redis-cli": "redis-cli ends at once on its terminal",
+	}
 	for name, program := range replPrograms() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			fixture.Need(t, name)
+			if why, isBroken := brokenInGvisor[name]; isBroken {
+				skipOn(t, "gvisor", why)
+			}
 			sh := newShell(t)
 			if program.serve != nil {
 				program.start += " " + program.serve(sh)
