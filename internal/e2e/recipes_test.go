@@ -78,16 +78,10 @@ func serveSSH(sh shell, user, loginShell string) string {
 		fixture.Skip(t, "libnss-wrapper is not installed")
 	}
 
-	server := shell{t, must(os.MkdirTemp("/tmp", "sshd"))} // unlike t.TempDir, within another user's reach
-	t.Cleanup(func() { os.RemoveAll(server.dir) })
-	uid, gid := os.Getuid(), os.Getgid()
-	var owner *syscall.Credential
-	if uid == 0 { // as root, sshd would need a folder in /run
-		const nobody = 65534
-		uid, gid, owner = nobody, nobody, &syscall.Credential{Uid: nobody, Gid: nobody}
-		if os.Chown(server.dir, uid, gid) != nil {
-			fixture.Skip(t, "sshd needs a user other than root, and this user namespace has none")
-		}
+	server, owner := serverFolder(t, "sshd") // as root, it would need a folder in /run
+	uid, gid := uint32(os.Getuid()), uint32(os.Getgid())
+	if owner != nil {
+		uid, gid = owner.Uid, owner.Gid
 	}
 	server.write("shell", loginShell)
 	server.write("passwd", fmt.Sprintf("%s:%s:%d:%d::%s:%[5]s/shell\n", user, sshPasswordHash, uid, gid, server.dir))
@@ -261,4 +255,18 @@ func TestRecipeClaudeInMakefile(t *testing.T) {
 	sh.prints("echo Plums. | tee a.md >b.md; REPLAY=2.1.358-short make -s a.summary; cat a.summary", "The answer is **42**.\n")
 	sh.fails(2, "REPLAY=2.1.358-inline-permission make b.summary")
 	sh.run("test ! -e b.summary")
+}
+
+// serverFolder makes a folder for a server that must not run as root. If the test does, owner is the user to run it as.
+func serverFolder(t *testing.T, server string) (folder shell, owner *syscall.Credential) {
+	folder = shell{t, must(os.MkdirTemp("/tmp", server))} // unlike t.TempDir, within another user's reach
+	t.Cleanup(func() { os.RemoveAll(folder.dir) })
+	if os.Getuid() != 0 {
+		return folder, nil
+	}
+	const nobody = 65534
+	if os.Chown(folder.dir, nobody, nobody) != nil {
+		fixture.Skip(t, server+" needs a user other than root, and this user namespace has none")
+	}
+	return folder, &syscall.Credential{Uid: nobody, Gid: nobody}
 }

@@ -210,15 +210,10 @@ func servePostgres(sh shell) string {
 	if len(found) == 0 {
 		fixture.Skip(t, "the PostgreSQL server is not installed")
 	}
-	folder := shell{t, must(os.MkdirTemp("/tmp", "pg"))} // unlike t.TempDir, within another user's reach
-	t.Cleanup(func() { os.RemoveAll(folder.dir) })
+	folder, owner := serverFolder(t, "postgres")
 	server := folder.command(fmt.Sprintf(`PATH='%s':$PATH; initdb -N -A trust -U ada data; exec postgres -D data -k "$PWD" -h ''`,
 		filepath.Dir(found[0])))
-	if os.Getuid() == 0 { // it refuses to run as root
-		const nobody = 65534
-		folder.run(fmt.Sprintf("chown %d .", nobody))
-		server.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	}
+	server.SysProcAttr = &syscall.SysProcAttr{Credential: owner}
 	serve(t, server, "ready to accept connections")
 	return "-h " + folder.dir
 }
