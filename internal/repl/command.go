@@ -157,11 +157,10 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 	e := echo{
 		prompt:   prompt,
 		sent:     line,
-		isAbsent: r.lacksEcho,
-		isNever:  !r.standing.Raw && !r.standing.Echo,
+		isAbsent: r.lacksEcho || r.standing.HidesInput(),
+		isNever:  r.standing.HidesInput(),
 		inEditor: r.session.Modes().BracketedPaste,
 	}
-	e.isAbsent = e.isAbsent || e.isNever
 	expectOutput := func() { r.stream.expect(e, r.prompts.upper, reply) }
 	return r.session.Send(ctx, session.Sending{SkipPauses: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))
 }

@@ -291,7 +291,7 @@ func (p *prompts) mayBeUp(at session.Standing) bool {
 	return isFound
 }
 
-// textAt returns that prompt.
+// textAt returns that prompt, or if there is none, all that is before the cursor.
 func (p *prompts) textAt(at session.Standing) (text string, isFound bool) {
 	if text, reason := p.recognise(at, sight{}); reason != "" {
 		return text, true

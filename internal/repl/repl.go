@@ -147,9 +147,6 @@ func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
 		<-r.session.Drained()
 		at := session.Standing{Cursor: r.session.Cursor()}
 		prompt, atPrompt := r.prompts.textAt(at)
-		if !atPrompt {
-			prompt = at.Before
-		}
 		r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
 		written <- cmp.Or(r.session.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
 	}()

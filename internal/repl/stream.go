@@ -112,6 +112,12 @@ func (s *stream) passOn() {
 	s.emit(s.sheet.take(s.upper.sureLength(s.sheet.text)))
 }
 
+// passOnAll passes on all that is held or on the sheet.
+func (s *stream) passOnAll() {
+	s.release(len(s.held))
+	s.emit(s.sheet.finish())
+}
+
 func (s *stream) emit(text string) {
 	switch {
 	case text == "":
@@ -144,8 +150,7 @@ func (s *stream) leavePrompt(next phase, size screen.Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.phase == waiting && (len(s.held) > 0 || s.sheet.isUsed) {
-		s.release(len(s.held))
-		s.emit(s.sheet.finish())
+		s.passOnAll()
 	}
 	s.size = size
 	s.enter(next)
@@ -205,8 +210,7 @@ func (s *stream) stop(last shownPrompt) {
 		s.endEcho(true)
 	}
 	if s.phase == waiting {
-		s.release(len(s.held))
-		s.emit(s.sheet.finish())
+		s.passOnAll()
 	}
 	if m := markIn(s.held); len(m.lines()) <= max(len(s.prompt.mark.lines()), 1) {
 		last.mark = m

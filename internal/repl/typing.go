@@ -118,7 +118,7 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 // awaitRest returns when the program has dealt with what has been typed.
 func (r *run) awaitRest(ctx context.Context) (session.Standing, error) {
 	r.session.AwaitReaction(ctx)
-	return r.session.AwaitPrompt(ctx, func(session.Standing) string { return "it has dealt with the text" })
+	return r.awaitStanding(ctx, "it has dealt with the text", func(session.Standing) bool { return true })
 }
 
 // quoteTabs writes the line anew, with Ctrl+V before each tab.

@@ -56,6 +56,9 @@ func fileOf(a Action) (screenFile, error) {
 	return screenFile{name: string(a.Text), path: string(a.Value)}, nil
 }
 
+// format returns the one that the ending of its name stands for, or "".
+func (f screenFile) format() string { return shotFormats[strings.ToLower(filepath.Ext(f.name))] }
+
 func (f screenFile) read() ([]byte, error) {
 	file, err := os.Open(f.path)
 	if err != nil {
@@ -82,7 +85,7 @@ func check(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	if format := shotFormats[strings.ToLower(filepath.Ext(file.name))]; format != "" && format != "text" && format != "marked" {
+	if format := file.format(); format != "" && format != "text" && format != "marked" {
 		return nil, errors.New("a golden screen is text, or with the ending .marked has styles too; --shot writes pictures")
 	}
 	return func(ctx context.Context, r *Runner) error {
@@ -160,8 +163,8 @@ func shot(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	format, isKnown := shotFormats[strings.ToLower(filepath.Ext(file.name))]
-	if !isKnown {
+	format := file.format()
+	if format == "" {
 		return nil, fmt.Errorf("the name must end in one of %s", strings.Join(slices.Sorted(maps.Keys(shotFormats)), ", "))
 	}
 	return func(ctx context.Context, r *Runner) error {

@@ -20,6 +20,9 @@ type Discipline struct {
 	HasLineEditor bool
 }
 
+// HidesInput reports whether the terminal gathers a line and shows none of it, as for a password.
+func (d Discipline) HidesInput() bool { return !d.Raw && !d.Echo }
+
 // Discipline returns what the program has set now.
 func (t *terminal) Discipline() Discipline {
 	settings := t.settings()

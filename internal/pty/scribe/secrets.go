@@ -31,8 +31,7 @@ type typing struct {
 // asksForSecret goes by the terminal and by the question.
 func asksForSecret(at session.Moment) bool {
 	wording := session.WordingOf(at.Before)
-	hidesInput := !at.Raw && !at.Echo
-	return wording == session.Password || hidesInput && wording != session.Consent
+	return wording == session.Password || at.HidesInput() && wording != session.Consent
 }
 
 const masks = "*•●·"

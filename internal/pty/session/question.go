@@ -71,7 +71,7 @@ func (a asking) isQuestion() bool {
 	readsLine := !a.Raw || a.HasLineEditor || a.TakesPastes
 	// One thread of a command such as docker run -i reads while another works.
 	isPrompted := hasText || a.readsAlone
-	hidesInput := !a.Raw && !a.Echo && !a.isPiped
+	hidesInput := a.HidesInput() && !a.isPiped
 	switch {
 	case a.OnlyReads && (readsLine && isPrompted || a.isFullScreen || wording != Plain):
 		return a.Calm >= sureQuestion

@@ -104,14 +104,13 @@ func isAtQuestion(question string, lines []string, at Standing, lastPrompt strin
 	_, after, isThere := strings.Cut(own, seen(question))
 	last, _ := utf8.DecodeLastRuneInString(after)
 	goesOnAsProse := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.'
-	hidesInput := !at.Raw && !at.Echo
 	switch {
 	case !isThere:
 		return false
 	case seen(strings.Join(below, "")) == "": // where no read is seen, it may be output and a pause
-		return at.IsSeen || hidesInput || !goesOnAsProse
+		return at.IsSeen || at.HidesInput() || !goesOnAsProse
 	case len(below) > 1 || WordingOf(at.Before) == Password:
 		return false
 	}
-	return hidesInput || bareField().MatchString(at.Before) && at.Before != lastPrompt
+	return at.HidesInput() || bareField().MatchString(at.Before) && at.Before != lastPrompt
 }

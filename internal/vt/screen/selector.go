@@ -67,8 +67,8 @@ func parseInterval(text string) (*interval, error) {
 	return &interval{first: int(first), last: int(last)}, nil
 }
 
-// Meets reports whether a cell of that row is selected.
-func (s Selector) Meets(cell Span, row int) bool {
+// meets reports whether a cell of that row is selected.
+func (s Selector) meets(cell Span, row int) bool {
 	for _, term := range s.terms {
 		if term.holds(cell, row) == term.isNegated {
 			return false
@@ -97,7 +97,7 @@ func (s Selector) Select(line Line, row int) (part Line, firstCol int) {
 	var built Builder
 	length := 0 // up to the last selected character
 	for cell := range line.Cells() {
-		isSelected := s.Meets(cell, row)
+		isSelected := s.meets(cell, row)
 		isCharacter := isSelected && cell.Text != " "
 		if length == 0 && !isCharacter {
 			firstCol = cell.Col + cell.Width
