@@ -112,7 +112,7 @@ func (f Folder) remove(id string) error {
 		_ = os.Remove(f.file(activeFile)) // if it stays, it names a session that is gone
 	}
 	_ = os.Remove(f.file(id + socketSuffix)) // these may never have been made
-	_ = os.Remove(f.file(id + turnSuffix))
+	f.removeTurn(id)
 	if err := os.Remove(f.file(id + recordSuffix)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
