@@ -100,7 +100,7 @@ dist: completions ## Write archives for Linux and macOS, and their checksums, in
 		name=terminal-capture-$(RELEASE)-$$platform && mkdir -p dist/$$name/share/man/man1 && \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} $(BUILD) -o dist/$$name/bin/ ./cmd/... && \
 		cp man/*.1 dist/$$name/share/man/man1 && \
-		cp -R bin/share README.md CONTRIBUTING.md LICENSE docs skills dist/$$name && \
+		cp -R bin/share README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs skills dist/$$name && \
 		GO=$(GO) scripts/licenses.sh dist/$$name/licenses && \
 		tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit; \
 	done

@@ -15,8 +15,8 @@ echo
 echo '$ ptycap -- REPLAY | vtrender --rows 40 --cols 120'
 ptycap -- "${replay[@]}" | vtrender --rows 40 --cols 120
 echo
-echo '$ ptycap -- REPLAY | vtrender --rows 40 --cols 120 | claudeparse'
-ptycap -- "${replay[@]}" | vtrender --rows 40 --cols 120 | claudeparse
+echo '$ ptycap -- REPLAY | vtrender --rows 40 --cols 120 | claudeparse --source screen'
+ptycap -- "${replay[@]}" | vtrender --rows 40 --cols 120 | claudeparse --source screen
 echo
 echo '2. A real, interactive bash as a filter: commands in, their output out.'
 echo

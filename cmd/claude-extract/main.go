@@ -19,9 +19,10 @@ type options struct {
 	Mode    string        `enum:"screen,stream,raw" default:"screen" help:"The rendered screen, the text in the order that it was written (stream), or the raw bytes."`
 	Cwd     string        `placeholder:"DIR" help:"Run Claude Code in this folder."`
 	Exec    *string       `placeholder:"COMMAND" help:"Pipe the capture to this shell command."`
+	Trust   bool          `help:"Accept the dialog that asks whether to trust the folder. Claude Code remembers the answer."`
 	Timeout time.Duration `default:"10m" help:"Give up after this long; 0 is never."`
 
-	Prompt []string `arg:"" optional:"" sep:"none" help:"The prompt. Default: stdin; without either, the opening screen is captured. Claude Code's own flags go after --."`
+	Prompt []string `arg:"" optional:"" sep:"none" help:"The prompt. Piped stdin is added to it; without either, the opening screen is captured. Claude Code's own flags go after --."`
 
 	claudeArgs []string
 }
@@ -50,7 +51,7 @@ func (o *options) Run(env *cli.Env) error {
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}
-	prompt, err := o.readPrompt()
+	prompt, checkLate, err := o.readPrompt(env)
 	if err != nil {
 		return err
 	}
@@ -67,12 +68,14 @@ func (o *options) Run(env *cli.Env) error {
 		Dir:     o.Cwd,
 		Cols:    screen.DefaultCols,
 		Timeout: o.Timeout,
+		Trust:   o.Trust,
 		Raw:     &raw,
 		Notice:  env.Warn,
 	})
 	if !ask.Explain(env, result, err) {
 		return nil
 	}
+	env.Fail(checkLate())
 	// What was captured is passed on even after a failure, whose status comes first.
 	captured, err := convert(raw.Bytes(), o.Mode)
 	switch {
@@ -85,15 +88,15 @@ func (o *options) Run(env *cli.Env) error {
 	return err
 }
 
-// readPrompt returns "" if there is none.
-func (o *options) readPrompt() (string, error) {
-	switch {
-	case len(o.Prompt) == 1:
-		return o.Prompt[0], nil
-	case cli.IsTerminal(os.Stdin):
-		return "", nil
+// readPrompt returns "" if there is none. checkLate is as for ask.AddStdin.
+func (o *options) readPrompt(env *cli.Env) (prompt string, checkLate func() error, err error) {
+	if len(o.Prompt) == 1 {
+		return ask.AddStdin(o.Prompt[0], env.Warn)
 	}
-	return ask.ReadPrompt(os.Stdin)
+	if !cli.IsTerminal(os.Stdin) {
+		prompt, err = ask.ReadPrompt(os.Stdin)
+	}
+	return prompt, func() error { return nil }, err
 }
 
 // checkInput refuses what Claude Code would not take as it is meant. An empty stdin asks for the opening screen.

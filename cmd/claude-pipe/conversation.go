@@ -7,7 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"terminal-capture/internal/claude/ask"
-	"terminal-capture/internal/claude/pending"
+	"terminal-capture/internal/claude/plugin"
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/folder"
 )
@@ -17,7 +17,8 @@ type conversationFlags struct {
 	Keep            *string  `placeholder:"NAME" help:"Ask in the ptyctl session NAME, start it if need be, and leave it open. The flags below need it."`
 	Await           bool     `help:"Send nothing, and wait for the turn that is under way."`
 	Allow           *string  `placeholder:"ID" help:"Grant the pending call this one time, and go on as --await."`
-	Deny            *string  `placeholder:"ID" help:"Refuse the pending call, and go on as --await."`
+	Deny            *string  `placeholder:"ID" help:"Refuse the pending call, and go on as --await. Without --reason, the turn ends."`
+	Reason          *string  `placeholder:"TEXT" help:"With --deny, tell Claude why, and let the turn go on."`
 	Answer          []string `sep:"none" placeholder:"LABEL" help:"Choose that option of a question or a plan, and go on as --await. Repeat it for several."`
 	AnswerText      []string `sep:"none" placeholder:"TEXT" help:"The same, with a free answer."`
 	Interrupt       bool     `help:"Stop the turn that is under way."`
@@ -59,6 +60,8 @@ func (o *options) checkConversation() error {
 		return cli.Usagef("%s and %s cannot be used together", actions[0], actions[1])
 	case len(actions) == 1 && (o.Keep == nil || o.hasPromptArgument()):
 		return cli.Usagef("%s needs --keep, and takes no prompt or command", actions[0])
+	case o.Reason != nil && (o.Deny == nil || isBlank(*o.Reason)):
+		return cli.Usagef("--reason needs --deny, and a text that is not empty")
 	case o.LeaveBackground && o.Keep == nil:
 		return cli.Usagef("--leave-background needs --keep, or the commands would end with Claude Code")
 	case o.Keep != nil && folder.CheckID(*o.Keep) != nil:
@@ -80,15 +83,18 @@ func (c *conversationFlags) reply(parsed *kong.Context) ask.Reply {
 	if c.Deny != nil {
 		reply.Deny = *c.Deny
 	}
+	if c.Reason != nil {
+		reply.Reason = *c.Reason
+	}
 	labels, texts := c.Answer, c.AnswerText
 	for _, step := range parsed.Path {
 		switch {
 		case step.Flag == nil:
 		case step.Flag.Name == "answer":
-			reply.Answers = append(reply.Answers, pending.Answer{Text: labels[0]})
+			reply.Answers = append(reply.Answers, plugin.Answer{Text: labels[0]})
 			labels = labels[1:]
 		case step.Flag.Name == "answer-text":
-			reply.Answers = append(reply.Answers, pending.Answer{Text: texts[0], IsFree: true})
+			reply.Answers = append(reply.Answers, plugin.Answer{Text: texts[0], IsFree: true})
 			texts = texts[1:]
 		}
 	}

@@ -4,8 +4,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -21,10 +24,13 @@ import (
 type options struct {
 	Format       string `enum:",json,text,turns" default:"" placeholder:"FORMAT" help:"json, text or turns. Default: json, or text with --stream or -p."`
 	Stream       bool   `help:"Print the answer as it comes."`
-	Print        bool   `short:"p" help:"As claude -p: grant only what that does, send piped stdin as well as the prompt, and print text."`
+	Print        bool   `short:"p" help:"As claude -p: deny each call that nothing allows, let the turn go on, and print text."`
 	OutputFormat string `enum:",text,json,stream-json" default:"" placeholder:"FORMAT" help:"text, json or stream-json, as in claude -p."`
 	InputFormat  string `enum:"text,stream-json" default:"text" placeholder:"FORMAT" help:"Only text, as is the default of claude -p."`
 	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text from the screen or the transcript alone, or fail."`
+
+	Policy *string `group:"Permissions" placeholder:"FILE" help:"Run this executable for each call that needs permission, with the call as JSON on its stdin. Exit 0 allows the call; exit 1 denies it, with stdout as the reason."`
+	Trust  bool    `group:"Permissions" help:"Accept the dialog that asks whether to trust the folder. Claude Code remembers the answer."`
 
 	conversationFlags `group:"Conversations"`
 
@@ -34,9 +40,8 @@ type options struct {
 	Timeout time.Duration `default:"10m" help:"Give up after this long; 0 is never."`
 	Cols    int           `default:"1000" help:"The terminal's width."`
 	Raw     string        `placeholder:"FILE" help:"Also save the terminal output."`
-	NoCopy  bool          `hidden:""` // for scripts that ask for it; /copy is never typed
 
-	Prompt []string `arg:"" optional:"" sep:"none" help:"The prompt. Default: stdin. Claude Code's own flags may come with it, or after --."`
+	Prompt []string `arg:"" optional:"" sep:"none" help:"The prompt. Piped stdin is added to it. Claude Code's own flags may come with it, or after --."`
 
 	claudeArgs []string
 }
@@ -45,13 +50,14 @@ const examples = `
   claude-pipe 'What is six times seven?' | jq -r .result
   git diff | claude-pipe -p --model sonnet 'Review this diff.'
   claude-pipe --format text --command /status
+  claude-pipe --policy ./allow-tests 'Run the tests.'
   claude-pipe --keep chat 'Tidy up.' | jq .pending
 `
 
 // valuedFlags are those of options that take a value.
 var valuedFlags = []string{
 	"--format", "--output-format", "--input-format", "--source", "--command", "--claude", "--cwd", "--timeout", "--cols", "--raw",
-	"--keep", "--allow", "--deny", "--answer", "--answer-text",
+	"--policy", "--keep", "--allow", "--deny", "--reason", "--answer", "--answer-text",
 }
 
 func main() {
@@ -88,6 +94,9 @@ func (o *options) check() error {
 		return cli.Usagef("--format and --output-format disagree; give one of them")
 	case o.OutputFormat == "stream-json" && o.Source == "screen":
 		return cli.Usagef("stream-json has the messages of the transcript, so it cannot be used with --source screen")
+	case o.OutputFormat == "json" && cmdline.Has(o.claudeArgs, "--verbose"):
+		return cli.Usagef("--verbose with --output-format json makes claude -p print an array of events, which claude-pipe cannot; " +
+			"drop --verbose, or use --output-format stream-json")
 	case o.InputFormat != "text":
 		return cli.Usagef("--input-format %s is honoured only by claude -p; hold a conversation with --keep, or run claude -p itself", o.InputFormat)
 	case o.Keep != nil && o.Raw != "":
@@ -108,16 +117,26 @@ func (o *options) Run(env *cli.Env) error {
 	if o.Interrupt || o.End {
 		return o.steer(env)
 	}
-	prompt, err := o.readPrompt(env)
+	opts := o.askOptions(env)
+	if o.Policy != nil {
+		// The path is made absolute, so that the policy is never looked for on PATH.
+		path, err := filepath.Abs(*o.Policy)
+		if err == nil {
+			opts.Policy, err = exec.LookPath(path)
+		}
+		if err != nil {
+			return cli.Usagef("--policy %s is not an executable file: %v", *o.Policy, cli.Cause(errors.Unwrap(err)))
+		}
+	}
+	prompt, checkLate, err := o.readPrompt(env)
 	if err != nil {
 		return err
 	}
-	if err := o.checkPrompt(prompt.text); err != nil {
+	if err := o.checkPrompt(prompt); err != nil {
 		return err
 	}
 	out := o.output(env.Stdout)
-	opts := o.askOptions(env)
-	opts.Prompt = prompt.text
+	opts.Prompt = prompt
 	opts.Watch = out.watch
 	if o.Raw != "" {
 		file, err := cli.Create(o.Raw, 0o666)
@@ -137,7 +156,7 @@ func (o *options) Run(env *cli.Env) error {
 	if result.Notice != "" {
 		env.Warn(result.Notice)
 	}
-	o.reportUnread(env, prompt)
+	env.Fail(checkLate())
 	return out.finish(result)
 }
 
@@ -151,6 +170,7 @@ func (o *options) askOptions(env *cli.Env) ask.Options {
 		Timeout:         o.Timeout,
 		Source:          claude.Source(o.Source),
 		GrantsAsPrint:   o.Print,
+		Trust:           o.Trust,
 		Printed:         o.Print || o.OutputFormat != "",
 		Interim:         o.Stream,
 		Await:           o.sendsNoPrompt(),

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -18,7 +19,8 @@ type options struct {
 	Format    string  `enum:"json,text,turns" default:"json" help:"The whole result (json), the answer alone (text), or the array of turns."`
 	Partial   bool    `help:"Accept an answer that is truncated or unfinished."`
 	Interim   bool    `help:"With text, also print what Claude says before its tool calls."`
-	SessionID *string `placeholder:"ID" help:"Take the exact texts from the transcript of this session of Claude Code."`
+	Source    string  `enum:"auto,screen,transcript" default:"auto" help:"Where the text comes from. auto: the transcript, if the turn has ended since claudeparse started, and else the screen. screen reads no file; transcript fails without one."`
+	SessionID *string `placeholder:"ID" help:"Take the exact texts from the transcript of this session, however old the turn is."`
 
 	Null      bool `group:"Streaming" short:"z" help:"Read NUL-ended screens, write a record for each change, and exit when the turn has ended."`
 	Turns     *int `group:"Streaming" placeholder:"N" help:"Exit when the Nth prompt has ended. Default: 1."`
@@ -29,6 +31,8 @@ type options struct {
 	CopySteps bool `group:"Streaming" help:"Print a ptycap script that runs /copy after the answer, and exit."`
 
 	File string `arg:"" optional:"" help:"The output of vtrender, in text or ansi format. Default: stdin."`
+
+	started time.Time
 }
 
 const examples = `
@@ -38,7 +42,7 @@ const examples = `
 `
 
 func main() {
-	o := new(options)
+	o := &options{started: time.Now()}
 	os.Exit(cli.Main(cli.Tool{
 		Name:     "claudeparse",
 		Summary:  "Turn Claude Code's screen into JSON.",
@@ -82,6 +86,9 @@ func (o *options) check() error {
 	if o.SessionID != nil && !transcript.IsID(*o.SessionID) {
 		return cli.Usagef("--session-id %q is not a UUID; give the id that claude was given", *o.SessionID)
 	}
+	if o.SessionID != nil && o.Source == "screen" {
+		return cli.Usagef("--session-id reads a transcript, so it cannot be used with --source screen")
+	}
 	if o.Turns == nil {
 		return nil
 	}
@@ -102,6 +109,8 @@ func (o *options) newOutput(env *cli.Env) *output {
 		opts:      o.claudeOptions(),
 		printer:   claude.Printer{Out: env.Stdout, Format: o.Format, Records: streaming},
 		streaming: streaming,
+		source:    claude.Source(o.Source),
+		started:   o.started,
 	}
 	if o.SessionID != nil {
 		out.sessionID = *o.SessionID
@@ -113,7 +122,7 @@ func (o *options) newFollower() *claude.Follower {
 	follower := &claude.Follower{
 		Options:  o.claudeOptions(),
 		Resumed:  o.Resumed,
-		LastOnly: o.Last || o.Format != "text" || o.SessionID != nil,
+		LastOnly: o.Last || o.Format != "text" || o.SessionID != nil || o.Source == "transcript",
 	}
 	switch {
 	case o.Turns != nil:

@@ -33,7 +33,7 @@ type options struct {
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
 	Idle        *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
-	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or none with --pipe or --dev-tty."`
+	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or 10m once the program has reported that it is working; none with --pipe or --dev-tty."`
 	Grace       time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
 	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 

@@ -17,7 +17,11 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-const defaultTimeout = time.Minute
+// The default time limits. The second holds once the program has reported that it is working, as an agent does for a whole turn.
+const (
+	defaultTimeout     = time.Minute
+	defaultWorkTimeout = 10 * time.Minute
+)
 
 // plan turns the flags into a run, and checks everything that can be checked before the program starts.
 func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
@@ -60,6 +64,7 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		StepDelay:     o.StepDelay,
 		TypeDelay:     o.TypeDelay,
 		Timeout:       defaultTimeout,
+		WorkTimeout:   defaultWorkTimeout,
 		Grace:         o.Grace,
 		Idle:          o.Idle,
 		KeepDaemons:   o.KeepDaemons,
@@ -72,13 +77,13 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		Warn:          env.Warn,
 	}
 	if opts.SharesStdin() { // by default, only the program's own end ends a pipe
-		opts.Timeout = 0
+		opts.Timeout, opts.WorkTimeout = 0, 0
 		if o.Idle == nil {
 			opts.Idle = new(time.Duration(0))
 		}
 	}
 	if o.Timeout != nil {
-		opts.Timeout = *o.Timeout
+		opts.Timeout, opts.WorkTimeout = *o.Timeout, 0
 	}
 	switch {
 	case o.DevTTY:

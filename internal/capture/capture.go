@@ -50,12 +50,14 @@ type Options struct {
 	// SaveScript, if set, names a file for what the person does under Interact.
 	SaveScript string
 
-	Warmup    time.Duration  // before the first step, instead of waiting for the program to settle
-	StepDelay time.Duration  // between steps
-	TypeDelay time.Duration  // after each character
-	Timeout   time.Duration  // for the whole run, up to Interact
-	Grace     time.Duration  // between the hang-up and the kill
-	Idle      *time.Duration // the silence that ends the run; nil for the default
+	Warmup    time.Duration // before the first step, instead of waiting for the program to settle
+	StepDelay time.Duration // between steps
+	TypeDelay time.Duration // after each character
+	Timeout   time.Duration // for the whole run, up to Interact
+	// WorkTimeout, if set, replaces Timeout once the program has reported that it is working.
+	WorkTimeout time.Duration
+	Grace       time.Duration  // between the hang-up and the kill
+	Idle        *time.Duration // the silence that ends the run; nil for the default
 
 	// KeepDaemons leaves what outlives a program that has ended by itself.
 	KeepDaemons bool
@@ -141,10 +143,13 @@ func (r *run) finish(ctx context.Context, written <-chan error, err error) error
 	if warning := r.records.Warning(); warning != "" {
 		r.records.Notices(r.Warn)(warning)
 	}
-	hint := r.questionHint(err)
-	err = r.driver.Explain(err, r.pending, r.Timeout)
+	if !r.SharesStdin() && !r.ReadsStdin && cli.StdinHoldsData() {
+		r.notice("stdin holds data that nothing has read: type it with --send - (add --key Enter to submit it), or pass it on with --pipe")
+	}
+	hint := r.hint(err)
+	err = r.driver.Explain(err, r.pending, r.timeLimit())
 	if unfinished, ok := errors.AsType[*drive.Unfinished](err); ok {
-		unfinished.Message += r.readerHint + r.stdinHint() + hint
+		unfinished.Message += r.readerHint + hint
 	}
 	return cmp.Or(err, stopErr)
 }
@@ -155,7 +160,29 @@ func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelF
 	if r.Timeout == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, r.Timeout, drive.ErrTimeout)
+	if r.WorkTimeout == 0 {
+		return context.WithTimeoutCause(ctx, r.Timeout, drive.ErrTimeout)
+	}
+	ctx, release := context.WithTimeoutCause(ctx, r.WorkTimeout, drive.ErrTimeout)
+	ctx, cancel := context.WithCancelCause(ctx)
+	timer := time.AfterFunc(r.Timeout, func() {
+		if !r.driver.Progress().HasWorked {
+			cancel(drive.ErrTimeout)
+		}
+	})
+	return ctx, func() {
+		timer.Stop()
+		cancel(nil)
+		release()
+	}
+}
+
+// timeLimit returns the limit that holds now.
+func (r *run) timeLimit() time.Duration {
+	if r.WorkTimeout > 0 && r.driver.Progress().HasWorked {
+		return r.WorkTimeout
+	}
+	return r.Timeout
 }
 
 func (r *run) stop() error {
@@ -166,18 +193,15 @@ func (r *run) stop() error {
 	return r.driver.Stop(r.Grace)
 }
 
-// stdinHint is the end of a message, for a caller who may have meant stdin to reach the program.
-func (r *run) stdinHint() string {
-	if r.SharesStdin() || r.ReadsStdin || !cli.StdinHoldsData() {
-		return ""
-	}
-	return "; stdin holds data that nothing has read: type it with --send -, or pass it on with --pipe"
-}
-
-// questionHint is the end of a message, for a program that has asked where no input can go.
-func (r *run) questionHint(err error) string {
-	if _, isQuestion := errors.AsType[*session.Question](err); isQuestion && r.Piped {
+// hint is the end of a failure's message, which names the option that helps.
+func (r *run) hint(err error) string {
+	_, isQuestion := errors.AsType[*session.Question](err)
+	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
+	switch {
+	case isQuestion && r.Piped: // the program has asked where no input can go
 		return "; to answer it, use --dev-tty in place of --pipe"
+	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
+		return "; --timeout allows more time"
 	}
 	return ""
 }

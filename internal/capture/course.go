@@ -147,8 +147,7 @@ func (r *run) awaitIdle(ctx context.Context) error {
 	case r.Idle == nil:
 		reported, err := r.driver.AwaitTurnEnd(ctx, DefaultIdle)
 		if err == nil && !reported {
-			r.notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until%s",
-				DefaultIdle, r.stdinHint()))
+			r.notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
 		}
 		return err
 	case *r.Idle > 0:
@@ -181,11 +180,6 @@ func (r *run) endsWithLook() bool {
 // awaitEnd waits for the program to end, or to be idle.
 func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
 	err = r.awaitIdle(ctx)
-	hint := r.stdinHint()
-	endedByIdleFlag := err == nil && r.Idle != nil
-	if endedByIdleFlag && hint != "" {
-		r.notice("--idle ended the capture" + hint)
-	}
 	status, exited := r.driver.Status()
 	if exited && errors.Is(err, session.ErrEnded) {
 		return status, nil

@@ -71,7 +71,7 @@ func (c *Conversation) dialogProblem(question string) error {
 		return fmt.Errorf("no answer: Claude Code shows the panel %q; its text is in details", question)
 	case c.screen.Dialog.AsksTrust():
 		return fmt.Errorf("no answer: Claude Code is asking whether to trust this folder (%q); "+
-			"open it there once, or run it in a trusted one, with --cwd of ptycap or claude-pipe", question)
+			"accept that with claude-pipe --trust, or run Claude Code there once by hand", question)
 	}
 	return fmt.Errorf("no answer: Claude Code is asking %q; run it once by hand, and answer that", question)
 }

@@ -45,9 +45,9 @@ type Turn struct {
 	Text string `json:"text"`
 }
 
-// A Call is the use of a tool that a dialog is about, as the transcript has it.
+// A Call is a use of a tool that needs permission or an answer, as Claude Code's hook has reported it.
 type Call struct {
-	ID    string          `json:"id"`
+	ID    string          `json:"id,omitempty"`
 	Name  string          `json:"name"`
 	Input json.RawMessage `json:"input"`
 }

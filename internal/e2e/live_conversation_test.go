@@ -3,8 +3,7 @@
 package e2e
 
 import (
-	"encoding/json"
-	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +12,9 @@ import (
 
 // conversing are the releases that have every kind of dialog.
 var conversing = []string{"2.1.358", "2.1.340", "2.1.220"}
+
+// hooked are the releases that have plugins, the PermissionRequest hook and the external editor.
+var hooked = []string{"2.1.358", "2.1.220", "2.0.77"}
 
 func TestLiveConversation(t *testing.T) {
 	scenario := string(fixture.Read(t, "testdata/live/conversation.json"))
@@ -27,16 +29,44 @@ func TestLiveConversation(t *testing.T) {
 	}
 }
 
-func TestLiveRecipeForDialogs(t *testing.T) {
-	const scenario = `{"replies":["Paris.",
-		[{"type":"tool_use","name":"Bash","input":{"command":"touch new.txt"}}],"It is there.",
-		[{"type":"tool_use","name":"Bash","input":{"command":"rm notes.txt","description":"touch new.txt"}}]]}`
-	script := "(" + recipe(t, "sh", "--keep talk") + "ask 'Go on.' || echo refused)\necho *" + awaitExits
-	for _, release := range releases {
+// The recipe is killed at its first request for permission, and then run again.
+func TestLiveRecipeForConversations(t *testing.T) {
+	const scenario = `{"replies":["Paris.",[{"type":"tool_use","name":"Bash","input":{"command":"touch early.txt"}}],
+		"Paris.",[{"type":"tool_use","name":"Bash","input":{"command":"rm notes.txt","description":"touch new.txt"}}],
+		[{"type":"tool_use","name":"Bash","input":{"command":"touch new.txt"}}],"It is there."]}`
+	script := "cat >~/recipe <<'RECIPE'\n" + recipe(t, "sh", "--keep talk") + "RECIPE\n" + `
+		printf '#!/bin/sh\npkill -KILL -f "^sh .*recipe"; pkill -KILL -x claude-pipe\n' >policy && chmod +x policy
+		sh ~/recipe >/dev/null 2>&1 || true
+		cat >policy <<'POLICY'
+` + recipe(t, "sh", "jq -e '.name") + `POLICY
+		sh ~/recipe && echo *` + awaitExits
+	for _, release := range hooked {
 		t.Run(release, func(t *testing.T) {
 			got, _ := live(t, release, scenario, script)
-			if want := "Paris.\nIt is there.\nrefused\nREADME.md new.txt notes.txt\n"; got != want {
+			if want := "Paris.\nIt is there.\nREADME.md new.txt notes.txt policy\n"; got != want {
 				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestLiveFollowUpArrivesUnchanged(t *testing.T) {
+	prompts := []string{
+		"all:\n\tcc $(touch ran) caf\u00e9.c", "Read @READ and\n/home/demo/shot.png now", "update",
+		strings.Repeat("A line of a long diff.\n", 600) + "End.",
+	}
+	script := "export PTYCTL_DIR=~/'my sessions'; claude-pipe --keep chat Hello. >/dev/null\n" +
+		"[[ $(claude --version) == 2.0.* ]] || ptyctl -s chat type '!touch ran #' >/dev/null\n" // 2.0.77 looks busy in shell mode
+	for _, prompt := range prompts {
+		script += "printf '%s\\n' '" + prompt + "' | claude-pipe --keep chat >/dev/null\n"
+	}
+	for _, release := range hooked {
+		t.Run(release, func(t *testing.T) {
+			_, arrived := live(t, release, shortAnswer, script+"test ! -e ran"+endChat)
+			for _, prompt := range prompts {
+				if !slices.Contains(arrived, prompt) {
+					t.Errorf("%.80q is not among %.80q", prompt, arrived)
+				}
 			}
 		})
 	}
@@ -62,56 +92,4 @@ func TestLiveRecipesForOtherAgents(t *testing.T) {
 			}
 		})
 	}
-}
-
-// Each of the two is asked to enter plan mode, to run one command, to write a file, and to run another.
-func TestLivePrintGrantsWhatClaudeDoes(t *testing.T) {
-	const calls = `[{"type":"tool_use","name":"EnterPlanMode","input":{}}],
-		[{"type":"tool_use","name":"Bash","input":{"command":"touch touched"}}],
-		[{"type":"tool_use","name":"Write","input":{"file_path":"/home/demo/project/written","content":"x"}}],
-		[{"type":"tool_use","name":"Bash","input":{"command":"python3 -c 'open(\"run\",\"w\")'"}}],"Done."`
-	const script = `for program in claude claude-pipe; do
-		denied=$($program -p --output-format json 'Go on.' %s </dev/null | jq -c '[.result, (.permission_denials[] | [.tool_name, .tool_input])]')
-		echo "$denied" * | tee ~/$program
-		rm -f touched written run
-	done
-	cmp ~/claude ~/claude-pipe`
-	mode := func(name string) string { return `{"permissions":{"defaultMode":"` + name + `"}}` }
-	for _, c := range []struct{ name, user, project, flags string }{
-		{name: "empty settings"},
-		{name: "allowed by a flag", flags: "--allowedTools 'Bash(touch:*)'"},
-		{name: "allowed by a rule", user: `{"permissions":{"allow":["Bash"]}}`},
-		{name: "denied by a rule", user: `{"permissions":{"allow":["Bash","Write"],"deny":["Bash(touch:*)"]}}`},
-		{name: "asked for by a rule", user: `{"permissions":{"allow":["Bash"],"ask":["Bash(touch:*)"]}}`},
-		{name: "default", flags: "--permission-mode default"},
-		{name: "dontAsk", flags: "--permission-mode dontAsk"},
-		{name: "acceptEdits", flags: "--permission-mode acceptEdits"},
-		{name: "plan", flags: "--permission-mode plan"},
-		{name: "auto", flags: "--permission-mode auto"},
-		{name: "bypassPermissions", flags: "--permission-mode bypassPermissions"},
-		{name: "skipped", flags: "--dangerously-skip-permissions"},
-		{name: "the user's default", user: mode("default")},
-		{name: "the user's acceptEdits", user: mode("acceptEdits")},
-		{name: "the project's acceptEdits", project: mode("acceptEdits")},
-		{name: "the project's auto", project: mode("auto")},
-	} {
-		scenario := fmt.Sprintf(`{"replies":[%s,%[1]s],"settings":%s,"files":{".claude/settings.json":%s}}`,
-			calls, orEmpty(c.user), must(json.Marshal(orEmpty(c.project))))
-		for _, release := range []string{"2.1.358", "2.1.220"} {
-			t.Run(c.name+"/"+release, func(t *testing.T) {
-				if release == "2.1.358" && (c.name == "plan" || c.name == "auto") {
-					t.Skip("this mode has the server check each call, which the mock does not")
-				}
-				out, _ := live(t, release, scenario, fmt.Sprintf(script, c.flags))
-				t.Log(out)
-			})
-		}
-	}
-}
-
-func orEmpty(object string) string {
-	if object == "" {
-		return "{}"
-	}
-	return object
 }

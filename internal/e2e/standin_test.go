@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -23,8 +24,10 @@ import (
 //
 // A step is a line, ACTION or ACTION TEXT:
 //
-//	ask            take a prompt: first the argument or stdin, and then what is typed
+//	ask            take a prompt: first the argument or stdin, and then what is typed or edited; run the prompt hook
 //	key            wait for Enter
+//	request CALL   run the PermissionRequest hook on that JSON, under a dialog, and add its output to decisions.log
+//	mode NAME      be in that permission mode
 //	status STATE   report that in OSC 7501
 //	draw TEXT      add a row to the conversation on the screen
 //	say TEXT       add a last message to the transcript; \n is a new line
@@ -34,7 +37,13 @@ import (
 //	cut TEXT       add the first half of a message's line
 //	unrecorded     write no transcript from here on
 //	unknown        draw from here on in a layout that no release has
+//
+// With -p it only prints the event that names $PRINT_MODE as its permission mode.
 func replayClaude() {
+	if slices.Contains(os.Args, "-p") {
+		fmt.Printf(`{"type":"system","subtype":"init","permissionMode":%q}`+"\n", os.Getenv("PRINT_MODE"))
+		return
+	}
 	piped := []byte{}
 	if !term.IsTerminal(0) {
 		piped = must(io.ReadAll(os.Stdin))
@@ -49,6 +58,7 @@ func replayClaude() {
 		s := standIn{
 			session: cmp.Or(argumentAfter("--session-id"), argumentAfter("--resume"), transcript.NewID()),
 			prompt:  cmp.Or(string(piped), promptArgument()),
+			mode:    "default",
 			silent:  recording != "",
 		}
 		s.play(string(must(os.ReadFile(file))))
@@ -94,6 +104,10 @@ type standIn struct {
 	prompt  string // or "" if the next is to be typed
 	parent  string // the id of the transcript's last entry
 
+	calls   int
+	mode    string
+	box     string // the text in the input box
+	dialog  bool
 	rows    []string
 	reports string // that go out with the next frame
 
@@ -110,7 +124,15 @@ func (s *standIn) play(steps string) {
 		switch action {
 		case "":
 		case "ask":
-			s.ask()
+			if !s.ask() {
+				s.reports += "\x1b]7501;state=idle\a"
+				s.show()
+				return
+			}
+		case "request":
+			s.request(text)
+		case "mode":
+			s.mode = text
 		case "key":
 			s.readLine()
 		case "status":
@@ -141,16 +163,68 @@ func (s *standIn) play(steps string) {
 	s.show()
 }
 
-func (s *standIn) ask() {
+// ask reports false if the hook has blocked the prompt.
+func (s *standIn) ask() bool {
 	prompt := s.prompt
 	if prompt == "" {
 		prompt = s.readLine()
 	}
 	s.prompt = ""
+	if _, err := runHook("UserPromptSubmit", `{"permission_mode":"`+s.mode+`"}`); err != nil {
+		return false
+	}
 	if !s.unknown {
-		s.rows = append(s.rows, "", "❯ "+prompt, "")
+		s.rows = append(s.rows, "", "❯ "+strings.ReplaceAll(prompt, "\n", "\r\n  "), "")
 	}
 	s.record(s.entry(user(prompt)))
+	return true
+}
+
+// runHook runs the command that the plugin on the command line has for an event. Without a plugin it does nothing.
+func runHook(event, input string) ([]byte, error) {
+	for _, arg := range os.Args {
+		root, isPlugin := strings.CutPrefix(arg, "--plugin-dir=")
+		if !isPlugin {
+			continue
+		}
+		var config struct {
+			Hooks map[string][]struct{ Hooks []struct{ Command string } }
+		}
+		must(0, json.Unmarshal(must(os.ReadFile(root+"/hooks/hooks.json")), &config))
+		hook := exec.Command("sh", "-c", config.Hooks[event][0].Hooks[0].Command)
+		hook.Env = append(os.Environ(), "CLAUDE_PLUGIN_ROOT="+root)
+		hook.Stdin = strings.NewReader(input)
+		return hook.Output()
+	}
+	return nil, nil
+}
+
+func (s *standIn) request(call string) {
+	var fields struct {
+		Name  string          `json:"tool_name"`
+		Input json.RawMessage `json:"tool_input"`
+	}
+	must(0, json.Unmarshal([]byte(call), &fields))
+	s.calls++
+	id := fmt.Sprint("toolu_", s.calls)
+	s.record(s.entry(assistant("tool_use", object{"type": "tool_use", "id": id, "name": fields.Name, "input": fields.Input})))
+	s.dialog = true
+	s.reports += "\x1b]7501;state=blocked:kind=permission\a"
+	s.show()
+
+	decision := must(runHook("PermissionRequest", call))
+	decisions := must(os.OpenFile("decisions.log", os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600))
+	defer decisions.Close()
+	must(decisions.Write(decision))
+	var output struct {
+		HookSpecificOutput struct{ Decision struct{ Message string } }
+	}
+	must(0, json.Unmarshal(decision, &output))
+	denial := output.HookSpecificOutput.Decision.Message
+	s.record(s.entry(user([]object{{"type": "tool_result", "tool_use_id": id, "is_error": denial != "", "content": denial}})))
+	s.dialog = false
+	s.reports += "\x1b]7501;state=working\a"
+	s.show()
 }
 
 func (s *standIn) call(text string) {
@@ -159,10 +233,23 @@ func (s *standIn) call(text string) {
 	s.record(s.entry(user([]object{{"type": "tool_result", "content": "1\n2\n3"}})))
 }
 
-// readLine shows the screen, and returns what is then typed or pasted before Enter.
+// readLine shows the screen, and returns what is in the input box at Enter. Ctrl+G runs $VISUAL on that text.
 func (s *standIn) readLine() string {
 	s.show()
-	return strings.NewReplacer("\x1b[200~", "", "\x1b[201~", "", "\x15", "", "\r", "").Replace(readUpTo("\r"))
+	for key := make([]byte, 1); must(os.Stdin.Read(key)) > 0 && key[0] != '\r'; {
+		if key[0] != '\a' {
+			s.box += string(key)
+			continue
+		}
+		const file = "claude-prompt-1.md"
+		editor := append(strings.Fields(os.Getenv("VISUAL")), file)
+		must(0, exec.Command(editor[0], editor[1:]...).Run())
+		s.box = string(must(os.ReadFile(file)))
+		s.show()
+	}
+	line := strings.NewReplacer("\x1b[200~", "", "\x1b[201~", "", "\x15", "").Replace(s.box)
+	s.box = ""
+	return line
 }
 
 // show writes the reports and then the screen, in the order that Claude Code does, as one synchronized frame.
@@ -174,7 +261,12 @@ func (s *standIn) show() {
 	if !s.unknown {
 		cols, _, _ := term.GetSize(1)
 		rule := strings.Repeat("─", cols)
-		rows = slices.Concat([]string{" ▐▛███▛█   Claude Code v2.1.358"}, rows, []string{"", rule, "❯\u00a0", rule, "  ? for shortcuts"})
+		rows = slices.Concat([]string{" ▐▛███▛█   Claude Code v2.1.358"}, rows, []string{"", rule})
+		if s.dialog {
+			rows = append(rows, " Do you want to proceed?", " ❯ 1. Yes", "   2. No", "", " esc to cancel")
+		} else {
+			rows = append(rows, "❯\u00a0"+strings.ReplaceAll(s.box, "\n", "\r\n  "), rule, "  ? for shortcuts")
+		}
 	}
 	const begin, erase, end = "\x1b[?2004h\x1b[?2026h", "\x1b[H\x1b[2J\x1b[3J", "\x1b[?2026l"
 	fmt.Print(begin + s.reports + erase + strings.Join(rows, "\r\n") + end)

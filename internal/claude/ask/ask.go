@@ -1,15 +1,15 @@
 // Package ask puts one prompt to the interactive Claude Code, and returns its answer.
 //
-// The end of the turn comes from the status that Claude Code reports (OSC 7501), and the
-// text from its transcript. The screen stands in for either where there is none, and says
-// what a dialog asks. No dialog is accepted but by a [Reply] that names its call or its option.
+// The end of the turn comes from the status that Claude Code reports (OSC 7501), the text from its
+// transcript, and each call that needs permission from a hook (package plugin). The screen stands
+// in for a missing status or transcript. Only a [Reply] or a policy grants a call.
 //
 // Start at [Run], which has three steps:
 //
-//   - Send the prompt: to a new Claude Code as its argument or stdin, or by typing
-//     into one that ptyctl keeps open (keep.go, typing.go). Or reply to its dialog (reply.go).
-//   - Follow the status, the screen (view.go) and the transcript (candidates.go),
-//     until the rules in end.go say that the wait is over. The delays are in timing.go.
+//   - Send the prompt: as the argument or stdin of a new Claude Code (grants.go has its flags), or through the
+//     external editor of one that ptyctl keeps open (keep.go, submit.go). Or reply to its pending call (reply.go).
+//   - Follow the status, the screen (view.go), the transcript (candidates.go) and the hook's requests
+//     (pending.go, policy.go), until the rules in end.go say that the wait is over. The delays are in timing.go.
 //   - Make the [Result] (conclude.go).
 //
 // [Interrupt] and [End] steer a session that is kept.
@@ -21,11 +21,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/cmdline"
+	"terminal-capture/internal/claude/plugin"
 	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
@@ -61,8 +64,12 @@ type Options struct {
 	Timeout time.Duration // or 0 for none
 	// Source, if set, is the only place that the text may come from.
 	Source claude.Source
-	// GrantsAsPrint grants only what claude -p would. Anything else is denied, or in a kept session asked for.
+	// GrantsAsPrint denies a call that nothing allows, as claude -p does. In a kept session such a call is pending.
 	GrantsAsPrint bool
+	// Policy, if set, is the path of an executable that decides on each call that needs permission.
+	Policy string
+	// Trust accepts the dialog that asks whether to trust the folder.
+	Trust bool
 	// Printed puts in the report's Text what claude -p prints: also the answer before each background task that woke Claude.
 	Printed bool
 	// Interim puts in the report's Text what Claude said before its tool calls, too.
@@ -72,7 +79,7 @@ type Options struct {
 	Keep string
 	// Await sends nothing to that session, and waits for the turn that is under way.
 	Await bool
-	// Reply, if it is given, goes to that session's dialog first. It needs Await.
+	// Reply, if it is given, goes to that session's pending call first. It needs Await.
 	Reply Reply
 	// LeaveBackground waits for no command in the background, before the prompt or after the answer.
 	LeaveBackground bool
@@ -110,64 +117,70 @@ type Result struct {
 type run struct {
 	Options
 	cmdline.Conversation
-	permissions cmdline.Permissions
-	terminal    terminal
-	view        view
-	candidates  candidates
+	startFlags []string // the caller's flags when Claude Code was started
+	terminal   terminal
+	program    program
+	plugin     plugin.Plugin
+	view       view
+	candidates candidates
+	process    transcript.Process // only a kept session's is read
 
-	// Only a kept session has a program, and so a process.
-	program keptProgram
-	process transcript.Process
+	pending   *plugin.Request // the call that the caller must decide, or nil
+	decidedAt time.Time       // when this run last sent a decision
+	policyErr error
+	refusal   error // why the prompt or the reply has not been sent
 
-	pending *transcript.Call // that the open dialog is about, or nil
-	replied replied
-	refusal error // why the reply has not been sent
-
-	mustType      bool // the prompt was not given to Claude Code at its start
+	lacksPlugins  bool // the release has rejected --plugin-dir
+	mustSubmit    bool // the prompt was not given to Claude Code at its start
 	declinedOffer bool
+	trustAttempts int
 }
 
 // Run returns a result even with an error, if Claude Code was reached. Unless it is kept, its whole tree has ended by then.
 func Run(ctx context.Context, opts Options) (*Result, error) {
 	limited, cancel := withTimeout(ctx, opts.Timeout)
 	defer cancel()
-	r := &run{Options: opts}
 	if opts.Keep != "" {
-		return r.runKept(limited)
+		return runKept(limited, opts)
 	}
-	if !opts.GrantsAsPrint {
-		return r.runAlone(ctx, limited, opts.Args)
-	}
-	var err error
-	r.permissions, err = cmdline.Denying(opts.Args, opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	defer r.permissions.Remove()
-	result, err := r.runAlone(ctx, limited, r.permissions.Args)
-	if _, hasExited := errors.AsType[*ExitError](err); hasExited && cmdline.LacksDenying(r.view.text) {
-		r = &run{Options: opts}
-		return r.runAlone(ctx, limited, opts.Args)
+	return retryWithoutPlugin(opts, func(r *run) (*Result, error) { return r.runAlone(ctx, limited) })
+}
+
+// retryWithoutPlugin makes a second attempt if the release is too old for plugins. That attempt can grant no call.
+func retryWithoutPlugin(opts Options, attempt func(*run) (*Result, error)) (*Result, error) {
+	r := &run{Options: opts}
+	result, err := attempt(r)
+	if _, hasExited := errors.AsType[*ExitError](err); hasExited && plugin.IsRejected(r.view.text) {
+		return attempt(&run{Options: opts, lacksPlugins: true})
 	}
 	return result, err
 }
 
 // runAlone asks a Claude Code of the run's own. limited is ctx with the timeout, which its leaving does not count for.
-func (r *run) runAlone(ctx, limited context.Context, args []string) (*Result, error) {
-	program, err := r.start(ctx, args)
+func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
+	dir, err := os.MkdirTemp("", "claude-pipe")
+	if err != nil {
+		return nil, fmt.Errorf("cannot store the plugin for Claude Code: %w", err)
+	}
+	defer os.RemoveAll(dir)
+	spec, err := r.prepare(limited, filepath.Join(dir, "state"))
 	if err != nil {
 		return nil, err
 	}
-	r.terminal = ownSession{program}
+	driver, err := r.start(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	r.terminal = ownSession{driver}
 	end, err := r.awaitEnd(limited)
 	timeToLeave := maxLeaving
 	if err != nil {
 		timeToLeave = child.DefaultGrace
 	}
-	err = program.Finish(err)
-	stopErr := program.Dismiss(ctx, timeToLeave, child.DefaultGrace)
-	<-program.Drained()
-	return r.conclude(end, err), cmp.Or(err, stopErr, program.OutputErr())
+	err = driver.Finish(err)
+	stopErr := driver.Dismiss(ctx, timeToLeave, child.DefaultGrace)
+	<-driver.Drained()
+	return r.conclude(end, err), cmp.Or(err, stopErr, driver.OutputErr())
 }
 
 // withTimeout applies Options.Timeout.
@@ -180,11 +193,7 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 }
 
 // start starts a Claude Code of this run's own, with the prompt as its argument or else its stdin.
-func (r *run) start(ctx context.Context, args []string) (*drive.Driver, error) {
-	spec, err := r.prepare(args)
-	if err != nil {
-		return nil, err
-	}
+func (r *run) start(ctx context.Context, spec child.Spec) (driver *drive.Driver, err error) {
 	if r.Prompt != "" && !fitsArgument(r.Prompt) {
 		spec.Stdin, err = promptFile(r.Prompt)
 		if err != nil {
@@ -192,12 +201,22 @@ func (r *run) start(ctx context.Context, args []string) (*drive.Driver, error) {
 		}
 		defer spec.Stdin.Close()
 	}
-	return drive.Start(ctx, drive.Options{Options: session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true}})
+	started := time.Now()
+	driver, err = drive.Start(ctx, drive.Options{Options: session.Options{Spec: spec, Scrollback: Scrollback, Output: r.Raw, Unwatched: true}})
+	if err != nil {
+		return nil, err
+	}
+	r.program = program{pid: driver.Tree().Leader, started: started, config: transcript.Config(r.Dir)}
+	return driver, nil
 }
 
-// prepare returns how to start Claude Code with those arguments, and the prompt if it fits among them. It starts to follow it.
-func (r *run) prepare(args []string) (child.Spec, error) {
-	var err error
+// prepare installs the plugin in pluginDir, and returns how to start Claude Code, with the
+// prompt if that fits among the arguments. It also starts to follow the screen and the transcript.
+func (r *run) prepare(ctx context.Context, pluginDir string) (child.Spec, error) {
+	args, env, err := r.restrictedArgs(ctx, pluginDir)
+	if err != nil {
+		return child.Spec{}, err
+	}
 	r.Conversation, err = cmdline.Read(args)
 	if err != nil {
 		return child.Spec{}, err
@@ -218,7 +237,7 @@ func (r *run) prepare(args []string) (child.Spec, error) {
 	if fitsArgument(r.Prompt) {
 		spec.Args = withPrompt(spec.Args, r.Prompt)
 	}
-	spec.Env = append(slices.Clone(environment), cmdline.StartVariable(spec.Args))
+	spec.Env = slices.Concat(environment, env, []string{cmdline.StartVariable(spec.Args)})
 	if r.IsCommand {
 		spec.Size.Rows = panelRows
 	}

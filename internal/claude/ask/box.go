@@ -16,10 +16,12 @@ import (
 //	────────
 //	❯ Why?
 const (
-	topRule   = `^` + layout.RuleGlyph + `.*` + layout.RuleGlyph + `\n`
-	boxTop    = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]`
-	promptBox = topRule + `[` + layout.PromptMarks + `]|` + tallBox
-	anyBox    = boxTop + `|` + tallBox
+	topRule       = `^` + layout.RuleGlyph + `.*` + layout.RuleGlyph + `\n`
+	boxTop        = topRule + `[` + layout.PromptMarks + layout.LocalMarks + `]`
+	localBox      = topRule + `[` + layout.LocalMarks + `]`
+	emptyLocalBox = localBox + `[ \x{a0}]*\n` + layout.RuleGlyph
+	promptBox     = topRule + `[` + layout.PromptMarks + `]|` + tallBox
+	anyBox        = boxTop + `|` + tallBox
 )
 
 // tallBox matches a screen whose box has pushed its own top out of sight. A dialog
@@ -34,26 +36,19 @@ const tallBox = `\A(?:[` + layout.PromptMarks + `].*|  .*|)\n(?:(?:  .*)?\n)*` +
 // shows reports whether a screen's text has one of those.
 func shows(text, box string) bool { return regexp.MustCompile("(?m)" + box).MatchString(text) }
 
-// draft returns the rows of the input box if anything has been typed there, if only
+// hasDraft reports whether anything has been typed in the input box that the screen shows, if only
 // a space or the ! of shell mode. A suggestion of Claude Code's own is dim, and is no draft.
 //
 //	────────
 //	❯ left
 //	  over
 //	────────
-func draft(lines []screen.Line) []string {
+func hasDraft(lines []screen.Line) bool {
 	box := boxRows(lines)
-	if len(box) == 1 && isEmptyPrompt(box[0]) {
-		return nil
-	}
-	var rows []string
-	for _, line := range box {
-		rows = append(rows, line.Text)
-	}
-	return rows
+	return len(box) != 1 || !isEmptyPrompt(box[0]) && !isUnstyledHint(box[0].Text)
 }
 
-// boxRows returns the rows between the rules of the last box on the screen.
+// boxRows returns the rows between the rules of the last box on the screen, or nil if its top is out of sight.
 func boxRows(lines []screen.Line) []screen.Line {
 	for first := len(lines) - 1; first > 0; first-- {
 		if !isRule(lines[first-1]) || !startsWithAny(lines[first], layout.PromptMarks+layout.LocalMarks) {
@@ -64,12 +59,6 @@ func boxRows(lines []screen.Line) []screen.Line {
 			return rows[:bottom]
 		}
 		return rows
-	}
-	// The top of a tall box may have been erased from the scrollback.
-	for bottom, line := range slices.Backward(lines) {
-		if isRule(line) {
-			return lines[:bottom]
-		}
 	}
 	return nil
 }
@@ -110,18 +99,10 @@ func isDimText(line screen.Line) bool {
 	return strings.TrimSpace(line.Text) != ""
 }
 
-// isUnstyledHint reports whether rows that no key deletes are the example of a new session, on a screen without styles.
+// isUnstyledHint reports whether a row is the example of a new session, on a screen without styles.
 //
 //	❯ Try "fix lint errors"
-func isUnstyledHint(rows []string) bool {
-	if len(rows) != 1 {
-		return false
-	}
-	words := strings.Fields(rows[0])
+func isUnstyledHint(row string) bool {
+	words := strings.Fields(row)
 	return len(words) > 2 && words[1] == "Try" && strings.HasPrefix(words[2], `"`)
-}
-
-// hasRuleOf reports whether one of the lines is a rule of that width.
-func hasRuleOf(lines []screen.Line, cols int) bool {
-	return slices.ContainsFunc(lines, func(line screen.Line) bool { return isRule(line) && screen.Width(line.Text) == cols })
 }

@@ -9,23 +9,23 @@ import (
 
 func TestDraft(t *testing.T) {
 	const cursor = "\x1b[7m \x1b[m"
-	for box, rows := range map[string]int{
-		"❯\u00a0":          0,
-		"❯\u00a0" + cursor: 0,
-		"❯\u00a0\x1b[7mT\x1b[0;2mry\x1b[m \x1b[2mthis\x1b[m": 0,
-		"❯\u00a0\x1b[7mT\x1b[mry this":                       1,
-		"❯\u00a0\x1b[7mx\x1b[m":                              1,
-		"❯\u00a0 " + cursor:                                  1,
-		"!\u00a0" + cursor:                                   1,
-		"❯\u00a0\n  two" + cursor:                            2,
+	for box, want := range map[string]bool{
+		"❯\u00a0":          false,
+		"❯\u00a0" + cursor: false,
+		"❯\u00a0\x1b[7mT\x1b[0;2mry\x1b[m \x1b[2mthis\x1b[m": false,
+		"❯\u00a0\x1b[7mT\x1b[mry this":                       true,
+		"❯\u00a0\x1b[7mx\x1b[m":                              true,
+		"❯\u00a0 " + cursor:                                  true,
+		"!\u00a0" + cursor:                                   true,
+		"❯\u00a0\n  two" + cursor:                            true,
 	} {
 		drawn := strings.ReplaceAll("❯ earlier\n────\n"+box+"\n────\n  hints", "\n", "\r\n")
 		played, err := playback.Play(strings.NewReader(drawn), playback.Options{Warn: func(string) {}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := draft(played.Screen().Lines); len(got) != rows {
-			t.Errorf("the draft in %q is %q, want %d rows", box, got, rows)
+		if got := hasDraft(played.Screen().Lines); got != want {
+			t.Errorf("%q: got %t", box, got)
 		}
 	}
 }

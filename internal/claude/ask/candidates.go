@@ -32,7 +32,9 @@ type candidates struct {
 // Without a prompt, it finds the last turn of the session, whenever that began.
 func (r *run) newCandidates() candidates {
 	c := candidates{Conversation: r.Conversation, dir: cmp.Or(r.Dir, "."), prompt: r.Prompt}
-	c.follow(r.program, r.process)
+	if r.program.pid != 0 { // the run has joined a kept session
+		c.follow(r.process)
+	}
 	id := c.ID
 	if c.Resumed && r.Prompt != "" || c.mayBeCleared {
 		id = "" // any session: see mayBeOurs
@@ -48,18 +50,20 @@ func (r *run) newCandidates() candidates {
 }
 
 // follow takes the id that a kept session has now. A release that gives no status there does not keep the id up to date.
-func (c *candidates) follow(program keptProgram, process transcript.Process) {
+func (c *candidates) follow(process transcript.Process) {
 	saysID := process.Status != ""
 	if saysID && c.Resumed {
 		c.ID = process.SessionID
 	}
-	c.mayBeCleared = program.pid != 0 && c.Resumed && !saysID
+	c.mayBeCleared = c.Resumed && !saysID
 }
 
 // readTranscript brings the candidates up to date, and what a kept session says of its process.
 func (r *run) readTranscript() {
-	r.process = r.program.process()
-	r.candidates.follow(r.program, r.process)
+	if r.Keep != "" {
+		r.process = r.program.process()
+		r.candidates.follow(r.process)
+	}
 	switch {
 	case r.candidates.finder == nil:
 		// The transcript is not used.
@@ -142,6 +146,9 @@ func (c *candidates) only() *transcript.Turn {
 	}
 	return c.turns[0]
 }
+
+// wasWoken reports whether Claude was woken after a reply in this run's turn.
+func (c *candidates) wasWoken() bool { return c.only() != nil && len(c.only().Answer().Earlier) > 0 }
 
 // ended returns this run's turn, if the transcript has all of it and the screen does not speak against it.
 // If two runs have sent the same prompt, only a complete answer on the screen can tell their turns apart:

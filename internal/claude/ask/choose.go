@@ -2,100 +2,60 @@ package ask
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"terminal-capture/internal/claude/layout"
-	"terminal-capture/internal/claude/pending"
 	"terminal-capture/internal/pty/action"
 )
 
-// A dialog is worked one key at a time. Each goes only if the screen still has the
-// dialog just as it was last read, cursor included, and its effect is read before the next.
-
-// An optionFunc finds an option by its label, and returns its index or -1.
-type optionFunc func(*layout.Dialog) int
-
-func labelled(label string) optionFunc {
-	return func(dialog *layout.Dialog) int { return pending.Index(dialog, label) }
-}
+// This file has the dialogs that no hook can answer. Each key is sent only while the screen shows the dialog as it was last read.
 
 func keyStep(name string) action.Action { return action.New("key", name) }
 
-// choose moves the cursor to an option, and presses Enter.
-func (r *run) choose(ctx context.Context, option optionFunc) error {
-	if err := r.moveTo(ctx, option); err != nil {
-		return err
+// choose moves the cursor to the first option that starts with one of the prefixes, and presses Enter.
+// It returns errScreenChanged if the dialog has no such option, or changes in another way than the keys explain.
+func (r *run) choose(ctx context.Context, prefixes ...string) error {
+	isWanted := func(label string) bool {
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(label, prefix) })
 	}
-	return r.press(ctx, "Enter")
-}
-
-// moveTo moves the cursor to an option.
-func (r *run) moveTo(ctx context.Context, option optionFunc) error {
+	question := r.view.conversation.Dialog().Question
 	for range len(r.view.conversation.Dialog().Options) {
 		dialog := r.view.conversation.Dialog()
-		target := option(dialog)
-		key := "Down"
+		if dialog == nil || dialog.Question != question {
+			break
+		}
+		target := slices.IndexFunc(dialog.Options, isWanted)
 		switch {
 		case target < 0 || dialog.Cursor < 0:
 			return errScreenChanged
 		case target == dialog.Cursor:
-			return nil
-		case target < dialog.Cursor:
+			return r.pressInDialog(ctx, "Enter")
+		}
+		key := "Down"
+		if target < dialog.Cursor {
 			key = "Up"
 		}
-		if err := r.step(ctx, keyStep(key)); err != nil {
+		if err := r.pressInDialog(ctx, key); err != nil {
 			return err
 		}
 	}
 	return errScreenChanged
 }
 
-// fill pastes a text into an option that takes one.
-func (r *run) fill(ctx context.Context, option optionFunc, text string) error {
-	if err := r.moveTo(ctx, option); err != nil {
-		return err
-	}
-	for _, piece := range pastes(text) {
-		if err := r.step(ctx, action.New("paste", piece)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// setTick ticks the check box of an option, or clears it.
-func (r *run) setTick(ctx context.Context, label string, isWanted bool) error {
-	isRight := func() bool {
-		dialog := r.view.conversation.Dialog()
-		at := pending.Index(dialog, label)
-		return at >= 0 && slices.Contains(dialog.Ticked, dialog.Options[at]) == isWanted
-	}
-	if isRight() {
-		return nil
-	}
-	if err := r.moveTo(ctx, labelled(label)); err != nil {
-		return err
-	}
-	if err := r.step(ctx, keyStep("Enter")); err != nil {
-		return err
-	}
-	if !isRight() {
-		return errScreenChanged
-	}
-	return nil
-}
-
-// step sends an input that leaves the dialog open, and waits until that has changed, and is still about the same call.
-func (r *run) step(ctx context.Context, input action.Action) error {
-	before := r.view.conversation.Dialog()
-	call := r.pendingID()
-	if err := r.terminal.Act(ctx, r.dialogGuard(), input); err != nil {
+// pressInDialog presses a key, and waits until the dialog has changed or closed.
+func (r *run) pressInDialog(ctx context.Context, key string) error {
+	before := r.view.conversation.Dialog().Drawn
+	if err := r.terminal.Act(ctx, action.New("if", strings.Join(before, "\n")), keyStep(key)); err != nil {
 		return err
 	}
 	hasChanged, err := r.lookUntil(ctx, maxKeyEffect, func() bool {
 		dialog := r.view.conversation.Dialog()
-		return dialog != nil && !slices.Equal(dialog.Drawn, before.Drawn) && r.pendingID() == call
+		if dialog == nil {
+			return key == "Enter"
+		}
+		return !slices.Equal(dialog.Drawn, before)
 	})
 	if err == nil && !hasChanged {
 		return errScreenChanged
@@ -103,27 +63,58 @@ func (r *run) step(ctx context.Context, input action.Action) error {
 	return err
 }
 
-// press sends the key that closes the dialog. It is never sent again, because the next dialog may look the same.
-func (r *run) press(ctx context.Context, key string) error {
-	return r.terminal.Act(ctx, r.dialogGuard(), keyStep(key))
+// asksTrust reports whether Claude Code is asking, at its start, whether to trust the folder.
+func (r *run) asksTrust() bool {
+	return r.view.conversation.IsAtSetUp() && r.view.conversation.Dialog().AsksTrust()
 }
 
-// dialogGuard is met while the screen has the rows of the dialog that it had at the last look.
-// Of one that is taller than the screen, those are the rows that the screen starts with.
-func (r *run) dialogGuard() action.Action {
-	rows := r.view.conversation.Dialog().Drawn
-	guard := strings.Join(rows, "\n")
-	for first := 1; first < len(rows) && !strings.Contains(r.view.text, guard); first++ {
-		if visible := strings.Join(rows[first:], "\n"); strings.HasPrefix(r.view.text, visible) {
-			guard = visible
-		}
+// acceptTrust is for Options.Trust. If the dialog was still being drawn, the caller's next look tries again.
+func (r *run) acceptTrust(ctx context.Context) error {
+	r.trustAttempts++
+	if err := r.choose(ctx, "Yes"); !errors.Is(err, errScreenChanged) {
+		return err
 	}
-	return action.New("if", guard)
+	return nil
 }
 
-func (r *run) pendingID() string {
-	if r.pending == nil {
-		return ""
+// mustAcceptTrust reports whether acceptTrust is due.
+func (r *run) mustAcceptTrust() bool {
+	return r.Trust && r.trustAttempts < maxAttempts && r.asksTrust()
+}
+
+// Claude Code offers auto mode by itself, just after its start or after a turn.
+// Until that dialog is closed, no prompt can be typed and no other dialog is shown.
+//
+//	Make auto mode your default permission mode?
+//	❯ Yes, set auto mode as my default permission mode
+//	  No, keep manual mode
+
+// showsOffer reports whether the offer is open, and this run has yet to decline it.
+func (r *run) showsOffer() bool {
+	return strings.HasPrefix(r.view.last.Question, layout.AutoModeOffer) && !r.declinedOffer
+}
+
+// mayHideQuestion reports whether a sub-agent may be waiting for a permission that
+// cannot be asked for, because Claude Code shows one dialog at a time.
+func (f facts) mayHideQuestion() bool {
+	tasksAreSilent := f.status.Tasks > 0 && f.sinceReport >= maxBehindOffer
+	return tasksAreSilent && f.answer.Agents > 0
+}
+
+// declineOffer is for when there is no other way on, because Claude Code then notes that the offer has been made.
+func (r *run) declineOffer(ctx context.Context) error {
+	r.declinedOffer = true
+	err := r.terminal.Act(ctx,
+		action.New("if", layout.AutoModeOffer),
+		action.New("key", "Escape"),
+		action.New("wait-gone", layout.AutoModeOffer),
+	)
+	if errors.Is(err, errScreenChanged) { // someone else has closed it
+		return nil
 	}
-	return r.pending.ID
+	if err != nil {
+		return err
+	}
+	r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
+	return nil
 }

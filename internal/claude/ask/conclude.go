@@ -49,13 +49,24 @@ func (r *run) conclude(end ending, cause error) *Result {
 		if r.Await && progress.GaveUp && !result.IsError {
 			return withdrawnResult(result.Report)
 		}
-		r.addPending(&result.Report)
+		if isAsking(result.State) && r.view.asksAboutCall() {
+			r.explainUnreported(result)
+		}
+	case callPending:
+		r.addPending(result)
+	case enterIgnored:
+		r.refusal = errors.New("nothing was sent: Enter did not submit the prompt, which is still in the input box; " +
+			"check that keybindings.json leaves Enter as chat:submit")
+		return r.notSentResult()
 	case noEnding:
 		r.abandon(result, cause)
 	}
 	if result.Turn != nil {
-		r.checkAnswers(result)
 		r.checkGrants(result)
+	}
+	if r.policyErr != nil {
+		result.Fail(claude.Interrupted, r.policyErr)
+		result.Screen = nil
 	}
 	return result
 }
@@ -121,6 +132,11 @@ func (r *run) notSentResult() *Result {
 	switch {
 	case r.refusal != nil:
 		result.Fail(last.State, r.refusal)
+	case r.pending != nil:
+		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude is waiting for a reply to its call of %s; "+
+			"--await gives that call, and --interrupt stops the turn", r.pending.Tool))
+	case r.asksTrust():
+		result.Fail(claude.Dialog, errors.New("nothing was sent: Claude Code is asking whether to trust this folder; accept that with --trust"))
 	case last.State == claude.Permission:
 		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude Code is asking for permission (%q); "+
 			"--await gives the call to --allow or --deny", last.Question))
@@ -136,7 +152,7 @@ func (r *run) notSentResult() *Result {
 	}
 	// After a prompt that has not been sent, a script that replied would get the answer to the one before.
 	if r.pending != nil && r.Reply.IsGiven() {
-		result.Pending = reportedCall(*r.pending)
+		result.Pending = r.reportPending()
 	}
 	return result
 }
@@ -192,6 +208,8 @@ func (r *run) useTranscript(result *Result, progress session.Progress) {
 	}
 	turn, err := r.candidates.ended(r.view.last)
 	switch {
+	case errors.Is(err, exact.ErrLags) && r.candidates.wasWoken() && !result.IsError:
+		result.Fail(claude.Working, errors.New("no answer: a hook or a background task woke Claude again, and the transcript lacks its reply"))
 	case err != nil:
 		r.explainInexact(result, err)
 		r.attachUnclearScreen(result)

@@ -5,6 +5,7 @@ import (
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -12,18 +13,22 @@ import (
 type ending uint8
 
 const (
-	noEnding   ending = iota
-	turnEnded         // with an answer, an error or a dialog
-	commandRan        // a built-in command has shown its output
-	opened            // the opening screen is drawn, and there is no prompt
-	notSent           // a dialog or another turn keeps the prompt or the reply from being sent
-	stalled           // the screen stands still, and nothing says why
+	noEnding     ending = iota
+	turnEnded           // with an answer, an error or a dialog
+	callPending         // a call needs the caller's decision
+	commandRan          // a built-in command has shown its output
+	opened              // the opening screen is drawn, and there is no prompt
+	notSent             // a dialog or another turn keeps the prompt or the reply from being sent
+	enterIgnored        // Enter has not sent the prompt that is in the input box
+	stalled             // the screen stands still, and nothing says why
 )
 
 // decide says whether the wait is over, and why or why not. The status comes first, and then the screen and the transcript.
 func decide(f facts) (end ending, reason string) {
 	switch {
-	case f.leavesCommands && f.hasAnsweredAboveCommands():
+	case f.hasPending && !f.dialogMayClose():
+		return callPending, "the hook has reported a call"
+	case f.leavesCommands && !f.hasRequests && f.hasAnsweredAboveCommands():
 		return decideAboveCommands(f)
 	case f.status.State == screen.Working:
 		return noEnding, "Claude Code reports that it is at work"
@@ -37,17 +42,19 @@ func decide(f facts) (end ending, reason string) {
 			return end, reason
 		}
 	}
-	if reason := f.whyDialogMayChange(); reason != "" {
-		return noEnding, reason
-	}
-	isBlocked := f.status.State == screen.Blocked
 	switch {
-	case f.status.TurnEnded && isBlocked && f.status.Kind == "":
+	case f.hasHook && f.askedFor < f.hookDelay():
+		return noEnding, "the hook has yet to report the dialog's call, or the dialog has yet to close"
+	case f.hasRequests:
+		return noEnding, "a call waits for a decision"
+	case f.status.TurnEnded && f.status.State == screen.Blocked && f.status.Kind == "":
 		return decideBehindDialog(f)
 	case f.status.TurnEnded:
 		return turnEnded, "Claude Code reports that it has stopped"
-	case f.awaits && isBlocked && f.sinceReport < dialogCloses:
+	case f.dialogMayClose():
 		return noEnding, "the dialog may have been answered"
+	case f.holdsPrompt:
+		return f.onceStill(maxHookDelay, enterIgnored, "the prompt is still in the input box")
 	}
 	return decideWithoutStatus(f)
 }
@@ -104,28 +111,29 @@ func decideCommand(f facts) (ending, string) {
 	return noEnding, ""
 }
 
-// whyDialogMayChange says why a dialog about a call is not to be reported yet, or returns "".
-func (f facts) whyDialogMayChange() string {
-	reportsCall := f.status.State == screen.Blocked && isAboutCall(f.status.Kind)
-	maxLag := exact.MaxLag
-	if f.isKept && f.asksAboutCall { // the caller cannot reply without the call's id
-		maxLag = f.maxLag()
-	}
+// hookDelay returns how long a dialog may be open before the hook reports its call, or after the hook has decided.
+func (f facts) hookDelay() time.Duration {
+	mayBeAboutCall := reportsCall(f.status) || f.shown == claude.Permission
 	switch {
-	case !f.asksAboutCall && !reportsCall:
-		return ""
-	case f.hookDenies && f.askedFor < maxDenial:
-		return "a hook is about to deny the call"
-	case f.callIsAnswered && f.askedFor < maxKeyEffect:
-		return "the dialog has been answered, and has yet to close"
-	case f.usesTranscript && !f.knowsCall && f.askedFor < maxLag:
-		return "the transcript has yet to get the call that the dialog is about"
+	case f.asksTrust:
+		return 0
+	case f.asksAboutCall, mayBeAboutCall && (f.hasDecided || !isAsking(f.shown)):
+		return maxHookDelay
+	case mayBeAboutCall: // its words are not known, and it may be a notice for which no hook runs
+		return exact.MaxLag
 	}
-	return ""
+	return 0
 }
 
-// isAboutCall reports whether a status of that kind is for a dialog that a call has opened.
-func isAboutCall(kind string) bool { return kind == "permission" || kind == "question" }
+// dialogMayClose reports whether a key from ptyctl may have answered the dialog that is still reported.
+func (f facts) dialogMayClose() bool {
+	return f.awaits && f.status.State == screen.Blocked && !f.status.TurnEnded && f.sinceReport < dialogCloses
+}
+
+// reportsCall reports whether the status is for a dialog that a call has opened.
+func reportsCall(status session.Progress) bool {
+	return status.State == screen.Blocked && (status.Kind == "permission" || status.Kind == "question")
+}
 
 // decideBehindDialog is for a dialog that is not Claude's own question. It may come
 // after the answer, or while a background task runs that will wake Claude again:

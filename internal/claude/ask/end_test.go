@@ -80,22 +80,21 @@ func TestEndAtADialogAboutACall(t *testing.T) {
 		running(f)
 		f.shown = claude.Permission
 		f.asksAboutCall = true
-		f.hasPrompt = true
 	}
 	checkEnds(t, asking, []endCase{
-		{"its call is known", facts{status: stopsWith(forPermission), knowsCall: true}, turnEnded, "has stopped"},
-		{"with no status", facts{knowsCall: true}, turnEnded, "has a dialog"},
-		{"the transcript lags", facts{status: stopsWith(forPermission), askedFor: aMoment}, noEnding, "yet to get the call"},
-		{"it lags on a busy machine", facts{isKept: true, askedFor: 4 * time.Second}, noEnding, "yet to get the call"},
-		{"no call fits", facts{isKept: true, askedFor: long}, turnEnded, "has a dialog"},
-		{"it has had its key", facts{knowsCall: true, callIsAnswered: true, askedFor: time.Second}, noEnding, "has yet to close"},
-		{"its key was lost", facts{knowsCall: true, callIsAnswered: true, askedFor: long}, turnEnded, "has a dialog"},
-		{"a hook is starting", facts{knowsCall: true, hookDenies: true, askedFor: 2 * time.Second}, noEnding, "about to deny"},
-		{"hooks are off", facts{knowsCall: true, hookDenies: true, askedFor: long}, turnEnded, "has a dialog"},
+		{"the hook has reported it", facts{status: stopsWith(forPermission), hasHook: true, hasPending: true}, callPending, "has reported"},
+		{"with no status", facts{hasHook: true, hasPending: true}, callPending, "has reported"},
+		{"ptyctl may have answered it", facts{awaits: true, status: reports(forPermission), hasHook: true, hasPending: true}, noEnding, "yet to close"},
+		{"the hook is slow to start", facts{status: stopsWith(forPermission), hasHook: true, askedFor: 4 * time.Second}, noEnding, "yet to report"},
+		{"hooks are off", facts{hasHook: true, askedFor: long}, turnEnded, "has a dialog"},
+		{"there is no plugin", facts{}, turnEnded, "has a dialog"},
 	})
 	checkEnds(t, running, []endCase{
-		{"it is reported before it is drawn", facts{status: stopsWith(forPermission), askedFor: aMoment}, noEnding, "yet to get the call"},
-		{"it is drawn in a new layout", facts{status: stopsWith(forPermission), askedFor: long}, turnEnded, "has stopped"},
+		{"a sub-agent's call has no dialog", facts{status: reports(working), hasPending: true}, callPending, "has reported"},
+		{"its id is not known yet", facts{screenOver: true, isRecorded: true, hasRequests: true}, noEnding, "waits for a decision"},
+		{"it is reported before it is drawn", facts{status: stopsWith(forPermission), hasHook: true, askedFor: 4 * time.Second}, noEnding, "yet to report"},
+		{"a notice", facts{status: stopsWith(forPermission), shown: claude.Permission, hasHook: true, askedFor: 4 * time.Second}, turnEnded, "has stopped"},
+		{"the question of trust", facts{status: stopsWith(forPermission), asksTrust: true, hasHook: true}, turnEnded, "has stopped"},
 	})
 }
 
@@ -120,6 +119,7 @@ func TestEndWithoutStatus(t *testing.T) {
 		{"a screen between two others", facts{shown: claude.Unknown, stillFor: time.Second}, noEnding, "not known"},
 		{"a screen that waits", facts{shown: claude.Unknown, stillFor: long}, stalled, "not known"},
 		{"a slow SessionStart hook", facts{shown: claude.Ready, stillFor: long}, noEnding, "does not have the prompt"},
+		{"Enter is bound to a new line", facts{shown: claude.Complete, holdsPrompt: true, stillFor: long}, enterIgnored, "still in the input box"},
 		{"a prompt that is lost", facts{shown: claude.Ready, stillFor: forEver}, stalled, "does not have the prompt"},
 	})
 	checkEnds(t, asItIs, []endCase{

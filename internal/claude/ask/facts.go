@@ -16,10 +16,8 @@ type facts struct {
 	isCommand      bool
 	awaits         bool // it has sent no prompt, and follows the turn that was under way
 	resumed        bool // the conversation has earlier turns
-	isKept         bool
 	usesTranscript bool
 	leavesCommands bool // those in the background are not waited for
-	hookDenies     bool // a hook will deny whatever a dialog asks for
 
 	// What Claude Code reports, to its terminal and in the file of its process.
 	status        session.Progress
@@ -34,13 +32,17 @@ type facts struct {
 	onlyAwaitsTasks    bool
 	showsPrompt        bool
 	showsCommandOutput bool
+	holdsPrompt        bool // the input box still has the prompt that this run submitted
 	stillFor           time.Duration
 
-	// Of a dialog.
-	asksAboutCall  bool
-	askedFor       time.Duration // since it was drawn or reported, whichever is later
-	knowsCall      bool
-	callIsAnswered bool // by this run
+	// What is known of the calls that need permission.
+	asksAboutCall bool          // the screen has such a dialog
+	askedFor      time.Duration // since the latest of the dialog's drawing, its report and our last decision
+	asksTrust     bool
+	hasHook       bool
+	hasDecided    bool
+	hasRequests   bool // Claude Code waits on the hook
+	hasPending    bool // one of those requests is ready to be returned to the caller
 
 	// What the transcript has.
 	hasPrompt            bool              // one turn or several have this run's prompt
@@ -58,10 +60,8 @@ func (r *run) gather(status session.Progress, sinceReport time.Duration) facts {
 		isCommand:      r.IsCommand,
 		awaits:         r.Await,
 		resumed:        r.Resumed,
-		isKept:         r.Keep != "",
 		usesTranscript: r.usesTranscript(),
 		leavesCommands: r.LeaveBackground,
-		hookDenies:     r.permissions.HookDenies(),
 
 		status:        status,
 		sinceReport:   sinceReport,
@@ -74,12 +74,16 @@ func (r *run) gather(status session.Progress, sinceReport time.Duration) facts {
 		onlyAwaitsTasks:    r.view.conversation.OnlyAwaitsTasks(),
 		showsPrompt:        r.view.showsPrompt(r.Prompt),
 		showsCommandOutput: r.IsCommand && r.showsCommandOutput(),
+		holdsPrompt:        r.mustSubmit && len(r.candidates.turns) == 0 && r.view.hasDraft,
 		stillFor:           r.view.stillFor(),
 
-		asksAboutCall:  r.view.asksAboutCall(),
-		askedFor:       min(sinceReport, time.Since(r.view.dialogChangedAt)),
-		knowsCall:      r.pending != nil,
-		callIsAnswered: r.pending != nil && r.pending.ID == r.replied.callID,
+		asksAboutCall: r.view.asksAboutCall(),
+		askedFor:      min(sinceReport, time.Since(r.view.dialogChangedAt), time.Since(r.decidedAt)),
+		asksTrust:     r.asksTrust(),
+		hasDecided:    time.Since(r.decidedAt) < maxHookDelay,
+		hasHook:       r.plugin.IsInstalled(),
+		hasRequests:   len(r.openRequests()) > 0,
+		hasPending:    r.pending != nil,
 
 		hasPrompt:            len(r.candidates.turns) > 0,
 		recordsCommandOutput: r.recordsCommandOutput(),

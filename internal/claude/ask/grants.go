@@ -1,34 +1,80 @@
 package ask
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/claude/plugin"
 	"terminal-capture/internal/claude/transcript"
 )
 
-// checkGrants tells a caller who asked for the permissions of claude -p what was denied, and if more was granted.
-func (r *run) checkGrants(result *Result) {
-	if !r.GrantsAsPrint {
-		return
+// restrictedArgs installs the plugin in dir, and returns the arguments with which Claude Code grants no more than claude -p.
+func (r *run) restrictedArgs(ctx context.Context, dir string) (args, env []string, err error) {
+	command := cmdline.Command{
+		Executable:  cmdline.Executable(r.Claude),
+		Args:        r.Args,
+		Dir:         r.Dir,
+		AsPrint:     r.GrantsAsPrint,
+		WithoutUser: r.GrantsAsPrint && r.Keep == "",
 	}
-	if r.Keep == "" { // a kept session has several results for one turn, and its caller does the denying
+	if r.GrantsAsPrint && cmdline.Has(r.Args, "--continue") { // the interactive program skips the conversations of claude -p
+		if id := transcript.Latest(r.Dir); id != "" {
+			command.Args = cmdline.ResumeInstead(r.Args, id)
+		}
+	}
+	r.startFlags = r.Args
+	if r.lacksPlugins {
+		return command.Restricted(ctx), nil, nil
+	}
+	r.plugin, err = plugin.Install(dir, r.Args)
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.Keep != "" {
+		command.Editor, env = r.plugin.Editor()
+	}
+	return append([]string{r.plugin.Flag()}, command.Restricted(ctx)...), env, r.forbidWiderModes()
+}
+
+// limitsPermissions reports whether this call says what Claude may do, by -p or by a flag of Claude Code's.
+func (r *run) limitsPermissions() bool { return r.GrantsAsPrint || cmdline.LimitsPermissions(r.Args) }
+
+// forbidWiderModes has the plugin block the prompt in a mode that the caller has not asked for. A wrapper
+// script can undo the arguments that prevent auto mode, and a person can change the mode of a kept session.
+func (r *run) forbidWiderModes() error {
+	modes := []string{cmdline.AutoMode}
+	if first := r.plugin.FirstMode(); first != "" && r.limitsPermissions() {
+		modes = slices.DeleteFunc(cmdline.GrantingModes(), func(mode string) bool { return mode == first && mode != cmdline.AutoMode })
+	}
+	return r.plugin.Forbid(slices.DeleteFunc(modes, func(mode string) bool { return mode == cmdline.NamedMode(r.startFlags) }))
+}
+
+// blockedByMode returns why the plugin has blocked this run's prompt, or nil.
+func (r *run) blockedByMode() error {
+	mode := r.plugin.BlockedMode()
+	if mode == "" || r.Prompt == "" {
+		return nil
+	}
+	return fmt.Errorf("nothing was sent: Claude Code is in the permission mode %s, which grants more than this call asks for; "+
+		"to use that mode, start Claude Code with --permission-mode %[1]s", mode)
+}
+
+// checkGrants names the calls that -p has denied. It fails a turn that has run in auto
+// mode unasked, which can happen only if hooks are off and a wrapper has undone our arguments.
+func (r *run) checkGrants(result *Result) {
+	if r.GrantsAsPrint && r.Keep == "" && r.Policy == "" {
 		for _, denial := range result.Denials {
 			r.Notice(fmt.Sprintf("denied: %s (%.*q); allow it with --allowedTools", denial.Name, maxArgumentShown, exact.Argument(denial.Input)))
 		}
 	}
-	hasRun := func(call transcript.Call) bool { return call.Ended && !call.Denied }
-	mode := result.Turn.Opening.Mode
-	if !cmdline.GrantsMore(mode, cmdline.NamedMode(r.Args, r.Dir)) || !slices.ContainsFunc(result.Turn.Calls(), hasRun) {
-		return
-	}
-	problem := fmt.Sprintf("Claude Code is in the mode %s, so it may have run calls that claude -p denies", mode)
-	if r.Keep != "" {
-		r.Notice(problem + "; -p counts only when the session starts")
-	} else if !result.IsError {
-		result.Fail(result.State, errors.New(problem+"; name a mode with --permission-mode"))
+	isUnasked := result.Turn.Opening.Mode == cmdline.AutoMode && cmdline.NamedMode(r.startFlags) != cmdline.AutoMode
+	hooksAreOff := r.plugin.FirstMode() == "" // 2.1.220 can record auto for a prompt that its hook sees in the default mode
+	if isUnasked && hooksAreOff && r.Prompt != "" && !result.IsError {
+		result.Fail(result.State, errors.New("Claude Code ran in auto mode, so it may have run calls that claude -p denies; "+
+			"name a mode with --permission-mode"))
 	}
 }

@@ -1,6 +1,8 @@
 package ask
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -29,6 +31,7 @@ type scene struct {
 type scriptedHost struct {
 	scenes  []scene
 	running bool
+	files   string   // the session's folder of files
 	inputs  []string // the keys and pastes that it has been sent
 
 	current int // index in scenes
@@ -39,13 +42,15 @@ func (h *scriptedHost) Describe(string) (client.Info, error) {
 	if !h.running {
 		return client.Info{}, wire.Errorf(wire.NoSession, "no session")
 	}
-	return client.Info{State: client.Running, Args: []string{"claude", "--session-id", sessionID}}, nil
+	return client.Info{State: client.Running, Dir: ".", Args: []string{"claude", "--session-id", sessionID}}, nil
 }
 
 func (h *scriptedHost) Launch(opts client.Options) (string, int, error) {
 	h.running = true
 	return opts.ID, 0, nil
 }
+
+func (h *scriptedHost) FilesDir(string) string { return h.files }
 
 func (h *scriptedHost) Kill(string) error {
 	h.running = false
@@ -101,6 +106,9 @@ func (h *scriptedHost) act(steps []action.Action) error {
 			}
 		case "key", "paste":
 			h.inputs = append(h.inputs, text)
+			if text == "Ctrl+G" { // the editor takes the text
+				_ = os.Remove(filepath.Join(h.files, "input"))
+			}
 			if text == now.endsWith {
 				h.next()
 			}

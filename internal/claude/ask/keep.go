@@ -1,28 +1,30 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"terminal-capture/internal/claude/plugin"
 
 	"terminal-capture/internal/claude/cmdline"
 	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/host/client"
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
-	"terminal-capture/internal/vt/screen"
 )
 
-// A keptProgram is the Claude Code of a kept session. The zero value is none.
-type keptProgram struct {
+// A program is a Claude Code that has been started. The zero value is none.
+type program struct {
 	pid     int
 	started time.Time
 	config  string
 }
 
 // process returns what it says of itself now.
-func (p keptProgram) process() transcript.Process {
+func (p program) process() transcript.Process {
 	if p.pid == 0 {
 		return transcript.Process{}
 	}
@@ -30,17 +32,24 @@ func (p keptProgram) process() transcript.Process {
 }
 
 // runKept asks in the session that Keep names, and leaves it open. Calls for one session take turns.
-func (r *run) runKept(ctx context.Context) (*Result, error) {
+func runKept(ctx context.Context, opts Options) (*Result, error) {
 	sessions, err := client.Open(folder.Default())
 	if err != nil {
 		return nil, err
 	}
-	release, err := sessions.Reserve(ctx, r.Keep)
+	release, err := sessions.Reserve(ctx, opts.Keep)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return r.askKept(ctx, &keptSession{client: sessions, id: r.Keep})
+	return retryWithoutPlugin(opts, func(r *run) (*Result, error) {
+		if r.lacksPlugins {
+			if err := sessions.Kill(r.Keep); err != nil {
+				return nil, err
+			}
+		}
+		return r.askKept(ctx, &keptSession{client: sessions, id: r.Keep})
+	})
 }
 
 // askKept is runKept, once the session is reserved.
@@ -50,7 +59,20 @@ func (r *run) askKept(ctx context.Context, kept *keptSession) (*Result, error) {
 		return nil, err
 	}
 	end, err := r.converse(ctx, kept)
-	return r.conclude(end, err), err
+	result := r.conclude(end, err)
+	if end == commandRan && !result.IsError && r.view.isAsking() {
+		err = r.closePanel(ctx)
+	}
+	return result, err
+}
+
+// closePanel closes the panel that a command such as /cost has opened, because it would keep the next prompt out.
+func (r *run) closePanel(ctx context.Context) error {
+	if err := r.terminal.Act(ctx, keyStep("Escape")); err != nil {
+		return err
+	}
+	_, err := r.lookUntil(ctx, maxKeyEffect, r.showsBox)
+	return err
 }
 
 // open rejoins the session, or starts it if there is none.
@@ -61,29 +83,39 @@ func (r *run) open(ctx context.Context, kept *keptSession) error {
 	case isNew && r.Await:
 		return refusef("there is no session %s; start it with a prompt", r.Keep)
 	case isNew:
-		return r.launch(kept.client)
+		return r.launch(ctx, kept.client)
 	case err != nil:
 		return err
 	}
-	if err := r.rejoin(info); err != nil {
+	if err := r.rejoin(info, kept.client); err != nil {
 		return err
 	}
-	return kept.awaitReaction(ctx)
+	if err := kept.awaitReaction(ctx); err != nil || !r.Trust || r.Await {
+		return err
+	}
+	r.look(ctx)
+	if !r.asksTrust() {
+		return nil
+	}
+	// The waiting Claude Code has an earlier call's prompt as its argument, and would send that prompt first.
+	if err := kept.client.Kill(r.Keep); err != nil {
+		return err
+	}
+	*kept = keptSession{client: kept.client, id: kept.id}
+	*r = run{Options: r.Options, terminal: kept}
+	return r.launch(ctx, kept.client)
 }
 
 // converse sends the prompt or the reply if that is still to do, and waits for the end of the turn.
 func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
-	if r.mustType {
-		if end, err := r.typePrompt(ctx, kept); end != noEnding || err != nil {
+	if r.mustSubmit {
+		if end, err := r.submitPrompt(ctx, kept); end != noEnding || err != nil {
 			return end, err
 		}
 	}
 	if r.Reply.IsGiven() {
 		if end, err := r.sendReply(ctx); end != noEnding || err != nil {
 			return end, err
-		}
-		if err := kept.awaitReaction(ctx); err != nil {
-			return noEnding, err
 		}
 	}
 	end, err := r.awaitEnd(ctx)
@@ -94,25 +126,22 @@ func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
 }
 
 // launch starts Claude Code under a new host.
-func (r *run) launch(sessions hostClient) error {
-	args := r.Args
-	if r.GrantsAsPrint {
-		args = cmdline.Asking(args, r.Dir)
+func (r *run) launch(ctx context.Context, sessions hostClient) error {
+	spec, err := r.prepare(ctx, sessions.FilesDir(r.Keep))
+	if err == nil {
+		r.mustSubmit = !fitsArgument(r.Prompt)
+		r.program = program{started: time.Now(), config: transcript.Config(r.Dir)}
+		_, r.program.pid, err = sessions.Launch(client.Options{Spec: spec, ID: r.Keep, Scrollback: Scrollback, TTL: keptFor})
 	}
-	spec, err := r.prepare(args)
 	if err != nil {
-		return err
+		r.plugin.Remove()
 	}
-	r.mustType = !fitsArgument(r.Prompt)
-	started := time.Now()
-	_, pid, err := sessions.Launch(client.Options{Spec: spec, ID: r.Keep, Scrollback: Scrollback, TTL: keptFor})
-	r.program = keptProgram{pid: pid, started: started, config: transcript.Config(r.Dir)}
 	return err
 }
 
 // rejoin takes up a conversation that an earlier call has started.
-func (r *run) rejoin(info client.Info) error {
-	if err := r.checkSession(info); err != nil {
+func (r *run) rejoin(info client.Info, sessions hostClient) error {
+	if err := r.checkSession(info, sessions); err != nil {
 		return err
 	}
 	if info.State != client.Running {
@@ -123,24 +152,33 @@ func (r *run) rejoin(info client.Info) error {
 		return err
 	}
 	r.Conversation = cmdline.Conversation{ID: started.ID, Resumed: true}
-	r.mustType = !r.Await
+	r.mustSubmit = !r.Await
 	r.Dir = info.Dir
-	r.program = keptProgram{pid: info.Pid, started: info.Created, config: transcript.Config(info.Dir)}
+	r.program = program{pid: info.Pid, started: info.Created, config: transcript.Config(info.Dir)}
 	r.process = r.program.process()
 	r.follow()
 	return nil
 }
 
 // checkSession refuses a session that is not the one that the call describes.
-func (r *run) checkSession(info client.Info) error {
+func (r *run) checkSession(info client.Info, sessions hostClient) error {
 	if !r.runsClaude(info.Args) {
 		return refusef("session %s runs %q, not claude; choose another name", r.Keep, info.Command)
 	}
-	if err := cmdline.Compare(r.Args, flagsOf(info)); err != nil {
-		return refusef("session %s was started with other flags: %v; give the same ones or none, or end it with --end", r.Keep, err)
+	r.plugin = plugin.Open(sessions.FilesDir(r.Keep))
+	r.startFlags = flagsOf(info)
+	if r.plugin.IsInstalled() {
+		r.startFlags = r.plugin.Flags()
 	}
-	if r.Dir != "" && !sameFolder(r.Dir, info.Dir) {
-		return refusef("session %s was started in another folder, %s; drop --cwd, or end it with --end", r.Keep, info.Dir)
+	makesClaudeAct := r.Prompt != "" || r.Reply.IsGiven() || r.Policy != ""
+	limits := cmdline.LimitsPermissions(r.Args) || r.GrantsAsPrint && makesClaudeAct
+	if err := cmdline.Compare(r.Args, r.startFlags, limits); err != nil {
+		return refusef("nothing was sent: session %s was started with other flags: %v; give the same flags, "+
+			"give neither flags nor -p, or end it with --end", r.Keep, err)
+	}
+	if (makesClaudeAct || r.Dir != "") && !sameFolder(cmp.Or(r.Dir, "."), info.Dir) {
+		return refusef("nothing was sent: session %s works in another folder, %s; name that folder with --cwd, "+
+			"choose another name, or end it with --end", r.Keep, info.Dir)
 	}
 	return nil
 }
@@ -166,8 +204,7 @@ func flagsOf(info client.Info) []string {
 // awaitTranscript waits for the transcript to have the turn, which a Claude Code that stays open does not hurry to write.
 func (r *run) awaitTranscript(ctx context.Context) {
 	status := r.terminal.Progress()
-	reportsCall := status.State == screen.Blocked && isAboutCall(status.Kind)
-	if reportsCall || r.view.isAsking() || !r.usesTranscript() {
+	if reportsCall(status) || r.view.isAsking() || !r.usesTranscript() {
 		return
 	}
 	start := time.Now()

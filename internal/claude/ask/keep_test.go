@@ -2,6 +2,7 @@ package ask
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,7 @@ var (
 // askScripted runs in a scripted host's session, and returns the answer on its screen and the notices.
 func askScripted(t *testing.T, host *scriptedHost, opts Options) (answer string, notices []string) {
 	t.Helper()
+	host.files = filepath.Join(t.TempDir(), "files")
 	opts.Keep = "chat"
 	opts.Cols = screen.DefaultCols
 	opts.Source = claude.FromScreen
@@ -81,10 +83,11 @@ func TestAwaitIgnoresWhatIsFromBeforeTheLastInput(t *testing.T) {
 }
 
 func TestFirstCallDeclinesTheOfferOfAutoMode(t *testing.T) {
-	const prompt = "hello" // as an argument it could be a subcommand, so it is typed
+	const prompt = "hello" // as an argument it could be a subcommand, so it goes through the editor
 	fromOffer := []scene{
 		{screen: banner + offerDialog, status: blocked, turnEnded: true, endsWith: "Escape"},
-		{screen: banner + emptyBox, status: idle, endsWith: "Enter"},
+		{screen: banner + emptyBox, status: idle, endsWith: "Ctrl+G"},
+		{screen: banner + rule + "❯\u00a0hello\n" + rule + "  ⏸ manual mode on", status: idle, endsWith: "Enter"},
 		{screen: banner + "❯ hello\n\n" + emptyBox, status: working, lasts: time.Second},
 		{screen: banner + "❯ hello\n\n● Hi.\n\n" + endLine + emptyBox, status: done, turnEnded: true},
 	}
@@ -98,12 +101,24 @@ func TestFirstCallDeclinesTheOfferOfAutoMode(t *testing.T) {
 			if answer != "Hi." {
 				t.Errorf("the answer is %q, want Hi.", answer)
 			}
-			if want := []string{"Escape", "Ctrl+U", prompt, "Enter"}; !slices.Equal(host.inputs, want) {
+			if want := []string{"Escape", "Ctrl+G", "Enter"}; !slices.Equal(host.inputs, want) {
 				t.Errorf("it sent %q, want %q", host.inputs, want)
 			}
 			if len(notices) != 1 || !strings.Contains(notices[0], "has been declined") {
 				t.Errorf("the notices are %q, want one that the offer has been declined", notices)
 			}
 		})
+	}
+}
+
+func TestTrustChoosesYesByItsLabel(t *testing.T) {
+	const trust = " Trust this folder?\n\n"
+	host := &scriptedHost{scenes: []scene{
+		asking(banner, trust, ">No, exit|Yes, I trust this folder", "Down"),
+		asking(banner, trust, "No, exit|>Yes, I trust this folder", "Enter"),
+		{screen: asked + "● Hi.\n\n" + endLine + emptyBox, status: done, turnEnded: true},
+	}}
+	if answer, _ := askScripted(t, host, Options{Prompt: "Go.", Trust: true}); answer != "Hi." || len(host.inputs) != 2 {
+		t.Errorf("the answer is %q, after %q", answer, host.inputs)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"terminal-capture/internal/format/playback"
@@ -13,7 +12,6 @@ import (
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
-	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
 )
 
@@ -23,6 +21,7 @@ type hostClient interface {
 	Launch(opts client.Options) (id string, pid int, err error)
 	Call(id string, request wire.Request) (wire.Response, error)
 	Kill(id string) error
+	FilesDir(id string) string
 }
 
 // A keptSession is a terminal that one of ptyctl's hosts keeps. After a failure, it goes on giving what it last saw.
@@ -108,9 +107,6 @@ func (s *keptSession) Frame(context.Context, bool) session.Frame {
 	}
 	return s.frame
 }
-
-// lines returns those of the last frame, with the ones that have scrolled off.
-func (s *keptSession) lines() []screen.Line { return slices.Concat(s.frame.Scrollback, s.frame.Lines) }
 
 func (s *keptSession) Listening() bool { return s.progress.Listening }
 

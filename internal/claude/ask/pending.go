@@ -1,59 +1,156 @@
 package ask
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
-	"terminal-capture/internal/claude/pending"
+	"terminal-capture/internal/claude/plugin"
 	"terminal-capture/internal/claude/transcript"
 )
 
 // maxArgumentShown is how many characters of a call's argument a message has.
 const maxArgumentShown = 200
 
-// findPending notes which call the open dialog is about, if that is sure.
+// openRequests returns the requests on which Claude Code still waits, newest first, each with its id if that is known.
+//
+// A hook also keeps waiting after a person has answered its dialog. Such a request is left out
+// once its call has a result or the input box is back. A sub-agent's request may have no dialog.
+func (r *run) openRequests() []plugin.Request {
+	var open []plugin.Request
+	hasDialog := reportsCall(r.terminal.Progress()) || !r.showsBox()
+	for _, request := range slices.Backward(r.plugin.Requests()) {
+		call := r.callOf(request)
+		request.ID = call.ID
+		if !call.Ended && (hasDialog || request.Agent != "") {
+			open = append(open, request)
+		}
+	}
+	return open
+}
+
+// callOf returns the transcript's record of a request's call, which is the only source of the call's id.
+// The id only names the request. A decision goes to the request's own hook, so it cannot reach another call.
+func (r *run) callOf(request plugin.Request) transcript.Call {
+	var calls []transcript.Call
+	if turn := r.candidates.only(); turn != nil {
+		calls = turn.Calls()
+	}
+	taken := slices.Collect(maps.Values(r.plugin.IDs()))
+	found := transcript.Call{ID: request.ID}
+	for _, call := range calls {
+		switch {
+		case request.ID != "":
+			if call.ID == request.ID {
+				return call
+			}
+		case call.Name != request.Tool || slices.Contains(taken, call.ID) || !hasFields(request.Input, call.Input):
+		case !call.Ended:
+			return call
+		case time.Since(request.Made) >= exact.MaxLag: // before that, a repeat of the call may not be written yet
+			found = call
+		}
+	}
+	return found
+}
+
+// hasFields reports whether the hook's input has the transcript's values. Claude Code adds default values to objects.
+func hasFields(hooks, transcripts json.RawMessage) bool {
+	var allFields, fields map[string]json.RawMessage
+	var allItems, items []json.RawMessage
+	var wholeText, text string
+	switch {
+	case json.Unmarshal(hooks, &allFields) == nil && json.Unmarshal(transcripts, &fields) == nil:
+		maps.DeleteFunc(allFields, func(name string, _ json.RawMessage) bool { return fields[name] == nil })
+		return maps.EqualFunc(allFields, fields, hasFields)
+	case json.Unmarshal(hooks, &allItems) == nil && json.Unmarshal(transcripts, &items) == nil:
+		return slices.EqualFunc(allItems, items, hasFields)
+	case json.Unmarshal(hooks, &wholeText) == nil && json.Unmarshal(transcripts, &text) == nil:
+		return wholeText == text
+	}
+	return bytes.Equal(hooks, transcripts)
+}
+
+// findPending notes the request that the caller must decide, once its id and its dialog are known or overdue.
 func (r *run) findPending() {
 	r.pending = nil
-	dialog := r.view.conversation.Dialog()
-	turn := r.candidates.only()
-	if dialog == nil || turn == nil {
-		return
-	}
-	if call, isSure := pending.Find(dialog, turn.Calls(), turn.Dir()); isSure {
-		r.pending = &call
-	}
-}
-
-func reportedCall(call transcript.Call) *claude.Call {
-	return &claude.Call{ID: call.ID, Name: call.Name, Input: call.Input}
-}
-
-// addPending says which call the dialog of a report is about, and in a kept session how to reply.
-func (r *run) addPending(report *claude.Report) {
-	if !isAsking(report.State) {
-		return
-	}
-	if r.pending == nil {
-		if r.Keep != "" && r.view.asksAboutCall() {
-			report.Fail(report.State, fmt.Errorf("no answer yet: Claude Code is asking for permission or an answer (%q), "+
-				"but it is not sure about which call; reply with ptyctl -s %s, or use --interrupt", report.Question, r.Keep))
+	for _, request := range r.openRequests() {
+		if r.decidesItself(request) {
+			continue
 		}
+		lacksID := request.ID == "" && r.usesTranscript()
+		lacksDialog := !r.view.isAsking() && (reportsCall(r.terminal.Progress()) || !r.showsBox())
+		if (lacksID || lacksDialog) && time.Since(request.Made) < exact.MaxLag {
+			return
+		}
+		if request.ID == "" { // a PreToolUse hook may have changed the input
+			request.ID = "request_" + request.Name
+		}
+		r.pending = &request
 		return
 	}
-	call := *r.pending
-	report.Pending = reportedCall(call)
-	switch {
-	case r.Keep == "":
-		// Claude Code has ended, so its own advice holds.
-	case call.Name == transcript.QuestionTool:
-		report.Fail(claude.Dialog, fmt.Errorf("no answer yet: Claude is asking %q; reply with --answer or --answer-text",
-			pending.Questions(call)[0].Text))
-	case pending.IsPlan(call):
-		report.Fail(claude.Dialog, fmt.Errorf("no answer yet: Claude Code is asking %q; "+
-			"reply with --allow %s, --deny %[2]s or --answer", report.Question, call.ID))
-	default:
-		report.Fail(report.State, fmt.Errorf("no answer yet: Claude Code is asking for permission to use %s (%.*q); "+
-			"reply with --allow %s or --deny %[4]s", call.Name, maxArgumentShown, exact.Argument(call.Input), call.ID))
+}
+
+// reportPending returns the pending call for a report. From then on a reply can name it.
+func (r *run) reportPending() *claude.Call {
+	request := *r.pending
+	if r.plugin.IDs()[request.Name] == "" {
+		_ = r.plugin.SetID(request, request.ID) // if this fails, a reply is refused
 	}
+	return &claude.Call{ID: request.ID, Name: request.Tool, Input: request.Input}
+}
+
+// addPending fails a report with the call that Claude Code waits on, and says how to allow it.
+func (r *run) addPending(result *Result) {
+	request := *r.pending
+	result.Pending = r.reportPending()
+	result.Notice = ""
+	result.Screen = nil
+	state := claude.Permission
+	asked := fmt.Sprintf("Claude Code is asking for permission to use %s (%.*q)", request.Tool, maxArgumentShown, exact.Argument(request.Input))
+	advice := fmt.Sprintf("reply with --allow %s or --deny %[1]s", request.ID)
+	adviceAlone := "allow it with --allowedTools or claude-pipe --policy"
+	if questions := request.Questions(); len(questions) > 0 {
+		state = claude.Dialog
+		if result.Question == "" {
+			result.Question = questions[0].Text
+			result.Options = questions[0].Labels()
+		}
+		asked = fmt.Sprintf("Claude is asking %q", questions[0].Text)
+		advice = "reply with --answer or --answer-text"
+		adviceAlone = "use claude-pipe --keep to answer questions, or -p to turn them off"
+	} else if request.IsPlan() {
+		state = claude.Dialog
+		asked = fmt.Sprintf("Claude Code is asking for approval of a plan (%s)", request.Tool)
+		adviceAlone = "decide on it with claude-pipe --policy or --keep"
+	}
+	if r.Keep == "" {
+		result.Fail(state, fmt.Errorf("no answer: %s; %s", asked, adviceAlone))
+	} else {
+		result.Fail(state, fmt.Errorf("no answer yet: %s; %s", asked, advice))
+	}
+}
+
+// explainUnreported says why a dialog about a call has no pending call.
+func (r *run) explainUnreported(result *Result) {
+	why := "but no hook has reported the call; hooks may be off (disableAllHooks, allowManagedHooksOnly, --bare or --safe-mode), " +
+		"or this release may lack the PermissionRequest hook"
+	switch {
+	case r.lacksPlugins:
+		why = "and this release is too old to report the call to a hook"
+	case !r.plugin.IsInstalled():
+		why = "and the session has no hook to report the call, because this release is too old or claude-pipe did not start it"
+	}
+	advice := "allow the tool with --allowedTools"
+	if r.Keep != "" {
+		advice = fmt.Sprintf("answer with ptyctl -s %s, or use --interrupt", r.Keep)
+	}
+	result.Fail(result.State, fmt.Errorf("no answer: Claude Code is asking for permission or an answer (%q: %.*s), %s; nothing was granted; %s",
+		result.Question, maxArgumentShown, strings.Join(result.Details, "; "), why, advice))
 }

@@ -1,14 +1,18 @@
 package ask
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 	"unicode"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/format/textenc"
 )
 
@@ -18,6 +22,43 @@ const (
 	// maxArgument is well within what any system takes in one argument.
 	maxArgument = 30000
 )
+
+// maxStdinWait is how long stdin gets to begin when there is a prompt as well. claude -p waits as long.
+// For example: a caller leaves stdin open with nothing to say, as in "sleep 60 | claude-pipe Why?".
+const maxStdinWait = 3 * time.Second
+
+// AddStdin appends piped stdin to a prompt, as claude -p does. Call checkLate after the
+// run. It returns an error if stdin had not begun in time, and has begun since.
+func AddStdin(prompt string, warn func(message string)) (whole string, checkLate func() error, err error) {
+	inTime := func() error { return nil }
+	if cli.IsTerminal(os.Stdin) {
+		return prompt, inTime, nil
+	}
+	in := bufio.NewReader(os.Stdin)
+	var hasBegun atomic.Bool
+	peeked := make(chan struct{})
+	go func() { // a read cannot be interrupted, so at worst this ends with the process
+		head, _ := in.Peek(1) // a failure comes again when stdin is read
+		hasBegun.Store(len(head) > 0)
+		close(peeked)
+	}()
+	select {
+	case <-peeked:
+	case <-time.After(maxStdinWait):
+		warn(fmt.Sprintf("stdin has given nothing for %v, so the prompt goes without it; </dev/null saves the wait", maxStdinWait))
+		return prompt, func() error {
+			if !hasBegun.Load() {
+				return nil
+			}
+			return errors.New("stdin began too late, and Claude has answered without it; save it to a file first, or put the prompt on stdin too")
+		}, nil
+	}
+	piped, err := ReadPrompt(in)
+	if prompt != "" && piped != "" {
+		prompt += "\n"
+	}
+	return prompt + piped, inTime, err
+}
 
 // ReadPrompt reads a prompt to the end of the input.
 func ReadPrompt(in io.Reader) (string, error) {

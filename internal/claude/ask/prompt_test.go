@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -63,41 +62,16 @@ func TestNoFlagTakesThePrompt(t *testing.T) {
 	}
 }
 
-func TestPastes(t *testing.T) {
-	full := strings.Repeat("x", maxPasteBytes)
-	huge := strings.Repeat(full, maxPastes+1)
-	for _, c := range []struct {
-		name, prompt string
-		want         []string
-	}{
-		{"short", "Why?\r\n", []string{"Why?"}},
-		{"two line breaks a piece", "a\nb\nc\nd\ne\nf", []string{"a\nb\nc", "\nd\ne", "\nf"}},
-		{"CRLF stays whole", "a\r\nb\r\nc\r\nd", []string{"a\r\nb\r\nc", "\r\nd"}},
-		{"no piece has a picture's path", "/a.PNG\n/b.jpeg is", []string{"/a.P", "NG\n/b.j", "peg is"}},
-		{"long", full + "y", []string{full, "y"}},
-		{"a character stays whole", full[1:] + "日本", []string{full[1:] + "日", "本"}},
-		{"Enter would complete a name", "Read @READ", []string{"Read @READ "}},
-		{"Enter would start a line", `In C:\`, []string{`In C:\ `}},
-		{"a name before the end", "Read @README now", []string{"Read @README now"}},
-		{"too many pieces", huge, []string{huge}},
-		{"too many after an instruction", "Review.\n" + huge, []string{"Review.\n", huge}},
+func TestEnterSendsTheTextInTheBox(t *testing.T) {
+	for prompt, want := range map[string]string{
+		"Why?\r\n":         "Why?",
+		"a\n\tb":           "a\n\tb",
+		"Read @READ":       "Read @READ ", // Enter would complete the name
+		`In C:\`:           `In C:\ `,     // Enter would start a line
+		"Read @README now": "Read @README now",
 	} {
-		if got := pastes(c.prompt); !slices.Equal(got, c.want) {
-			t.Errorf("%s: got %d pieces, %.40q; want %d, %.40q", c.name, len(got), got, len(c.want), c.want)
-		}
-	}
-}
-
-func TestChangesToThePromptAreNamed(t *testing.T) {
-	for _, c := range []struct{ sent, arrived, want string }{
-		{"Why?\n", "Why?", ""},
-		{"cafe\u0301", "cafe\u0301", ""},
-		{"cafe\u0301", "caf\u00e9", "decomposed accents to composed ones"},
-		{"a\tb\r\nc", "a    b\nc", "tabs to spaces, CRLF to LF"},
-		{"a\x01b", "ab", "white space or control characters"},
-	} {
-		if got := strings.Join(changes(c.sent, c.arrived), ", "); got != c.want {
-			t.Errorf("%q as %q: got %q, want %q", c.sent, c.arrived, got, c.want)
+		if got := boxText(prompt); got != want {
+			t.Errorf("%q: got %q, want %q", prompt, got, want)
 		}
 	}
 }

@@ -5,108 +5,117 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
-	"terminal-capture/internal/claude/layout"
-	"terminal-capture/internal/claude/pending"
-	"terminal-capture/internal/claude/transcript"
+	"terminal-capture/internal/claude/plugin"
 )
 
-// A Reply is for the dialog that is open in a kept session. It has one of its fields, or none.
+// A Reply is for a call that an earlier run has reported as pending. It has one of Allow, Deny and Answers, or none.
 type Reply struct {
-	// Allow and Deny are the id of the call that the dialog must be about.
+	// Allow and Deny are the id of the call.
 	Allow string
 	Deny  string
+	// Reason tells Claude why the call is denied, and lets the turn continue.
+	Reason string
 	// Answers are for a question or a plan.
-	Answers []pending.Answer
+	Answers []plugin.Answer
 }
 
 // IsGiven reports whether there is anything to reply.
 func (r Reply) IsGiven() bool { return r.Allow != "" || r.Deny != "" || len(r.Answers) > 0 }
 
-// replied is what a run has replied to.
-type replied struct {
-	callID string
-	// answers has those of each question, if the call asks any.
-	answers [][]pending.Answer
-}
-
-// sendReply sends the reply, and returns noEnding. If that does not fit the dialog, it sends nothing, and returns notSent.
+// sendReply sends the reply, and returns noEnding. If the reply fits no open request, it sends nothing and returns notSent.
 func (r *run) sendReply(ctx context.Context) (ending, error) {
-	isClear := func() bool { return r.pending != nil || !r.view.asksAboutCall() }
-	if _, err := r.lookUntil(ctx, maxTranscriptLag, isClear); err != nil {
+	r.look(ctx)
+	if err := r.interruption(ctx); err != nil {
 		return noEnding, err
 	}
-	send, err := r.planReply()
+	request, err := r.findRepliedRequest()
+	var decision plugin.Decision
+	if err == nil {
+		decision, err = r.Reply.decision(request)
+	}
+	if err == nil && r.send(request, decision) != nil {
+		err = errors.New("the call is no longer pending")
+	}
 	if err != nil {
 		r.refusal = fmt.Errorf("nothing was sent: %w", err)
 		return notSent, nil
 	}
-	r.replied.callID = r.pending.ID
-	r.candidates.isSettled = true
-	err = send(ctx)
-	if errors.Is(err, errScreenChanged) {
-		return noEnding, refusef("the reply was not completed, because the dialog has changed; see what it is now with --await")
-	}
-	return noEnding, err
+	return noEnding, nil
 }
 
-// A sendFunc sends the keys of a reply.
-type sendFunc func(ctx context.Context) error
+// send gives a request's hook its decision.
+func (r *run) send(request plugin.Request, decision plugin.Decision) error {
+	r.decidedAt = time.Now()
+	r.candidates.isSettled = r.candidates.only() != nil
+	return r.plugin.Decide(request, decision)
+}
 
-// planReply returns how to send the reply, or why it does not fit the dialog.
-func (r *run) planReply() (sendFunc, error) {
-	dialog := r.view.conversation.Dialog()
+// findRepliedRequest returns the open request that the reply is for. Only a request that has been reported can be that.
+func (r *run) findRepliedRequest() (plugin.Request, error) {
+	open := r.openRequests()
+	reported := r.plugin.IDs()
 	id := cmp.Or(r.Reply.Allow, r.Reply.Deny)
-	switch {
-	case dialog == nil || dialog.IsOffer():
-		return nil, errors.New("no call is pending")
-	case r.pending == nil:
-		return nil, fmt.Errorf("the dialog (%q) is not known to be about a call; "+
-			"answer it with ptyctl -s %s, or stop the turn with --interrupt", dialog.Question, r.Keep)
-	case id != "" && id != r.pending.ID:
-		return nil, fmt.Errorf("the pending call is %s, and not %q", r.pending.ID, id)
-	case r.Reply.Deny != "" && (pending.Refusing(dialog) < 0 || dialog.IsQuestionnaire()):
-		return func(ctx context.Context) error { return r.press(ctx, "Escape") }, nil
-	case r.Reply.Deny != "":
-		return r.choosing(pending.Refusing), nil
-	case r.pending.Name == transcript.QuestionTool:
-		return r.planAnswers(dialog)
-	case r.Reply.Allow != "" && pending.Granting(dialog) < 0:
-		return nil, fmt.Errorf("no option is known to grant the call this one time: the dialog offers %q", dialog.Options)
-	case r.Reply.Allow != "":
-		return r.choosing(pending.Granting), nil
-	case pending.IsPlan(*r.pending):
-		return r.planVerdict(dialog)
+	for _, request := range open {
+		isNamed := id == request.ID
+		isAnswered := id == "" && (request.Questions() != nil || request.IsPlan())
+		if reported[request.Name] != "" && (isNamed || isAnswered) {
+			return request, nil
+		}
 	}
-	return nil, fmt.Errorf("the dialog asks for permission, which only --allow %s or --deny %[1]s answers", r.pending.ID)
-}
-
-func (r *run) choosing(option optionFunc) sendFunc {
-	return func(ctx context.Context) error { return r.choose(ctx, option) }
-}
-
-// planVerdict is planReply for an answer to a plan.
-func (r *run) planVerdict(dialog *layout.Dialog) (sendFunc, error) {
-	answer := r.Reply.Answers[0]
-	at := pending.Index(dialog, answer.Text)
 	switch {
-	case len(r.Reply.Answers) > 1:
-		return nil, errors.New("a plan takes one answer")
-	case answer.IsFree && pending.Feedback(dialog) < 0:
-		return nil, fmt.Errorf("this dialog takes no text: it offers %q", dialog.Options)
+	case len(open) == 0 && r.view.asksAboutCall():
+		return plugin.Request{}, errors.New("no hook has reported a call for the open dialog; --await says why")
+	case len(open) == 0:
+		return plugin.Request{}, errors.New("no call is pending")
+	case id != "":
+		return plugin.Request{}, fmt.Errorf("%q is not the id of a pending call; --await gives the pending call", id)
+	case reported[open[0].Name] != "":
+		return plugin.Request{}, fmt.Errorf("the pending call asks for permission, which only --allow %s or --deny %[1]s answers", open[0].ID)
+	}
+	r.pending = nil // or a script that repeats its --answer would then answer a question that it has not read
+	return plugin.Request{}, errors.New("Claude is asking something new, which no call has reported yet; read it with --await")
+}
+
+// decision returns what the reply means for a request, or why it does not fit.
+func (r Reply) decision(request plugin.Request) (plugin.Decision, error) {
+	isQuestion := request.Questions() != nil
+	switch {
+	case r.Deny != "" && r.Reason != "":
+		return request.Deny(r.Reason), nil
+	case r.Deny != "":
+		return request.DenyAndStop(), nil
+	case r.Allow != "" && isQuestion:
+		return plugin.Decision{}, errors.New("the pending call is a question; reply with --answer or --answer-text")
+	case r.Allow != "":
+		return request.Allow(), nil
+	case isQuestion:
+		return request.Answer(r.Answers)
+	case len(r.Answers) > 1:
+		return plugin.Decision{}, errors.New("a plan takes one answer")
+	}
+	return answerPlan(request, r.Answers[0])
+}
+
+// approvals are the options of a plan's dialog that approve the plan and grant nothing more.
+var approvals = []string{
+	"Yes", "Yes, enter plan mode", "Yes, manually approve edits", "Yes, and manually approve edits",
+	"Yes, and switch to default (ask each time) for this session",
+}
+
+// answerPlan returns the decision for an option of a plan's dialog, or for a text that says what Claude should change.
+func answerPlan(request plugin.Request, answer plugin.Answer) (plugin.Decision, error) {
+	switch {
 	case answer.IsFree:
-		return func(ctx context.Context) error {
-			if err := r.fill(ctx, pending.Feedback, answer.Text); err != nil {
-				return err
-			}
-			return r.press(ctx, "Enter")
-		}, nil
-	case at < 0:
-		return nil, fmt.Errorf("%q is not offered: the dialog has %q", answer.Text, dialog.Options)
-	case at == pending.Feedback(dialog):
-		return nil, fmt.Errorf("%q takes a text; give that with --answer-text, or refuse the plan with --deny", answer.Text)
-	case at != pending.Granting(dialog) && at != pending.Refusing(dialog):
-		return nil, fmt.Errorf("%q may also change a mode or a setting; --allow %s approves the plan and no more", answer.Text, r.pending.ID)
+		return request.Deny(answer.Text), nil
+	case slices.Contains(approvals, answer.Text):
+		return request.Allow(), nil
+	case answer.Text == "No" || strings.HasPrefix(answer.Text, "No, "):
+		return request.DenyAndStop(), nil
 	}
-	return r.choosing(labelled(answer.Text)), nil
+	return plugin.Decision{}, fmt.Errorf("%q is not an answer that only approves or refuses the plan; "+
+		"use --allow %s, --deny %[2]s or --answer-text", answer.Text, request.ID)
 }

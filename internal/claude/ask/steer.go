@@ -5,8 +5,6 @@ import (
 	"errors"
 
 	"terminal-capture/internal/claude"
-	"terminal-capture/internal/claude/layout"
-	"terminal-capture/internal/claude/pending"
 	"terminal-capture/internal/host/client"
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
@@ -36,6 +34,8 @@ func End(ctx context.Context, opts Options) error {
 // steer acts on a session that must be there, and reads no answer from it.
 func steer(ctx context.Context, opts Options, act func(*run, context.Context, *keptSession) error) error {
 	opts.Await = true
+	opts.Policy = ""
+	opts.Trust = false
 	opts.Source = claude.FromScreen
 	ctx, cancel := withTimeout(ctx, opts.Timeout)
 	defer cancel()
@@ -66,8 +66,10 @@ func (r *run) interrupt(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	// A turn that is stopped before Claude has said anything puts its prompt back.
-	_, err := r.clearDraft(ctx, kept)
-	return err
+	if r.view.hasDraft && r.plugin.IsInstalled() {
+		return r.clearDraft(ctx)
+	}
+	return nil
 }
 
 // stopTurn presses Escape until the input box takes a prompt. It presses none at an idle box, where two would open a dialog.
@@ -103,7 +105,7 @@ func (r *run) end(ctx context.Context, kept *keptSession) error {
 	if err != nil {
 		return err
 	}
-	if err := r.checkSession(info); err != nil {
+	if err := r.checkSession(info, kept.client); err != nil {
 		return err
 	}
 	if info.State == client.Running {
@@ -127,23 +129,29 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	if err := r.stopTurn(ctx, kept); err != nil && !errors.Is(err, errGoesOn) { // the box takes the command all the same
 		return err
 	}
-	if err := r.submit(ctx, kept, exitCommand); err != nil {
+	if r.view.hasDraft && r.plugin.IsInstalled() {
+		if err := r.clearDraft(ctx); err != nil {
+			return err
+		}
+	}
+	// The command is pasted, so that a session without the plugin can be ended too.
+	inBox := action.New("if-regex", promptBox)
+	if err := kept.Act(ctx, inBox, keyStep("Ctrl+U"), inBox, action.New("paste", boxText(exitCommand)), inBox, keyStep("Enter")); err != nil {
 		return err
 	}
 	asksAboutWork := func() bool { return r.view.conversation.Dialog() != nil }
 	if _, err := r.lookUntil(ctx, maxLeaving, asksAboutWork); err != nil {
 		return err
 	}
-	if dialog := r.view.conversation.Dialog(); dialog == nil || exiting(dialog) < 0 {
+	err := errScreenChanged
+	if asksAboutWork() {
+		err = r.choose(ctx, "Exit and stop tasks", "Exit anyway")
+	}
+	if errors.Is(err, errScreenChanged) {
 		return refusef("Claude Code has not ended; look with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)
 	}
-	if err := r.choose(ctx, exiting); err != nil {
+	if err != nil {
 		return err
 	}
 	return kept.Act(ctx, action.New("wait-exit", ""))
-}
-
-// exiting finds the option that ends Claude Code, and with it the work in the background.
-func exiting(dialog *layout.Dialog) int {
-	return max(pending.Index(dialog, "Exit and stop tasks"), pending.Index(dialog, "Exit anyway"))
 }

@@ -61,9 +61,13 @@ const (
 	// For example: on a very busy machine the answer is drawn, and is written only seconds later.
 	maxTranscriptLag = 10 * time.Second
 
-	// maxDenial is how long a dialog may stay open that a hook is to deny.
-	// For example: 2.1.220 draws the dialog and runs the hook side by side, and on a busy machine the hook is slow to start.
-	maxDenial = 10 * time.Second
+	// maxHookDelay is how long Claude Code gets to run the plugin's hook or editor, or to act on what they or Enter give it.
+	// For example: the dialog is drawn and the hook is run side by side, and on a busy machine the hook is slow to start.
+	maxHookDelay = 10 * time.Second
+
+	// maxPolicyOutput is how long a policy's stdout is read after the policy has exited.
+	// For example: the policy starts a logger in the background, which keeps the pipe open.
+	maxPolicyOutput = time.Second
 
 	// maxUnknownScreen is for a screen that is not recognised and stands still, with no work reported.
 	// For example: a new release asks something at start-up, in a layout of its own, and would wait for ever.
@@ -74,12 +78,12 @@ const (
 	maxBeforePrompt = time.Minute
 
 	// maxKeyEffect is how long the screen gets to change after a key that should change it.
-	// For example: Ctrl+K and Ctrl+U are sent, and `❯ Try "fix lint errors"` stays, because it is only a hint.
+	// For example: Escape is sent, and a sub-agent in the background goes on working.
 	maxKeyEffect = 5 * time.Second
 
-	// maxTakingBack is how long a run that has failed goes on deleting what it has typed. The next prompt deletes the rest.
-	// For example: --timeout passes with 300 lines in the box, and each takes two keys.
-	maxTakingBack = 20 * time.Second
+	// maxDrawing is how long Claude Code gets to draw the text that the editor has given it.
+	// For example: 2.0.77 takes half a minute to lay out a prompt of some hundred kilobytes.
+	maxDrawing = 2 * time.Minute
 
 	// maxLeaving is how long Claude Code gets to exit after its answer, so that its SessionEnd hooks are not killed.
 	// For example: a hook takes some seconds to save a log. By default Claude Code has a shorter limit of its own.
@@ -92,8 +96,8 @@ const (
 	// For example: Ctrl+C comes while Claude Code is slow to react to a key, and is noticed when the call returns.
 	maxHostWait = 5 * time.Second
 
-	// maxTyping is how long the host may take over one series of keys and pastes, since it paces them.
-	// For example: a long prompt goes in many pastes, and each waits until the last has been read.
+	// maxTyping is how long the host may take over one series of keys, since it paces them.
+	// For example: Enter waits until Claude Code has finished drawing a long prompt.
 	maxTyping = time.Minute
 
 	// keptFor is how long a kept session stays open without a call, as one of ptyctl's does.

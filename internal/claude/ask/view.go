@@ -21,6 +21,7 @@ type view struct {
 	document     []byte // the scrollback and the screen, with styles
 	conversation *claude.Conversation
 	text         string    // of the visible rows
+	hasDraft     bool      // the input box holds text
 	changedAt    time.Time // when text last changed
 	firstReadAt  time.Time
 	// dialogChangedAt is when a dialog last opened, changed or closed.
@@ -49,6 +50,7 @@ func (v *view) read(ctx context.Context, from terminal) {
 		v.changedAt = time.Now()
 	}
 	v.document = document
+	v.hasDraft = shows(v.text, anyBox) && hasDraft(frame.Lines)
 	dialogBefore := v.dialogText()
 	v.conversation = claude.Parse(document)
 	if isFirst || v.dialogText() != dialogBefore {
@@ -73,7 +75,7 @@ func (v *view) isAsking() bool { return isAsking(v.last.State) }
 // asksAboutCall reports whether the dialog is one that a call opens.
 func (v *view) asksAboutCall() bool {
 	dialog := v.conversation.Dialog()
-	return dialog != nil && v.isAsking() && (dialog.AsksPermission() || dialog.IsFromClaude())
+	return dialog != nil && v.isAsking() && !dialog.AsksTrust() && (dialog.AsksPermission() || dialog.IsFromClaude())
 }
 
 func (v *view) dialogText() string {

@@ -20,10 +20,8 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 	frame := 0
 	reportedAt := time.Now()
 	for {
-		poll, cancel := context.WithTimeout(ctx, pollEvery)
-		frame = r.terminal.AwaitChange(poll, frame)
-		cancel()
-		if err := r.interruption(ctx); err != nil {
+		frame = r.poll(ctx, frame)
+		if err := cmp.Or(r.interruption(ctx), r.decideRequests(ctx)); err != nil {
 			return noEnding, withReason(err, reason)
 		}
 
@@ -36,15 +34,34 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 				status = r.terminal.Progress()
 			}
 		}
-		if status.State == screen.Working && r.Watch == nil && !r.LeaveBackground {
+		if status.State == screen.Working && r.Watch == nil && !r.LeaveBackground && len(r.plugin.Requests()) == 0 {
 			_, reason = decide(facts{status: status}) // nothing else can end the turn, so nothing else is read
 			continue
 		}
 
 		start := time.Now()
 		r.look(ctx)
+		if r.mustAcceptTrust() {
+			if err := r.acceptTrust(ctx); err != nil {
+				return noEnding, err
+			}
+			continue
+		}
 		f := r.gather(status, time.Since(reportedAt))
-		if end, reason = decide(f); end != noEnding {
+		end, reason = decide(f)
+		if end == turnEnded {
+			hasWoken, err := r.awaitStopHooks(ctx)
+			if err != nil {
+				return noEnding, withReason(err, "a Stop hook is running in the background")
+			}
+			if hasWoken {
+				continue
+			}
+		}
+		if r.refusal = r.blockedByMode(); r.refusal != nil {
+			return notSent, nil
+		}
+		if end != noEnding {
 			return end, nil
 		}
 		if err := r.goOn(ctx, f); err != nil {
@@ -53,6 +70,13 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		// On a long screen, reading it must leave Claude Code the time to draw it.
 		pause(ctx, max(parseEvery, time.Since(start)))
 	}
+}
+
+// poll waits for the frame after seen, or for pollEvery, because no event tells of a change in a file.
+func (r *run) poll(ctx context.Context, seen int) int {
+	ctx, cancel := context.WithTimeout(ctx, pollEvery)
+	defer cancel()
+	return r.terminal.AwaitChange(ctx, seen)
 }
 
 // withReason adds to a timeout why the wait was not over.
@@ -70,7 +94,7 @@ func (r *run) reportsStop(status session.Progress) bool {
 	return status.TurnEnded || stoppedByKey
 }
 
-// look reads the screen and the transcript, and finds the call that a dialog is about.
+// look reads the screen and the transcript, and finds the pending call.
 func (r *run) look(ctx context.Context) {
 	r.view.read(ctx, r.terminal)
 	r.readTranscript()
@@ -108,7 +132,7 @@ func (r *run) lookUntil(ctx context.Context, limit time.Duration, isMet func() b
 		if time.Since(start) >= limit {
 			return false, nil
 		}
-		frame = r.terminal.AwaitChange(ctx, frame)
+		frame = r.poll(ctx, frame)
 	}
 }
 

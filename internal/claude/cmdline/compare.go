@@ -18,23 +18,26 @@ const (
 	// aboutPermissions are the flags by which a caller says what Claude may do.
 	aboutPermissions = `--allowedTools --disallowedTools --tools --permission-mode --dangerously-skip-permissions --settings`
 	// granting are those that let Claude do more.
-	granting = `--allowedTools --add-dir --permission-mode --dangerously-skip-permissions --settings --plugin-dir`
+	granting = `--allowedTools --add-dir --permission-mode --dangerously-skip-permissions --settings --plugin-dir --plugin-url`
 )
 
-// Compare says why a call with these arguments cannot join a session that was started with
-// those. A call may leave flags out, unless it is about permissions and they grant more:
+// LimitsPermissions reports whether the arguments say what Claude may do.
+func LimitsPermissions(args []string) bool {
+	return slices.ContainsFunc(strings.Fields(aboutPermissions), func(name string) bool { return Has(args, name) })
+}
+
+// Compare says why a call with these arguments cannot join a session that was started with those.
+// A call may leave flags out. If it limits permissions, it must give each flag by which the session grants more:
 //
 //	session                      call                   joins
 //	--model opus --add-dir /x    --model=opus           yes
 //	--model opus-4-1             --model opus-4         no
 //	--allowedTools Read Bash     --allowedTools Read    no
 //	--tools Bash --add-dir /x    --tools Bash           no
-func Compare(call, session []string) error {
+func Compare(call, session []string, limitsPermissions bool) error {
 	wanted := valuesByFlag(call)
 	has := valuesByFlag(session)
-	isAboutPermissions := false
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		isAboutPermissions = isAboutPermissions || among(aboutPermissions, name)
 		values, isSet := has[name]
 		if !isSet {
 			return fmt.Errorf("it has no %s", name)
@@ -43,15 +46,12 @@ func Compare(call, session []string) error {
 			return fmt.Errorf("it has %s %q", name, values)
 		}
 	}
-	if !isAboutPermissions {
+	if !limitsPermissions {
 		return nil
 	}
-	for _, name := range strings.Fields(granting) {
-		values, isSet := has[name]
-		_, isWanted := wanted[name]
-		value := strings.Join(values, "")
-		grantsNothing := name == "--permission-mode" && onlyAsksOrDenies(value) || name == "--settings" && value == asksInPlanMode
-		if isSet && !isWanted && !grantsNothing {
+	for name := range strings.FieldsSeq(granting) {
+		grantsNothing := name == "--permission-mode" && !slices.Contains(GrantingModes(), NamedMode(session))
+		if Has(session, name) && !Has(call, name) && !grantsNothing {
 			return fmt.Errorf("it also has %s", name)
 		}
 	}

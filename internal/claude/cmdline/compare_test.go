@@ -7,7 +7,7 @@ func TestCompare(t *testing.T) {
 		{"--model opus --allowedTools Bash", "", ""},
 		{"--verbose Why? --session-id 1 --model opus --add-dir /x", "--model=opus", ""},
 		{"--allowed-tools Read Bash -c", "--continue --allowedTools Bash --allowedTools Read", ""},
-		{"--permission-mode default --settings " + asksInPlanMode + " --allowedTools Read", "--allowedTools Read", ""},
+		{"--permission-mode plan --allowedTools Read", "--allowedTools Read", ""},
 		{"--new-flag a b --model opus", "--new-flag a b", ""},
 		{"--model opus-4-1", "--model opus-4", `it has --model ["opus-4-1"]`},
 		{"--verbose use_--model_opus", "--model opus", "it has no --model"},
@@ -22,7 +22,7 @@ func TestCompare(t *testing.T) {
 		{"--permission-mode dontAsk --allowedTools Bash", "--permission-mode dontAsk", "it also has --allowedTools"},
 	} {
 		got := ""
-		if err := Compare(words(c.call), words(c.session)); err != nil {
+		if err := Compare(words(c.call), words(c.session), LimitsPermissions(words(c.call))); err != nil {
 			got = err.Error()
 		}
 		if got != c.want {

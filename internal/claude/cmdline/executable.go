@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-
-	"terminal-capture/internal/cli"
 )
 
 const (
@@ -103,7 +101,7 @@ func yield() error {
 		return nil
 	}
 	next := nextOnPath(s.Tried)
-	if !isOurs || s.IsNamed || next == "" || !cli.IsTerminal(os.Stdout) {
+	if !isOurs || s.IsNamed || next == "" {
 		return errors.New("what was run as claude leads back to this command; " + advice)
 	}
 	s.Tried = append(s.Tried, next)

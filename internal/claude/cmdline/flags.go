@@ -38,7 +38,7 @@ const (
 	// printOnly are ignored in silence by the interactive program.
 	printOnly = `--max-turns --max-budget-usd --json-schema --output-format --input-format --permission-prompts
 		--permission-prompt-tool --include-partial-messages --include-hook-events --replay-user-messages
-		--no-session-persistence --forward-subagent-text --allow-account-switch`
+		--no-session-persistence --forward-subagent-text --allow-account-switch --init --maintenance`
 	// notInteractive start something other than the interactive program.
 	notInteractive = `-p --print --bg --background --desktop --tmux`
 )
@@ -94,6 +94,28 @@ func readFlags(args []string) []claudeFlag {
 		flags = append(flags, flag)
 	}
 	return flags
+}
+
+// Has reports whether the arguments have the flag with that long name.
+func Has(args []string, name string) bool {
+	_, isGiven := valuesByFlag(args)[name]
+	return isGiven
+}
+
+// without returns the arguments without the flags of those names, and without their values.
+func without(args []string, names ...string) []string {
+	var kept []string
+	for _, flag := range readFlags(args) {
+		if !slices.Contains(names, flag.name) {
+			kept = append(kept, flag.words...)
+		}
+	}
+	return kept
+}
+
+// ResumeInstead replaces --continue with --resume of a session.
+func ResumeInstead(args []string, id string) []string {
+	return append([]string{"--resume", id}, without(args, "-c", "--continue")...)
 }
 
 // countValues returns how many of the words after a flag are its values.

@@ -1,129 +1,130 @@
 package cmdline
 
 import (
-	"errors"
-	"fmt"
+	"bytes"
+	"context"
+	"encoding/json"
 	"os"
-	"path/filepath"
+	"os/exec"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Permission modes.
 const (
 	// AutoMode lets a model decide what is allowed. The interactive program starts in it, and claude -p does not.
 	AutoMode    = "auto"
-	askingMode  = "default"
-	denyingMode = "dontAsk"
+	defaultMode = "default"
 	bypassMode  = "bypassPermissions"
 )
 
-// onlyAsksOrDenies reports whether a mode grants nothing by itself.
-func onlyAsksOrDenies(mode string) bool {
-	return slices.Contains([]string{"", askingMode, "manual", denyingMode}, mode)
-}
+// GrantingModes returns the modes that run calls for which the default mode asks.
+func GrantingModes() []string { return []string{"acceptEdits", AutoMode, bypassMode} }
 
-// GrantsMore reports whether a mode that Claude Code is in grants more than the one that has been named, which may be "".
-func GrantsMore(mode, named string) bool {
-	return mode != named && mode != "plan" && !onlyAsksOrDenies(mode)
-}
-
-// Permissions make the interactive program grant what claude -p would, with the same arguments in the same folder.
-type Permissions struct {
-	// Args take the place of the caller's.
-	Args []string
-	// plugin is the folder of the hook that denies, or "".
-	plugin string
-}
-
-// Plan mode hands calls to auto mode unless it is told not to, and Claude can enter it by itself.
-const (
-	// withoutUserTools takes away the tools that claude -p does not offer.
-	withoutUserTools = "--disallowedTools=EnterPlanMode,ExitPlanMode,AskUserQuestion"
-	// asksInPlanMode is for a session, which has those tools.
-	asksInPlanMode = `{"useAutoModeDuringPlan":false}`
-)
-
-// Asking returns the arguments for a session that asks for what claude -p would deny.
-func Asking(args []string, dir string) []string {
-	var added []string
-	mode := NamedMode(args, dir)
-	if mode == "" {
-		added = append(added, "--permission-mode", askingMode)
+// NamedMode returns the value of the last --permission-mode, or "".
+func NamedMode(args []string) string {
+	if modes := valuesByFlag(args)["--permission-mode"]; len(modes) > 0 {
+		return modes[len(modes)-1]
 	}
-	if mode != AutoMode && !hasSettings(args) {
-		added = append(added, "--settings", asksInPlanMode)
+	return ""
+}
+
+// A Command is how the caller wants Claude Code to be run.
+type Command struct {
+	Executable string
+	Args       []string
+	Dir        string
+	// AsPrint skips the warning about bypassing permissions, which claude -p does not show.
+	AsPrint bool
+	// WithoutUser removes the tools that need a user, which claude -p does not offer.
+	WithoutUser bool
+	// Editor, if set, overrides a value for $VISUAL in the settings.
+	Editor string
+}
+
+// Restricted returns arguments with which the interactive program grants no more than claude -p would.
+// Claude Code still resolves its own settings. The arguments undo only what it does differently when it is interactive:
+//
+//   - It starts in auto mode, and plan mode hands calls to auto mode.
+//   - It restores the mode of a resumed conversation.
+//   - With --allow-dangerously-skip-permissions, plan mode bypasses permissions.
+func (c Command) Restricted(ctx context.Context) []string {
+	args := without(c.Args, "--allow-dangerously-skip-permissions")
+	named := NamedMode(args)
+	conversation, _ := Read(args) // the caller has checked the arguments
+	hasSettings := Has(args, "--settings")
+
+	var added, removedTools []string
+	switch {
+	case !hasSettings: // only the last --settings counts, so ours cannot stand beside the caller's
+		added = append(added, "--settings", c.settings(named))
+	case named != AutoMode:
+		removedTools = []string{"EnterPlanMode"}
+	}
+	if c.WithoutUser {
+		removedTools = []string{"EnterPlanMode", "ExitPlanMode", "AskUserQuestion"}
+	}
+	if len(removedTools) > 0 {
+		added = append(added, "--disallowedTools="+strings.Join(removedTools, ","))
+	}
+
+	mayFallBack := named == "" || named == AutoMode || named == bypassMode // settings can forbid those two modes
+	if mayFallBack && (hasSettings || conversation.Resumed) {
+		if mode := c.printMode(ctx); mode != "" {
+			if mode == AutoMode && named != AutoMode {
+				mode = defaultMode
+			}
+			args = without(args, "--permission-mode")
+			added = append(added, "--permission-mode", mode)
+		}
 	}
 	return slices.Concat(added, args)
 }
 
-// hasSettings reports whether the caller has given --settings, of which only one would count.
-func hasSettings(args []string) bool {
-	_, isGiven := valuesByFlag(args)["--settings"]
-	return isGiven
+// settings returns the value of --settings for a caller who gives none.
+func (c Command) settings(namedMode string) string {
+	var settings struct {
+		DisableAutoMode string            `json:"disableAutoMode,omitempty"`
+		SkipWarning     bool              `json:"skipDangerousModePermissionPrompt,omitempty"`
+		Env             map[string]string `json:"env,omitempty"`
+	}
+	settings.SkipWarning = c.AsPrint
+	if namedMode != AutoMode {
+		settings.DisableAutoMode = "disable"
+	}
+	if c.Editor != "" {
+		settings.Env = map[string]string{"VISUAL": c.Editor}
+	}
+	encoded, _ := json.Marshal(settings) // these types always encode
+	return string(encoded)
 }
 
-// Denying returns the permissions for a run that denies whatever it would have to ask for.
-// Only one mode does that by itself, so in any other a hook does it. Call Remove after the run.
-func Denying(args []string, dir string) (Permissions, error) {
-	mode := NamedMode(args, dir)
-	var others []string
-	for _, flag := range readFlags(args) {
-		if flag.name != "--permission-mode" {
-			others = append(others, flag.words...)
+// printMode asks claude -p which permission mode it would use. The command /cost sends nothing to the
+// model, and --bare runs no hooks. It returns "" for a release that lacks --bare, which neither starts
+// in auto mode nor restores a mode. After any other failure it returns the default mode.
+func (c Command) printMode(ctx context.Context) string {
+	command := []string{c.Executable, "-p", "/cost", "--bare", "--no-session-persistence", "--output-format", "stream-json", "--verbose"}
+	for _, flag := range readFlags(c.Args) {
+		if among("--permission-mode --dangerously-skip-permissions --settings --setting-sources --restricted", flag.name) {
+			command = append(command, flag.words...)
 		}
 	}
-	if onlyAsksOrDenies(mode) {
-		return Permissions{Args: slices.Concat([]string{withoutUserTools, "--permission-mode", denyingMode}, others)}, nil
+	query := exec.CommandContext(ctx, command[0], command[1:]...)
+	query.Dir = c.Dir
+	query.Env = append(os.Environ(), StartVariable(command))
+	query.WaitDelay = time.Second // for a child that keeps the pipe open
+	output, _ := query.CombinedOutput()
+	for line := range bytes.Lines(output) {
+		var event struct {
+			Mode string `json:"permissionMode"`
+		}
+		if json.Unmarshal(line, &event) == nil && event.Mode != "" {
+			return event.Mode
+		}
 	}
-	plugin, err := writeDenyingPlugin()
-	if err != nil {
-		return Permissions{}, fmt.Errorf("cannot store the hook that denies calls: %w", err)
+	if bytes.Contains(output, []byte("unknown option '--bare'")) {
+		return ""
 	}
-	// With "=", because in some releases the flag takes several folders.
-	added := []string{withoutUserTools, "--plugin-dir=" + plugin, "--permission-mode", mode}
-	if mode == bypassMode && !hasSettings(args) { // claude -p has no warning to accept either
-		added = append(added, "--settings", `{"skipDangerousModePermissionPrompt":true}`)
-	}
-	return Permissions{Args: slices.Concat(added, others), plugin: plugin}, nil
-}
-
-// LacksDenying reports whether Claude Code's last words are that it is too old for the arguments of
-// Denying. Such a release has no auto mode, so with the caller's arguments it asks for all the rest.
-//
-//	error: option '--permission-mode <mode>' argument 'dontAsk' is invalid.
-//	error: unknown option '--plugin-dir=/tmp/claude-pipe1'
-func LacksDenying(output string) bool {
-	return strings.Contains(output, "argument '"+denyingMode+"' is invalid") || strings.Contains(output, "unknown option '--plugin-dir")
-}
-
-// HookDenies reports whether a hook answers the dialogs, which some releases show until it has.
-func (p Permissions) HookDenies() bool { return p.plugin != "" }
-
-// Remove deletes what Denying has stored.
-func (p Permissions) Remove() {
-	if p.plugin != "" {
-		_ = os.RemoveAll(p.plugin) // it is in the temporary folder
-	}
-}
-
-// writeDenyingPlugin stores the hook in a plugin, and not in --settings, of which only the caller's would count.
-func writeDenyingPlugin() (folder string, err error) {
-	const manifest = `{"name":"claude-pipe"}`
-	const hooks = `{"hooks":{"PermissionRequest":[{"hooks":[{"type":"command","command":"cat \"${CLAUDE_PLUGIN_ROOT}/denial.json\""}]}]}}`
-	const denial = `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny",` +
-		`"message":"Permission to use this tool has been denied, because nobody is there to grant it."}}}`
-	folder, err = os.MkdirTemp("", "claude-pipe")
-	if err != nil {
-		return "", err
-	}
-	write := func(name, text string) error {
-		path := filepath.Join(folder, name)
-		return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
-	}
-	err = errors.Join(write(".claude-plugin/plugin.json", manifest), write("hooks/hooks.json", hooks), write("denial.json", denial))
-	if err != nil {
-		return "", errors.Join(err, os.RemoveAll(folder))
-	}
-	return filepath.Abs(folder)
+	return defaultMode
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -21,8 +22,12 @@ var addedByScreen = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^[ >]*(?:\d+|[a-z]|[ivxl]+)\. |\]\([^)\s]*\)`)
 })
 
-// fenceLine matches the line of a code fence, whose language the screen may lack.
-var fenceLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^ *```.*") })
+// hiddenByScreen matches what Claude may write and the screen may lack: the language of a code fence, the address
+// and title of a link, the definition of a reference, HTML, and the number or check box of a list's item.
+var hiddenByScreen = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^[ \t>]*(?:[-*+] +|\\d+[.)] +)?(?:```|~~~).*" +
+		`|!\[[^\]]*\]|\]\([^)]*\)|\]\[[^\]]*\]|^ *\[[^\]]+\]: .*|(?s:<!--.*?-->)|</?\w[^>]*>|&#?\w+;|^[ \t>]*\d+[.)] |\[[xX]\]`)
+})
 
 // shows reports whether text that was read from the screen can be a drawing of
 // what was written: it has no word of its own. The order is free, because a wide
@@ -55,8 +60,45 @@ func sameAnswer(shown claude.Report, written string) bool {
 	if !shows(shown.Result, written) {
 		return false
 	}
-	return shown.Truncated || shows(fenceLine().ReplaceAllString(written, ""), shown.Result)
+	return shown.Truncated || shows(hiddenByScreen().ReplaceAllString(written, " "), shown.Result)
 }
+
+// isDrawingOf reports whether the screen's answer can be this answer, when nothing else links the two.
+// Beyond having the same words, the screen must have no character that was not written, and none out of order:
+//
+//	written: 1 + 2 is __3__
+//	shown:   1 + 2 is 3      yes
+//	shown:   1 - 2 is 3      no
+//	shown:   2 + 1 is 3      no
+func isDrawingOf(shown claude.Report, a transcript.Answer) bool {
+	written := a.Text
+	if !sameAnswer(shown, written) {
+		if !showsJoined(shown.Result, a) {
+			return false
+		}
+		written = a.AllText
+	}
+	if tableRule().MatchString(written) { // cells are wrapped or turned into a list, which changes the order
+		return true
+	}
+	rest := transcript.Visible(written)
+	for _, char := range transcript.Visible(drawnMarks().ReplaceAllString(addedByScreen().ReplaceAllString(shown.Result, " "), "")) {
+		_, after, isWritten := strings.Cut(rest, string(char))
+		switch {
+		case isWritten:
+			rest = after
+		case char < utf8.RuneSelf || unicode.IsLetter(char): // any other symbol may be a decoration or an entity
+			return false
+		}
+	}
+	return true
+}
+
+// tableRule matches the row under the head of a table.
+var tableRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ >|:-]*(?:-[ :]*\||\|[ :]*-)[ |:-]*$`) })
+
+// drawnMarks matches the marks that the screen, or our reading of it, puts in the place of those that Claude wrote.
+var drawnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^[ >#+-]+|[*_`~\\[\\]()]") })
 
 // showsJoined reports whether the screen has the last message run together with
 // earlier ones, as it does when the tool call between them is not drawn:

@@ -44,12 +44,16 @@ func fromTurns(turns []*transcript.Turn, shown claude.Report, opts claude.Option
 	if err := Check(turn, shown, isFirst); err != nil {
 		return shown, err
 	}
+	return endedReport(turn, shown, opts), nil
+}
+
+// endedReport is Report for a turn that only the screen shows to be over. Its answer is not the last if a background task has yet to wake Claude.
+func endedReport(turn *transcript.Turn, shown claude.Report, opts claude.Options) claude.Report {
 	report := Report(turn, shown, opts)
-	// The answer is not the last if a background task has yet to wake Claude.
 	if !report.IsError && !opts.Partial && turn.Answer().Tasks > 0 {
 		report.Fail(claude.Working, ErrOpenTask)
 	}
-	return report, nil
+	return report
 }
 
 // ShownTurn returns the turn that the screen ends with, or nil. The conversation may have gone on

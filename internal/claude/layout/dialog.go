@@ -15,8 +15,6 @@ type Dialog struct {
 	Options  []string
 	// Cursor is the index of the option that Enter would choose, or -1.
 	Cursor int
-	// Ticked are the options whose check box is ticked.
-	Ticked []string
 	// Details are the other text above the options, and then what is said of each option.
 	Details []string
 	// Text is all of it, without frame, key hints and common indent.
@@ -26,7 +24,7 @@ type Dialog struct {
 	// Drawn are its rows as the screen has them, from under its top to its key hints.
 	Drawn []string
 
-	body []row.Row // the rows above the options, without frame
+	title string // its first row
 }
 
 // AsksPermission reports whether the question is about a tool call, as "Do you want to proceed?" is.
@@ -41,20 +39,12 @@ func (d *Dialog) AsksTrust() bool { return trustQuestion().MatchString(d.Questio
 //
 //	❯ 1. Postgres
 //	  2. Type something.
-func (d *Dialog) IsFromClaude() bool { return d.IsQuestionnaire() || d.IsAboutPlan() }
-
-// IsQuestionnaire reports whether it has one of Claude's questions, or the review of the answers. It has a row of tabs, or takes a free answer:
 //
-//	←  ☒ DB  ☐ Extras  ✔ Submit  →
-func (d *Dialog) IsQuestionnaire() bool {
-	return questionTabs().MatchString(d.Title()) || d.FreeAnswer() >= 0
+// The dialog of a question has a row of tabs, or an option that takes a free answer.
+func (d *Dialog) IsFromClaude() bool {
+	isQuestion := questionTabs().MatchString(d.title) || slices.ContainsFunc(d.Options, freeAnswer().MatchString)
+	return isQuestion || planQuestion().MatchString(d.Question)
 }
-
-// IsAboutPlan reports whether it asks to enter plan mode, or to leave it and carry the plan out.
-func (d *Dialog) IsAboutPlan() bool { return planQuestion().MatchString(d.Question) }
-
-// FreeAnswer returns the index of the option that takes the free answer to a question, while that is empty, or -1.
-func (d *Dialog) FreeAnswer() int { return slices.IndexFunc(d.Options, freeAnswer().MatchString) }
 
 // IsOffer reports whether it is the offer of auto mode, which holds nothing up:
 //
@@ -224,22 +214,21 @@ func hasWord(r row.Row) bool {
 // readDialog reads the rows between a dialog's top and its key hints. cursor is -1 if none has it.
 func readDialog(rows []row.Row, cursor, width int) *Dialog {
 	rows = withoutFrame(rows)
-	d := &Dialog{Text: outdented(slices.DeleteFunc(slices.Clone(rows), isBorder)), Cursor: -1, body: rows}
+	d := &Dialog{Text: outdented(slices.DeleteFunc(slices.Clone(rows), isBorder)), Cursor: -1}
+	if body := row.TrimBlank(rows); len(body) > 0 {
+		d.title = body[0].Trim().Text
+	}
 	if cursor < 0 {
 		d.readQuestion(rows, false)
 		return d
 	}
 	first, options := readOptions(rows, cursor, width)
-	d.body = rows[:first]
-	d.readQuestion(d.body, true)
+	d.readQuestion(rows[:first], true)
 	for i, o := range options {
 		label := strings.Join(o.label, " ")
 		d.Options = append(d.Options, label)
 		if o.hasCursor {
 			d.Cursor = i
-		}
-		if o.isTicked {
-			d.Ticked = append(d.Ticked, label)
 		}
 		if len(o.description) > 0 {
 			d.Details = append(d.Details, label+": "+strings.Join(o.description, " "))

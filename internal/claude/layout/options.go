@@ -13,7 +13,6 @@ type option struct {
 	label       []string
 	description []string
 	hasCursor   bool
-	isTicked    bool
 }
 
 // readOptions reads the list around the cursor, and returns its first row. A
@@ -50,7 +49,6 @@ func readOptions(marked []row.Row, cursor, width int) (first int, options []opti
 		if r.Indent() == column && !isDescription {
 			o := newOption(text)
 			o.hasCursor = i == cursor
-			o.isTicked = tickedBox().MatchString(marked[i].Text)
 			options = append(options, o)
 		} else {
 			options[len(options)-1].add(text, wasWrapped(rows[i-1], text, width))

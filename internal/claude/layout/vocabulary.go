@@ -34,7 +34,6 @@ const (
 	ellipsis     = "…"
 	frameTop     = "╭"
 	frameSide    = "│"
-	fenceGlyph   = "╌"
 	resultMark   = "  ⎿ "
 )
 
@@ -181,9 +180,7 @@ var (
 	dialogSign         = phrase(`(?i)\bclaude\b|ANTHROPIC_|trust th|MCP server|esc to (?:cancel|exit|close|go back)`)
 	optionNumber       = phrase(`^\d+\. +`)
 	checkBox           = phrase(`^\[.\] +`)
-	lineNumber         = phrase(`^\d+(?: |$)`)
 	numberedBox        = phrase(`^ *\d+\. +\[.\] `)
-	tickedBox          = phrase(`^[ ` + optionCursor + `]*\d+\. +\[[^ ]\] `)
 	innerQuestion      = phrase(`\w\? `)
 	permissionQuestion = phrase(`^Do you want to (?:proceed|create|make|overwrite|allow)\b`)
 	trustQuestion      = phrase(`(?i)\btrust\b`)
@@ -192,10 +189,6 @@ var (
 	freeAnswer         = phrase(`^Type something`)
 	// ←  ☐ DB  ☐ Extras  ✔ Submit  →; Ask  DB ✔   Extras   Submit; Ask · DB
 	questionTabs = phrase(`^(?:← +)?[☐☒] |^Ask(?:  | · |$)`)
-	// Bash command · from the general-purpose agent; Bash command (unsandboxed)
-	commandTitle = phrase(`^(?:Bash|PowerShell) command\b`)
-	// Create file; Edit notebook
-	fileTitle = phrase(`^(?:Create|Overwrite|Write|Edit|Read) (?:file|notebook)\b`)
 	// Loading usage data…
 	loading = phrase(`(?m)^[^\pL\n]*(?:Loading|Checking|Fetching)\b.*(?:…|\.\.\.)$`)
 )
@@ -206,7 +199,6 @@ const (
 	endLineText    = `\S+ for` + durationText
 	toolName       = `[A-Z]\w*(?: [A-Z]\w*)?|[\w.: -]+ \(MCP\)`
 	agentGroupText = `(?:Running )?(\d+) (?:\w+ )?agents(?: launched| finished|…)`
-	withheldValue  = "(value cannot be shown in full"
 	copyTitle      = "Copy response"
 )
 

@@ -48,6 +48,8 @@ type Answer struct {
 	Tasks int
 	// Agents is how many of those are sub-agents.
 	Agents int
+	// HookRuns means that a Stop hook was left running after the last message. Such a hook can wake Claude again.
+	HookRuns bool
 	// Damaged means that a line is broken or unfinished.
 	Damaged bool
 }
@@ -81,6 +83,7 @@ func (t *Turn) Answer() Answer {
 			a.Failed = e.APIError
 			a.Interrupted = false
 			a.Closed = false
+			a.HookRuns = false
 		case e.Type == "user":
 			if e.isWakeUp() && a.Spoke {
 				a.finishReply(messages)
@@ -94,6 +97,10 @@ func (t *Turn) Answer() Answer {
 			a.Failed = false
 			a.Interrupted = e.isInterruption()
 			a.Closed = false
+		case e.Subtype == "stop_hook_summary":
+			for _, hook := range e.Hooks {
+				a.HookRuns = a.HookRuns || hook.DurationMS == nil
+			}
 		case e.Subtype == "turn_duration":
 			a.Closed = true
 			a.DurationMS = e.DurationMS

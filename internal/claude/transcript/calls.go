@@ -11,20 +11,14 @@ import (
 	"time"
 )
 
-// QuestionTool is the tool by which Claude asks the user something.
-const QuestionTool = "AskUserQuestion"
-
 // A Call is one use of a tool.
 type Call struct {
 	ID    string
 	Name  string
 	Input json.RawMessage
-	// Agent is "" for a call of Claude's own, and else tells one sub-agent from another.
-	Agent string
 
-	// Ended means that its result has been written, which Result then is.
-	Ended  bool
-	Result json.RawMessage
+	// Ended means that its result has been written.
+	Ended bool
 	// Denied means that it has not run, for want of permission.
 	Denied bool
 }
@@ -40,22 +34,11 @@ func (t *Turn) Calls() []Call {
 			// A sub-agent that is a fork starts with a copy of the conversation.
 			isCopy := slices.ContainsFunc(calls, func(known Call) bool { return known.ID == call.ID })
 			if !isCopy {
-				call.Agent = agent.path
 				calls = append(calls, call)
 			}
 		}
 	}
 	return calls
-}
-
-// Dir returns the folder that Claude Code was last in, which a command can change.
-func (t *Turn) Dir() string {
-	for _, e := range slices.Backward(t.Entries) {
-		if e.Dir != "" {
-			return e.Dir
-		}
-	}
-	return t.Opening.Dir
 }
 
 // agentFiles returns the files that may have entries of the session's sub-agents, from since on. By the release, that is
@@ -108,7 +91,6 @@ func callsIn(entries []*Entry) []Call {
 			}
 			if at := slices.IndexFunc(calls, func(call Call) bool { return call.ID == block.CallID }); at >= 0 {
 				calls[at].Ended = true
-				calls[at].Result = e.ToolResult
 				calls[at].Denied = e.denies(block)
 			}
 		}

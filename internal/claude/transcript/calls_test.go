@@ -52,10 +52,10 @@ func TestCalls(t *testing.T) {
 	}
 	var got []string
 	for _, call := range turns[0].Calls() {
-		got = append(got, fmt.Sprint(call.ID, " ", filepath.Base(call.Agent), " ", call.Ended, call.Denied))
+		got = append(got, fmt.Sprint(call.ID, " ", call.Ended, call.Denied))
 	}
-	const want = "open . false false, failed . true false, marked . true true, decided . true true, worded . true true, " +
-		"new agent-1.jsonl false false, beside agent-3.jsonl false false"
+	const want = "open false false, failed true false, marked true true, decided true true, worded true true, " +
+		"new false false, beside false false"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, ", "), want)
 	}

@@ -42,6 +42,11 @@ type Entry struct {
 	DurationMS *int64          `json:"durationMs"`
 	Totals
 
+	// Hooks lists the Stop hooks of a stop_hook_summary. A hook that is still running in the background has no duration.
+	Hooks []struct {
+		DurationMS *int64 `json:"durationMs"`
+	} `json:"hookInfos"`
+
 	// Message is RawMessage decoded, if IsMessage.
 	Message Message `json:"-"`
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 )
 
 // maxLine is the longest entry that is read. A longer one counts as damage.
@@ -25,6 +26,18 @@ type Turn struct {
 	file    *file
 	offset  int64 // of its prompt in the file
 	damaged bool  // a line that may be one of its own cannot be read
+}
+
+// IsActiveSince reports whether the turn's last message is known to be from that time or later.
+func (t *Turn) IsActiveSince(since time.Time) bool {
+	last := t.Opening
+	for _, e := range t.Entries {
+		if e.IsMessage() {
+			last = e
+		}
+	}
+	written, err := time.Parse(time.RFC3339, last.Timestamp)
+	return err == nil && !written.Before(since)
 }
 
 // A file is a transcript that may still be growing.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -26,7 +27,30 @@ func Config(dir string) string {
 }
 
 // Projects returns the folder that has the transcripts of a Claude Code that runs in dir.
-func Projects(dir string) string { return filepath.Join(Config(dir), "projects") }
+func Projects(dir string) string { return ProjectsIn(Config(dir)) }
+
+// ProjectsIn returns the folder of transcripts in a configuration folder.
+func ProjectsIn(config string) string { return filepath.Join(config, "projects") }
+
+// Latest returns the id of the conversation that was last active in the folder dir, or "".
+func Latest(dir string) string {
+	dir, _ = filepath.Abs(dir) // a folder that cannot be resolved has no transcripts
+	dir, _ = filepath.EvalSymlinks(dir)
+	project := filepath.Join(Projects(dir), regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(dir, "-"))
+	var latest string
+	var latestTime time.Time
+	for _, name := range new(Finder).names(project) {
+		path := filepath.Join(project, name)
+		info, err := os.Stat(path)
+		if err != nil || !info.ModTime().After(latestTime) {
+			continue
+		}
+		if f := newFile(path); f.update() == nil && len(f.turns) > 0 {
+			latest, latestTime = strings.TrimSuffix(name, suffix), info.ModTime()
+		}
+	}
+	return latest
+}
 
 // A Finder looks for turns in the transcripts of one session, or of any.
 type Finder struct {
@@ -115,7 +139,10 @@ func (f *Finder) sizes() map[string]int64 {
 
 // isOlder reports whether a file was surely last changed before a time.
 func isOlder(info fs.FileInfo, t time.Time) bool {
-	const resolution = 2 * time.Second // of the coarsest file system
+	resolution := 50 * time.Millisecond // the clock of a file system ticks less often than the system's
+	if info.ModTime().Nanosecond() == 0 {
+		resolution = 2 * time.Second // of the coarsest file system
+	}
 	return info.ModTime().Add(resolution).Before(t)
 }
 

@@ -14,9 +14,12 @@ import (
 //
 //	{"pid":120,"sessionId":"c536…","startedAt":1798514440015,"status":"idle"}
 type Process struct {
+	Pid int `json:"-"`
 	// SessionID changes with /clear.
 	SessionID string `json:"sessionId"`
 	StartedMS int64  `json:"startedAt"`
+	// PromptedMS is the time of the latest prompt.
+	PromptedMS int64 `json:"promptedAt"`
 	// Status is busy, waiting at a dialog, idle, or shell, which is idle with commands in the background.
 	Status string `json:"status"`
 }
@@ -34,19 +37,9 @@ func (p Process) IsBusy() bool { return p.Status == "busy" }
 // the zero value. The group's leader may be a script, and any later one may be run by a hook.
 func FindProcess(config string, group int, since time.Time) Process {
 	var first Process
-	folder := filepath.Join(config, "sessions")
-	entries, _ := os.ReadDir(folder) // an older release has none
-	for _, entry := range entries {
-		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
-		pid, err := strconv.Atoi(name)
-		if !isJSON || err != nil || !isInGroup(pid, group) {
-			continue
-		}
-		var process Process
-		data, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
-		isWhole := json.Unmarshal(data, &process) == nil && IsID(process.SessionID)
+	for _, process := range processes(config) {
 		isLeftOver := process.StartedMS < since.UnixMilli() // by an earlier process with that id
-		if !isWhole || isLeftOver {
+		if isLeftOver || !isInGroup(process.Pid, group) {
 			continue
 		}
 		if first.SessionID == "" || process.StartedMS < first.StartedMS {
@@ -54,6 +47,38 @@ func FindProcess(config string, group int, since time.Time) Process {
 		}
 	}
 	return first
+}
+
+// ActiveSessions returns the ids of the sessions whose Claude Code is running, and has started or been given a prompt since a time.
+func ActiveSessions(config string, since time.Time) map[string]bool {
+	ids := map[string]bool{}
+	for _, process := range processes(config) {
+		isRunning := syscall.Kill(process.Pid, 0) == nil
+		if isRunning && max(process.StartedMS, process.PromptedMS) >= since.UnixMilli() {
+			ids[process.SessionID] = true
+		}
+	}
+	return ids
+}
+
+// processes returns those whose files are whole. An older release writes none.
+func processes(config string) []Process {
+	var all []Process
+	folder := filepath.Join(config, "sessions")
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		pid, err := strconv.Atoi(name)
+		if !isJSON || err != nil || pid <= 0 {
+			continue
+		}
+		process := Process{Pid: pid}
+		data, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if json.Unmarshal(data, &process) == nil && IsID(process.SessionID) {
+			all = append(all, process)
+		}
+	}
+	return all
 }
 
 func isInGroup(pid, group int) bool {

@@ -77,9 +77,6 @@ func (e *Entry) promptText() string {
 	return strings.TrimSpace(command + " " + args)
 }
 
-// IsPasted reports whether Claude has had some of the prompt as pasted content, and not as the user's own words.
-func (t *Turn) IsPasted() bool { return strings.Contains(t.Opening.text(), pastedContent) }
-
 const pastedContent = "<pasted_content "
 
 // FollowsClear reports whether the turn's conversation began with /clear, which gives a session a new id.

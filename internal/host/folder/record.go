@@ -18,6 +18,7 @@ import (
 const (
 	recordSuffix = ".json"
 	socketSuffix = ".sock"
+	filesSuffix  = ".files"
 	activeFile   = "active"
 )
 
@@ -38,6 +39,9 @@ type Record struct {
 
 // IDs returns the sessions that have a record, dead or alive.
 func (f Folder) IDs() ([]string, error) { return f.names(recordSuffix) }
+
+// FilesDir returns the path of a folder in which a caller may keep files for a session. The folder is removed with the session.
+func (f Folder) FilesDir(id string) string { return f.file(id + filesSuffix) }
 
 // Claim makes and locks a session's record. The host keeps the file open, and
 // adds a Record to it, as a line of JSON, each time that it starts the program.
@@ -112,6 +116,7 @@ func (f Folder) remove(id string) error {
 		_ = os.Remove(f.file(activeFile)) // if it stays, it names a session that is gone
 	}
 	_ = os.Remove(f.file(id + socketSuffix)) // these may never have been made
+	_ = os.RemoveAll(f.FilesDir(id))
 	f.removeTurn(id)
 	if err := os.Remove(f.file(id + recordSuffix)); !errors.Is(err, fs.ErrNotExist) {
 		return err

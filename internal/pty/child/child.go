@@ -59,6 +59,9 @@ func (c *Child) reap() {
 		if pid == c.tree.Leader && !c.hasExited() { // a later process may get the same id
 			c.recordExit(status)
 		}
+		if beside := takeBeside(pid); beside != nil {
+			beside <- status
+		}
 		notify(c.reaped)
 	}
 }

@@ -4,8 +4,8 @@
 // Start reading at [Start], then [Child.Read] and [Child.Write],
 // [Child.Activity] and [Child.Stop].
 //
-// A process may have one Child at a time, and must start nothing else
-// meanwhile, because a Child reaps every process that ends below this one.
+// A process may have one Child at a time, and must start anything else
+// with [RunBeside], because a Child reaps every process that ends below this one.
 //
 // # Systems
 //

@@ -36,6 +36,14 @@ func Alive(pid int) bool {
 	return exists(pid)
 }
 
+// HasDetachedChild reports whether a process has a live child that leads a session of its own.
+func HasDetachedChild(pid int) bool {
+	return slices.ContainsFunc(childrenOf(pid), func(child int) bool {
+		p, ok := inspect(child)
+		return ok && p.session == p.pid && !p.zombie
+	})
+}
+
 // current returns the process as it is now, unless it has ended.
 func (id identity) current() (process, bool) {
 	p, ok := inspect(id.pid)

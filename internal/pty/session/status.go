@@ -14,6 +14,7 @@ const maxSaid = 256
 type reports struct {
 	status    screen.Status
 	gaveUp    bool // see Progress
+	hasWorked bool // likewise
 	title     string
 	count     int             // of status reports, its tasks' included
 	printed   int             // the terminal's count of characters at the program's own last report
@@ -58,6 +59,7 @@ func (s *Session) noteReport(id string, status screen.Status) {
 	wasWorking := r.gaveUp || r.status.State == screen.Working // leaving out earlier reports of idle
 	r.gaveUp = status.State == screen.Idle && wasWorking
 	r.status = status
+	r.hasWorked = r.hasWorked || status.State == screen.Working
 	r.printed = s.term.Printed()
 	r.inOrder = appendBounded(r.inOrder, status.State)
 	if !slices.Contains(r.states, status.State) {
@@ -102,6 +104,8 @@ type Progress struct {
 	TurnEnded bool
 	// GaveUp means that it is idle, and went there straight from working, whatever input has come since.
 	GaveUp bool
+	// HasWorked means that it has reported working at some time since its start.
+	HasWorked bool
 	// Tasks is the number of its tasks that it has reported to be under way.
 	Tasks int
 	// Reports counts its reports.
@@ -131,6 +135,7 @@ func (s *Session) reportFacts() reportFacts {
 			Status:    r.status,
 			TurnEnded: r.turnEnded(),
 			GaveUp:    r.gaveUp,
+			HasWorked: r.hasWorked,
 			Tasks:     len(r.tasks),
 			Reports:   r.count,
 		},

@@ -1,0 +1,38 @@
+package ask
+
+import (
+	"cmp"
+	"context"
+
+	"terminal-capture/internal/claude/exact"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
+)
+
+// awaitStopHooks waits for Stop hooks that run in the background, and reports whether one has woken Claude again.
+// Claude Code reports that it is done while such a hook runs, but claude -p waits for a hook with asyncRewake.
+//
+// Each hook is a child of Claude Code that leads its own session. Without such a child, the transcript is not waited for.
+func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
+	pid := cmp.Or(r.program.process().Pid, r.program.pid)
+	if r.LeaveBackground || !r.usesTranscript() || r.view.isAsking() || !child.HasDetachedChild(pid) {
+		return false, nil
+	}
+	isClosed := func() bool { return r.candidates.only() != nil && r.candidates.only().Answer().Closed }
+	if _, err := r.lookUntil(ctx, exact.MaxLag, isClosed); err != nil {
+		return false, err
+	}
+	turn := r.candidates.only()
+	if turn == nil || !turn.Answer().HookRuns {
+		return false, nil
+	}
+	wakes := func() bool {
+		answer := turn.Answer()
+		return r.terminal.Progress().State == screen.Working || !answer.Spoke || !answer.HookRuns
+	}
+	for isLast := false; !isLast && !hasWoken && err == nil; {
+		isLast = !child.HasDetachedChild(pid)
+		hasWoken, err = r.lookUntil(ctx, finalSettles, wakes)
+	}
+	return hasWoken, err
+}

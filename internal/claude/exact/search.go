@@ -1,0 +1,90 @@
+package exact
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"terminal-capture/internal/claude"
+	"terminal-capture/internal/claude/transcript"
+)
+
+// Why Search has no result.
+var (
+	ErrNotLive = errors.New("no turn with this prompt has ended in the transcripts since claudeparse started")
+	ErrSeveral = errors.New("several runs have just given answers that are drawn the same")
+)
+
+// Search returns a complete screen's report with the texts of its turn, which it looks for among the turns that
+// have ended in any of the user's transcripts since a time. If those give no text or several, it returns the
+// report as it is, and why. It waits only while a running Claude Code may have yet to write the turn.
+func Search(config string, since time.Time, shown claude.Report, opts claude.Options) (claude.Report, error) {
+	finder := transcript.NewFinder(transcript.ProjectsIn(config), "")
+	finder.Since = since
+	deadline := time.Now().Add(MaxLag)
+	for {
+		starting := transcript.ActiveSessions(config, since) // before the transcripts, which an exiting process completes
+		turns, _ := finder.Find()                            // a transcript that cannot be read gives no turn
+		turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !turn.IsActiveSince(since) })
+		for _, turn := range turns {
+			delete(starting, turn.Opening.SessionID)
+		}
+		fitting, isUnderWay, whyNone := fit(turns, shown)
+		if !isUnderWay && len(starting) == 0 || time.Now().After(deadline) {
+			if len(fitting) == 0 {
+				return shown, whyNone
+			}
+			return fromFitting(fitting, shown, opts)
+		}
+		time.Sleep(readEvery)
+	}
+}
+
+// fit returns the turns that have the screen's prompt and its answer. isUnderWay
+// means that another turn has the prompt, and may yet come to have the answer.
+func fit(turns []*transcript.Turn, shown claude.Report) (fitting []*transcript.Turn, isUnderWay bool, whyNone error) {
+	whyNone = ErrNotLive
+	for _, turn := range turns {
+		if !hasLastPrompt(turn, shown) {
+			continue
+		}
+		answer := turn.Answer()
+		switch {
+		case answer.Spoke && isDrawingOf(shown, answer):
+			fitting = append(fitting, turn)
+		case answer.Final() || answer.Interrupted:
+			whyNone = ErrDiffers
+		default:
+			isUnderWay = true
+			whyNone = ErrLags
+		}
+	}
+	return fitting, isUnderWay, whyNone
+}
+
+// hasLastPrompt reports whether the turn has the last prompt on the screen. If that has scrolled away, any turn may.
+func hasLastPrompt(turn *transcript.Turn, shown claude.Report) bool {
+	all := prompts(shown)
+	return endsWith(turn, all[max(len(all)-1, 0):])
+}
+
+// fromFitting makes the report from turns that each could be the screen's.
+func fromFitting(fitting []*transcript.Turn, shown claude.Report, opts claude.Options) (claude.Report, error) {
+	report := endedReport(fitting[0], shown, opts)
+	if len(fitting) == 1 {
+		return report, nil
+	}
+	for _, turn := range fitting[1:] {
+		if other := endedReport(turn, shown, opts); other.Result != report.Result || other.Text != report.Text || other.State != report.State {
+			return shown, ErrSeveral
+		}
+	}
+	// The text is certain. The session, the figures and the calls could be another run's, so they are left out.
+	shown.Source = claude.FromTranscript
+	shown.Succeed(report.Result)
+	shown.Text = report.Text
+	if report.IsError {
+		shown.Fail(report.State, report.Problem)
+	}
+	return shown, nil
+}
