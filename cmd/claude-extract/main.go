@@ -101,7 +101,7 @@ func (o *options) readPrompt(env *cli.Env) (prompt string, checkLate func() erro
 
 // checkInput refuses what Claude Code would not take as it is meant. An empty stdin asks for the opening screen.
 func (o *options) checkInput(prompt string) error {
-	if err := cmdline.Check(o.claudeArgs); err != nil {
+	if _, err := cmdline.Read(o.claudeArgs); err != nil {
 		return err
 	}
 	if prompt == "" && len(o.Prompt) == 0 {

@@ -68,8 +68,8 @@ func (o *options) checkConversation() error {
 		return cli.Usagef("--keep: %v", folder.CheckID(*o.Keep))
 	case slices.ContainsFunc(values, isBlank):
 		return cli.Usagef("the value of %s is empty", actions[0])
-	case o.Source == "screen" && (len(values) > 0 || o.LeaveBackground):
-		return cli.Usagef("a reply and --leave-background need the transcript, so they cannot be used with --source screen")
+	case o.Source == "screen" && o.LeaveBackground:
+		return cli.Usagef("--leave-background needs the transcript, so it cannot be used with --source screen")
 	}
 	return nil
 }

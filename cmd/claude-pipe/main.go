@@ -104,7 +104,7 @@ func (o *options) check() error {
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}
-	if err := cmdline.Check(o.claudeArgs); err != nil {
+	if _, err := cmdline.Read(o.claudeArgs); err != nil {
 		return cli.Usagef("%v", err)
 	}
 	return o.checkConversation()

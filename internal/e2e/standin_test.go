@@ -38,10 +38,10 @@ import (
 //	unrecorded     write no transcript from here on
 //	unknown        draw from here on in a layout that no release has
 //
-// With -p it only prints the event that names $PRINT_MODE as its permission mode.
+// With -p it only prints the event that names its permission mode.
 func replayClaude() {
 	if slices.Contains(os.Args, "-p") {
-		fmt.Printf(`{"type":"system","subtype":"init","permissionMode":%q}`+"\n", os.Getenv("PRINT_MODE"))
+		fmt.Println(`{"type":"system","subtype":"init","permissionMode":"default"}`)
 		return
 	}
 	piped := []byte{}

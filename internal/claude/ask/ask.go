@@ -130,6 +130,7 @@ type run struct {
 	policyErr error
 	refusal   error // why the prompt or the reply has not been sent
 
+	hasJoined     bool // the kept session was open before this run
 	lacksPlugins  bool // the release has rejected --plugin-dir
 	mustSubmit    bool // the prompt was not given to Claude Code at its start
 	declinedOffer bool

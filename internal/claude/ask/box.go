@@ -2,7 +2,6 @@ package ask
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -44,23 +43,12 @@ func shows(text, box string) bool { return regexp.MustCompile("(?m)" + box).Matc
 //	  over
 //	────────
 func hasDraft(lines []screen.Line) bool {
-	box := boxRows(lines)
-	return len(box) != 1 || !isEmptyPrompt(box[0]) && !isUnstyledHint(box[0].Text)
-}
-
-// boxRows returns the rows between the rules of the last box on the screen, or nil if its top is out of sight.
-func boxRows(lines []screen.Line) []screen.Line {
-	for first := len(lines) - 1; first > 0; first-- {
-		if !isRule(lines[first-1]) || !startsWithAny(lines[first], layout.PromptMarks+layout.LocalMarks) {
-			continue
+	for row := len(lines) - 2; row > 0; row-- {
+		if isRule(lines[row-1]) && startsWithAny(lines[row], layout.PromptMarks+layout.LocalMarks) {
+			return !isRule(lines[row+1]) || !isEmptyPrompt(lines[row]) && !isUnstyledHint(lines[row].Text)
 		}
-		rows := lines[first:]
-		if bottom := slices.IndexFunc(rows, isRule); bottom >= 0 {
-			return rows[:bottom]
-		}
-		return rows
 	}
-	return nil
+	return true // the box is so tall that its top is out of sight
 }
 
 func isRule(line screen.Line) bool { return strings.HasPrefix(line.Text, layout.RuleGlyph) }

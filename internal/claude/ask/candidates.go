@@ -32,7 +32,7 @@ type candidates struct {
 // Without a prompt, it finds the last turn of the session, whenever that began.
 func (r *run) newCandidates() candidates {
 	c := candidates{Conversation: r.Conversation, dir: cmp.Or(r.Dir, "."), prompt: r.Prompt}
-	if r.program.pid != 0 { // the run has joined a kept session
+	if r.hasJoined {
 		c.follow(r.process)
 	}
 	id := c.ID

@@ -47,7 +47,9 @@ func (r *run) conclude(end ending, cause error) *Result {
 	case turnEnded:
 		r.useTranscript(result, progress)
 		if r.Await && progress.GaveUp && !result.IsError {
-			return withdrawnResult(result.Report)
+			// Claude Code has taken the prompt off the screen, and the answer that is left is that of the turn before.
+			result = &Result{Report: emptyReport(result.Report)}
+			result.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; it was interrupted, or a hook blocked the prompt"))
 		}
 		if isAsking(result.State) && r.view.asksAboutCall() {
 			r.explainUnreported(result)
@@ -137,9 +139,6 @@ func (r *run) notSentResult() *Result {
 			"--await gives that call, and --interrupt stops the turn", r.pending.Tool))
 	case r.asksTrust():
 		result.Fail(claude.Dialog, errors.New("nothing was sent: Claude Code is asking whether to trust this folder; accept that with --trust"))
-	case last.State == claude.Permission:
-		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude Code is asking for permission (%q); "+
-			"--await gives the call to --allow or --deny", last.Question))
 	case r.view.showsDialog():
 		result.Fail(claude.Dialog, fmt.Errorf("nothing was sent: a dialog is open (%q); "+
 			"--await says what it asks, and --interrupt closes it", last.Question))
@@ -154,15 +153,6 @@ func (r *run) notSentResult() *Result {
 	if r.pending != nil && r.Reply.IsGiven() {
 		result.Pending = r.reportPending()
 	}
-	return result
-}
-
-// withdrawnResult is for a turn that was stopped before Claude had said anything. Claude Code
-// then takes its prompt off the screen, and the answer that is left is that of the turn before.
-func withdrawnResult(left claude.Report) *Result {
-	result := &Result{Report: emptyReport(left)}
-	result.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; "+
-		"it was interrupted, or a hook blocked the prompt"))
 	return result
 }
 

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +13,14 @@ import (
 	"terminal-capture/internal/claude/transcript"
 )
 
+// This file keeps Claude Code from granting more than claude -p does.
+
 // restrictedArgs installs the plugin in dir, and returns the arguments with which Claude Code grants no more than claude -p.
 func (r *run) restrictedArgs(ctx context.Context, dir string) (args, env []string, err error) {
+	r.startFlags = r.Args
+	if r.lacksPlugins { // such a release has no auto mode either
+		return r.Args, nil, nil
+	}
 	command := cmdline.Command{
 		Executable:  cmdline.Executable(r.Claude),
 		Args:        r.Args,
@@ -26,10 +33,6 @@ func (r *run) restrictedArgs(ctx context.Context, dir string) (args, env []strin
 			command.Args = cmdline.ResumeInstead(r.Args, id)
 		}
 	}
-	r.startFlags = r.Args
-	if r.lacksPlugins {
-		return command.Restricted(ctx), nil, nil
-	}
 	r.plugin, err = plugin.Install(dir, r.Args)
 	if err != nil {
 		return nil, nil, err
@@ -37,17 +40,16 @@ func (r *run) restrictedArgs(ctx context.Context, dir string) (args, env []strin
 	if r.Keep != "" {
 		command.Editor, env = r.plugin.Editor()
 	}
-	return append([]string{r.plugin.Flag()}, command.Restricted(ctx)...), env, r.forbidWiderModes()
+	args, err = command.Restricted(ctx)
+	return append([]string{r.plugin.Flag()}, args...), env, cmp.Or(err, r.forbidWiderModes())
 }
-
-// limitsPermissions reports whether this call says what Claude may do, by -p or by a flag of Claude Code's.
-func (r *run) limitsPermissions() bool { return r.GrantsAsPrint || cmdline.LimitsPermissions(r.Args) }
 
 // forbidWiderModes has the plugin block the prompt in a mode that the caller has not asked for. A wrapper
 // script can undo the arguments that prevent auto mode, and a person can change the mode of a kept session.
 func (r *run) forbidWiderModes() error {
 	modes := []string{cmdline.AutoMode}
-	if first := r.plugin.FirstMode(); first != "" && r.limitsPermissions() {
+	if r.hasJoined && (r.GrantsAsPrint || cmdline.LimitsPermissions(r.Args)) {
+		first := r.plugin.FirstMode()
 		modes = slices.DeleteFunc(cmdline.GrantingModes(), func(mode string) bool { return mode == first && mode != cmdline.AutoMode })
 	}
 	return r.plugin.Forbid(slices.DeleteFunc(modes, func(mode string) bool { return mode == cmdline.NamedMode(r.startFlags) }))

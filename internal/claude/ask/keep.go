@@ -102,6 +102,7 @@ func (r *run) open(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	*kept = keptSession{client: kept.client, id: kept.id}
+	r.Args = r.startFlags // this call may have left them out
 	*r = run{Options: r.Options, terminal: kept}
 	return r.launch(ctx, kept.client)
 }
@@ -119,8 +120,16 @@ func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
 		}
 	}
 	end, err := r.awaitEnd(ctx)
-	if end == turnEnded {
-		r.awaitTranscript(ctx)
+	status := r.terminal.Progress()
+	if end != turnEnded || reportsCall(status) || r.view.isAsking() || !r.usesTranscript() {
+		return end, err
+	}
+	// A Claude Code that stays open does not hurry to write the turn.
+	for start := time.Now(); ctx.Err() == nil; pause(ctx, catchUpEvery) {
+		r.readTranscript()
+		if f := r.gather(status, 0); f.isRecorded || time.Since(start) >= f.maxLag() {
+			break
+		}
 	}
 	return end, err
 }
@@ -153,6 +162,7 @@ func (r *run) rejoin(info client.Info, sessions hostClient) error {
 	}
 	r.Conversation = cmdline.Conversation{ID: started.ID, Resumed: true}
 	r.mustSubmit = !r.Await
+	r.hasJoined = true
 	r.Dir = info.Dir
 	r.program = program{pid: info.Pid, started: info.Created, config: transcript.Config(info.Dir)}
 	r.process = r.program.process()
@@ -199,20 +209,4 @@ func flagsOf(info client.Info) []string {
 		return args[:end]
 	}
 	return args
-}
-
-// awaitTranscript waits for the transcript to have the turn, which a Claude Code that stays open does not hurry to write.
-func (r *run) awaitTranscript(ctx context.Context) {
-	status := r.terminal.Progress()
-	if reportsCall(status) || r.view.isAsking() || !r.usesTranscript() {
-		return
-	}
-	start := time.Now()
-	for ctx.Err() == nil {
-		r.readTranscript()
-		if f := r.gather(status, 0); f.isRecorded || time.Since(start) >= f.maxLag() {
-			return
-		}
-		pause(ctx, catchUpEvery)
-	}
 }

@@ -141,11 +141,8 @@ func (r *run) addPending(result *Result) {
 func (r *run) explainUnreported(result *Result) {
 	why := "but no hook has reported the call; hooks may be off (disableAllHooks, allowManagedHooksOnly, --bare or --safe-mode), " +
 		"or this release may lack the PermissionRequest hook"
-	switch {
-	case r.lacksPlugins:
-		why = "and this release is too old to report the call to a hook"
-	case !r.plugin.IsInstalled():
-		why = "and the session has no hook to report the call, because this release is too old or claude-pipe did not start it"
+	if !r.plugin.IsInstalled() {
+		why = "and no hook can report the call, because this release is too old or claude-pipe did not start it"
 	}
 	advice := "allow the tool with --allowedTools"
 	if r.Keep != "" {

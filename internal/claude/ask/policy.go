@@ -40,7 +40,6 @@ func (r *run) decideRequests(ctx context.Context) error {
 			r.readTranscript()
 			call := r.callOf(request)
 			if call.Ended { // a person has answered the dialog
-				r.plugin.Abandon(request)
 				continue
 			}
 			request.ID = call.ID
@@ -62,6 +61,7 @@ func (r *run) consultPolicy(ctx context.Context, request plugin.Request) plugin.
 	if r.policyErr == nil {
 		isAllowed, reason, err := runPolicy(ctx, r.Policy, claude.Call{ID: request.ID, Name: request.Tool, Input: request.Input})
 		switch {
+		case ctx.Err() != nil: // the policy has been killed, and has not failed
 		case err != nil:
 			r.policyErr = fmt.Errorf("no answer: the policy %s failed on a call of %s, which was denied: %w", r.Policy, request.Tool, err)
 		case isAllowed:

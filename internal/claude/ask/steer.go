@@ -66,10 +66,7 @@ func (r *run) interrupt(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	// A turn that is stopped before Claude has said anything puts its prompt back.
-	if r.view.hasDraft && r.plugin.IsInstalled() {
-		return r.clearDraft(ctx)
-	}
-	return nil
+	return r.clearDraft(ctx)
 }
 
 // stopTurn presses Escape until the input box takes a prompt. It presses none at an idle box, where two would open a dialog.
@@ -129,10 +126,8 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	if err := r.stopTurn(ctx, kept); err != nil && !errors.Is(err, errGoesOn) { // the box takes the command all the same
 		return err
 	}
-	if r.view.hasDraft && r.plugin.IsInstalled() {
-		if err := r.clearDraft(ctx); err != nil {
-			return err
-		}
+	if err := r.clearDraft(ctx); err != nil {
+		return err
 	}
 	// The command is pasted, so that a session without the plugin can be ended too.
 	inBox := action.New("if-regex", promptBox)
@@ -145,7 +140,7 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	}
 	err := errScreenChanged
 	if asksAboutWork() {
-		err = r.choose(ctx, "Exit and stop tasks", "Exit anyway")
+		err = r.choose(ctx, "Exit and stop tasks|Exit anyway")
 	}
 	if errors.Is(err, errScreenChanged) {
 		return refusef("Claude Code has not ended; look with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)

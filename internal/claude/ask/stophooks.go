@@ -26,6 +26,7 @@ func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
 	if turn == nil || !turn.Answer().HookRuns {
 		return false, nil
 	}
+	r.plugin.AbandonAll() // the hook of a request that a person has answered would count as a running hook
 	wakes := func() bool {
 		answer := turn.Answer()
 		return r.terminal.Progress().State == screen.Working || !answer.Spoke || !answer.HookRuns

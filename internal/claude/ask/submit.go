@@ -12,7 +12,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxAttempts is how often a series of keys is started. A dialog can open at any moment, as the offer does just after the start.
+// maxAttempts is how often a series of keys is started. A dialog can open at any moment, as the offer of auto mode does.
 const maxAttempts = 3
 
 // submitPrompt sends the prompt to a session that is open, and returns noEnding. If it cannot, the ending or the error says why.
@@ -83,10 +83,9 @@ func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
 		if err := r.interruption(ctx); err != nil {
 			return noEnding, err
 		}
-		if r.mustAcceptTrust() {
-			if err := r.acceptTrust(ctx); err != nil {
-				return noEnding, err
-			}
+		if hasTried, err := r.acceptTrust(ctx); err != nil {
+			return noEnding, err
+		} else if hasTried {
 			continue
 		}
 		if r.showsOffer() {
@@ -109,15 +108,14 @@ func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
 
 // submit puts the prompt in the input box through the external editor, and presses Enter.
 func (r *run) submit(ctx context.Context, kept *keptSession) error {
-	if r.view.hasDraft {
-		if err := r.clearDraft(ctx); err != nil {
-			return err
-		}
+	hadDraft := r.view.hasDraft
+	if err := r.clearDraft(ctx); err != nil {
+		return err
+	}
+	if hadDraft {
 		r.Notice("text that was left in the input box has been deleted")
 	}
-	for _, request := range r.plugin.Requests() { // no turn is under way, so a person has answered these
-		r.plugin.Abandon(request)
-	}
+	r.plugin.AbandonAll() // no turn is under way, so a person has answered any request that is left
 	if err := r.edit(ctx, promptBox, boxText(r.Prompt)); err != nil {
 		return err
 	}
@@ -143,6 +141,9 @@ func boxText(prompt string) string {
 
 // clearDraft empties the input box. It also leaves shell mode, in which a prompt would run as a command.
 func (r *run) clearDraft(ctx context.Context) error {
+	if !r.view.hasDraft || !r.plugin.IsInstalled() {
+		return nil
+	}
 	if err := r.edit(ctx, anyBox, ""); err != nil {
 		return err
 	}

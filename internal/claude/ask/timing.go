@@ -44,16 +44,9 @@ const (
 	oldOutputSettles = 5 * time.Second
 )
 
-// How long after the last status report a dialog is believed.
-const (
-	// dialogCloses is for --await, because a dialog that has been answered stays for a moment.
-	// For example: ptyctl presses Enter at a permission, --await still sees blocked, and then comes working.
-	dialogCloses = time.Second
-
-	// maxBehindOffer is how long the offer of auto mode may stay open over a sub-agent that reports nothing.
-	// For example: the offer opens, the sub-agent needs a permission, and its dialog waits for the offer to close.
-	maxBehindOffer = 5 * time.Second
-)
+// dialogCloses is how long --await disbelieves a reported dialog, because a dialog that has been answered stays for a moment.
+// For example: ptyctl presses Enter at a permission, --await still sees blocked, and then comes working.
+const dialogCloses = time.Second
 
 // When to give up. The wait for a transcript that does not even have the prompt is exact.MaxLag.
 const (

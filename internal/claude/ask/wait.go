@@ -41,14 +41,12 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 
 		start := time.Now()
 		r.look(ctx)
-		if r.mustAcceptTrust() {
-			if err := r.acceptTrust(ctx); err != nil {
-				return noEnding, err
-			}
+		if hasTried, err := r.acceptTrust(ctx); err != nil {
+			return noEnding, err
+		} else if hasTried {
 			continue
 		}
-		f := r.gather(status, time.Since(reportedAt))
-		end, reason = decide(f)
+		end, reason = decide(r.gather(status, time.Since(reportedAt)))
 		if end == turnEnded {
 			hasWoken, err := r.awaitStopHooks(ctx)
 			if err != nil {
@@ -64,7 +62,7 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		if end != noEnding {
 			return end, nil
 		}
-		if err := r.goOn(ctx, f); err != nil {
+		if err := r.tellWatch(status); err != nil {
 			return noEnding, err
 		}
 		// On a long screen, reading it must leave Claude Code the time to draw it.
@@ -101,19 +99,14 @@ func (r *run) look(ctx context.Context) {
 	r.findPending()
 }
 
-// goOn is for a turn that has not ended. It clears the way, and tells Watch.
-func (r *run) goOn(ctx context.Context, f facts) error {
-	if r.showsOffer() && f.mayHideQuestion() {
-		if err := r.declineOffer(ctx); err != nil {
-			return err
-		}
-	}
+// tellWatch passes a turn that has not ended to Options.Watch.
+func (r *run) tellWatch(status session.Progress) error {
 	if r.Watch == nil {
 		return nil
 	}
 	return r.Watch(Update{
 		Shown:  r.view.followed,
-		Styled: f.status.State == screen.Working && r.view.hasColours(),
+		Styled: status.State == screen.Working && r.view.hasColours(),
 		Turn:   r.candidates.only(),
 	})
 }

@@ -74,19 +74,12 @@ func valuesByFlag(args []string) map[string][]string {
 			}
 			unknown = ""
 		case strings.HasPrefix(word, "-"):
-			name, value, hasValue := strings.Cut(word, "=")
-			all[name] = append(all[name], valuesIf(hasValue, value)...)
-			unknown = name
+			parts := strings.SplitN(word, "=", 2)
+			unknown = parts[0]
+			all[unknown] = append(all[unknown], parts[1:]...)
 		case unknown != "":
 			all[unknown] = append(all[unknown], word)
 		}
 	}
 	return all
-}
-
-func valuesIf(isGiven bool, value string) []string {
-	if !isGiven {
-		return nil
-	}
-	return []string{value}
 }

@@ -149,13 +149,7 @@ type Conversation struct {
 	Resumed bool   // it has earlier turns
 }
 
-// Check refuses arguments that the interactive Claude Code would ignore, or that would leave it.
-func Check(args []string) error {
-	_, err := Read(args)
-	return err
-}
-
-// Read is Check, and also returns the conversation that the arguments name.
+// Read returns the conversation that the arguments name. It refuses arguments that the interactive Claude Code would ignore, or that would leave it.
 func Read(args []string) (Conversation, error) {
 	var c Conversation
 	resumedID := ""

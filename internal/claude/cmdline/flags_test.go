@@ -74,7 +74,7 @@ func TestCheckRefusesByName(t *testing.T) {
 		"-cp":                        "-p would leave the interactive program",
 		"--background":               "--background would leave the interactive program",
 	} {
-		if err := Check(words(line)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Read(words(line)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 	}

@@ -2,8 +2,10 @@ package cmdline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"slices"
@@ -49,7 +51,7 @@ type Command struct {
 //   - It starts in auto mode, and plan mode hands calls to auto mode.
 //   - It restores the mode of a resumed conversation.
 //   - With --allow-dangerously-skip-permissions, plan mode bypasses permissions.
-func (c Command) Restricted(ctx context.Context) []string {
+func (c Command) Restricted(ctx context.Context) ([]string, error) {
 	args := without(c.Args, "--allow-dangerously-skip-permissions")
 	named := NamedMode(args)
 	conversation, _ := Read(args) // the caller has checked the arguments
@@ -71,15 +73,19 @@ func (c Command) Restricted(ctx context.Context) []string {
 
 	mayFallBack := named == "" || named == AutoMode || named == bypassMode // settings can forbid those two modes
 	if mayFallBack && (hasSettings || conversation.Resumed) {
-		if mode := c.printMode(ctx); mode != "" {
-			if mode == AutoMode && named != AutoMode {
-				mode = defaultMode
-			}
+		mode, err := c.printMode(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if mode == AutoMode && named != AutoMode {
+			mode = defaultMode
+		}
+		if mode != "" {
 			args = without(args, "--permission-mode")
 			added = append(added, "--permission-mode", mode)
 		}
 	}
-	return slices.Concat(added, args)
+	return slices.Concat(added, args), nil
 }
 
 // settings returns the value of --settings for a caller who gives none.
@@ -102,8 +108,8 @@ func (c Command) settings(namedMode string) string {
 
 // printMode asks claude -p which permission mode it would use. The command /cost sends nothing to the
 // model, and --bare runs no hooks. It returns "" for a release that lacks --bare, which neither starts
-// in auto mode nor restores a mode. After any other failure it returns the default mode.
-func (c Command) printMode(ctx context.Context) string {
+// in auto mode nor restores a mode.
+func (c Command) printMode(ctx context.Context) (string, error) {
 	command := []string{c.Executable, "-p", "/cost", "--bare", "--no-session-persistence", "--output-format", "stream-json", "--verbose"}
 	for _, flag := range readFlags(c.Args) {
 		if among("--permission-mode --dangerously-skip-permissions --settings --setting-sources --restricted", flag.name) {
@@ -113,18 +119,19 @@ func (c Command) printMode(ctx context.Context) string {
 	query := exec.CommandContext(ctx, command[0], command[1:]...)
 	query.Dir = c.Dir
 	query.Env = append(os.Environ(), StartVariable(command))
-	query.WaitDelay = time.Second // for a child that keeps the pipe open
-	output, _ := query.CombinedOutput()
+	query.WaitDelay = time.Second       // for a child that keeps the pipe open
+	output, _ := query.CombinedOutput() // the output says more than the error
 	for line := range bytes.Lines(output) {
 		var event struct {
 			Mode string `json:"permissionMode"`
 		}
 		if json.Unmarshal(line, &event) == nil && event.Mode != "" {
-			return event.Mode
+			return event.Mode, nil
 		}
 	}
-	if bytes.Contains(output, []byte("unknown option '--bare'")) {
-		return ""
+	if bytes.Contains(output, []byte("unknown option '--bare'")) || query.ProcessState == nil { // starting Claude Code will then fail too
+		return "", context.Cause(ctx)
 	}
-	return defaultMode
+	return "", cmp.Or(context.Cause(ctx), fmt.Errorf("cannot learn the permission mode from claude -p, which says %.200q (%s); "+
+		"name the mode with --permission-mode", bytes.TrimSpace(output), query.ProcessState))
 }

@@ -22,7 +22,7 @@ func TestRestricted(t *testing.T) {
 		{"a named mode", "-c --permission-mode dontAsk", reports("plan"), noAuto + " -c --permission-mode dontAsk"},
 		{"the caller's settings", "--settings s", reports("acceptEdits"), noPlans + " --permission-mode acceptEdits --settings s"},
 		{"a forbidden mode", "--settings s --permission-mode bypassPermissions", reports("default"), noPlans + " --permission-mode default --settings s"},
-		{"claude -p fails", "-c", "Error", noAuto + " --permission-mode default -c"},
+		{"claude -p fails", "-c", "Error", "an error"},
 		{"an old release", "-c", "error: unknown option '--bare'", noAuto + " -c"},
 	} {
 		claude := filepath.Join(t.TempDir(), "claude")
@@ -30,7 +30,11 @@ func TestRestricted(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Setenv("PRINTED", c.printed)
-		if got := strings.Join(Command{Executable: claude, Args: words(c.args)}.Restricted(t.Context()), " "); got != c.want {
+		args, err := Command{Executable: claude, Args: words(c.args)}.Restricted(t.Context())
+		if err != nil {
+			args = []string{"an error"}
+		}
+		if got := strings.Join(args, " "); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}

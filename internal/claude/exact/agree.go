@@ -2,6 +2,7 @@ package exact
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -63,12 +64,12 @@ func sameAnswer(shown claude.Report, written string) bool {
 	return shown.Truncated || shows(hiddenByScreen().ReplaceAllString(written, " "), shown.Result)
 }
 
-// isDrawingOf reports whether the screen's answer can be this answer, when nothing else links the two.
-// Beyond having the same words, the screen must have no character that was not written, and none out of order:
+// isDrawingOf reports whether the screen's answer can be this answer, when nothing else links the
+// two. Apart from Markdown's own marks, both must have the same characters in the same order:
 //
 //	written: 1 + 2 is __3__
 //	shown:   1 + 2 is 3      yes
-//	shown:   1 - 2 is 3      no
+//	shown:   1 2 is 3        no
 //	shown:   2 + 1 is 3      no
 func isDrawingOf(shown claude.Report, a transcript.Answer) bool {
 	written := a.Text
@@ -78,14 +79,28 @@ func isDrawingOf(shown claude.Report, a transcript.Answer) bool {
 		}
 		written = a.AllText
 	}
-	if tableRule().MatchString(written) { // cells are wrapped or turned into a list, which changes the order
-		return true
+	visible := hiddenByScreen().ReplaceAllString(a.Text, " ")
+	if len(tableRule().FindAllString(written, -1)) > len(tableRule().FindAllString(shown.Result, -1)) { // a wide table is drawn as a list of fields
+		return !slices.ContainsFunc(strings.Split(visible, "|"), func(cell string) bool { return !hasInOrder(shown.Result, cell) })
 	}
-	rest := transcript.Visible(written)
-	for _, char := range transcript.Visible(drawnMarks().ReplaceAllString(addedByScreen().ReplaceAllString(shown.Result, " "), "")) {
-		_, after, isWritten := strings.Cut(rest, string(char))
+	return hasInOrder(written, addedByScreen().ReplaceAllString(shown.Result, " ")) && (shown.Truncated || hasInOrder(shown.Result, visible))
+}
+
+// tableRule matches the row under the head of a table.
+var tableRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ >|:-]*(?:-[ :]*\||\|[ :]*-)[ |:-]*$`) })
+
+// markdownMarks matches the marks that are not drawn as they are written.
+var markdownMarks = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^[ \t>|:=+-]+$|^[ \t>#]*(?:[+-] +)+|^[ \t>#]+|[*_`~\\\\[\\]()|]")
+})
+
+// hasInOrder reports whether whole has the characters of text in their order, apart from Markdown's marks.
+func hasInOrder(whole, text string) bool {
+	rest := transcript.Visible(whole)
+	for _, char := range transcript.Visible(markdownMarks().ReplaceAllString(text, "")) {
+		_, after, isThere := strings.Cut(rest, string(char))
 		switch {
-		case isWritten:
+		case isThere:
 			rest = after
 		case char < utf8.RuneSelf || unicode.IsLetter(char): // any other symbol may be a decoration or an entity
 			return false
@@ -93,12 +108,6 @@ func isDrawingOf(shown claude.Report, a transcript.Answer) bool {
 	}
 	return true
 }
-
-// tableRule matches the row under the head of a table.
-var tableRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ >|:-]*(?:-[ :]*\||\|[ :]*-)[ |:-]*$`) })
-
-// drawnMarks matches the marks that the screen, or our reading of it, puts in the place of those that Claude wrote.
-var drawnMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)^[ >#+-]+|[*_`~\\[\\]()]") })
 
 // showsJoined reports whether the screen has the last message run together with
 // earlier ones, as it does when the tool call between them is not drawn:

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -17,9 +18,10 @@ var (
 
 // Search returns a complete screen's report with the texts of its turn, which it looks for among the turns that
 // have ended in any of the user's transcripts since a time. If those give no text or several, it returns the
-// report as it is, and why. It waits only while a running Claude Code may have yet to write the turn.
+// report as it is, and why. It waits, up to MaxLag, only while a turn with the same prompt is under
+// way, or a Claude Code that has started since that time has yet to write any turn.
 func Search(config string, since time.Time, shown claude.Report, opts claude.Options) (claude.Report, error) {
-	finder := transcript.NewFinder(transcript.ProjectsIn(config), "")
+	finder := transcript.NewFinder(filepath.Join(config, "projects"), "")
 	finder.Since = since
 	deadline := time.Now().Add(MaxLag)
 	for {

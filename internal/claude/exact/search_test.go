@@ -43,6 +43,7 @@ func TestSearchNeverTakesAnotherRunsText(t *testing.T) {
 		{name: "two that are drawn the same", live: []string{answered("**a** is 1 + 2"), answered("__a__ is 1 + 2")}, want: drawn, wantErr: ErrSeveral},
 		{name: "two with one text", live: []string{answered("__a__ is 1 + 2"), answered("__a__ is 1 + 2")}, want: "__a__ is 1 + 2"},
 		{name: "another sign", live: []string{answered("__a__ is 1 - 2")}, want: drawn, wantErr: ErrDiffers},
+		{name: "one more sign", live: []string{answered("__a__ is -1 + 2")}, want: drawn, wantErr: ErrDiffers},
 		{name: "another order", live: []string{answered("__a__ is 2 + 1")}, want: drawn, wantErr: ErrDiffers},
 		{name: "more words", live: []string{answered("__a__ is not 1 + 2")}, want: drawn, wantErr: ErrDiffers},
 		{name: "another prompt", live: []string{user("Why?") + says("__a__ is 1 + 2") + closed}, want: drawn, wantErr: ErrNotLive},

@@ -13,16 +13,12 @@ type Dialog struct {
 	// Question is the title if nothing is asked.
 	Question string
 	Options  []string
-	// Cursor is the index of the option that Enter would choose, or -1.
-	Cursor int
 	// Details are the other text above the options, and then what is said of each option.
 	Details []string
 	// Text is all of it, without frame, key hints and common indent.
 	Text string
 	// Overlay means that it is drawn over the transcript of the full-screen mode.
 	Overlay bool
-	// Drawn are its rows as the screen has them, from under its top to its key hints.
-	Drawn []string
 
 	title string // its first row
 }
@@ -99,9 +95,6 @@ func (s *Screen) cutDialog() {
 		return
 	}
 	d.Overlay = at.top >= 0 && isLineOf(rows[at.top], overlayGlyph)
-	for _, r := range row.TrimBlank(rows[at.top+1 : at.hints]) {
-		d.Drawn = append(d.Drawn, r.Text)
-	}
 	s.Dialog = d
 	s.transcript = rows[:max(at.top, 0)]
 	s.width = width
@@ -214,7 +207,7 @@ func hasWord(r row.Row) bool {
 // readDialog reads the rows between a dialog's top and its key hints. cursor is -1 if none has it.
 func readDialog(rows []row.Row, cursor, width int) *Dialog {
 	rows = withoutFrame(rows)
-	d := &Dialog{Text: outdented(slices.DeleteFunc(slices.Clone(rows), isBorder)), Cursor: -1}
+	d := &Dialog{Text: outdented(slices.DeleteFunc(slices.Clone(rows), isBorder))}
 	if body := row.TrimBlank(rows); len(body) > 0 {
 		d.title = body[0].Trim().Text
 	}
@@ -224,12 +217,9 @@ func readDialog(rows []row.Row, cursor, width int) *Dialog {
 	}
 	first, options := readOptions(rows, cursor, width)
 	d.readQuestion(rows[:first], true)
-	for i, o := range options {
+	for _, o := range options {
 		label := strings.Join(o.label, " ")
 		d.Options = append(d.Options, label)
-		if o.hasCursor {
-			d.Cursor = i
-		}
 		if len(o.description) > 0 {
 			d.Details = append(d.Details, label+": "+strings.Join(o.description, " "))
 		}

@@ -12,7 +12,6 @@ import (
 type option struct {
 	label       []string
 	description []string
-	hasCursor   bool
 }
 
 // readOptions reads the list around the cursor, and returns its first row. A
@@ -47,9 +46,7 @@ func readOptions(marked []row.Row, cursor, width int) (first int, options []opti
 		text := r.Trim().Text
 		isDescription := i != first && i != cursor && followsCheckBox(rows, i)
 		if r.Indent() == column && !isDescription {
-			o := newOption(text)
-			o.hasCursor = i == cursor
-			options = append(options, o)
+			options = append(options, newOption(text))
 		} else {
 			options[len(options)-1].add(text, wasWrapped(rows[i-1], text, width))
 		}

@@ -149,9 +149,11 @@ func (p Plugin) Decide(request Request, decision Decision) error {
 	return p.answer(request, `{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":`+string(encoded)+`}}`)
 }
 
-// Abandon ends the request's hook without a decision.
-func (p Plugin) Abandon(request Request) {
-	_ = p.answer(request, "{}") // the hook may have gone already
+// AbandonAll ends every waiting hook without a decision.
+func (p Plugin) AbandonAll() {
+	for _, request := range p.Requests() {
+		_ = p.answer(request, "{}") // the hook may have gone already
+	}
 }
 
 func (p Plugin) answer(request Request, line string) error {

@@ -27,10 +27,7 @@ func Config(dir string) string {
 }
 
 // Projects returns the folder that has the transcripts of a Claude Code that runs in dir.
-func Projects(dir string) string { return ProjectsIn(Config(dir)) }
-
-// ProjectsIn returns the folder of transcripts in a configuration folder.
-func ProjectsIn(config string) string { return filepath.Join(config, "projects") }
+func Projects(dir string) string { return filepath.Join(Config(dir), "projects") }
 
 // Latest returns the id of the conversation that was last active in the folder dir, or "".
 func Latest(dir string) string {

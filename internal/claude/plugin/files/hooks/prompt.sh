@@ -4,11 +4,11 @@
 state=$CLAUDE_PLUGIN_ROOT/..
 mode=$(LC_ALL=C sed -n 's/.*"permission_mode": *"\([A-Za-z]*\)".*/\1/p')
 [ -e "$state/first-mode" ] || printf %s "$mode" >"$state/first-mode"
-[ -s "$state/forbidden-modes" ] || exit 0
+[ -n "$mode" ] && [ -s "$state/forbidden-modes" ] || exit 0
 read -r forbidden <"$state/forbidden-modes"
 : >"$state/forbidden-modes"
 case " $forbidden " in
-*" ${mode:-none} "*)
+*" $mode "*)
 	printf %s "$mode" >"$state/blocked-mode"
 	echo "claude-pipe does not send this prompt in the permission mode $mode" >&2
 	exit 2
