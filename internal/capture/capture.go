@@ -21,6 +21,7 @@ import (
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/scribe"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 )
 
@@ -195,7 +196,7 @@ func (r *run) stop() error {
 
 // hint is the end of a failure's message, which names the option that helps.
 func (r *run) hint(err error) string {
-	_, isQuestion := errors.AsType[*session.Question](err)
+	_, isQuestion := errors.AsType[*state.Question](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
 	switch {
 	case isQuestion && r.Piped: // the program has asked where no input can go

@@ -8,6 +8,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 )
 
@@ -63,7 +64,7 @@ func (r *run) untilQuestion(ctx context.Context) (context.Context, func()) {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() { // ends with ctx
-		if question, ok := errors.AsType[*session.Question](r.driver.AwaitQuestion(session.WithoutAccount(ctx))); ok {
+		if question, ok := errors.AsType[*state.Question](r.driver.AwaitQuestion(session.WithoutAccount(ctx))); ok {
 			cancel(question)
 		}
 	}()

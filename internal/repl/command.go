@@ -9,7 +9,9 @@ import (
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -69,8 +71,8 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 		if err := r.enterLine(ctx, line, reply); err != nil {
 			return err
 		}
-		isPrompt, err := r.awaitPrompt(ctx, func(at session.Standing) bool {
-			return !isLast && asksForMore(at) || moreText && at.OnlyReads
+		isPrompt, err := r.awaitPrompt(ctx, func(at state.Snapshot) bool {
+			return !isLast && asksForMore(at) || moreText && at.IsBlocked()
 		})
 		if err != nil {
 			return err
@@ -101,14 +103,14 @@ func (r *run) takesSeveralLines(text string) bool {
 }
 
 // asksForMore reports whether a text that is no known prompt is one for the next line of a command.
-func asksForMore(at session.Standing) bool {
-	isSure := at.OnlyReads || at.Calm >= bannerPause || continuation.MatchString(at.Before) && strings.HasSuffix(at.Before, " ")
+func asksForMore(at state.Snapshot) bool {
+	isSure := at.IsBlocked() || at.Idle >= bannerPause || state.IsContinuation(at.Before) && strings.HasSuffix(at.Before, " ")
 	return isSure && strings.TrimSpace(at.Before) != ""
 }
 
 // awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.
-func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(session.Standing) bool) (isPrompt bool, err error) {
-	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) string {
+func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot) bool) (isPrompt bool, err error) {
+	r.standing, err = r.session.AwaitPrompt(ctx, func(at state.Snapshot) string {
 		return r.stream.look(func(now sight) (found shownPrompt, isFound bool) {
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
@@ -116,7 +118,7 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(session.Standi
 			if now.isBackInEditor(at) {
 				return shownPrompt{text: at.Before, isRefusal: true, reason: "it has put the command back in its editor"}, true
 			}
-			hasReacted := now.hasReacted || at.OnlyReads
+			hasReacted := now.hasReacted || at.IsBlocked()
 			found = shownPrompt{text: at.Before, isContinuation: true, reason: "it waits for the command's next line"}
 			return found, hasReacted && takesNextLine(at)
 		})
@@ -125,8 +127,8 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(session.Standi
 }
 
 // awaitStanding waits until the program is at rest where isWanted wants it, for that reason.
-func (r *run) awaitStanding(ctx context.Context, reason string, isWanted func(session.Standing) bool) (session.Standing, error) {
-	return r.session.AwaitPrompt(ctx, func(at session.Standing) string {
+func (r *run) awaitStanding(ctx context.Context, reason string, isWanted func(state.Snapshot) bool) (state.Snapshot, error) {
+	return r.session.AwaitPrompt(ctx, func(at state.Snapshot) string {
 		if isWanted(at) {
 			return reason
 		}
@@ -154,12 +156,13 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 	if err := r.typeLine(ctx, prompt, line); err != nil {
 		return err
 	}
-	e := echo{
-		prompt:   prompt,
-		sent:     line,
-		isAbsent: r.lacksEcho || r.standing.HidesInput(),
-		isNever:  r.standing.HidesInput(),
-		inEditor: r.session.Modes().BracketedPaste,
+	e := echo.Sent{
+		Prompt:     prompt,
+		Text:       line,
+		IsHidden:   r.lacksEcho || r.standing.HidesInput(),
+		IsLocal:    !r.standing.MayRelay,
+		HidesEnter: r.standing.HidesInput(),
+		InEditor:   r.session.Modes().BracketedPaste,
 	}
 	expectOutput := func() { r.stream.expect(e, r.prompts.upper, reply) }
 	return r.session.Send(ctx, session.Sending{SkipPauses: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))

@@ -3,6 +3,8 @@ package repl
 import (
 	"bytes"
 	"time"
+
+	"terminal-capture/internal/pty/echo"
 )
 
 // This file passes on the lines of a command that takes its time, before its prompt is back.
@@ -20,8 +22,8 @@ func (s *stream) setTimer() {
 func (s *stream) onDelay() {
 	s.mu.Lock()
 	s.timer = nil
-	if isRedrawing := goesUp.Match(s.held); s.phase == entered && !isRedrawing {
-		if _, isKnown := s.echo.end(s.held, true); isKnown {
+	if isRedrawing := echo.GoesUp(s.held); s.phase == entered && !isRedrawing {
+		if _, isKnown := s.echo.End(s.held, true); isKnown {
 			s.endEcho(true)
 		}
 	}
@@ -40,7 +42,7 @@ func (s *stream) passOnAged() {
 		sure = sure[:min(m.start, len(sure))]
 	}
 	s.release(bytes.LastIndexByte(sure, '\n') + 1)
-	if !s.sheet.repaints && !goesUp.Match(s.held) {
+	if !s.sheet.repaints && !echo.GoesUp(s.held) {
 		s.sheet.rollUp()
 		s.wasStreamed = s.wasStreamed || len(s.sheet.text) > 0
 	}

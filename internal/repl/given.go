@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 )
 
 // findGiven is find with --prompt. It returns the prompt's text.
-func (p *prompts) findGiven(at session.Standing) (text string, isFound bool) {
+func (p *prompts) findGiven(at state.Snapshot) (text string, isFound bool) {
 	text, isFound = p.match(at)
 	isWholeLine := isFound && strings.HasSuffix(text, at.Before)
 	endsLikeLast := strings.HasSuffix(at.Before, p.last.text) && strings.TrimSpace(p.last.text) != ""
@@ -26,7 +26,7 @@ func (p *prompts) findGiven(at session.Standing) (text string, isFound bool) {
 }
 
 // match returns the text from where the expression is, at the end of what is before the cursor. Only blanks may follow it.
-func (p *prompts) match(at session.Standing) (text string, isFound bool) {
+func (p *prompts) match(at state.Snapshot) (text string, isFound bool) {
 	all := at.Before
 	if p.upper.count > 0 {
 		all = strings.Join(append(slices.Clone(at.Above), at.Before), "\n")

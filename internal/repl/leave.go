@@ -9,6 +9,7 @@ import (
 
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -61,7 +62,7 @@ func (r *run) looksLikeShell() bool {
 		return line == "exit" || line == "logout" || strings.HasSuffix(line, " exit") || strings.HasSuffix(line, " logout")
 	}
 	lines := r.driver.Cause()
-	return shellSign.MatchString(r.prompts.last.text) || slices.ContainsFunc(lines[max(len(lines)-2, 0):], saysGoodbye)
+	return state.IsShellPrompt(r.prompts.last.text) || slices.ContainsFunc(lines[max(len(lines)-2, 0):], saysGoodbye)
 }
 
 // endInput presses Ctrl+D for as long as that leads on: out of a nested shell, or past "Do you really want to exit?".
@@ -72,32 +73,32 @@ func (r *run) endInput(ctx context.Context) error {
 	var asked string
 	for range presses {
 		before := r.session.Cursor()
-		isUnmoved := func(at session.Standing) bool {
+		isUnmoved := func(at state.Snapshot) bool {
 			return at.Line == before.Line && strings.TrimSuffix(at.Before, "^D") == before.Before
 		}
 		if err := r.press(ctx, ctrlD); err != nil {
 			return err
 		}
-		at, err := r.awaitStanding(ctx, "it stays after Ctrl+D", func(at session.Standing) bool {
+		at, err := r.awaitStanding(ctx, "it stays after Ctrl+D", func(at state.Snapshot) bool {
 			if isUnmoved(at) {
-				return at.OnlyReads || at.Calm >= ignoredKey
+				return at.IsBlocked() || at.Idle >= bannerPause
 			}
-			return r.prompts.mayBeUp(at) || session.WordingOf(at.Before) != session.Plain
+			return r.prompts.mayBeUp(at) || state.WordingOf(at.Before) != state.Plain
 		})
-		_, isQuestion := errors.AsType[*session.Question](err)
-		wording := session.WordingOf(at.Before)
-		isAsking := isQuestion || wording != session.Plain
+		_, isQuestion := errors.AsType[*state.Question](err)
+		wording := state.WordingOf(at.Before)
+		isAsking := isQuestion || wording != state.Plain
 		switch {
 		case err != nil && !isQuestion:
 			return err
-		case wording >= session.Name: // it has logged out
+		case wording >= state.Name: // it has logged out
 			return nil
 		case isAsking && at.Before == asked:
-			return &session.Question{Text: strings.TrimSpace(asked)}
+			return &state.Question{Text: strings.TrimSpace(asked)}
 		case isAsking:
 			asked = at.Before
 			r.noteUnanswered(asked)
-		case isUnmoved(at) && at.OnlyReads:
+		case isUnmoved(at) && at.IsBlocked():
 			return nil
 		case isUnmoved(at):
 			return r.awaitLife(ctx)
@@ -119,7 +120,7 @@ func (r *run) awaitLife(ctx context.Context) error {
 	if err := r.press(ctx, keys.Enter); err != nil {
 		return err
 	}
-	_, err := r.awaitStanding(ctx, "it prompts again", func(at session.Standing) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
+	_, err := r.awaitStanding(ctx, "it prompts again", func(at state.Snapshot) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
 	return err
 }
 

@@ -5,13 +5,14 @@ import (
 	"regexp"
 	"strings"
 
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/strip"
 )
 
 // What programs write around a prompt.
 const (
 	pasteOn  = "\x1b[?2004h"
-	pasteOff = "\x1b[?2004l"
+	pasteOff = echo.PasteOff
 	// These are OSC 133, with which a shell tells its terminal the parts of a dialogue.
 	promptBegins  = "\x1b]133;A"
 	commandBegins = "\x1b]133;C"
@@ -36,11 +37,11 @@ func markIn(data []byte) (m mark) {
 	since := max(lastIndex(data, commandBegins), 0)
 	released := max(lastIndex(data, pasteOff), since)
 	on := lastIndex(data, pasteOn)
-	leadsPrompt := on >= released && hasText(data[on:])
+	leadsPrompt := on >= released && echo.HasText(data[on:])
 	// One that is before such a prompt is in the output, as when a recording is printed.
 	isOwn := func(opening string, from int) bool {
 		at := lastIndex(data, opening)
-		return at >= from && (at > on || !leadsPrompt || !hasText(data[at:on]))
+		return at >= from && (at > on || !leadsPrompt || !echo.HasText(data[at:on]))
 	}
 	var opening string
 	switch {
@@ -103,7 +104,7 @@ func withoutPad(data []byte, cols int) []byte {
 	end := max(len(bytes.TrimRight(data[:spacesEnd], " ")), spacesEnd-cols)
 	end -= len(signOfPad.Find(data[max(end-longestEnd, 0):end]))
 	rest = rest[bytes.IndexByte(rubbing, '\r')+1:]
-	if !hasText(rest) {
+	if !echo.HasText(rest) {
 		return data[:end]
 	}
 	return append(data[:end:end], rest...)

@@ -8,7 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/vt/screen"
 )
 
 // maxKnown is how many of the latest prompts are remembered.
@@ -35,8 +36,8 @@ type shownPrompt struct {
 
 // mayBeRedrawnAs reports whether a line that has come at the prompt is only that prompt again, or is blank.
 func (p shownPrompt) mayBeRedrawnAs(line string) bool {
-	shape := shapeOf(withoutSpace(line))
-	return strings.Contains(shapeOf(withoutSpace(p.text+p.mark.drawn)), shape)
+	shape := shapeOf(screen.Compact(line))
+	return strings.Contains(shapeOf(screen.Compact(p.text+p.mark.drawn)), shape)
 }
 
 // prompts tells the program's prompts from its output and its questions. Only the run changes it, within a look.
@@ -60,12 +61,12 @@ func newPrompts(re *regexp.Regexp, notice func(message string)) *prompts {
 }
 
 // findFirst reports whether the program is at its first prompt, and learns that.
-func (p *prompts) findFirst(at session.Standing, now sight) (shownPrompt, bool) {
+func (p *prompts) findFirst(at state.Snapshot, now sight) (shownPrompt, bool) {
 	text, isFound := at.Before, mayBeFirst(at, now.isSet)
 	if p.re != nil {
 		text, isFound = p.match(at)
 	}
-	if !isFound || at.IsAnswered && !at.OnlyReads {
+	if !isFound || at.IsAnswered && !at.IsBlocked() {
 		return shownPrompt{}, false
 	}
 	p.matchesWhole = strings.HasSuffix(text, at.Before)
@@ -88,13 +89,13 @@ func (p *prompts) findFirst(at session.Standing, now sight) (shownPrompt, bool) 
 }
 
 // mayBeFirst reports whether to take the text at which a program first waits for its prompt.
-func mayBeFirst(at session.Standing, isMarked bool) bool {
+func mayBeFirst(at state.Snapshot, isMarked bool) bool {
 	line := strings.TrimSpace(at.Before)
-	if line == "" || session.WordingOf(line) >= session.Consent {
+	if line == "" || state.WordingOf(line) >= state.Consent {
 		return false
 	}
-	mayBeBanner := !at.IsSeen && !isMarked && !sign.MatchString(line)
-	return !mayBeBanner || at.Calm >= bannerPause
+	mayBeBanner := !at.IsSeen() && !isMarked && state.PromptSign(line) == ""
+	return !mayBeBanner || at.Idle >= bannerPause
 }
 
 // markedText returns the part of the cursor's line that has come since the mark.
@@ -109,8 +110,8 @@ func markedText(before string, m mark) string {
 }
 
 // find reports whether the program is back at a prompt.
-func (p *prompts) find(at session.Standing, now sight) (shownPrompt, bool) {
-	if !now.hasReacted && !at.OnlyReads {
+func (p *prompts) find(at state.Snapshot, now sight) (shownPrompt, bool) {
+	if !now.hasReacted && !at.IsBlocked() {
 		return shownPrompt{}, false
 	}
 	found := shownPrompt{mark: now.mark}
@@ -118,7 +119,7 @@ func (p *prompts) find(at session.Standing, now sight) (shownPrompt, bool) {
 	if found.reason == "" {
 		return p.findBuried(now)
 	}
-	if p.lacksItsMark(found) && !at.TakesPastes && !at.OnlyReads {
+	if p.lacksItsMark(found) && !at.TakesPastes && !at.IsBlocked() {
 		return shownPrompt{}, false
 	}
 	found.isContinuation = p.isContinuation(found.text, at, now)
@@ -132,20 +133,20 @@ func (p *prompts) lacksItsMark(found shownPrompt) bool {
 	})
 }
 
-func (p *prompts) isContinuation(text string, at session.Standing, now sight) bool {
+func (p *prompts) isContinuation(text string, at state.Snapshot, now sight) bool {
 	if shapeOf(text) == shapeOf(p.first.text) {
 		return false
 	}
 	isInEditor := now.isSet || now.editorHolds || at.Raw && !at.MayRelay && !now.hasOutput
 	isIndent := text != "" && strings.TrimSpace(text) == "" && isInEditor // as in fish
 	if isPythons(p.first.text) {                                          // so "> " is a question
-		return continuation.MatchString(text) && strings.Contains(text, "...")
+		return state.IsContinuation(text) && strings.Contains(text, "...")
 	}
-	return isIndent || continuation.MatchString(text)
+	return isIndent || state.IsContinuation(text)
 }
 
 // recognise returns the prompt before the cursor and why it is one, or no reason if there is none.
-func (p *prompts) recognise(at session.Standing, now sight) (text, reason string) {
+func (p *prompts) recognise(at state.Snapshot, now sight) (text, reason string) {
 	if p.re != nil {
 		if text, isFound := p.findGiven(at); isFound {
 			return text, "it waits at what --prompt matches"
@@ -170,7 +171,7 @@ func (p *prompts) recognise(at session.Standing, now sight) (text, reason string
 		return line[start:], "it waits at a prompt that it has shown before"
 	}
 	switch {
-	case session.WordingOf(line) != session.Plain:
+	case state.WordingOf(line) != state.Plain:
 		return "", ""
 	case now.isSet && p.mayBeNew(line):
 		return line, "it waits at a new prompt, which it has marked"
@@ -178,7 +179,7 @@ func (p *prompts) recognise(at session.Standing, now sight) (text, reason string
 		return "", ""
 	}
 	for _, known := range slices.Backward(p.known) {
-		if start, isThere := startOfVariant(known.text, line, at.OnlyReads); isThere && !known.mark.isSet {
+		if start, isThere := startOfVariant(known.text, line, at.IsBlocked()); isThere && !known.mark.isSet {
 			return line[start:], "it waits at a prompt that is like one before"
 		}
 	}
@@ -195,22 +196,22 @@ func (p *prompts) startOfKnown(line string) (start int, isFound bool) {
 }
 
 // trustsContinuation reports whether a text that looks like a continuation prompt is one.
-func (p *prompts) trustsContinuation(text string, at session.Standing, now sight) bool {
+func (p *prompts) trustsContinuation(text string, at state.Snapshot, now sight) bool {
 	switch {
 	case now.isSet, now.editorHolds && strings.HasSuffix(text, " "):
 		return true
 	case p.last.mark.isSet: // it would have marked this too
 		return false
-	case at.OnlyReads, strings.TrimSpace(text) == "":
+	case at.IsBlocked(), strings.TrimSpace(text) == "":
 		return true
 	}
-	return mayContinue(p.first.text, text) && (at.IsSeen || !now.hasOutput)
+	return mayContinue(p.first.text, text) && (at.IsSeen() || !now.hasOutput)
 }
 
 // mayBeNew reports whether a marked text is a prompt, and not a question that is asked through the same line editor.
 func (p *prompts) mayBeNew(text string) bool {
 	if isPythons(p.last.text) { // whose input() has that editor too
-		return isPythons(text) || oneLinePrompt.MatchString(text) || strings.HasSuffix(text, "db> ") || shellSign.MatchString(text)
+		return isPythons(text) || oneLinePrompt.MatchString(text) || strings.HasSuffix(text, "db> ") || state.IsShellPrompt(text)
 	}
 	text = strings.TrimSpace(text)
 	first, _ := utf8.DecodeRuneInString(text)
@@ -234,7 +235,7 @@ func (p *prompts) findBuried(now sight) (shownPrompt, bool) {
 }
 
 // accept takes a prompt for the one that ends the output, and returns how to cut it from that.
-func (p *prompts) accept(found shownPrompt, at session.Standing) shownPrompt {
+func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
 	p.checkUpper(at)
 	lines := found.mark.lines()
 	if len(lines) > max(len(p.last.mark.lines()), len(p.first.mark.lines()), 1) && !found.isContinuation {
@@ -253,7 +254,7 @@ func (p *prompts) accept(found shownPrompt, at session.Standing) shownPrompt {
 }
 
 // checkUpper keeps the line above the first prompt only if it is above the second too. Otherwise it was a banner.
-func (p *prompts) checkUpper(at session.Standing) {
+func (p *prompts) checkUpper(at state.Snapshot) {
 	if !p.upper.hasLine || p.upper.isConfirmed || p.upper.line == "" {
 		return
 	}
@@ -275,28 +276,28 @@ func (p *prompts) learn(found shownPrompt) {
 }
 
 // refusesSecret reports whether a secret that is typed now may end up as a command.
-func (p *prompts) refusesSecret(at session.Standing) bool {
+func (p *prompts) refusesSecret(at state.Snapshot) bool {
 	if len(p.known) == 0 {
 		return false
 	}
 	if strings.TrimSpace(at.Before) == "" {
-		return !at.IsSeen && at.Raw // it may be typed ahead of the prompt
+		return !at.IsSeen() && at.Raw // it may be typed ahead of the prompt
 	}
-	return p.mayBeUp(at) && session.WordingOf(at.Before) != session.Password
+	return p.mayBeUp(at) && state.WordingOf(at.Before) != state.Password
 }
 
 // mayBeUp reports whether the cursor is after what looks like a prompt, whatever the marks.
-func (p *prompts) mayBeUp(at session.Standing) bool {
+func (p *prompts) mayBeUp(at state.Snapshot) bool {
 	_, isFound := p.textAt(at)
 	return isFound
 }
 
 // textAt returns that prompt, or if there is none, all that is before the cursor.
-func (p *prompts) textAt(at session.Standing) (text string, isFound bool) {
+func (p *prompts) textAt(at state.Snapshot) (text string, isFound bool) {
 	if text, reason := p.recognise(at, sight{}); reason != "" {
 		return text, true
 	}
-	return at.Before, p.re == nil && shellSign.MatchString(at.Before) && !percentage.MatchString(at.Before)
+	return at.Before, p.re == nil && state.IsShellPrompt(at.Before)
 }
 
 // describe quotes the prompt for a message.

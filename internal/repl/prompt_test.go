@@ -5,31 +5,32 @@ import (
 	"testing"
 	"time"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/state"
 )
 
 // These are the ways in which a program can be at a text.
-func local(text string) (session.Standing, sight) {
-	return session.Standing{Cursor: session.Cursor{Before: text}, IsSeen: true, OnlyReads: true}, sight{hasReacted: true}
+func local(text string) (state.Snapshot, sight) {
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, Observation: state.Observation{Activity: child.Activity{Waiting: child.Yes, OnlyReads: true}}}, sight{hasReacted: true}
 }
 
-func far(text string) (session.Standing, sight) {
-	return session.Standing{Cursor: session.Cursor{Before: text}, MayRelay: true}, sight{hasReacted: true}
+func far(text string) (state.Snapshot, sight) {
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true}, sight{hasReacted: true}
 }
 
-func marked(text string) (session.Standing, sight) {
+func marked(text string) (state.Snapshot, sight) {
 	at, now := far(text)
 	now.mark = markIn([]byte(pasteOn + text))
 	return at, now
 }
 
-func afterOutput(text string) (session.Standing, sight) {
+func afterOutput(text string) (state.Snapshot, sight) {
 	at, now := far(text)
 	now.hasOutput = true
 	return at, now
 }
 
-type manner func(text string) (session.Standing, sight)
+type manner func(text string) (state.Snapshot, sight)
 
 const none = "(no prompt)"
 
@@ -72,7 +73,7 @@ func TestTheDefaultPromptIsFollowed(t *testing.T) {
 	} {
 		p := newPrompts(nil, nil)
 		at, now := c.firstAs(c.first)
-		at.Calm = time.Minute
+		at.Idle = time.Minute
 		p.findFirst(at, now)
 		got := none
 		if found, isFound := p.find(c.nextAs(c.next)); isFound {
@@ -94,7 +95,7 @@ func TestAQuestionIsNeverTheFirstPrompt(t *testing.T) {
 		}
 	}
 	at, now := far("Connecting... ")
-	at.Calm = time.Second
+	at.Idle = time.Second
 	if _, isFound := newPrompts(nil, nil).findFirst(at, now); isFound {
 		t.Error("a pause in a banner is learnt")
 	}

@@ -4,7 +4,7 @@
 // (typing.go), wait for the next prompt (prompt.go), and ask for its status (status.go).
 //
 // Meanwhile stream.go cuts the program's bytes. The output is what comes between the end of the echo
-// (echo.go) and the start of the prompt (marks.go), drawn on a terminal of its own (sheet.go).
+// (package echo) and the start of the prompt (marks.go), drawn on a terminal of its own (sheet.go).
 package repl
 
 import (
@@ -23,6 +23,7 @@ import (
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 )
 
@@ -71,9 +72,9 @@ type run struct {
 	output  *output
 	pending string // what the run is waiting for, for a message
 
-	standing    session.Standing // at the last prompt
-	lacksEcho   bool             // nothing has come back for the last line
-	keepsIndent string           // the shape of a continuation prompt at which Ctrl+U erases nothing
+	standing    state.Snapshot // at the last prompt
+	lacksEcho   bool           // nothing has come back for the last line
+	keepsIndent string         // the shape of a continuation prompt at which Ctrl+U erases nothing
 }
 
 // Run returns 0 after the last command, or the program's status if that command
@@ -110,7 +111,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	defer cancel()
 
 	status, err = r.runCommands(ctx, commands)
-	_, atQuestion := errors.AsType[*session.Question](err)
+	_, atQuestion := errors.AsType[*state.Question](err)
 	atUnknownPrompt := atQuestion || errors.Is(err, drive.ErrTimeout) && r.session.Listening()
 	err = r.driver.Finish(err)
 	stopErr := r.session.Stop(child.DefaultGrace)
@@ -145,7 +146,7 @@ func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
 	written := make(chan error, 1)
 	go func() { // ends with the process, if the reader never reads again
 		<-r.session.Drained()
-		at := session.Standing{Cursor: r.session.Cursor()}
+		at := state.Snapshot{Cursor: r.session.Cursor()}
 		prompt, atPrompt := r.prompts.textAt(at)
 		r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
 		written <- cmp.Or(r.session.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
@@ -202,7 +203,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 }
 
 func (r *run) awaitFirstPrompt(ctx context.Context) (err error) {
-	r.standing, err = r.session.AwaitPrompt(ctx, func(at session.Standing) string {
+	r.standing, err = r.session.AwaitPrompt(ctx, func(at state.Snapshot) string {
 		return r.stream.look(func(now sight) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
 	})
 	return err

@@ -4,38 +4,18 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"terminal-capture/internal/pty/state"
 )
 
-// This file knows what prompts look like.
+// This file compares a prompt with the prompts that the same program has shown before. Package state has the general shapes.
 
 var digits = regexp.MustCompile(`\d+`)
 
 // shapeOf returns what stays of a prompt while a counter or a clock in it changes.
 func shapeOf(prompt string) string { return digits.ReplaceAllString(prompt, "0") }
 
-// continuation matches the usual prompts for the rest of a command.
-var continuation = regexp.MustCompile(`^\s*(` + strings.Join([]string{
-	`\.{2,}[>:]?`,        // ...  ...>  ...:
-	`\S{1,4} ?\.{3}>`,    // (x1...>
-	"[-'\"`]?>|>>|/\\*>", // >  ->  >>
-	`[+|∙·…→]`,
-	`[a-z]+(\|| [{("'])`,            // ghci|  php {
-	`((` + zshConstructs + `) ?)+>`, // dquote>
-	`\w+[-('"$*][*!?]?[#>]`,         // shop-#
-	"\\S+:\\d+[*\"'`/\\]]",          // irb(main):002:1*
-}, "|") + `)\s*$`)
-
-// zshConstructs are what zsh names in its prompt while they are open.
-const zshConstructs = `for|foreach|while|until|if|then|elif|elif-then|else|case|function|[bd]?quote|heredocd?|pipe|` +
-	`cmdand|cmdor|cursh|subsh|cmdsubst|array|math|braceparam`
-
 var (
-	// sign is what most prompts end with.
-	sign = regexp.MustCompile(`[$#%>❯»]\s*$`)
-	// shellSign is what those of shells do.
-	shellSign = regexp.MustCompile(`(^|[^=*!])[$#%❯]\s*$`)
-	// percentage is the end of a line of progress.
-	percentage = regexp.MustCompile(`\d%$`)
 	// stem is the start of a prompt that stays while the rest names a folder or a mode.
 	stem = regexp.MustCompile(`^[<\[]?[\pL\d_.@-]{2,}`)
 
@@ -59,7 +39,7 @@ var (
 //	usr$           src$, only if isSure
 func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
 	endsAlike := strings.HasSuffix(known, " ") == strings.HasSuffix(line, " ")
-	if !sign.MatchString(known) || !sign.MatchString(line) || percentage.MatchString(line) || !endsAlike && !isSure {
+	if state.PromptSign(known) == "" || state.PromptSign(line) == "" || !endsAlike && !isSure {
 		return 0, false
 	}
 	name := stem.FindString(known)
@@ -67,7 +47,7 @@ func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
 	switch {
 	case name != "" && strings.Contains(line, name):
 		start = strings.Index(line, name)
-	case isFolderPrompt(known) && folder != nil && sign.FindString(line) == sign.FindString(known):
+	case isFolderPrompt(known) && folder != nil && state.PromptSign(line) == state.PromptSign(known):
 		start = folder[0]
 	default:
 		return 0, isSure && wordPrompt.MatchString(known) && wordPrompt.MatchString(line)
@@ -85,7 +65,7 @@ func isFolderPrompt(text string) bool {
 
 // mayContinue reports whether a continuation prompt with no mark is more than output and a pause, such as a spinner's "|".
 func mayContinue(first, text string) bool {
-	suitsShell := !shellSign.MatchString(first) || sign.MatchString(text)
+	suitsShell := !state.IsShellPrompt(first) || state.PromptSign(text) != ""
 	return strings.HasSuffix(text, " ") && suitsShell
 }
 
@@ -94,7 +74,7 @@ func mayContinue(first, text string) bool {
 //	[edit]         ada@far ~/src
 //	ada@router#    $
 func mayBeUpperLine(line, prompt string) bool {
-	isBareSign := sign.FindString(prompt) == prompt
+	isBareSign := state.PromptSign(prompt) == prompt
 	return modeLine.MatchString(line) || isBareSign && strings.ContainsAny(line, "@/~")
 }
 

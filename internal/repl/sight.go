@@ -2,9 +2,9 @@ package repl
 
 import (
 	"bytes"
-	"strings"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
 )
 
 // A sight is what the stream tells of the time since Enter.
@@ -15,30 +15,30 @@ type sight struct {
 	// hasOutput means that a line with text has ended since.
 	hasOutput   bool
 	editorHolds bool
-	tail        string // of the command
+	sent        echo.Sent
 }
 
 // isBackInEditor reports whether the program has complained of the command, and waits for it to be mended, as fish does.
-func (now sight) isBackInEditor(at session.Standing) bool {
-	showsCommand := now.tail != "" && strings.HasSuffix(withoutSpace(at.Before), now.tail)
-	return now.editorHolds && now.hasOutput && showsCommand && at.Calm >= bannerPause
+func (now sight) isBackInEditor(at state.Snapshot) bool {
+	showsCommand := now.sent.Ends(at.Before)
+	return now.editorHolds && now.hasOutput && showsCommand && at.Idle >= bannerPause
 }
 
 // look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.
 func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := sight{hasReacted: true, editorHolds: s.editorHolds, tail: s.echo.tail()}
+	now := sight{hasReacted: true, editorHolds: s.editorHolds, sent: s.echo}
 	echoed := 0
 	if s.phase == entered {
-		echoed, now.hasReacted = s.echo.end(s.held, true)
+		echoed, now.hasReacted = s.echo.End(s.held, true)
 	}
 	since := s.held[echoed:]
-	if s.echo.isAbsent || s.editorHolds { // an editor may scroll its lines without ending one
+	if s.echo.IsHidden || s.editorHolds { // an editor may scroll its lines without ending one
 		now.hasReacted = len(s.held) > 0 || s.sheet.isUsed
 	}
 	now.mark = markIn(since)
-	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || hasText(since[:bytes.LastIndexByte(since, '\n')+1])
+	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || echo.HasText(since[:bytes.LastIndexByte(since, '\n')+1])
 	prompt, isFound := decide(now)
 	if !isFound {
 		return ""

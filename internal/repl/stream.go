@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -42,7 +42,7 @@ type stream struct {
 	reply *strings.Builder
 
 	// Of the last Enter:
-	echo        echo
+	echo        echo.Sent
 	upper       upperLines
 	editorHolds bool // the line editor has not let go since
 	isRepainted bool // it has redrawn its screen meanwhile
@@ -73,7 +73,7 @@ func (s *stream) add(data []byte) {
 		s.editorHolds = !bytes.Contains(fresh, []byte(pasteOff))
 		s.isRepainted = s.editorHolds && (s.isRepainted || repainting.Match(fresh))
 	}
-	isPastAnyEcho := len(s.held) > maxPrompt+session.LongestEcho(s.echo.sent)
+	isPastAnyEcho := len(s.held) > maxPrompt+s.echo.MaxBytes()
 	if s.phase == entered && (isPastAnyEcho || bytes.IndexByte(data, '\n') >= 0) {
 		s.endEcho(isPastAnyEcho)
 	}
@@ -92,7 +92,7 @@ func (s *stream) drop(length int) {
 
 // endEcho drops the rest of the echo, if that has come. With isAll, no more is waited for.
 func (s *stream) endEcho(isAll bool) {
-	length, isKnown := s.echo.end(s.held, isAll)
+	length, isKnown := s.echo.End(s.held, isAll)
 	if isKnown || isAll {
 		s.drop(length)
 		s.phase = running
@@ -157,10 +157,10 @@ func (s *stream) leavePrompt(next phase, size screen.Size) {
 }
 
 // expect is called as Enter goes. If reply is set, the output goes there.
-func (s *stream) expect(e echo, upper upperLines, reply *strings.Builder) {
+func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, line := range e.strays(s.held) {
+	for _, line := range e.Strays(s.held) {
 		s.stray(line)
 	}
 	s.enter(entered)
@@ -168,7 +168,7 @@ func (s *stream) expect(e echo, upper upperLines, reply *strings.Builder) {
 	s.echo = e
 	s.upper = upper
 	s.reply = reply
-	s.editorHolds = e.inEditor
+	s.editorHolds = e.InEditor
 	s.isRepainted = false
 	s.hasLines = false
 	s.wasStreamed = false

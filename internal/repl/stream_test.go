@@ -8,13 +8,14 @@ import (
 	"testing/synctest"
 	"time"
 
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/vt/screen"
 )
 
 var smallScreen = screen.Size{Rows: 6, Cols: 40}
 
 // entering returns a stream in which Enter has just gone.
-func entering(e echo) (s *stream, written *strings.Builder, strays *[]string) {
+func entering(e echo.Sent) (s *stream, written *strings.Builder, strays *[]string) {
 	written, strays = new(strings.Builder), new([]string)
 	s = newStream(&output{out: written}, smallScreen, func(line string) { *strays = append(*strays, line) })
 	s.expect(e, upperLines{}, nil)
@@ -41,14 +42,14 @@ func numbers(count int, end string) string {
 
 // Each case has the bytes that such a program writes between Enter and its next wait.
 func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
-	plain := echo{prompt: "$ ", sent: "show all"}
-	editor := echo{prompt: "$ ", sent: "show all", inEditor: true}
-	silent := echo{prompt: "$ ", sent: "show all", isAbsent: true}
+	plain := echo.Sent{Prompt: "$ ", Text: "show all"}
+	editor := echo.Sent{Prompt: "$ ", Text: "show all", InEditor: true}
+	silent := echo.Sent{Prompt: "$ ", Text: "show all", IsHidden: true}
 	const readline = "\r\n" + pasteOff + "\r"
 	zshPad := "\x1b[1m\x1b[7m%\x1b[27m\x1b[0m" + strings.Repeat(" ", 39) + "\r \r\r\x1b[0m\x1b[27m" + zshBegins
 	for _, c := range []struct {
 		name        string
-		echo        echo
+		echo        echo.Sent
 		bytes, want string
 	}{
 		{"no output", plain, "\r\n$ ", ""},
@@ -102,7 +103,7 @@ func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
 
 func TestLinesAreWrittenAsTheyCome(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, written, _ := entering(echo{sent: "make"})
+		s, written, _ := entering(echo.Sent{Text: "make"})
 		wantAfter := func(bytes string, pause time.Duration, want string) {
 			t.Helper()
 			s.say(bytes)
@@ -124,7 +125,7 @@ func TestLinesAreWrittenAsTheyCome(t *testing.T) {
 func TestALineThatIsRewrittenTooLateIsNoted(t *testing.T) {
 	for isJSON, want := range map[bool]string{false: "a 0\na done\n", true: `a done\n`} {
 		synctest.Test(t, func(t *testing.T) {
-			s, written, _ := entering(echo{sent: "pull"})
+			s, written, _ := entering(echo.Sent{Text: "pull"})
 			s.output.json = isJSON
 			s.say("\r\na 0\r\n")
 			time.Sleep(time.Minute)
@@ -139,13 +140,13 @@ func TestALineThatIsRewrittenTooLateIsNoted(t *testing.T) {
 
 func TestWhatComesBetweenCommandsIsAStray(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, written, strays := entering(echo{sent: "job &"})
+		s, written, strays := entering(echo.Sent{Text: "job &"})
 		s.say("\r\n$ ")
 		s.reachPrompt()
 		s.say("job failed\r\n\r$ ")
 		s.leavePrompt(typing, smallScreen)
 		s.say("lsmail has come\r\n")
-		s.expect(echo{sent: "ls"}, upperLines{}, nil)
+		s.expect(echo.Sent{Text: "ls"}, upperLines{}, nil)
 		if got := strings.Join(*strays, "|"); got != "job failed|mail has come" || written.Len() > 0 {
 			t.Errorf("the strays are %q, and the output is %q", got, written)
 		}
@@ -154,7 +155,7 @@ func TestWhatComesBetweenCommandsIsAStray(t *testing.T) {
 
 func TestARepaintedScreenIsNoOutput(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, _, _ := entering(echo{sent: "hi", inEditor: true})
+		s, _, _ := entering(echo.Sent{Text: "hi", InEditor: true})
 		s.say("\x1b[?2026h\x1b[1;4r\x1b[4;1H\r\nanswer\x1b[r\x1b[6;1H$ \x1b[?2026l")
 		s.reachPrompt()
 		if !strings.Contains(s.fault(), "redrawing") {

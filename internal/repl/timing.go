@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/state"
 )
 
 const (
@@ -13,25 +14,11 @@ const (
 	//	"layer 1: 0%", newline → 100 ms → cursor up, "layer 1: done": only that is output
 	streamDelay = 500 * time.Millisecond
 
-	// bannerPause is how long a program whose waiting cannot be seen must stay at a text that is unlike a prompt:
+	// bannerPause is how long a program whose waiting cannot be seen gets to draw more, after a key or a text that is unlike a prompt:
 	//
 	//	"Connecting... " → 1 s → "done", newline, "db> "
+	//	Ctrl+D → a console draws nothing → bannerPause → Enter → its prompt again
 	bannerPause = 2 * time.Second
-
-	// ignoredKey is how long such a program gets to show that a key has done something:
-	//
-	//	Ctrl+D → a console draws nothing → ignoredKey → Enter → its prompt again
-	ignoredKey = 2 * time.Second
-
-	// maxEcho is how long a line with tabs gets to show as it was sent:
-	//
-	//	"touch a", tab → the line editor draws "touch a?" → maxEcho → the line is refused
-	maxEcho = 5 * time.Second
-
-	// minTimeoutPoll keeps the timeout from spinning when little of it is left, and its clock is stopped:
-	//
-	//	1 µs is left → the reader of the output stops reading → 1 µs is still left
-	minTimeoutPoll = 10 * time.Millisecond
 )
 
 // withTimeout applies Options.Timeout, which does not count the time spent waiting for the reader of the output.
@@ -51,7 +38,7 @@ func (r *run) withTimeout(ctx context.Context, do func(context.Context) error) e
 	go func() { // ends with ctx
 		for left := r.Timeout; left > 0; left = timeLeft() {
 			select {
-			case <-time.After(max(left, minTimeoutPoll)):
+			case <-time.After(max(left, state.Tick)): // while the clock is stopped, a tiny rest must not spin
 			case <-ctx.Done():
 				return
 			}

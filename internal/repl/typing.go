@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
-	"terminal-capture/internal/vt/screen"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 //	...     █
 func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	before := r.session.Cursor().Before
-	mayBeIndented := r.standing.Raw && strings.HasSuffix(before, "  ") && continuation.MatchString(before)
+	mayBeIndented := r.standing.Raw && strings.HasSuffix(before, "  ") && state.IsContinuation(before)
 	shape := shapeOf(strings.TrimSpace(before))
 	if !mayBeIndented || shape == r.keepsIndent {
 		return before, nil
@@ -37,9 +37,9 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	if err := r.press(ctx, ctrlU); err != nil {
 		return "", err
 	}
-	at, err := r.awaitStanding(ctx, "it has dealt with Ctrl+U", func(at session.Standing) bool {
+	at, err := r.awaitStanding(ctx, "it has dealt with Ctrl+U", func(at state.Snapshot) bool {
 		isErased := at.Before != before && strings.TrimSpace(at.Before) != ""
-		return isErased || at.IsSeen || at.Calm >= ignoredKey
+		return isErased || at.IsSeen() || at.Idle >= bannerPause
 	})
 	if at.Before == before {
 		r.keepsIndent = shape
@@ -79,17 +79,16 @@ func isControlKey(c rune) bool {
 }
 
 // paste sends text, and waits for its echo.
-func (r *run) paste(ctx context.Context, text string) (session.Echo, error) {
+func (r *run) paste(ctx context.Context, text string) (lines func() []string, err error) {
 	input := session.Paste(text)
 	if r.TypeDelay > 0 && !strings.ContainsFunc(text, unicode.IsControl) {
 		input = session.Text(text)
 	}
-	if err := r.session.Send(ctx, session.Sending{SkipPauses: true, Checked: true, TypeDelay: r.TypeDelay}, input); err != nil {
-		return session.Echo{}, err
+	if err := r.session.Send(ctx, session.Sending{SkipPauses: true, TypeDelay: r.TypeDelay}, input); err != nil {
+		return nil, err
 	}
-	back, err := r.session.AwaitEcho(ctx)
-	r.lacksEcho = back.IsAbsent
-	return back, err
+	r.lacksEcho, lines, err = r.session.AwaitEcho(ctx)
+	return lines, err
 }
 
 // typeTabs sends a line with tabs, outside paste brackets. A line editor may take a tab for
@@ -99,7 +98,7 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 	sent := ""
 	for i := 1; i < len(pieces); i++ {
 		next := strings.Join(pieces[:i+1], "\t")
-		back, err := r.paste(ctx, next[len(sent):])
+		_, err := r.paste(ctx, next[len(sent):])
 		if err != nil && !errors.Is(err, session.ErrNotEchoed) {
 			return err
 		}
@@ -108,7 +107,7 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 		if err != nil {
 			return err
 		}
-		if !back.IsAbsent && !isEcho(at.Before, prompt+sent, r.Size.Cols) {
+		if !r.lacksEcho && !echo.ShowsTabs(at.Before, prompt+sent, r.Size.Cols) {
 			return r.quoteTabs(ctx, prompt, line)
 		}
 	}
@@ -116,9 +115,9 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 }
 
 // awaitRest returns when the program has dealt with what has been typed.
-func (r *run) awaitRest(ctx context.Context) (session.Standing, error) {
+func (r *run) awaitRest(ctx context.Context) (state.Snapshot, error) {
 	r.session.AwaitReaction(ctx)
-	return r.awaitStanding(ctx, "it has dealt with the text", func(session.Standing) bool { return true })
+	return r.awaitStanding(ctx, "it has dealt with the text", func(state.Snapshot) bool { return true })
 }
 
 // quoteTabs writes the line anew, with Ctrl+V before each tab.
@@ -127,12 +126,12 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	if err := r.session.Send(ctx, session.Sending{SkipPauses: true}, quoted); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, maxEcho, r.tabRefused(line))
+	ctx, cancel := context.WithTimeoutCause(ctx, echo.LongTimeout, r.tabRefused(line))
 	defer cancel()
-	_, err := r.awaitStanding(ctx, "it has echoed the tabs", func(at session.Standing) bool {
-		return isEcho(at.Before, prompt+line, r.Size.Cols)
+	_, err := r.awaitStanding(ctx, "it has echoed the tabs", func(at state.Snapshot) bool {
+		return echo.ShowsTabs(at.Before, prompt+line, r.Size.Cols)
 	})
-	if _, isQuestion := errors.AsType[*session.Question](err); isQuestion {
+	if _, isQuestion := errors.AsType[*state.Question](err); isQuestion {
 		return r.tabRefused(line)
 	}
 	return err
@@ -140,74 +139,20 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 
 // pasteTabs checks the tabs of a paste, because Python 3.13.0 completes at one even within the brackets.
 func (r *run) pasteTabs(ctx context.Context, text string) error {
-	back, err := r.paste(ctx, text)
-	if err != nil || back.IsAbsent {
+	lines, err := r.paste(ctx, text)
+	if err != nil || r.lacksEcho {
 		return err
 	}
 	if _, err := r.awaitRest(ctx); err != nil {
 		return err
 	}
-	if !r.showsPaste(back.Lines(), strings.Split(text, "\n")) {
+	if !echo.ShowsPastedTabs(lines(), strings.Split(text, "\n"), r.Size.Cols) {
 		return r.tabRefused(text)
 	}
 	return nil
 }
 
-// showsPaste reports whether the lines that are shown have the tabs of those that were sent. Of a paste that is
-// taller than the screen, zsh shows the end, and draws ">...." over its first line. Readline shows the start, and piles the rest on the last row.
-func (r *run) showsPaste(shown, sent []string) bool {
-	if len(shown) >= len(sent) {
-		return r.showsTabs(shown[len(shown)-len(sent):], sent)
-	}
-	whole := len(shown) - 1
-	return r.showsTabs(shown[1:], sent[len(sent)-whole:]) || r.showsTabs(shown[:whole], sent[:whole])
-}
-
-// showsTabs compares as many lines of each. An editor may redo the indentation.
-func (r *run) showsTabs(shown, sent []string) bool {
-	return slices.EqualFunc(shown, sent, func(shown, sent string) bool {
-		return endsInEcho(shown, strings.Trim(sent, " \t"), r.Size.Cols)
-	})
-}
-
-// endsInEcho reports whether shown is some prompt, and then the text. It takes a text without tabs on trust.
-func endsInEcho(shown, text string, cols int) bool {
-	head, _, hasTab := strings.Cut(text, "\t")
-	if !hasTab {
-		return true
-	}
-	shown = strings.TrimRight(shown, " \t")
-	for i := range shown {
-		if strings.HasPrefix(shown[i:], head) && isEcho(shown, shown[:i]+text, cols) {
-			return true
-		}
-	}
-	return false
-}
-
 func (r *run) tabRefused(text string) error {
 	return drive.Failure(fmt.Errorf("%s was not entered, because the program takes its tab for a key; "+
 		"write that as spaces or an escape", r.records.Quote(text)))
-}
-
-// isEcho reports whether shown is text, with each tab drawn as itself, as ^I, or as spaces up to the next tab stop.
-func isEcho(shown, text string, cols int) bool {
-	return shown == text || shown == expandTabs(text, cols) || shown == strings.ReplaceAll(text, "\t", "^I")
-}
-
-// expandTabs turns each tab into spaces up to the next tab stop, in a line that wraps at cols.
-func expandTabs(text string, cols int) string {
-	const tabStop = 8
-	var spaced strings.Builder
-	width := 0
-	for piece := range strings.SplitAfterSeq(text, "\t") {
-		piece, hasTab := strings.CutSuffix(piece, "\t")
-		if hasTab {
-			column := (width + screen.Width(piece)) % cols
-			piece += strings.Repeat(" ", tabStop-column%tabStop)
-		}
-		spaced.WriteString(piece)
-		width += screen.Width(piece)
-	}
-	return spaced.String()
 }

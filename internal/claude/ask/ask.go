@@ -127,6 +127,7 @@ type run struct {
 
 	pending   *plugin.Request // the call that the caller must decide, or nil
 	decidedAt time.Time       // when this run last sent a decision
+	denied    []string        // the ids of the calls that it has denied
 	policyErr error
 	refusal   error // why the prompt or the reply has not been sent
 

@@ -13,7 +13,7 @@ import (
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/transcript"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -79,7 +79,7 @@ func emptyReport(like claude.Report) claude.Report {
 }
 
 // screenReport returns the screen's report of this run's turn, and never that of an earlier one.
-func (r *run) screenReport(progress session.Progress) claude.Report {
+func (r *run) screenReport(progress state.Report) claude.Report {
 	showsPrompt := r.Await || r.view.showsPrompt(r.Prompt)
 	hasEnded := r.view.over || progress.TurnEnded
 	showsOurTurn := showsPrompt && hasEnded
@@ -191,7 +191,7 @@ func hidesRows(panel string) bool {
 }
 
 // useTranscript puts the transcript's answer in the place of the screen's, or says why it cannot.
-func (r *run) useTranscript(result *Result, progress session.Progress) {
+func (r *run) useTranscript(result *Result, progress state.Report) {
 	if r.Source == claude.FromScreen {
 		r.attachUnclearScreen(result)
 		return
@@ -211,7 +211,7 @@ func (r *run) useTranscript(result *Result, progress session.Progress) {
 }
 
 // useTurn makes a turn of the transcript the answer.
-func (r *run) useTurn(result *Result, turn *transcript.Turn, progress session.Progress) {
+func (r *run) useTurn(result *Result, turn *transcript.Turn, progress state.Report) {
 	result.Turn = turn
 	result.Report = exact.Report(turn, result.Report, r.view.follower.Options)
 	if result.IsError {
@@ -248,7 +248,7 @@ func (r *run) explainInexact(result *Result, reason error) {
 //
 //	transcript  {"type":"assistant","message":{"content":"Started."}}
 //	status      blocked, for a permission that the sub-agent needs
-func failureStands(shown claude.Report, progress session.Progress, answer transcript.Answer) bool {
+func failureStands(shown claude.Report, progress state.Report, answer transcript.Answer) bool {
 	switch {
 	case answer.Failed: // the transcript has the error in its exact words
 		return false

@@ -5,7 +5,7 @@ import (
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -131,7 +131,7 @@ func (f facts) dialogMayClose() bool {
 }
 
 // reportsCall reports whether the status is for a dialog that a call has opened.
-func reportsCall(status session.Progress) bool {
+func reportsCall(status state.Report) bool {
 	return status.State == screen.Blocked && (status.Kind == "permission" || status.Kind == "question")
 }
 

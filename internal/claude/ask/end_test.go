@@ -7,7 +7,7 @@ import (
 
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/transcript"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -43,10 +43,10 @@ func running(f *facts) {
 
 func asItIs(*facts) {}
 
-func reports(status screen.Status) session.Progress { return session.Progress{Status: status} }
+func reports(status screen.Status) state.Report { return state.Report{Status: status} }
 
-func stopsWith(status screen.Status) session.Progress {
-	return session.Progress{Status: status, TurnEnded: true}
+func stopsWith(status screen.Status) state.Report {
+	return state.Report{Status: status, TurnEnded: true}
 }
 
 var (
@@ -56,7 +56,7 @@ var (
 )
 
 func TestEndByStatus(t *testing.T) {
-	offerOverTask := session.Progress{Status: blocked, TurnEnded: true, Tasks: 1}
+	offerOverTask := state.Report{Status: blocked, TurnEnded: true, Tasks: 1}
 	checkEnds(t, running, []endCase{
 		{"done", facts{status: stopsWith(done)}, turnEnded, "has stopped"},
 		{"given up", facts{status: stopsWith(idle)}, turnEnded, "has stopped"},

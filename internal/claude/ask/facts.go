@@ -6,7 +6,7 @@ import (
 	"terminal-capture/internal/claude"
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/transcript"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 )
 
 // facts are all that decide goes by, at one moment.
@@ -20,7 +20,7 @@ type facts struct {
 	leavesCommands bool // those in the background are not waited for
 
 	// What Claude Code reports, to its terminal and in the file of its process.
-	status        session.Progress
+	status        state.Report
 	sinceReport   time.Duration
 	processRests  bool
 	processIsBusy bool
@@ -54,7 +54,7 @@ type facts struct {
 }
 
 // gather returns the facts, from the last reading of the screen and the transcript.
-func (r *run) gather(status session.Progress, sinceReport time.Duration) facts {
+func (r *run) gather(status state.Report, sinceReport time.Duration) facts {
 	f := facts{
 		wantsOpening:   r.Prompt == "" && !r.Await,
 		isCommand:      r.IsCommand,

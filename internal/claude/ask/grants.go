@@ -65,12 +65,17 @@ func (r *run) blockedByMode() error {
 		"to use that mode, start Claude Code with --permission-mode %[1]s", mode)
 }
 
-// checkGrants names the calls that -p has denied. It fails a turn that has run in auto
-// mode unasked, which can happen only if hooks are off and a wrapper has undone our arguments.
+// checkGrants names the calls that -p has denied. It fails a turn in which a denied call has run, or that
+// has run in auto mode unasked, which can happen only if hooks are off and a wrapper has undone our arguments.
 func (r *run) checkGrants(result *Result) {
 	if r.GrantsAsPrint && r.Keep == "" && r.Policy == "" {
 		for _, denial := range result.Denials {
 			r.Notice(fmt.Sprintf("denied: %s (%.*q); allow it with --allowedTools", denial.Name, maxArgumentShown, exact.Argument(denial.Input)))
+		}
+	}
+	for _, call := range result.Turn.Calls() {
+		if slices.Contains(r.denied, call.ID) && call.Ended && !call.Denied && !result.IsError {
+			result.Fail(result.State, fmt.Errorf("the call %s of %s was denied too late: a person or another hook had allowed it", call.ID, call.Name))
 		}
 	}
 	isUnasked := result.Turn.Opening.Mode == cmdline.AutoMode && cmdline.NamedMode(r.startFlags) != cmdline.AutoMode

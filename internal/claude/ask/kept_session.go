@@ -12,6 +12,7 @@ import (
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/term"
 )
 
@@ -85,8 +86,8 @@ func within(ctx context.Context, limit time.Duration) time.Duration {
 }
 
 // Progress returns what the last call to the host brought.
-func (s *keptSession) Progress() session.Progress {
-	return session.Progress{
+func (s *keptSession) Progress() state.Report {
+	return state.Report{
 		Status:    s.progress.Status,
 		TurnEnded: s.progress.TurnEnded,
 		GaveUp:    s.progress.GaveUp,

@@ -13,6 +13,7 @@ import (
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/claude/plugin"
 	"terminal-capture/internal/claude/transcript"
+	"terminal-capture/internal/vt/screen"
 )
 
 // maxArgumentShown is how many characters of a call's argument a message has.
@@ -24,7 +25,7 @@ const maxArgumentShown = 200
 // once its call has a result or the input box is back. A sub-agent's request may have no dialog.
 func (r *run) openRequests() []plugin.Request {
 	var open []plugin.Request
-	hasDialog := reportsCall(r.terminal.Progress()) || !r.showsBox()
+	hasDialog := r.mayShowDialog()
 	for _, request := range slices.Backward(r.plugin.Requests()) {
 		call := r.callOf(request)
 		request.ID = call.ID
@@ -33,6 +34,12 @@ func (r *run) openRequests() []plugin.Request {
 		}
 	}
 	return open
+}
+
+// mayShowDialog goes by the status where there is one, because that changes before the screen does.
+func (r *run) mayShowDialog() bool {
+	status := r.terminal.Progress()
+	return reportsCall(status) || status.State != screen.Working && !r.showsBox()
 }
 
 // callOf returns the transcript's record of a request's call, which is the only source of the call's id.
@@ -85,7 +92,7 @@ func (r *run) findPending() {
 			continue
 		}
 		lacksID := request.ID == "" && r.usesTranscript()
-		lacksDialog := !r.view.isAsking() && (reportsCall(r.terminal.Progress()) || !r.showsBox())
+		lacksDialog := !r.view.isAsking() && r.mayShowDialog()
 		if (lacksID || lacksDialog) && time.Since(request.Made) < exact.MaxLag {
 			return
 		}

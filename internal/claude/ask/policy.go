@@ -46,7 +46,7 @@ func (r *run) decideRequests(ctx context.Context) error {
 			decision = r.consultPolicy(ctx, request)
 		}
 		if ctx.Err() != nil {
-			return context.Cause(ctx)
+			return fmt.Errorf("%w (the policy had not decided on a call of %s)", context.Cause(ctx), request.Tool)
 		}
 		_ = r.send(request, decision) // if the hook has gone, the turn was interrupted and the call does not run
 	}
@@ -58,6 +58,14 @@ func (r *run) consultPolicy(ctx context.Context, request plugin.Request) plugin.
 	if request.ID != "" {
 		_ = r.plugin.SetID(request, request.ID) // if this fails, a repeat of the call may get the same id
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() { // kills the policy if its request is withdrawn, as by --interrupt
+		for ctx.Err() == nil && r.plugin.IsWaiting(request) {
+			pause(ctx, pollEvery)
+		}
+		cancel()
+	}()
 	if r.policyErr == nil {
 		isAllowed, reason, err := runPolicy(ctx, r.Policy, claude.Call{ID: request.ID, Name: request.Tool, Input: request.Input})
 		switch {

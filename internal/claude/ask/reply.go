@@ -50,6 +50,9 @@ func (r *run) sendReply(ctx context.Context) (ending, error) {
 // send gives a request's hook its decision.
 func (r *run) send(request plugin.Request, decision plugin.Decision) error {
 	r.decidedAt = time.Now()
+	if decision.Behavior == "deny" {
+		r.denied = append(r.denied, request.ID)
+	}
 	r.candidates.isSettled = r.candidates.only() != nil
 	return r.plugin.Decide(request, decision)
 }

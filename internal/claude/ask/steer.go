@@ -72,6 +72,11 @@ func (r *run) interrupt(ctx context.Context, kept *keptSession) error {
 // stopTurn presses Escape until the input box takes a prompt. It presses none at an idle box, where two would open a dialog.
 func (r *run) stopTurn(ctx context.Context, kept *keptSession) error {
 	for escapes := 0; ; escapes++ {
+		for _, request := range r.plugin.Requests() {
+			if request.Agent != "" { // a sub-agent may have no dialog for Escape to close
+				_ = r.send(request, request.DenyAndStop()) // its hook may have gone
+			}
+		}
 		end, err := r.awaitBox(ctx, kept)
 		switch {
 		case end == noEnding:

@@ -3,6 +3,7 @@ package ask
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"terminal-capture/internal/claude/exact"
 	"terminal-capture/internal/pty/child"
@@ -14,8 +15,8 @@ import (
 //
 // Each hook is a child of Claude Code that leads its own session. Without such a child, the transcript is not waited for.
 func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
-	pid := cmp.Or(r.program.process().Pid, r.program.pid)
-	if r.LeaveBackground || !r.usesTranscript() || r.view.isAsking() || !child.HasDetachedChild(pid) {
+	hooks := child.DetachedChildren(cmp.Or(r.program.process().Pid, r.program.pid))
+	if r.LeaveBackground || !r.usesTranscript() || r.view.isAsking() || len(hooks) == 0 {
 		return false, nil
 	}
 	isClosed := func() bool { return r.candidates.only() != nil && r.candidates.only().Answer().Closed }
@@ -32,7 +33,7 @@ func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
 		return r.terminal.Progress().State == screen.Working || !answer.Spoke || !answer.HookRuns
 	}
 	for isLast := false; !isLast && !hasWoken && err == nil; {
-		isLast = !child.HasDetachedChild(pid)
+		isLast = !slices.ContainsFunc(hooks, child.Alive)
 		hasWoken, err = r.lookUntil(ctx, finalSettles, wakes)
 	}
 	return hasWoken, err

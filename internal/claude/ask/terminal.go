@@ -7,6 +7,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 )
 
 // errScreenChanged means that a key was held back, because what it was meant for had left the screen.
@@ -17,7 +18,7 @@ type terminal interface {
 	// These are as in session.Session.
 	AwaitChange(ctx context.Context, seen int) int
 	AwaitReportedScreen(ctx context.Context)
-	Progress() session.Progress
+	Progress() state.Report
 	Frame(ctx context.Context, withScrollback bool) session.Frame
 	Listening() bool
 

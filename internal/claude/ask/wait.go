@@ -8,21 +8,24 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
 // awaitEnd looks at each frame, and at least every pollEvery, until the turn has ended. With an error, it returns noEnding.
 func (r *run) awaitEnd(ctx context.Context) (ending, error) {
-	var status session.Progress
+	var status state.Report
 	var end ending
 	var reason string
 	frame := 0
 	reportedAt := time.Now()
 	for {
 		frame = r.poll(ctx, frame)
-		if err := cmp.Or(r.interruption(ctx), r.decideRequests(ctx)); err != nil {
+		if err := r.interruption(ctx); err != nil {
 			return noEnding, withReason(err, reason)
+		}
+		if err := r.decideRequests(ctx); err != nil {
+			return noEnding, err
 		}
 
 		reportsBefore := status.Reports
@@ -87,7 +90,7 @@ func withReason(err error, reason string) error {
 
 // reportsStop reports whether the status says that Claude Code has stopped working.
 // A turn that a key has stopped goes idle with no work reported since that key, so TurnEnded is not set for it.
-func (r *run) reportsStop(status session.Progress) bool {
+func (r *run) reportsStop(status state.Report) bool {
 	stoppedByKey := r.Await && status.State == screen.Idle
 	return status.TurnEnded || stoppedByKey
 }
@@ -100,7 +103,7 @@ func (r *run) look(ctx context.Context) {
 }
 
 // tellWatch passes a turn that has not ended to Options.Watch.
-func (r *run) tellWatch(status session.Progress) error {
+func (r *run) tellWatch(status state.Report) error {
 	if r.Watch == nil {
 		return nil
 	}

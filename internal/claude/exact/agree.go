@@ -73,15 +73,12 @@ func sameAnswer(shown claude.Report, written string) bool {
 //	shown:   2 + 1 is 3      no
 func isDrawingOf(shown claude.Report, a transcript.Answer) bool {
 	written := a.Text
-	if !sameAnswer(shown, written) {
-		if !showsJoined(shown.Result, a) {
-			return false
-		}
+	if showsJoined(shown.Result, a) {
 		written = a.AllText
 	}
 	visible := hiddenByScreen().ReplaceAllString(a.Text, " ")
 	if len(tableRule().FindAllString(written, -1)) > len(tableRule().FindAllString(shown.Result, -1)) { // a wide table is drawn as a list of fields
-		return !slices.ContainsFunc(strings.Split(visible, "|"), func(cell string) bool { return !hasInOrder(shown.Result, cell) })
+		return sameAnswer(shown, a.Text) && !slices.ContainsFunc(strings.Split(visible, "|"), func(cell string) bool { return !hasInOrder(shown.Result, cell) })
 	}
 	return hasInOrder(written, addedByScreen().ReplaceAllString(shown.Result, " ")) && (shown.Truncated || hasInOrder(shown.Result, visible))
 }

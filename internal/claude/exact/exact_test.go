@@ -237,3 +237,11 @@ func TestFromSession(t *testing.T) {
 		})
 	}
 }
+
+func TestAReminderBeforeAWakeUpKeepsTheEarlierReply(t *testing.T) {
+	const reminder = `{"type":"user","isMeta":true,"message":{"content":"<system-reminder>"}}` + "\n"
+	turns := read(t, user("Go.")+says("Early.")+reminder+user("<task-notification>")+says("Late."))
+	if got := turns[0].Answer().Printed(); got != "Early.\n\nLate." {
+		t.Errorf("got %q", got)
+	}
+}

@@ -38,6 +38,7 @@ func TestSearchNeverTakesAnotherRunsText(t *testing.T) {
 	}{
 		{name: "a recording", want: drawn, wantErr: ErrNotLive},
 		{name: "one run", live: []string{answered("__a__ is 1 + 2")}, want: "__a__ is 1 + 2"},
+		{name: "emphasis inside a word", live: []string{answered("a *i*s 1 + 2")}, want: "a *i*s 1 + 2"},
 		{name: "an older answer alone", older: answered("**a** is 1 + 2"), want: drawn, wantErr: ErrNotLive},
 		{name: "beside an older answer", older: answered("**a** is 1 + 2"), live: []string{answered("__a__ is 1 + 2")}, want: "__a__ is 1 + 2"},
 		{name: "two that are drawn the same", live: []string{answered("**a** is 1 + 2"), answered("__a__ is 1 + 2")}, want: drawn, wantErr: ErrSeveral},

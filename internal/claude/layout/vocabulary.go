@@ -85,8 +85,8 @@ var (
 	// Brewed for 0s · 1 shell still running
 	workLeft  = phrase(`^Waiting for|still running`)
 	taskStart = phrase(`^Running in the background`)
-	// Background command "Long job" completed (exit code 0); Agent "Look" finished · 2s
-	taskEnd = phrase(`^(?:Background command|(?:Background a|A)gent|Monitor|Task) ".*" ` +
+	// Background command "Long job" completed (exit code 0); Agent "Look" finished · 2s; a Stop hook with asyncRewake
+	taskEnd = phrase(`^Stop hook feedback$|^(?:Background command|(?:Background a|A)gent|Monitor|Task) ".*" ` +
 		`(?:completed|finished|failed|came to rest|stream ended|was stopped|was killed|stopped)` +
 		`(?: by \w+)?(?: \(exit code \d+.*\)| with exit code \d+|: .*| · .*)?\.?$`)
 	// Ran 2 stop hooks (ctrl+o to expand)

@@ -42,6 +42,12 @@ func (p Plugin) Requests() []Request {
 	return requests
 }
 
+// IsWaiting reports whether a request's hook still waits for a decision.
+func (p Plugin) IsWaiting(request Request) bool {
+	fifo, err := p.openDecision(request.Name)
+	return err == nil && fifo.Close() == nil
+}
+
 // readRequest also deletes a request whose hook has been killed.
 func (p Plugin) readRequest(name string) (request Request, isWaiting bool) {
 	input := p.path("requests", name, "input")
@@ -49,20 +55,16 @@ func (p Plugin) readRequest(name string) (request Request, isWaiting bool) {
 	if err != nil { // the hook is still starting
 		return request, false
 	}
-	fifo, err := p.openDecision(name)
-	if err != nil {
-		if errors.Is(err, syscall.ENXIO) {
-			p.discard(name)
-		}
+	if !p.IsWaiting(Request{Name: name}) {
+		p.discard(name)
 		return request, false
 	}
-	fifo.Close()
 	content, _ := os.ReadFile(input) // an unreadable request is never granted
 	request = Request{Name: name, Made: info.ModTime(), ID: p.IDs()[name]}
 	return request, json.Unmarshal(content, &request) == nil && request.Tool != ""
 }
 
-// openDecision opens a request's FIFO for blocking writes. It fails with ENXIO if the hook has gone.
+// openDecision opens a request's FIFO for blocking writes. It fails if the hook has gone.
 func (p Plugin) openDecision(name string) (*os.File, error) {
 	fd, err := syscall.Open(p.path("requests", name, "decision"), syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err != nil {

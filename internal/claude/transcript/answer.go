@@ -75,17 +75,19 @@ func (a Answer) Printed() string {
 func (t *Turn) Answer() Answer {
 	a := Answer{Reply: Reply{NumTurns: 1}}
 	var messages []message // Claude's, in the reply that is being read
+	hasReplied := false    // as Spoke, but a reminder that Claude Code adds does not undo it
 	for _, e := range t.Entries {
 		switch {
 		case e.Type == "assistant":
 			messages = addBlocks(messages, e.Message)
 			a.Spoke = !messages[len(messages)-1].blocks.has("tool_use")
+			hasReplied = a.Spoke
 			a.Failed = e.APIError
 			a.Interrupted = false
 			a.Closed = false
 			a.HookRuns = false
 		case e.Type == "user":
-			if e.isWakeUp() && a.Spoke {
+			if e.isWakeUp() && hasReplied {
 				a.finishReply(messages)
 				a.Earlier = append(a.Earlier, a.Reply)
 				a.Reply = Reply{NumTurns: 1}
@@ -93,6 +95,7 @@ func (t *Turn) Answer() Answer {
 			} else if len(messages) > 0 {
 				a.NumTurns++
 			}
+			hasReplied = hasReplied && e.Meta && !e.isWakeUp()
 			a.Spoke = false
 			a.Failed = false
 			a.Interrupted = e.isInterruption()

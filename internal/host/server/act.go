@@ -111,7 +111,7 @@ func take(ctx context.Context, steps *drive.Sequence, request wire.Request) erro
 func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.Request, response wire.Response, err error) (wire.Response, error) {
 	program := driver.Session
 	response.Text = new(excerpt(ctx, program))
-	response.Remark = program.Condition().Remark()
+	response.Remark = session.OldTextRemark(err) + program.Condition().Remark()
 	if rule := driver.RuleAtWork(); rule != "" {
 		response.Remark += "; the rule " + rule + " is still being carried out, and holds input back"
 	}

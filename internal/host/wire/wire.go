@@ -103,7 +103,7 @@ type Watch struct {
 	Reacted bool `json:"uptake,omitempty"`
 }
 
-// Progress is how far the program has got, for a client that follows it closely. See session.Progress.
+// Progress is how far the program has got, for a client that follows it closely. See state.Report.
 type Progress struct {
 	Frame     int           `json:"frame"`
 	Status    screen.Status `json:"status"`

@@ -36,11 +36,11 @@ func Alive(pid int) bool {
 	return exists(pid)
 }
 
-// HasDetachedChild reports whether a process has a live child that leads a session of its own.
-func HasDetachedChild(pid int) bool {
-	return slices.ContainsFunc(childrenOf(pid), func(child int) bool {
+// DetachedChildren returns the live children of a process that lead sessions of their own.
+func DetachedChildren(pid int) []int {
+	return slices.DeleteFunc(childrenOf(pid), func(child int) bool {
 		p, ok := inspect(child)
-		return ok && p.session == p.pid && !p.zombie
+		return !ok || p.session != p.pid || p.zombie
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -46,7 +47,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		timeout = own.Limit
 	}
 	u := &Unfinished{Status: StatusUnmet, Program: d.condition.String()}
-	question, isQuestion := errors.AsType[*session.Question](err)
+	question, isQuestion := errors.AsType[*state.Question](err)
 	switch {
 	case errors.Is(err, ErrTimeout) || isQuestion:
 		u.Status = StatusTimeout
@@ -74,7 +75,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	default:
 		return err
 	}
-	u.Message = d.records.Mask(u.Message + d.condition.Remark())
+	u.Message = d.records.Mask(u.Message + session.OldTextRemark(err) + d.condition.Remark())
 	u.Screen = d.Cause()
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
 		u.Diff = d.records.Mask(mismatch.Diff)
@@ -82,7 +83,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	return u
 }
 
-func (d *Driver) quoteQuestion(q *session.Question) string {
+func (d *Driver) quoteQuestion(q *state.Question) string {
 	if q.Text == "" {
 		return "the program, which is reading its terminal"
 	}

@@ -6,6 +6,7 @@ import (
 
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 )
 
 // at returns the moment at which a screen has that text, with █ for the cursor. Nothing on it is new.
@@ -13,7 +14,7 @@ func at(shown string) session.Moment {
 	before, after, _ := strings.Cut(shown, "█")
 	lines := strings.Split(before+after, "\n")
 	return session.Moment{
-		Cursor:      session.Cursor{Line: strings.Count(before, "\n"), Before: before[strings.LastIndexByte(before, '\n')+1:]},
+		Cursor:      state.Cursor{Line: strings.Count(before, "\n"), Before: before[strings.LastIndexByte(before, '\n')+1:]},
 		Discipline:  child.Discipline{Raw: true},
 		IsLaidOut:   after != "",
 		Text:        before + after,

@@ -2,14 +2,14 @@ package scribe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/secret"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 )
 
 // A typing is a text that the person types or pastes in one go.
@@ -17,7 +17,7 @@ type typing struct {
 	text    string
 	isPaste bool
 	// start and before are the cursor and the screen's text at its first key.
-	start  session.Cursor
+	start  state.Cursor
 	before string
 	// isInForm means that the screen was laid out then.
 	isInForm bool
@@ -30,19 +30,15 @@ type typing struct {
 
 // asksForSecret goes by the terminal and by the question.
 func asksForSecret(at session.Moment) bool {
-	wording := session.WordingOf(at.Before)
-	return wording == session.Password || at.HidesInput() && wording != session.Consent
+	wording := state.WordingOf(at.Before)
+	return wording == state.Password || at.HidesInput() && wording != state.Consent
 }
 
 const masks = "*•●·"
 
-var namesPassword = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)pass ?(word|phrase|code)|\b(pin|token|secret|key|unlock)\b`)
-})
-
 // isHidden reports whether the program keeps the text from the screen as a password, given the key that follows it.
 func (t *typing) isHidden(at session.Moment, by string) bool {
-	if countIn(at.Text, t.text) > countIn(t.before, t.text) {
+	if echo.Appeared(t.text, t.before, at.Text) {
 		return false
 	}
 	keys := utf8.RuneCountInString(t.text)
@@ -52,9 +48,9 @@ func (t *typing) isHidden(at session.Moment, by string) bool {
 	isUnmoved := at.Cursor == t.start
 	isShort := keys < shortestSecret
 	if at.IsLaidOut { // where keys that are not shown are most often commands, which change something
-		return isUnmoved && at.Text == t.before && (!isShort || namesPassword().MatchString(at.Text))
+		return isUnmoved && at.Text == t.before && (!isShort || state.NamesSecret(at.Text))
 	}
-	isReply := isShort && session.WordingOf(t.start.Before) != session.Plain
+	isReply := isShort && state.WordingOf(t.start.Before) != state.Plain
 	endsAnswer := by == "Enter" || isEdit(by)
 	return isUnmoved && !isReply && (endsAnswer || !isShort)
 }
@@ -87,11 +83,6 @@ func (t *typing) takesEdit(key string, at session.Moment) bool {
 	return true
 }
 
-// countIn says how often a screen has a text, however it is spaced or wrapped.
-func countIn(shown, text string) int {
-	return strings.Count(strings.Join(strings.Fields(shown), ""), strings.Join(strings.Fields(text), ""))
-}
-
 // confirmEchoes clears the last texts of suspicion if their echo has come since, as over a slow link.
 func (s *Scribe) confirmEchoes(at session.Moment) {
 	const recent = 8
@@ -106,10 +97,8 @@ func (t *typing) hasComeBack(at session.Moment) bool {
 	if t.isInForm && !at.IsLaidOut { // what a form prints as it closes is its result, and no echo
 		return false
 	}
-	return strings.HasPrefix(at.LineText(t.start.Line), t.start.Before+strings.TrimRight(t.text, " "))
+	return echo.Follows(at.LineText(t.start.Line), t.start.Before, t.text)
 }
-
-var passwordQuestion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)pass(word|phrase)[^:]*:`) })
 
 // findTypedAhead marks as secret each line that was typed at no prompt, just ahead of a password question that got no other answer.
 func (s *Scribe) findTypedAhead(at session.Moment) {
@@ -121,7 +110,8 @@ func (s *Scribe) findTypedAhead(at session.Moment) {
 		isItsAnswer := func(later step) bool {
 			return later.typed != nil && later.typed.isSecret && later.typed.start.Line == next
 		}
-		if passwordQuestion().MatchString(at.LineText(next)) && !slices.ContainsFunc(s.steps[i+1:], isItsAnswer) {
+		question, _, hasColon := strings.Cut(at.LineText(next), ":") // an answer or a message may follow it
+		if hasColon && state.WordingOf(question+":") == state.Password && !slices.ContainsFunc(s.steps[i+1:], isItsAnswer) {
 			st.typed.isSecret = true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/session"
 )
 
@@ -117,6 +118,6 @@ func (s *Scribe) mayBeEcho(text string) bool {
 		return false
 	}
 	lastWord := text[strings.LastIndexByte(text, ' ')+1:]
-	holdsTyped := len(typed.text) > 1 && countIn(text, typed.text) > 0
-	return holdsTyped || strings.Contains(typed.text, lastWord)
+	holdsTyped := len(typed.text) > 1 && echo.Appeared(typed.text, "", text)
+	return holdsTyped || echo.Appeared(lastWord, "", typed.text)
 }

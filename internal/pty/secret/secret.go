@@ -17,7 +17,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"terminal-capture/internal/vt/screen"
 )
 
 // pieceLength is how many characters in a row give a secret away. Fewer are in too many other words.
@@ -145,7 +146,5 @@ func withoutFiller(text string) []rune { return slices.DeleteFunc([]rune(text), 
 
 // isFiller reports whether r is one that a program may draw between the characters of a secret, or our own mask.
 func isFiller(r rune) bool {
-	isBoxOrBlock := r >= 0x2500 && r <= 0x259f // Unicode's Box Drawing and Block Elements
-	isBoxLine := isBoxOrBlock || r == '|'
-	return unicode.IsSpace(r) || isBoxLine || r == '*'
+	return screen.IsFiller(r) || r == '|' || r == '*'
 }

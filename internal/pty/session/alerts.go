@@ -3,8 +3,10 @@ package session
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -33,7 +35,7 @@ type alerts struct {
 
 	// question is the text that the rule at work is answering, until it has pressed Enter; see secret.go.
 	question      *match.Match
-	refusesSecret func(Standing) bool // see Options
+	refusesSecret func(state.Snapshot) bool // see Options
 }
 
 // A raising is one time that an alert has been raised.
@@ -81,19 +83,14 @@ func (a *alerts) checkOne(s *Session, view match.View, i int) {
 func (a *alerts) raiseMatches(s *Session, view match.View, i int) {
 	one := &a.all[i]
 	isWanted := func() bool { return !one.isSpent && a.hasRoomFor(one) }
-	isTyped := s.receipt.entry.on(&s.log, view.Screen)
-	isEcho := func(m match.Match) bool { return s.receipt.late.claim(m) || isTyped(m) }
+	shown := sync.OnceValue(s.echoScreen)
+	isEcho := func(m match.Match) bool { return s.echo.Covers(m, shown()) }
 	prompt, hasPrompt := one.search.Take(view, func(m match.Match) bool {
 		if !isWanted() {
 			return false
 		}
-		isClaimed := !one.Fatal && slices.ContainsFunc(a.claimed, m.Overlaps)
-		if isEcho(m) || isClaimed {
-			return true
-		}
-		a.raise(i, m)
-		if one.Once {
-			a.claimed = append(a.claimed, m)
+		if !isEcho(m) {
+			a.raiseUnlessClaimed(i, m)
 		}
 		return true
 	})
@@ -134,7 +131,7 @@ func (s *Session) beforeWiping() {
 // The page is only a quick test: whether the text is new takes the whole screen. The caller holds mu.
 func (s *Session) checkFatalIn(page match.Page) {
 	a := &s.alerts
-	isOutput := func(m match.Match) bool { return !s.receipt.entry.mayBeEcho(m) } // only a whole frame can tell an echo
+	isOutput := func(m match.Match) bool { return !s.echo.MayCover(m) } // only a whole frame can tell an echo
 	for i := range a.all {
 		one := &a.all[i]
 		if !one.Fatal || a.hasFatal() || !slices.ContainsFunc(one.Pattern.Find(page, -1), isOutput) {
@@ -163,11 +160,25 @@ func (a *alerts) raise(i int, by match.Match) {
 // raisePrompts raises each alert that has a prompt. Call it when the program waits for input.
 func (a *alerts) raisePrompts() {
 	for i := range a.all {
-		if one := &a.all[i]; one.prompt != nil {
-			one.search.Accept(*one.prompt)
-			a.raise(i, *one.prompt)
-			one.prompt = nil
+		one := &a.all[i]
+		if one.prompt == nil {
+			continue
 		}
+		one.search.Accept(*one.prompt)
+		a.raiseUnlessClaimed(i, *one.prompt)
+		one.prompt = nil
+	}
+	a.claimed = nil
+}
+
+// raiseUnlessClaimed raises an alert, unless the match has raised an alert that is for one time.
+func (a *alerts) raiseUnlessClaimed(i int, m match.Match) {
+	if !a.all[i].Fatal && slices.ContainsFunc(a.claimed, m.Overlaps) {
+		return
+	}
+	a.raise(i, m)
+	if a.all[i].Once {
+		a.claimed = append(a.claimed, m)
 	}
 }
 
@@ -238,10 +249,10 @@ func (s *Session) Rearm(index int) {
 
 // settlePrompts raises the alerts whose prompt the program waits at. It reports
 // whether an alert has been raised, or no prompt is left.
-func (s *Session) settlePrompts(o observation) bool {
+func (s *Session) settlePrompts(o state.Observation) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if o.awaitsInput() && s.frames.whole() {
+	if o.AwaitsInput() && s.frames.whole() {
 		s.alerts.raisePrompts()
 	}
 	return len(s.alerts.raised) > 0 || !s.alerts.hasPrompt()
@@ -282,7 +293,7 @@ func (s *Session) AwaitAnswered(ctx context.Context) error {
 		if !open {
 			return nil
 		}
-		accountOf(ctx).note(notYet("a rule is being carried out"))
+		accountOf(ctx).note(state.NotYet("a rule is being carried out"))
 		select {
 		case <-changed:
 		case <-s.reading.Done():

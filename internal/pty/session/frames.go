@@ -3,6 +3,7 @@ package session
 import (
 	"time"
 
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/stopwatch"
 )
 
@@ -81,10 +82,10 @@ func (s *Session) drawingUntil(now time.Time, paused bool) time.Time {
 		return time.Time{}
 	case s.term.Modes().Synchronized && age < maxUpdate:
 		return f.drawingSince.Add(maxUpdate)
-	case age-f.starved >= maxRepaint:
+	case age-f.starved >= state.MaxRepaint:
 		return time.Time{}
 	case s.term.Pending(): // it has stopped inside an escape sequence
-		return f.drawingSince.Add(maxRepaint + f.starved)
+		return f.drawingSince.Add(state.MaxRepaint + f.starved)
 	case s.term.Repaints() != f.repaints && !paused:
 		return now.Add(framePause)
 	}

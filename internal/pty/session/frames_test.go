@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing"
 	"time"
+
+	"terminal-capture/internal/pty/state"
 )
 
 func TestAWaitSeesAFrameWhenItIsWhole(t *testing.T) {
@@ -105,7 +107,7 @@ func TestAScreenThatNeverRests(t *testing.T) {
 		drive(t, neverRest, func(r *rig) {
 			time.Sleep(10 * ms)
 			r.wait("count")
-			r.wantAge(maxRepaint)
+			r.wantAge(state.MaxRepaint)
 		})
 	})
 	t.Run("meets a wait that has time for one look", func(t *testing.T) {
@@ -127,7 +129,7 @@ func TestAScreenThatNeverRests(t *testing.T) {
 }
 
 func TestTextThatFlickersIsNotGone(t *testing.T) {
-	const rounds, shown, erased = 10, 100 * ms, flicker / 2
+	const rounds, shown, erased = 10, 100 * ms, state.Flicker / 2
 	drive(t, func(p *scripted) {
 		for range rounds {
 			p.say("Loading")
@@ -139,7 +141,7 @@ func TestTextThatFlickersIsNotGone(t *testing.T) {
 	}, func(r *rig) {
 		r.wait("Loading")
 		r.must(r.WaitGone(r.ctx, r.pattern("Loading")))
-		r.wantAge(rounds*(shown+erased) - erased + flicker)
+		r.wantAge(rounds*(shown+erased) - erased + state.Flicker)
 	})
 }
 

@@ -3,36 +3,36 @@ package session
 import (
 	"context"
 	"time"
+
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
 )
 
 // hold waits until next can be sent, and returns the facts of that moment. The caller has the keyboard's turn.
 func (s *Session) hold(ctx context.Context, how Sending, next stroke) (pacing, error) {
 	k := &s.keyboard
-	p := pacing{next: next, skipPauses: how.SkipPauses, maxAsleep: shareOf(ctx, maxAsleep)}
+	p := pacing{next: next, skipPauses: how.SkipPauses, maxWait: shareOf(ctx, state.MaxReaction)}
 	wasTypingAhead := k.typingAhead
 	s.awaitReply()
 	var decided pace
-	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
-		if o.unread && o.elapsed > answerWindow && !k.typingAhead {
-			k.last.at = o.at // the program's own timers start when it reads
-		}
-		p.observation = o
+	err := s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
+		p.Observation = o
 		p.typing = k.typing
 		p.isFirst = !k.started.Load()
 		p.hasStarted = s.hasStarted()
 		p.hasDrawn = p.isFirst && s.hasText()
-		p.echo = s.readEcho(o)
-		p.isRelayed = next.secret && next.first && o.Raw && s.program.Relays()
+		s.readEcho(&p)
+		p.isRelayed = (next.secret && next.first || p.awaitsEcho()) && o.Raw && s.program.Relays()
 		p.count(decided)
 		var reason string
 		decided, reason = p.decide()
 		k.remember(decided, o)
-		return verdict{isOver: decided != paused && decided != held && decided != unechoed, reason: reason}
+		return state.Verdict{IsOver: decided != paused && decided != held && decided != unechoed, Reason: reason}
 	})
 	if next.first && !next.submits() {
 		k.textCPU = 0
 	}
-	k.textCPU += p.cpu
+	k.textCPU += p.UsedCPU
 	if err == nil && decided == refused {
 		s.forgetRun()
 		return p, ErrNotEchoed
@@ -52,49 +52,44 @@ func (s *Session) hold(ctx context.Context, how Sending, next stroke) (pacing, e
 	return p, err
 }
 
-// readEcho reads the receipt, unless the program is about to change the screen.
-func (s *Session) readEcho(o observation) echo {
+// readEcho compares the input line with the screen.
+func (s *Session) readEcho(p *pacing) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !o.Raw {
-		return echo{}
+	shown := s.echoScreen()
+	p.takesPastes, p.showsCursor = shown.TakesPastes, !shown.CursorHidden
+	p.echo = echo.Result{}
+	if p.Raw {
+		p.echo = s.echo.Read(shown)
 	}
-	if o.writing && s.receipt.run.isHurried {
-		return echo{debt: owed}
-	}
-	if o.writing {
-		return echo{}
-	}
-	return s.receipt.read(s)
+	p.echo.AtCursor = p.echo.AtCursor && !p.Writing
 }
 
-// forgetRun gives up on keys that have not come back, so that later input can go.
+// forgetRun gives up on keys that have not been echoed, so that later input can go.
 func (s *Session) forgetRun() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.receipt.run = run{}
-	s.receipt.knownPrompt = ""
-	s.receipt.isRead = false
+	s.echo.Abandon(s.echoScreen())
 }
 
 // count adds the time since the last poll to that of the limit that applies. A pause counts for none.
 func (p *pacing) count(before pace) {
 	switch {
 	case before == unechoed:
-		p.owed += p.step
+		p.owed += p.Step
 	case p.whyPause() != "":
 	case p.isRestless():
-		p.waiting += p.step
+		p.waiting += p.Step
 	case !p.Busy:
-		p.asleep += p.step
+		p.asleep += p.Step
 	}
 }
 
 // remember notes that a limit has been reached, so that not every key waits for it, or that the program is at rest again.
-func (t *typing) remember(decided pace, o observation) {
+func (t *typing) remember(decided pace, o state.Observation) {
 	switch decided {
 	case atRest:
-		isStill := !o.WakesItself || o.at.Sub(o.lastOutput) >= eventLoopBeforeInput
+		isStill := !o.WakesItself || o.At.Sub(o.LastOutput) >= state.DialogDelay
 		t.typingAhead = false
 		t.restless = t.restless && !isStill
 	case despiteWork:
@@ -116,12 +111,12 @@ func shareOf(ctx context.Context, limit time.Duration) time.Duration {
 // awaitReply gives the program until minPoll after the last stroke to draw it.
 // That saves a poll that would come too soon to show anything. The caller has the keyboard's turn.
 func (s *Session) awaitReply() {
-	last := s.keyboard.last
 	s.mu.Lock()
+	last := s.lastInput
 	output := s.frames.onOutput.next()
-	answered := s.frames.version != last.version
+	answered := s.frames.version != last.Version
 	s.mu.Unlock()
-	wait := time.Until(last.at.Add(minPoll))
+	wait := time.Until(last.At.Add(state.MinPoll))
 	if wait <= 0 || answered || s.keyboard.unechoed {
 		return
 	}
@@ -146,18 +141,22 @@ func (s *Session) AwaitReaction(ctx context.Context) {
 		return // more input is on its way
 	}
 	defer s.keyboard.turn.release()
-	last := &s.keyboard.last
-	if last.handled || time.Since(last.at) > maxAsleep {
+	s.mu.Lock()
+	isOver := s.hasReacted || time.Since(s.lastInput.At) > state.MaxReaction
+	s.mu.Unlock()
+	if isOver {
 		return
 	}
-	limit := shareOf(ctx, maxAsleep)
+	limit := shareOf(ctx, state.MaxReaction)
 	// If the program or ctx ends first, the caller's next step finds that out.
-	_ = s.await(ctx, wakeOnOutput, func(o observation) verdict {
-		v := reacted(o, *last)
-		last.handled = v.isOver
-		isRestless := o.mayWait() && !o.unread && o.elapsed >= maxRestless
-		if !v.isOver && (isRestless || o.elapsed >= limit) {
-			return over("limit: it has not finished reacting to the last input")
+	_ = s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
+		v := o.Reacted(0)
+		s.mu.Lock()
+		s.hasReacted = v.IsOver && s.lastInput == o.Input
+		s.mu.Unlock()
+		isRestless := o.MayWait() && !o.Unread && o.Elapsed >= state.MaxBusy
+		if !v.IsOver && (isRestless || o.Elapsed >= limit) {
+			return state.Over("limit: it has not finished reacting to the last input")
 		}
 		return v
 	})

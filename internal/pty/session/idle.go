@@ -2,16 +2,14 @@ package session
 
 import (
 	"context"
-	"regexp"
-	"sync"
 	"time"
 
-	"terminal-capture/internal/vt/term"
+	"terminal-capture/internal/pty/state"
 )
 
 // AwaitSilence returns once there has been no output for d, counted from the call.
 func (s *Session) AwaitSilence(ctx context.Context, d time.Duration) error {
-	return s.await(ctx, wakeOnTurnEnd, func(o observation) verdict { return silent(o, d) })
+	return s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict { return o.SilentFor(d) })
 }
 
 // AwaitTurnEnd returns when a program that has the terminal in raw mode has
@@ -22,24 +20,24 @@ func (s *Session) AwaitTurnEnd(ctx context.Context, idle time.Duration) (reporte
 	var reports int
 	var reportedAt, workedAt time.Duration // as values of observation.elapsed
 	farWorkAt := -1                        // the version of a screen that has been found to show work behind a relay
-	err = s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
-		if o.report.Reports != reports {
-			reports = o.report.Reports
-			reportedAt = o.elapsed
+	err = s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict {
+		if o.Report.Reports != reports {
+			reports = o.Report.Reports
+			reportedAt = o.Elapsed
 		}
-		if whyAtWork(o) != "" {
-			workedAt = o.elapsed
+		if o.WhyAtWork() != "" {
+			workedAt = o.Elapsed
 		}
-		reported = o.report.TurnEnded
-		v := turnOver(o, o.elapsed-workedAt, o.elapsed-reportedAt, idle)
+		reported = o.Report.TurnEnded
+		v := o.TurnOver(o.Elapsed-workedAt, o.Elapsed-reportedAt, idle)
 		switch {
-		case !v.isOver || reported:
+		case !v.IsOver || reported:
 			return v
 		case !s.hasText():
-			return notYet("its screen is blank")
-		case o.version == farWorkAt || !s.looksReady() && s.mayRelay(o):
-			farWorkAt = o.version
-			return notYet("it may be a relay, and the far command shows no prompt")
+			return state.NotYet("its screen is blank")
+		case o.Version == farWorkAt || s.mayRelay(o) && !s.looksReady(o):
+			farWorkAt = o.Version
+			return state.NotYet("it may be a relay, and the far command shows no prompt")
 		}
 		return v
 	})
@@ -48,25 +46,10 @@ func (s *Session) AwaitTurnEnd(ctx context.Context, idle time.Duration) (reporte
 
 // mayRelay reports whether the program passes its terminal on, as ssh -t does, or is hidden from us.
 // A relay waits for its terminal whatever the far command is doing.
-func (s *Session) mayRelay(o observation) bool { return !o.Known || s.program.Relays() }
+func (s *Session) mayRelay(o state.Observation) bool { return !o.Known || s.program.Relays() }
 
-func (s *Session) looksReady() bool {
+func (s *Session) looksReady(o state.Observation) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return looksReady(s.term.Screen().Alternate, s.term.Modes(), s.cursor().Before)
-}
-
-// progress matches the end of a line after which a command goes on with its work.
-var progress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\.\.|…|\d%\W*) *$`) })
-
-// looksReady reports whether a screen is that of a full-screen program or a prompt. beforeCursor is the cursor's line up to it.
-//
-//	far$ █             ready
-//	█                  at work
-//	Copying... █       at work
-//	[====>   ] 42%█    at work
-func looksReady(isAlternate bool, modes term.Modes, beforeCursor string) bool {
-	wantsKeys := isAlternate || modes.BracketedPaste || modes.AppCursor || modes.Mouse != 0
-	showsProgress := progress().MatchString(beforeCursor)
-	return wantsKeys || !showsProgress
+	return s.snapshot(o).LooksReady()
 }

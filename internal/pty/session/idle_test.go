@@ -5,22 +5,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/vt/term"
 )
-
-func TestLooksReady(t *testing.T) {
-	for before, want := range map[string]bool{
-		"far$ ": true, "host% ": true, "Password:": true, "switch>": true,
-		"": false, "  ": false, "Copying... ": false, "Copying…": false, "[==>  ] 42%": false, "(42%) ": false,
-	} {
-		if looksReady(false, term.Modes{}, before) != want {
-			t.Errorf("%q: got %t", before, !want)
-		}
-	}
-	if !looksReady(true, term.Modes{}, "") || !looksReady(false, term.Modes{BracketedPaste: true}, "") {
-		t.Error("a full-screen program or a line editor is taken to be at work")
-	}
-}
 
 func TestSilenceBehindARelayEndsOnlyAtAPrompt(t *testing.T) {
 	for name, waitsAs := range map[string]child.Activity{"ssh": inRead, "one that is hidden": unseen} {

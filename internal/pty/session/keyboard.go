@@ -7,9 +7,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/term"
 )
@@ -36,29 +38,13 @@ type typing struct {
 	textCPU time.Duration
 }
 
-// record notes a stroke as it goes. It is sent as data, and the counts are those of the screen before it.
-func (k *keyboard) record(st stroke, data string, version, repaints int) {
-	k.unechoed = k.last.isText() && k.last.version == version
+// record notes a stroke as it goes. It is sent as data. hasDrawn and repaints describe the screen before it.
+func (k *keyboard) record(st stroke, data string, hasDrawn bool, repaints int) {
+	k.unechoed = k.last.isText() && !hasDrawn
 	if st.first {
 		k.repaintsBefore = repaints
 	}
-	k.last = sentStroke{
-		stroke:   st,
-		isEscape: strings.HasSuffix(data, escape),
-		at:       time.Now(),
-		version:  version,
-	}
-}
-
-// noteEvent makes a new size or a signal count as an input that the program has yet to react to. version is that of the screen.
-func (k *keyboard) noteEvent(version int) {
-	if !k.turn.tryAcquire() {
-		return // input is on its way, and is the later
-	}
-	defer k.turn.release()
-	k.last.at = time.Now()
-	k.last.version = version
-	k.last.handled = false
+	k.last = sentStroke{stroke: st, isEscape: strings.HasSuffix(data, escape)}
 }
 
 // submitsText reports whether next is the Enter that follows a text.
@@ -80,9 +66,6 @@ type stroke struct {
 type sentStroke struct {
 	stroke
 	isEscape bool
-	at       time.Time // when it went, or if the program was slow to, when it was read
-	version  int       // of the screen before it
-	handled  bool      // the program has been seen to finish reacting to it
 }
 
 // String says what the stroke is, for a trace.
@@ -106,9 +89,28 @@ func (st stroke) String() string {
 // isText reports whether the stroke is typed or pasted text, other than Enter.
 func (st stroke) isText() bool { return st.part != "" && !st.submits() }
 
-// isPrintable reports whether the stroke is typed keys that a program in raw mode may echo.
-func (st stroke) isPrintable() bool {
-	return st.kind == typed && st.discipline.Raw && len(st.part) <= maxHurried && isPrintable(st.part)
+// forTracker describes the stroke to the echo tracker.
+func (st stroke) forTracker() echo.Write {
+	w := echo.Write{
+		Text:      st.part,
+		IsFirst:   st.first,
+		IsEnter:   st.isSubmission(),
+		IsBatched: st.isHurried,
+		IsSecret:  st.secret,
+		Raw:       st.discipline.Raw,
+		Echo:      st.discipline.Echo,
+		IsIdle:    st.findsIdle,
+	}
+	if st.kind == typed {
+		w.Text = strings.TrimRight(w.Text, "\r\n")
+	}
+	isKey := func(r rune) bool {
+		return unicode.IsControl(r) && (st.kind == typed && w.Text == string(r) || !unicode.IsSpace(r))
+	}
+	if strings.ContainsFunc(w.Text, isKey) { // such as Tab, Ctrl+U or an escape sequence, whose effect on the line is not known
+		w.Text = ""
+	}
+	return w
 }
 
 // moves reports whether the stroke is a key that moves a cursor or a selection.

@@ -6,6 +6,7 @@ import (
 	"syscall"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/state"
 )
 
 // Signal sends a signal to the terminal's foreground job, once that has started and has reacted
@@ -22,7 +23,7 @@ func (s *Session) Signal(ctx context.Context, signal syscall.Signal) error {
 	}
 	s.markScreen()
 	s.reports.mark()
-	s.keyboard.noteEvent(s.frames.version)
+	s.noteInput()
 	return s.program.Signal(signal)
 }
 
@@ -36,11 +37,11 @@ type Leftovers struct {
 
 // AwaitLeaving waits until the program has ended or is stopped, and returns what it has left.
 func (s *Session) AwaitLeaving(ctx context.Context) (Leftovers, error) {
-	err := s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
-		if !o.writing && !o.Busy && o.isWhole && s.program.IsSuspended() {
-			return over("it is stopped")
+	err := s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict {
+		if !o.Writing && !o.Busy && o.IsWhole && s.program.IsSuspended() {
+			return state.Over("it is stopped")
 		}
-		return notYet("it has neither ended nor stopped")
+		return state.NotYet("it has neither ended nor stopped")
 	})
 	if hasEnded := errors.Is(err, ErrEnded) && s.Condition().HasEnded; err != nil && !hasEnded {
 		return Leftovers{}, err

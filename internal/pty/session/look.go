@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -23,7 +24,7 @@ type Look struct {
 
 // looking has the facts by which a screen is taken or not.
 type looking struct {
-	observation
+	state.Observation
 	look Look
 
 	isWanted bool
@@ -31,62 +32,52 @@ type looking struct {
 	isCurrent bool
 	behindFor time.Duration // since it last was
 	stillFor  time.Duration // since the key last changed
-	// isOld means that the key is that of the screen before the last input, which was read that long ago.
-	isOld      bool
-	readFor    time.Duration
-	isAnswered bool // it has written since that input
-	mayRelay   bool // known only if it matters
-	// readsAgain means that two polls in a row found it calm in a plain read. One may catch the read that takes the input.
+	// isOld means that the key is that of the screen before the last input.
+	isOld    bool
+	mayRelay bool // known only if it matters
+	// readsAgain means that two polls in a row found the program idle in a plain read. A single poll may catch the read that takes the input.
 	readsAgain bool
 }
 
 // decide says whether the screen is the one to take.
-func (l looking) decide() verdict {
-	isIdle := l.isCalm && l.waitsWithoutTimer() && !l.mayRelay
+func (l looking) decide() state.Verdict {
+	isIdle := l.IsIdle && l.WaitsWithoutTimer() && !l.mayRelay
 	isWaitedFor := l.look.Want != nil
-	hasLasted := l.stillFor >= flicker && (l.isCalm || isWaitedFor)
+	hasLasted := l.stillFor >= state.Flicker && (l.IsIdle || isWaitedFor)
 	if l.look.IsLast {
-		hasLasted = l.stillFor >= oldScreen
+		hasLasted = l.stillFor >= state.Reaction
 	}
-	isRestless := l.elapsed >= maxAnimation
+	isRestless := l.Elapsed >= state.MaxAnimation
 	if l.look.IsToKeep || isWaitedFor {
-		isRestless = l.stillFor >= maxRestless
+		isRestless = l.stillFor >= state.MaxBusy
 	}
-	neverStopsDrawing := l.behindFor >= maxRestless
+	neverStopsDrawing := l.behindFor >= state.MaxBusy
 	switch {
-	case l.unread:
-		return notYet(whyNotCalm(l.observation))
+	case l.Unread:
+		return state.NotYet(l.WhyNotIdle())
 	case !l.isWanted:
-		return notYet("the screen differs")
-	case l.isOld && l.whyNotReacted() != "":
-		return notYet(l.whyNotReacted())
+		return state.NotYet("the screen differs")
+	case l.isOld && !l.reacted().IsOver:
+		return state.NotYet("the screen is as it was before the last input, and " + l.reacted().Reason)
 	case l.look.IsToKeep && l.stillFor < stillToKeep:
-		return notYet("the screen has changed")
+		return state.NotYet("the screen has changed")
 	case l.isCurrent && (hasLasted || isIdle):
-		return over("it has drawn the screen, and has stopped")
+		return state.Over("it has drawn the screen, and has stopped")
 	case isRestless && (l.isCurrent || neverStopsDrawing):
-		return over("limit: it has drawn the screen, and goes on drawing or computing")
+		return state.Over("limit: it has drawn the screen, and goes on drawing or computing")
 	}
-	return notYet("it may be about to draw more")
+	return state.NotYet("it may be about to draw more")
 }
 
-// whyNotReacted says why a screen that has not changed may yet change for the last input, or returns "".
-func (l looking) whyNotReacted() string {
-	patience := oldScreen
-	if l.mayRelay {
-		patience = oldFarScreen
-	}
-	isAtRest := l.isCalm && l.mayWait()
-	onlyAnimates := l.isAnswered && l.readFor >= maxAsleep
+// reacted decides whether a screen that has not changed is the program's reaction to the last input.
+func (l looking) reacted() state.Verdict {
 	switch {
-	case l.readsAgain && !l.mayRelay:
-		return ""
-	case !isAtRest && !onlyAnimates:
-		return "the screen is as it was before the last input, and " + whyNotAtRest(l.observation)
-	case l.readFor < patience:
-		return "the screen is as it was before the last input, and it may draw on a timer"
+	case l.mayRelay:
+		return l.Reacted(state.SlowReaction)
+	case l.readsAgain:
+		return state.Over("it has read the input, and waits for more")
 	}
-	return ""
+	return l.Reacted(state.Reaction)
 }
 
 // AwaitScreen returns the screen that look asks for. If it fails, it returns the last that it saw.
@@ -103,7 +94,6 @@ func (s *Session) AwaitScreen(ctx context.Context, look Look) (shown screen.Scre
 	s.mu.Unlock()
 	if before != nil {
 		oldKey = look.Key(before.screen)
-		l.readFor = time.Since(before.at)
 	}
 	take := func(now screen.Screen) {
 		shown = now
@@ -118,16 +108,15 @@ func (s *Session) AwaitScreen(ctx context.Context, look Look) (shown screen.Scre
 		latest, stop := s.followFrames()
 		defer stop()
 		s.awaitReplyInTurn()
-		err = s.await(ctx, wakeOnOutput, func(o observation) verdict {
+		err = s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
 			l.follow(o)
 			if frame := latest(); frame != nil && frame.version != version {
 				version = frame.version
 				take(frame.screen)
 			}
-			if l.isCurrent = version == o.version && !o.writing; l.isCurrent {
+			if l.isCurrent = version == o.Version && !o.Writing; l.isCurrent {
 				l.behindFor = 0
 			}
-			l.isAnswered = before != nil && o.version != before.version
 			needsRest := l.isOld || look.IsLast
 			l.mayRelay = needsRest && l.isWanted && o.Raw && s.mayRelay(o)
 			return l.decide()
@@ -148,15 +137,11 @@ func (s *Session) AwaitScreen(ctx context.Context, look Look) (shown screen.Scre
 }
 
 // follow carries the times on to another poll.
-func (l *looking) follow(o observation) {
-	l.readsAgain = l.OnlyReads && o.OnlyReads && o.calm > 0
-	l.observation = o
-	l.stillFor += o.step
-	l.behindFor += o.step
-	l.readFor += o.step
-	if o.unread {
-		l.readFor = 0
-	}
+func (l *looking) follow(o state.Observation) {
+	l.readsAgain = l.OnlyReads && o.OnlyReads && o.Idle > 0
+	l.Observation = o
+	l.stillFor += o.Step
+	l.behindFor += o.Step
 }
 
 // followFrames returns a function that gives the latest whole frame, or nil before the first, until stop is called.

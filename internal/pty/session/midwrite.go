@@ -3,6 +3,8 @@ package session
 import (
 	"regexp"
 	"time"
+
+	"terminal-capture/internal/pty/state"
 )
 
 // A terminal hands over one write in several reads, which may end anywhere. So a match that
@@ -56,7 +58,7 @@ func (s *Session) mayWriteMore() bool {
 	if s.program.OutputPending() {
 		return true
 	}
-	isRecent := s.frames.write.holdsMatch || time.Since(s.frames.lastOutput) < maxRepaint
+	isRecent := s.frames.write.holdsMatch || time.Since(s.frames.lastOutput) < state.MaxRepaint
 	if !isRecent {
 		return false
 	}
@@ -70,13 +72,13 @@ func (s *Session) awaitWriteEnd() {
 	s.mu.Lock()
 	version := s.frames.version // from before each poll, since output may be read in the course of one
 	s.mu.Unlock()
-	_ = s.observe(s.reading, wakeOnOutput, func(o observation) bool {
-		if o.silent == 0 {
-			cpuAtOutput = o.cpu
+	_ = s.observe(s.reading, wakeOnOutput, func(o state.Observation) bool {
+		if o.Silent == 0 {
+			cpuAtOutput = o.UsedCPU
 		}
 		// One that has had the CPU for a while is no longer in the call that writes.
-		hasMovedOn := o.cpu-cpuAtOutput >= framePause || o.silent >= maxUpdate
-		hasEnded := !o.writing && (!o.Busy || hasMovedOn)
+		hasMovedOn := o.UsedCPU-cpuAtOutput >= framePause || o.Silent >= maxUpdate
+		hasEnded := !o.Writing && (!o.Busy || hasMovedOn)
 
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -6,12 +6,13 @@ import (
 
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/term"
 )
 
 // A Moment is what a person has before them as they press a key.
 type Moment struct {
-	Cursor
+	state.Cursor
 	child.Discipline
 	Modes term.Modes
 	// IsLaidOut means that the cursor is not at the end of a line of dialogue, but somewhere in a form or a full-screen program.

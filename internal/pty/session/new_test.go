@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -91,7 +92,7 @@ func TestTheSamePromptIsNewOnceTheProgramWaitsThere(t *testing.T) {
 		calm    time.Duration
 	}{
 		{"in a read", inRead, 0},
-		{"on macOS", onMacOS, unsureBeforeInput},
+		{"on macOS", onMacOS, state.UnsureDelay},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -151,9 +152,9 @@ func TestAwaitPromptWhileAnotherTypes(t *testing.T) {
 	}, func(r *rig) {
 		typed := make(chan error)
 		go func() { typed <- r.Send(r.ctx, Sending{}, Text("abcdefgh.")) }()
-		for at := (Standing{}); at.Before != "> "; {
+		for at := (state.Snapshot{}); at.Before != "> "; {
 			var err error
-			at, err = r.AwaitPrompt(r.ctx, func(Standing) string { return "any will do" })
+			at, err = r.AwaitPrompt(r.ctx, func(state.Snapshot) string { return "any will do" })
 			r.must(err)
 			time.Sleep(ms)
 		}

@@ -3,6 +3,8 @@ package session
 import (
 	"bytes"
 	"time"
+
+	"terminal-capture/internal/pty/state"
 )
 
 const (
@@ -87,7 +89,7 @@ func (s *Session) takeIn(data []byte) (taken int, again time.Time) {
 	defer s.mu.Unlock()
 	now := time.Now()
 	f := &s.frames
-	if pause := now.Sub(f.lastOutput); s.watched && f.whole() && pause >= flicker {
+	if pause := now.Sub(f.lastOutput); s.watched && f.whole() && pause >= state.Flicker {
 		s.log.Pause(s.term.Screen(), pause)
 	}
 	if f.write.holdsMatch && leavesLine.Match(data) {
@@ -119,7 +121,6 @@ func (s *Session) takePiece(data []byte, now time.Time) int {
 	}
 	_, _ = s.decoder.Write(data) // it never fails
 	s.knownCursor = nil
-	s.receipt.entry.noteOutput(data)
 	s.syncLog()
 	s.frames.noteWrite(now)
 	if endsUpdate {

@@ -5,22 +5,25 @@ import (
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
 )
 
 // Input is a closed loop. A stroke goes when the program has read the last one, has finished
-// reacting to it, and waits for its terminal again. Its echo shows that (receipt.go), and so
+// reacting to it, and waits for its terminal again. Its echo shows that (package echo), and so
 // may the system. Time comes in only where neither does, or the program keeps time itself.
 //
 // This file decides, from plain facts. hold.go gathers them.
 
 // pacing has the facts by which one stroke is held back or sent.
 type pacing struct {
-	observation
-	typing     // what is remembered of the strokes before
-	next       stroke
-	skipPauses bool // see Sending
-	echo       echo
-	isRelayed  bool // known only for a secret
+	state.Observation
+	typing                   // what is remembered of the strokes before
+	next                     stroke
+	skipPauses               bool // see Sending
+	echo                     echo.Result
+	takesPastes, showsCursor bool
+	isRelayed                bool // known only for a secret, and for an echo that is awaited
 
 	hasStarted bool // a wait has been met, or input has gone
 	isFirst    bool // no input has gone
@@ -30,8 +33,8 @@ type pacing struct {
 	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
 	waiting time.Duration // the time in which it did wait for it
 	owed    time.Duration // the time in which it was ready, but for an echo that is owed
-	// maxAsleep is less than the constant if the caller has less time. No other pause is ever cut short.
-	maxAsleep time.Duration
+	// maxWait is less than maxAsleep if the caller has less time. No other pause is ever cut short.
+	maxWait time.Duration
 }
 
 // A pace is what becomes of a stroke.
@@ -54,15 +57,26 @@ func (p pacing) decide() (pace, string) {
 	decided, reason := p.decideByProgram()
 	isReady := decided == atRest || decided == despiteWork
 	switch {
-	case !isReady || p.echo.debt == settled || p.next.interrupts():
+	case !isReady || !p.awaitsEcho():
 		return decided, reason
-	case p.echo.debt == unclear && p.owed >= echoWindow:
+	case p.owed < p.echo.Timeout(!p.isRelayed):
+		return unechoed, "the keys before have yet to be echoed"
+	case p.echo.LacksKeys():
+		return refused, "the keys before have not been echoed"
+	case p.echo.IsBatched || p.echo.HasStopped:
 		return unchecked, "guess: it has rewritten the keys before, or has turned its echo off"
-	case p.owed >= maxEchoDelay:
-		return refused, "the keys before have not come back"
 	}
-	return unechoed, "the keys before have yet to come back"
+	return decided, reason
 }
+
+// awaitsEcho reports whether the keys before must be echoed first: before Enter, and after a batch.
+func (p pacing) awaitsEcho() bool {
+	isUnconfirmed := p.echo.IsOpen && p.echo.State != echo.Confirmed
+	return isUnconfirmed && (p.echo.IsBatched || p.next.submits()) && !p.next.interrupts()
+}
+
+// hasEchoedAtCursor reports whether the program echoes as a line editor does, and has shown every key so far.
+func (p pacing) hasEchoedAtCursor() bool { return p.echo.AtCursor && p.echo.IsProven }
 
 // decideByProgram is decide, leaving aside an echo that is owed.
 func (p pacing) decideByProgram() (pace, string) {
@@ -71,35 +85,35 @@ func (p pacing) decideByProgram() (pace, string) {
 	}
 	rest := p.rest()
 	switch {
-	case rest.isOver:
-		return atRest, rest.reason
+	case rest.IsOver:
+		return atRest, rest.Reason
 	case p.isRestless() && p.waiting >= p.restlessLimit():
 		return despiteWork, "limit: it waits for its terminal, but does not stop drawing or computing"
-	case p.isRestless() && p.waiting >= eventLoopBeforeInput+flicker:
+	case p.isRestless() && p.waiting >= state.DialogDelay+state.Flicker:
 		return held, "it keeps drawing or computing"
 	case p.isRestless():
-		return held, rest.reason
+		return held, rest.Reason
 	}
 	if goes, reason := p.typeAhead(); goes != held {
 		return goes, reason
 	}
-	return held, rest.reason
+	return held, rest.Reason
 }
 
 // whyPause says why even a program that is at rest is not to get the stroke yet, or returns "".
 func (p pacing) whyPause() string {
 	startsSecret := p.next.secret && p.next.first
-	if startsSecret && p.Echo && p.elapsed < echoWindow {
+	if startsSecret && p.Echo && p.Elapsed < echo.ShortTimeout {
 		return "the terminal would show the secret"
 	}
 	// A far terminal does not show whether its echo is off. A far editor or form has turned it off.
-	mayEchoAfar := p.isRelayed && !p.echo.takesPastes
-	hasJustAsked := max(p.at.Sub(p.lastOutput), p.elapsed) < echoWindow
+	mayEchoAfar := p.isRelayed && !p.takesPastes
+	hasJustAsked := max(p.At.Sub(p.LastOutput), p.Elapsed) < echo.ShortTimeout
 	if startsSecret && mayEchoAfar && hasJustAsked {
 		return "a far terminal may still show the secret"
 	}
 	window, reason := p.window()
-	if p.Raw && !p.unread && p.at.Sub(p.last.at) < window {
+	if p.Raw && !p.Unread && p.SinceInput() < window {
 		return reason
 	}
 	return ""
@@ -107,74 +121,71 @@ func (p pacing) whyPause() string {
 
 // window returns for how long after the last stroke the program may take the next for a part of it, and why.
 func (p pacing) window() (time.Duration, string) {
-	answered := p.hasAnswered()
+	answered := p.HasDrawnSinceInput()
 	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
-	onlyAddsText := answered && p.repaints == p.repaintsBefore && !p.WakesItself
+	onlyAddsText := answered && p.Repaints == p.repaintsBefore && !p.WakesItself
 	// A finder has its query in the last row too, and may still be searching.
 	searchesAsItGoes := p.textCPU > time.Duration(utf8.RuneCountInString(p.last.text))*maxEchoCPU
 	mayMisreadEnter := !onlyAddsText
-	if p.echo.isOnCommandLine {
+	if p.echo.IsOnCommandLine {
 		mayMisreadEnter = searchesAsItGoes
 	}
 	switch {
-	case p.last.isEscape && p.waitsWithoutTimer():
+	case p.last.isEscape && p.WaitsWithoutTimer():
 		return escapeWindow, "a key just after Escape would be taken for Alt"
 	case p.last.isEscape:
 		return longEscapeWindow, "a key just after Escape would be taken for Alt, and it has a timer running"
 	case p.submitsText(p.next) && !p.skipPauses && mayMisreadEnter:
 		return burstWindow, "Enter just after text would be taken for a part of a paste"
 	case !answered && expectsAnswer:
-		return answerWindow, "it has drawn nothing for the last key yet"
+		return state.AnswerDelay, "it has drawn nothing for the last key yet"
 	}
 	return 0, ""
 }
 
 // rest decides whether the program has dealt with all its input, and waits for more.
-func (p pacing) rest() verdict {
+func (p pacing) rest() state.Verdict {
 	continues := p.expectsNoDialog()
-	silence := p.at.Sub(p.lastOutput)
-	hasMovedCursor := p.repeatsMove() && p.hasAnswered() && p.echo.showsCursor
+	silence := p.At.Sub(p.LastOutput)
+	hasMovedCursor := p.repeatsMove() && p.HasDrawnSinceInput() && p.showsCursor
 	switch {
 	case p.readsOnWhileComputing():
-		return over("it has echoed the last key, and waits for the next")
-	case !p.isCalm || !p.mayWait():
-		return notYet(whyNotAtRest(p.observation))
-	case !p.hasStarted && p.calm < calmAtStart(p.observation, p.hasDrawn):
-		return notYet("it may still be starting")
+		return state.Over("it has echoed the last key, and waits for the next")
+	case !p.IsIdle || !p.MayWait():
+		return state.NotYet(p.WhyNotWaiting())
+	case !p.hasStarted && p.Idle < p.StartDelay(p.hasDrawn):
+		return state.NotYet("it may still be starting")
 	case !p.hasStarted:
-		return over("it has started, and is calm")
-	case p.waitsWithoutTimer():
-		return over("it waits for its terminal")
-	case continues && p.echo.place == atCursor && !p.isSynchronized:
-		return over("it has echoed the last key")
-	case hasMovedCursor && p.Known && !p.isSynchronized:
-		return over("it has moved its cursor for the last key")
-	case p.waitsInEventLoop():
-		if p.calm < eventLoopBetweenKeys {
-			return notYet("it may draw on a timer")
+		return state.Over("it has started, and is calm")
+	case p.WaitsWithoutTimer():
+		return state.Over("it waits for its terminal")
+	case continues && p.hasEchoedAtCursor() && !p.IsSynchronized:
+		return state.Over("it has echoed the last key")
+	case hasMovedCursor && p.Known && !p.IsSynchronized:
+		return state.Over("it has moved its cursor for the last key")
+	case p.WaitsInEventLoop():
+		if p.Idle < state.Tick {
+			return state.NotYet("it may draw on a timer")
 		}
-		if !continues && silence < eventLoopBeforeInput {
-			return notYet("it has a timer running, and may discard keys just after it has drawn")
+		if !continues && silence < state.DialogDelay {
+			return state.NotYet("it has a timer running, and may discard keys just after it has drawn")
 		}
-		return over("it waits for its terminal, with a timer running")
+		return state.Over("it waits for its terminal, with a timer running")
 	}
 	needsSilence := !continues || !p.Known
-	if p.calm < unsureBetweenKeys || needsSilence && silence < unsureBeforeInput {
-		return notYet("its waiting cannot be seen, and it has only just stopped")
+	if p.Idle < unsureBetweenKeys || needsSilence && silence < state.UnsureDelay {
+		return state.NotYet("its waiting cannot be seen, and it has only just stopped")
 	}
-	return over("guess: its waiting cannot be seen, but it is calm")
+	return state.Over("guess: its waiting cannot be seen, but it is calm")
 }
 
 // expectsNoDialog reports whether the program is still where the last stroke found it, so that the longer pauses are skipped.
 func (p pacing) expectsNoDialog() bool {
 	continuesText := !p.next.first || p.submitsText(p.next)
-	startsLine := p.echo.isAtKnownPrompt && p.Raw && !p.next.secret
-	isWhereItWas := p.hasAnswered() && (p.repeatsMove() || startsLine)
+	startsLine := p.echo.IsAtKnownPrompt && p.Raw && !p.next.secret
+	isWhereItWas := p.HasDrawnSinceInput() && (p.repeatsMove() || startsLine)
 	return p.skipPauses || continuesText || isWhereItWas
 }
-
-// hasAnswered reports whether the program has drawn since the last stroke.
-func (p pacing) hasAnswered() bool { return p.version != p.last.version }
 
 func (p pacing) repeatsMove() bool { return p.next.moves() && p.next.key == p.last.key }
 
@@ -182,7 +193,7 @@ func (p pacing) repeatsMove() bool { return p.next.moves() && p.next.key == p.la
 // works on the last, as in a finder that searches as you type.
 func (p pacing) readsOnWhileComputing() bool {
 	continuesText := !p.next.first && isPrintable(p.next.part)
-	return continuesText && p.echo.place == atCursor && p.waitsWithoutTimer() && p.onlyComputes() && !p.inUpdate
+	return continuesText && p.hasEchoedAtCursor() && p.WaitsWithoutTimer() && p.OnlyComputes() && !p.InUpdate
 }
 
 // isStarting reports whether the program has had no input, and has drawn nothing.
@@ -192,45 +203,45 @@ func (p pacing) isStarting() bool { return p.isFirst && !p.hasDrawn }
 func (p pacing) isRestless() bool {
 	probablyWaits := p.Waiting == child.Unsure && !p.Busy
 	waits := p.Waiting == child.Yes || probablyWaits
-	return waits && !p.unread && !p.isStarting()
+	return waits && !p.Unread && !p.isStarting()
 }
 
 func (p pacing) restlessLimit() time.Duration {
 	switch {
 	case p.restless && !p.next.first:
-		return eventLoopBetweenKeys
+		return state.Tick
 	case p.restless:
 		return maxAfterLimit
 	case p.next.interrupts(): // it is meant to stop that work
-		return eventLoopBeforeInput
+		return state.DialogDelay
 	case p.Busy || !p.next.first:
-		return maxRestless
+		return state.MaxBusy
 	}
-	return maxAnimation
+	return state.MaxAnimation
 }
 
 // typeAhead is for a program that is not ready for input, or is starting and has not drawn yet. It gives no reason for held.
 func (p pacing) typeAhead() (pace, string) {
-	hasReadLastKey := !p.next.first && p.isCalm
+	hasReadLastKey := !p.next.first && p.IsIdle
 	isSignal := p.next.signals() && !p.isStarting()
 	switch {
 	case p.typingAhead:
-		if p.elapsed >= maxAfterLimit || hasReadLastKey {
+		if p.Elapsed >= maxAfterLimit || hasReadLastKey {
 			return typedAhead, "limit: the input before was typed ahead too"
 		}
 	case isSignal:
-		if max(p.asleep, p.cpu) >= maxBeforeSignal {
+		if max(p.asleep, p.UsedCPU) >= maxBeforeSignal {
 			return typedAhead, "the key is a signal, which is meant for a program at work"
 		}
-	case p.isStarting() && p.mayWait():
-		if p.elapsed >= maxPace {
+	case p.isStarting() && p.MayWait():
+		if p.Elapsed >= state.MaxStart {
 			return despiteStart, "limit: it has not finished starting"
 		}
-	case p.asleep >= p.maxAsleep:
+	case p.asleep >= p.maxWait:
 		return typedAhead, "limit: it is asleep, and not waiting for its terminal"
-	case p.cpu >= maxComputing && !p.isStarting():
+	case p.UsedCPU >= maxComputing && !p.isStarting():
 		return typedAhead, "limit: it goes on computing"
-	case p.elapsed >= maxPace:
+	case p.Elapsed >= state.MaxStart:
 		return typedAhead, "limit: it has not come to rest"
 	}
 	return held, ""

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -88,12 +90,12 @@ func TestInputGoesAllTheSameAtALimit(t *testing.T) {
 		gap    time.Duration
 		notice string
 	}{
-		{"asleep", func(p *scripted) { p.spend(timeLimit, asleep) }, "b", "b", maxAsleep, "typed ahead"},
+		{"asleep", func(p *scripted) { p.spend(timeLimit, asleep) }, "b", "b", state.MaxReaction, "typed ahead"},
 		{"computing", func(p *scripted) { p.compute(timeLimit) }, "b", "b", maxComputing, "typed ahead"},
-		{"never given a core", func(p *scripted) { p.spend(timeLimit, running) }, "b", "b", maxPace, "typed ahead"},
-		{"turning a spinner", turnSpinner, "b", "b", maxAnimation, ""},
+		{"never given a core", func(p *scripted) { p.spend(timeLimit, running) }, "b", "b", state.MaxStart, "typed ahead"},
+		{"turning a spinner", turnSpinner, "b", "b", state.MaxAnimation, ""},
 		{"interrupted as it computes", func(p *scripted) { p.compute(timeLimit) }, "Ctrl+C", "\x03", maxBeforeSignal, ""},
-		{"interrupted as a spinner turns", turnSpinner, "Escape", escape, eventLoopBeforeInput, ""},
+		{"interrupted as a spinner turns", turnSpinner, "Escape", escape, state.DialogDelay, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -204,8 +206,8 @@ func TestASecretWaitsForEchoToGoOff(t *testing.T) {
 		sentAt  time.Duration
 	}{
 		{"echo goes off late", Secret("plum"), 400 * ms, 400 * ms},
-		{"echo stays on", Secret("plum"), timeLimit, echoWindow},
-		{"other text does not wait", Text("plum"), 400 * ms, startWaiting},
+		{"echo stays on", Secret("plum"), timeLimit, echo.ShortTimeout},
+		{"other text does not wait", Text("plum"), 400 * ms, state.Tick},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
@@ -24,15 +25,16 @@ var fileEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // Many small prompts take each read for one key, and lose a longer one. Nothing that we could send to find
 // out is harmless, and a key is never sent twice. So several go together only if the program has shown
 // that it finds the keys in a read, and that it takes these for text. The first is so of one that
-// asks for pastes, and of a line editor.
-func portion(rest string, e echo, hasLineEditor, isFirst bool) (part, reason string) {
+// asks for pastes or draws with synchronized output, and of a line editor.
+func portion(rest string, p pacing, isFirst bool) (part, reason string) {
+	e, hasLineEditor := p.echo, p.HasLineEditor
 	key := NextKey(rest)
-	isProven := e.isProven && !isFirst || e.isAtKnownPrompt && isFirst
+	isProven := e.IsProven && !isFirst || e.IsAtKnownPrompt && isFirst
 	switch {
 	case !isPrintable(key):
 		return key, ""
-	case !e.takesPastes && !hasLineEditor:
-		return key, "key by key: it has neither bracketed paste nor a line editor, so it may take a read for one key"
+	case !p.takesPastes && !hasLineEditor && !p.IsSynchronized:
+		return key, "key by key: it has neither bracketed paste, synchronized output nor a line editor, so it may take a read for one key"
 	case !isProven:
 		return key, "key by key: it has yet to echo three keys"
 	}
@@ -41,14 +43,16 @@ func portion(rest string, e echo, hasLineEditor, isFirst bool) (part, reason str
 		part = cmp.Or(beforeKeyName(part), key)
 	}
 	// A box may take a write that ends in a file's name for that file, dropped on it.
-	if e.place == elsewhere && len(part) > len(key) && fileEnding().MatchString(part) {
+	if e.State == echo.Confirmed && !e.AtCursor && len(part) > len(key) && fileEnding().MatchString(part) {
 		part = part[:len(part)-1]
 	}
 	switch {
 	case isFirst:
 		return part, "at once: it has echoed a line at this prompt"
-	case e.takesPastes:
+	case p.takesPastes:
 		return part, "at once: it echoes, and has turned bracketed paste on"
+	case !hasLineEditor:
+		return part, "at once: it echoes, and draws with synchronized output"
 	}
 	return part, "at once: it echoes, and has set its terminal as a line editor does"
 }

@@ -3,74 +3,76 @@ package session
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
-	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Cursor is where the program has left the cursor.
-type Cursor struct {
-	// Line is the number of its line, and Before is that line's text up to it, with its tabs.
-	Line   int
-	Before string
-}
-
 // Cursor returns where the cursor is now.
-func (s *Session) Cursor() Cursor {
+func (s *Session) Cursor() state.Cursor {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.cursor()
 }
 
 // cursor is Cursor for a caller that holds mu.
-func (s *Session) cursor() Cursor {
+func (s *Session) cursor() state.Cursor {
 	if s.knownCursor == nil { // each key asks several times
 		line, _, before := s.log.BeforeCursor(s.term.Screen())
-		s.knownCursor = &Cursor{Line: line, Before: before}
+		s.knownCursor = &state.Cursor{Line: line, Before: before}
 	}
 	return *s.knownCursor
 }
 
-// linesAbove is how many lines a Standing has above the cursor's.
+// linesAbove is how many lines a snapshot has above the cursor's.
 const linesAbove = 8
 
-// A Standing is how a program stands that may be waiting for input.
-type Standing struct {
-	Cursor
-	child.Discipline
-	// Above has the last lines above the cursor's, in order.
-	Above []string
-	// TakesPastes means that bracketed paste is on.
-	TakesPastes bool
-	// MayRelay means that it may be passing on another terminal, as ssh -t does.
-	MayRelay bool
-	// IsSeen means that the system shows it to wait for its terminal, and it is no relay.
-	IsSeen bool
-	// OnlyReads means that, and that nothing but input can wake it.
-	OnlyReads bool
-	// IsAnswered means that the last input was Enter, and nothing but its echo has come since.
-	IsAnswered bool
-	// Calm is for how long it has not read, computed or written.
-	Calm time.Duration
+// snapshot puts an observation together with the screen. The caller holds mu.
+func (s *Session) snapshot(o state.Observation) state.Snapshot {
+	modes := s.term.Modes()
+	shown := s.echoScreen()
+	at := state.Snapshot{
+		Observation:  o,
+		Cursor:       shown.Cursor,
+		Above:        s.linesFrom(shown.Line-linesAbove, shown.Line),
+		Alternate:    shown.Alternate,
+		CursorHidden: shown.CursorHidden,
+		TakesPastes:  shown.TakesPastes,
+		WantsKeys:    modes.AppCursor || modes.Mouse != 0,
+		IsPiped:      s.isPiped,
+		MayRelay:     o.Raw && s.mayRelay(o),
+		IsAnswered:   s.echo.HasOnlyEchoed(shown),
+		IsHandedOver: s.releasesAtEnter != nil && *s.releasesAtEnter != s.releases,
+	}
+	at.InputPrompt, at.IsTyping = s.echo.Prompt()
+	return at
 }
 
-// standing puts an observation together with the screen. The caller holds mu.
-func (s *Session) standing(o observation) Standing {
-	at := Standing{Cursor: s.cursor(), Discipline: o.Discipline, Calm: o.calm, TakesPastes: s.term.Modes().BracketedPaste}
-	at.MayRelay = o.Raw && s.mayRelay(o)
-	at.IsSeen = o.Waiting == child.Yes && !at.MayRelay
-	at.OnlyReads = at.IsSeen && o.OnlyReads
-	at.Above = s.linesFrom(at.Line-linesAbove, at.Line)
-	if enter := s.receipt.lastEnter; enter != nil && enter.line == at.Line {
-		entry := &s.receipt.entry
-		back, hasPrompt := strings.CutPrefix(at.Before, entry.prompt)
-		isEchoing := hasPrompt && back != "" && strings.HasPrefix(entry.typed, back)
-		at.IsAnswered = enter.version == s.frames.version || isEchoing
+// echoScreen returns the screen as the echo tracker needs it. The caller holds mu.
+func (s *Session) echoScreen() echo.Screen {
+	shown, modes := s.term.Screen(), s.term.Modes()
+	return echo.Screen{
+		Cursor:       s.cursor(),
+		Now:          time.Now(),
+		Version:      s.frames.version,
+		Updates:      s.frames.updates,
+		Alternate:    shown.Alternate,
+		CursorHidden: modes.CursorHidden,
+		TakesPastes:  modes.BracketedPaste,
+		IsOnLastRow:  shown.Cursor.Row == shown.Rows-1,
+		Lines:        s.linesFrom,
+		Text:         func() string { return s.visible().Text() },
+		IsCropped: func() bool {
+			return slices.ContainsFunc(shown.Lines, func(row screen.Line) bool {
+				return !row.Wrapped && screen.Width(strings.TrimRightFunc(row.Text, screen.IsFiller)) >= shown.Cols-1
+			})
+		},
 	}
-	return at
 }
 
 // linesFrom returns the lines with the numbers [first, end), as far as they are kept. The caller holds mu.
@@ -87,29 +89,29 @@ func (s *Session) linesFrom(first, end int) (lines []string) {
 // still starting, that is over first. If it stays at a question instead, the error is a *Question.
 //
 // No output is taken in during a call of whyPrompt, which must not use the session.
-func (s *Session) AwaitPrompt(ctx context.Context, whyPrompt func(Standing) (reason string)) (at Standing, err error) {
+func (s *Session) AwaitPrompt(ctx context.Context, whyPrompt func(state.Snapshot) (reason string)) (at state.Snapshot, err error) {
 	s.awaitReplyInTurn()
 	var question error
-	err = s.await(ctx, wakeOnOutput, func(o observation) verdict {
-		if v := s.mayBePrompting(o); !v.isOver {
+	err = s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
+		if v := s.mayBePrompting(o); !v.IsOver {
 			return v
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.frames.version != o.version || o.writing {
-			return notYet("it is drawing")
+		if s.frames.version != o.Version || o.Writing {
+			return state.NotYet("it is drawing")
 		}
 		if s.alerts.raiseBeforeInput(s) {
-			return notYet("a rule is being carried out")
+			return state.NotYet("a rule is being carried out")
 		}
-		at = s.standing(o)
+		at = s.snapshot(o)
 		if reason := whyPrompt(at); reason != "" {
-			return over(reason)
+			return state.Over(reason)
 		}
-		if question = s.question(o, at); question != nil {
-			return over("it waits at a question")
+		if question = at.Unanswered(); question != nil {
+			return state.Over("it waits at a question")
 		}
-		return notYet("it waits for input, but not at its prompt")
+		return state.NotYet("it waits for input, but not at its prompt")
 	})
 	if err == nil {
 		s.SkipStart()
@@ -118,15 +120,15 @@ func (s *Session) AwaitPrompt(ctx context.Context, whyPrompt func(Standing) (rea
 }
 
 // mayBePrompting decides whether the screen is worth a look.
-func (s *Session) mayBePrompting(o observation) verdict {
-	isStarting := !s.keyboard.started.Load() && o.silent < maxRestless
+func (s *Session) mayBePrompting(o state.Observation) state.Verdict {
+	isStarting := !s.keyboard.started.Load() && o.Silent < state.MaxBusy
 	switch {
-	case !o.awaitsInput():
-		return notYet(whyNotAtRest(o))
-	case o.report.State == screen.Working:
-		return notYet("it reports that it is at work")
-	case isStarting && o.calm < calmAtStart(o, s.hasText()):
-		return notYet("it may still be starting")
+	case !o.AwaitsInput():
+		return state.NotYet(o.WhyNotWaiting())
+	case o.Report.State == screen.Working:
+		return state.NotYet("it reports that it is at work")
+	case isStarting && o.Idle < o.StartDelay(s.hasText()):
+		return state.NotYet("it may still be starting")
 	}
-	return over("it waits for input")
+	return state.Over("it waits for input")
 }

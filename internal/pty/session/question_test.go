@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/state"
 )
 
 func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
@@ -37,8 +38,8 @@ func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
 				p.say("\r\n$ ")
 				p.listen()
 			}, func(r *rig) {
-				_, err := r.AwaitPrompt(r.ctx, func(at Standing) string { return map[string]string{"$ ": "it is the prompt"}[at.Before] })
-				question, isQuestion := errors.AsType[*Question](err)
+				_, err := r.AwaitPrompt(r.ctx, func(at state.Snapshot) string { return map[string]string{"$ ": "it is the prompt"}[at.Before] })
+				question, isQuestion := errors.AsType[*state.Question](err)
 				if isQuestion != c.isQuestion || isQuestion && question.Text != strings.TrimSpace(c.text) {
 					t.Errorf("after %v: got %v", r.program.age(), err)
 				}
@@ -121,10 +122,10 @@ func TestALineArrivesWholeOrFails(t *testing.T) {
 				p.say("\x1b[m" + c.show(keys))
 				p.listen()
 			}, func(r *rig) {
-				r.must(r.Send(r.ctx, Sending{Checked: true}, Paste(line)))
-				back, err := r.AwaitEcho(r.ctx)
-				if errors.Is(err, ErrNotEchoed) == c.arrives || back.IsAbsent != (c.show(line) == "") {
-					t.Errorf("got %v, and IsAbsent is %t", err, back.IsAbsent)
+				r.must(r.Send(r.ctx, Sending{}, Paste(line)))
+				isHidden, _, err := r.AwaitEcho(r.ctx)
+				if errors.Is(err, ErrNotEchoed) == c.arrives || isHidden != (c.show(line) == "") {
+					t.Errorf("got %v, and isHidden is %t", err, isHidden)
 				}
 			})
 		})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/state"
 )
 
 func TestFirstInputWaitsLongerTheLessIsKnown(t *testing.T) {
@@ -16,13 +17,13 @@ func TestFirstInputWaitsLongerTheLessIsKnown(t *testing.T) {
 		waitsAs child.Activity
 		calm    time.Duration
 	}{
-		{"reads at a prompt", rawMode, "> ", inRead, startWaiting},
-		{"reads a line with no prompt", lineMode, "", inRead, startWaiting},
-		{"has drawn in an event loop", rawMode, "> ", inEventLoop, startDrawnRaw},
-		{"has drawn on macOS", rawMode, "> ", onMacOS, startDrawnRaw},
-		{"has drawn in canonical mode on macOS", lineMode, "> ", onMacOS, startDrawn},
-		{"is blank in raw mode", rawMode, "", inRead, startBlank},
-		{"is blank and cannot be seen", rawMode, "", unseen, startUnseen},
+		{"reads at a prompt", rawMode, "> ", inRead, state.Tick},
+		{"reads a line with no prompt", lineMode, "", inRead, state.Tick},
+		{"has drawn in an event loop", rawMode, "> ", inEventLoop, 100 * ms},
+		{"has drawn on macOS", rawMode, "> ", onMacOS, 100 * ms},
+		{"has drawn in canonical mode on macOS", lineMode, "> ", onMacOS, 300 * ms},
+		{"is blank in raw mode", rawMode, "", inRead, 500 * ms},
+		{"is blank and cannot be seen", rawMode, "", unseen, 2 * time.Second},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -64,7 +65,7 @@ func TestAMetWaitEndsStartUp(t *testing.T) {
 	}, func(r *rig) {
 		r.wait("Name:")
 		r.send(Text("a"))
-		r.wantAge(unsureBeforeInput) // and not startDrawn
+		r.wantAge(state.UnsureDelay) // and not 300 * ms
 	})
 }
 
@@ -116,7 +117,7 @@ func TestAReportEndsTheTurnOnceItIsDrawn(t *testing.T) {
 	}, func(r *rig) {
 		reported, err := r.AwaitTurnEnd(r.ctx, time.Minute)
 		r.must(err)
-		r.wantAge(time.Second + 100*ms + afterDrawing)
+		r.wantAge(time.Second + 100*ms + state.Tick)
 		r.wantText("the answer")
 		if !reported {
 			r.t.Error("the report was missed")
@@ -150,15 +151,5 @@ func TestTimeInWhichWeHoldTheProgramUpDoesNotCount(t *testing.T) {
 				r.wantText("one two")
 			})
 		})
-	}
-}
-
-func TestTimeInWhichWeWereStoppedDoesNotCount(t *testing.T) {
-	before := observation{isCalm: true, elapsed: time.Second, silent: time.Second, calm: time.Second}
-	after := observation{isCalm: true}
-	after.follow(before, time.Hour)
-	const want = time.Second + minPoll
-	if after.elapsed != want || after.silent != want || after.calm != want {
-		t.Errorf("elapsed %v, silent %v and calm %v are not all %v", after.elapsed, after.silent, after.calm, want)
 	}
 }

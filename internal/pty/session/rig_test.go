@@ -11,6 +11,7 @@ import (
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
@@ -18,10 +19,10 @@ import (
 const (
 	ms = time.Millisecond
 	// timeLimit outlasts every limit in timing.go.
-	timeLimit = 4 * maxPace
+	timeLimit = 4 * state.MaxStart
 	// lateness is how long after the event a session may act: it polls,
 	// and may need one poll to see a change and one to confirm it.
-	lateness = 2 * maxPoll
+	lateness = 2 * state.MaxPoll
 
 	clearScreen = "\x1b[H\x1b[2J"
 	beginUpdate = "\x1b[?2026h"
@@ -119,7 +120,7 @@ func (r *rig) wantTimeout(err error) {
 // wantReads checks what the program gets in each read, once it has had time for them all.
 func (r *rig) wantReads(want ...string) {
 	r.t.Helper()
-	time.Sleep(maxPace)
+	time.Sleep(state.MaxStart)
 	if got := r.program.allReads(); !slices.Equal(got, want) {
 		r.t.Errorf("the program read %q, not %q", got, want)
 	}
@@ -163,7 +164,7 @@ func (r *rig) wantAge(want time.Duration) {
 // wantTime allows nothing early, and little that is late.
 func (r *rig) wantTime(what string, got, want time.Duration) {
 	r.t.Helper()
-	late := min(lateness, want/2+2*minPoll) // the first polls are close together
+	late := min(lateness, want/2+2*state.MinPoll) // the first polls are close together
 	if got < want || got > want+late {
 		r.t.Errorf("%s is %v, not %v to %v", what, got, want, want+late)
 	}

@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/vt/screen"
 )
 
 // A rule fires on text, which may be mere output. Its secret would then go to whatever reads next:
@@ -31,9 +33,9 @@ func (s *Session) NoteQuestion(m match.Match) {
 // holdWhileAsked is hold for the first key of a rule's secret, which is never typed ahead at an echoing terminal.
 func (s *Session) holdWhileAsked(ctx context.Context, how Sending, next stroke) (pacing, error) {
 	isAsked := false
-	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
+	err := s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
 		v := mayTakeSecret(o)
-		isAsked = v.isOver && s.isAsked(o)
+		isAsked = v.IsOver && s.isAsked(o)
 		return v
 	})
 	if err != nil {
@@ -43,74 +45,69 @@ func (s *Session) holdWhileAsked(ctx context.Context, how Sending, next stroke) 
 		return pacing{}, ErrNotAsked
 	}
 	facts, err := s.hold(ctx, how, next)
-	if err == nil && !s.isAsked(facts.observation) {
+	if err == nil && !s.isAsked(facts.Observation) {
 		return facts, ErrNotAsked
 	}
 	return facts, err
 }
 
 // mayTakeSecret decides whether the program has got to where it will read next.
-func mayTakeSecret(o observation) verdict {
+func mayTakeSecret(o state.Observation) state.Verdict {
 	showsInput := o.Echo && !o.Raw
 	switch {
-	case o.OnlyReads && o.isCalm, o.mayWait() && o.calm >= unsureBeforeInput:
-		return over("it waits for input")
-	case o.mayWait() && o.elapsed >= maxAnimation:
-		return over("limit: it waits for its terminal, but does not stop drawing or computing")
-	case !showsInput && o.elapsed >= maxAsleep:
-		return over("limit: it has turned the echo off, and may read without waiting")
+	case o.OnlyReads && o.IsIdle, o.MayWait() && o.Idle >= state.UnsureDelay:
+		return state.Over("it waits for input")
+	case o.MayWait() && o.Elapsed >= state.MaxAnimation:
+		return state.Over("limit: it waits for its terminal, but does not stop drawing or computing")
+	case !showsInput && o.Elapsed >= state.MaxReaction:
+		return state.Over("limit: it has turned the echo off, and may read without waiting")
 	}
-	return notYet(whyNotAtRest(o))
+	return state.NotYet(o.WhyNotWaiting())
 }
 
 // isAsked reports whether the program is where the rule at work may type a secret.
-func (s *Session) isAsked(o observation) bool {
+func (s *Session) isAsked(o state.Observation) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	at := s.standing(o)
+	at := s.snapshot(o)
 	if refuses := s.alerts.refusesSecret; refuses != nil && refuses(at) {
 		return false
 	}
-	shown := s.term.Screen()
-	atShell := shown.Cursor.Visible && commandPrompt().MatchString(at.Before)
+	atShell := at.IsAtPrompt()
 	question := s.alerts.question
 	if question == nil {
 		return !atShell
 	}
-	asked := seen(question.Text)
-	isOwnLine := strings.HasSuffix(seen(at.Before), asked) // as for a rule that means to type at a prompt
+	asked := screen.Compact(question.Text)
+	isOwnLine := strings.HasSuffix(screen.Compact(at.Before), asked) // as for a rule that means to type at a prompt
 	switch {
 	case atShell && !isOwnLine:
 		return false
-	case shown.Alternate || !shown.Cursor.Visible: // a form, whose field may be anywhere
-		return strings.Contains(seen(s.visible().Text()), asked)
+	case at.Alternate || at.CursorHidden: // a form, whose field may be anywhere
+		return strings.Contains(screen.Compact(s.visible().Text()), asked)
 	}
 	lines := s.linesFrom(question.Line, max(at.Line, question.Line+strings.Count(question.Text, "\n"))+1)
-	return isAtQuestion(question.Text, lines, at, s.receipt.entry.prompt)
+	return isAtQuestion(question.Text, lines, at)
 }
 
-var (
-	// commandPrompt matches the end of a prompt at which a line is run.
-	commandPrompt = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([$#%]|[\w>)\]]>) ?$`) })
-	// bareField matches what stands before an answer whose question is in the line above.
-	bareField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*[^\pL\d\s]?\s*$`) })
-)
+// bareField matches what stands before an answer whose question is in the line above.
+var bareField = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*[^\pL\d\s]?\s*$`) })
 
 // isAtQuestion reports whether the lines from a question's to the cursor's have nothing else
-// that may be asking. lastPrompt is where the last line was typed.
-func isAtQuestion(question string, lines []string, at Standing, lastPrompt string) bool {
+// that may be asking.
+func isAtQuestion(question string, lines []string, at state.Snapshot) bool {
 	count := min(strings.Count(strings.TrimRight(question, "\n"), "\n")+1, len(lines))
-	own, below := seen(strings.Join(lines[:count], "")), lines[count:]
-	_, after, isThere := strings.Cut(own, seen(question))
+	own, below := screen.Compact(strings.Join(lines[:count], "")), lines[count:]
+	_, after, isThere := strings.Cut(own, screen.Compact(question))
 	last, _ := utf8.DecodeLastRuneInString(after)
 	goesOnAsProse := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.'
 	switch {
 	case !isThere:
 		return false
-	case seen(strings.Join(below, "")) == "": // where no read is seen, it may be output and a pause
-		return at.IsSeen || at.HidesInput() || !goesOnAsProse
-	case len(below) > 1 || WordingOf(at.Before) == Password:
+	case screen.Compact(strings.Join(below, "")) == "": // where no read is seen, it may be output and a pause
+		return at.IsSeen() || at.HidesInput() || !goesOnAsProse
+	case len(below) > 1 || state.WordingOf(at.Before) == state.Password:
 		return false
 	}
-	return at.HidesInput() || bareField().MatchString(at.Before) && at.Before != lastPrompt
+	return at.HidesInput() || bareField().MatchString(at.Before) && at.Before != at.InputPrompt
 }

@@ -38,8 +38,6 @@ type Sending struct {
 	SkipPauses bool
 	// BeforeWrite, if set, is called as each input goes. It must not use the session.
 	BeforeWrite func()
-	// Checked means that the caller will call AwaitEcho.
-	Checked bool
 	// Answer means that the input answers an alert. Other input waits until no alert is open.
 	Answer bool
 	// Notice, if set, is told when the input may not arrive as it was meant.
@@ -74,10 +72,11 @@ func (s *Session) Send(ctx context.Context, how Sending, inputs ...Input) error 
 
 // forward sends what a person has typed. It does not wait its turn, so that a person can interrupt a script.
 func (s *Session) forward(ctx context.Context, text string) error {
+	typed := stroke{Input: Text(text), first: true, part: text, discipline: s.program.Discipline()}
 	s.mu.Lock()
 	s.markScreen()
 	s.reports.mark()
-	s.receipt.note(s, stroke{Input: Text(text), first: true, part: text})
+	s.noteStroke(typed)
 	s.mu.Unlock()
 	if s.reading.Err() != nil {
 		return ErrEnded
@@ -146,7 +145,7 @@ func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest str
 		return "", err
 	}
 	next.discipline = facts.Discipline
-	next.findsIdle = facts.isCalm && facts.waitsWithoutTimer()
+	next.findsIdle = facts.IsIdle && facts.WaitsWithoutTimer() && (!next.submits() || !s.program.Relays())
 	switch {
 	case next.kind != typed:
 		next.part = rest
@@ -160,7 +159,7 @@ func (s *Session) ready(ctx context.Context, how Sending, next *stroke, rest str
 		next.part = nextLine(rest)
 	case !next.secret && rest != "" && len(next.text) <= maxTyped:
 		key := next.part
-		next.part, method = portion(rest, facts.echo, facts.HasLineEditor, next.first)
+		next.part, method = portion(rest, facts, next.first)
 		next.isHurried = next.part != key
 	}
 	return method, nil
@@ -237,13 +236,23 @@ func (s *Session) prepareStroke(how Sending, next stroke) (data, arrivesAs strin
 			how.BeforeWrite()
 		}
 	}
-	s.receipt.note(s, next)
-	s.receipt.entry.isChecked = how.Checked
+	hasDrawn := s.frames.version != s.lastInput.Version
+	s.noteStroke(next)
 	if next.isSubmission() {
 		s.alerts.question = nil
 	}
-	s.keyboard.record(next, data, s.frames.version, s.term.Repaints())
+	s.keyboard.record(next, data, hasDrawn, s.term.Repaints())
 	return data, arrivesAs, nil
+}
+
+// noteStroke tells the echo tracker of a stroke that is about to go. The caller holds mu.
+func (s *Session) noteStroke(st stroke) {
+	s.echo.Note(st.forTracker(), s.echoScreen())
+	s.releasesAtEnter = nil
+	if st.submits() {
+		s.releasesAtEnter = new(s.releases)
+	}
+	s.noteInput()
 }
 
 // markInput makes all that has been drawn and reported old. The caller holds mu.

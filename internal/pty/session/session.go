@@ -13,8 +13,10 @@ import (
 
 	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
@@ -43,7 +45,7 @@ type Options struct {
 	// Trace, if set, is told of each input.
 	Trace *trace.Log
 	// RefusesSecret, if set, says where no rule may type a secret. It must not use the session.
-	RefusesSecret func(Standing) bool
+	RefusesSecret func(state.Snapshot) bool
 }
 
 // A Session is one program and its screen.
@@ -70,22 +72,25 @@ type Session struct {
 	replies       chan string  // the terminal's answers to queries
 	queuedReplies atomic.Int32 // those in replies, and the one that is being written
 
-	mu          sync.Mutex // guards the rest
-	term        *term.Terminal
-	decoder     io.Writer // in front of term, so that waits see what vtrender prints
-	frames      frames
-	log         match.Log
-	reports     reports
-	alerts      alerts
-	receipt     receipt
-	beforeInput *pastScreen  // nil until the first input
-	pointer     *match.Place // nil until the mouse has done something
-	knownCursor *Cursor      // or nil, if the screen has changed since
-	watchers    map[*watcher]struct{}
-	wipes       int  // the terminal's count at the last syncLog
-	releases    int  // likewise
-	dropped     int  // lines that left the scrollback
-	waitMet     bool // a wait for text, or AwaitStart, has been met
+	mu              sync.Mutex // guards the rest
+	term            *term.Terminal
+	decoder         io.Writer // in front of term, so that waits see what vtrender prints
+	frames          frames
+	log             match.Log
+	reports         reports
+	alerts          alerts
+	echo            echo.Tracker
+	lastInput       state.LastInput
+	hasReacted      bool          // the program has been seen to finish reacting to lastInput
+	releasesAtEnter *int          // the count of releases at the last input, if that was Enter
+	beforeInput     *pastScreen   // nil until the first input
+	pointer         *match.Place  // nil until the mouse has done something
+	knownCursor     *state.Cursor // or nil, if the screen has changed since
+	watchers        map[*watcher]struct{}
+	wipes           int  // the terminal's count at the last syncLog
+	releases        int  // likewise
+	dropped         int  // lines that left the scrollback
+	waitMet         bool // a wait for text, or AwaitStart, has been met
 }
 
 // Start runs the program. The caller must call Stop.
@@ -277,7 +282,7 @@ func (s *Session) Resize(size screen.Size) error {
 	s.frames.version++
 	s.knownCursor = nil
 	s.markScreen()
-	s.keyboard.noteEvent(s.frames.version)
+	s.noteInput()
 	now := time.Now()
 	err := s.program.Resize(size)
 	if s.frames.whole() {
@@ -291,6 +296,12 @@ func (s *Session) markScreen() {
 	s.beforeInput = &pastScreen{screen: s.term.Screen(), version: s.frames.version, at: time.Now()}
 	s.log.Mark(s.beforeInput.screen)
 	s.term.Mark()
+}
+
+// noteInput records a key, a resize or a signal that the program has yet to react to. The caller holds mu.
+func (s *Session) noteInput() {
+	s.lastInput = state.LastInput{At: time.Now(), Version: s.frames.version}
+	s.hasReacted = false
 }
 
 // view returns the terminal as searches need it. The caller holds mu.

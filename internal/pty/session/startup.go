@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"terminal-capture/internal/pty/state"
 )
 
 // SkipStart declares the program's start-up over, for a caller that has its own way to know.
@@ -16,12 +18,12 @@ func (s *Session) AwaitStart(ctx context.Context) error {
 		return nil
 	}
 	var drawnFor time.Duration
-	err := s.await(ctx, wakeOnOutput, func(o observation) verdict {
+	err := s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
 		hasDrawn := s.hasText()
 		if hasDrawn {
-			drawnFor += o.step
+			drawnFor += o.Step
 		}
-		return started(o, hasDrawn, drawnFor)
+		return o.Started(hasDrawn, drawnFor)
 	})
 	if errors.Is(err, ErrEnded) {
 		return nil
@@ -37,6 +39,12 @@ func (s *Session) noteWaitMet() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.waitMet = true
+}
+
+// noteTextMet is called, with mu held, when a wait for text has matched.
+func (s *Session) noteTextMet() {
+	s.waitMet = true
+	s.reports.forgetReplaced()
 }
 
 // hasStarted reports whether start-up is over, or a wait that has been met shows that it is.

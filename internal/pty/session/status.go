@@ -2,8 +2,8 @@ package session
 
 import (
 	"slices"
-	"time"
 
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -21,8 +21,7 @@ type reports struct {
 	tasks     map[string]bool // the ids of those that have not ended
 	onTurnEnd signal
 
-	markedAt time.Time // when the last input went
-	// Since then:
+	// Since the last input:
 	states []screen.State
 	titles []string
 	// inOrder has every state that has been reported. It and titles start at the one that met the last wait.
@@ -31,10 +30,15 @@ type reports struct {
 
 // mark forgets what was said before an input.
 func (r *reports) mark() {
-	r.markedAt = time.Now()
 	r.states = nil
 	r.titles = nil
 	r.inOrder = nil
+}
+
+// forgetReplaced keeps only the current title and state, so that a later wait does not match one from before a text that has appeared.
+func (r *reports) forgetReplaced() {
+	r.titles = r.titles[max(len(r.titles)-1, 0):]
+	r.inOrder = r.inOrder[max(len(r.inOrder)-1, 0):]
 }
 
 // turnEnded reports whether the program's latest report, since the last input, is that it has stopped working.
@@ -70,12 +74,12 @@ func (s *Session) noteReport(id string, status screen.Status) {
 	}
 }
 
-func (r *reports) noteTask(id string, state screen.State) {
+func (r *reports) noteTask(id string, reported screen.State) {
 	if r.tasks == nil {
 		r.tasks = map[string]bool{}
 	}
 	delete(r.tasks, id)
-	goesOn := state == screen.Working || state == screen.Blocked
+	goesOn := reported == screen.Working || reported == screen.Blocked
 	if goesOn {
 		r.tasks[id] = true
 	}
@@ -96,51 +100,24 @@ func appendBounded[Item comparable](items []Item, item Item) []Item {
 	return append(items[max(len(items)-maxSaid+1, 0):], item)
 }
 
-// A Progress is the state of the program, by its own reports.
-type Progress struct {
-	screen.Status
-	// TurnEnded means that since the last input it has reported done, blocked or
-	// error, or idle after working, and has not gone back to work.
-	TurnEnded bool
-	// GaveUp means that it is idle, and went there straight from working, whatever input has come since.
-	GaveUp bool
-	// HasWorked means that it has reported working at some time since its start.
-	HasWorked bool
-	// Tasks is the number of its tasks that it has reported to be under way.
-	Tasks int
-	// Reports counts its reports.
-	Reports int
-}
-
 // Progress returns what the program has reported.
-func (s *Session) Progress() Progress {
+func (s *Session) Progress() state.Report {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.reportFacts().Progress
+	return s.report()
 }
 
-// reportFacts are what an observation has of the program's reports.
-type reportFacts struct {
-	Progress
-	markedAt  time.Time // when the last input went
-	hasWorked bool      // it reports work, or has since then
-	isDrawn   bool      // it has printed something since its last report
-}
-
-// reportFacts is called with mu held.
-func (s *Session) reportFacts() reportFacts {
+// report is Progress for a caller that holds mu.
+func (s *Session) report() state.Report {
 	r := &s.reports
-	return reportFacts{
-		Progress: Progress{
-			Status:    r.status,
-			TurnEnded: r.turnEnded(),
-			GaveUp:    r.gaveUp,
-			HasWorked: r.hasWorked,
-			Tasks:     len(r.tasks),
-			Reports:   r.count,
-		},
-		markedAt:  r.markedAt,
-		hasWorked: r.status.State == screen.Working || slices.Contains(r.states, screen.Working),
-		isDrawn:   s.term.Printed() != r.printed,
+	return state.Report{
+		Status:           r.status,
+		TurnEnded:        r.turnEnded(),
+		GaveUp:           r.gaveUp,
+		HasWorked:        r.hasWorked,
+		WorkedSinceInput: r.status.State == screen.Working || slices.Contains(r.states, screen.Working),
+		IsDrawn:          s.term.Printed() != r.printed,
+		Tasks:            len(r.tasks),
+		Reports:          r.count,
 	}
 }

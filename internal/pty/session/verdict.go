@@ -4,17 +4,9 @@ import (
 	"context"
 	"time"
 
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 )
-
-// A verdict says whether a wait is over, and why or why not.
-type verdict struct {
-	isOver bool
-	reason string
-}
-
-func over(reason string) verdict   { return verdict{isOver: true, reason: reason} }
-func notYet(reason string) verdict { return verdict{reason: reason} }
 
 // An Account gathers the reasons of the waits in one context. Only the goroutine that waits may use it.
 type Account struct {
@@ -44,14 +36,14 @@ func accountOf(ctx context.Context) *Account {
 	return account
 }
 
-func (a *Account) note(v verdict) {
+func (a *Account) note(v state.Verdict) {
 	for ; a != nil; a = a.outer {
 		now := time.Now()
 		if a.reason != "" && !a.isOver {
 			a.held[a.reason] += now.Sub(a.since)
 		}
-		a.reason = v.reason
-		a.isOver = v.isOver
+		a.reason = v.Reason
+		a.isOver = v.IsOver
 		a.since = now
 	}
 }
@@ -61,7 +53,7 @@ func (a *Account) Why() trace.Why {
 	if a == nil {
 		return trace.Why{}
 	}
-	a.note(verdict{isOver: a.isOver, reason: a.reason})
+	a.note(state.Verdict{IsOver: a.isOver, Reason: a.reason})
 	why := trace.Why{Reason: a.reason}
 	for reason, held := range a.held {
 		if held >= time.Millisecond && held > a.held[why.WaitedFor] {
@@ -72,21 +64,21 @@ func (a *Account) Why() trace.Why {
 }
 
 // await is observe for a decision that gives its reasons.
-func (s *Session) await(ctx context.Context, wake wakeOn, decide func(observation) verdict) error {
+func (s *Session) await(ctx context.Context, wake wakeOn, decide func(state.Observation) state.Verdict) error {
 	account := accountOf(ctx)
-	return s.observe(ctx, wake, func(o observation) bool {
+	return s.observe(ctx, wake, func(o state.Observation) bool {
 		v := decide(o)
 		account.note(v)
-		return v.isOver
+		return v.IsOver
 	})
 }
 
 // awaitText is watch for a wait on the screen's text, which has one reason to go on and one to end.
 func (s *Session) awaitText(ctx context.Context, missing, met string, c check) error {
-	accountOf(ctx).note(notYet(missing))
+	accountOf(ctx).note(state.NotYet(missing))
 	err := s.watch(ctx, c)
 	if err == nil {
-		accountOf(ctx).note(over(met))
+		accountOf(ctx).note(state.Over(met))
 	}
 	return err
 }

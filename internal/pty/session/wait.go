@@ -9,6 +9,7 @@ import (
 
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 )
 
 // Each wait returns when it is met, or ErrEnded as soon as it no longer can be.
@@ -27,7 +28,9 @@ func (s *Session) Wait(ctx context.Context, pattern match.Pattern, from int) (m 
 	s.mu.Unlock()
 	err = s.awaitText(ctx, textMissing, textShown, func(time.Time) (found bool, _ time.Time) {
 		m, found = search.Next(s.view())
-		s.waitMet = s.waitMet || found
+		if found {
+			s.noteTextMet()
+		}
 		return found, time.Time{}
 	})
 	return m, err
@@ -40,8 +43,7 @@ func (s *Session) WaitNew(ctx context.Context, pattern match.Pattern) (match.Mat
 	defer s.endWatch(n.watcher)
 	for {
 		if err := s.awaitText(ctx, "the text has not been printed since the last input", "the text is new", n.hasCandidate); err != nil {
-			n.noteOldText(ctx, pattern)
-			return match.Match{}, err
+			return match.Match{}, n.explainOldText(ctx, pattern, err)
 		}
 		err := n.awaitDecision(ctx)
 		if n.met {
@@ -70,12 +72,14 @@ type newTextWait struct {
 func (n *newTextWait) check(time.Time) (done bool, again time.Time) {
 	view := n.s.view()
 	n.found, n.verdict = n.search.Next(view)
-	for n.verdict == match.New && n.s.receipt.late.claim(n.found) {
+	for n.verdict == match.New && n.s.echo.CoversEntered(n.found) {
 		n.search.Accept(n.found)
 		n.found, n.verdict = n.search.Next(view)
 	}
 	isNew := n.verdict == match.New
-	n.s.waitMet = n.s.waitMet || isNew
+	if isNew {
+		n.s.noteTextMet()
+	}
 	return isNew, time.Time{}
 }
 
@@ -85,13 +89,28 @@ func (n *newTextWait) hasCandidate(time.Time) (done bool, again time.Time) {
 	return n.verdict != match.NotNew, time.Time{}
 }
 
-// noteOldText gives the usual reason that such a wait fails, if it holds.
-func (n *newTextWait) noteOldText(ctx context.Context, pattern match.Pattern) {
+// An OldText error is the failure of a wait for new text that is on the screen, but was drawn before the last input.
+type OldText struct{ error }
+
+func (e OldText) Unwrap() error { return e.error }
+
+// OldTextRemark is the end of a message about an OldText error. It is "" for any other error.
+func OldTextRemark(err error) string {
+	if _, isOld := errors.AsType[OldText](err); !isOld {
+		return ""
+	}
+	return "; the text is on the screen, but is not new since the last input, and only --wait matches old text"
+}
+
+// explainOldText adds to err the usual reason that such a wait fails, if that holds.
+func (n *newTextWait) explainOldText(ctx context.Context, pattern match.Pattern, err error) error {
 	n.s.mu.Lock()
 	defer n.s.mu.Unlock()
-	if len(pattern.Find(n.s.visible(), 1)) > 0 {
-		accountOf(ctx).note(notYet("the text is on the screen, but is not new since the last input"))
+	if len(pattern.Find(n.s.visible(), 1)) == 0 {
+		return err
 	}
+	accountOf(ctx).note(state.NotYet("the text is on the screen, but is not new since the last input"))
+	return OldText{err}
 }
 
 // awaitDecision returns when the candidate has met the wait, or has gone.
@@ -99,11 +118,11 @@ func (n *newTextWait) awaitDecision(ctx context.Context) error {
 	if n.decide(false) {
 		return nil
 	}
-	err := n.s.await(ctx, wakeOnOutput, func(o observation) verdict {
-		if n.decide(o.awaitsInput()) {
-			return over("the text is new, or is a question that is asked again")
+	err := n.s.await(ctx, wakeOnOutput, func(o state.Observation) state.Verdict {
+		if n.decide(o.AwaitsInput()) {
+			return state.Over("the text is new, or is a question that is asked again")
 		}
-		return notYet("the text has been drawn again, and the program does not wait at it")
+		return state.NotYet("the text has been drawn again, and the program does not wait at it")
 	})
 	if errors.Is(err, ErrEnded) {
 		n.decide(false) // the last frame may have new text
@@ -135,8 +154,8 @@ func (s *Session) WaitGone(ctx context.Context, pattern match.Pattern) error {
 		return err
 	}
 	// A program restores the terminal before it dies. If ctx ends meanwhile, the text has still gone.
-	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool {
-		return finishedDrawing(o, flicker).isOver && !s.isEnding()
+	_ = s.observe(ctx, wakeOnOutput, func(o state.Observation) bool {
+		return o.FinishedDrawing(state.Flicker).IsOver && !s.isEnding()
 	})
 	if _, exited := s.Status(); exited && s.Condition().HasCrashed() {
 		return ErrCrashed
@@ -160,14 +179,14 @@ func (s *Session) awaitAbsence(ctx context.Context, pattern match.Pattern) error
 		if goneSince.IsZero() {
 			goneSince = s.frames.lastOutput
 		}
-		return s.reading.Err() != nil || now.Sub(goneSince) >= flicker, goneSince.Add(flicker)
+		return s.reading.Err() != nil || now.Sub(goneSince) >= state.Flicker, goneSince.Add(state.Flicker)
 	}
 	err := s.awaitText(ctx, textShown, textMissing, gone)
 	if err == nil || goneSince.IsZero() {
 		return err
 	}
 	// The text was gone as the time ran out. One frame cannot tell that from a flicker, so watch a little longer.
-	overtime, cancel := context.WithTimeout(context.WithoutCancel(ctx), flicker+maxFrameWait)
+	overtime, cancel := context.WithTimeout(context.WithoutCancel(ctx), state.Flicker+maxFrameWait)
 	defer cancel()
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) && s.watch(overtime, gone) == nil {
 		return nil
@@ -192,17 +211,23 @@ func (s *Session) WaitStable(ctx context.Context, d time.Duration, ignore []*reg
 	})
 	defer s.endWatch(w)
 	var stillFor, heldUp time.Duration
-	err := s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
+	err := s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		heldBefore := heldUp
 		heldUp = s.frames.heldUp.Total()
-		stillFor += max(o.step-(heldUp-heldBefore), 0)
+		stillFor += max(o.Step-(heldUp-heldBefore), 0)
 		if changed {
 			stillFor = 0
 			changed = false
 		}
-		return stable(o, stillFor, d)
+		switch {
+		case stillFor < d:
+			return state.NotYet("the screen's text has changed")
+		case (!o.IsWhole || o.Writing) && stillFor < d+maxFrameWait: // the frame may turn out to differ
+			return state.NotYet("a frame is half drawn")
+		}
+		return state.Over("the screen's text has stood still")
 	})
 	if errors.Is(err, ErrEnded) {
 		return nil
@@ -271,7 +296,7 @@ func (s *Session) cutOnceDrawn(ctx context.Context, search *match.Search) (cut b
 		return false
 	}
 	// If the program or ctx ends, the screen is taken as it is.
-	_ = s.observe(ctx, wakeOnOutput, func(o observation) bool { return finishedDrawing(o, framePause).isOver })
+	_ = s.observe(ctx, wakeOnOutput, func(o state.Observation) bool { return o.FinishedDrawing(framePause).IsOver })
 	_ = s.onFrame(ctx, func() {
 		_, cut = search.Next(s.view())
 		if cut {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -17,7 +18,7 @@ import (
 // WaitStatus returns when the program has reported one of the states since the
 // last input, and the screen that follows the report is whole. Of several, it returns the latest.
 func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (met screen.State, err error) {
-	isWanted := func(state screen.State) bool { return slices.Contains(states, state) }
+	isWanted := func(reported screen.State) bool { return slices.Contains(states, reported) }
 	err = s.awaitText(ctx, "it has not reported that status", "it has reported that status", func(time.Time) (bool, time.Time) {
 		r := &s.reports
 		first := slices.IndexFunc(r.inOrder, isWanted)
@@ -25,9 +26,9 @@ func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (met sc
 			return false, time.Time{}
 		}
 		r.inOrder = r.inOrder[first:]
-		for _, state := range r.inOrder {
-			if isWanted(state) {
-				met = state
+		for _, reported := range r.inOrder {
+			if isWanted(reported) {
+				met = reported
 			}
 		}
 		return true, time.Time{}
@@ -41,17 +42,16 @@ func (s *Session) WaitStatus(ctx context.Context, states []screen.State) (met sc
 // AwaitReportedScreen returns when the screen that follows the last report is whole, or ctx ends.
 func (s *Session) AwaitReportedScreen(ctx context.Context) {
 	// If the program ends, its screen is whole too.
-	_ = s.await(ctx, wakeOnTurnEnd, func(o observation) verdict { return reportDrawn(o, o.elapsed) })
+	_ = s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict { return o.ReportDrawn(o.Elapsed) })
 }
 
 // AwaitInputHandled returns when the status and the screen are no longer those from before the last input.
 func (s *Session) AwaitInputHandled(ctx context.Context) error {
-	var unreadAt time.Time
-	return s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
-		if o.unread {
-			unreadAt = o.at
+	return s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict {
+		if o.Report.WorkedSinceInput { // any other report may have been on its way before the input
+			return state.Over("it has reported work")
 		}
-		return inputHandled(o, o.at.Sub(unreadAt))
+		return o.Reacted(state.SlowReaction)
 	})
 }
 
@@ -59,7 +59,7 @@ func (s *Session) AwaitInputHandled(ctx context.Context) error {
 // counts at once. An older one counts when the program has dealt with that
 // input and kept it, so that a "Ready" from before is not taken for the next.
 func (s *Session) WaitTitle(ctx context.Context, re *regexp.Regexp) (title string, err error) {
-	decide := func(hasSettled bool) verdict {
+	decide := func(hasSettled bool) state.Verdict {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		r := &s.reports
@@ -67,24 +67,18 @@ func (s *Session) WaitTitle(ctx context.Context, re *regexp.Regexp) (title strin
 		if at := slices.IndexFunc(r.titles, re.MatchString); at >= 0 {
 			r.titles = r.titles[at:]
 			title = r.titles[0]
-			return over("it has set such a title")
+			return state.Over("it has set such a title")
 		}
 		switch {
 		case !re.MatchString(title):
-			return notYet("the title does not match")
+			return state.NotYet("the title does not match")
 		case !hasSettled:
-			return notYet("the title is from before the last input")
+			return state.NotYet("the title is from before the last input")
 		}
-		return over("it has kept the title from before the last input")
+		return state.Over("it has kept the title from before the last input")
 	}
-	var waitingSince time.Duration
-	err = s.await(ctx, wakeOnTurnEnd, func(o observation) verdict {
-		if o.unread || !o.mayWait() {
-			waitingSince = o.elapsed
-		}
-		return decide(o.elapsed-waitingSince >= oldTitle && o.isCalm)
-	})
-	if errors.Is(err, ErrEnded) && decide(true).isOver {
+	err = s.await(ctx, wakeOnTurnEnd, func(o state.Observation) state.Verdict { return decide(o.Reacted(state.Reaction).IsOver) })
+	if errors.Is(err, ErrEnded) && decide(true).IsOver {
 		return title, nil
 	}
 	return title, err

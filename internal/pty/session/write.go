@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -80,7 +81,7 @@ func (w *writer) fit(data string, d child.Discipline) int {
 // reading, because one that turned raw mode on first would read the EOF character.
 // sent says whether next, the byte that did not fit, has gone too.
 func (s *Session) flushLine(ctx context.Context, next byte) (sent bool, err error) {
-	raw, err := s.awaitUnlessRaw(ctx, func(o observation) bool { return o.mayWait() && !o.unread })
+	raw, err := s.awaitUnlessRaw(ctx, func(o state.Observation) bool { return o.MayWait() && !o.Unread })
 	if err != nil {
 		return false, err
 	}
@@ -95,7 +96,7 @@ func (s *Session) flushLine(ctx context.Context, next byte) (sent bool, err erro
 		return false, fmt.Errorf("cannot hand a long line to the program: %w", err)
 	}
 	s.writer.column = 0
-	raw, err = s.awaitUnlessRaw(ctx, func(o observation) bool { return !o.unread })
+	raw, err = s.awaitUnlessRaw(ctx, func(o state.Observation) bool { return !o.Unread })
 	if raw && !sent {
 		return false, errLineCut
 	}
@@ -103,14 +104,14 @@ func (s *Session) flushLine(ctx context.Context, next byte) (sent bool, err erro
 }
 
 // awaitUnlessRaw polls until done is satisfied, or the program is in raw mode, for up to Options.Patience.
-func (s *Session) awaitUnlessRaw(ctx context.Context, done func(observation) bool) (raw bool, err error) {
+func (s *Session) awaitUnlessRaw(ctx context.Context, done func(state.Observation) bool) (raw bool, err error) {
 	gaveUp := false
-	err = s.observe(ctx, wakeOnOutput, func(o observation) bool {
+	err = s.observe(ctx, wakeOnOutput, func(o state.Observation) bool {
 		raw = o.Raw
 		if raw || done(o) {
 			return true
 		}
-		gaveUp = s.writer.patience > 0 && o.elapsed >= s.writer.patience
+		gaveUp = s.writer.patience > 0 && o.Elapsed >= s.writer.patience
 		return gaveUp
 	})
 	if gaveUp {

@@ -157,3 +157,19 @@ func ClusterOf(text string, width int) Cluster {
 	last, _ := utf8.DecodeLastRuneInString(text)
 	return Cluster{First: first, Last: last, Width: width}
 }
+
+// IsFiller reports whether a character is white space or a part of a box, which wrapping and redrawing add and take away.
+func IsFiller(r rune) bool {
+	isBoxOrBlock := r >= 0x2500 && r <= 0x259f // Unicode's Box Drawing and Block Elements
+	return unicode.IsSpace(r) || isBoxOrBlock
+}
+
+// Compact returns a text without its filler.
+func Compact(text string) string {
+	return strings.Map(func(r rune) rune {
+		if IsFiller(r) {
+			return -1
+		}
+		return r
+	}, text)
+}

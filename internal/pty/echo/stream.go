@@ -1,4 +1,4 @@
-package repl
+package echo
 
 import (
 	"bytes"
@@ -10,15 +10,18 @@ import (
 	"terminal-capture/internal/strip"
 )
 
-// An echo is what is known of a line as its Enter goes. It tells where in the bytes that follow the output starts.
-type echo struct {
-	prompt, sent string
-	// isAbsent means that nothing has come back for the line.
-	isAbsent bool
-	// isNever means that nothing will for Enter either.
-	isNever bool
-	// inEditor means that bracketed paste is on, which a line editor turns off as it hands the line over.
-	inEditor bool
+// PasteOff turns bracketed paste off, which a line editor does as it hands a line over.
+const PasteOff = "\x1b[?2004l"
+
+// A Sent line is what is known of a line when Enter is pressed. It tells where the output starts in the bytes that follow.
+type Sent struct {
+	Prompt, Text string
+	// IsHidden means that the line has not been echoed, and IsLocal that no link can be delaying its echo.
+	IsHidden, IsLocal bool
+	// HidesEnter means that Enter will not be echoed either.
+	HidesEnter bool
+	// InEditor means that bracketed paste is on.
+	InEditor bool
 }
 
 var (
@@ -31,17 +34,17 @@ var (
 	erasesBack = regexp.MustCompile(`\x1b\[\d*[DG]\x1b\[0?[JK](\x1b\[[\d;]*[A-Za-z]|\r)*\z`)
 )
 
-// end returns how much of data is the rest of the echo, if that can be told yet. With isAll, no more need be waited for.
-func (e echo) end(data []byte, isAll bool) (length int, isKnown bool) {
-	if e.isNever {
+// End returns how much of data is the rest of the echo, if that can be told yet. With isAll, no more need be waited for.
+func (e Sent) End(data []byte, isAll bool) (length int, isKnown bool) {
+	if e.HidesEnter {
 		return 0, true
 	}
-	if e.inEditor {
-		release := bytes.Index(data, []byte(pasteOff))
+	if e.InEditor {
+		release := bytes.Index(data, []byte(PasteOff))
 		if release < 0 && !isAll {
 			return 0, false
 		}
-		if release >= 0 && !e.isAbsent && isRedrawn(data[:release]) {
+		if release >= 0 && !e.IsHidden && isRedrawn(data[:release]) {
 			return e.endAfterRelease(data, release, isAll)
 		}
 	}
@@ -56,15 +59,15 @@ func (e echo) end(data []byte, isAll bool) (length int, isKnown bool) {
 // isRedrawn reports whether all of data can be the editor's. Text below the line is not, unless it has gone up first.
 func isRedrawn(data []byte) bool {
 	_, below, _ := bytes.Cut(data, []byte("\n"))
-	return goesUp.Match(data) || !hasText(below)
+	return goesUp.Match(data) || !HasText(below)
 }
 
 // endAfterRelease allows for both orders: readline ends the line and then lets go.
 // zsh and rlwrap let go first, and may then draw the command and its prompt once more.
-func (e echo) endAfterRelease(data []byte, release int, isAll bool) (length int, isKnown bool) {
+func (e Sent) endAfterRelease(data []byte, release int, isAll bool) (length int, isKnown bool) {
 	if ends := lineEnd.FindAllIndex(data[:release], -1); ends != nil {
 		last := data[ends[len(ends)-1][1]:release]
-		if !hasText(last) && !goesUp.Match(last) {
+		if !HasText(last) && !goesUp.Match(last) {
 			return release, true
 		}
 	}
@@ -74,7 +77,7 @@ func (e echo) endAfterRelease(data []byte, release int, isAll bool) (length int,
 
 // endOfLine looks for the move that takes the cursor below the command for good. Before it, an
 // editor may go up to draw the command again, and down to draw or erase a hint or a menu.
-func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
+func (e Sent) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 	below := 0 // how far the cursor is below the command's last row
 	wentUp := false
 	for at := 0; ; {
@@ -86,7 +89,7 @@ func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 		isFeed := move[0] == '\n'
 		rows := rowsDown(move)
 		switch {
-		case below > 0 && isFeed && hasText(row): // a line of output
+		case below > 0 && isFeed && HasText(row): // a line of output
 			return length, true
 		case wentUp && e.hasEndOfCommand(row): // it has wrapped or scrolled on the way
 			below = 0
@@ -102,56 +105,65 @@ func (e echo) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 
 // rowsDown returns how far a move goes, which is negative if it goes up.
 func rowsDown(move []byte) int {
-	count, _ := strconv.Atoi(string(digits.Find(move)))
+	count, _ := strconv.Atoi(string(bytes.Trim(move, "\n\x1b[ABDEFMS")))
 	if goesUp.Match(move) {
 		return -max(count, 1)
 	}
 	return max(count, 1)
 }
 
-func (e echo) hasEndOfCommand(row []byte) bool {
-	return e.tail() != "" && strings.Contains(withoutSpace(strip.Text(row)), e.tail())
+func (e Sent) hasEndOfCommand(row []byte) bool {
+	return e.tail() != "" && strings.Contains(compact(strip.Text(row)), e.tail())
 }
 
 // mayBe reports whether what is drawn before the first line end can be the command.
 //
 //	\rsh> echo 42              it is drawn again
 //	unknown command: reboot    output, of a device that does not echo
-func (e echo) mayBe(row []byte) bool {
-	text := withoutSpace(strip.Text(row))
-	sent := withoutSpace(e.sent)
-	if text == "" || text == sent {
+func (e Sent) mayBe(row []byte) bool {
+	text := compact(strip.Text(row))
+	sent := compact(e.Text)
+	if text == "" || text == sent && (!e.IsHidden || !e.IsLocal) { // a remote device may echo the line only at Enter
 		return true
 	}
-	if e.isAbsent {
+	if e.IsHidden {
 		return false
 	}
 	goesBack := bytes.ContainsAny(bytes.TrimRight(row, "\r"), "\r\b\x1b")
-	isPart := strings.Contains(withoutSpace(e.prompt)+sent, text)
+	isPart := strings.Contains(compact(e.Prompt)+sent, text)
 	hasCommand := goesBack && strings.Contains(text, e.tail())
 	return isPart || hasCommand || erasesBack.Match(row)
 }
 
 // tail returns enough of the end of the command to know it by, however a line editor has spaced it.
-func (e echo) tail() string {
-	const enough = 16
-	sent := withoutSpace(e.sent)
-	return sent[max(len(sent)-enough, 0):]
-}
+func (e Sent) tail() string { return lastKeys(compact(e.Text), tailKeys) }
 
-// strays returns the lines that something else has printed while the command was typed.
+// Strays returns the lines that something else has printed while the command was typed.
 // Where a line editor draws more than the text, they cannot be told.
-func (e echo) strays(typing []byte) []string {
+func (e Sent) Strays(typing []byte) []string {
 	whole := typing[:bytes.LastIndexByte(typing, '\n')+1]
-	if len(whole) == 0 || strings.Contains(e.sent, "\n") || movesCursor.Match(typing) {
+	if len(whole) == 0 || strings.Contains(e.Text, "\n") || movesCursor.Match(typing) {
 		return nil
 	}
-	text := strings.Replace(strip.Text(whole), e.sent, "", 1)
+	text := strings.Replace(strip.Text(whole), e.Text, "", 1)
 	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-		return strings.Contains(withoutSpace(e.sent), withoutSpace(line))
+		return strings.Contains(compact(e.Text), compact(line))
 	})
 }
 
-func hasText(data []byte) bool { return strings.TrimSpace(strip.Text(data)) != "" }
+// HasText reports whether terminal output prints anything but white space.
+func HasText(data []byte) bool { return strings.TrimSpace(strip.Text(data)) != "" }
 
-func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
+// GoesUp reports whether terminal output moves the cursor up.
+func GoesUp(data []byte) bool { return goesUp.Match(data) }
+
+// Ends reports whether a row ends with the line's last keys.
+func (e Sent) Ends(row string) bool {
+	return e.tail() != "" && strings.HasSuffix(compact(row), e.tail())
+}
+
+// MaxBytes returns how many bytes one drawing of the line and its prompt can take, however they are coloured.
+func (e Sent) MaxBytes() int {
+	const bytesPerKey, forPrompt = 16, 16 << 10
+	return bytesPerKey*len(e.Text) + forPrompt
+}

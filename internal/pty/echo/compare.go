@@ -1,0 +1,206 @@
+package echo
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
+)
+
+// proofKeys is how many keys must be echoed in a row to show that the program takes them as text.
+const proofKeys = 3
+
+// An inputLine is text that has been typed or pasted at one place.
+type inputLine struct {
+	text     string
+	keys     string // compact(text)
+	isSecret bool
+	// isKeyByKey means that the last write had one key.
+	isKeyByKey bool
+
+	// These fields describe the moment of the first key.
+	prompt     string // the text before the cursor
+	number     int    // the number of the cursor's line
+	screen     string // the compact text of the screen
+	updates    int    // the count of synchronized updates
+	isRaw      bool
+	isAhead    bool // the cursor had not left the line of the previous Enter
+	followsKey bool // as in Tracker
+
+	// These fields record what the screen has shown since.
+	isProven  bool
+	isAwaited bool // see Tracker.Accept
+	isBatched bool // a batch is not yet confirmed
+	tookBatch bool // a batch has been confirmed
+	skipped   int  // how many bytes of keys came before the echo began, as vim's i does
+	otherText int  // how many bytes of the compact screen are not the echo
+}
+
+func (l *inputLine) add(w Write) {
+	l.isAwaited = false
+	l.text += w.Text
+	l.keys += compact(w.Text)
+	l.isSecret = l.isSecret || w.IsSecret
+	l.isBatched = l.isBatched || w.IsBatched
+	l.isKeyByKey = utf8.RuneCountInString(w.Text) == 1
+}
+
+// compare returns the state of the echo, and records what the screen has proved.
+func (l *inputLine) compare(s Screen) Result {
+	result, isAligned := l.compareAtPrompt(s)
+	if !isAligned {
+		result = l.compareAnywhere(s)
+	}
+	if result.LacksKeys() && strings.ContainsFunc(l.text, isJoined) {
+		result.State = Rewritten
+	}
+	if result.State == Confirmed && l.isBatched {
+		l.isBatched, l.tookBatch = false, true
+	}
+	result.IsOpen = true
+	result.IsProven = l.isProven
+	result.IsBatched = l.isBatched
+	result.IsOnCommandLine = result.AtCursor && s.Alternate && s.IsOnLastRow
+	result.IsShorter = result.State == Rewritten && len(compact(strings.Join(l.rows(s), ""))) < len(compact(l.prompt))+len(l.keys)
+	return result
+}
+
+// rows returns the lines from the prompt's up to the cursor. Text after the cursor may be a suggestion.
+func (l *inputLine) rows(s Screen) []string {
+	if s.Line <= l.number {
+		return []string{s.Before}
+	}
+	return append(s.Lines(l.number, s.Line), s.Before)
+}
+
+// compareAtPrompt compares the keys with the cells after the prompt. isAligned is false if those cells do not settle the matter.
+func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
+	rows := l.rows(s)
+	if s.CursorHidden || s.Alternate || !strings.HasPrefix(rows[0], l.prompt) {
+		return result, false
+	}
+	a := align(rows, s.Line-len(rows)+1, len(l.prompt), l.text, !state.IsContinuation(l.prompt))
+	result.cells = a.cells
+
+	// A router takes ? as a key: it lists what may follow, and draws the prompt and the line again without the ?.
+	redrawn, hasPrompt := strings.CutPrefix(s.Before, l.prompt)
+	if len(rows) > 1 && hasPrompt && compact(l.prompt) != "" && redrawn != "" && !strings.ContainsFunc(l.text, isLineEnd) {
+		rows = []string{s.Before}
+		a = align(rows, s.Line, len(l.prompt), l.text, false)
+		result.cells = append(result.cells, a.cells...)
+	}
+
+	shown := compact(strings.Join(rows, "")[len(l.prompt):])
+	isTall := strings.Count(l.text, "\n") >= len(rows) && len(rows) > 1 && a.matched > 0 && !a.endsAtCursor // readline piles the rest on one row
+	hasScrolled := strings.HasSuffix(l.keys, shown) && (l.followsKey || s.IsCropped())
+	switch {
+	case a.matched == len(l.keys) && a.lacksSpace:
+		result.State = Partial
+	case a.matched == len(l.keys):
+		result.State, result.AtCursor = Confirmed, a.endsAtCursor
+	case shown == "":
+		result.State = Hidden
+	case isTall || l.isAhead || compact(s.Before) == "" && len(rows) > 1 && !l.isBatched:
+		return result, false
+	case a.endsAtCursor:
+		result.State = Pending
+		result.HasStopped = a.matched <= proofKeys && l.isKeyByKey && !l.isBatched && !s.TakesPastes
+	case isSubsequence(shown, l.keys) && !hasScrolled:
+		result.State = Partial
+	default:
+		return result, false
+	}
+	if result.State == Partial && l.keys == "" && s.Before == l.prompt {
+		result.State = Hidden // only spaces have been typed
+	}
+	l.isProven = l.isProven || utf8.RuneCountInString(l.keys[:a.matched]) >= proofKeys
+	return result, true
+}
+
+// A span is the part of one line that holds a part of the echo.
+type span struct {
+	line       int
+	start, end int // in bytes
+	keys       string
+}
+
+func covers(cells []span, m match.Match) bool {
+	start := m.End() - len(m.Text)
+	return slices.ContainsFunc(cells, func(c span) bool {
+		return c.line == m.Line && c.start <= start && start < c.end && compact(m.LineText[min(c.end, len(m.LineText)):min(max(c.end, m.End()), len(m.LineText))]) == ""
+	})
+}
+
+// An alignment says how far the rows of a screen follow a typed text.
+type alignment struct {
+	cells   []span
+	matched int // how many bytes of the compact text the rows have
+	// endsAtCursor means that the rows have no other text after those keys.
+	endsAtCursor bool
+	lacksSpace   bool
+}
+
+// align walks through the rows and the typed text together, from a column of the first row. A later row may start with
+// a gutter or a continuation prompt. An editor may redo indentation, so only checksIndent makes the first row's count.
+//
+//	In [1]: print("a long te
+//	   ...: xt")█
+func align(rows []string, firstLine, column int, typed string, checksIndent bool) (a alignment) {
+	for i, row := range rows {
+		start := column
+		if i > 0 {
+			if start = gutterOf(row, typed); start < 0 {
+				return a
+			}
+		}
+		end := start
+		for {
+			shownGap, typedGap := leadingFiller(row[end:]), leadingFiller(typed)
+			nextShown, nextTyped := row[end+len(shownGap):], typed[len(typedGap):]
+			_, size := utf8.DecodeRuneInString(nextTyped)
+			isSameKey := size > 0 && strings.HasPrefix(nextShown, nextTyped[:size])
+			endsBoth := nextShown == "" && nextTyped == "" && i == len(rows)-1
+			isInRow := end > start || i == 0 && checksIndent
+			if (isSameKey || endsBoth) && isInRow && !strings.ContainsAny(typedGap, "\r\n\t") {
+				a.lacksSpace = a.lacksSpace || utf8.RuneCountInString(shownGap) < strings.Count(typedGap, " ")
+			}
+			if !isSameKey {
+				break
+			}
+			end += len(shownGap) + size
+			typed = nextTyped[size:]
+			a.matched += size
+		}
+		if end > start {
+			a.cells = append(a.cells, span{line: firstLine + i, start: start, end: end, keys: compact(row[start:end])})
+		}
+		if leadingFiller(row[end:]) != row[end:] {
+			return a
+		}
+	}
+	a.endsAtCursor = true
+	return a
+}
+
+// gutterOf returns the offset in a row at which the rest of the typed text continues, or -1.
+func gutterOf(row, rest string) int {
+	const longestPrompt = 64
+	limit := longestGutter
+	if strings.ContainsAny(leadingFiller(rest), "\r\n") {
+		limit = longestPrompt
+	}
+	if leadingFiller(row) == row {
+		return 0
+	}
+	for at := range row {
+		if len(compact(row[:at])) > limit {
+			break
+		}
+		if startsAlike(row[at:], rest) {
+			return at
+		}
+	}
+	return -1
+}

@@ -1,0 +1,158 @@
+package state
+
+import (
+	"time"
+
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/vt/screen"
+)
+
+// A Verdict says whether a wait is over, and why or why not. In a reason, "it" is the program.
+type Verdict struct {
+	IsOver bool
+	Reason string
+}
+
+// Over returns the verdict that ends a wait.
+func Over(reason string) Verdict { return Verdict{IsOver: true, Reason: reason} }
+
+// NotYet returns the verdict that continues a wait.
+func NotYet(reason string) Verdict { return Verdict{Reason: reason} }
+
+// StartDelay returns how long the program must be idle for its start-up to be over.
+func (o Observation) StartDelay(hasDrawn bool) time.Duration {
+	mayBeAsking := hasDrawn || !o.Raw // in canonical mode a program may read with no prompt, as cat does
+	switch {
+	case o.WaitsWithoutTimer() && mayBeAsking:
+		return Tick
+	case hasDrawn && o.Raw:
+		return startDrawnRaw
+	case hasDrawn:
+		return startDrawn
+	case o.Known && o.MayWait():
+		return startBlank
+	}
+	return startUnseen
+}
+
+// Started decides whether start-up is over. drawnFor is how long the screen has had text.
+func (o Observation) Started(hasDrawn bool, drawnFor time.Duration) Verdict {
+	switch {
+	case o.Idle >= o.StartDelay(hasDrawn):
+		return Over("it has started, and is idle")
+	case drawnFor >= MaxAnimation:
+		return Over("limit: it has started, and does not stop drawing")
+	case o.Elapsed >= MaxStart:
+		return Over("limit: it has not finished starting")
+	}
+	return NotYet("it may still be starting")
+}
+
+// AwaitsInput reports whether the program has stopped to wait for input.
+func (o Observation) AwaitsInput() bool {
+	switch {
+	case o.WaitsWithoutTimer() && o.IsIdle:
+		return true
+	case o.Waiting == child.Yes && !o.Unread && o.Silent >= MaxBusy: // whatever its other threads are doing
+		return true
+	}
+	return o.MayWait() && o.Idle >= UnsureDelay
+}
+
+// Reacted decides whether the program has reacted to the last input. Every wait that needs to know calls it.
+//
+// With no delay, it is enough that the program has read the input and has stopped drawing. A caller that
+// would otherwise accept something from before the input, such as an unchanged screen or title, gives
+// a delay: the program must then wait for its terminal again, and gets that long to react on a timer.
+func (o Observation) Reacted(delay time.Duration) Verdict {
+	onlyAnimates := o.HasDrawnSinceInput() && !o.Unread && o.MayWait() && o.SinceInput() >= MaxReaction
+	mayDrawLate := o.Waiting == child.Unsure || o.WaitsInEventLoop()
+	switch {
+	case o.Input.At.IsZero():
+		return Over("there has been no input")
+	case onlyAnimates && o.Elapsed >= Flicker:
+		return Over("limit: it has read the last input, and does not stop drawing")
+	case !o.IsIdle || delay > 0 && !o.MayWait():
+		return NotYet(o.WhyNotWaiting())
+	case !o.HasDrawnSinceInput() && o.SinceInput() < AnswerDelay:
+		return NotYet("it has drawn nothing for the last input yet")
+	case mayDrawLate && o.Idle < Flicker, o.SinceInput() < delay:
+		return NotYet("it may draw on a timer")
+	}
+	return Over("it has reacted to the last input")
+}
+
+// FinishedDrawing decides whether text that has just appeared or gone is all that the program
+// is about to draw. The program may use up to maxCPU before the answer is yes regardless.
+func (o Observation) FinishedDrawing(maxCPU time.Duration) Verdict {
+	switch {
+	case !o.Busy && !o.Writing:
+		return Over("it has stopped drawing")
+	case o.UsedCPU >= maxCPU || o.Elapsed >= MaxRepaint+maxCPU:
+		return Over("limit: it goes on working")
+	}
+	return NotYet(o.WhyNotIdle())
+}
+
+// SilentFor decides whether there has been no output for d.
+func (o Observation) SilentFor(d time.Duration) Verdict {
+	switch {
+	case o.HasOpenTrigger:
+		return NotYet("a rule is being carried out")
+	case o.Silent < d:
+		return NotYet("it has not been silent for long enough")
+	}
+	return Over("it has been silent")
+}
+
+// ReportDrawn decides whether the program has finished drawing what it reported that long ago.
+func (o Observation) ReportDrawn(reportedFor time.Duration) Verdict {
+	mayHaveTimer := o.WakesItself || o.Waiting == child.Unsure
+	isBlocked := o.Report.State == screen.Blocked
+	switch {
+	case reportedFor >= MaxReaction:
+		return Over("limit: it has reported its status, and does not stop drawing")
+	case !o.IsWhole || o.Writing:
+		return NotYet("it is drawing")
+	case !o.Report.IsDrawn && o.Idle < beforeDrawing:
+		return NotYet("it has drawn nothing since its report")
+	case isBlocked && mayHaveTimer && o.SinceInput() < SlowReaction:
+		return NotYet("it may be holding a dialog back")
+	case isBlocked && o.Idle < DialogDelay:
+		return NotYet("its dialog may close by itself")
+	case o.IsSynchronized && o.WaitsInEventLoop(): // it has ended an update, and gone back to sleep
+	case o.Idle < Tick:
+		return NotYet(o.WhyNotIdle())
+	}
+	return Over("it has reported its status, and has drawn that")
+}
+
+// WhyAtWork says why the program's turn cannot be over, whatever it has reported, or returns "".
+func (o Observation) WhyAtWork() string {
+	switch {
+	case !o.Raw:
+		return "its terminal is not in raw mode, so it is taken to end by itself"
+	case !o.MayWait():
+		return "it is not waiting for its terminal"
+	case o.HasOpenTrigger:
+		return "a rule is being carried out"
+	}
+	return ""
+}
+
+// TurnOver decides whether a program that has waited for its terminal for waitedFor has nothing more to do.
+func (o Observation) TurnOver(waitedFor, reportedFor, idle time.Duration) Verdict {
+	switch {
+	case o.WhyAtWork() != "":
+		return NotYet(o.WhyAtWork())
+	case o.Report.TurnEnded && o.Busy:
+		return o.ReportDrawn(0) // work is no mere animation, so the limit does not count
+	case o.Report.TurnEnded:
+		return o.ReportDrawn(reportedFor)
+	case o.Report.State == screen.Working:
+		return NotYet("it reports that it is at work")
+	case o.Busy || waitedFor < beforeDrawing:
+		return NotYet(o.WhyNotIdle())
+	}
+	return o.SilentFor(idle)
+}

@@ -1,0 +1,107 @@
+package state
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// This file has the one list of prompt shapes, and the one list of question wordings.
+
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// A Wording is what the end of a line asks for. Each wording is less likely to be a prompt than the one before.
+type Wording uint8
+
+// The wordings.
+const (
+	Plain    Wording = iota
+	Anything         // Which one?
+	Consent          // Continue? [y/N]
+	Name             // login:
+	Password         // Enter passphrase for key:
+)
+
+const passwordWords = `(?i)(pass ?(word|phrase|code)|\b(pin|otp|token)\b|verification code)`
+
+var wordings = map[Wording]func() *regexp.Regexp{
+	Anything: pattern(`(?i)([\pL\d'"’)]\?|-- ?more ?--.*|\(END\)|\b(press|hit) (enter|return|any key)\b.*)$`),
+	Consent:  pattern(`(?i)([\[(]\[?y(es)?\]? ?(/|or) ?\[?no?\b.{0,24}|\[confirm\])$`),
+	Name:     pattern(`(?i)\b(login|user ?name)( as| for .*)?:$`),
+	Password: pattern(passwordWords + `.*[:?]$`),
+}
+
+// WordingOf returns what a line asks for.
+func WordingOf(line string) Wording {
+	end := lineEnd(strings.TrimSpace(line))
+	for w := Password; w > Plain; w-- {
+		if wordings[w]().MatchString(end) {
+			return w
+		}
+	}
+	return Plain
+}
+
+// lineEnd returns as much of the end of a line as a prompt or a question can take.
+func lineEnd(line string) string {
+	const longest = 400
+	return line[max(len(line)-longest, 0):]
+}
+
+var namesSecret = pattern(passwordWords + `|\b(secret|key|unlock)\b`)
+
+// NamesSecret reports whether a text, such as that of a form, mentions a password or another secret.
+func NamesSecret(text string) bool { return namesSecret().MatchString(text) }
+
+var (
+	promptSign = pattern(`[$#%>❯»]\s*$`)
+	shellSign  = pattern(`(^|[^=*!])[$#%❯]\s*$`)
+	percentage = pattern(`\d%$`)
+	// promptShape matches the end of a prompt at which a line is run. A bare > or » is not enough, because questions use them too.
+	promptShape = pattern(`([$#%❯]|[\w>)\]]>|^In \[\d+\]:|^\(\w*db\)) ?$`)
+	// progress matches the end of a line after which a command goes on with its work.
+	progress = pattern(`(?:^|\.\.|…|\d%\W*) *$`)
+
+	continuation = pattern(`^\s*(` + strings.Join([]string{
+		`\.{2,}[>:]?`,        // ...  ...>  ...:
+		`\S{1,4} ?\.{3}>`,    // (x1...>
+		"[-'\"`]?>|>>|/\\*>", // >  ->  >>
+		`[+|∙·…→]`,
+		`[a-z]+(\|| [{("'])`,            // ghci|  php {
+		`((` + zshConstructs + `) ?)+>`, // dquote>
+		`\w+[-('"$*][*!?]?[#>]`,         // shop-#
+		"\\S+:\\d+[*\"'`/\\]]",          // irb(main):002:1*
+	}, "|") + `)\s*$`)
+)
+
+// zshConstructs are what zsh names in its prompt while they are open.
+const zshConstructs = `for|foreach|while|until|if|then|elif|elif-then|else|case|function|[bd]?quote|heredocd?|pipe|` +
+	`cmdand|cmdor|cursh|subsh|cmdsubst|array|math|braceparam`
+
+// IsPrompt reports whether a text ends like the prompt of a shell or a REPL.
+func IsPrompt(text string) bool {
+	end := lineEnd(text)
+	return promptShape().MatchString(end) && !percentage().MatchString(end)
+}
+
+// IsShellPrompt reports whether a text ends like the prompt of a shell.
+func IsShellPrompt(text string) bool {
+	end := lineEnd(text)
+	return shellSign().MatchString(end) && !percentage().MatchString(end)
+}
+
+// PromptSign returns the sign that most prompts end with, and the spaces after it, or "" if the text has none.
+func PromptSign(text string) string {
+	end := lineEnd(text)
+	if percentage().MatchString(end) {
+		return ""
+	}
+	return promptSign().FindString(end)
+}
+
+// IsContinuation reports whether a text is one of the usual prompts for the rest of a command.
+func IsContinuation(text string) bool {
+	return len(lineEnd(text)) == len(text) && continuation().MatchString(text)
+}
