@@ -19,6 +19,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/scribe"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
@@ -134,11 +135,11 @@ func (r *run) finish(ctx context.Context, written <-chan error, err error) error
 		writeErr = cmp.Or(writeErr, r.Console.Close())
 	}
 	// Report the write error, not the exit that it caused.
-	endedByWrite := writeErr != nil && errors.Is(err, session.ErrEnded)
+	endedByWrite := writeErr != nil && errors.Is(err, live.ErrEnded)
 	if err == nil || endedByWrite {
 		err = writeErr
 	}
-	if notice := r.driver.DroppedNotice(); notice != "" {
+	if notice := r.driver.Terminal.DroppedNotice(); notice != "" {
 		r.notice(notice)
 	}
 	if warning := r.records.Warning(); warning != "" {
@@ -167,7 +168,7 @@ func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelF
 	ctx, release := context.WithTimeoutCause(ctx, r.WorkTimeout, drive.ErrTimeout)
 	ctx, cancel := context.WithCancelCause(ctx)
 	timer := time.AfterFunc(r.Timeout, func() {
-		if !r.driver.Progress().HasWorked {
+		if !r.driver.Terminal.Report().HasWorked {
 			cancel(drive.ErrTimeout)
 		}
 	})
@@ -180,18 +181,18 @@ func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelF
 
 // timeLimit returns the limit that holds now.
 func (r *run) timeLimit() time.Duration {
-	if r.WorkTimeout > 0 && r.driver.Progress().HasWorked {
+	if r.WorkTimeout > 0 && r.driver.Terminal.Report().HasWorked {
 		return r.WorkTimeout
 	}
 	return r.Timeout
 }
 
 func (r *run) stop() error {
-	if _, endedByItself := r.driver.Status(); endedByItself && r.KeepDaemons {
-		r.driver.Release()
+	if _, endedByItself := r.driver.Terminal.Status(); endedByItself && r.KeepDaemons {
+		r.driver.Session.Release()
 		return nil
 	}
-	return r.driver.Stop(r.Grace)
+	return r.driver.Session.Stop(r.Grace)
 }
 
 // hint is the end of a failure's message, which names the option that helps.

@@ -7,9 +7,10 @@ import (
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
+	"terminal-capture/internal/pty/wait"
 )
 
 // errIdle ends the wait for --until when --idle comes first.
@@ -20,7 +21,7 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
 	defer cancel()
 	if r.Warmup > 0 {
-		r.driver.SkipStart()
+		r.driver.Terminal.SkipStart()
 	}
 	steps := r.driver.Sequence(r.style())
 	steps.Before = r.pauseBefore
@@ -28,7 +29,7 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 	if err := r.takeSteps(ctx, steps); err != nil || r.Interact {
 		return 0, err
 	}
-	ctx, account := session.WithAccount(ctx)
+	ctx, account := live.WithAccount(ctx)
 	defer func() { r.why = r.whyEnded(account.Why()) }()
 	if steps.HasCheckedExit() && r.Until == nil {
 		return 0, nil
@@ -64,7 +65,7 @@ func (r *run) untilQuestion(ctx context.Context) (context.Context, func()) {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() { // ends with ctx
-		if question, ok := errors.AsType[*state.Question](r.driver.AwaitQuestion(session.WithoutAccount(ctx))); ok {
+		if question, ok := errors.AsType[*state.Question](wait.Question(live.WithoutAccount(ctx), r.driver.Terminal)); ok {
 			cancel(question)
 		}
 	}()
@@ -80,14 +81,14 @@ func (r *run) pauseBefore(ctx context.Context, step int) error {
 	if pause == 0 {
 		return nil
 	}
-	return r.driver.Sleep(ctx, pause)
+	return r.driver.Terminal.Sleep(ctx, pause)
 }
 
 // goesOn returns what to do if the program ends before a step: a wait fails, and the first input gets a notice.
 func (r *run) goesOn() func(*drive.StepError) bool {
 	noticed := false
 	return func(failure *drive.StepError) bool {
-		ended := errors.Is(failure, session.ErrEnded)
+		ended := errors.Is(failure, live.ErrEnded)
 		_, isMismatch := errors.AsType[*action.Mismatch](failure)
 		switch {
 		case !ended, isMismatch:
@@ -106,7 +107,7 @@ func (r *run) goesOn() func(*drive.StepError) bool {
 
 // whyEnded takes the reasons of the last wait, which knows nothing of the program's own end.
 func (r *run) whyEnded(why trace.Why) trace.Why {
-	if _, exited := r.driver.Status(); exited {
+	if _, exited := r.driver.Terminal.Status(); exited {
 		why.Reason = "the program has ended"
 	}
 	return why
@@ -118,7 +119,7 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 	defer cancel(nil)
 	if r.Idle != nil && *r.Idle > 0 {
 		go func() { // ends with ctx
-			if r.awaitIdle(session.WithoutAccount(ctx)) == nil {
+			if r.awaitIdle(live.WithoutAccount(ctx)) == nil {
 				cancel(errIdle)
 			}
 		}()
@@ -129,16 +130,16 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 		return 0, nil
 	}
 	if r.Until.Name == "until-stable" { // the screen of a program that has failed is stable too
-		status, _ = r.driver.ExitStatus()
+		status, _ = r.driver.Terminal.ExitStatus()
 	}
 	return status, err
 }
 
 // awaitIdle returns when the program has been silent for --idle, or by default has
-// finished its turn. If the program ends first, the error is session.ErrEnded.
+// finished its turn. If the program ends first, the error is live.ErrEnded.
 func (r *run) awaitIdle(ctx context.Context) error {
 	if len(r.Steps) == 0 {
-		if err := r.driver.Sleep(ctx, r.Warmup); err != nil {
+		if err := r.driver.Terminal.Sleep(ctx, r.Warmup); err != nil {
 			return err
 		}
 	}
@@ -146,20 +147,20 @@ func (r *run) awaitIdle(ctx context.Context) error {
 	case r.Idle == nil && r.endsWithLook():
 		return nil
 	case r.Idle == nil:
-		reported, err := r.driver.AwaitTurnEnd(ctx, DefaultIdle)
+		reported, err := wait.TurnEnd(ctx, r.driver.Terminal, DefaultIdle)
 		if err == nil && !reported {
 			r.notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
 		}
 		return err
 	case *r.Idle > 0:
-		r.driver.AwaitReaction(ctx)
-		return r.driver.AwaitSilence(ctx, *r.Idle)
+		wait.Reaction(ctx, r.driver.Terminal)
+		return wait.Silence(ctx, r.driver.Terminal, *r.Idle)
 	}
 	ctx, stop := r.untilQuestion(ctx)
 	defer stop()
 	select {
-	case <-r.driver.Ended():
-		return session.ErrEnded
+	case <-r.driver.Terminal.Ended():
+		return live.ErrEnded
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -171,18 +172,18 @@ func (r *run) endsWithLook() bool {
 		return false
 	}
 	last := r.Steps[len(r.Steps)-1]
-	if _, exited := r.driver.Status(); exited {
+	if _, exited := r.driver.Terminal.Status(); exited {
 		return false
 	}
 	isStopped := last.Name == "check-restored"
-	return isStopped || last.LooksAtScreen() && r.driver.Listening()
+	return isStopped || last.LooksAtScreen() && r.driver.Terminal.Listening()
 }
 
 // awaitEnd waits for the program to end, or to be idle.
 func (r *run) awaitEnd(ctx context.Context) (status int, err error) {
 	err = r.awaitIdle(ctx)
-	status, exited := r.driver.Status()
-	if exited && errors.Is(err, session.ErrEnded) {
+	status, exited := r.driver.Terminal.Status()
+	if exited && errors.Is(err, live.ErrEnded) {
 		return status, nil
 	}
 	return 0, err

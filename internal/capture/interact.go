@@ -13,8 +13,10 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/console"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/scribe"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/vt/term"
 )
 
 // interact hands the program to the person at the terminal, until it ends.
@@ -24,12 +26,13 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 		return 0, fmt.Errorf("cannot hand the terminal over: %w", err)
 	}
 	defer tty.Restore(syscall.Stdin, before) //nolint:errcheck // it fails only if the terminal has gone
-	if err := r.Console.Mirror(r.driver.Modes); err != nil {
+	modes := func() term.Modes { return live.Get(r.driver.Terminal, live.Screen.Modes) }
+	if err := r.Console.Mirror(modes); err != nil {
 		return 0, err
 	}
 	if r.SaveScript != "" {
 		r.scribe = scribe.New(r.Ignore)
-		r.scribe.Resize(r.driver.Size())
+		r.scribe.Resize(live.Get(r.driver.Terminal, live.Screen.Size))
 		defer func() { err = cmp.Or(r.saveScript(), err) }()
 	}
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
@@ -45,8 +48,8 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 		select {
 		case <-resized:
 			r.matchTerminalSize()
-		case <-r.driver.Drained():
-			status, _ = r.driver.Status()
+		case <-r.driver.Terminal.Drained():
+			status, _ = r.driver.Terminal.Status()
 			return status, nil
 		case <-ctx.Done():
 			return 0, context.Cause(ctx)
@@ -56,8 +59,8 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 
 // saveScript writes what the person has done, however the run has ended.
 func (r *run) saveScript() error {
-	_, hasEnded := r.driver.Status()
-	if err := cli.Replace(r.SaveScript, []byte(r.scribe.Script(r.driver.Moment(), hasEnded))); err != nil {
+	_, hasEnded := r.driver.Terminal.Status()
+	if err := cli.Replace(r.SaveScript, []byte(r.scribe.Script(r.driver.Terminal.Moment(), hasEnded))); err != nil {
 		return fmt.Errorf("--save-script %s: %w", r.SaveScript, cli.Cause(err))
 	}
 	return nil
@@ -66,12 +69,12 @@ func (r *run) saveScript() error {
 // matchTerminalSize gives the program the size of the person's terminal.
 func (r *run) matchTerminalSize() {
 	size, ok := console.Size(os.Stdout)
-	if !ok || size == r.driver.Size() {
+	if !ok || size == live.Get(r.driver.Terminal, live.Screen.Size) {
 		return
 	}
 	// The next write, or the end of the run, reports a failure of either.
 	_ = r.records.Resize(size)
-	_ = r.driver.Resize(size)
+	_ = r.driver.Terminal.Resize(size)
 	if r.scribe != nil {
 		r.scribe.Resize(size)
 	}
@@ -87,9 +90,9 @@ func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 			return
 		}
 		if r.scribe != nil {
-			r.scribe.Take(string(buf[:n]), r.driver.Moment())
+			r.scribe.Take(string(buf[:n]), r.driver.Terminal.Moment())
 		}
-		if r.driver.Send(ctx, session.Sending{}, session.Forward(string(buf[:n]))) != nil {
+		if r.driver.Keyboard.Send(ctx, input.Sending{}, input.Forward(string(buf[:n]))) != nil {
 			return // the program has ended
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 )
 
 // startWriting writes the output in a goroutine, and returns a channel for its result. If the
@@ -25,16 +25,16 @@ func (r *run) startWriting(ctx context.Context, fail func(error)) <-chan error {
 func (r *run) write(ctx context.Context) error {
 	if r.Snapshots {
 		// A run that is interrupted still writes its last snapshot.
-		err := r.driver.Follow(context.WithoutCancel(ctx), r.Interval, true, r.writeSnapshot)
+		err := r.driver.Terminal.Follow(context.WithoutCancel(ctx), r.Interval, true, r.writeSnapshot)
 		if err != nil {
 			return err
 		}
 	}
-	<-r.driver.Drained()
-	return r.driver.OutputErr()
+	<-r.driver.Terminal.Drained()
+	return r.driver.Terminal.OutputErr()
 }
 
-func (r *run) writeSnapshot(_ session.Frame, snapshot []byte) error {
+func (r *run) writeSnapshot(_ live.Frame, snapshot []byte) error {
 	_, err := r.Output.Write(append(snapshot, 0))
 	return err
 }

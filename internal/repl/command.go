@@ -10,13 +10,15 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/echo"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 )
 
 // runCommand sends one command, and writes its record. If the command ends the
-// program, its output is complete, and the error is session.ErrEnded.
+// program, its output is complete, and the error is live.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
 	label := fmt.Sprintf("command %d (%s)", number, r.records.Quote(command))
 	r.pending = fmt.Sprintf("the prompt %s after %s; if it is another, give both with --prompt", r.prompts.describe(), label)
@@ -26,14 +28,14 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 	})
 	var how ending
 	switch {
-	case errors.Is(err, session.ErrEnded):
-		<-r.session.Drained()
+	case errors.Is(err, live.ErrEnded):
+		<-r.terminal.Drained()
 		r.stream.stop(shownPrompt{isMissing: true})
-		if status, ended := r.session.ExitStatus(); ended && r.Status != "" {
+		if status, ended := r.terminal.ExitStatus(); ended && r.Status != "" {
 			how.status = &status
 		}
-		return cmp.Or(r.session.OutputErr(), r.output.finish(how), err)
-	case errors.Is(err, session.ErrNotEchoed):
+		return cmp.Or(r.terminal.OutputErr(), r.output.finish(how), err)
+	case errors.Is(err, echo.ErrLostKeys):
 		return drive.Failure(fmt.Errorf("%s: %w", label, err))
 	case err != nil:
 		return err
@@ -98,8 +100,8 @@ func (r *run) takesSeveralLines(text string) bool {
 	if !strings.Contains(text, "\n") {
 		return true
 	}
-	takesOneLine := r.standing.HasLineEditor && !r.session.IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
-	return r.session.Modes().BracketedPaste && !takesOneLine
+	takesOneLine := r.standing.HasLineEditor && !r.driver.Session.IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
+	return live.Get(r.terminal, live.Screen.Modes).BracketedPaste && !takesOneLine
 }
 
 // asksForMore reports whether a text that is no known prompt is one for the next line of a command.
@@ -110,7 +112,7 @@ func asksForMore(at state.Snapshot) bool {
 
 // awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.
 func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot) bool) (isPrompt bool, err error) {
-	r.standing, err = r.session.AwaitPrompt(ctx, func(at state.Snapshot) string {
+	r.standing, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		return r.stream.look(func(now sight) (found shownPrompt, isFound bool) {
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
@@ -128,7 +130,7 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 
 // awaitStanding waits until the program is at rest where isWanted wants it, for that reason.
 func (r *run) awaitStanding(ctx context.Context, reason string, isWanted func(state.Snapshot) bool) (state.Snapshot, error) {
-	return r.session.AwaitPrompt(ctx, func(at state.Snapshot) string {
+	return wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		if isWanted(at) {
 			return reason
 		}
@@ -148,7 +150,7 @@ func cutBlankLines(command string) (text string, blanks []string) {
 
 // enterLine types a line, and once that has arrived, presses Enter.
 func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder) error {
-	r.stream.leavePrompt(typing, r.session.Size())
+	r.stream.leavePrompt(typing, live.Get(r.terminal, live.Screen.Size))
 	prompt, err := r.removeIndent(ctx)
 	if err != nil {
 		return err
@@ -162,8 +164,8 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 		IsHidden:   r.lacksEcho || r.standing.HidesInput(),
 		IsLocal:    !r.standing.MayRelay,
 		HidesEnter: r.standing.HidesInput(),
-		InEditor:   r.session.Modes().BracketedPaste,
+		InEditor:   live.Get(r.terminal, live.Screen.Modes).BracketedPaste,
 	}
 	expectOutput := func() { r.stream.expect(e, r.prompts.upper, reply) }
-	return r.session.Send(ctx, session.Sending{SkipPauses: true, BeforeWrite: expectOutput}, session.Key(keys.Enter))
+	return r.driver.Keyboard.Send(ctx, input.Sending{SkipPauses: true, BeforeWrite: expectOutput}, input.Key(keys.Enter))
 }

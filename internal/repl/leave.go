@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 )
@@ -33,24 +34,24 @@ func (r *run) checkLastPrompt() error {
 // leave ends the program as a person would, so that it can save its work. It fails if the program does.
 func (r *run) leave(ctx context.Context) error {
 	r.pending = "the program to end after Ctrl+D"
-	r.stream.leavePrompt(ignoring, r.session.Size())
+	r.stream.leavePrompt(ignoring, live.Get(r.terminal, live.Screen.Size))
 	// A shell ends with the status of its last command, which is no failure of its own.
-	isShell := r.session.IsShell()
+	isShell := r.driver.Session.IsShell()
 	err := r.withTimeout(ctx, r.endInput)
-	status, ended := r.session.ExitStatus()
+	status, ended := r.terminal.ExitStatus()
 	isShell = isShell || r.standing.MayRelay && r.looksLikeShell()
 	const lostLink = 255 // as ssh says it
 	switch {
-	case err != nil && !errors.Is(err, session.ErrEnded):
+	case err != nil && !errors.Is(err, live.ErrEnded):
 		return err
 	case !ended || status == 0:
 		return nil
-	case isShell && r.Status == "" && status != lostLink && !r.session.Condition().HasCrashed():
+	case isShell && r.Status == "" && status != lostLink && !r.terminal.Condition().HasCrashed():
 		r.notice(fmt.Sprintf("the shell has ended with status %d, as after a command that has failed; --status stops at those", status))
 		return nil
 	}
 	return &drive.Unfinished{
-		Message: fmt.Sprintf("the program %s after Ctrl+D", r.session.Condition()),
+		Message: fmt.Sprintf("the program %s after Ctrl+D", r.terminal.Condition()),
 		Status:  status,
 		Screen:  r.driver.Cause(),
 	}
@@ -66,13 +67,13 @@ func (r *run) looksLikeShell() bool {
 }
 
 // endInput presses Ctrl+D for as long as that leads on: out of a nested shell, or past "Do you really want to exit?".
-// It returns nil if the program stays, and else session.ErrEnded.
+// It returns nil if the program stays, and else live.ErrEnded.
 func (r *run) endInput(ctx context.Context) error {
 	const presses = 3
 	ctrlD, _ := keys.Parse("Ctrl+D")
 	var asked string
 	for range presses {
-		before := r.session.Cursor()
+		before := live.Get(r.terminal, live.Screen.Cursor)
 		isUnmoved := func(at state.Snapshot) bool {
 			return at.Line == before.Line && strings.TrimSuffix(at.Before, "^D") == before.Before
 		}
@@ -125,5 +126,5 @@ func (r *run) awaitLife(ctx context.Context) error {
 }
 
 func (r *run) press(ctx context.Context, key keys.Key) error {
-	return r.session.Send(ctx, session.Sending{SkipPauses: true}, session.Key(key))
+	return r.driver.Keyboard.Send(ctx, input.Sending{SkipPauses: true}, input.Key(key))
 }

@@ -22,9 +22,12 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
+	"terminal-capture/internal/pty/wait"
 )
 
 // environment comes before the caller's --env. Each variable keeps something that is not output out of the way.
@@ -64,13 +67,13 @@ type Options struct {
 // A run is one call of Run.
 type run struct {
 	Options
-	driver  *drive.Driver
-	records *drive.Records
-	session *session.Session // the driver's
-	prompts *prompts
-	stream  *stream
-	output  *output
-	pending string // what the run is waiting for, for a message
+	driver   *drive.Driver
+	records  *drive.Records
+	terminal *live.Terminal // the driver's
+	prompts  *prompts
+	stream   *stream
+	output   *output
+	pending  string // what the run is waiting for, for a message
 
 	standing    state.Snapshot // at the last prompt
 	lacksEcho   bool           // nothing has come back for the last line
@@ -106,15 +109,15 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	r.session = r.driver.Session
+	r.terminal = r.driver.Terminal
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
 	defer cancel()
 
 	status, err = r.runCommands(ctx, commands)
 	_, atQuestion := errors.AsType[*state.Question](err)
-	atUnknownPrompt := atQuestion || errors.Is(err, drive.ErrTimeout) && r.session.Listening()
+	atUnknownPrompt := atQuestion || errors.Is(err, drive.ErrTimeout) && r.terminal.Listening()
 	err = r.driver.Finish(err)
-	stopErr := r.session.Stop(child.DefaultGrace)
+	stopErr := r.driver.Session.Stop(child.DefaultGrace)
 	if writeErr := r.finishOutput(err, atUnknownPrompt); writeErr != nil {
 		return 0, writeErr
 	}
@@ -137,7 +140,7 @@ func (r *run) sessionOptions() session.Options {
 	if strings.HasSuffix(spec.Args[0], "gdb") { // it has a pager of its own, which only this turns off
 		spec.Env = slices.Insert(spec.Env, 0, "INSIDE_EMACS=1")
 	}
-	return session.Options{Spec: spec, Output: r.stream, RefusesSecret: r.prompts.refusesSecret}
+	return session.Options{Spec: spec, Output: r.stream, Input: input.Options{RefusesSecret: r.prompts.refusesSecret}}
 }
 
 // finishOutput writes what there is of a command that has not reached its prompt,
@@ -145,11 +148,11 @@ func (r *run) sessionOptions() session.Options {
 func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
 	written := make(chan error, 1)
 	go func() { // ends with the process, if the reader never reads again
-		<-r.session.Drained()
-		at := state.Snapshot{Cursor: r.session.Cursor()}
+		<-r.terminal.Drained()
+		at := state.Snapshot{Cursor: live.Get(r.terminal, live.Screen.Cursor)}
 		prompt, atPrompt := r.prompts.textAt(at)
 		r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
-		written <- cmp.Or(r.session.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
+		written <- cmp.Or(r.terminal.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
 	}()
 	var limit <-chan time.Time
 	if cause != nil {
@@ -172,7 +175,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 	}
 	r.pending = "a prompt; if the screen shows one, give it with --prompt"
 	err = r.withTimeout(ctx, r.awaitFirstPrompt)
-	for number := 1; err == nil || errors.Is(err, session.ErrEnded); number++ {
+	for number := 1; err == nil || errors.Is(err, live.ErrEnded); number++ {
 		var command string
 		var more bool
 		select {
@@ -180,7 +183,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 		case <-ctx.Done():
 			return 0, context.Cause(ctx)
 		}
-		status, ended := r.session.ExitStatus()
+		status, ended := r.terminal.ExitStatus()
 		switch {
 		case ended && more:
 			return 0, drive.Failure(fmt.Errorf("the program ended with status %d, before command %d (%s) could be sent",
@@ -203,7 +206,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 }
 
 func (r *run) awaitFirstPrompt(ctx context.Context) (err error) {
-	r.standing, err = r.session.AwaitPrompt(ctx, func(at state.Snapshot) string {
+	r.standing, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		return r.stream.look(func(now sight) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
 	})
 	return err

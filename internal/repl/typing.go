@@ -9,8 +9,10 @@ import (
 
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/echo"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -27,7 +29,7 @@ const (
 //	>>> if x:
 //	...     █
 func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
-	before := r.session.Cursor().Before
+	before := live.Get(r.terminal, live.Screen.Cursor).Before
 	mayBeIndented := r.standing.Raw && strings.HasSuffix(before, "  ") && state.IsContinuation(before)
 	shape := shapeOf(strings.TrimSpace(before))
 	if !mayBeIndented || shape == r.keepsIndent {
@@ -52,7 +54,7 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	if line == "" {
 		return nil
 	}
-	bracketed := r.session.Modes().BracketedPaste
+	bracketed := live.Get(r.terminal, live.Screen.Modes).BracketedPaste
 	hasTab := strings.Contains(line, "\t")
 	switch {
 	case bracketed && hasTab:
@@ -64,8 +66,7 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	case hasTab:
 		return r.typeTabs(ctx, prompt, line)
 	}
-	_, err := r.paste(ctx, line)
-	return err
+	return r.paste(ctx, line)
 }
 
 func (r *run) notSent(line, reason string) error {
@@ -79,16 +80,16 @@ func isControlKey(c rune) bool {
 }
 
 // paste sends text, and waits for its echo.
-func (r *run) paste(ctx context.Context, text string) (lines func() []string, err error) {
-	input := session.Paste(text)
+func (r *run) paste(ctx context.Context, text string) (err error) {
+	typed := input.Paste(text)
 	if r.TypeDelay > 0 && !strings.ContainsFunc(text, unicode.IsControl) {
-		input = session.Text(text)
+		typed = input.Text(text)
 	}
-	if err := r.session.Send(ctx, session.Sending{SkipPauses: true, TypeDelay: r.TypeDelay}, input); err != nil {
-		return nil, err
+	if err := r.driver.Keyboard.Send(ctx, input.Sending{SkipPauses: true, TypeDelay: r.TypeDelay}, typed); err != nil {
+		return err
 	}
-	r.lacksEcho, lines, err = r.session.AwaitEcho(ctx)
-	return lines, err
+	r.lacksEcho, err = wait.Echo(ctx, r.terminal)
+	return err
 }
 
 // typeTabs sends a line with tabs, outside paste brackets. A line editor may take a tab for
@@ -98,8 +99,8 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 	sent := ""
 	for i := 1; i < len(pieces); i++ {
 		next := strings.Join(pieces[:i+1], "\t")
-		_, err := r.paste(ctx, next[len(sent):])
-		if err != nil && !errors.Is(err, session.ErrNotEchoed) {
+		err := r.paste(ctx, next[len(sent):])
+		if err != nil && !errors.Is(err, echo.ErrLostKeys) {
 			return err
 		}
 		sent = next
@@ -116,14 +117,14 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 
 // awaitRest returns when the program has dealt with what has been typed.
 func (r *run) awaitRest(ctx context.Context) (state.Snapshot, error) {
-	r.session.AwaitReaction(ctx)
+	wait.Reaction(ctx, r.terminal)
 	return r.awaitStanding(ctx, "it has dealt with the text", func(state.Snapshot) bool { return true })
 }
 
 // quoteTabs writes the line anew, with Ctrl+V before each tab.
 func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
-	quoted := session.Paste(eraseLine + strings.ReplaceAll(line, "\t", quoteNext+"\t"))
-	if err := r.session.Send(ctx, session.Sending{SkipPauses: true}, quoted); err != nil {
+	quoted := input.Paste(eraseLine + strings.ReplaceAll(line, "\t", quoteNext+"\t"))
+	if err := r.driver.Keyboard.Send(ctx, input.Sending{SkipPauses: true}, quoted); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, echo.LongTimeout, r.tabRefused(line))
@@ -139,14 +140,15 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 
 // pasteTabs checks the tabs of a paste, because Python 3.13.0 completes at one even within the brackets.
 func (r *run) pasteTabs(ctx context.Context, text string) error {
-	lines, err := r.paste(ctx, text)
+	err := r.paste(ctx, text)
 	if err != nil || r.lacksEcho {
 		return err
 	}
 	if _, err := r.awaitRest(ctx); err != nil {
 		return err
 	}
-	if !echo.ShowsPastedTabs(lines(), strings.Split(text, "\n"), r.Size.Cols) {
+	lines := live.Get(r.terminal, func(s live.Screen) []string { return s.Echo().Lines(s.ForEcho()) })
+	if !echo.ShowsPastedTabs(lines, strings.Split(text, "\n"), r.Size.Cols) {
 		return r.tabRefused(text)
 	}
 	return nil

@@ -173,16 +173,16 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.terminal = ownSession{driver}
+	r.terminal = ownSession{driver.Terminal, driver}
 	end, err := r.awaitEnd(limited)
 	timeToLeave := maxLeaving
 	if err != nil {
 		timeToLeave = child.DefaultGrace
 	}
 	err = driver.Finish(err)
-	stopErr := driver.Dismiss(ctx, timeToLeave, child.DefaultGrace)
-	<-driver.Drained()
-	return r.conclude(end, err), cmp.Or(err, stopErr, driver.OutputErr())
+	stopErr := driver.Session.Dismiss(ctx, timeToLeave, child.DefaultGrace)
+	<-driver.Terminal.Drained()
+	return r.conclude(end, err), cmp.Or(err, stopErr, driver.Terminal.OutputErr())
 }
 
 // withTimeout applies Options.Timeout.
@@ -208,7 +208,7 @@ func (r *run) start(ctx context.Context, spec child.Spec) (driver *drive.Driver,
 	if err != nil {
 		return nil, err
 	}
-	r.program = program{pid: driver.Tree().Leader, started: started, config: transcript.Config(r.Dir)}
+	r.program = program{pid: driver.Session.Tree().Leader, started: started, config: transcript.Config(r.Dir)}
 	return driver, nil
 }
 

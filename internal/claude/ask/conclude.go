@@ -24,7 +24,7 @@ func (r *run) conclude(end ending, cause error) *Result {
 		r.view.read(context.Background(), r.terminal)
 	}
 	r.readTranscript()
-	progress := r.terminal.Progress()
+	progress := r.terminal.Report()
 	result := &Result{Report: r.screenReport(progress), Turn: r.candidates.only()}
 	if progress.TurnEnded {
 		r.applyStatus(&result.Report, progress.Status)

@@ -120,7 +120,7 @@ func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
 		}
 	}
 	end, err := r.awaitEnd(ctx)
-	status := r.terminal.Progress()
+	status := r.terminal.Report()
 	if end != turnEnded || reportsCall(status) || r.view.isAsking() || !r.usesTranscript() {
 		return end, err
 	}

@@ -11,7 +11,7 @@ import (
 	"terminal-capture/internal/host/client"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/term"
 )
@@ -31,7 +31,7 @@ type keptSession struct {
 	id     string
 
 	progress wire.Progress
-	frame    session.Frame
+	frame    live.Frame
 	failure  error
 }
 
@@ -85,8 +85,8 @@ func within(ctx context.Context, limit time.Duration) time.Duration {
 	return limit
 }
 
-// Progress returns what the last call to the host brought.
-func (s *keptSession) Progress() state.Report {
+// Report returns what the last call to the host brought.
+func (s *keptSession) Report() state.Report {
 	return state.Report{
 		Status:    s.progress.Status,
 		TurnEnded: s.progress.TurnEnded,
@@ -97,14 +97,14 @@ func (s *keptSession) Progress() state.Report {
 }
 
 // Frame always has the scrollback.
-func (s *keptSession) Frame(context.Context, bool) session.Frame {
+func (s *keptSession) Frame(context.Context, bool) live.Frame {
 	snapshot := s.watch(wire.Request{Scrollback: true}).Snapshot
 	played, err := playback.Play(bytes.NewReader(snapshot), playback.Options{
 		Terminal: term.Options{Scrollback: Scrollback},
 		Warn:     func(string) {},
 	})
 	if err == nil && len(snapshot) > 0 {
-		s.frame = session.Frame{Screen: played.Screen(), Scrollback: played.Scrollback()}
+		s.frame = live.Frame{Screen: played.Screen(), Scrollback: played.Scrollback()}
 	}
 	return s.frame
 }

@@ -38,7 +38,7 @@ func (r *run) openRequests() []plugin.Request {
 
 // mayShowDialog goes by the status where there is one, because that changes before the screen does.
 func (r *run) mayShowDialog() bool {
-	status := r.terminal.Progress()
+	status := r.terminal.Report()
 	return reportsCall(status) || status.State != screen.Working && !r.showsBox()
 }
 

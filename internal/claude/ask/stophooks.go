@@ -30,7 +30,7 @@ func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
 	r.plugin.AbandonAll() // the hook of a request that a person has answered would count as a running hook
 	wakes := func() bool {
 		answer := turn.Answer()
-		return r.terminal.Progress().State == screen.Working || !answer.Spoke || !answer.HookRuns
+		return r.terminal.Report().State == screen.Working || !answer.Spoke || !answer.HookRuns
 	}
 	for isLast := false; !isLast && !hasWoken && err == nil; {
 		isLast = !slices.ContainsFunc(hooks, child.Alive)

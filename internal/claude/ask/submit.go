@@ -43,7 +43,7 @@ const (
 )
 
 func (r *run) boxState(kept *keptSession) boxState {
-	status := kept.Progress()
+	status := kept.Report()
 	isAtRest := r.LeaveBackground && r.onlyCommandsRun()
 	showsWork := r.view.conversation.IsBusy() || r.view.conversation.OnlyAwaitsTasks()
 	saysIdle := status.TurnEnded || r.process.IsAtRest() && !showsWork
@@ -123,7 +123,7 @@ func (r *run) submit(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	enter := []action.Action{action.New("if-regex", promptBox), keyStep("Enter")}
-	if kept.Progress().State != "" { // a release that reports its status takes Enter at once
+	if kept.Report().State != "" { // a release that reports its status takes Enter at once
 		return kept.actWithoutPauses(ctx, enter...)
 	}
 	return kept.Act(ctx, enter...)

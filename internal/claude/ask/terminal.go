@@ -6,8 +6,10 @@ import (
 
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 )
 
 // errScreenChanged means that a key was held back, because what it was meant for had left the screen.
@@ -15,11 +17,11 @@ var errScreenChanged = errors.New("nothing more was typed, because Claude Code's
 
 // A terminal is what Claude Code runs on: an ownSession or a keptSession.
 type terminal interface {
-	// These are as in session.Session.
+	// These are as in package live and package wait.
 	AwaitChange(ctx context.Context, seen int) int
 	AwaitReportedScreen(ctx context.Context)
-	Progress() state.Report
-	Frame(ctx context.Context, withScrollback bool) session.Frame
+	Report() state.Report
+	Frame(ctx context.Context, withScrollback bool) live.Frame
 	Listening() bool
 
 	// Act carries out the steps in order. If a guard among them is not met, it stops with errScreenChanged.
@@ -29,11 +31,16 @@ type terminal interface {
 }
 
 // An ownSession is a session of this process, which ends with the run.
-type ownSession struct{ *drive.Driver }
+type ownSession struct {
+	*live.Terminal
+	driver *drive.Driver
+}
+
+func (s ownSession) AwaitReportedScreen(ctx context.Context) { wait.ReportedScreen(ctx, s.Terminal) }
 
 func (s ownSession) Act(ctx context.Context, steps ...action.Action) error {
-	err := s.Sequence(drive.Style{}).Take(ctx, steps)
-	if errors.Is(err, session.ErrNotShown) {
+	err := s.driver.Sequence(drive.Style{}).Take(ctx, steps)
+	if errors.Is(err, input.ErrNotShown) {
 		return errScreenChanged
 	}
 	return err

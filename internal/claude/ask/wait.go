@@ -29,12 +29,12 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		}
 
 		reportsBefore := status.Reports
-		status = r.terminal.Progress()
+		status = r.terminal.Report()
 		if status.Reports != reportsBefore {
 			reportedAt = time.Now()
 			if r.reportsStop(status) { // the report comes before the frame that it is about
 				r.terminal.AwaitReportedScreen(ctx)
-				status = r.terminal.Progress()
+				status = r.terminal.Report()
 			}
 		}
 		if status.State == screen.Working && r.Watch == nil && !r.LeaveBackground && len(r.plugin.Requests()) == 0 {

@@ -9,8 +9,10 @@ import (
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/wait"
 )
 
 // act takes a request's steps. Whatever goes wrong, the screen comes
@@ -43,11 +45,11 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	}
 	if request.Show {
 		if last := request.Steps[len(request.Steps)-1]; !last.IsWait() {
-			awaitReaction(ctx, driver.Session)
+			awaitReaction(ctx, driver.Terminal)
 		}
-		response.Text = new(visibleText(ctx, driver.Session))
+		response.Text = new(visibleText(ctx, driver.Terminal))
 	}
-	return describe(driver.Session, response), nil
+	return describe(driver.Terminal, response), nil
 }
 
 // checked returns a request with steps alone, if every one of them can be taken.
@@ -109,9 +111,9 @@ func take(ctx context.Context, steps *drive.Sequence, request wire.Request) erro
 
 // failed finishes the response to a request whose step, or else a rule, has failed with err.
 func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.Request, response wire.Response, err error) (wire.Response, error) {
-	program := driver.Session
-	response.Text = new(excerpt(ctx, program))
-	response.Remark = session.OldTextRemark(err) + program.Condition().Remark()
+	terminal := driver.Terminal
+	response.Text = new(excerpt(ctx, terminal))
+	response.Remark = wait.OldTextRemark(err) + terminal.Condition().Remark()
 	if rule := driver.RuleAtWork(); rule != "" {
 		response.Remark += "; the rule " + rule + " is still being carried out, and holds input back"
 	}
@@ -130,13 +132,13 @@ func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.
 	switch {
 	case step.Step.IsWait() && timedOut:
 		response.Outcome = wire.TimedOut
-		return describe(program, response), nil
-	case step.Step.IsWait() && errors.Is(err, session.ErrEnded):
+		return describe(terminal, response), nil
+	case step.Step.IsWait() && errors.Is(err, live.ErrEnded):
 		response.Outcome = wire.Exited
-		return describe(program, response), nil
+		return describe(terminal, response), nil
 	}
 	failure := &wire.Error{Class: wire.Failed, Message: s.records.Mask(explain(step, request)) + response.Remark}
-	if errors.Is(err, session.ErrNotShown) {
+	if errors.Is(err, input.ErrNotShown) {
 		failure.Class = wire.NotShown
 	}
 	return response, failure
@@ -150,7 +152,7 @@ func explain(failure *drive.StepError, request wire.Request) string {
 		message = fmt.Sprintf("the program had not taken the input after %v", request.InputLimit())
 	case errors.Is(failure, context.DeadlineExceeded):
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
-	case errors.Is(failure, session.ErrNotShown):
+	case errors.Is(failure, input.ErrNotShown):
 		guard := request.Steps[failure.Number-2]
 		if guard.Name == "where" { // which is for the input itself
 			guard = request.Steps[failure.Number-3]

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"terminal-capture/internal/host/wire"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -16,34 +16,34 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		defer release()
 	}
 	driver, started := s.program()
-	program := driver.Session
+	terminal := driver.Terminal
 	var err error
 	switch request.Op {
 	case wire.OpStatus:
 	case wire.OpLook:
-		awaitFirstPaint(ctx, program, started)
-		awaitReaction(ctx, program)
-		return look(ctx, program, request.Scrollback), nil
+		awaitFirstPaint(ctx, terminal, started)
+		awaitReaction(ctx, terminal)
+		return look(ctx, terminal, request.Scrollback), nil
 	case wire.OpText:
-		awaitFirstPaint(ctx, program, started)
-		awaitReaction(ctx, program)
-		return wire.Response{Text: new(visibleText(ctx, program))}, nil
+		awaitFirstPaint(ctx, terminal, started)
+		awaitReaction(ctx, terminal)
+		return wire.Response{Text: new(visibleText(ctx, terminal))}, nil
 	case wire.OpAct:
 		response, err := s.act(ctx, driver, request)
 		response.Notices = append(response.Notices, s.newWarnings()...)
 		return response, err
 	case wire.OpWatch:
-		return watch(ctx, program, request), nil
+		return watch(ctx, terminal, request), nil
 	case wire.OpFollow:
-		err = program.Follow(ctx, request.Interval, request.Scrollback, func(frame session.Frame, snapshot []byte) error {
+		err = terminal.Follow(ctx, request.Interval, request.Scrollback, func(frame live.Frame, snapshot []byte) error {
 			return send(wire.Response{More: true, Snapshot: snapshot, Modes: frame.Modes})
 		})
 	case wire.OpHold, wire.OpRelease:
 		err = s.held.set(request.Modifier, request.Op == wire.OpHold)
 	case wire.OpResize:
-		err = s.resize(program, request.Size)
+		err = s.resize(terminal, request.Size)
 	case wire.OpRestart:
-		program, err = s.restart()
+		terminal, err = s.restart()
 	case wire.OpKill:
 		s.end()
 		<-s.ended
@@ -51,14 +51,14 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 	default:
 		err = wire.Mismatchf("it has no operation %q", request.Op)
 	}
-	return describe(program, wire.Response{}), err
+	return describe(terminal, wire.Response{}), err
 }
 
-func (s *server) resize(program *session.Session, size screen.Size) error {
+func (s *server) resize(terminal *live.Terminal, size screen.Size) error {
 	if err := size.Check(); err != nil {
 		return err
 	}
-	return errors.Join(s.records.Resize(size), program.Resize(size))
+	return errors.Join(s.records.Resize(size), terminal.Resize(size))
 }
 
 // noteOfRule keeps a notice about a rule's step for the next response.
@@ -85,10 +85,10 @@ func (s *server) newWarnings() []string {
 }
 
 // describe adds the program's pid, size and exit status to a response.
-func describe(program *session.Session, response wire.Response) wire.Response {
-	response.Pid = program.Tree().Leader
-	response.Size = program.Size()
-	if status, ended := program.ExitStatus(); ended {
+func describe(terminal *live.Terminal, response wire.Response) wire.Response {
+	response.Pid = terminal.Program().Tree().Leader
+	response.Size = live.Get(terminal, live.Screen.Size)
+	if status, ended := terminal.ExitStatus(); ended {
 		response.ExitCode = &status
 	}
 	return response

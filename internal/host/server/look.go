@@ -6,31 +6,32 @@ import (
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/host/wire"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/wait"
 )
 
-func awaitFirstPaint(ctx context.Context, program *session.Session, started time.Time) {
+func awaitFirstPaint(ctx context.Context, terminal *live.Terminal, started time.Time) {
 	ctx, cancel := context.WithDeadline(ctx, started.Add(firstPaint))
 	defer cancel()
-	_ = program.AwaitText(ctx) // a screen that stays blank is shown so
+	_ = wait.AnyText(ctx, terminal) // a screen that stays blank is shown so
 }
 
-func awaitReaction(ctx context.Context, program *session.Session) {
+func awaitReaction(ctx context.Context, terminal *live.Terminal) {
 	ctx, cancel := context.WithTimeout(ctx, reaction)
 	defer cancel()
-	program.AwaitReaction(ctx)
+	wait.Reaction(ctx, terminal)
 }
 
 // awaitFrame returns the screen, as soon as it is not half drawn.
-func awaitFrame(ctx context.Context, program *session.Session, scrollback bool) session.Frame {
+func awaitFrame(ctx context.Context, terminal *live.Terminal, scrollback bool) live.Frame {
 	ctx, cancel := context.WithTimeout(ctx, wholeFrame)
 	defer cancel()
-	return program.Frame(ctx, scrollback)
+	return terminal.Frame(ctx, scrollback)
 }
 
-func look(ctx context.Context, program *session.Session, scrollback bool) wire.Response {
-	response := describe(program, wire.Response{})
-	frame := awaitFrame(ctx, program, scrollback)
+func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Response {
+	response := describe(terminal, wire.Response{})
+	frame := awaitFrame(ctx, terminal, scrollback)
 	response.Snapshot = frame.Snapshot()
 	response.Size = frame.Size
 	response.Modes = frame.Modes
@@ -38,42 +39,42 @@ func look(ctx context.Context, program *session.Session, scrollback bool) wire.R
 }
 
 // visibleText returns the screen's text, which saves the client from playing a snapshot.
-func visibleText(ctx context.Context, program *session.Session) string {
-	return render.Text(awaitFrame(ctx, program, false).Screen)
+func visibleText(ctx context.Context, terminal *live.Terminal) string {
+	return render.Text(awaitFrame(ctx, terminal, false).Screen)
 }
 
 // excerpt is visibleText for a message, which must show no secret.
-func excerpt(ctx context.Context, program *session.Session) string {
+func excerpt(ctx context.Context, terminal *live.Terminal) string {
 	ctx, cancel := context.WithTimeout(ctx, wholeFrame)
 	defer cancel()
-	return program.Excerpt(ctx, false)
+	return terminal.Excerpt(ctx, false)
 }
 
 // watch waits for what the request's Watch names, and returns the program's progress.
-func watch(ctx context.Context, program *session.Session, request wire.Request) wire.Response {
+func watch(ctx context.Context, terminal *live.Terminal, request wire.Request) wire.Response {
 	limited, cancel := context.WithTimeout(ctx, request.Timeout)
 	defer cancel()
 	var progress wire.Progress
 	if after := request.Watch.After; after != nil {
-		progress.Frame = program.AwaitChange(limited, *after)
+		progress.Frame = terminal.AwaitChange(limited, *after)
 	}
 	if request.Watch.Reacted {
-		progress.Behind = program.AwaitInputHandled(limited) != nil
+		progress.Behind = wait.InputHandled(limited, terminal) != nil
 	}
 	if request.Watch.Reported {
-		program.AwaitReportedScreen(limited)
+		wait.ReportedScreen(limited, terminal)
 	}
-	reported := program.Progress()
+	reported := terminal.Report()
 	progress.Status = reported.Status
 	progress.TurnEnded = reported.TurnEnded
 	progress.GaveUp = reported.GaveUp
 	progress.Tasks = reported.Tasks
 	progress.Reports = reported.Reports
-	progress.Listening = program.Listening()
+	progress.Listening = terminal.Listening()
 
-	response := describe(program, wire.Response{Progress: &progress})
+	response := describe(terminal, wire.Response{Progress: &progress})
 	if request.Scrollback {
-		response.Snapshot = awaitFrame(ctx, program, true).Snapshot()
+		response.Snapshot = awaitFrame(ctx, terminal, true).Snapshot()
 	}
 	return response
 }

@@ -19,6 +19,8 @@ import (
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/trace"
 )
@@ -78,7 +80,7 @@ func serve(id string) error {
 		_ = launcher.Encode(wire.Response{Error: classify(err)}) // there is nobody else to tell
 		return err
 	}
-	err := launcher.Encode(wire.Response{Pid: s.driver.Tree().Leader})
+	err := launcher.Encode(wire.Response{Pid: s.driver.Session.Tree().Leader})
 	if err == nil { // otherwise nobody knows of this session
 		debug.SetGCPercent(gcPercent)
 		runtime.GOMAXPROCS(1) // each processor has caches of its own, and threads to wake
@@ -97,7 +99,7 @@ func (s *server) open() error {
 	}
 	s.ttl = start.TTL
 	s.opts = drive.Options{
-		Options:   session.Options{Spec: start.Program(), Scrollback: start.Scrollback, Patience: inputPatience},
+		Options:   session.Options{Spec: start.Program(), Scrollback: start.Scrollback, Input: input.Options{WriteTimeout: inputPatience}},
 		Rules:     start.Rules,
 		RuleStyle: drive.Style{Notice: s.noteOfRule},
 	}
@@ -157,25 +159,25 @@ func (s *server) start() error {
 		Size:    s.opts.Size,
 		Created: s.created,
 		Host:    os.Getpid(),
-		Tree:    program.Tree(),
+		Tree:    program.Session.Tree(),
 	})
 }
 
 // restart ends the program and runs it again, at the size that the screen has now.
-func (s *server) restart() (*session.Session, error) {
+func (s *server) restart() (*live.Terminal, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing {
-		return s.driver.Session, wire.Errorf(wire.NoSession, "the session is being killed")
+		return s.driver.Terminal, wire.Errorf(wire.NoSession, "the session is being killed")
 	}
-	s.opts.Size = s.driver.Size()
+	s.opts.Size = live.Get(s.driver.Terminal, live.Screen.Size)
 	_ = s.driver.Finish(nil) // a rule's failure is what a restart gets past
-	if err := s.driver.Stop(child.DefaultGrace); err != nil {
-		return s.driver.Session, err
+	if err := s.driver.Session.Stop(child.DefaultGrace); err != nil {
+		return s.driver.Terminal, err
 	}
 	s.held.releaseAll()
 	err := s.start()
-	return s.driver.Session, err
+	return s.driver.Terminal, err
 }
 
 // close ends the program, removes the session's files, and lets the requests in progress answer.
@@ -205,11 +207,11 @@ func (s *server) stopProgram() error {
 	if s.driver == nil {
 		return s.records.CloseRecording()
 	}
-	status, _ := s.driver.Status()
+	status, _ := s.driver.Terminal.Status()
 	ruleFailure := s.driver.Explain(s.driver.Finish(nil), "", 0)
-	stopErr := s.driver.Stop(child.DefaultGrace)
-	<-s.driver.Drained()
-	err := errors.Join(stopErr, s.driver.OutputErr(), s.records.CloseRecording())
+	stopErr := s.driver.Session.Stop(child.DefaultGrace)
+	<-s.driver.Terminal.Drained()
+	err := errors.Join(stopErr, s.driver.Terminal.OutputErr(), s.records.CloseRecording())
 	why := trace.Why{Reason: "the session has been ended"}
 	if err == nil && ruleFailure != nil { // the trace has it, but the session has ended as it should
 		_ = s.records.End(status, why, ruleFailure)

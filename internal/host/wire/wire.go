@@ -53,7 +53,7 @@ type Request struct {
 	Ignore     []string      `json:"ignore,omitempty"`
 	Update     bool          `json:"update,omitempty"` // each check writes its file
 	TypeDelay  time.Duration `json:"type_delay,omitempty"`
-	SkipPauses bool          `json:"brisk,omitempty"` // see session.Sending
+	SkipPauses bool          `json:"brisk,omitempty"` // see input.Sending
 	Show       bool          `json:"show,omitempty"`  // the screen, afterwards
 
 	Watch      Watch         `json:"watch,omitzero"`
@@ -145,7 +145,7 @@ type Response struct {
 	Groups  []string      `json:"groups,omitzero"` // of its regular expression
 	// StepLimit is set if that of a step-timeout has been reached, and not the request's.
 	StepLimit time.Duration `json:"step_limit,omitempty"`
-	// Remark is the end of a message about a wait that is not met, as session.Condition gives it.
+	// Remark is the end of a message about a wait that is not met, as state.Condition gives it.
 	Remark  string   `json:"remark,omitempty"`
 	Diff    string   `json:"diff,omitempty"` // from a golden screen to the last one, if a check has failed
 	Step    int      `json:"step,omitempty"` // the one that failed, counted from 1

@@ -7,9 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/wait"
 
-	"terminal-capture/internal/pty/session"
+	"golang.org/x/sys/unix"
 )
 
 func signal(a Action) (runFunc, error) {
@@ -20,7 +21,7 @@ func signal(a Action) (runFunc, error) {
 	}
 	return func(ctx context.Context, r *Runner) error {
 		err := r.Session.Signal(ctx, number)
-		if errors.Is(err, session.ErrEnded) {
+		if errors.Is(err, live.ErrEnded) {
 			return &Unmet{Reason: "the program had ended, so no signal was sent"}
 		}
 		return err
@@ -36,7 +37,7 @@ func checkExit(a Action) (runFunc, error) {
 		if err := awaitExit(ctx, r); err != nil {
 			return err
 		}
-		if condition := r.Session.Condition(); condition.Status != int(want) {
+		if condition := r.Terminal.Condition(); condition.Status != int(want) {
 			return &Unmet{Reason: fmt.Sprintf("the program has ended with status %d, not %d", condition.Status, want)}
 		}
 		r.met.Text = string(a.Text)
@@ -47,7 +48,7 @@ func checkExit(a Action) (runFunc, error) {
 
 func checkRestored(Action) (runFunc, error) {
 	return func(ctx context.Context, r *Runner) error {
-		left, err := r.Session.AwaitLeaving(ctx)
+		left, err := wait.Leaving(ctx, r.Terminal)
 		if err != nil {
 			return err
 		}

@@ -9,30 +9,32 @@ import (
 	"strconv"
 	"strings"
 
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
 
 // sending returns the runFunc for inputs that are known in advance.
-func sending(inputs ...session.Input) runFunc {
+func sending(inputs ...input.Input) runFunc {
 	return func(ctx context.Context, r *Runner) error {
 		return r.send(ctx, inputs...)
 	}
 }
 
-func line(a Action) (runFunc, error)      { return sending(session.Line(string(a.Text))...), nil }
-func paste(a Action) (runFunc, error)     { return sending(session.Paste(string(a.Text))), nil }
-func pasteFile(a Action) (runFunc, error) { return sending(session.Paste(string(a.Value))), nil }
-func sendEnv(a Action) (runFunc, error)   { return sending(session.Secret(string(a.Value))), nil }
-func forward(a Action) (runFunc, error)   { return sending(session.Forward(string(a.Text))), nil }
+func line(a Action) (runFunc, error)      { return sending(input.Line(string(a.Text))...), nil }
+func paste(a Action) (runFunc, error)     { return sending(input.Paste(string(a.Text))), nil }
+func pasteFile(a Action) (runFunc, error) { return sending(input.Paste(string(a.Value))), nil }
+func sendEnv(a Action) (runFunc, error)   { return sending(input.Secret(string(a.Value))), nil }
+func forward(a Action) (runFunc, error)   { return sending(input.Forward(string(a.Text))), nil }
 
 func send(a Action) (runFunc, error) {
 	if a.Stdin {
 		return sendStdin, nil
 	}
-	return sending(session.Text(string(a.Text))), nil
+	return sending(input.Text(string(a.Text))), nil
 }
 
 // sendStdin sends stdin as it arrives.
@@ -42,8 +44,8 @@ func sendStdin(ctx context.Context, r *Runner) error {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-r.Session.Ended():
-			return session.ErrEnded
+		case <-r.Terminal.Ended():
+			return live.ErrEnded
 		case read := <-readStdin(buf):
 			if errors.Is(read.err, io.EOF) {
 				return nil
@@ -51,7 +53,7 @@ func sendStdin(ctx context.Context, r *Runner) error {
 			if read.err != nil {
 				return fmt.Errorf("cannot read stdin: %w", errors.Unwrap(read.err))
 			}
-			if err := r.send(ctx, session.Text(read.text)); err != nil {
+			if err := r.send(ctx, input.Text(read.text)); err != nil {
 				return err
 			}
 		}
@@ -79,7 +81,7 @@ func key(a Action) (runFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sending(session.Key(pressed)), nil
+	return sending(input.Key(pressed)), nil
 }
 
 // guard only notes its pattern. The next input checks it, at the moment that it goes.
@@ -96,16 +98,16 @@ func resize(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		if err := r.Session.AwaitStart(ctx); err != nil {
+		if err := wait.Start(ctx, r.Terminal); err != nil {
 			return err
 		}
-		r.Session.AwaitReaction(ctx)
+		wait.Reaction(ctx, r.Terminal)
 		if r.Resized != nil {
 			if err := r.Resized(size); err != nil {
 				return err
 			}
 		}
-		return r.Session.Resize(size)
+		return r.Terminal.Resize(size)
 	}, nil
 }
 

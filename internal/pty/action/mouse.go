@@ -9,8 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -52,7 +54,7 @@ func click(a Action) (runFunc, error) {
 	if !ok {
 		return nil, errClickForm
 	}
-	return sending(session.Mouse(event, cells[0])), nil
+	return sending(input.Mouse(event, cells[0])), nil
 }
 
 // drag takes ROW,COL,ROW,COL[,WORD...].
@@ -63,14 +65,14 @@ func drag(a Action) (runFunc, error) {
 	}
 	from, to := cells[0], cells[1]
 	return func(ctx context.Context, r *Runner) error {
-		if err := session.CheckCell(to, r.Session.Size()); err != nil { // or the button would stay down
+		if err := input.CheckCell(to, live.Get(r.Terminal, live.Screen.Size)); err != nil { // or the button would stay down
 			return err
 		}
-		if err := r.send(ctx, session.Mouse(event.As(keys.Press), from)); err != nil {
+		if err := r.send(ctx, input.Mouse(event.As(keys.Press), from)); err != nil {
 			return err
 		}
 		rest := r.motions(event.As(keys.Drag), from, to)
-		return r.goOn(ctx, append(rest, session.Mouse(event.As(keys.Release), to)))
+		return r.goOn(ctx, append(rest, input.Mouse(event.As(keys.Release), to)))
 	}, nil
 }
 
@@ -86,16 +88,16 @@ func move(a Action) (runFunc, error) {
 		if _, err := r.settledScreen(ctx); err != nil { // by when it has chosen its mode
 			return err
 		}
-		if err := session.CheckCell(to, r.Session.Size()); err != nil {
+		if err := input.CheckCell(to, live.Get(r.Terminal, live.Screen.Size)); err != nil {
 			return err
 		}
-		if modes := r.Session.Modes(); modes.Mouse != 0 && !event.IsReported(modes) {
+		if modes := live.Get(r.Terminal, live.Screen.Modes); modes.Mouse != 0 && !event.IsReported(modes) {
 			r.notice("the program's mouse mode reports no motion without a button, so nothing was sent")
 		}
-		from, isKnown := r.Session.Pointer()
+		from, isKnown := r.Keyboard.Pointer()
 		motions := r.motions(event, from, to)
-		if !isKnown || len(motions) == 0 || session.CheckCell(from, r.Session.Size()) != nil {
-			return r.send(ctx, session.Mouse(event, to))
+		if !isKnown || len(motions) == 0 || input.CheckCell(from, live.Get(r.Terminal, live.Screen.Size)) != nil {
+			return r.send(ctx, input.Mouse(event, to))
 		}
 		if err := r.send(ctx, motions[0]); err != nil {
 			return err
@@ -105,22 +107,22 @@ func move(a Action) (runFunc, error) {
 }
 
 // motions returns an event for each cell of a straight way after the first, or none if the program would not be told.
-func (r *Runner) motions(event keys.Mouse, from, to match.Place) (inputs []session.Input) {
-	if !event.IsReported(r.Session.Modes()) {
+func (r *Runner) motions(event keys.Mouse, from, to match.Place) (inputs []input.Input) {
+	if !event.IsReported(live.Get(r.Terminal, live.Screen.Modes)) {
 		return nil
 	}
 	rows, cols := float64(to.Row-from.Row), float64(to.Col-from.Col)
 	steps := max(math.Abs(rows), math.Abs(cols))
 	for step := 1.0; step <= steps; step++ {
 		at := match.Place{Row: from.Row + int(math.Round(rows*step/steps)), Col: from.Col + int(math.Round(cols*step/steps))}
-		inputs = append(inputs, session.Mouse(event, at))
+		inputs = append(inputs, input.Mouse(event, at))
 	}
 	return inputs
 }
 
 // goOn sends the rest of a gesture, which needs no pauses, and which no rule comes between.
-func (r *Runner) goOn(ctx context.Context, inputs []session.Input) error {
-	return r.Session.Send(ctx, session.Sending{SkipPauses: true, Answer: true, Notice: r.notice}, inputs...)
+func (r *Runner) goOn(ctx context.Context, inputs []input.Input) error {
+	return r.Keyboard.Send(ctx, input.Sending{SkipPauses: true, Answer: true, Notice: r.notice}, inputs...)
 }
 
 // scroll takes DIRECTION[,AMOUNT[,ROW,COL]]. The default cell is the middle of the screen.
@@ -150,17 +152,17 @@ func scroll(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		if err := r.Session.AwaitStart(ctx); err != nil {
+		if err := wait.Start(ctx, r.Terminal); err != nil {
 			return err
 		}
-		turn := session.Key(arrow)
-		if r.Session.Modes().Mouse != 0 {
-			size := r.Session.Size()
+		turn := input.Key(arrow)
+		if live.Get(r.Terminal, live.Screen.Modes).Mouse != 0 {
+			size := live.Get(r.Terminal, live.Screen.Size)
 			row := numberOr(numbers[1], size.Rows/2)
 			col := numberOr(numbers[2], size.Cols/2)
-			turn = session.Mouse(keys.Mouse{Button: button}, match.Place{Row: row, Col: col})
+			turn = input.Mouse(keys.Mouse{Button: button}, match.Place{Row: row, Col: col})
 		}
-		return r.send(ctx, slices.Repeat([]session.Input{turn}, amount)...)
+		return r.send(ctx, slices.Repeat([]input.Input{turn}, amount)...)
 	}, nil
 }
 

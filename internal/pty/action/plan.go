@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/pty/session"
 )
 
 // A Plan is all that flags and scripts have asked for.
@@ -34,16 +34,16 @@ type Rule struct {
 // Fails reports whether the rule ends the run.
 func (r Rule) Fails() bool { return strings.HasPrefix(r.On.Name, "fail-on") }
 
-// Alert returns what a session must look out for.
-func (r Rule) Alert() (session.Alert, error) {
+// Trigger returns what a session must look out for.
+func (r Rule) Trigger() (live.Trigger, error) {
 	pattern, err := match.Compile(string(r.On.Text), strings.HasSuffix(r.On.Name, "-regex"))
 	if err != nil {
-		return session.Alert{}, fmt.Errorf("%v: %w", r.On, err)
+		return live.Trigger{}, fmt.Errorf("%v: %w", r.On, err)
 	}
 	if pattern.MatchesEmpty() {
-		return session.Alert{}, fmt.Errorf("%v: it matches the empty text, and so everywhere", r.On)
+		return live.Trigger{}, fmt.Errorf("%v: it matches the empty text, and so everywhere", r.On)
 	}
-	return session.Alert{Pattern: pattern, Fatal: r.Fails(), Once: strings.HasPrefix(r.On.Name, "once")}, nil
+	return live.Trigger{Pattern: pattern, Fatal: r.Fails(), Once: strings.HasPrefix(r.On.Name, "once")}, nil
 }
 
 // Add takes the next flag.
@@ -99,7 +99,7 @@ func (p *Plan) setUntil(a Action) error {
 
 func (p *Plan) addRule(on Action) error {
 	rule := Rule{On: on}
-	if _, err := rule.Alert(); err != nil {
+	if _, err := rule.Trigger(); err != nil {
 		return err
 	}
 	p.Rules = append(p.Rules, rule)

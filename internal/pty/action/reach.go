@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"strings"
 
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
@@ -52,17 +54,17 @@ func keyUntil(twin func(func(match.Pattern) runFunc) compileFunc) compileFunc {
 func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
 		defer func() { r.guard = nil }() // also if no key goes
-		look := session.Look{Key: r.appearance}
+		look := wait.Look{Key: r.appearance}
 		if selector, hasOne := pattern.Selector(); hasOne { // what else the key draws at first is no reaction yet
 			look.Key = func(shown screen.Screen) string { return r.appearance(selected(shown, selector)) }
 		}
 		isPast := map[[sha256.Size]byte]bool{}
 		for {
-			shown, err := r.Session.AwaitScreen(ctx, look)
+			shown, err := wait.Screen(ctx, r.Terminal, look)
 			if err != nil {
 				return err
 			}
-			switch found := r.Session.Find(pattern); {
+			switch found := r.find(pattern); {
 			case len(found) > 0 && len(isPast) == 0:
 				return r.noteMatch(found[0], nil)
 			case len(found) > 0:
@@ -73,7 +75,7 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 				return &Unmet{Reason: fmt.Sprintf("the screen has come round again at press %d, without the text", len(isPast))}
 			}
 			isPast[digest] = true
-			if err := r.send(ctx, session.Key(key)); err != nil {
+			if err := r.send(ctx, input.Key(key)); err != nil {
 				return err
 			}
 		}
@@ -81,12 +83,12 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 }
 
 // confirm fails if the text goes again, as it does when the program is still working through the presses.
-func (r *Runner) confirm(ctx context.Context, look session.Look, pattern match.Pattern) error {
+func (r *Runner) confirm(ctx context.Context, look wait.Look, pattern match.Pattern) error {
 	look.IsLast = true
-	if _, err := r.Session.AwaitScreen(ctx, look); err != nil {
+	if _, err := wait.Screen(ctx, r.Terminal, look); err != nil {
 		return err
 	}
-	found := r.Session.Find(pattern)
+	found := r.find(pattern)
 	if len(found) == 0 {
 		return &Unmet{Reason: "the text has come and gone, because the program answers keys late; give --ignore for what it draws first"}
 	}
@@ -110,14 +112,18 @@ func clickText(pattern match.Pattern) runFunc {
 		if _, err := r.settledScreen(ctx); err != nil {
 			return err
 		}
-		m, err := r.Session.WaitVisible(ctx, pattern)
+		m, err := wait.Visible(ctx, r.Terminal, pattern)
 		if err := r.noteMatch(m, err); err != nil {
 			return err
 		}
-		err = r.send(ctx, session.MouseOn(keys.Mouse{}, pattern))
-		if errors.Is(err, session.ErrAmbiguous) || errors.Is(err, session.ErrGone) {
+		err = r.send(ctx, input.MouseOn(keys.Mouse{}, pattern))
+		if errors.Is(err, input.ErrAmbiguous) || errors.Is(err, input.ErrGone) {
 			return &Unmet{Reason: err.Error()}
 		}
 		return err
 	}
+}
+
+func (r *Runner) find(pattern match.Pattern) []match.Match {
+	return live.Get(r.Terminal, func(s live.Screen) []match.Match { return s.Find(pattern) })
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"time"
 
+	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
@@ -12,7 +13,8 @@ import (
 
 // A Runner carries out actions, one after another.
 type Runner struct {
-	Session *session.Session
+	// Session has the Terminal and the Keyboard.
+	*session.Session
 	// Ignore is what is overlooked in a screen that is compared with another.
 	Ignore []*regexp.Regexp
 	// Update means that a check writes its file.
@@ -21,7 +23,7 @@ type Runner struct {
 	HasCheckedExit bool
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
-	// SkipPauses is as in session.Sending.
+	// SkipPauses is as in input.Sending.
 	SkipPauses bool
 	// StepLimit is what the last step-timeout has set, for the caller to apply.
 	StepLimit time.Duration
@@ -65,8 +67,8 @@ func (r *Runner) notice(message string) {
 	}
 }
 
-func (r *Runner) send(ctx context.Context, inputs ...session.Input) error {
-	how := session.Sending{Only: r.guard, TypeDelay: r.TypeDelay, SkipPauses: r.SkipPauses, Answer: r.ForRule, Notice: r.notice}
+func (r *Runner) send(ctx context.Context, inputs ...input.Input) error {
+	how := input.Sending{Only: r.guard, TypeDelay: r.TypeDelay, SkipPauses: r.SkipPauses, Answer: r.ForRule, Notice: r.notice}
 	r.guard = nil
-	return r.Session.Send(ctx, how, inputs...)
+	return r.Keyboard.Send(ctx, how, inputs...)
 }

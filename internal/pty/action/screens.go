@@ -16,7 +16,8 @@ import (
 	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/format/picture"
 	"terminal-capture/internal/format/render"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -100,7 +101,7 @@ func check(a Action) (runFunc, error) {
 // keyBy returns what counts in a screen for a comparison. A secret counts as the asterisks that a file has for it.
 func (r *Runner) keyBy(comparison golden.Comparison) func(screen.Screen) string {
 	return func(shown screen.Screen) string {
-		masked, _ := r.Session.Masked(shown)
+		masked, _ := r.Terminal.Masked(shown)
 		return comparison.Key(comparison.Text(masked))
 	}
 }
@@ -118,12 +119,12 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 		return fmt.Errorf("%s: %w", file.name, err)
 	}
 	want := comparison.Key(stored)
-	shown, err := r.Session.AwaitScreen(ctx, session.Look{Key: r.keyBy(comparison), Want: &want})
+	shown, err := wait.Screen(ctx, r.Terminal, wait.Look{Key: r.keyBy(comparison), Want: &want})
 	if err == nil {
 		return nil
 	}
 	mismatch := &Mismatch{Err: err}
-	if masked, isSafe := r.Session.Masked(shown); isSafe {
+	if masked, isSafe := r.Terminal.Masked(shown); isSafe {
 		mismatch.Diff = comparison.Diff(file.name, content, comparison.Text(masked))
 	}
 	return mismatch
@@ -131,11 +132,11 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 
 // update leaves a file as it is if it would pass.
 func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.Comparison) error {
-	shown, err := r.Session.AwaitScreen(ctx, session.Look{Key: r.keyBy(comparison), IsToKeep: true})
+	shown, err := wait.Screen(ctx, r.Terminal, wait.Look{Key: r.keyBy(comparison), IsToKeep: true})
 	if err != nil {
 		return err
 	}
-	masked, isSafe := r.Session.Masked(shown)
+	masked, isSafe := r.Terminal.Masked(shown)
 	if !isSafe {
 		return errShowsSecret
 	}
@@ -169,7 +170,7 @@ func shot(a Action) (runFunc, error) {
 	}
 	return func(ctx context.Context, r *Runner) error {
 		shown, err := r.settledScreen(ctx)
-		if err != nil && !errors.Is(err, session.ErrEnded) { // a crash is worth a picture
+		if err != nil && !errors.Is(err, live.ErrEnded) { // a crash is worth a picture
 			return err
 		}
 		return r.writeShot(file, format, shown)
@@ -178,7 +179,7 @@ func shot(a Action) (runFunc, error) {
 
 // settledScreen returns the screen once the program has drawn what it makes of the last input.
 func (r *Runner) settledScreen(ctx context.Context) (screen.Screen, error) {
-	return r.Session.AwaitScreen(ctx, session.Look{Key: r.appearance})
+	return wait.Screen(ctx, r.Terminal, wait.Look{Key: r.appearance})
 }
 
 // appearance returns all that tells one screen from another, less what is ignored.
@@ -192,7 +193,7 @@ func (r *Runner) appearance(shown screen.Screen) string {
 }
 
 func (r *Runner) writeShot(file screenFile, format string, shown screen.Screen) error {
-	masked, isSafe := r.Session.Masked(shown)
+	masked, isSafe := r.Terminal.Masked(shown)
 	if !isSafe {
 		return errShowsSecret
 	}

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -28,13 +29,13 @@ func withPattern(parse func(string) (match.Pattern, error), use func(match.Patte
 
 func waitFor(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
-		return r.noteMatch(r.Session.Wait(ctx, pattern, r.fromLine))
+		return r.noteMatch(wait.Text(ctx, r.Terminal, pattern, r.fromLine))
 	}
 }
 
 func waitNew(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
-		return r.noteMatch(r.Session.WaitNew(ctx, pattern))
+		return r.noteMatch(wait.NewText(ctx, r.Terminal, pattern))
 	}
 }
 
@@ -46,28 +47,28 @@ func (r *Runner) noteMatch(m match.Match, err error) error {
 	r.fromLine = m.Line
 	r.met = Met{Text: m.Text, Groups: m.Groups}
 	if r.ForRule {
-		r.Session.NoteQuestion(m)
+		r.Terminal.NoteQuestion(m)
 	}
 	return nil
 }
 
 func waitGone(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
-		return r.noteFailure(r.Session.WaitGone(ctx, pattern))
+		return r.noteFailure(wait.Gone(ctx, r.Terminal, pattern))
 	}
 }
 
 // noteFailure takes the result of a wait that the program's end can meet, and says so if the program has failed.
 func (r *Runner) noteFailure(err error) error {
-	if status, ended := r.Session.ExitStatus(); err == nil && ended && status != 0 {
-		r.notice("the program " + r.Session.Condition().String())
+	if status, ended := r.Terminal.ExitStatus(); err == nil && ended && status != 0 {
+		r.notice("the program " + r.Terminal.Condition().String())
 	}
 	return err
 }
 
 func until(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
-		return r.Session.CutAt(ctx, pattern, r.fromLine)
+		return wait.Cut(ctx, r.Terminal, pattern, r.fromLine)
 	}
 }
 
@@ -85,7 +86,7 @@ func waitStable(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		return r.noteFailure(r.Session.WaitStable(ctx, d, r.Ignore))
+		return r.noteFailure(wait.Stable(ctx, r.Terminal, d, r.Ignore))
 	}, nil
 }
 
@@ -96,10 +97,10 @@ func untilStable(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		if err := r.Session.AwaitText(ctx); err != nil && !errors.Is(err, session.ErrEnded) {
+		if err := wait.AnyText(ctx, r.Terminal); err != nil && !errors.Is(err, live.ErrEnded) {
 			return err
 		}
-		return r.Session.WaitStable(ctx, d, r.Ignore)
+		return wait.Stable(ctx, r.Terminal, d, r.Ignore)
 	}, nil
 }
 
@@ -109,7 +110,7 @@ func sleep(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		return r.Session.Sleep(ctx, d)
+		return r.Terminal.Sleep(ctx, d)
 	}, nil
 }
 
@@ -130,7 +131,7 @@ func waitStatus(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		state, err := r.Session.WaitStatus(ctx, states)
+		state, err := wait.Status(ctx, r.Terminal, states)
 		r.met.Text = string(state)
 		return err
 	}, nil
@@ -142,7 +143,7 @@ func waitTitle(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		title, err := r.Session.WaitTitle(ctx, re)
+		title, err := wait.Title(ctx, r.Terminal, re)
 		if err == nil {
 			r.met = Met{Text: title, Groups: re.FindStringSubmatch(title)[1:]}
 		}
@@ -154,14 +155,14 @@ func waitExit(Action) (runFunc, error) { return awaitExit, nil }
 
 func awaitExit(ctx context.Context, r *Runner) error {
 	select {
-	case <-r.Session.Ended():
+	case <-r.Terminal.Ended():
 	case <-ctx.Done():
 	}
-	if _, ended := r.Session.ExitStatus(); ended && r.Session.Condition().HasEnded {
+	if _, ended := r.Terminal.ExitStatus(); ended && r.Terminal.Condition().HasEnded {
 		return nil
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return session.ErrEnded // it is being killed
+	return live.ErrEnded // it is being killed
 }

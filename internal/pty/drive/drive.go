@@ -13,12 +13,15 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/state"
 )
 
 // Options describe a program, and the rules for it.
 type Options struct {
-	// Start fills in the session's Alerts, Secrets and Trace.
+	// Start fills in the session's Triggers, Secrets and Trace.
 	session.Options
 	Rules []action.Rule
 	// RuleStyle is how the rules' steps are taken.
@@ -39,11 +42,15 @@ type Style struct {
 
 // A Driver is a session with its rules. The caller must call Finish, and then one of the session's ways to stop.
 type Driver struct {
-	*session.Session
+	Session *session.Session
+	// Terminal and Keyboard are those of the session.
+	Terminal *live.Terminal
+	Keyboard *input.Keyboard
+
 	records *Records
 	rules   *rules
 	// condition is how the program stood at Finish.
-	condition session.Condition
+	condition state.Condition
 }
 
 // Start runs the program. The rules see all of its output, and apply until ctx ends.
@@ -53,15 +60,15 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 		records = new(Records)
 	}
 	for _, rule := range opts.Rules {
-		alert, err := rule.Alert()
+		trigger, err := rule.Trigger()
 		if err != nil {
 			return nil, err
 		}
-		opts.Alerts = append(opts.Alerts, alert)
+		opts.Triggers = append(opts.Triggers, trigger)
 		records.AddSecrets(rule.Steps)
 	}
-	opts.Secrets = &records.secrets
-	opts.Trace = records.trace
+	opts.Input.Secrets = &records.secrets
+	opts.Input.Trace = records.trace
 	if records.recorder != nil {
 		opts.Output = AllOf(opts.Output, records.recorder)
 	}
@@ -69,7 +76,7 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Session: program, records: records}
+	d := &Driver{Session: program, Terminal: program.Terminal, Keyboard: program.Keyboard, records: records}
 	d.rules = startRules(ctx, d, opts.Rules, opts.RuleStyle)
 	return d, nil
 }
@@ -77,10 +84,10 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 // Finish ends the capture and the rules, and leaves the program as it is. It returns
 // the failure of a rule, if any, and else err, which is what has ended the run.
 func (d *Driver) Finish(err error) error {
-	d.Cut()
+	d.Terminal.Cut()
 	d.rules.finish()
 	if err != nil || d.RuleFailure() != nil {
-		d.condition = d.Condition()
+		d.condition = d.Terminal.Condition()
 	}
 	if failure := d.RuleFailure(); failure != nil {
 		return failure

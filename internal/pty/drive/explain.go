@@ -8,8 +8,11 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -51,12 +54,12 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	switch {
 	case errors.Is(err, ErrTimeout) || isQuestion:
 		u.Status = StatusTimeout
-	case errors.Is(err, session.ErrCrashed) && d.condition.HasCrashed():
+	case errors.Is(err, live.ErrCrashed) && d.condition.HasCrashed():
 		u.Status = d.condition.Status
 	}
 	_, isOfProgram := errors.AsType[*failure](err)
 	_, isUnmet := errors.AsType[*action.Unmet](err)
-	status, _ := d.Status()
+	status, _ := d.Terminal.Status()
 	switch {
 	case isOfProgram:
 		u.Message = err.Error()
@@ -66,16 +69,16 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		u.Message = fmt.Sprintf("%s: %v", pending, err)
 	case isQuestion:
 		u.Message = fmt.Sprintf("nothing answers %s; gave up waiting for %s%s", d.quoteQuestion(question), pending, d.rules.summary())
-	case errors.Is(err, session.ErrEnded):
+	case errors.Is(err, live.ErrEnded):
 		u.Message = fmt.Sprintf("the program ended with status %d before %s was met%s", status, pending, d.rules.summary())
-	case errors.Is(err, session.ErrNotShown):
+	case errors.Is(err, input.ErrNotShown):
 		u.Message = fmt.Sprintf("%s was not sent, because the text of its --if is not on the screen", pending)
-	case errors.Is(err, session.ErrNotEchoed):
-		u.Message = fmt.Sprintf("%s: %v", pending, session.ErrNotEchoed)
+	case errors.Is(err, echo.ErrLostKeys):
+		u.Message = fmt.Sprintf("%s: %v", pending, echo.ErrLostKeys)
 	default:
 		return err
 	}
-	u.Message = d.records.Mask(u.Message + session.OldTextRemark(err) + d.condition.Remark())
+	u.Message = d.records.Mask(u.Message + wait.OldTextRemark(err) + d.condition.Remark())
 	u.Screen = d.Cause()
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
 		u.Diff = d.records.Mask(mismatch.Diff)
@@ -94,10 +97,10 @@ func (d *Driver) quoteQuestion(q *state.Question) string {
 func (d *Driver) Cause() []string {
 	ctx, cancel := context.WithTimeout(context.Background(), 0) // which still waits for a frame that is being drawn
 	defer cancel()
-	if !isLaidOut(d.Frame(ctx, false).Screen) {
-		return LastLines(d.Excerpt(ctx, true))
+	if !isLaidOut(d.Terminal.Frame(ctx, false).Screen) {
+		return LastLines(d.Terminal.Excerpt(ctx, true))
 	}
-	return linesOf(d.Excerpt(ctx, false))
+	return linesOf(d.Terminal.Excerpt(ctx, false))
 }
 
 // isLaidOut reports whether a program draws all over the screen, so that what holds it up may be anywhere.

@@ -8,7 +8,8 @@ import (
 	"sync/atomic"
 
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 )
 
 // rules carries out a run's rules, beside whatever else is done with the session.
@@ -51,10 +52,10 @@ func startRules(ctx context.Context, d *Driver, all []action.Rule, style Style) 
 	return r
 }
 
-// follow answers each alert with its rule, and returns the failure of one, if any.
+// follow answers each trigger with its rule, and returns the failure of one, if any.
 func (r *rules) follow(ctx context.Context) error {
 	for {
-		next, err := r.driver.NextAlert(ctx)
+		next, err := r.driver.Terminal.NextTrigger(ctx)
 		if err != nil {
 			return nil // the run is ending for a reason of its own
 		}
@@ -71,9 +72,9 @@ func (r *rules) follow(ctx context.Context) error {
 
 func (r *rules) name(index int) string { return r.driver.records.Name(r.all[index].On) }
 
-// take takes a rule's steps. It stops as soon as a fatal alert is raised, even in the middle of a step.
+// take takes a rule's steps. It stops as soon as a fatal trigger is raised, even in the middle of a step.
 func (r *rules) take(ctx context.Context, index int) error {
-	ctx, cancel := r.driver.UntilFatal(ctx)
+	ctx, cancel := r.driver.Terminal.UntilFatal(ctx)
 	defer cancel()
 	r.steps.rule = r.name(index)
 	r.atWork.Store(new(r.steps.rule))
@@ -84,14 +85,14 @@ func (r *rules) take(ctx context.Context, index int) error {
 	if !hasFailed {
 		return nil
 	}
-	if errors.Is(failure, session.ErrNotAsked) {
-		r.driver.Rearm(index)
+	if errors.Is(failure, input.ErrNotAsked) {
+		r.driver.Terminal.Rearm(index)
 		r.fired[index]--
 		r.steps.runner.Notice(failure.Step, fmt.Sprintf("%v, so the rule %s was left out this time", failure.Err, r.steps.rule))
 		return nil
 	}
-	_, exited := r.driver.Status()
-	ended := errors.Is(failure, session.ErrEnded)
+	_, exited := r.driver.Terminal.Status()
+	ended := errors.Is(failure, live.ErrEnded)
 	wasCut := ended && !exited
 	switch {
 	case ctx.Err() != nil || wasCut:
@@ -110,7 +111,7 @@ func (r *rules) appeared(index int) error {
 // finish returns when the rules have stopped.
 func (r *rules) finish() {
 	select {
-	case <-r.driver.Ended(): // each step ends by itself, and a wait that is not met then fails
+	case <-r.driver.Terminal.Ended(): // each step ends by itself, and a wait that is not met then fails
 		<-r.done
 	default:
 	}
@@ -142,7 +143,7 @@ func (d *Driver) RuleFailure() error {
 	if err := context.Cause(d.rules.failed); err != nil {
 		return err
 	}
-	if index, raised := d.FatalAlert(); raised {
+	if index, raised := d.Terminal.FatalTrigger(); raised {
 		return d.rules.appeared(index)
 	}
 	return nil

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 )
 
@@ -135,14 +136,14 @@ func (d *Driver) traced(ctx context.Context, event *trace.Step, step action.Acti
 	if d.records.trace == nil {
 		return do(ctx)
 	}
-	ctx, account := session.WithAccount(ctx)
+	ctx, account := live.WithAccount(ctx)
 	start := time.Now()
 	err := do(ctx)
 	event.Took = time.Since(start)
 	event.Text = d.records.Name(step)
 	event.Why = account.Why()
 	if err != nil {
-		condition := d.Condition()
+		condition := d.Terminal.Condition()
 		event.Failure = &trace.Failure{Error: plainly(err, condition), Program: condition.String(), Screen: d.Cause()}
 	}
 	d.records.trace.Step(*event)
@@ -150,8 +151,8 @@ func (d *Driver) traced(ctx context.Context, event *trace.Step, step action.Acti
 }
 
 // plainly words the end of a context, or of the capture, as a user would.
-func plainly(err error, program session.Condition) string {
-	wasCut := errors.Is(err, session.ErrEnded) && !program.HasEnded
+func plainly(err error, program state.Condition) string {
+	wasCut := errors.Is(err, live.ErrEnded) && !program.HasEnded
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return ErrTimeout.Error()

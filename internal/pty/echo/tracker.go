@@ -13,6 +13,7 @@
 package echo
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -26,6 +27,10 @@ const (
 	// LongTimeout is how long a program that was echoing gets to show the rest of the keys, as over a link that stalls.
 	LongTimeout = 5 * time.Second
 )
+
+// ErrLostKeys means that input was not sent, because the program, which was echoing, has not shown all of the text before it.
+var ErrLostKeys = errors.New("the program has shown only a part of the text that was typed, so nothing more was sent; " +
+	"if it loses keys, give --type-delay")
 
 // A Screen is what the tracker needs to know of the terminal at one moment.
 type Screen struct {

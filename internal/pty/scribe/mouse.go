@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -22,7 +22,7 @@ type press struct {
 var wheel = map[keys.Button]string{keys.WheelUp: "up", keys.WheelDown: "down", keys.WheelLeft: "left", keys.WheelRight: "right"}
 
 // takeMouse makes steps of clicks, drags and the wheel. Mere motion is left out.
-func (s *Scribe) takeMouse(event keys.Mouse, row, col int, at session.Moment) {
+func (s *Scribe) takeMouse(event keys.Mouse, row, col int, at live.Moment) {
 	if event.Gesture != keys.Press && event.Gesture != keys.Release {
 		return
 	}

@@ -12,7 +12,8 @@ import (
 	"unicode"
 
 	"terminal-capture/internal/pty/action"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
@@ -58,7 +59,7 @@ func (s *Scribe) Resize(size screen.Size) {
 }
 
 // Take notes what the person has sent, given how the program stood just before.
-func (s *Scribe) Take(input string, at session.Moment) {
+func (s *Scribe) Take(sent string, at live.Moment) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.confirmEchoes(at)
@@ -66,16 +67,16 @@ func (s *Scribe) Take(input string, at session.Moment) {
 		s.noteWait(at)
 	}
 	s.hasInput = true
-	for input = s.paste + input; input != ""; {
-		next := session.NextKey(input)
+	for sent = s.paste + sent; sent != ""; {
+		next := input.NextKey(sent)
 		pasted, isPaste := strings.CutPrefix(next, keys.PasteStart)
 		pasted, isClosed := strings.CutSuffix(pasted, keys.PasteEnd)
 		if isPaste && !isClosed {
-			s.paste = input
+			s.paste = sent
 			return
 		}
 		s.paste = ""
-		input = input[len(next):]
+		sent = sent[len(next):]
 		if isPaste {
 			s.takePaste(pasted, at)
 		} else {
@@ -84,7 +85,7 @@ func (s *Scribe) Take(input string, at session.Moment) {
 	}
 }
 
-func (s *Scribe) takePaste(text string, at session.Moment) {
+func (s *Scribe) takePaste(text string, at live.Moment) {
 	if s.text == nil || !s.text.isSecret {
 		s.endText(at, "")
 	}
@@ -94,7 +95,7 @@ func (s *Scribe) takePaste(text string, at session.Moment) {
 	}
 }
 
-func (s *Scribe) takeKey(sent string, at session.Moment) {
+func (s *Scribe) takeKey(sent string, at live.Moment) {
 	if event, row, col, isMouse := keys.DecodeMouse(sent); isMouse {
 		s.takeMouse(event, row, col, at)
 		return
@@ -119,7 +120,7 @@ func (s *Scribe) takeKey(sent string, at session.Moment) {
 	}
 }
 
-func (s *Scribe) takeText(text string, at session.Moment) {
+func (s *Scribe) takeText(text string, at live.Moment) {
 	if s.text == nil {
 		s.text = &typing{start: at.Cursor, before: at.Text, isInForm: at.IsLaidOut}
 	}
@@ -129,7 +130,7 @@ func (s *Scribe) takeText(text string, at session.Moment) {
 }
 
 // endText makes a step of what has been typed. by is the key that ends it, if any.
-func (s *Scribe) endText(at session.Moment, by string) {
+func (s *Scribe) endText(at live.Moment, by string) {
 	if s.text == nil {
 		return
 	}
@@ -151,7 +152,7 @@ func (s *Scribe) add(name, text string) {
 }
 
 // Script returns the steps so far, given how the program stands now.
-func (s *Scribe) Script(at session.Moment, hasEnded bool) string {
+func (s *Scribe) Script(at live.Moment, hasEnded bool) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.endText(at, "Enter")

@@ -5,15 +5,15 @@ import (
 	"testing"
 
 	"terminal-capture/internal/pty/child"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 )
 
 // at returns the moment at which a screen has that text, with █ for the cursor. Nothing on it is new.
-func at(shown string) session.Moment {
+func at(shown string) live.Moment {
 	before, after, _ := strings.Cut(shown, "█")
 	lines := strings.Split(before+after, "\n")
-	return session.Moment{
+	return live.Moment{
 		Cursor:      state.Cursor{Line: strings.Count(before, "\n"), Before: before[strings.LastIndexByte(before, '\n')+1:]},
 		Discipline:  child.Discipline{Raw: true},
 		IsLaidOut:   after != "",

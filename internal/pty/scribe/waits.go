@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"terminal-capture/internal/pty/echo"
-	"terminal-capture/internal/pty/session"
+	"terminal-capture/internal/pty/live"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 // noteWait adds a step for what the person has waited to see, if anything.
-func (s *Scribe) noteWait(at session.Moment) {
+func (s *Scribe) noteWait(at live.Moment) {
 	hasEndedWork := slices.Contains([]string{"Enter", "Ctrl+C", "Ctrl+D", "Ctrl+Z"}, s.lastKey)
 	hasWaited := !s.hasInput || hasEndedWork || at.DrewAfter >= noticeable
 	if !hasWaited || s.isInMidText(at) {
@@ -42,7 +42,7 @@ func (s *Scribe) noteWait(at session.Moment) {
 }
 
 // isInMidText reports whether the person is still typing one line, or what may be a password.
-func (s *Scribe) isInMidText(at session.Moment) bool {
+func (s *Scribe) isInMidText(at live.Moment) bool {
 	if s.text == nil {
 		return false
 	}
@@ -65,7 +65,7 @@ func (s *Scribe) steady(text string) string {
 //
 //	(2/5) Stage this hunk [y,n]? █    expect "Stage this hunk [y,n]? "
 //	ada@far:~/src$ █                  expect-regex \$ $
-func (s *Scribe) waitForPrompt(at session.Moment) (wait step, isFound bool) {
+func (s *Scribe) waitForPrompt(at live.Moment) (wait step, isFound bool) {
 	if at.IsLaidOut || s.text != nil {
 		return wait, false
 	}
@@ -93,7 +93,7 @@ func isSignOrSpace(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigi
 var phrase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL[\pL\pP]*( [\pL\pP]+)*`) })
 
 // waitForWords returns a wait for the longest new phrase on the screen that is not an echo.
-func (s *Scribe) waitForWords(at session.Moment) (wait step, isFound bool) {
+func (s *Scribe) waitForWords(at live.Moment) (wait step, isFound bool) {
 	const shortest, mostTried = 4, 200
 	phrases := phrase().FindAllString(s.steady(at.Text), -1)
 	slices.SortStableFunc(phrases, func(a, b string) int { return cmp.Compare(min(len(b), longestWait), min(len(a), longestWait)) })

@@ -7,7 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 )
 
 func TestAWaitSeesAFrameWhenItIsWhole(t *testing.T) {
@@ -30,12 +33,12 @@ func TestAWaitSeesAFrameWhenItIsWhole(t *testing.T) {
 			p.say(clearScreen + "new")
 			p.spend(3*ms, asleep)
 			p.say(" frame")
-		}, 3*ms + framePause, "new frame"},
+		}, 3*ms + live.FramePause, "new frame"},
 		{"but not while it waits for a core", func(p *scripted) {
 			p.say(clearScreen + "new")
 			p.spend(502*ms, running)
 			p.say(" frame")
-		}, 502*ms + framePause, "new frame"},
+		}, 502*ms + live.FramePause, "new frame"},
 		{"half a sequence when the rest comes", func(p *scripted) {
 			p.say(" new\x1b[3")
 			p.spend(60*ms, asleep)
@@ -49,7 +52,7 @@ func TestAWaitSeesAFrameWhenItIsWhole(t *testing.T) {
 				test.draw(p)
 				p.listen()
 			}, func(r *rig) {
-				r.send(Text("a"))
+				r.send(input.Text("a"))
 				r.wait("new")
 				r.wantTime("the wait", r.program.age()-r.sentAt("a"), test.whole)
 				r.wantText(test.text)
@@ -75,7 +78,7 @@ func TestEachUpdateInOneWriteIsAFrame(t *testing.T) {
 		p.say(update("first") + update("second") + update("third"))
 		p.listen()
 	}, func(r *rig) {
-		r.must(r.CutAt(r.ctx, r.pattern("second"), 0))
+		r.must(wait.Cut(r.ctx, r.Terminal, r.pattern("second"), 0))
 		r.wantText("second")
 	})
 }
@@ -87,8 +90,8 @@ func TestTheLastFrameIsSeenThoughItIsNotWhole(t *testing.T) {
 		p.say(beginUpdate + "crashed")
 	}, func(r *rig) {
 		r.wait("crashed")
-		if err := r.tryWait("never"); !errors.Is(err, ErrEnded) {
-			r.t.Errorf("got %v, not ErrEnded", err)
+		if err := r.tryWait("never"); !errors.Is(err, live.ErrEnded) {
+			r.t.Errorf("got %v, not live.ErrEnded", err)
 		}
 		r.wantAge(0)
 	})
@@ -115,7 +118,7 @@ func TestAScreenThatNeverRests(t *testing.T) {
 			time.Sleep(10 * ms)
 			ctx, cancel := context.WithTimeout(r.ctx, 0)
 			defer cancel()
-			_, err := r.Wait(ctx, r.pattern("count"), 0)
+			_, err := wait.Text(ctx, r.Terminal, r.pattern("count"), 0)
 			r.must(err)
 		})
 	})
@@ -123,7 +126,7 @@ func TestAScreenThatNeverRests(t *testing.T) {
 		drive(t, neverRest, func(r *rig) {
 			ctx, cancel := context.WithTimeout(r.ctx, 5*time.Second)
 			defer cancel()
-			r.wantTimeout(r.WaitStable(ctx, 300*ms, nil))
+			r.wantTimeout(wait.Stable(ctx, r.Terminal, 300*ms, nil))
 		})
 	})
 }
@@ -140,7 +143,7 @@ func TestTextThatFlickersIsNotGone(t *testing.T) {
 		p.listen()
 	}, func(r *rig) {
 		r.wait("Loading")
-		r.must(r.WaitGone(r.ctx, r.pattern("Loading")))
+		r.must(wait.Gone(r.ctx, r.Terminal, r.pattern("Loading")))
 		r.wantAge(rounds*(shown+erased) - erased + state.Flicker)
 	})
 }
@@ -154,7 +157,7 @@ func TestACutWaitsForTheReactionToTheLastInput(t *testing.T) {
 		p.listen()
 	}, func(r *rig) {
 		r.send(r.key("Down"))
-		r.must(r.CutAt(r.ctx, r.pattern("Menu"), 0))
+		r.must(wait.Cut(r.ctx, r.Terminal, r.pattern("Menu"), 0))
 		r.wantText("Menu: two")
 	})
 }

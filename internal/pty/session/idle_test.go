@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/wait"
 )
 
 func TestSilenceBehindARelayEndsOnlyAtAPrompt(t *testing.T) {
@@ -18,7 +19,7 @@ func TestSilenceBehindARelayEndsOnlyAtAPrompt(t *testing.T) {
 				p.say("far$ ")
 				p.listen()
 			}, func(r *rig) {
-				_, err := r.AwaitTurnEnd(r.ctx, time.Second)
+				_, err := wait.TurnEnd(r.ctx, r.Terminal, time.Second)
 				r.must(err)
 				r.wantText("start\nfar$")
 			})

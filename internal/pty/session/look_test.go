@@ -7,12 +7,13 @@ import (
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/wait"
 )
 
 func (r *rig) tryCheck(want string) error {
 	ctx, cancel := context.WithTimeout(r.ctx, 20*time.Second)
 	defer cancel()
-	_, err := r.AwaitScreen(ctx, Look{Key: render.Text, Want: &want})
+	_, err := wait.Screen(ctx, r.Terminal, wait.Look{Key: render.Text, Want: &want})
 	return err
 }
 
@@ -81,7 +82,7 @@ func TestAGoldenScreenIsOneThatHasStoodStill(t *testing.T) {
 		}
 	}), func(r *rig) {
 		r.send(r.key("Down"))
-		shown, err := r.AwaitScreen(r.ctx, Look{Key: render.Text, IsToKeep: true})
+		shown, err := wait.Screen(r.ctx, r.Terminal, wait.Look{Key: render.Text, IsToKeep: true})
 		if got := render.Text(shown); err != nil || got != "last\n" {
 			t.Errorf("got %q, %v", got, err)
 		}

@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/wait"
 )
 
 func mustRegexp(t testing.TB, expr string) match.Pattern {
@@ -20,7 +22,7 @@ func mustRegexp(t testing.TB, expr string) match.Pattern {
 }
 
 func failOn(pattern match.Pattern) Options {
-	return Options{Alerts: []Alert{{Pattern: pattern, Fatal: true}}}
+	return Options{Triggers: []live.Trigger{{Pattern: pattern, Fatal: true}}}
 }
 
 // cutWrites are ways in which the line "test_12 ok" comes in two reads.
@@ -45,10 +47,10 @@ func TestTheEndOfAReadIsNotTheEndOfALine(t *testing.T) {
 	for name, write := range cutWrites {
 		t.Run(name, func(t *testing.T) {
 			driveWith(t, failOn(halfALine), write, func(r *rig) {
-				if m, err := r.Wait(r.ctx, halfALine, 0); !errors.Is(err, ErrEnded) {
+				if m, err := wait.Text(r.ctx, r.Terminal, halfALine, 0); !errors.Is(err, live.ErrEnded) {
 					r.t.Errorf("a wait got %q, %v", m.Text, err)
 				}
-				if _, raised := r.FatalAlert(); raised {
+				if _, raised := r.Terminal.FatalTrigger(); raised {
 					r.t.Error("the alert was raised")
 				}
 			})
@@ -60,7 +62,7 @@ func TestAMatchIsNotCutShortByARead(t *testing.T) {
 	for name, write := range cutWrites {
 		t.Run(name, func(t *testing.T) {
 			drive(t, write, func(r *rig) {
-				m, err := r.WaitNew(r.ctx, mustRegexp(t, `test_.*`))
+				m, err := wait.NewText(r.ctx, r.Terminal, mustRegexp(t, `test_.*`))
 				if err != nil || m.Text != "test_12 ok" {
 					r.t.Errorf("got %q, %v", m.Text, err)
 				}
@@ -97,7 +99,7 @@ func TestALineWithoutAnEndMeetsAWait(t *testing.T) {
 				p.spend(time.Second, asleep)
 				test.script(p)
 			}, func(r *rig) {
-				_, err := r.Wait(r.ctx, mustRegexp(t, `n=\d+$`), 0)
+				_, err := wait.Text(r.ctx, r.Terminal, mustRegexp(t, `n=\d+$`), 0)
 				r.must(err)
 				if age := r.program.age() - time.Second; age > test.within {
 					r.t.Errorf("it took %v", age)
@@ -117,7 +119,7 @@ func TestAWaitForNewTextGetsEachMatchThatWasHeldBack(t *testing.T) {
 		}
 	}, func(r *rig) {
 		for range 30 { // watchers are shown a frame in no fixed order
-			_, err := r.WaitNew(r.ctx, mustRegexp(t, `^> $`))
+			_, err := wait.NewText(r.ctx, r.Terminal, mustRegexp(t, `^> $`))
 			r.must(err)
 			r.must(r.ctx.Err())
 			r.send(r.key("Enter"))
@@ -130,10 +132,10 @@ func TestOneLookFindsAnOldLineWithoutAnEnd(t *testing.T) {
 		p.say("n=1")
 		p.compute(2 * time.Second)
 	}, func(r *rig) {
-		r.must(r.Sleep(r.ctx, time.Second))
+		r.must(r.Terminal.Sleep(r.ctx, time.Second))
 		ctx, cancel := context.WithTimeout(r.ctx, 0)
 		defer cancel()
-		_, err := r.Wait(ctx, mustRegexp(t, `n=\d+$`), 0)
+		_, err := wait.Text(ctx, r.Terminal, mustRegexp(t, `n=\d+$`), 0)
 		r.must(err)
 	})
 }

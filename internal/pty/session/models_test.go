@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -85,7 +88,7 @@ func TestAKeyWaitsForTheNextTick(t *testing.T) {
 	}{"an event loop": {inEventLoop, 8 * ms}, "macOS": {onMacOS, 1500 * time.Microsecond}} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, afterKey(c.waitsAs, deafFor(c.tick, c.waitsAs)), func(r *rig) {
-				r.send(Text("ab"))
+				r.send(input.Text("ab"))
 				r.wantReads("a", "b")
 			})
 		})
@@ -156,7 +159,7 @@ func TestKeysThatBelongApartStayApart(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			var keys []string
 			drive(t, joining(c.first, c.window, c.waitsAs, &keys), func(r *rig) {
-				r.send(Text(c.first), Text(c.next))
+				r.send(input.Text(c.first), input.Text(c.next))
 				r.wantReads(c.first, c.next)
 				r.program.locked(func() {
 					if !slices.Equal(keys, []string{c.first, c.next}) {
@@ -178,7 +181,7 @@ func TestASecretIsNotEchoed(t *testing.T) {
 		p.setMode(noEcho)
 		p.listen()
 	}, func(r *rig) {
-		r.send(Secret("plum"))
+		r.send(input.Secret("plum"))
 		r.wantReads("plum")
 		r.wantText("Password:")
 	})
@@ -193,7 +196,7 @@ func TestASecretIsNotEchoedBehindARelay(t *testing.T) {
 		p.say(p.takeInput())
 		p.listen()
 	}, func(r *rig) {
-		r.send(Secret("plum"))
+		r.send(input.Secret("plum"))
 		r.wantReads("p", "l", "u", "m")
 		r.wantText("Password:")
 	})
@@ -226,7 +229,7 @@ func TestTheScreenThatGoesWithAReportIsWaitedFor(t *testing.T) {
 				p.say(clearScreen + "whole")
 			}), func(r *rig) {
 				r.send(r.key("Enter"))
-				_, err := r.WaitStatus(r.ctx, []screen.State{screen.State(c.state)})
+				_, err := wait.Status(r.ctx, r.Terminal, []screen.State{screen.State(c.state)})
 				r.must(err)
 				r.wantText("whole")
 			})
@@ -247,7 +250,7 @@ func TestATitleFromBeforeDoesNotMeetAWait(t *testing.T) {
 	}
 	waitFor := func(r *rig, titles string) {
 		for wanted := range strings.FieldsSeq(titles) {
-			_, err := r.WaitTitle(r.ctx, regexp.MustCompile(wanted))
+			_, err := wait.Title(r.ctx, r.Terminal, regexp.MustCompile(wanted))
 			r.must(err)
 		}
 		r.wantText("answer")
@@ -283,9 +286,9 @@ func TestALookAfterAResizeHasTheNewLayout(t *testing.T) {
 		p.listen()
 	}, func(r *rig) {
 		r.wait("wide")
-		r.must(r.Resize(screen.Size{Rows: 5, Cols: 20}))
+		r.must(r.Terminal.Resize(screen.Size{Rows: 5, Cols: 20}))
 		resized <- struct{}{}
-		r.AwaitReaction(r.ctx)
+		wait.Reaction(r.ctx, r.Terminal)
 		r.wantText("narrow")
 	})
 }
@@ -295,8 +298,8 @@ func TestAnAccountHasWhatHeldAnInputLongest(t *testing.T) {
 		p.compute(100 * ms)
 		p.spend(time.Second, asleep)
 	}), func(r *rig) {
-		ctx, account := WithAccount(r.ctx)
-		r.must(r.Send(ctx, Sending{}, r.key("a"), r.key("b")))
+		ctx, account := live.WithAccount(r.ctx)
+		r.must(r.Keyboard.Send(ctx, input.Sending{}, r.key("a"), r.key("b")))
 		why := account.Why()
 		if why.Reason != "it waits for its terminal" || !strings.Contains(why.WaitedFor, "something other than its terminal") {
 			t.Errorf("got %+v", why)

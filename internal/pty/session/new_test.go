@@ -5,7 +5,10 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -30,7 +33,7 @@ func TestNewTextIsWhatWasWrittenSinceTheInput(t *testing.T) {
 				p.say(test.reaction)
 				p.listen()
 			}, func(r *rig) {
-				r.send(Text("a"))
+				r.send(input.Text("a"))
 				time.Sleep(time.Second) // a wait that comes late sees the same
 				err := r.tryExpect("BUILD OK")
 				if test.isNew {
@@ -49,7 +52,7 @@ func TestTheMarkIsSetWhenTheInputGoes(t *testing.T) {
 		p.say("ready\r\n") // after the call of Send, and before its write
 		p.listen()
 	}, func(r *rig) {
-		r.send(Text("a"))
+		r.send(input.Text("a"))
 		r.wantTimeout(r.tryExpect("ready"))
 	})
 }
@@ -61,7 +64,7 @@ func TestTheMarkOfATextIsBeforeItsFirstKey(t *testing.T) {
 		p.say("searching ")
 		p.echo()
 	}, func(r *rig) {
-		r.send(Text("/word"))
+		r.send(input.Text("/word"))
 		r.must(r.tryExpect("searching"))
 	})
 }
@@ -77,7 +80,7 @@ func TestAResizeMakesTextOld(t *testing.T) {
 				p.listen()
 			}, func(r *rig) {
 				r.must(r.tryExpect("BUILD OK"))
-				r.must(r.Resize(size))
+				r.must(r.Terminal.Resize(size))
 				r.wantTimeout(r.tryExpect("BUILD OK"))
 			})
 		})
@@ -121,9 +124,9 @@ func TestTextThatHasBeenSeenToGoIsNewWhenItReturns(t *testing.T) {
 		p.say(clearScreen + "Saved\r\n")
 		p.listen()
 	}, func(r *rig) {
-		r.send(Text("s"))
+		r.send(input.Text("s"))
 		r.must(r.tryExpect("Saved"))
-		r.wantTime("the wait", r.program.age()-r.sentAt("s"), time.Second+framePause)
+		r.wantTime("the wait", r.program.age()-r.sentAt("s"), time.Second+live.FramePause)
 	})
 }
 
@@ -135,8 +138,8 @@ func TestAStatusFromBeforeTheInputIsOld(t *testing.T) {
 		p.say(report("done") + " second")
 		p.listen()
 	}, func(r *rig) {
-		r.send(Text("a"))
-		_, err := r.WaitStatus(r.ctx, []screen.State{screen.Done})
+		r.send(input.Text("a"))
+		_, err := wait.Status(r.ctx, r.Terminal, []screen.State{screen.Done})
 		r.must(err)
 		r.wantText("first second")
 	})
@@ -151,10 +154,10 @@ func TestAwaitPromptWhileAnotherTypes(t *testing.T) {
 		p.listen()
 	}, func(r *rig) {
 		typed := make(chan error)
-		go func() { typed <- r.Send(r.ctx, Sending{}, Text("abcdefgh.")) }()
+		go func() { typed <- r.Keyboard.Send(r.ctx, input.Sending{}, input.Text("abcdefgh.")) }()
 		for at := (state.Snapshot{}); at.Before != "> "; {
 			var err error
-			at, err = r.AwaitPrompt(r.ctx, func(state.Snapshot) string { return "any will do" })
+			at, err = wait.Prompt(r.ctx, r.Terminal, func(state.Snapshot) string { return "any will do" })
 			r.must(err)
 			time.Sleep(ms)
 		}

@@ -8,6 +8,8 @@ import (
 
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 )
@@ -135,15 +137,15 @@ func TestTextIsSplitAsAPersonWouldTypeIt(t *testing.T) {
 	for _, test := range []struct {
 		name  string
 		mode  child.Discipline
-		input Input
+		input input.Input
 		reads []string
 	}{
-		{"key by key", rawMode, Text("ok?!"), []string{"o", "k", "?", "!"}},
-		{"a character with its accent", rawMode, Text("e\u0301日"), []string{"e\u0301", "日"}},
-		{"an escape sequence whole", rawMode, Text("a\x1b[1;5Cb"), []string{"a", "\x1b[1;5C", "b"}},
-		{"line by line in canonical mode", lineMode, Text("one\ntwo\n"), []string{"one\n", "two\n"}},
-		{"a long text after its first key", rawMode, Text("a" + long), []string{"a", long}},
-		{"a paste at once", rawMode, Paste("ok?!"), []string{keys.PasteStart + "ok?!" + keys.PasteEnd}},
+		{"key by key", rawMode, input.Text("ok?!"), []string{"o", "k", "?", "!"}},
+		{"a character with its accent", rawMode, input.Text("e\u0301日"), []string{"e\u0301", "日"}},
+		{"an escape sequence whole", rawMode, input.Text("a\x1b[1;5Cb"), []string{"a", "\x1b[1;5C", "b"}},
+		{"line by line in canonical mode", lineMode, input.Text("one\ntwo\n"), []string{"one\n", "two\n"}},
+		{"a long text after its first key", rawMode, input.Text("a" + long), []string{"a", long}},
+		{"a paste at once", rawMode, input.Paste("ok?!"), []string{keys.PasteStart + "ok?!" + keys.PasteEnd}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -168,7 +170,7 @@ func TestTypeDelayFollowsEachCharacter(t *testing.T) {
 		p.say("> ")
 		p.echo()
 	}, func(r *rig) {
-		r.must(r.Send(r.ctx, Sending{TypeDelay: 400 * ms}, Text("abc")))
+		r.must(r.Keyboard.Send(r.ctx, input.Sending{TypeDelay: 400 * ms}, input.Text("abc")))
 		r.wantGap("a", "b", 400*ms)
 		r.wantGap("b", "c", 400*ms)
 	})
@@ -178,11 +180,11 @@ func TestEnterIsNotHeldBackWithoutNeed(t *testing.T) {
 	for _, test := range []struct {
 		name string
 		draw string // before each key
-		how  Sending
+		how  input.Sending
 		gap  time.Duration
 	}{
-		{"a line editor needs no pause", "", Sending{}, 0},
-		{"nor does a program that is known not to", clearScreen, Sending{SkipPauses: true}, 0},
+		{"a line editor needs no pause", "", input.Sending{}, 0},
+		{"nor does a program that is known not to", clearScreen, input.Sending{SkipPauses: true}, 0},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -191,7 +193,7 @@ func TestEnterIsNotHeldBackWithoutNeed(t *testing.T) {
 					p.say(test.draw + p.read())
 				}
 			}, func(r *rig) {
-				r.must(r.Send(r.ctx, test.how, Line("hi")...))
+				r.must(r.Keyboard.Send(r.ctx, test.how, input.Line("hi")...))
 				r.wantGap("i", "\r", test.gap)
 			})
 		})
@@ -201,13 +203,13 @@ func TestEnterIsNotHeldBackWithoutNeed(t *testing.T) {
 func TestASecretWaitsForEchoToGoOff(t *testing.T) {
 	for _, test := range []struct {
 		name    string
-		input   Input
+		input   input.Input
 		echoFor time.Duration
 		sentAt  time.Duration
 	}{
-		{"echo goes off late", Secret("plum"), 400 * ms, 400 * ms},
-		{"echo stays on", Secret("plum"), timeLimit, echo.ShortTimeout},
-		{"other text does not wait", Text("plum"), 400 * ms, state.Tick},
+		{"echo goes off late", input.Secret("plum"), 400 * ms, 400 * ms},
+		{"echo stays on", input.Secret("plum"), timeLimit, echo.ShortTimeout},
+		{"other text does not wait", input.Text("plum"), 400 * ms, state.Tick},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -233,8 +235,8 @@ func TestAConditionIsCheckedAsTheInputGoes(t *testing.T) {
 	}, func(r *rig) {
 		r.wait("Delete?")
 		question := r.pattern("Delete?")
-		if err := r.Send(r.ctx, Sending{Only: &question}, Text("y")); !errors.Is(err, ErrNotShown) {
-			r.t.Errorf("got %v, not ErrNotShown", err)
+		if err := r.Keyboard.Send(r.ctx, input.Sending{Only: &question}, input.Text("y")); !errors.Is(err, input.ErrNotShown) {
+			r.t.Errorf("got %v, not input.ErrNotShown", err)
 		}
 		r.wantReads()
 	})
@@ -246,8 +248,8 @@ func TestInputFailsWhenTheProgramEndsFirst(t *testing.T) {
 		p.read()
 		p.compute(100 * ms)
 	}, func(r *rig) {
-		if err := r.Send(r.ctx, Sending{}, Text("ab")); !errors.Is(err, ErrEnded) {
-			r.t.Errorf("got %v, not ErrEnded", err)
+		if err := r.Keyboard.Send(r.ctx, input.Sending{}, input.Text("ab")); !errors.Is(err, live.ErrEnded) {
+			r.t.Errorf("got %v, not live.ErrEnded", err)
 		}
 		r.wantReads("a")
 	})

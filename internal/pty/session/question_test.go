@@ -7,7 +7,11 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 )
 
 func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
@@ -38,7 +42,7 @@ func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
 				p.say("\r\n$ ")
 				p.listen()
 			}, func(r *rig) {
-				_, err := r.AwaitPrompt(r.ctx, func(at state.Snapshot) string { return map[string]string{"$ ": "it is the prompt"}[at.Before] })
+				_, err := wait.Prompt(r.ctx, r.Terminal, func(at state.Snapshot) string { return map[string]string{"$ ": "it is the prompt"}[at.Before] })
 				question, isQuestion := errors.AsType[*state.Question](err)
 				if isQuestion != c.isQuestion || isQuestion && question.Text != strings.TrimSpace(c.text) {
 					t.Errorf("after %v: got %v", r.program.age(), err)
@@ -69,7 +73,7 @@ func TestARuleTypesASecretOnlyAtItsQuestion(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			first, rest, _ := strings.Cut(c.text, ":")
 			var opts Options
-			opts.Alerts = []Alert{{Pattern: (&rig{t: t}).pattern("Password:")}}
+			opts.Triggers = []live.Trigger{{Pattern: (&rig{t: t}).pattern("Password:")}}
 			driveWith(t, opts, func(p *scripted) {
 				p.setMode(c.mode)
 				p.locked(func() { p.relays = true })
@@ -78,11 +82,11 @@ func TestARuleTypesASecretOnlyAtItsQuestion(t *testing.T) {
 				p.say(rest)
 				p.listen()
 			}, func(r *rig) {
-				_, err := r.NextAlert(r.ctx)
+				_, err := r.Terminal.NextTrigger(r.ctx)
 				r.must(err)
-				err = r.Send(r.ctx, Sending{Answer: true}, Secret("plum"))
+				err = r.Keyboard.Send(r.ctx, input.Sending{Answer: true}, input.Secret("plum"))
 				wasSent := len(r.program.allArrivals()) > 0
-				if wasSent != c.isAsked || errors.Is(err, ErrNotAsked) == c.isAsked {
+				if wasSent != c.isAsked || errors.Is(err, input.ErrNotAsked) == c.isAsked {
 					t.Errorf("got %v, and the writes %v", err, r.program.allArrivals())
 				}
 			})
@@ -122,9 +126,9 @@ func TestALineArrivesWholeOrFails(t *testing.T) {
 				p.say("\x1b[m" + c.show(keys))
 				p.listen()
 			}, func(r *rig) {
-				r.must(r.Send(r.ctx, Sending{}, Paste(line)))
-				isHidden, _, err := r.AwaitEcho(r.ctx)
-				if errors.Is(err, ErrNotEchoed) == c.arrives || isHidden != (c.show(line) == "") {
+				r.must(r.Keyboard.Send(r.ctx, input.Sending{}, input.Paste(line)))
+				isHidden, err := wait.Echo(r.ctx, r.Terminal)
+				if errors.Is(err, echo.ErrLostKeys) == c.arrives || isHidden != (c.show(line) == "") {
 					t.Errorf("got %v, and isHidden is %t", err, isHidden)
 				}
 			})

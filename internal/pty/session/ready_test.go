@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 )
 
 func TestFirstInputWaitsLongerTheLessIsKnown(t *testing.T) {
@@ -33,7 +35,7 @@ func TestFirstInputWaitsLongerTheLessIsKnown(t *testing.T) {
 				p.say("\x1b[m" + test.prompt)
 				p.listen()
 			}, func(r *rig) {
-				r.send(Text("a"))
+				r.send(input.Text("a"))
 				r.wantAge(loading + test.calm)
 				r.wantNotice("")
 			})
@@ -51,7 +53,7 @@ func TestAMetWaitDoesNotMakeABusyProgramReady(t *testing.T) {
 		if !r.program.Activity().Busy {
 			r.t.Error("the wait was not met while the program was busy")
 		}
-		r.send(Text("a"))
+		r.send(input.Text("a"))
 		r.wantAge(800 * ms)
 	})
 }
@@ -64,7 +66,7 @@ func TestAMetWaitEndsStartUp(t *testing.T) {
 		p.listen()
 	}, func(r *rig) {
 		r.wait("Name:")
-		r.send(Text("a"))
+		r.send(input.Text("a"))
 		r.wantAge(state.UnsureDelay) // and not 300 * ms
 	})
 }
@@ -92,7 +94,7 @@ func TestAWorkingProgramIsNotIdle(t *testing.T) {
 				p.say(", finished")
 				p.listen()
 			}, func(r *rig) {
-				reported, err := r.AwaitTurnEnd(r.ctx, idle)
+				reported, err := wait.TurnEnd(r.ctx, r.Terminal, idle)
 				r.must(err)
 				r.wantAge(work + idle)
 				r.wantText("started, finished")
@@ -115,7 +117,7 @@ func TestAReportEndsTheTurnOnceItIsDrawn(t *testing.T) {
 		p.say("the answer")
 		p.listen()
 	}, func(r *rig) {
-		reported, err := r.AwaitTurnEnd(r.ctx, time.Minute)
+		reported, err := wait.TurnEnd(r.ctx, r.Terminal, time.Minute)
 		r.must(err)
 		r.wantAge(time.Second + 100*ms + state.Tick)
 		r.wantText("the answer")
@@ -136,8 +138,8 @@ func (d slowReader) Write(data []byte) (int, error) {
 func TestTimeInWhichWeHoldTheProgramUpDoesNotCount(t *testing.T) {
 	const held, quiet = 5 * time.Second, time.Second
 	for name, wait := range map[string]func(*rig) error{
-		"silence":   func(r *rig) error { return r.AwaitSilence(r.ctx, quiet) },
-		"stability": func(r *rig) error { return r.WaitStable(r.ctx, quiet, nil) },
+		"silence":   func(r *rig) error { return wait.Silence(r.ctx, r.Terminal, quiet) },
+		"stability": func(r *rig) error { return wait.Stable(r.ctx, r.Terminal, quiet, nil) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			driveWith(t, Options{Output: slowReader(held)}, func(p *scripted) {

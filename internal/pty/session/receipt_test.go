@@ -6,8 +6,11 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/input"
 )
 
 const (
@@ -52,7 +55,7 @@ func boxThatKeeps(width int, keep func(keys string) string) func(*scripted) {
 
 func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 	masked := func(keys string) string { return strings.Repeat("*", len(keys)) }
-	long := strings.Repeat("x", maxHurried-1)
+	long := strings.Repeat("x", maxBatch-1)
 	readline := func(p *scripted) {
 		p.setMode(child.Discipline{Raw: true, HasLineEditor: true})
 		shell("", inRead, asTyped)(p)
@@ -60,21 +63,21 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		program func(*scripted)
-		input   Input
+		input   input.Input
 		reads   string
 	}{
-		{"it echoes, and takes pastes", shell(pastesOn, inRead, asTyped), Text("echo hi"), "e|c|h|o hi"},
-		{"the system shows nothing", shell(pastesOn, unseen, asTyped), Text("echo hi"), "e|c|h|o hi"},
-		{"the echo is in a box, wrapped and coloured", box(5), Text("what? no!"), "w|h|a|t? no!"},
-		{"a box gets no file's name whole", box(30), Text("see a.png"), "s|e|e| a.pn|g"},
-		{"Bubble Tea takes a word for the key of that name", box(30), Text("popup or delete it"), "p|o|p|u|p or |d|elete it"},
-		{"a control key goes alone", shell(pastesOn, inRead, asTyped), Text("echo a\tb"), "e|c|h|o a|\t|b"},
-		{"it has readline, with no bracketed paste", readline, Text("print(1)"), "p|r|i|nt(1)"},
-		{"it may take a read for one key", shell("", inRead, asTyped), Text("echo"), "e|c|h|o"},
-		{"it shows other text", shell(pastesOn, inRead, masked), Text("plums"), "p|l|u|m|s"},
-		{"it shows nothing", shell(pastesOn, inRead, func(string) string { return "" }), Text("plums"), "p|l|u|m|s"},
-		{"a long text is not taken for a paste", shell(pastesOn, inRead, asTyped), Text("abc" + long + "e\u0301z"), "a|b|c|" + long + "|e\u0301z"},
-		{"a secret", shell(pastesOn, inRead, asTyped), Secret("plums"), "p|l|u|m|s"},
+		{"it echoes, and takes pastes", shell(pastesOn, inRead, asTyped), input.Text("echo hi"), "e|c|h|o hi"},
+		{"the system shows nothing", shell(pastesOn, unseen, asTyped), input.Text("echo hi"), "e|c|h|o hi"},
+		{"the echo is in a box, wrapped and coloured", box(5), input.Text("what? no!"), "w|h|a|t? no!"},
+		{"a box gets no file's name whole", box(30), input.Text("see a.png"), "s|e|e| a.pn|g"},
+		{"Bubble Tea takes a word for the key of that name", box(30), input.Text("popup or delete it"), "p|o|p|u|p or |d|elete it"},
+		{"a control key goes alone", shell(pastesOn, inRead, asTyped), input.Text("echo a\tb"), "e|c|h|o a|\t|b"},
+		{"it has readline, with no bracketed paste", readline, input.Text("print(1)"), "p|r|i|nt(1)"},
+		{"it may take a read for one key", shell("", inRead, asTyped), input.Text("echo"), "e|c|h|o"},
+		{"it shows other text", shell(pastesOn, inRead, masked), input.Text("plums"), "p|l|u|m|s"},
+		{"it shows nothing", shell(pastesOn, inRead, func(string) string { return "" }), input.Text("plums"), "p|l|u|m|s"},
+		{"a long text is not taken for a paste", shell(pastesOn, inRead, asTyped), input.Text("abc" + long + "e\u0301z"), "a|b|c|" + long + "|e\u0301z"},
+		{"a secret", shell(pastesOn, inRead, asTyped), input.Secret("plums"), "p|l|u|m|s"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {
@@ -87,9 +90,9 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 
 func TestALineAtAKnownPromptGoesAtOnce(t *testing.T) {
 	drive(t, shell(pastesOn, onMacOS, asTyped), func(r *rig) {
-		r.send(Line("false")...)
+		r.send(input.Line("false")...)
 		before := r.program.age()
-		r.send(Line("echo hi")...)
+		r.send(input.Line("echo hi")...)
 		if took := r.program.age() - before; took > 10*ms {
 			t.Errorf("the second line took %v", took)
 		}
@@ -99,8 +102,8 @@ func TestALineAtAKnownPromptGoesAtOnce(t *testing.T) {
 
 func TestAPromptThatTakesOneKeyAReadGetsEachAlone(t *testing.T) {
 	drive(t, shell("", inRead, asTyped), func(r *rig) {
-		r.send(Line("true")...)
-		r.send(Line("false")...)
+		r.send(input.Line("true")...)
+		r.send(input.Line("false")...)
 		r.wantReads(strings.Split("true\rfalse\r", "")...)
 	})
 }
@@ -120,8 +123,8 @@ func TestALineStartsKeyByKeyWithoutProof(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {
-				r.send(Line(c.first)...)
-				r.send(Text("?hi!!"))
+				r.send(input.Line(c.first)...)
+				r.send(input.Text("?hi!!"))
 				r.wantReads(strings.Split(c.reads+"|\r|?|h|i|!!", "|")...)
 			})
 		})
@@ -139,8 +142,8 @@ func TestEnterIsRefusedAfterKeysThatAreLost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, program, func(r *rig) {
-				if err := r.Send(r.ctx, Sending{}, Line(line)...); !errors.Is(err, ErrNotEchoed) {
-					t.Errorf("got %v, not ErrNotEchoed", err)
+				if err := r.Keyboard.Send(r.ctx, input.Sending{}, input.Line(line)...); !errors.Is(err, echo.ErrLostKeys) {
+					t.Errorf("got %v, not echo.ErrLostKeys", err)
 				}
 				r.send(r.key("Ctrl+U"))
 				r.wantReads("r", "m", " ", "-", line[4:], "\x15")
@@ -180,7 +183,7 @@ func TestEnterIsNotRefusedForAnEchoThatIsOnlyDrawnOtherwise(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {
-				r.send(Line(line)...)
+				r.send(input.Line(line)...)
 				r.wantNotice(c.notice)
 			})
 		})
@@ -199,7 +202,7 @@ func TestEnterWaitsForAnEchoThatIsSlow(t *testing.T) {
 			p.say(keys)
 		}
 	}, func(r *rig) {
-		r.send(Line("echo hi")...)
+		r.send(input.Line("echo hi")...)
 		r.wantReads("e", "c", "h", "o hi", "\r")
 	})
 }
@@ -208,7 +211,7 @@ func TestEnterWaitsForAnEchoThatIsSlow(t *testing.T) {
 func TestEnterFollowsAnEchoThatIsRewritten(t *testing.T) {
 	expands := func(keys string) string { return strings.Replace(keys, "g log", "git log", 1) }
 	drive(t, shell(pastesOn, inRead, expands), func(r *rig) {
-		r.send(slices.Concat(Line("false"), Line("g log"))...)
+		r.send(slices.Concat(input.Line("false"), input.Line("g log"))...)
 		r.wantReads("f", "a", "l", "se", "\r", "g log", "\r")
 		r.wantNotice("whether all of it arrived is not known")
 	})
@@ -218,13 +221,13 @@ func TestALateEchoIsNotNewText(t *testing.T) {
 	for _, c := range []struct {
 		name          string
 		prompt, later string
-		inputs        []Input
+		inputs        []input.Input
 	}{
-		{"one line", "far$ ", "echo DONE; sleep 1", Line("echo DONE; sleep 1")},
-		{"the second of a paste", "far$ ", "cd\r\n> echo DONE", Line("cd\necho DONE")},
-		{"after a line that is late too", "far$ ", "cd\r\nfar$ echo DONE", slices.Concat(Line("cd"), Line("echo DONE"))},
-		{"the prompt is late too", "Welcome\r\n", "far$ echo DONE", Line("echo DONE")},
-		{"the program repeats its input", "Welcome\r\n", "DONE", Line("DONE")},
+		{"one line", "far$ ", "echo DONE; sleep 1", input.Line("echo DONE; sleep 1")},
+		{"the second of a paste", "far$ ", "cd\r\n> echo DONE", input.Line("cd\necho DONE")},
+		{"after a line that is late too", "far$ ", "cd\r\nfar$ echo DONE", slices.Concat(input.Line("cd"), input.Line("echo DONE"))},
+		{"the prompt is late too", "Welcome\r\n", "far$ echo DONE", input.Line("echo DONE")},
+		{"the program repeats its input", "Welcome\r\n", "DONE", input.Line("DONE")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -252,14 +255,14 @@ func TestALateEchoIsNotNewText(t *testing.T) {
 func TestALineThatIsDrawnAfterItsEnterIsNotNewText(t *testing.T) {
 	readLine := func(p *scripted) {
 		for keys := p.read(); keys != "\r"; keys = p.read() {
-			if isPrintable(keys) {
+			if !strings.ContainsFunc(keys, unicode.IsControl) {
 				p.say(keys)
 			}
 		}
 	}
 	for name, c := range map[string]struct {
 		before func(*scripted)
-		inputs func(*rig) []Input
+		inputs func(*rig) []input.Input
 	}{
 		"it was typed ahead": {func(p *scripted) {
 			for range 2 {
@@ -268,8 +271,8 @@ func TestALineThatIsDrawnAfterItsEnterIsNotNewText(t *testing.T) {
 			}
 			p.spend(2*time.Second, inRead)
 			p.say("$ ")
-		}, func(*rig) []Input { return slices.Concat(Line("sleep"), Line("echo DONE")) }},
-		"it was recalled": {readLine, func(r *rig) []Input { return []Input{r.key("Up"), r.key("Enter")} }},
+		}, func(*rig) []input.Input { return slices.Concat(input.Line("sleep"), input.Line("echo DONE")) }},
+		"it was recalled": {readLine, func(r *rig) []input.Input { return []input.Input{r.key("Up"), r.key("Enter")} }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, func(p *scripted) {
@@ -302,7 +305,7 @@ func TestAnEchoThatHasComeBackHidesNoLaterText(t *testing.T) {
 		p.say("\r\nServer ready")
 		p.listen()
 	}, func(r *rig) {
-		r.send(Line("ready")...)
+		r.send(input.Line("ready")...)
 		r.send(r.key("Enter"))
 		r.must(r.tryExpect("ready"))
 	})
@@ -316,7 +319,7 @@ func TestTheReplyOfALocalProgramThatDoesNotEchoIsNewText(t *testing.T) {
 		p.say("hello")
 		p.listen()
 	}, func(r *rig) {
-		r.send(Line("hello")...)
+		r.send(input.Line("hello")...)
 		r.must(r.tryExpect("hello"))
 	})
 }
@@ -335,11 +338,11 @@ func TestAKeyThatHasComeBackHoldsUpNoOther(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		program func(*scripted)
-		inputs  func(*rig) []Input
+		inputs  func(*rig) []input.Input
 	}{
-		{"an event loop echoes", editor(inEventLoop), func(*rig) []Input { return []Input{Text("abcdefghij")} }},
-		{"fzf searches in another thread", editor(searching), func(*rig) []Input { return []Input{Text("abcdefghij")} }},
-		{"an event loop moves its cursor", editor(inEventLoop), func(r *rig) []Input { return slices.Repeat([]Input{r.key("Right")}, 10) }},
+		{"an event loop echoes", editor(inEventLoop), func(*rig) []input.Input { return []input.Input{input.Text("abcdefghij")} }},
+		{"fzf searches in another thread", editor(searching), func(*rig) []input.Input { return []input.Input{input.Text("abcdefghij")} }},
+		{"an event loop moves its cursor", editor(inEventLoop), func(r *rig) []input.Input { return slices.Repeat([]input.Input{r.key("Right")}, 10) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {
@@ -364,7 +367,7 @@ func TestEnterOnACommandLineNeedsNoPause(t *testing.T) {
 				p.say("\x1b[H\x1b[" + row + ";1H\x1b[K" + line)
 			}
 		}, func(r *rig) {
-			r.send(Line(":wq")...)
+			r.send(input.Line(":wq")...)
 			gap := r.sentAt("\r") - r.sentAt("q")
 			if wasQuick := gap < 10*ms; wasQuick != isQuick {
 				t.Errorf("in row %s, Enter came after %v", row, gap)
@@ -382,7 +385,7 @@ func TestEnterAfterASearchWaitsForItsResult(t *testing.T) {
 			p.say("\x1b[H\x1b[5H> " + query)
 		}
 	}, func(r *rig) {
-		r.send(Line("2999")...)
+		r.send(input.Line("2999")...)
 		all := r.program.allArrivals()
 		if gap := all[4].at - all[3].at; gap < 150*ms {
 			t.Errorf("Enter came after %v", gap)
@@ -400,7 +403,7 @@ func TestALineGoesAfterTheEchoIsTurnedOff(t *testing.T) {
 		return keys
 	}
 	drive(t, shell(pastesOn, inRead, untilOff), func(r *rig) {
-		r.send(slices.Concat(Line("noecho"), Line("one"), Line("two"))...)
+		r.send(slices.Concat(input.Line("noecho"), input.Line("one"), input.Line("two"))...)
 		r.wantNotice("is not known")
 		r.wantReads("n", "o", "e", "cho", "\r", "one", "\r", "t", "w", "o", "\r")
 	})

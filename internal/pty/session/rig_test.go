@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 )
@@ -26,6 +28,19 @@ const (
 
 	clearScreen = "\x1b[H\x1b[2J"
 	beginUpdate = "\x1b[?2026h"
+	endOfUpdate = "\x1b[?2026l"
+	escape      = "\x1b"
+)
+
+// The limits that packages live and input are expected to keep.
+const (
+	maxUpdate       = 2 * time.Second
+	maxComputing    = 5 * time.Second
+	maxBeforeSignal = 500 * ms
+	maxAfterLimit   = 50 * ms
+	maxTyped        = 4096
+	maxBatch        = 256
+	maxRaised       = 1024
 )
 
 // A rig is a session of 5 rows by 40 columns, with a scripted program.
@@ -63,11 +78,11 @@ func (r *rig) must(err error) {
 	}
 }
 
-func (r *rig) key(name string) Input {
+func (r *rig) key(name string) input.Input {
 	r.t.Helper()
 	key, err := keys.Parse(name)
 	r.must(err)
-	return Key(key)
+	return input.Key(key)
 }
 
 func (r *rig) pattern(text string) match.Pattern {
@@ -77,10 +92,10 @@ func (r *rig) pattern(text string) match.Pattern {
 	return pattern
 }
 
-func (r *rig) send(inputs ...Input) {
+func (r *rig) send(inputs ...input.Input) {
 	r.t.Helper()
 	note := func(message string) { r.notices = append(r.notices, message) }
-	r.must(r.Send(r.ctx, Sending{Notice: note}, inputs...))
+	r.must(r.Keyboard.Send(r.ctx, input.Sending{Notice: note}, inputs...))
 }
 
 func (r *rig) wait(text string) {
@@ -89,18 +104,18 @@ func (r *rig) wait(text string) {
 }
 
 func (r *rig) tryWait(text string) error {
-	_, err := r.Wait(r.ctx, r.pattern(text), 0)
+	_, err := wait.Text(r.ctx, r.Terminal, r.pattern(text), 0)
 	return err
 }
 
 func (r *rig) tryExpect(text string) error {
-	_, err := r.WaitNew(r.ctx, r.pattern(text))
+	_, err := wait.NewText(r.ctx, r.Terminal, r.pattern(text))
 	return err
 }
 
 // text returns the next whole frame.
 func (r *rig) text() string {
-	return strings.TrimRight(render.Text(r.Frame(r.ctx, false).Screen), "\n")
+	return strings.TrimRight(render.Text(r.Terminal.Frame(r.ctx, false).Screen), "\n")
 }
 
 func (r *rig) wantText(want string) {

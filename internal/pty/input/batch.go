@@ -1,0 +1,101 @@
+package input
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/vt/screen"
+)
+
+// maxBatch is the most bytes of a text that go in one write. Some programs take more for a paste, and show a placeholder.
+const maxBatch = 256
+
+// fileEnding matches the end of a text that may be a file's name.
+var fileEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.[A-Za-z]{3,4}$`) })
+
+// batch returns how much of the rest of a text goes in the next write to a program in raw mode, and why.
+//
+// Many small prompts take each read for one key, and lose a longer one. Nothing that we could send to find
+// out is harmless, and a key is never sent twice. So several go together only if the program has shown
+// that it finds the keys in a read, and that it takes these for text. The first is so of one that
+// asks for pastes or draws with synchronized output, and of a line editor.
+func batch(rest string, p pacing, isFirst bool) (part, reason string) {
+	e, hasLineEditor := p.echo, p.HasLineEditor
+	key := NextKey(rest)
+	isProven := e.IsProven && !isFirst || e.IsAtKnownPrompt && isFirst
+	switch {
+	case !isPrintable(key):
+		return key, ""
+	case !p.takesPastes && !hasLineEditor && !p.IsSynchronized:
+		return key, "key by key: it has neither bracketed paste, synchronized output nor a line editor, so it may take a read for one key"
+	case !isProven:
+		return key, "key by key: it has yet to echo three keys"
+	}
+	part = printableStart(rest)
+	if !hasLineEditor {
+		part = cmp.Or(beforeKeyName(part), key)
+	}
+	// A box may take a write that ends in a file's name for that file, dropped on it.
+	if e.State == echo.Confirmed && !e.AtCursor && len(part) > len(key) && fileEnding().MatchString(part) {
+		part = part[:len(part)-1]
+	}
+	switch {
+	case isFirst:
+		return part, "at once: it has echoed a line at this prompt"
+	case p.takesPastes:
+		return part, "at once: it echoes, and has turned bracketed paste on"
+	case !hasLineEditor:
+		return part, "at once: it echoes, and draws with synchronized output"
+	}
+	return part, "at once: it echoes, and has set its terminal as a line editor does"
+}
+
+// beforeKeyName returns a text up to its first word that is the name of a key. Bubble Tea
+// passes each word of a read on as one event, and its widgets know keys by their names:
+//
+//	"please delete it"    "please ", Delete, " it"
+func beforeKeyName(text string) string {
+	length := 0
+	for word := range strings.SplitSeq(text, " ") {
+		if isKeyName(word) {
+			return text[:length]
+		}
+		length += len(word) + len(" ")
+	}
+	return text
+}
+
+func isKeyName(word string) bool {
+	_, err := keys.Parse(word)
+	isShortName := slices.Contains([]string{"esc", "pgup", "pgdown"}, word)
+	return isShortName || err == nil && utf8.RuneCountInString(word) > 1
+}
+
+func isPrintable(text string) bool {
+	return text != "" && !strings.ContainsFunc(text, unicode.IsControl)
+}
+
+// printableStart returns the start of a text up to its first control character, as far as one write may have it.
+func printableStart(text string) string {
+	if end := strings.IndexFunc(text, unicode.IsControl); end >= 0 {
+		text = text[:end]
+	}
+	if len(text) <= maxBatch {
+		return text
+	}
+	length := 0
+	for cluster := range screen.Clusters(text) {
+		if length > 0 && length+len(cluster) > maxBatch {
+			break
+		}
+		length += len(cluster)
+	}
+	return text[:length]
+}

@@ -1,0 +1,90 @@
+// Package input sends keys, text, pastes and clicks to a program, at the pace that the program can take them.
+//
+// [Keyboard.Send] divides each [Input] into chunks, which are single writes (send.go, chunk.go). For each chunk it
+//
+//  1. polls until the program has dealt with the previous chunk (hold.go gathers the facts, and pace.go decides),
+//  2. takes as many keys as the program has shown that it accepts together (batch.go),
+//  3. with the screen locked, checks the rules, sets the checkpoint and tells the echo tracker (send.go), and
+//  4. writes the bytes (write.go).
+//
+// Enter also waits for the echo of its line, and is refused if that shows lost keys. A rule's secret
+// is typed only at the question that fired the rule (secret.go).
+package input
+
+import (
+	"errors"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"terminal-capture/internal/pty/trace"
+
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/state"
+)
+
+// Options configure a keyboard.
+type Options struct {
+	// WriteTimeout, if set, is how long a program may refuse input before Send fails with ErrNotReading.
+	WriteTimeout time.Duration
+	// Secrets is where the secrets that are typed are recorded.
+	Secrets *secret.Set
+	// Trace, if set, receives each chunk.
+	Trace *trace.Log
+	// RefusesSecret, if set, says where no rule may type a secret. It is called with the screen locked.
+	RefusesSecret func(state.Snapshot) bool
+}
+
+// A Keyboard sends input to one program. Its methods may be called concurrently.
+type Keyboard struct {
+	Options
+	terminal *live.Terminal
+	program  live.Program
+	writer   writer
+	pointer  atomic.Pointer[match.Place] // nil until the mouse has done something
+
+	turn   lock // held for one Send
+	typing      // it belongs to the holder of turn
+}
+
+// New returns a keyboard. It also starts a goroutine that writes the emulator's replies until the
+// capture ends, so that a program that does not read cannot stop its output from being read.
+func New(terminal *live.Terminal, opts Options) *Keyboard {
+	k := &Keyboard{Options: opts, terminal: terminal, program: terminal.Program(), writer: writer{lock: newLock()}, turn: newLock()}
+	go terminal.SendReplies(func(reply string) {
+		// A program that has gone, or does not read, needs no answer. But it does need the end of a paste.
+		err := k.transmit(terminal.Context(), reply)
+		for reply == closePaste && errors.Is(err, ErrNotReading) {
+			err = k.transmit(terminal.Context(), reply)
+		}
+	})
+	return k
+}
+
+// typing is what is known of the chunks that have gone.
+type typing struct {
+	last sentChunk
+	// unechoed means that the chunk before the last was text, and drew nothing, as at a password prompt.
+	unechoed bool
+	// Each of these means that a limit has been reached, and that the program has not been seen at rest since.
+	typingAhead bool // it does not wait for its terminal
+	staysBusy   bool // it does, but goes on computing or drawing
+	// repaintsBefore is the terminal's count before the text that is being typed.
+	repaintsBefore int
+	// textCPU is what the program has used while the keys of that text were held back.
+	textCPU time.Duration
+}
+
+// record notes a chunk as it goes. It is sent as data. hasDrawn and repaints describe the screen before it.
+func (k *Keyboard) record(st chunk, data string, hasDrawn bool, repaints int) {
+	k.unechoed = k.last.isText() && !hasDrawn
+	if st.first {
+		k.repaintsBefore = repaints
+	}
+	k.last = sentChunk{chunk: st, isEscape: strings.HasSuffix(data, escape)}
+}
+
+// submitsText reports whether next is the Enter that follows a text.
+func (t typing) submitsText(next chunk) bool { return t.last.isText() && next.submits() }

@@ -1,0 +1,248 @@
+package input
+
+import (
+	"time"
+	"unicode/utf8"
+
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
+)
+
+// Input is a closed loop. A chunk goes when the program has read the last one, has finished
+// reacting to it, and waits for its terminal again. Its echo shows that (package echo), and so
+// may the system. Time comes in only where neither does, or the program keeps time itself.
+//
+// This file decides, from plain facts. hold.go gathers them.
+
+// pacing has the facts by which one chunk is held back or sent.
+type pacing struct {
+	state.Observation
+	typing                   // what is remembered of the chunks before
+	next                     chunk
+	skipPauses               bool // see Sending
+	echo                     echo.Result
+	takesPastes, showsCursor bool
+	isRelayed                bool // known only for a secret, and for an echo that is awaited
+
+	hasStarted bool // a wait has been met, or input has gone
+	isFirst    bool // no input has gone
+	hasDrawn   bool // known only if isFirst
+
+	// Since the chunk was first held back, and while the program was not at rest:
+	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
+	waiting time.Duration // the time in which it did wait for it
+	forEcho time.Duration // the time in which it was ready, but for an echo that is owed
+	// maxWait is less than maxAsleep if the caller has less time. No other pause is ever cut short.
+	maxWait time.Duration
+}
+
+// A pace is what becomes of a chunk.
+type pace uint8
+
+const (
+	paused       pace = iota // it is held back for a set time
+	held                     // it is held back, because the program is not at rest
+	ready                    // it goes
+	despiteWork              // it goes, although the program goes on drawing or computing
+	typedAhead               // it goes, although the program does not wait for its terminal
+	despiteStart             // it goes, although the program has yet to draw
+	unchecked                // it goes, although the screen does not tell whether the keys before it have arrived
+	unechoed                 // it is held back, because the keys before it have not come back
+	refused                  // it does not go, because they never have
+)
+
+// decide says whether the chunk may go, and why or why not.
+func (p pacing) decide() (pace, string) {
+	decided, reason := p.decideByProgram()
+	isReady := decided == ready || decided == despiteWork
+	switch {
+	case !isReady || !p.awaitsEcho():
+		return decided, reason
+	case p.forEcho < p.echo.Timeout(!p.isRelayed):
+		return unechoed, "the keys before have yet to be echoed"
+	case p.echo.LacksKeys():
+		return refused, "the keys before have not been echoed"
+	case p.echo.IsBatched || p.echo.HasStopped:
+		return unchecked, "guess: it has rewritten the keys before, or has turned its echo off"
+	}
+	return decided, reason
+}
+
+// awaitsEcho reports whether the keys before must be echoed first: before Enter, and after a batch.
+func (p pacing) awaitsEcho() bool {
+	isUnconfirmed := p.echo.IsOpen && p.echo.State != echo.Confirmed
+	return isUnconfirmed && (p.echo.IsBatched || p.next.submits()) && !p.next.interrupts()
+}
+
+// hasEchoedAtCursor reports whether the program echoes as a line editor does, and has shown every key so far.
+func (p pacing) hasEchoedAtCursor() bool { return p.echo.AtCursor && p.echo.IsProven }
+
+// decideByProgram is decide, leaving aside an echo that is owed.
+func (p pacing) decideByProgram() (pace, string) {
+	if reason := p.whyPause(); reason != "" {
+		return paused, reason
+	}
+	rest := p.rest()
+	switch {
+	case rest.IsOver:
+		return ready, rest.Reason
+	case p.isStillBusy() && p.waiting >= p.busyLimit():
+		return despiteWork, "limit: it waits for its terminal, but does not stop drawing or computing"
+	case p.isStillBusy() && p.waiting >= state.DialogDelay+state.Flicker:
+		return held, "it keeps drawing or computing"
+	case p.isStillBusy():
+		return held, rest.Reason
+	}
+	if goes, reason := p.typeAhead(); goes != held {
+		return goes, reason
+	}
+	return held, rest.Reason
+}
+
+// whyPause says why even a program that is at rest is not to get the chunk yet, or returns "".
+func (p pacing) whyPause() string {
+	startsSecret := p.next.secret && p.next.first
+	if startsSecret && p.Echo && p.Elapsed < echo.ShortTimeout {
+		return "the terminal would show the secret"
+	}
+	// A far terminal does not show whether its echo is off. A far editor or form has turned it off.
+	mayEchoAfar := p.isRelayed && !p.takesPastes
+	hasJustAsked := max(p.At.Sub(p.LastOutput), p.Elapsed) < echo.ShortTimeout
+	if startsSecret && mayEchoAfar && hasJustAsked {
+		return "a far terminal may still show the secret"
+	}
+	window, reason := p.window()
+	if p.Raw && !p.Unread && p.SinceInput() < window {
+		return reason
+	}
+	return ""
+}
+
+// window returns for how long after the last chunk the program may take the next for a part of it, and why.
+func (p pacing) window() (time.Duration, string) {
+	answered := p.HasDrawnSinceInput()
+	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
+	onlyAddsText := answered && p.Repaints == p.repaintsBefore && !p.WakesItself
+	// A finder has its query in the last row too, and may still be searching.
+	searchesAsItGoes := p.textCPU > time.Duration(utf8.RuneCountInString(p.last.text))*maxEchoCPU
+	mayMisreadEnter := !onlyAddsText
+	if p.echo.IsOnCommandLine {
+		mayMisreadEnter = searchesAsItGoes
+	}
+	switch {
+	case p.last.isEscape && p.WaitsWithoutTimer():
+		return escapeWindow, "a key just after Escape would be taken for Alt"
+	case p.last.isEscape:
+		return longEscapeWindow, "a key just after Escape would be taken for Alt, and it has a timer running"
+	case p.submitsText(p.next) && !p.skipPauses && mayMisreadEnter:
+		return burstWindow, "Enter just after text would be taken for a part of a paste"
+	case !answered && expectsAnswer:
+		return state.AnswerDelay, "it has drawn nothing for the last key yet"
+	}
+	return 0, ""
+}
+
+// rest decides whether the program has dealt with all its input, and waits for more.
+func (p pacing) rest() state.Verdict {
+	continues := p.expectsNoDialog()
+	silence := p.At.Sub(p.LastOutput)
+	hasMovedCursor := p.repeatsMove() && p.HasDrawnSinceInput() && p.showsCursor
+	switch {
+	case p.readsOnWhileComputing():
+		return state.Over("it has echoed the last key, and waits for the next")
+	case !p.IsIdle || !p.MayWait():
+		return state.NotYet(p.WhyNotWaiting())
+	case !p.hasStarted && p.Idle < p.StartDelay(p.hasDrawn):
+		return state.NotYet("it may still be starting")
+	case !p.hasStarted:
+		return state.Over("it has started, and is calm")
+	case p.WaitsWithoutTimer():
+		return state.Over("it waits for its terminal")
+	case continues && p.hasEchoedAtCursor() && !p.IsSynchronized:
+		return state.Over("it has echoed the last key")
+	case hasMovedCursor && p.Known && !p.IsSynchronized:
+		return state.Over("it has moved its cursor for the last key")
+	case p.WaitsInEventLoop():
+		if p.Idle < state.Tick {
+			return state.NotYet("it may draw on a timer")
+		}
+		if !continues && silence < state.DialogDelay {
+			return state.NotYet("it has a timer running, and may discard keys just after it has drawn")
+		}
+		return state.Over("it waits for its terminal, with a timer running")
+	}
+	needsSilence := !continues || !p.Known
+	if p.Idle < unsureBetweenKeys || needsSilence && silence < state.UnsureDelay {
+		return state.NotYet("its waiting cannot be seen, and it has only just stopped")
+	}
+	return state.Over("guess: its waiting cannot be seen, but it is calm")
+}
+
+// expectsNoDialog reports whether the program is still where the last chunk found it, so that the longer pauses are skipped.
+func (p pacing) expectsNoDialog() bool {
+	continuesText := !p.next.first || p.submitsText(p.next)
+	startsLine := p.echo.IsAtKnownPrompt && p.Raw && !p.next.secret
+	isWhereItWas := p.HasDrawnSinceInput() && (p.repeatsMove() || startsLine)
+	return p.skipPauses || continuesText || isWhereItWas
+}
+
+func (p pacing) repeatsMove() bool { return p.next.moves() && p.next.key == p.last.key }
+
+// readsOnWhileComputing reports whether one thread is ready for the next key of a text, while another
+// works on the last, as in a finder that searches as you type.
+func (p pacing) readsOnWhileComputing() bool {
+	continuesText := !p.next.first && isPrintable(p.next.part)
+	return continuesText && p.hasEchoedAtCursor() && p.WaitsWithoutTimer() && p.OnlyComputes() && !p.InUpdate
+}
+
+// isStarting reports whether the program has had no input, and has drawn nothing.
+func (p pacing) isStarting() bool { return p.isFirst && !p.hasDrawn }
+
+// isStillBusy reports whether a program that is not at rest does wait for its terminal.
+func (p pacing) isStillBusy() bool {
+	probablyWaits := p.Waiting == child.Unsure && !p.Busy
+	waits := p.Waiting == child.Yes || probablyWaits
+	return waits && !p.Unread && !p.isStarting()
+}
+
+func (p pacing) busyLimit() time.Duration {
+	switch {
+	case p.staysBusy && !p.next.first:
+		return state.Tick
+	case p.staysBusy:
+		return maxAfterLimit
+	case p.next.interrupts(): // it is meant to stop that work
+		return state.DialogDelay
+	case p.Busy || !p.next.first:
+		return state.MaxBusy
+	}
+	return state.MaxAnimation
+}
+
+// typeAhead is for a program that is not ready for input, or is starting and has not drawn yet. It gives no reason for held.
+func (p pacing) typeAhead() (pace, string) {
+	hasReadLastKey := !p.next.first && p.IsIdle
+	isSignal := p.next.signals() && !p.isStarting()
+	switch {
+	case p.typingAhead:
+		if p.Elapsed >= maxAfterLimit || hasReadLastKey {
+			return typedAhead, "limit: the input before was typed ahead too"
+		}
+	case isSignal:
+		if max(p.asleep, p.UsedCPU) >= maxBeforeSignal {
+			return typedAhead, "the key is a signal, which is meant for a program at work"
+		}
+	case p.isStarting() && p.MayWait():
+		if p.Elapsed >= state.MaxStart {
+			return despiteStart, "limit: it has not finished starting"
+		}
+	case p.asleep >= p.maxWait:
+		return typedAhead, "limit: it is asleep, and not waiting for its terminal"
+	case p.UsedCPU >= maxComputing && !p.isStarting():
+		return typedAhead, "limit: it goes on computing"
+	case p.Elapsed >= state.MaxStart:
+		return typedAhead, "limit: it has not come to rest"
+	}
+	return held, ""
+}

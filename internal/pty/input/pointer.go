@@ -1,0 +1,69 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/keys"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
+)
+
+// These say why a text was not clicked.
+var (
+	ErrAmbiguous = errors.New("the text is on the screen more than once, so nothing was clicked")
+	ErrGone      = errors.New("the text has gone from the screen, so nothing was clicked")
+)
+
+// Mouse is something that the mouse does at a cell.
+func Mouse(event keys.Mouse, at match.Place) Input { return Input{kind: clicked, mouse: event, at: at} }
+
+// MouseOn is Mouse in the middle of a text, wherever that is as it goes. The text must be on the screen just once.
+func MouseOn(event keys.Mouse, target match.Pattern) Input {
+	return Input{kind: clicked, mouse: event, target: &target}
+}
+
+// Pointer returns the last cell at which the mouse has done something, if it has.
+func (k *Keyboard) Pointer() (at match.Place, isKnown bool) {
+	if last := k.pointer.Load(); last != nil {
+		return *last, true
+	}
+	return at, false
+}
+
+// aim returns the cell in the middle of a text.
+func aim(shown live.Screen, target match.Pattern) (match.Place, error) {
+	found := shown.Find(target)
+	if len(found) == 0 {
+		return match.Place{}, ErrGone
+	}
+	if len(found) > 1 {
+		return match.Place{}, fmt.Errorf("%w: at %d,%d and at %d,%d; choose with --where",
+			ErrAmbiguous, found[0].Row, found[0].Col, found[1].Row, found[1].Col)
+	}
+	firstLine, _, _ := strings.Cut(found[0].Text, "\n")
+	at := found[0].Place
+	at.Col = min(at.Col+max(screen.Width(firstLine)-1, 0)/2, shown.Size().Cols-1)
+	return at, nil
+}
+
+// CheckCell says so if a cell is not on a screen of that size.
+func CheckCell(at match.Place, size screen.Size) error {
+	hasRow := 0 <= at.Row && at.Row < size.Rows
+	hasCol := 0 <= at.Col && at.Col < size.Cols
+	if !hasRow || !hasCol {
+		return fmt.Errorf("row %d, column %d is outside the screen, which runs from 0 0 to %d %d",
+			at.Row, at.Col, size.Rows-1, size.Cols-1)
+	}
+	return nil
+}
+
+func (in Input) encodeMouse(modes term.Modes, size screen.Size) (string, error) {
+	if err := CheckCell(in.at, size); err != nil {
+		return "", err
+	}
+	return in.mouse.Encode(in.at.Row, in.at.Col, modes)
+}

@@ -1,0 +1,263 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/match"
+)
+
+const (
+	// maxTyped is the longest text, in bytes, that is typed key by key. Of a longer
+	// one, which is data, only the first key goes alone.
+	maxTyped = 4096
+	// minTyped is how much of a shorter text is typed key by key, however slow the program.
+	minTyped = 100
+)
+
+// ErrNotShown means that input was not sent, because its condition is not on the screen.
+var ErrNotShown = errors.New("the text is not on the screen")
+
+// errTriggered means that a trigger has come up just as input was about to go.
+var errTriggered = errors.New("a trigger comes first")
+
+// Sending says how to send.
+type Sending struct {
+	// Only, if set, must be on the screen at the moment that the first input goes.
+	Only *match.Pattern
+	// TypeDelay, if set, is a pause after each character that is typed.
+	TypeDelay time.Duration
+	// SkipPauses is for a program that is known to take a paste, and Enter straight after
+	// it. It skips the pauses before Enter and before a new input.
+	SkipPauses bool
+	// BeforeWrite, if set, is called as each input goes. It must not use the session.
+	BeforeWrite func()
+	// Answer means that the input answers a trigger. Other input waits until no trigger is open.
+	Answer bool
+	// Notice, if set, is told when the input may not arrive as it was meant.
+	Notice func(message string)
+}
+
+func (how Sending) notice(message string) {
+	if how.Notice != nil {
+		how.Notice(message)
+	}
+}
+
+// Send sends inputs in order, each once the program has dealt with the one before.
+func (k *Keyboard) Send(ctx context.Context, how Sending, inputs ...Input) error {
+	if len(inputs) == 1 && inputs[0].kind == forwarded {
+		return k.forward(ctx, inputs[0].text)
+	}
+	for {
+		if _, fatal := k.terminal.FatalTrigger(); fatal && how.Answer {
+			return errTriggered
+		}
+		if !how.Answer {
+			if err := k.terminal.AwaitAnswered(ctx); err != nil {
+				return err
+			}
+		}
+		if err := k.sendInTurn(ctx, how, inputs); !errors.Is(err, errTriggered) {
+			return err
+		}
+	}
+}
+
+// forward sends what a person has typed. It does not wait its turn, so that a person can interrupt a script.
+func (k *Keyboard) forward(ctx context.Context, text string) error {
+	typed := chunk{Input: Text(text), first: true, part: text, discipline: k.program.Discipline()}
+	hasEnded := live.Get(k.terminal, func(shown live.Screen) bool {
+		shown.Checkpoint()
+		shown.NoteWrite(typed.forTracker())
+		return shown.HasEnded()
+	})
+	if hasEnded {
+		return live.ErrEnded
+	}
+	return k.transmit(ctx, text)
+}
+
+// sendInTurn waits for any other Send to finish, and then sends the inputs.
+func (k *Keyboard) sendInTurn(ctx context.Context, how Sending, inputs []Input) error {
+	if err := k.turn.acquire(ctx); err != nil {
+		return err
+	}
+	defer k.turn.release()
+	isForRule := how.Answer
+	for _, input := range inputs {
+		if input.secret {
+			k.Secrets.Add(input.text)
+		}
+		input.isAnswer = isForRule
+		if err := k.sendOne(ctx, how, input); err != nil {
+			return err
+		}
+		// Once the first has gone, neither a condition nor a trigger comes between them.
+		how.Only = nil
+		how.Answer = true
+	}
+	return nil
+}
+
+// sendOne sends a key, a click or a paste at once, and a text in parts.
+func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error {
+	rest := input.text
+	stopTyping := time.Now().Add(maxTyping)
+	for first := true; first || rest != ""; first = false {
+		isSlow := len(input.text)-len(rest) >= minTyped && time.Now().After(stopTyping)
+		next := chunk{Input: input, first: first, part: NextKey(rest)}
+		start := time.Now()
+		holding, account := k.withAccount(ctx)
+		method, err := k.awaitReady(holding, how, &next, rest, isSlow)
+		if err != nil {
+			return err
+		}
+		heldFor := time.Since(start)
+		if err := k.sendChunk(ctx, how, next); err != nil {
+			return err
+		}
+		k.traceChunk(next, heldFor, method, account)
+		rest = rest[len(next.part):]
+		if how.TypeDelay > 0 {
+			if err := k.terminal.Sleep(ctx, how.TypeDelay); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// awaitReady waits until a chunk can go, and gives it as much of the rest of its text as goes with it. It may say why that much.
+func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, rest string, isSlow bool) (method string, err error) {
+	hold := k.hold
+	if next.secret && next.isAnswer && next.first {
+		hold = k.holdWhileAsked
+	}
+	facts, err := hold(ctx, how, *next)
+	if err != nil {
+		return "", err
+	}
+	next.discipline = facts.Discipline
+	next.findsIdle = facts.IsIdle && facts.WaitsWithoutTimer() && (!next.submits() || !k.program.Relays())
+	switch {
+	case next.kind != typed:
+		next.part = rest
+	case how.TypeDelay > 0: // key by key, whatever the length and the mode
+	case len(next.text) > maxTyped && !next.first:
+		next.part = rest
+	case isSlow:
+		next.part = rest
+		how.notice("typing was taking long, so the rest of the text went at once; paste a long text instead")
+	case !facts.Raw:
+		next.part = nextLine(rest)
+	case !next.secret && rest != "" && len(next.text) <= maxTyped:
+		key := next.part
+		next.part, method = batch(rest, facts, next.first)
+		next.isBatched = next.part != key
+	}
+	return method, nil
+}
+
+// withAccount is live.WithAccount if there is a trace. Otherwise the account is nil.
+func (k *Keyboard) withAccount(ctx context.Context) (context.Context, *live.Account) {
+	if k.Trace == nil {
+		return ctx, nil
+	}
+	return live.WithAccount(ctx)
+}
+
+// traceChunk leaves out all but the first key of a secret, whose length they would give away.
+func (k *Keyboard) traceChunk(sent chunk, held time.Duration, method string, account *live.Account) {
+	if k.Trace == nil {
+		return
+	}
+	sent.secret = sent.secret || k.Secrets.Mask(sent.text) != sent.text
+	if sent.first || !sent.secret {
+		k.Trace.Input(sent.String(), method, held, account.Why())
+	}
+}
+
+// sendChunk makes one write. If that has a condition, it is checked on a whole frame.
+func (k *Keyboard) sendChunk(ctx context.Context, how Sending, next chunk) error {
+	var data, arrivesAs string
+	var err error
+	prepare := func(shown live.Screen) { data, arrivesAs, err = k.prepareChunk(shown, how, next) }
+	if hasCondition := how.Only != nil || next.target != nil; hasCondition && next.first {
+		if waitErr := k.terminal.OnFrame(ctx, prepare); waitErr != nil {
+			return waitErr
+		}
+	} else {
+		k.terminal.With(prepare)
+	}
+	if err != nil {
+		return err
+	}
+	if arrivesAs != "" {
+		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart",
+			next.key, arrivesAs))
+	}
+	return k.write(ctx, data, next.discipline)
+}
+
+// prepareChunk admits a chunk, encodes it and records it as sent, all while the screen is locked. The first chunk
+// of an input sets the checkpoint. If a key loses a modifier, arrivesAs names the key that the program gets.
+func (k *Keyboard) prepareChunk(shown live.Screen, how Sending, next chunk) (data, arrivesAs string, err error) {
+	if err := admit(shown, how, next); err != nil {
+		return "", "", err
+	}
+	if next.target != nil {
+		if next.at, err = aim(shown, *next.target); err != nil {
+			return "", "", err
+		}
+	}
+	modes := shown.Modes()
+	data, err = next.encode(next.part, modes, shown.Size())
+	if err != nil {
+		return "", "", err
+	}
+	if next.kind == clicked {
+		k.pointer.Store(&next.at)
+	}
+	if next.kind == pressed {
+		arrivesAs = next.key.Lost(modes)
+	}
+	if next.first {
+		k.checkpoint(shown, next)
+		if how.BeforeWrite != nil {
+			how.BeforeWrite()
+		}
+	}
+	k.record(next, data, shown.Version() != shown.LastInput().Version, shown.Repaints())
+	shown.NoteWrite(next.forTracker())
+	return data, arrivesAs, nil
+}
+
+// checkpoint makes everything that has been drawn and reported old, except a preview that the typed text has brought up.
+func (k *Keyboard) checkpoint(shown live.Screen, next chunk) {
+	before := shown.Log().Marked()
+	shown.Checkpoint()
+	if k.submitsText(next) && !shown.Shown().Alternate {
+		shown.Log().ForgetPreview(before)
+	}
+}
+
+// admit returns why a chunk cannot be sent now, or nil.
+func admit(shown live.Screen, how Sending, next chunk) error {
+	switch {
+	case shown.HasEnded():
+		return live.ErrEnded
+	case shown.HasFatalTrigger():
+		return errTriggered
+	case !next.first:
+		return nil
+	case !how.Answer && shown.FireBeforeInput():
+		return errTriggered
+	case how.Only != nil && len(how.Only.Find(shown.Visible(), 1)) == 0:
+		return ErrNotShown
+	}
+	return nil
+}

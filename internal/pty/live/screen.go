@@ -1,0 +1,154 @@
+package live
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
+)
+
+// A Screen is the terminal while its lock is held. It must not be kept, and its holder must not call the Terminal's methods.
+type Screen struct{ t *Terminal }
+
+// With calls use with the lock held, so that no output is processed meanwhile.
+func (t *Terminal) With(use func(Screen)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	use(Screen{t})
+}
+
+// Get returns one value of the screen, as in Get(t, Screen.Cursor).
+func Get[Value any](t *Terminal, get func(Screen) Value) (value Value) {
+	t.With(func(s Screen) { value = get(s) })
+	return value
+}
+
+// Shown returns the cells of the screen.
+func (s Screen) Shown() screen.Screen { return s.t.term.Screen() }
+
+// Modes returns the modes that the program has set.
+func (s Screen) Modes() term.Modes { return s.t.term.Modes() }
+
+// Size returns the size of the screen.
+func (s Screen) Size() screen.Size { return s.t.term.Size() }
+
+// LeftOn names the modes that the program has set and not reset; see term.Terminal.LeftOn.
+func (s Screen) LeftOn(hasShell bool) []string { return s.t.term.LeftOn(hasShell) }
+
+// Log returns the log of lines, in which searches start.
+func (s Screen) Log() *match.Log { return &s.t.log }
+
+// Echo returns the echo tracker.
+func (s Screen) Echo() *echo.Tracker { return &s.t.echo }
+
+// Version counts the changes of the screen.
+func (s Screen) Version() int { return s.t.frames.version }
+
+// Repaints counts how often the program has gone back over its screen.
+func (s Screen) Repaints() int { return s.t.term.Repaints() }
+
+// IsWhole reports whether the screen is a whole frame.
+func (s Screen) IsWhole() bool { return s.t.frames.whole() }
+
+// IsSynchronized reports whether the last whole frame was the end of a synchronized update.
+func (s Screen) IsSynchronized() bool { return s.t.frames.synchronized }
+
+// LastOutput returns the time of the program's latest output.
+func (s Screen) LastOutput() time.Time { return s.t.frames.lastOutput }
+
+// HeldUp returns for how long Options.Output has held the program up in all.
+func (s Screen) HeldUp() time.Duration { return s.t.frames.heldUp.Total() }
+
+// HasEnded reports whether the capture has ended.
+func (s Screen) HasEnded() bool { return s.t.reading.Err() != nil }
+
+// Freeze ends the capture at the frame that a check is looking at.
+func (s Screen) Freeze() { s.t.stopReading() }
+
+// HasText reports whether the screen is not blank.
+func (s Screen) HasText() bool { return len(screen.TrimBlank(s.Shown().Lines)) > 0 }
+
+// View returns the terminal as searches need it.
+func (s Screen) View() match.View {
+	return match.View{Screen: s.Shown(), Unwritten: s.t.term.Unwritten(), MidWrite: s.t.isMidWrite}
+}
+
+// Visible returns the page of the screen alone.
+func (s Screen) Visible() match.Page {
+	return s.t.log.Page(s.t.log.Top(), match.View{Screen: s.Shown()})
+}
+
+// Find returns every place where a pattern is on the screen.
+func (s Screen) Find(pattern match.Pattern) []match.Match {
+	return slices.DeleteFunc(pattern.Find(s.Visible(), -1), func(m match.Match) bool { return m.Row == match.ScrolledOff })
+}
+
+// Cursor returns where the cursor is.
+func (s Screen) Cursor() state.Cursor {
+	if s.t.knownCursor == nil { // each key asks several times
+		line, _, before := s.t.log.BeforeCursor(s.Shown())
+		s.t.knownCursor = &state.Cursor{Line: line, Before: before}
+	}
+	return *s.t.knownCursor
+}
+
+// Lines returns the lines with the numbers [first, end), as far as they are kept.
+func (s Screen) Lines(first, end int) (lines []string) {
+	s.t.log.Page(first, match.View{Screen: s.Shown()}).Each(func(line match.Line) {
+		if first <= line.Number && line.Number < end {
+			lines = append(lines, line.Text)
+		}
+	})
+	return lines
+}
+
+// linesAbove is how many lines a snapshot has above the cursor's.
+const linesAbove = 8
+
+// Snapshot puts an observation together with the screen.
+func (s Screen) Snapshot(o state.Observation) state.Snapshot {
+	modes := s.Modes()
+	shown := s.ForEcho()
+	at := state.Snapshot{
+		Observation:  o,
+		Cursor:       shown.Cursor,
+		Above:        s.Lines(shown.Line-linesAbove, shown.Line),
+		Alternate:    shown.Alternate,
+		CursorHidden: shown.CursorHidden,
+		TakesPastes:  shown.TakesPastes,
+		WantsKeys:    modes.AppCursor || modes.Mouse != 0,
+		IsPiped:      s.t.isPiped,
+		MayRelay:     o.Raw && s.t.MayRelay(o),
+		IsAnswered:   s.t.echo.HasOnlyEchoed(shown),
+		IsHandedOver: s.t.releasesAtEnter != nil && *s.t.releasesAtEnter != s.t.releases,
+	}
+	at.InputPrompt, at.IsTyping = s.t.echo.Prompt()
+	return at
+}
+
+// ForEcho returns the screen as the echo tracker needs it.
+func (s Screen) ForEcho() echo.Screen {
+	shown, modes := s.Shown(), s.Modes()
+	return echo.Screen{
+		Cursor:       s.Cursor(),
+		Now:          time.Now(),
+		Version:      s.t.frames.version,
+		Updates:      s.t.frames.updates,
+		Alternate:    shown.Alternate,
+		CursorHidden: modes.CursorHidden,
+		TakesPastes:  modes.BracketedPaste,
+		IsOnLastRow:  shown.Cursor.Row == shown.Rows-1,
+		Lines:        s.Lines,
+		Text:         func() string { return s.Visible().Text() },
+		IsCropped: func() bool {
+			return slices.ContainsFunc(shown.Lines, func(row screen.Line) bool {
+				return !row.Wrapped && screen.Width(strings.TrimRightFunc(row.Text, screen.IsFiller)) >= shown.Cols-1
+			})
+		},
+	}
+}

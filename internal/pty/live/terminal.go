@@ -1,0 +1,298 @@
+// Package live is the emulated terminal of a running program. It owns the only lock on the screen.
+//
+// One goroutine feeds the program's output to the emulator (output.go), and decides when the screen is a whole
+// frame (frames.go, midwrite.go). Each whole frame is shown to the triggers of the rules (triggers.go) and to the
+// watchers (watch.go). No event reports what the program is doing, so [Terminal.Await] polls for that (observe.go).
+//
+// Other packages see the screen as a [Screen], which is valid only inside [Terminal.With] or a watcher's check.
+//
+// Each input sets a checkpoint: whatever was drawn or reported before it is old.
+// [Terminal.Cut] ends the capture: the screen is frozen, and later output is discarded.
+//
+// Every method of Terminal may be called concurrently, and those that take a context end with it.
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/text/transform"
+
+	"terminal-capture/internal/format/textenc"
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/secret"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/vt/screen"
+	"terminal-capture/internal/vt/term"
+)
+
+// ErrEnded means that the program ended before an action could be done.
+var ErrEnded = errors.New("the program has ended")
+
+// ErrCrashed means that a wait would have been met, but only because the program has crashed. It is an ErrEnded too.
+var ErrCrashed = fmt.Errorf("%w with a crash", ErrEnded)
+
+// Options configure a terminal.
+type Options struct {
+	Size       screen.Size
+	Scrollback int
+	// IsPiped means that only the program's stdout is the terminal.
+	IsPiped bool
+	// Output, if set, receives every byte until the capture ends. While it blocks, so does the program.
+	Output io.Writer
+	// Unwatched promises that nothing will wait for text, which saves keeping the lines that scroll off.
+	Unwatched bool
+	// Triggers are looked for from the first output on. If there are any, call NextTrigger until the program ends.
+	Triggers []Trigger
+	// Secrets are masked in excerpts of the screen.
+	Secrets *secret.Set
+}
+
+// maxReplies bounds the answers that wait for a program that does not read them.
+const maxReplies = 1024
+
+// A Terminal is one program's screen. Its goroutine, readOutput, ends when the pseudo-terminal is closed.
+type Terminal struct {
+	program Program
+	output  io.Writer
+	watched bool
+	isPiped bool
+	secrets *secret.Set
+
+	// reading ends when no more output will be taken in. drained is closed when all output has been passed on.
+	reading     context.Context
+	stopReading context.CancelFunc
+	drained     chan struct{}
+	outputErr   error // set before drained is closed
+	stopped     atomic.Bool
+	hasInput    atomic.Bool // see SkipStart
+
+	replies       chan string  // the emulator's answers to queries
+	queuedReplies atomic.Int32 // those in replies, and the one that is being written
+
+	mu          sync.Mutex // guards the rest
+	term        *term.Terminal
+	decoder     io.Writer // in front of term, so that waits see what vtrender prints
+	frames      frames
+	log         match.Log
+	reports     reports
+	triggers    triggers
+	echo        echo.Tracker
+	watchers    map[*Watcher]struct{}
+	knownCursor *state.Cursor // nil if the screen has changed since it was computed
+	wipes       int           // the emulator's count at the last syncLog
+	releases    int           // likewise
+	dropped     int           // lines that have left the scrollback
+	waitMet     bool          // a wait has matched, which shows that start-up is over
+
+	// These fields describe the last input.
+	lastInput       state.LastInput
+	beforeInput     *screen.Screen // nil until the first input
+	hasReacted      bool           // the program has been seen to finish reacting to it
+	releasesAtEnter *int           // the count of releases at that moment, if the input was Enter
+}
+
+// Open starts to read a program's output.
+func Open(program Program, opts Options) *Terminal {
+	t := &Terminal{
+		program:  program,
+		output:   opts.Output,
+		watched:  !opts.Unwatched,
+		isPiped:  opts.IsPiped,
+		secrets:  opts.Secrets,
+		drained:  make(chan struct{}),
+		replies:  make(chan string, maxReplies),
+		watchers: map[*Watcher]struct{}{},
+	}
+	t.reading, t.stopReading = context.WithCancel(context.Background())
+	t.frames.lastOutput = time.Now()
+	for _, one := range opts.Triggers {
+		t.triggers.all = append(t.triggers.all, trigger{Trigger: one, search: t.log.SearchNew(one.Pattern)})
+	}
+	t.term = t.newEmulator(opts)
+	t.decoder = transform.NewWriter(t.term, new(textenc.Repair))
+	go t.readOutput()
+	return t
+}
+
+// newEmulator returns an emulator that calls back into the terminal.
+func (t *Terminal) newEmulator(opts Options) *term.Terminal {
+	emulation := term.Options{
+		Size:       opts.Size,
+		Scrollback: opts.Scrollback,
+		Reply:      t.QueueReply,
+		Reported:   t.noteReport,
+		Titled:     t.noteTitle,
+	}
+	if opts.Scrollback > 0 {
+		emulation.Evicted = func(screen.Line) { t.dropped++ }
+	}
+	if t.watched {
+		emulation.Scrolled = t.noteScrolled
+		emulation.Blanks = term.BlanksRecorded
+	}
+	if t.triggers.anyIsFatal() {
+		emulation.Erasing = t.beforeErasing
+		emulation.Wiping = t.beforeWiping
+	}
+	if opts.IsPiped {
+		emulation.Newline = term.NewlineLF
+	}
+	return term.New(emulation)
+}
+
+// noteScrolled is called by the terminal, with mu held.
+func (t *Terminal) noteScrolled(row screen.Line, unwritten int) {
+	t.syncLog()
+	t.log.Add(row, unwritten)
+}
+
+// syncLog tells the log if, since the last call, the program has handed the
+// terminal over or erased the scrollback.
+func (t *Terminal) syncLog() {
+	if count := t.term.Releases(); count != t.releases {
+		t.releases = count
+		t.log.NoteRelease()
+	}
+	if wipes := t.term.Wipes(); wipes != t.wipes {
+		t.wipes = wipes
+		t.log.Wipe()
+	}
+}
+
+// Drained is closed when the output has ended or been cut, and has all been written.
+func (t *Terminal) Drained() <-chan struct{} { return t.drained }
+
+// Ended is closed when the screen will change no more.
+func (t *Terminal) Ended() <-chan struct{} { return t.reading.Done() }
+
+// OutputErr returns the failure of Options.Output, if that has ended the session.
+func (t *Terminal) OutputErr() error {
+	select {
+	case <-t.drained:
+		return t.outputErr
+	default:
+		return nil
+	}
+}
+
+// Status returns the program's exit status, if it has ended.
+func (t *Terminal) Status() (status int, exited bool) {
+	select {
+	case <-t.program.Exited():
+		return t.program.Status(), true
+	default:
+		return 0, false
+	}
+}
+
+// ExitStatus is Status, but only once the program's last output is on the screen.
+func (t *Terminal) ExitStatus() (status int, ended bool) {
+	if t.reading.Err() == nil {
+		return 0, false
+	}
+	return t.Status()
+}
+
+// Cut freezes the screen, and ends the output.
+func (t *Terminal) Cut() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.cut()
+}
+
+// cut is Cut for a caller that holds mu.
+func (t *Terminal) cut() {
+	if t.reading.Err() == nil {
+		t.stopReading()
+		t.showFrame(time.Now(), false)
+	}
+}
+
+// Sleep pauses, but no longer than the program runs.
+func (t *Terminal) Sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-t.reading.Done():
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}
+
+// Resize changes the size, which must pass Check. For waits, it counts as input.
+func (t *Terminal) Resize(size screen.Size) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.reading.Err() != nil {
+		return ErrEnded
+	}
+	t.term.Resize(size)
+	t.frames.version++
+	t.knownCursor = nil
+	t.markScreen()
+	Screen{t}.NoteEvent()
+	now := time.Now()
+	err := t.program.Resize(size)
+	if t.frames.whole() {
+		t.showFrame(now, false)
+	}
+	return err
+}
+
+// Program returns the program that the terminal shows.
+func (t *Terminal) Program() Program { return t.program }
+
+// Context returns a context that ends when Ended is closed.
+func (t *Terminal) Context() context.Context { return t.reading }
+
+// NoteStop records that the program is about to be killed, so that Condition does not take its exit for its own.
+func (t *Terminal) NoteStop() {
+	if _, exited := t.Status(); !exited {
+		t.stopped.Store(true)
+	}
+}
+
+// Condition asks the system how the program stands now.
+func (t *Terminal) Condition() state.Condition {
+	if status, exited := t.Status(); exited {
+		return state.Condition{Status: status, HasEnded: !t.stopped.Load()}
+	}
+	return state.Condition{IsStopped: t.program.Tree().HasStopped(), Activity: t.program.Activity()}
+}
+
+// SkipStart declares the program's start-up over, because input has been sent or the caller has its own way to know.
+func (t *Terminal) SkipStart() { t.hasInput.Store(true) }
+
+// IsStartSkipped reports whether SkipStart has been called.
+func (t *Terminal) IsStartSkipped() bool { return t.hasInput.Load() }
+
+// QueueReply queues bytes for the program that must not wait for other input, or drops them if the queue is full.
+func (t *Terminal) QueueReply(answer string) {
+	t.queuedReplies.Add(1)
+	select {
+	case t.replies <- answer:
+	default:
+		t.queuedReplies.Add(-1)
+	}
+}
+
+// SendReplies passes each queued reply to send, until the capture ends.
+func (t *Terminal) SendReplies(send func(reply string)) {
+	for {
+		select {
+		case reply := <-t.replies:
+			send(reply)
+			t.queuedReplies.Add(-1)
+		case <-t.reading.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package wait
+
+import (
+	"cmp"
+	"context"
+
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/vt/screen"
+)
+
+// Prompt returns when the program waits for input, with no trigger open, where whyPrompt gives a reason. If it is
+// still starting, that is over first. If it stays at a question instead, the error is a *Question.
+//
+// No output is taken in during a call of whyPrompt, which must not use the terminal.
+func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot) (reason string)) (at state.Snapshot, err error) {
+	t.AwaitAnswer()
+	var question error
+	err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
+		if v := mayBePrompting(t, o); !v.IsOver {
+			return v
+		}
+		return live.Get(t, func(s live.Screen) state.Verdict {
+			if s.Version() != o.Version || o.Writing {
+				return state.NotYet("it is drawing")
+			}
+			if s.FireBeforeInput() {
+				return state.NotYet("a rule is being carried out")
+			}
+			at = s.Snapshot(o)
+			if reason := whyPrompt(at); reason != "" {
+				return state.Over(reason)
+			}
+			if question = at.Unanswered(); question != nil {
+				return state.Over("it waits at a question")
+			}
+			return state.NotYet("it waits for input, but not at its prompt")
+		})
+	})
+	if err == nil {
+		t.SkipStart()
+	}
+	return at, cmp.Or(err, question)
+}
+
+// mayBePrompting decides whether the screen is worth a look.
+func mayBePrompting(t *live.Terminal, o state.Observation) state.Verdict {
+	isStarting := !t.IsStartSkipped() && o.Silent < state.MaxBusy
+	switch {
+	case !o.AwaitsInput():
+		return state.NotYet(o.WhyNotWaiting())
+	case o.Report.State == screen.Working:
+		return state.NotYet("it reports that it is at work")
+	case isStarting && o.Idle < o.StartDelay(live.Get(t, live.Screen.HasText)):
+		return state.NotYet("it may still be starting")
+	}
+	return state.Over("it waits for input")
+}
+
+// Question returns a *Question when the program stays at one that no rule answers.
+func Question(ctx context.Context, t *live.Terminal) error {
+	if err := t.Sleep(ctx, state.SureQuestion/4); err != nil { // most runs are over by then, and need no poll
+		return err
+	}
+	_, err := Prompt(ctx, t, func(state.Snapshot) string { return "" })
+	return err
+}
+
+// Echo returns when the text since the last Enter has been echoed, or when it is clear that the program does
+// not show it as it is. If keys are missing, the error is echo.ErrLostKeys.
+func Echo(ctx context.Context, t *live.Terminal) (isHidden bool, err error) {
+	t.AwaitAnswer()
+	var found echo.Result
+	err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
+		if !o.Raw { // the terminal has the text whole, whatever it shows
+			found, isHidden = echo.Result{}, !o.Echo
+			return state.Over("the terminal is in canonical mode")
+		}
+		t.With(func(s live.Screen) { found = s.Echo().Read(s.ForEcho()) })
+		isHidden = found.State == echo.Hidden
+		if found.State == echo.Confirmed && (o.IsIdle || o.WaitsWithoutTimer()) {
+			return state.Over("it has echoed the text")
+		}
+		timeout := found.Timeout(o.WaitsWithoutTimer() && !t.MayRelay(o))
+		if o.MayWait() && (o.IsIdle && o.Idle >= timeout || !o.Unread && o.Silent >= echo.LongTimeout) {
+			return state.Over("it has not echoed the text as it was typed")
+		}
+		return state.NotYet("the text has yet to be echoed")
+	})
+	t.With(func(s live.Screen) { s.Echo().Accept() })
+	if err == nil && (found.LacksKeys() || found.IsShorter) {
+		err = echo.ErrLostKeys
+	}
+	return isHidden, err
+}
