@@ -20,7 +20,6 @@ COVERED = $(shell $(GO) list ./cmd/... ./internal/... | grep -v -e /fixture -e /
 .PHONY: build help demo test cover test-live fuzz bench bench-live completions install uninstall dist clean
 
 build: ## Build the tools into bin/
-	@rm -f $$(grep -Ils '^#!' bin/claude-*) # go build will not replace a script, which an older build may have left
 	$(BUILD) -o bin/ ./cmd/...
 
 help: ## List the targets

@@ -73,8 +73,7 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		Interval:      o.Interval,
 		Scrollback:    o.Scrollback,
 		Records:       drive.Paths{Recording: o.Record, Trace: o.Trace},
-		Notice:        env.Warn,
-		Warn:          env.Warn,
+		Messages:      drive.Messages{Notice: env.Warn, Warn: env.Warn},
 	}
 	if opts.SharesStdin() { // by default, only the program's own end ends a pipe
 		opts.Timeout, opts.WorkTimeout = 0, 0
@@ -93,7 +92,7 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		opts.Output = opts.Console
 	}
 	if o.Quiet {
-		opts.Notice = func(string) {}
+		opts.Notice = nil
 	}
 	return opts
 }

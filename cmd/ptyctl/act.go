@@ -121,7 +121,7 @@ func resultOf(id string, response wire.Response) actResult {
 // textOf returns what a request that was met prints.
 func textOf(request wire.Request, response wire.Response) string {
 	switch {
-	case request.Waits && request.Steps[0].Name == "wait-exit":
+	case request.Waits && request.Steps[0].Has(action.AwaitsEnd):
 		return strconv.Itoa(*response.ExitCode)
 	case response.Text != nil:
 		return *response.Text
@@ -134,7 +134,7 @@ func withoutSecrets(message string, request wire.Request) string {
 	for _, step := range request.Steps {
 		secrets.Add(step.Secret())
 	}
-	return secrets.Mask(message)
+	return secrets.Message(message)
 }
 
 // whyNotMet returns nil for a wait that was met.
@@ -158,21 +158,5 @@ func awaited(request wire.Request, step int) string {
 	if !request.Waits {
 		return fmt.Sprintf("step %d (%v)", step, request.Steps[step-1])
 	}
-	wait := request.Steps[len(request.Steps)-1]
-	text := strconv.Quote(string(wait.Text))
-	switch strings.TrimSuffix(wait.Name, "-regex") {
-	case "expect":
-		return "a new " + text
-	case "wait-gone":
-		return text + " to go"
-	case "wait-stable":
-		return "a stable screen"
-	case "wait-exit":
-		return "the program to end"
-	case "wait-status":
-		return "the status " + text
-	case "wait-title":
-		return "a title that matches " + text
-	}
-	return text
+	return request.Steps[len(request.Steps)-1].Awaited()
 }

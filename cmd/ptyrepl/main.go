@@ -88,7 +88,7 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 		Output:    env.Stdout,
 		JSON:      o.Format == "json",
 		Records:   o.Null,
-		Notice:    env.Warn,
+		Messages:  drive.Messages{Notice: env.Warn, Warn: env.Warn},
 	}
 	if err := opts.Check(); err != nil {
 		return opts, err

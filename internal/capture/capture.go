@@ -19,25 +19,17 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/scribe"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 )
 
-const (
-	// DefaultIdle ends a capture whose program is in raw mode, if nothing else is
-	// asked for, because such a program may never end by itself:
-	//
-	//	vim draws its screen → it waits for keys → DefaultIdle → the capture ends
-	DefaultIdle = 4 * time.Second
-
-	// LastWrite is how long the reader gets to take the rest, once time is up:
-	//
-	//	the reader stops reading → the timeout → LastWrite → the run ends without that output
-	LastWrite = 2 * time.Second
-)
+// DefaultIdle ends a capture whose program is in raw mode, if nothing else is
+// asked for, because such a program may never end by itself:
+//
+//	vim draws its screen → it waits for keys → DefaultIdle → the capture ends
+const DefaultIdle = 4 * time.Second
 
 // Options describe a run. Zero durations mean none.
 type Options struct {
@@ -73,34 +65,30 @@ type Options struct {
 	Records    drive.Paths
 	Tee        io.Writer // also gets the raw bytes
 
-	// Notice receives what is worth knowing about a run that goes well.
-	Notice func(message string)
-	// Warn receives what must not be missed.
-	Warn func(message string)
+	drive.Messages
 }
 
 // A run is one call of Run.
 type run struct {
 	Options
-	driver     *drive.Driver
-	records    *drive.Records
-	scribe     *scribe.Scribe // or nil, without SaveScript
-	pending    string         // what the run is waiting for after its steps, for a message
-	readerHint string         // the end of a message, if the reader of the output has held the run up
-	why        trace.Why      // it has ended
+	driver  *drive.Driver
+	records *drive.Records
+	scribe  *scribe.Scribe // or nil, without SaveScript
+	pending string         // what the run is waiting for after its steps, for a message
+	why     trace.Why      // it has ended
 }
 
 // Run returns the program's exit status, or 0 if the capture ended before the
 // program did. If ctx ends the run, the error is its cause.
 func Run(ctx context.Context, opts Options) (status int, err error) {
-	records, err := drive.OpenRecords(opts.Records, opts.Size)
+	records, err := drive.OpenRecords(opts.Records, opts.Size, opts.Messages)
 	if err != nil {
 		return 0, err
 	}
 	records.AddSecrets(opts.Steps)
 	r := &run{Options: opts, records: records}
 	status, err = r.run(ctx)
-	return status, records.End(status, r.why, err)
+	return status, records.Close(status, r.why, err)
 }
 
 func (r *run) run(ctx context.Context) (status int, err error) {
@@ -108,18 +96,18 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	defer abort(nil)
 	r.driver, err = drive.Start(ctx, r.driveOptions())
 	if err != nil {
-		return 0, errors.Join(err, r.records.CloseRecording())
+		return 0, err
 	}
-	written := r.startWriting(ctx, abort)
+	flush := r.startWriting(ctx, abort)
 
 	timed, cancel := r.withTimeout(ctx)
 	defer cancel()
 	status, err = r.followPlan(timed)
 	if r.Interact && err == nil { // the person's turn has no time limit
 		status, err = r.interact(ctx)
-		return status, r.finish(ctx, written, err)
+		return status, r.finish(ctx, flush, err)
 	}
-	err = r.finish(timed, written, err)
+	err = r.finish(timed, flush, err)
 	if r.driver.RuleHasCheckedExit() {
 		status = 0
 	}
@@ -127,36 +115,21 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 }
 
 // finish ends the program and the output, and returns the error to report, given the one that ended the run.
-func (r *run) finish(ctx context.Context, written <-chan error, err error) error {
-	err = r.driver.Finish(err)
-	stopErr := r.stop()
-	writeErr := cmp.Or(r.awaitWritten(ctx, written), r.records.CloseRecording())
+func (r *run) finish(ctx context.Context, flush func() error, cause error) error {
+	how := drive.Ending{Grace: &r.Grace, KeepDaemons: r.KeepDaemons, Flush: flush, Pending: r.pending, Timeout: r.timeLimit()}
+	err := r.driver.End(ctx, cause, how)
+	drive.AddRemark(err, r.hint(cause))
 	if r.Console != nil {
-		writeErr = cmp.Or(writeErr, r.Console.Close())
-	}
-	// Report the write error, not the exit that it caused.
-	endedByWrite := writeErr != nil && errors.Is(err, live.ErrEnded)
-	if err == nil || endedByWrite {
-		err = writeErr
+		err = cmp.Or(err, r.Console.Close())
 	}
 	if notice := r.driver.Terminal.DroppedNotice(); notice != "" {
-		r.notice(notice)
-	}
-	if warning := r.records.Warning(); warning != "" {
-		r.records.Notices(r.Warn)(warning)
+		r.records.Notice(notice)
 	}
 	if !r.SharesStdin() && !r.ReadsStdin && cli.StdinHoldsData() {
-		r.notice("stdin holds data that nothing has read: type it with --send - (add --key Enter to submit it), or pass it on with --pipe")
+		r.records.Notice("stdin holds data that nothing has read: type it with --send - (add --key Enter to submit it), or pass it on with --pipe")
 	}
-	hint := r.hint(err)
-	err = r.driver.Explain(err, r.pending, r.timeLimit())
-	if unfinished, ok := errors.AsType[*drive.Unfinished](err); ok {
-		unfinished.Message += r.readerHint + hint
-	}
-	return cmp.Or(err, stopErr)
+	return err
 }
-
-func (r *run) notice(message string) { r.records.Notices(r.Notice)(message) }
 
 func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if r.Timeout == 0 {
@@ -187,23 +160,15 @@ func (r *run) timeLimit() time.Duration {
 	return r.Timeout
 }
 
-func (r *run) stop() error {
-	if _, endedByItself := r.driver.Terminal.Status(); endedByItself && r.KeepDaemons {
-		r.driver.Session.Release()
-		return nil
-	}
-	return r.driver.Session.Stop(r.Grace)
-}
-
-// hint is the end of a failure's message, which names the option that helps.
+// hint names the option that helps with a failure, or is "".
 func (r *run) hint(err error) string {
 	_, isQuestion := errors.AsType[*state.Question](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
 	switch {
 	case isQuestion && r.Piped: // the program has asked where no input can go
-		return "; to answer it, use --dev-tty in place of --pipe"
+		return "to answer it, use --dev-tty in place of --pipe"
 	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
-		return "; --timeout allows more time"
+		return "--timeout allows more time"
 	}
 	return ""
 }
@@ -214,7 +179,7 @@ func (r *run) driveOptions() drive.Options {
 		Unwatched: len(r.Steps) == 0 && len(r.Rules) == 0 && r.Until == nil && r.SaveScript == "",
 		Output:    drive.AllOf(r.Output, r.Tee),
 	}
-	opts.MayStop = r.Has("check-restored") || r.Has("signal")
+	opts.MayStop = r.Has(action.MayStop)
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
 		opts.Output = r.Tee
@@ -223,10 +188,5 @@ func (r *run) driveOptions() drive.Options {
 }
 
 func (r *run) style() drive.Style {
-	return drive.Style{
-		Ignore:    r.Ignore,
-		Update:    r.Update,
-		TypeDelay: r.TypeDelay,
-		Notice:    func(step, message string) { r.Notice(step + ": " + message) },
-	}
+	return drive.Style{Ignore: r.Ignore, Update: r.Update, TypeDelay: r.TypeDelay}
 }

@@ -46,7 +46,7 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 func (r *run) takeSteps(ctx context.Context, steps *drive.Sequence) error {
 	for _, step := range r.Steps {
 		stepCtx, stop := ctx, func() {}
-		if needsProgram := step.IsWait() && step.Name != "wait-stable"; needsProgram {
+		if needsProgram := step.IsWait() && !step.Has(action.MetBySilence); needsProgram {
 			stepCtx, stop = r.untilQuestion(ctx)
 		}
 		err := steps.Take(stepCtx, []action.Action{step})
@@ -99,7 +99,7 @@ func (r *run) goesOn() func(*drive.StepError) bool {
 			return false
 		case !noticed:
 			noticed = true
-			r.notice("the program ended before " + failure.Label())
+			r.records.Notice("the program ended before " + failure.Label())
 		}
 		return true
 	}
@@ -126,10 +126,10 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 	}
 	err = steps.Await(ctx, *r.Until)
 	if errors.Is(err, errIdle) {
-		r.notice(fmt.Sprintf("--idle ended the capture before %s was met", r.pending))
+		r.records.Notice(fmt.Sprintf("--idle ended the capture before %s was met", r.pending))
 		return 0, nil
 	}
-	if r.Until.Name == "until-stable" { // the screen of a program that has failed is stable too
+	if r.Until.Has(action.MetBySilence) { // the screen of a program that has failed is stable too
 		status, _ = r.driver.Terminal.ExitStatus()
 	}
 	return status, err
@@ -149,7 +149,7 @@ func (r *run) awaitIdle(ctx context.Context) error {
 	case r.Idle == nil:
 		reported, err := wait.TurnEnd(ctx, r.driver.Terminal, DefaultIdle)
 		if err == nil && !reported {
-			r.notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
+			r.records.Notice(fmt.Sprintf("ended after %v of silence, with the program still running; see --idle and --until", DefaultIdle))
 		}
 		return err
 	case *r.Idle > 0:
@@ -175,8 +175,8 @@ func (r *run) endsWithLook() bool {
 	if _, exited := r.driver.Terminal.Status(); exited {
 		return false
 	}
-	isStopped := last.Name == "check-restored"
-	return isStopped || last.LooksAtScreen() && r.driver.Terminal.Listening()
+	isStopped := last.Has(action.AwaitsEnd)
+	return isStopped || last.Has(action.WholeScreen) && r.driver.Terminal.Listening()
 }
 
 // awaitEnd waits for the program to end, or to be idle.

@@ -2,14 +2,13 @@ package capture
 
 import (
 	"context"
-	"time"
 
 	"terminal-capture/internal/pty/live"
 )
 
-// startWriting writes the output in a goroutine, and returns a channel for its result. If the
-// output fails, it calls fail first. It ends with the session, unless the reader never reads again.
-func (r *run) startWriting(ctx context.Context, fail func(error)) <-chan error {
+// startWriting starts a goroutine that writes the snapshots, if those are wanted; the terminal itself passes raw bytes on.
+// If the output fails, the goroutine calls fail. The returned function waits for the last write.
+func (r *run) startWriting(ctx context.Context, fail func(error)) (flush func() error) {
 	written := make(chan error, 1)
 	go func() {
 		err := r.write(ctx)
@@ -18,10 +17,10 @@ func (r *run) startWriting(ctx context.Context, fail func(error)) <-chan error {
 		}
 		written <- err
 	}()
-	return written
+	return func() error { return <-written }
 }
 
-// write returns when all output has been written. Raw bytes are written by the session itself.
+// write returns when all output has been written.
 func (r *run) write(ctx context.Context) error {
 	if r.Snapshots {
 		// A run that is interrupted still writes its last snapshot.
@@ -37,20 +36,4 @@ func (r *run) write(ctx context.Context) error {
 func (r *run) writeSnapshot(_ live.Frame, snapshot []byte) error {
 	_, err := r.Output.Write(append(snapshot, 0))
 	return err
-}
-
-// awaitWritten returns the result of startWriting. It gives up LastWrite after ctx has ended.
-func (r *run) awaitWritten(ctx context.Context, written <-chan error) error {
-	select {
-	case err := <-written:
-		return err
-	case <-ctx.Done():
-	}
-	select {
-	case err := <-written:
-		return err
-	case <-time.After(LastWrite):
-		r.readerHint = "; the reader of the output had stopped reading"
-		return context.Cause(ctx)
-	}
 }

@@ -11,17 +11,16 @@ import (
 	"terminal-capture/internal/host/wire"
 )
 
-// The requests are spelled out, because a later client must be able to send exactly these.
 func TestHostRefusesWhatItDoesNotKnow(t *testing.T) {
 	sh := newShell(t)
 	t.Chdir(sh.dir) // the socket's whole path may be too long
 	sh.run("ptyctl -s old run -- puppet say:ready upto:. hang; ptyctl wait ready")
 	for _, c := range []struct{ request, want string }{
-		{`{"version":2,"op":"text"}`, "it speaks version 1 of the wire, not 2"},
-		{`{"version":1,"op":"teleport"}`, `it has no operation "teleport"`},
-		{`{"version":1,"op":"act","inputs":[{"kind":"type","data":"eA=="}],"unless":{"text":"ready"}}`, `unknown field "unless"`},
-		{`{"version":1,"op":"act","wait":{"goal":"blinking"},"timeout":1}`, `it cannot wait for "blinking"`},
-		{`{"version":1,"op":"text"}`, ""},
+		{`{"version":1,"op":"text"}`, "it speaks version 2 of the wire, not 1"},
+		{`{"version":2,"op":"teleport"}`, `it has no operation "teleport"`},
+		{`{"version":2,"op":"act","steps":[{"name":"send","text":"eA=="}],"unless":{"text":"ready"}}`, `unknown field "unless"`},
+		{`{"version":2,"op":"act","steps":[{"name":"wait-blinking"}],"timeout":1}`, `it has no step "wait-blinking"`},
+		{`{"version":2,"op":"text"}`, ""},
 	} {
 		conn, err := net.Dial("unix", "sessions/old.sock")
 		if err != nil {

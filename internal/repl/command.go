@@ -83,7 +83,7 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(command), fault))
 		}
 		if r.stream.hasRewritten() {
-			r.notice(r.records.Quote(command) + " has redrawn lines that had been written, so they are there twice; --format json has them once")
+			r.records.Notice(r.records.Quote(command) + " has redrawn lines that had been written, so they are there twice; --format json has them once")
 		}
 		last := r.prompts.last
 		isComplete := !last.isContinuation && (r.Prompt == nil || shapeOf(last.text) == shapeOf(promptBefore))

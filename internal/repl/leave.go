@@ -25,7 +25,7 @@ func (r *run) checkLastPrompt() error {
 			"complete it, as with a blank line or a semicolon", last.text))
 	}
 	if r.Prompt != nil && shapeOf(last.text) != shapeOf(first.text) {
-		r.notice(fmt.Sprintf("stdin ended at the prompt %q, not %q; if that asks for more, the last command has not run",
+		r.records.Notice(fmt.Sprintf("stdin ended at the prompt %q, not %q; if that asks for more, the last command has not run",
 			last.text, first.text))
 	}
 	return nil
@@ -47,7 +47,7 @@ func (r *run) leave(ctx context.Context) error {
 	case !ended || status == 0:
 		return nil
 	case isShell && r.Status == "" && status != lostLink && !r.terminal.Condition().HasCrashed():
-		r.notice(fmt.Sprintf("the shell has ended with status %d, as after a command that has failed; --status stops at those", status))
+		r.records.Notice(fmt.Sprintf("the shell has ended with status %d, as after a command that has failed; --status stops at those", status))
 		return nil
 	}
 	return &drive.Unfinished{
@@ -112,7 +112,7 @@ func (r *run) endInput(ctx context.Context) error {
 func (r *run) noteUnanswered(question string) {
 	isAboutLeaving := strings.Contains(question, "exit") || strings.Contains(question, "Quit")
 	if !isAboutLeaving {
-		r.notice(fmt.Sprintf("no rule answers %s, so it gets Ctrl+D", r.records.Quote(strings.TrimSpace(question))))
+		r.records.Notice(fmt.Sprintf("no rule answers %s, so it gets Ctrl+D", r.records.Quote(strings.TrimSpace(question))))
 	}
 }
 

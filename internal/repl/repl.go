@@ -8,7 +8,6 @@
 package repl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +60,7 @@ type Options struct {
 	JSON bool
 	// Records means that commands end with NUL, and unless JSON is set, so do their outputs.
 	Records bool
-	Notice  func(message string)
+	drive.Messages
 }
 
 // A run is one call of Run.
@@ -83,22 +82,16 @@ type run struct {
 // Run returns 0 after the last command, or the program's status if that command
 // has ended it. Otherwise it fails, and has written the output so far.
 func Run(ctx context.Context, opts Options) (status int, err error) {
-	records, err := drive.OpenRecords(opts.Paths, opts.Size)
+	records, err := drive.OpenRecords(opts.Paths, opts.Size, opts.Messages)
 	if err != nil {
 		return 0, err
 	}
 	records.AddSecrets(opts.Steps)
 	r := &run{Options: opts, records: records, output: &output{out: opts.Output, json: opts.JSON, records: opts.Records}}
-	r.prompts = newPrompts(opts.Prompt, r.notice)
+	r.prompts = newPrompts(opts.Prompt, records.Notice)
 	r.stream = newStream(r.output, opts.Size, r.noteStray)
 	status, err = r.run(ctx)
-	if closeErr := records.CloseRecording(); err == nil {
-		err = closeErr
-	}
-	if warning := records.Warning(); warning != "" {
-		r.notice(warning)
-	}
-	return status, records.End(status, trace.Why{}, err)
+	return status, records.Close(status, trace.Why{}, err)
 }
 
 func (r *run) run(ctx context.Context) (status int, err error) {
@@ -113,26 +106,21 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
 	defer cancel()
 
-	status, err = r.runCommands(ctx, commands)
-	_, atQuestion := errors.AsType[*state.Question](err)
-	atUnknownPrompt := atQuestion || errors.Is(err, drive.ErrTimeout) && r.terminal.Listening()
-	err = r.driver.Finish(err)
-	stopErr := r.driver.Session.Stop(child.DefaultGrace)
-	if writeErr := r.finishOutput(err, atUnknownPrompt); writeErr != nil {
-		return 0, writeErr
+	status, cause := r.runCommands(ctx, commands)
+	_, atQuestion := errors.AsType[*state.Question](cause)
+	atUnknownPrompt := atQuestion || errors.Is(cause, drive.ErrTimeout) && r.terminal.Listening()
+	if cause != nil {
+		fail(cause) // which limits the wait for the reader of the output
 	}
-	return status, cmp.Or(r.driver.Explain(err, r.pending, r.Timeout), stopErr)
+	flush := func() error { return r.finishOutput(cause != nil || r.driver.RuleFailure() != nil, atUnknownPrompt) }
+	return status, r.driver.End(ctx, cause, drive.Ending{Flush: flush, Pending: r.pending, Timeout: r.Timeout})
 }
-
-func (r *run) notice(message string) { r.records.Notices(r.Notice)(message) }
 
 func (r *run) noteStray(line string) {
-	r.notice(fmt.Sprintf("printed between commands: %q", r.records.Mask(line)))
+	r.records.Notice(fmt.Sprintf("printed between commands: %q", line))
 }
 
-func (r *run) style() drive.Style {
-	return drive.Style{TypeDelay: r.TypeDelay, Notice: func(step, message string) { r.Notice(step + ": " + message) }}
-}
+func (r *run) style() drive.Style { return drive.Style{TypeDelay: r.TypeDelay} }
 
 func (r *run) sessionOptions() session.Options {
 	spec := r.Spec
@@ -143,27 +131,12 @@ func (r *run) sessionOptions() session.Options {
 	return session.Options{Spec: spec, Output: r.stream, Input: input.Options{RefusesSecret: r.prompts.refusesSecret}}
 }
 
-// finishOutput writes what there is of a command that has not reached its prompt,
-// given the error that ended the run. A prompt is left out, even an unknown one.
-func (r *run) finishOutput(cause error, atUnknownPrompt bool) error {
-	written := make(chan error, 1)
-	go func() { // ends with the process, if the reader never reads again
-		<-r.terminal.Drained()
-		at := state.Snapshot{Cursor: live.Get(r.terminal, live.Screen.Cursor)}
-		prompt, atPrompt := r.prompts.textAt(at)
-		r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
-		written <- cmp.Or(r.terminal.OutputErr(), r.output.finish(ending{isUnfinished: cause != nil}))
-	}()
-	var limit <-chan time.Time
-	if cause != nil {
-		limit = time.After(capture.LastWrite)
-	}
-	select {
-	case err := <-written:
-		return err
-	case <-limit:
-		return nil
-	}
+// finishOutput writes the output of a command that has not reached its prompt. It leaves out a prompt, even an unknown one.
+func (r *run) finishOutput(hasFailed, atUnknownPrompt bool) error {
+	at := state.Snapshot{Cursor: live.Get(r.terminal, live.Screen.Cursor)}
+	prompt, atPrompt := r.prompts.textAt(at)
+	r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
+	return r.output.finish(ending{isUnfinished: hasFailed})
 }
 
 // runCommands takes the steps, waits for the first prompt, and then runs each command. When

@@ -63,7 +63,7 @@ func (r *run) checkStatus(label string, status int) error {
 	}
 	failure := &commandFailure{label: label, status: status}
 	if r.KeepGoing {
-		r.notice(failure.Error())
+		r.records.Notice(failure.Error())
 		return nil
 	}
 	return failure

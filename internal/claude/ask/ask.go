@@ -179,10 +179,8 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	if err != nil {
 		timeToLeave = child.DefaultGrace
 	}
-	err = driver.Finish(err)
-	stopErr := driver.Session.Dismiss(ctx, timeToLeave, child.DefaultGrace)
-	<-driver.Terminal.Drained()
-	return r.conclude(end, err), cmp.Or(err, stopErr, driver.Terminal.OutputErr())
+	endErr := driver.End(ctx, nil, drive.Ending{TimeToLeave: timeToLeave})
+	return r.conclude(end, err), cmp.Or(err, endErr)
 }
 
 // withTimeout applies Options.Timeout.

@@ -3,7 +3,6 @@ package textenc
 import (
 	"unicode/utf8"
 
-	vectored "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/transform"
 )
@@ -53,13 +52,10 @@ func (t *Repair) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err err
 // them are valid, and else nothing. It returns the number of bytes.
 func (t *Repair) copyValid(dst, src []byte) int {
 	whole := src[:WholeRunes(src[:min(len(src), len(dst))])]
-	found := vectored.Validate(whole) // utf8.Valid would be a fifth of the time on CJK text
-	if !found.IsUTF8() {
+	if !utf8.Valid(whole) {
 		return 0
 	}
-	if !found.IsASCII() {
-		t.sawMultibyte = true
-	}
+	t.sawMultibyte = t.sawMultibyte || utf8.RuneCount(whole) < len(whole)
 	return copy(dst, whole)
 }
 

@@ -27,14 +27,7 @@ func Open(path string) (Client, error) {
 
 // Call sends one request, and returns the answer. If that is a failure, it may still hold the screen.
 func (c Client) Call(id string, request wire.Request) (wire.Response, error) {
-	response, err := c.callWithin(id, request, replyPatience)
-	if wire.IsClass(err, wire.Mismatch) {
-		if older, isOther := request.ToOlder(); isOther { // a host that refuses a request has done none of it
-			response, err = c.callWithin(id, older, replyPatience)
-		}
-	}
-	response.MendOlder(request)
-	return response, err
+	return c.callWithin(id, request, replyPatience)
 }
 
 // callWithin gives the host patience, on top of the time that the request itself may take.

@@ -27,6 +27,12 @@ func (c Client) Kill(id string) error {
 		if err == nil {
 			return c.awaitHostEnd(id, record)
 		}
+		if wire.IsClass(err, wire.Mismatch) { // the host of any release ends its session at this signal
+			c.signalHost(id, syscall.SIGTERM)
+			if c.awaitHostEnd(id, record) == nil {
+				return nil
+			}
+		}
 		if wire.IsClass(err, wire.Failed) || wire.IsClass(err, wire.Denied) { // in a sandbox, the pids may be others'
 			return err
 		}

@@ -22,6 +22,9 @@ const (
 	activeFile   = "active"
 )
 
+// Version is the format version of a session's files.
+const Version = 1
+
 // A Record is what is known of a session without asking its host, and all that
 // it takes to clean up after one that was killed.
 type Record struct {

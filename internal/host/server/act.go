@@ -19,7 +19,7 @@ import (
 // back. A wait that is not met is an Outcome, and not an error.
 func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Request) (wire.Response, error) {
 	var response wire.Response
-	request, err := checked(request)
+	err := checkSteps(request.Steps)
 	if err != nil {
 		return response, err
 	}
@@ -52,32 +52,28 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	return describe(driver.Terminal, response), nil
 }
 
-// checked returns a request with steps alone, if every one of them can be taken.
-func checked(request wire.Request) (wire.Request, error) {
-	request, err := request.FromOlder()
-	if err != nil {
-		return request, err
+// checkSteps refuses a request unless every one of its steps can be taken.
+func checkSteps(steps []action.Action) error {
+	if len(steps) == 0 {
+		return errors.New("there is no step to take")
 	}
-	if len(request.Steps) == 0 {
-		return request, errors.New("there is no step to take")
-	}
-	for _, step := range request.Steps {
+	for _, step := range steps {
 		err := step.Check()
 		if errors.Is(err, action.ErrUnknown) {
-			return request, wire.Mismatchf("it has no step %q", step.Name)
+			return wire.Mismatchf("it has no step %q", step.Name)
 		}
 		if err != nil {
-			return request, err
+			return err
 		}
 	}
-	return request, nil
+	return nil
 }
 
 // takeUnlessRuleFails fails if a rule has, before or meanwhile. A person who has attached can still type,
 // and the screen can be made larger, to show the cause.
 func takeUnlessRuleFails(ctx context.Context, driver *drive.Driver, steps *drive.Sequence, request wire.Request) error {
-	onlyResizes := len(request.Steps) == 1 && request.Steps[0].Name == "resize"
-	if request.Steps[0].IsFromPerson() || onlyResizes {
+	onlyResizes := len(request.Steps) == 1 && request.Steps[0].Has(action.Resizes)
+	if request.Steps[0].Has(action.FromPerson) || onlyResizes {
 		return take(ctx, steps, request)
 	}
 	ctx, cancel := driver.UntilRuleFails(ctx)
@@ -119,11 +115,11 @@ func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.
 	}
 	step, isOfStep := errors.AsType[*drive.StepError](err)
 	if !isOfStep {
-		return response, wire.Errorf(wire.Failed, "%s%s", s.records.Mask(err.Error()), response.Remark)
+		return response, wire.Errorf(wire.Failed, "%v%s", err, response.Remark)
 	}
 	response.Step = step.Number
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
-		response.Diff = s.records.Mask(mismatch.Diff)
+		response.Diff = mismatch.Diff
 	}
 	if own, ok := errors.AsType[*drive.StepTimeout](err); ok {
 		response.StepLimit = own.Limit
@@ -137,7 +133,7 @@ func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.
 		response.Outcome = wire.Exited
 		return describe(terminal, response), nil
 	}
-	failure := &wire.Error{Class: wire.Failed, Message: s.records.Mask(explain(step, request)) + response.Remark}
+	failure := &wire.Error{Class: wire.Failed, Message: explain(step, request) + response.Remark}
 	if errors.Is(err, input.ErrNotShown) {
 		failure.Class = wire.NotShown
 	}
@@ -154,7 +150,7 @@ func explain(failure *drive.StepError, request wire.Request) string {
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
 	case errors.Is(failure, input.ErrNotShown):
 		guard := request.Steps[failure.Number-2]
-		if guard.Name == "where" { // which is for the input itself
+		if guard.Has(action.Selects) { // which is for the input itself
 			guard = request.Steps[failure.Number-3]
 		}
 		message = fmt.Sprintf("nothing was sent: %q is not on the screen", guard.Text)

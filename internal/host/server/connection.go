@@ -63,7 +63,22 @@ func (s *server) answer(conn *net.UnixConn) {
 	if err != nil {
 		response.Error = classify(err)
 	}
-	_ = out.Encode(response)
+	_ = out.Encode(s.masked(response))
+}
+
+// masked replaces the secrets in the messages of a response.
+func (s *server) masked(response wire.Response) wire.Response {
+	messages := []*string{&response.Remark, &response.Diff}
+	if response.Error != nil {
+		messages = append(messages, &response.Error.Message)
+	}
+	for i := range response.Notices {
+		messages = append(messages, &response.Notices[i])
+	}
+	for _, message := range messages {
+		*message = s.records.Mask(*message)
+	}
+	return response
 }
 
 func readRequest(conn io.Reader) (wire.Request, error) {

@@ -49,7 +49,7 @@ func (h *heldKeys) String() string {
 // expand returns what a step comes to, with the keys that are held.
 func (h *heldKeys) expand(step action.Action) ([]action.Action, error) {
 	held := h.String()
-	isLiteral := slices.Contains([]string{"paste", "paste-file"}, step.Name) || step.IsFromPerson()
+	isLiteral := slices.Contains([]string{"paste", "paste-file"}, step.Name) || step.Has(action.FromPerson)
 	if held == "" || !step.IsInput() || isLiteral {
 		return []action.Action{step}, nil
 	}

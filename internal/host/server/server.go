@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +18,6 @@ import (
 
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
-	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
@@ -116,7 +116,7 @@ func (s *server) open() error {
 		return err
 	}
 	if err := s.setUp(drive.Paths{Recording: string(start.Record), Trace: string(start.Trace)}); err != nil {
-		err = s.records.End(0, trace.Why{}, err)
+		err = s.records.Close(0, trace.Why{}, err)
 		s.close()
 		return err
 	}
@@ -128,7 +128,7 @@ func (s *server) open() error {
 
 // setUp makes all that close undoes.
 func (s *server) setUp(paths drive.Paths) error {
-	records, err := drive.OpenRecords(paths, s.opts.Size)
+	records, err := drive.OpenRecords(paths, s.opts.Size, drive.Messages{})
 	if err != nil {
 		return err
 	}
@@ -153,7 +153,7 @@ func (s *server) start() error {
 	s.driver = program
 	s.started = time.Now()
 	return json.NewEncoder(s.record).Encode(folder.Record{
-		Version: wire.Version,
+		Version: folder.Version,
 		Args:    s.opts.Args,
 		Dir:     s.opts.Dir,
 		Size:    s.opts.Size,
@@ -171,8 +171,7 @@ func (s *server) restart() (*live.Terminal, error) {
 		return s.driver.Terminal, wire.Errorf(wire.NoSession, "the session is being killed")
 	}
 	s.opts.Size = live.Get(s.driver.Terminal, live.Screen.Size)
-	_ = s.driver.Finish(nil) // a rule's failure is what a restart gets past
-	if err := s.driver.Session.Stop(child.DefaultGrace); err != nil {
+	if _, err := s.endProgram(); err != nil { // a restart gets past the failure of a rule
 		return s.driver.Terminal, err
 	}
 	s.held.releaseAll()
@@ -205,18 +204,24 @@ func (s *server) stopProgram() error {
 	defer s.mu.Unlock()
 	s.closing = true
 	if s.driver == nil {
-		return s.records.CloseRecording()
+		return nil
 	}
 	status, _ := s.driver.Terminal.Status()
-	ruleFailure := s.driver.Explain(s.driver.Finish(nil), "", 0)
-	stopErr := s.driver.Session.Stop(child.DefaultGrace)
-	<-s.driver.Terminal.Drained()
-	err := errors.Join(stopErr, s.driver.Terminal.OutputErr(), s.records.CloseRecording())
-	why := trace.Why{Reason: "the session has been ended"}
-	if err == nil && ruleFailure != nil { // the trace has it, but the session has ended as it should
-		_ = s.records.End(status, why, ruleFailure)
+	ruleFailure, err := s.endProgram()
+	closeErr := s.records.Close(status, trace.Why{Reason: "the session has been ended"}, cmp.Or(err, ruleFailure))
+	if err == nil && ruleFailure != nil { // the trace has that failure, but the session has ended as it should
+		return nil
 	}
-	return s.records.End(status, why, err)
+	return closeErr
+}
+
+// endProgram ends the program. It returns the failure of a rule apart from a failure to end it.
+func (s *server) endProgram() (ruleFailure, err error) {
+	err = s.driver.End(context.Background(), nil, drive.Ending{})
+	if _, isOfRule := errors.AsType[*drive.Unfinished](err); isOfRule {
+		return err, nil
+	}
+	return nil, err
 }
 
 // program returns the session's program, and when it was started.

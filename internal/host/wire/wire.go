@@ -2,9 +2,7 @@
 //
 // A connection carries one Request, as a line of JSON, and then Responses until
 // one has no More. A host refuses a version, an operation or a field that it
-// does not know, so no condition is ever ignored. The JSON names are a stored
-// format, so a few differ from the fields' names: a host may be older than the
-// command that calls it.
+// does not know, so no condition is ever ignored.
 package wire
 
 import (
@@ -15,8 +13,8 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// Version is that of the wire and of a session's files.
-const Version = 1
+// Version is the version of the protocol. A command and a host must have the same one.
+const Version = 2
 
 // MaxText is the most that one request can send to the program.
 const MaxText = 64 << 20
@@ -48,13 +46,12 @@ type Request struct {
 	Timeout time.Duration   `json:"timeout,omitempty"`
 	// Waits means that the last step is a wait, which has Timeout to itself.
 	Waits bool `json:"waits,omitempty"`
-	Older
 
 	Ignore     []string      `json:"ignore,omitempty"`
 	Update     bool          `json:"update,omitempty"` // each check writes its file
 	TypeDelay  time.Duration `json:"type_delay,omitempty"`
-	SkipPauses bool          `json:"brisk,omitempty"` // see input.Sending
-	Show       bool          `json:"show,omitempty"`  // the screen, afterwards
+	SkipPauses bool          `json:"skip_pauses,omitempty"` // see input.Sending
+	Show       bool          `json:"show,omitempty"`        // the screen, afterwards
 
 	Watch      Watch         `json:"watch,omitzero"`
 	Modifier   string        `json:"modifier,omitempty"`
@@ -72,7 +69,7 @@ const minForInput = 10 * time.Second
 //	ptyctl press x             neither Show nor Waits
 //	ptyctl press x --wait y    Waits, and with input also Show
 //	ptyctl do --key x          Show alone, and so this
-func (r Request) SharesTimeout() bool { return r.Show && !r.Waits && r.Wait == nil }
+func (r Request) SharesTimeout() bool { return r.Show && !r.Waits }
 
 // InputLimit returns the time for all the steps but a wait that has Timeout to itself.
 func (r Request) InputLimit() time.Duration {
@@ -87,7 +84,7 @@ func (r Request) Longest() time.Duration {
 	switch {
 	case r.Op != OpAct, r.Waits && len(r.Steps) == 1:
 		return r.Timeout
-	case r.Waits || r.Wait != nil:
+	case r.Waits:
 		return r.InputLimit() + r.Timeout
 	}
 	return r.InputLimit()
@@ -100,7 +97,7 @@ type Watch struct {
 	// Reported waits for the screen that follows the last status report.
 	Reported bool `json:"reported,omitempty"`
 	// Reacted waits until the program has reacted to the last input.
-	Reacted bool `json:"uptake,omitempty"`
+	Reacted bool `json:"reacted,omitempty"`
 }
 
 // Progress is how far the program has got, for a client that follows it closely. See state.Report.
@@ -136,7 +133,7 @@ type Response struct {
 	ExitCode *int        `json:"exit_code,omitempty"`
 	Text     *string     `json:"text,omitempty"`
 	Snapshot []byte      `json:"snapshot,omitempty"`
-	Progress *Progress   `json:"standing,omitempty"`
+	Progress *Progress   `json:"progress,omitempty"`
 	Modes    term.Modes  `json:"modes,omitzero"`
 
 	Outcome Outcome       `json:"outcome,omitempty"`

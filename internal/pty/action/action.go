@@ -10,12 +10,13 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-
-	"terminal-capture/internal/pty/secret"
+	"strconv"
+	"strings"
 )
 
 // An Action is one step, as it would be given on the command line.
@@ -42,22 +43,23 @@ func (a Action) String() string {
 	return fmt.Sprintf("--%s %q", a.Name, a.Text)
 }
 
-// Masked is String for a text that may hold a secret. It masks that first, because a part of it could not be.
-func (a Action) Masked(secrets *secret.Set) string {
-	return New(a.Name, secrets.Mask(string(a.Text))).String()
-}
-
 // IsWait reports whether the action is a condition, which fails if the program ends first.
 func (a Action) IsWait() bool { return a.role() == roleWait || a.role() == roleReach }
 
 // IsInput reports whether the action is input.
 func (a Action) IsInput() bool { return a.role() == roleInput || a.role() == roleReach }
 
-// LooksAtScreen reports whether the action only compares or stores the whole screen.
-func (a Action) LooksAtScreen() bool { return a.Name == "check" || a.Name == "shot" }
+// Has reports whether the action has a trait.
+func (a Action) Has(trait Trait) bool {
+	known, _ := lookUp(a.Name)
+	return known.traits&trait != 0
+}
 
-// IsFromPerson reports whether the action passes on what a person has typed.
-func (a Action) IsFromPerson() bool { return a.Name == "forward" }
+// Awaited says what a wait is for, as in: a new "Saved".
+func (a Action) Awaited() string {
+	known, _ := lookUp(a.Name)
+	return strings.Replace(cmp.Or(known.awaits, "%s"), "%s", strconv.Quote(string(a.Text)), 1)
+}
 
 func (a Action) role() role {
 	known, _ := lookUp(a.Name)
@@ -66,7 +68,7 @@ func (a Action) role() role {
 
 // Secret returns the text that must not be repeated in messages or recordings, or "".
 func (a Action) Secret() string {
-	if a.Name == "send-env" {
+	if a.Has(Secret) {
 		return string(a.Value)
 	}
 	return ""
@@ -85,10 +87,12 @@ func Parse(name, text string) (Action, error) {
 }
 
 // parseLiteral is Parse for a text in which "-" is not stdin.
-func parseLiteral(name, text string) (Action, error) {
-	a := New(name, text)
-	if err := a.readValue(); err != nil {
-		return a, fmt.Errorf("%v: %w", a, err)
+func parseLiteral(name, text string) (a Action, err error) {
+	a = New(name, text)
+	if known, _ := lookUp(name); known.readValue != nil {
+		if a.Value, err = known.readValue(text); err != nil {
+			return a, fmt.Errorf("%v: %w", a, err)
+		}
 	}
 	if err := a.Check(); err != nil {
 		return a, fmt.Errorf("%v: %w", a, err)
@@ -96,29 +100,18 @@ func parseLiteral(name, text string) (Action, error) {
 	return a, nil
 }
 
-// readValue sets Value, for an action that has one.
-func (a *Action) readValue() error {
-	switch a.Name {
-	case "paste-file":
-		content, err := readFile(string(a.Text))
-		if err != nil {
-			return err
-		}
-		a.Value = content
-	case "check", "shot": // the file is read or written at its turn, since an earlier step may write it
-		path, err := filepath.Abs(string(a.Text))
-		if err != nil {
-			return err
-		}
-		a.Value = []byte(path)
-	case "send-env":
-		value, isSet := os.LookupEnv(string(a.Text))
-		if !isSet {
-			return errors.New("that variable is not set")
-		}
-		a.Value = []byte(value)
+// absolutePath is the value of a step whose file is read or written at its turn, since an earlier step may write it.
+func absolutePath(name string) ([]byte, error) {
+	path, err := filepath.Abs(name)
+	return []byte(path), err
+}
+
+func readVariable(name string) ([]byte, error) {
+	value, isSet := os.LookupEnv(name)
+	if !isSet {
+		return nil, errors.New("that variable is not set")
 	}
-	return nil
+	return []byte(value), nil
 }
 
 // ErrUnknown means that there is no action of that name.

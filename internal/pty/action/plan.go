@@ -32,18 +32,23 @@ type Rule struct {
 }
 
 // Fails reports whether the rule ends the run.
-func (r Rule) Fails() bool { return strings.HasPrefix(r.On.Name, "fail-on") }
+func (r Rule) Fails() bool { return r.has(failsRun) }
+
+func (r Rule) has(trait Trait) bool {
+	at := slices.IndexFunc(ruleFlags, named(r.On.Name))
+	return at >= 0 && ruleFlags[at].traits&trait != 0
+}
 
 // Trigger returns what a session must look out for.
 func (r Rule) Trigger() (live.Trigger, error) {
-	pattern, err := match.Compile(string(r.On.Text), strings.HasSuffix(r.On.Name, "-regex"))
+	pattern, err := match.Compile(string(r.On.Text), r.has(takesRegexp))
 	if err != nil {
 		return live.Trigger{}, fmt.Errorf("%v: %w", r.On, err)
 	}
 	if pattern.MatchesEmpty() {
 		return live.Trigger{}, fmt.Errorf("%v: it matches the empty text, and so everywhere", r.On)
 	}
-	return live.Trigger{Pattern: pattern, Fatal: r.Fails(), Once: strings.HasPrefix(r.On.Name, "once")}, nil
+	return live.Trigger{Pattern: pattern, Fatal: r.Fails(), Once: r.has(firesOnce)}, nil
 }
 
 // Add takes the next flag.
@@ -149,7 +154,7 @@ func (p *Plan) Check() error {
 // checkGuards refuses a list of actions in which a guard has no input after it.
 func checkGuards(all []Action) error {
 	for i, a := range all {
-		next := slices.IndexFunc(all[i+1:], func(later Action) bool { return later.Name != "where" })
+		next := slices.IndexFunc(all[i+1:], func(later Action) bool { return !later.Has(Selects) })
 		isBeforeInput := next >= 0 && all[i+1+next].IsInput()
 		if a.role() == roleGuard && !isBeforeInput {
 			return fmt.Errorf("%v must come just before the input that it guards", a)
@@ -162,13 +167,12 @@ func checkGuards(all []Action) error {
 func checkSelectors(all []Action) error {
 	var unused *Action
 	for _, a := range all {
-		known, _ := lookUp(a.Name)
 		switch {
-		case a.Name == "where" && unused != nil:
+		case a.Has(Selects) && unused != nil:
 			return fmt.Errorf("%v and %v are for the same step; join them with a comma", unused, a)
-		case a.Name == "where":
+		case a.Has(Selects):
 			unused = &a
-		case known.looksForText:
+		case a.Has(looksForText):
 			unused = nil
 		}
 	}
@@ -178,9 +182,9 @@ func checkSelectors(all []Action) error {
 	return nil
 }
 
-// Has reports whether the plan or one of its rules has a step of that name.
-func (p *Plan) Has(name string) bool {
-	return slices.ContainsFunc(p.All(), func(a Action) bool { return a.Name == name })
+// Has reports whether the plan or one of its rules has a step with that trait.
+func (p *Plan) Has(trait Trait) bool {
+	return slices.ContainsFunc(p.All(), func(a Action) bool { return a.Has(trait) })
 }
 
 // All returns every step of the plan, the rules' included.

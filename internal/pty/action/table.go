@@ -11,13 +11,34 @@ type definition struct {
 	// argument is what the help calls its text, or "" if it takes none. See also keepsSpaces.
 	argument string
 	role     role
-	// looksForText means that a where applies to it.
-	looksForText bool
-	// isTest puts it among the steps for tests, in the help.
-	isTest  bool
-	compile compileFunc
-	help    string
+	traits   Trait
+	// readValue, if set, returns the Value that the action's text names.
+	readValue func(text string) ([]byte, error)
+	compile   compileFunc
+	// awaits says what a wait is for, in messages. %s stands for its quoted text, which is also the default.
+	awaits string
+	help   string
 }
+
+// A Trait is a property of a kind of action.
+type Trait uint16
+
+// The traits.
+const (
+	Secret       Trait = 1 << iota // its value must not appear in messages or recordings
+	FromPerson                     // it passes on what a person has typed
+	WholeScreen                    // it only compares or stores the whole screen
+	MetBySilence                   // it is a wait that a silent program meets
+	AwaitsEnd                      // it is a wait for the program to exit or stop
+	MayStop                        // the program may be suspended by it or before it
+	Resizes                        // it changes the size of the screen
+	Selects                        // it limits the cells that the next step sees
+	looksForText                   // a selector applies to it
+	forTests                       // the help lists it among the steps for tests
+	takesRegexp                    // a rule's text is a regular expression
+	firesOnce                      // a rule fires only the first time
+	failsRun                       // a rule ends the run
+)
 
 // A role is what kind of action it is.
 type role uint8
@@ -53,11 +74,11 @@ var stepTable = []definition{
 		help: "Paste TEXT, in brackets if the program wants them.",
 	},
 	{
-		name: "paste-file", argument: "FILE", role: roleInput, compile: pasteFile,
+		name: "paste-file", argument: "FILE", role: roleInput, readValue: readFile, compile: pasteFile,
 		help: "Paste the text of a file.",
 	},
 	{
-		name: "send-env", argument: "NAME", role: roleInput, compile: sendEnv,
+		name: "send-env", argument: "NAME", role: roleInput, traits: Secret, readValue: readVariable, compile: sendEnv,
 		help: "Type a variable's value, and keep it out of messages and recordings.",
 	},
 	{
@@ -81,91 +102,91 @@ var stepTable = []definition{
 		help: "Turn the wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow.",
 	},
 	{
-		name: "if", argument: "TEXT", role: roleGuard, looksForText: true, compile: literal(guard),
+		name: "if", argument: "TEXT", role: roleGuard, traits: looksForText, compile: literal(guard),
 		help: "Fail, and do not send the next input, unless TEXT is on the screen.",
 	},
 	{
-		name: "if-regex", argument: "RE", role: roleGuard, looksForText: true, compile: regex(guard),
+		name: "if-regex", argument: "RE", role: roleGuard, traits: looksForText, compile: regex(guard),
 		help: "The same for a regular expression; ^ and $ match at each line.",
 	},
 	{
-		name: "wait", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(waitFor),
+		name: "wait", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitFor),
 		help: "Wait until TEXT is on the screen.",
 	},
 	{
-		name: "wait-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(waitFor),
+		name: "wait-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitFor),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "expect", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(waitNew),
+		name: "expect", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitNew), awaits: "a new %s",
 		help: "Wait for TEXT that is new since the last input.",
 	},
 	{
-		name: "expect-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(waitNew),
+		name: "expect-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitNew), awaits: "a new %s",
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "wait-gone", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(waitGone),
+		name: "wait-gone", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitGone), awaits: "%s to go",
 		help: "Wait until TEXT is not on the screen.",
 	},
 	{
-		name: "wait-gone-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(waitGone),
+		name: "wait-gone-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitGone), awaits: "%s to go",
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "wait-stable", argument: "D", role: roleWait, compile: waitStable,
+		name: "wait-stable", argument: "D", role: roleWait, traits: MetBySilence, compile: waitStable, awaits: "a stable screen",
 		help: "Wait until the screen's text has not changed for D.",
 	},
 	{
-		name: "wait-status", argument: "STATES", role: roleWait, compile: waitStatus,
+		name: "wait-status", argument: "STATES", role: roleWait, compile: waitStatus, awaits: "the status %s",
 		help: "Wait until the program reports one of these, such as done,blocked.",
 	},
 	{
-		name: "wait-title", argument: "RE", role: roleWait, compile: waitTitle,
+		name: "wait-title", argument: "RE", role: roleWait, compile: waitTitle, awaits: "a title that matches %s",
 		help: "Wait until the title matches RE.",
 	},
 	{
-		name: "wait-exit", role: roleWait, compile: waitExit,
+		name: "wait-exit", role: roleWait, traits: AwaitsEnd, compile: waitExit, awaits: "the program to end",
 		help: "Wait until the program ends.",
 	},
 	{
-		name: "where", argument: "SELECTOR", role: roleOther, isTest: true, compile: where,
+		name: "where", argument: "SELECTOR", role: roleOther, traits: Selects | forTests, compile: where,
 		help: "Have the next step that looks for text see only these cells, such as reverse or fg=1,row=2-5.",
 	},
 	{
-		name: "key-until", argument: "'KEY TEXT'", role: roleReach, looksForText: true, isTest: true, compile: keyUntil(literal),
+		name: "key-until", argument: "'KEY TEXT'", role: roleReach, traits: looksForText | forTests, compile: keyUntil(literal),
 		help: "Press the key until TEXT is on the screen. Fail if the screen comes round again first.",
 	},
 	{
-		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, looksForText: true, isTest: true, compile: keyUntil(regex),
+		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, traits: looksForText | forTests, compile: keyUntil(regex),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "click-text", argument: "TEXT", role: roleReach, looksForText: true, isTest: true, compile: literal(clickText),
+		name: "click-text", argument: "TEXT", role: roleReach, traits: looksForText | forTests, compile: literal(clickText),
 		help: "Wait for TEXT, and click it. Fail if it is there twice.",
 	},
 	{
-		name: "click-text-regex", argument: "RE", role: roleReach, looksForText: true, isTest: true, compile: regex(clickText),
+		name: "click-text-regex", argument: "RE", role: roleReach, traits: looksForText | forTests, compile: regex(clickText),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "check", argument: "FILE", role: roleWait, isTest: true, compile: check,
+		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | forTests, readValue: absolutePath, compile: check,
 		help: "Wait until the screen is the one in FILE: as text, or with styles if the name ends in .marked.",
 	},
 	{
-		name: "shot", argument: "FILE", role: roleOther, isTest: true, compile: shot,
+		name: "shot", argument: "FILE", role: roleOther, traits: WholeScreen | forTests, readValue: absolutePath, compile: shot,
 		help: "Write the screen to a .txt, .marked, .ansi, .json, .html, .svg or .png file.",
 	},
 	{
-		name: "signal", argument: "NAME", role: roleOther, isTest: true, compile: signal,
+		name: "signal", argument: "NAME", role: roleOther, traits: MayStop | forTests, compile: signal,
 		help: "Send a signal, such as TERM, to the foreground job.",
 	},
 	{
-		name: "check-exit", argument: "N", role: roleWait, isTest: true, compile: checkExit,
+		name: "check-exit", argument: "N", role: roleWait, traits: AwaitsEnd | forTests, compile: checkExit,
 		help: "Wait until the program ends, and fail unless that is its status.",
 	},
 	{
-		name: "check-restored", role: roleWait, isTest: true, compile: checkRestored,
+		name: "check-restored", role: roleWait, traits: AwaitsEnd | MayStop | forTests, compile: checkRestored,
 		help: "Wait until it ends or stops, and fail unless it has put the terminal back as it was.",
 	},
 	{
@@ -177,7 +198,7 @@ var stepTable = []definition{
 		help: "Limit each of the steps after this one to D; 0 is no limit.",
 	},
 	{
-		name: "resize", argument: "ROWSxCOLS", role: roleOther, compile: resize,
+		name: "resize", argument: "ROWSxCOLS", role: roleOther, traits: Resizes, compile: resize,
 		help: "Change the size of the screen.",
 	},
 }
@@ -185,22 +206,22 @@ var stepTable = []definition{
 // endTable has the actions that end a run, once its steps are done.
 var endTable = []definition{
 	{
-		name: "until", argument: "TEXT", role: roleWait, looksForText: true, compile: literal(until),
+		name: "until", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(until),
 		help: "End as soon as TEXT is on the screen, once the steps are done.",
 	},
 	{
-		name: "until-regex", argument: "RE", role: roleWait, looksForText: true, compile: regex(until),
+		name: "until-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(until),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "until-stable", argument: "D", role: roleWait, compile: untilStable,
+		name: "until-stable", argument: "D", role: roleWait, traits: MetBySilence, compile: untilStable,
 		help: "End once the steps are done, and the screen's text has not changed for D.",
 	},
 }
 
 // wireTable has the actions that only a request to a host can name.
 var wireTable = []definition{
-	{name: "forward", argument: "BYTES", role: roleInput, compile: forward},
+	{name: "forward", argument: "BYTES", role: roleInput, traits: FromPerson, compile: forward},
 }
 
 // These flags shape a plan, and are not actions. Plan.add gives them their meaning.
@@ -219,15 +240,15 @@ var (
 			help: "Each time TEXT appears anew, take the --do steps that follow.",
 		},
 		{
-			name: "on-regex", argument: "RE",
+			name: "on-regex", argument: "RE", traits: takesRegexp,
 			help: "The same for a regular expression.",
 		},
 		{
-			name: "once", argument: "TEXT",
+			name: "once", argument: "TEXT", traits: firesOnce,
 			help: "As --on, but only the first time.",
 		},
 		{
-			name: "once-regex", argument: "RE",
+			name: "once-regex", argument: "RE", traits: firesOnce | takesRegexp,
 			help: "The same for a regular expression.",
 		},
 		{
@@ -235,11 +256,11 @@ var (
 			help: "A step of that rule, written as in a script: 'line yes'.",
 		},
 		{
-			name: "fail-on", argument: "TEXT",
+			name: "fail-on", argument: "TEXT", traits: failsRun,
 			help: "When TEXT appears, end with status 1.",
 		},
 		{
-			name: "fail-on-regex", argument: "RE",
+			name: "fail-on-regex", argument: "RE", traits: failsRun | takesRegexp,
 			help: "The same for a regular expression.",
 		},
 	}
@@ -270,7 +291,7 @@ func (d definition) keepsSpaces() bool {
 // heading returns the title of the step's group in the help.
 func (d definition) heading() string {
 	switch {
-	case d.isTest:
+	case d.traits&forTests != 0:
 		return "Steps for tests"
 	case d.role == roleInput, d.role == roleGuard:
 		return "Steps that send"

@@ -1,9 +1,13 @@
 // Package drive starts a program with its rules, takes steps, and says why a run has failed.
 // ptycap, ptyrepl, the host of a session and claude-pipe are all built on it.
 //
-// Open the [Records], [Start] a [Driver], and give steps to a [Sequence]. Meanwhile a goroutine carries out
-// the rules (rules.go), by the same loop. At the end, [Driver.Finish] stops them, [Driver.Explain]
-// turns the error into a message with the screen, and [Exit] turns that into an exit status.
+// Every run has the same parts, in this order:
+//
+//  1. [OpenRecords] creates the recording and the trace.
+//  2. [Start] runs the program. From then on a goroutine carries out the rules (rules.go).
+//  3. The caller gives steps to a [Sequence], and waits for whatever ends its run.
+//  4. [Driver.End] stops the rules and the program, drains the output, and explains a failure (explain.go).
+//  5. [Records.Close] completes the files and masks the error, and [Exit] turns that into an exit status.
 package drive
 
 import (
@@ -36,11 +40,11 @@ type Style struct {
 	Update     bool
 	TypeDelay  time.Duration
 	SkipPauses bool
-	// Notice, if set, is told what is worth knowing about a step, which is given as its text.
+	// Notice, if set, also receives each notice about a step, with the step's name. The caller must mask the message.
 	Notice func(step, message string)
 }
 
-// A Driver is a session with its rules. The caller must call Finish, and then one of the session's ways to stop.
+// A Driver is a session with its rules. The caller must call End.
 type Driver struct {
 	Session *session.Session
 	// Terminal and Keyboard are those of the session.
@@ -49,7 +53,7 @@ type Driver struct {
 
 	records *Records
 	rules   *rules
-	// condition is how the program stood at Finish.
+	// condition is the state of the program when End was called.
 	condition state.Condition
 }
 
@@ -79,20 +83,6 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 	d := &Driver{Session: program, Terminal: program.Terminal, Keyboard: program.Keyboard, records: records}
 	d.rules = startRules(ctx, d, opts.Rules, opts.RuleStyle)
 	return d, nil
-}
-
-// Finish ends the capture and the rules, and leaves the program as it is. It returns
-// the failure of a rule, if any, and else err, which is what has ended the run.
-func (d *Driver) Finish(err error) error {
-	d.Terminal.Cut()
-	d.rules.finish()
-	if err != nil || d.RuleFailure() != nil {
-		d.condition = d.Terminal.Condition()
-	}
-	if failure := d.RuleFailure(); failure != nil {
-		return failure
-	}
-	return err
 }
 
 // AllOf returns a writer to each of those that are not nil. It writes to all even if one fails, so that none loses what another has.

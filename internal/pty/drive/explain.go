@@ -40,9 +40,9 @@ func (f *failure) Unwrap() error { return f.error }
 // Failure marks an error as one of the program, which its screen explains, and not one of ours.
 func Failure(err error) error { return &failure{err} }
 
-// Explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
-// errors as they are. pending is what the run was waiting for, unless err names a step. Call it after Finish.
-func (d *Driver) Explain(err error, pending string, timeout time.Duration) error {
+// explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
+// errors as they are. pending is what the run was waiting for, unless err names a step.
+func (d *Driver) explain(err error, pending string, timeout time.Duration) error {
 	if step, ok := errors.AsType[*StepError](err); ok {
 		pending = step.Label()
 	}
@@ -78,10 +78,10 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	default:
 		return err
 	}
-	u.Message = d.records.Mask(u.Message + wait.OldTextRemark(err) + d.condition.Remark())
+	u.Message += wait.OldTextRemark(err) + d.condition.Remark()
 	u.Screen = d.Cause()
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
-		u.Diff = d.records.Mask(mismatch.Diff)
+		u.Diff = mismatch.Diff
 	}
 	return u
 }

@@ -1,6 +1,7 @@
 package drive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,69 +13,88 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Records are what is written about a run, and the secrets that are kept out of that. They
-// may outlast a program that is started again. The zero value writes nothing.
+// Records are all that is said about a run: its recording, its trace, its notices and its final error.
+// Each of these leaves the process through Records, which masks the run's secrets in it.
+// Records may outlast a program that is restarted. The zero value writes nothing.
 type Records struct {
 	secrets  secret.Set
 	recorder *recording.Recorder
 	trace    *trace.Log
+	messages Messages
 }
 
 // Paths name the files of Records. Either may be "".
 type Paths struct{ Recording, Trace string }
 
-// OpenRecords creates the files, for a screen of that size. The caller must call CloseRecording and End.
-func OpenRecords(paths Paths, size screen.Size) (r *Records, err error) {
+// Messages are the functions that show messages to the user. Either may be nil.
+type Messages struct {
+	// Notice receives what is worth knowing about a run that goes well.
+	Notice func(message string)
+	// Warn receives what the user must not miss.
+	Warn func(message string)
+}
+
+// OpenRecords creates the files, for a screen of that size. The caller must call Close.
+func OpenRecords(paths Paths, size screen.Size, messages Messages) (r *Records, err error) {
 	if paths.Trace != "" && cli.IsSameFile(paths.Trace, paths.Recording) {
 		return nil, errors.New("--trace and --record name the same file")
 	}
-	r = new(Records)
+	r = &Records{messages: messages}
 	r.trace, err = trace.Open(paths.Trace, &r.secrets)
 	if err != nil {
 		return nil, err
 	}
 	r.recorder, err = recording.New(paths.Recording, size, &r.secrets)
 	if err != nil {
-		return nil, r.End(0, trace.Why{}, err)
+		return nil, r.Close(0, trace.Why{}, err)
 	}
 	return r, nil
 }
 
-// AddSecrets notes what the steps will type in secret, so that it is masked even before they do.
+// AddSecrets notes the secrets that the steps will type, so that they are masked even before that.
 func (r *Records) AddSecrets(steps []action.Action) {
 	for _, step := range steps {
 		r.secrets.Add(step.Secret())
 	}
 }
 
-// Mask replaces each secret in a message with asterisks.
-func (r *Records) Mask(message string) string { return r.secrets.Mask(message) }
+// Mask replaces each secret in a message with asterisks. It is for messages that go out by another way than Records.
+func (r *Records) Mask(message string) string { return r.secrets.Message(message) }
 
-// Quote returns the start of a text in quotes, for a message. It masks first, because a secret that is quoted or cut cannot be.
+// Quote returns the start of a text in quotes. It masks first, because a secret that is cut short cannot be masked later.
 func (r *Records) Quote(text string) string { return fmt.Sprintf("%.60q", r.Mask(text)) }
 
-// Name returns an action as a message may give it.
-func (r *Records) Name(a action.Action) string { return a.Masked(&r.secrets) }
+// Name returns an action as it would be written on the command line, shortened as by Quote.
+func (r *Records) Name(a action.Action) string {
+	return action.New(a.Name, r.Mask(string(a.Text))).String()
+}
 
-// Notices returns a function that traces a notice, and passes it on with its secrets masked.
-func (r *Records) Notices(show func(message string)) func(message string) {
-	return func(message string) {
-		r.trace.Notice(message)
+// Notice traces a notice and shows it.
+func (r *Records) Notice(message string) { r.say(r.messages.Notice, message) }
+
+// Warn traces a warning and shows it.
+func (r *Records) Warn(message string) { r.say(r.messages.Warn, message) }
+
+func (r *Records) say(show func(string), message string) {
+	r.trace.Notice(message)
+	if show != nil {
 		show(r.Mask(message))
 	}
 }
 
-// Resize records a size that is not a step's.
+// Resize records a change of size that no step has made.
 func (r *Records) Resize(size screen.Size) error { return r.recorder.Resize(size) }
-
-// CloseRecording ends the recording, once the program's output has been drained.
-func (r *Records) CloseRecording() error { return r.recorder.Close() }
 
 // Warning says that the recording holds a secret that could not be masked, or is "".
 func (r *Records) Warning() string { return r.recorder.Warning() }
 
-// End ends the trace with the result of a run, as Exit takes it. It returns err, or else a failure to write the trace.
-func (r *Records) End(status int, why trace.Why, err error) error {
+// Close ends the recording, and ends the trace with the result of the run, as Exit takes it.
+// It returns err with its secrets masked, or else a failure to write either file.
+func (r *Records) Close(status int, why trace.Why, err error) error {
+	err = r.masked(cmp.Or(err, r.recorder.Close()))
+	if warning := r.Warning(); warning != "" {
+		r.Warn(warning)
+	}
 	var failure *trace.Failure
 	if status = statusOf(status, err); isFailure(err) {
 		failure = &trace.Failure{Error: err.Error()}
@@ -86,8 +106,27 @@ func (r *Records) End(status int, why trace.Why, err error) error {
 		failure.Program = unfinished.Program
 		failure.Screen = unfinished.Screen
 	}
-	if traceErr := r.trace.End(status, why, failure); err == nil {
-		return traceErr
+	return cmp.Or(err, r.trace.End(status, why, failure))
+}
+
+// A maskedError is an error whose message has had secrets replaced.
+type maskedError struct {
+	message string
+	cause   error
+}
+
+func (e *maskedError) Error() string { return e.message }
+func (e *maskedError) Unwrap() error { return e.cause }
+
+func (r *Records) masked(err error) error {
+	if err == nil || r.secrets.Empty() {
+		return err
 	}
-	return err
+	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
+		unfinished.Diff = r.Mask(unfinished.Diff)
+	}
+	if exit, ok := errors.AsType[*cli.ExitError](err); ok {
+		return &cli.ExitError{Status: exit.Status, Err: r.masked(exit.Err)}
+	}
+	return &maskedError{message: r.Mask(err.Error()), cause: err}
 }

@@ -149,7 +149,7 @@ func (d *Driver) RuleFailure() error {
 	return nil
 }
 
-// RuleHasCheckedExit reports whether a rule has found the program's exit status right. Call it after Finish.
+// RuleHasCheckedExit reports whether a rule has found the program's exit status right. Call it after End.
 func (d *Driver) RuleHasCheckedExit() bool { return d.rules.steps.HasCheckedExit() }
 
 // RuleAtWork returns the rule whose steps are being taken, which holds other input back, or "".

@@ -60,9 +60,9 @@ func (e *StepTimeout) Unwrap() error { return ErrTimeout }
 func (d *Driver) Sequence(style Style) *Sequence {
 	notice := func(a action.Action, message string) {
 		step := d.records.Name(a)
-		d.records.trace.Notice(step + ": " + message)
+		d.records.Notice(step + ": " + message)
 		if style.Notice != nil {
-			style.Notice(step, d.records.Mask(message))
+			style.Notice(step, message)
 		}
 	}
 	return &Sequence{driver: d, runner: action.Runner{
@@ -109,7 +109,7 @@ func (q *Sequence) takeOne(ctx context.Context, step action.Action) error {
 			return err
 		}
 	}
-	if step.IsFromPerson() { // what a person types may be a password
+	if step.Has(action.FromPerson) { // what a person types may be a password
 		return q.run(ctx, step)
 	}
 	if q.rule == "" {

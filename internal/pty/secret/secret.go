@@ -15,6 +15,7 @@ package secret
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -75,6 +76,15 @@ func (s *Set) Mask(text string) string {
 	masked := []byte(text)
 	s.mask([]byte(text), masked)
 	return string(masked)
+}
+
+// Message is Mask for a message, in which a secret may also appear with the escapes of a quoted string.
+func (s *Set) Message(text string) string {
+	for _, line := range s.allLines() {
+		quoted := strconv.Quote(line)
+		text = strings.ReplaceAll(s.Mask(text), quoted[1:len(quoted)-1], string(asterisks(len(line))))
+	}
+	return text
 }
 
 // mask writes asterisks in masked wherever data has a secret. Secrets may overlap.

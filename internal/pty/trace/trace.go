@@ -169,7 +169,7 @@ func (l *Log) write(e event) {
 func (l *Log) writeLocked(e event) {
 	e.Seconds = float64(time.Since(l.start).Microseconds()) / 1e6
 	for _, text := range []*string{&e.Text, &e.Rule, &e.Error} {
-		*text = l.secrets.Mask(*text)
+		*text = l.secrets.Message(*text)
 	}
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)

@@ -4,7 +4,6 @@ package term
 
 // Printed returns a number that grows whenever text is printed.
 func (t *Terminal) Printed() int {
-	t.playBacklog()
 	return t.printed
 }
 

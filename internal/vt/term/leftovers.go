@@ -3,7 +3,6 @@ package term
 // LeftOn names what is not as a program finds a terminal, and so would spoil it for the next.
 // With hasShell, it leaves out the modes that a shell's line editor sets for itself.
 func (t *Terminal) LeftOn(hasShell bool) (names []string) {
-	t.playBacklog()
 	modes := t.Modes()
 	hasKeyboardProtocol := t.primaryKitty.flags != 0 || modes.ModifyOtherKeys != 0
 	hasMargins := t.top > 0 || t.bottom < t.size.Rows-1 || t.hasSideMargins()

@@ -14,7 +14,6 @@ type Misfit struct {
 
 // Misfit returns the signs so far.
 func (t *Terminal) Misfit() Misfit {
-	t.playBacklog()
 	found := t.fit.found
 	found.Narrow = found.Narrow || t.fit.frame.ignoredWraps()
 	return found

@@ -75,11 +75,6 @@ func (t *Terminal) takesKeys() bool {
 	return setsKeys || m.BracketedPaste || m.Mouse != 0
 }
 
-// watchesLineEnds reports whether the next line end may decide how later lines are drawn.
-func (t *Terminal) watchesLineEnds() bool {
-	return t.opts.MixedLineEnds && t.newline == NewlineAuto && !t.lineEnds.beganAsLog
-}
-
 // sawTerminal is called for a sequence that only a terminal's output has.
 // It ends NewlineAuto's guess that the input is a log.
 func (t *Terminal) sawTerminal() {
@@ -102,7 +97,6 @@ func (t *Terminal) endLog() {
 //	b
 //	 c
 func (t *Terminal) Staircase() bool {
-	t.playBacklog()
 	return t.lineEnds.guessedFromCRLF && t.lineEnds.indentedByLF
 }
 
@@ -113,6 +107,5 @@ func (t *Terminal) Staircase() bool {
 //	a
 //	 b
 func (t *Terminal) AddressedLog() bool {
-	t.playBacklog()
 	return t.opts.Newline == NewlineAuto && t.lineEnds.indentedByLF && !t.lineEnds.hadCRLF
 }

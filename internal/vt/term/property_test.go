@@ -99,23 +99,6 @@ func TestTextOnlyKeepsTheText(t *testing.T) {
 	})
 }
 
-func TestBacklogIsThePlainPath(t *testing.T) {
-	lines := rapid.StringMatching(`(a|word |日|\x{301}|\t|\r|\n|\r\n|\r\n){0,20}`)
-	times := rapid.SampledFrom([]int{1, 3, 3, 20, 20, 20, 20, 2000})
-	fixture.Check(t, func(t *rapid.T) {
-		opts := Options{Size: anySize(t), Newline: Newline(rapid.IntRange(0, 2).Draw(t, "newline"))}
-		fast, plain := New(opts), New(opts)
-		for range 2 {
-			text := []byte(strings.Repeat(lines.Draw(t, "lines"), times.Draw(t, "times")))
-			for _, data := range [][]byte{fixture.Output().Draw(t, "data"), text[:len(text)/2], text[len(text)/2:]} {
-				fast.Write(data)
-				plain.parser.Parse(data, handler{plain})
-			}
-		}
-		assertSame(t, fast, plain)
-	})
-}
-
 func TestAnyInputAndResizeLeaveASoundScreen(t *testing.T) {
 	fixture.Check(t, func(t *rapid.T) {
 		terminal := New(Options{Size: anySize(t), Scrollback: 5, Reply: func(string) {}})

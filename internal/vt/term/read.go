@@ -4,7 +4,6 @@ import "terminal-capture/internal/vt/screen"
 
 // Screen returns what is visible now.
 func (t *Terminal) Screen() screen.Screen {
-	t.playBacklog()
 	lines := t.read(t.grid)
 	return screen.Screen{
 		Size:      t.opts.Size,
@@ -23,7 +22,6 @@ func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
 
 // Primary returns the rows of the primary screen, even while it is hidden.
 func (t *Terminal) Primary() []screen.Line {
-	t.playBacklog()
 	return t.read(t.primary)
 }
 

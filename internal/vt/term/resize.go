@@ -11,7 +11,6 @@ import (
 // cropped, because its program will draw it again.
 func (t *Terminal) Resize(size screen.Size) {
 	if size != t.opts.Size {
-		t.playBacklog()
 		t.resize(size)
 	}
 }

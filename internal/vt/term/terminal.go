@@ -60,7 +60,6 @@ type Terminal struct {
 
 	// Input that has not been acted on.
 	parser  escape.Parser
-	backlog []byte
 	partial []byte // the start of a UTF-8 character
 
 	// What has been drawn.
@@ -142,10 +141,7 @@ func (t *Terminal) Renew(opts Options) {
 
 // Write feeds the terminal. It never fails.
 func (t *Terminal) Write(data []byte) (int, error) {
-	if !t.postpone(data) {
-		t.playBacklog()
-		t.parser.Parse(data, handler{t})
-	}
+	t.parser.Parse(data, handler{t})
 	return len(data), nil
 }
 
@@ -154,7 +150,6 @@ func (t *Terminal) Handler() escape.Handler { return handler{t} }
 
 // Position returns the cursor's row, and the column of the next character. It is cheaper than Screen.
 func (t *Terminal) Position() (row, col int) {
-	t.playBacklog()
 	return t.y, t.nextColumn()
 }
 

@@ -1,0 +1,104 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/live"
+)
+
+// LastWrite is how long the reader of the output gets to take the rest, once the run's time is up.
+const LastWrite = 2 * time.Second
+
+// An Ending says how End treats the program and its output. The zero value is the usual way.
+type Ending struct {
+	// TimeToLeave, if set, is how long the program may take to exit after SIGTERM, before it is hung up on.
+	TimeToLeave time.Duration
+	// Grace is the time between the hang-up and the kill. Nil means child.DefaultGrace.
+	Grace *time.Duration
+	// KeepDaemons spares the processes that outlive a program which has exited by itself.
+	KeepDaemons bool
+	// Flush, if set, completes the caller's output after the program's last byte has been passed on.
+	Flush func() error
+
+	// Pending is what the run was waiting for, and Timeout is its limit. Messages name both.
+	Pending string
+	Timeout time.Duration
+}
+
+// End is the last part of every run. It freezes the screen, stops the rules, stops the program, waits for the output
+// to be written, and returns the error to report. cause is the error that has ended the run, or nil.
+// Once ctx has ended, End waits no longer than LastWrite for the reader of the output.
+func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
+	d.Terminal.Cut()
+	d.rules.finish()
+	cause = cmp.Or(d.RuleFailure(), cause)
+	if cause != nil {
+		d.condition = d.Terminal.Condition()
+	}
+	stopErr := d.stop(ctx, how)
+	isStalled, writeErr := d.drain(ctx, how.Flush)
+	// A failed write ends the capture, so that failure is the cause of a wait's live.ErrEnded.
+	if writeErr != nil && (cause == nil || errors.Is(cause, live.ErrEnded)) {
+		cause = writeErr
+	}
+	err := d.explain(cause, how.Pending, how.Timeout)
+	if isStalled {
+		AddRemark(err, "the reader of the output had stopped reading")
+	}
+	if err != nil && stopErr != nil {
+		return fmt.Errorf("%s; %w", err.Error(), stopErr)
+	}
+	return cmp.Or(err, stopErr)
+}
+
+func (d *Driver) stop(ctx context.Context, how Ending) error {
+	grace := child.DefaultGrace
+	if how.Grace != nil {
+		grace = *how.Grace
+	}
+	_, hasExited := d.Terminal.Status()
+	switch {
+	case hasExited && how.KeepDaemons:
+		d.Session.Release()
+		return nil
+	case how.TimeToLeave > 0:
+		return d.Session.Dismiss(ctx, how.TimeToLeave, grace)
+	}
+	return d.Session.Stop(grace)
+}
+
+// drain waits until all output has been written. isStalled means that it has given up on the reader.
+func (d *Driver) drain(ctx context.Context, flush func() error) (isStalled bool, err error) {
+	written := make(chan error, 1)
+	go func() { // if the reader never reads again, this ends with the process
+		<-d.Terminal.Drained()
+		err := d.Terminal.OutputErr()
+		if flush != nil {
+			err = cmp.Or(err, flush())
+		}
+		written <- err
+	}()
+	select {
+	case err := <-written:
+		return false, err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-written:
+		return false, err
+	case <-time.After(LastWrite):
+		return true, context.Cause(ctx)
+	}
+}
+
+// AddRemark appends a remark to the message of an Unfinished error. It leaves other errors as they are.
+func AddRemark(err error, remark string) {
+	if unfinished, ok := errors.AsType[*Unfinished](err); ok && remark != "" {
+		unfinished.Message = fmt.Sprintf("%s; %s", unfinished.Message, remark)
+	}
+}
