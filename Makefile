@@ -17,7 +17,7 @@ BUILD := CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false -ldflags '-s -w -X 
 RACE = $(shell { [ "$$(uname)" = Darwin ] || [ "$$($(GO) env CGO_ENABLED)" = 1 ]; } && echo -race)
 COVERED = $(shell $(GO) list ./cmd/... ./internal/... | grep -v -e /fixture -e /e2e | paste -s -d , -)
 
-.PHONY: build help demo test cover test-live fuzz bench bench-live completions install uninstall dist clean
+.PHONY: build help demo test test-macmodel cover test-live fuzz bench bench-live completions install uninstall dist clean
 
 build: ## Build the tools into bin/
 	$(BUILD) -o bin/ ./cmd/...
@@ -28,15 +28,19 @@ help: ## List the targets
 demo: build ## Run the whole pipeline on a recording of Claude Code, and bash through ptyrepl
 	@PATH="$(CURDIR)/bin:$$PATH" scripts/demo.sh
 
-test: ## Run the tests, on Linux again with only macOS's abilities, and list those that were skipped
-	@[ -n "$(RACE)" ] || echo "skipped: the race detector, which needs a C compiler"
-	@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
-	TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 ./...; status=$$?; \
-	if [ "$$(uname)" = Linux ]; then \
-		echo "with only macOS's abilities:"; \
-		TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 -tags macmodel ./internal/pty/... ./internal/host/... ./internal/e2e || status=$$?; \
-	fi; \
-	sort -u "$$log"; exit $$status
+# run-tests ARGS. Most end-to-end tests wait for a program, so more of them run at once than there are cores.
+define run-tests
+@[ -n "$(RACE)" ] || echo "skipped: the race detector, which needs a C compiler"
+@log=$$(mktemp) && trap 'rm -f "$$log"' EXIT && \
+TEST_SKIP_LOG=$$log $(GO) test $(RACE) -count=1 -parallel 8 $1; status=$$?; \
+sort -u "$$log"; exit $$status
+endef
+
+test: ## Run the tests, and list those that were skipped
+	$(call run-tests,./...)
+
+test-macmodel: ## On Linux, run the tests of the pseudo-terminal again with only macOS's abilities
+	$(call run-tests,-tags macmodel ./internal/pty/... ./internal/capture ./internal/repl ./internal/host/... ./internal/e2e)
 
 cover: ## Print the share of statements that the tests run, end-to-end ones included, and write bin/cover.html
 	rm -rf bin/cover && mkdir -p bin/cover

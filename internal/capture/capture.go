@@ -3,7 +3,7 @@
 // program's whole tree is ended.
 //
 // It is ptycap's work, on top of package drive. Start at Run: it starts the program, takes the
-// steps and waits for the end (course.go), while a goroutine writes the output (write.go).
+// steps and waits for the end (plan.go), while a goroutine writes the output (write.go).
 package capture
 
 import (
@@ -19,7 +19,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/scribe"
+	"terminal-capture/internal/pty/scriptrec"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
@@ -73,9 +73,9 @@ type run struct {
 	Options
 	driver  *drive.Driver
 	records *drive.Records
-	scribe  *scribe.Scribe // or nil, without SaveScript
-	pending string         // what the run is waiting for after its steps, for a message
-	why     trace.Why      // it has ended
+	script  *scriptrec.Recorder // or nil, without SaveScript
+	pending string              // what the run is waiting for after its steps, for a message
+	why     trace.Why           // it has ended
 }
 
 // Run returns the program's exit status, or 0 if the capture ended before the

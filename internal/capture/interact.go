@@ -15,7 +15,7 @@ import (
 	"terminal-capture/internal/console"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
-	"terminal-capture/internal/pty/scribe"
+	"terminal-capture/internal/pty/scriptrec"
 	"terminal-capture/internal/vt/term"
 )
 
@@ -31,8 +31,8 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 		return 0, err
 	}
 	if r.SaveScript != "" {
-		r.scribe = scribe.New(r.Ignore)
-		r.scribe.Resize(live.Get(r.driver.Terminal, live.Screen.Size))
+		r.script = scriptrec.New(r.Ignore)
+		r.script.Resize(live.Get(r.driver.Terminal, live.Screen.Size))
 		defer func() { err = cmp.Or(r.saveScript(), err) }()
 	}
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
@@ -60,7 +60,7 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 // saveScript writes what the person has done, however the run has ended.
 func (r *run) saveScript() error {
 	_, hasEnded := r.driver.Terminal.Status()
-	if err := cli.Replace(r.SaveScript, []byte(r.scribe.Script(r.driver.Terminal.Moment(), hasEnded))); err != nil {
+	if err := cli.Replace(r.SaveScript, []byte(r.script.Script(r.driver.Terminal.UserView(), hasEnded))); err != nil {
 		return fmt.Errorf("--save-script %s: %w", r.SaveScript, cli.Cause(err))
 	}
 	return nil
@@ -75,8 +75,8 @@ func (r *run) matchTerminalSize() {
 	// The next write, or the end of the run, reports a failure of either.
 	_ = r.records.Resize(size)
 	_ = r.driver.Terminal.Resize(size)
-	if r.scribe != nil {
-		r.scribe.Resize(size)
+	if r.script != nil {
+		r.script.Resize(size)
 	}
 }
 
@@ -89,8 +89,8 @@ func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 			fail(errors.New("the terminal has gone"))
 			return
 		}
-		if r.scribe != nil {
-			r.scribe.Take(string(buf[:n]), r.driver.Terminal.Moment())
+		if r.script != nil {
+			r.script.Take(string(buf[:n]), r.driver.Terminal.UserView())
 		}
 		if r.driver.Keyboard.Send(ctx, input.Sending{}, input.Forward(string(buf[:n]))) != nil {
 			return // the program has ended

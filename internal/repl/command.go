@@ -100,7 +100,7 @@ func (r *run) takesSeveralLines(text string) bool {
 	if !strings.Contains(text, "\n") {
 		return true
 	}
-	takesOneLine := r.standing.HasLineEditor && !r.driver.Session.IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
+	takesOneLine := r.atPrompt.HasLineEditor && !r.driver.Session.IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
 	return live.Get(r.terminal, live.Screen.Modes).BracketedPaste && !takesOneLine
 }
 
@@ -112,8 +112,8 @@ func asksForMore(at state.Snapshot) bool {
 
 // awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.
 func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot) bool) (isPrompt bool, err error) {
-	r.standing, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
-		return r.stream.look(func(now sight) (found shownPrompt, isFound bool) {
+	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
+		return r.stream.look(func(now progress) (found shownPrompt, isFound bool) {
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
 			}
@@ -128,8 +128,8 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 	return isPrompt, err
 }
 
-// awaitStanding waits until the program is at rest where isWanted wants it, for that reason.
-func (r *run) awaitStanding(ctx context.Context, reason string, isWanted func(state.Snapshot) bool) (state.Snapshot, error) {
+// awaitIdleWhere waits until the program is idle where isWanted wants it, for that reason.
+func (r *run) awaitIdleWhere(ctx context.Context, reason string, isWanted func(state.Snapshot) bool) (state.Snapshot, error) {
 	return wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		if isWanted(at) {
 			return reason
@@ -161,9 +161,9 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 	e := echo.Sent{
 		Prompt:     prompt,
 		Text:       line,
-		IsHidden:   r.lacksEcho || r.standing.HidesInput(),
-		IsLocal:    !r.standing.MayRelay,
-		HidesEnter: r.standing.HidesInput(),
+		IsHidden:   r.lacksEcho || r.atPrompt.HidesInput(),
+		IsLocal:    !r.atPrompt.MayRelay,
+		HidesEnter: r.atPrompt.HidesInput(),
 		InEditor:   live.Get(r.terminal, live.Screen.Modes).BracketedPaste,
 	}
 	expectOutput := func() { r.stream.expect(e, r.prompts.upper, reply) }

@@ -42,9 +42,9 @@ func (s *stream) passOnAged() {
 		sure = sure[:min(m.start, len(sure))]
 	}
 	s.release(bytes.LastIndexByte(sure, '\n') + 1)
-	if !s.sheet.repaints && !echo.GoesUp(s.held) {
-		s.sheet.rollUp()
-		s.wasStreamed = s.wasStreamed || len(s.sheet.text) > 0
+	if !s.scratch.repaints && !echo.GoesUp(s.held) {
+		s.scratch.rollUp()
+		s.wasStreamed = s.wasStreamed || len(s.scratch.text) > 0
 	}
 	s.passOn()
 	if hasNewer {
@@ -56,5 +56,5 @@ func (s *stream) passOnAged() {
 func (s *stream) hasRewritten() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.sheet.wentPastTop && s.wasStreamed
+	return s.scratch.wentPastTop && s.wasStreamed
 }

@@ -39,7 +39,7 @@ func (r *run) leave(ctx context.Context) error {
 	isShell := r.driver.Session.IsShell()
 	err := r.withTimeout(ctx, r.endInput)
 	status, ended := r.terminal.ExitStatus()
-	isShell = isShell || r.standing.MayRelay && r.looksLikeShell()
+	isShell = isShell || r.atPrompt.MayRelay && r.looksLikeShell()
 	const lostLink = 255 // as ssh says it
 	switch {
 	case err != nil && !errors.Is(err, live.ErrEnded):
@@ -80,7 +80,7 @@ func (r *run) endInput(ctx context.Context) error {
 		if err := r.press(ctx, ctrlD); err != nil {
 			return err
 		}
-		at, err := r.awaitStanding(ctx, "it stays after Ctrl+D", func(at state.Snapshot) bool {
+		at, err := r.awaitIdleWhere(ctx, "it stays after Ctrl+D", func(at state.Snapshot) bool {
 			if isUnmoved(at) {
 				return at.IsBlocked() || at.Idle >= bannerPause
 			}
@@ -121,7 +121,7 @@ func (r *run) awaitLife(ctx context.Context) error {
 	if err := r.press(ctx, keys.Enter); err != nil {
 		return err
 	}
-	_, err := r.awaitStanding(ctx, "it prompts again", func(at state.Snapshot) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
+	_, err := r.awaitIdleWhere(ctx, "it prompts again", func(at state.Snapshot) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
 	return err
 }
 

@@ -61,7 +61,7 @@ func newPrompts(re *regexp.Regexp, notice func(message string)) *prompts {
 }
 
 // findFirst reports whether the program is at its first prompt, and learns that.
-func (p *prompts) findFirst(at state.Snapshot, now sight) (shownPrompt, bool) {
+func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool) {
 	text, isFound := at.Before, mayBeFirst(at, now.isSet)
 	if p.re != nil {
 		text, isFound = p.match(at)
@@ -110,7 +110,7 @@ func markedText(before string, m mark) string {
 }
 
 // find reports whether the program is back at a prompt.
-func (p *prompts) find(at state.Snapshot, now sight) (shownPrompt, bool) {
+func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	if !now.hasReacted && !at.IsBlocked() {
 		return shownPrompt{}, false
 	}
@@ -133,7 +133,7 @@ func (p *prompts) lacksItsMark(found shownPrompt) bool {
 	})
 }
 
-func (p *prompts) isContinuation(text string, at state.Snapshot, now sight) bool {
+func (p *prompts) isContinuation(text string, at state.Snapshot, now progress) bool {
 	if shapeOf(text) == shapeOf(p.first.text) {
 		return false
 	}
@@ -146,7 +146,7 @@ func (p *prompts) isContinuation(text string, at state.Snapshot, now sight) bool
 }
 
 // recognise returns the prompt before the cursor and why it is one, or no reason if there is none.
-func (p *prompts) recognise(at state.Snapshot, now sight) (text, reason string) {
+func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason string) {
 	if p.re != nil {
 		if text, isFound := p.findGiven(at); isFound {
 			return text, "it waits at what --prompt matches"
@@ -196,7 +196,7 @@ func (p *prompts) startOfKnown(line string) (start int, isFound bool) {
 }
 
 // trustsContinuation reports whether a text that looks like a continuation prompt is one.
-func (p *prompts) trustsContinuation(text string, at state.Snapshot, now sight) bool {
+func (p *prompts) trustsContinuation(text string, at state.Snapshot, now progress) bool {
 	switch {
 	case now.isSet, now.editorHolds && strings.HasSuffix(text, " "):
 		return true
@@ -222,7 +222,7 @@ func (p *prompts) mayBeNew(text string) bool {
 }
 
 // findBuried finds a marked prompt after which a job in the background has printed.
-func (p *prompts) findBuried(now sight) (shownPrompt, bool) {
+func (p *prompts) findBuried(now progress) (shownPrompt, bool) {
 	known := p.known[len(p.known)-1]
 	after, isThere := strings.CutPrefix(now.drawn, known.mark.drawn)
 	if !now.isSet || !known.mark.hasStart || !isThere || !strings.Contains(after, "\n") {
@@ -294,7 +294,7 @@ func (p *prompts) mayBeUp(at state.Snapshot) bool {
 
 // textAt returns that prompt, or if there is none, all that is before the cursor.
 func (p *prompts) textAt(at state.Snapshot) (text string, isFound bool) {
-	if text, reason := p.recognise(at, sight{}); reason != "" {
+	if text, reason := p.recognise(at, progress{}); reason != "" {
 		return text, true
 	}
 	return at.Before, p.re == nil && state.IsShellPrompt(at.Before)

@@ -10,27 +10,27 @@ import (
 )
 
 // These are the ways in which a program can be at a text.
-func local(text string) (state.Snapshot, sight) {
-	return state.Snapshot{Cursor: state.Cursor{Before: text}, Observation: state.Observation{Activity: child.Activity{Waiting: child.Yes, OnlyReads: true}}}, sight{hasReacted: true}
+func local(text string) (state.Snapshot, progress) {
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, Observation: state.Observation{Activity: child.Activity{Waiting: child.Yes, OnlyReads: true}}}, progress{hasReacted: true}
 }
 
-func far(text string) (state.Snapshot, sight) {
-	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true}, sight{hasReacted: true}
+func far(text string) (state.Snapshot, progress) {
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true}, progress{hasReacted: true}
 }
 
-func marked(text string) (state.Snapshot, sight) {
+func marked(text string) (state.Snapshot, progress) {
 	at, now := far(text)
 	now.mark = markIn([]byte(pasteOn + text))
 	return at, now
 }
 
-func afterOutput(text string) (state.Snapshot, sight) {
+func afterOutput(text string) (state.Snapshot, progress) {
 	at, now := far(text)
 	now.hasOutput = true
 	return at, now
 }
 
-type manner func(text string) (state.Snapshot, sight)
+type manner func(text string) (state.Snapshot, progress)
 
 const none = "(no prompt)"
 
@@ -149,7 +149,7 @@ func TestMoreLinesAfterAMarkAreNotDroppedInSilence(t *testing.T) {
 	}
 }
 
-func TestNoSecretIsTypedAheadOfAFarPrompt(t *testing.T) {
+func TestNoSecretIsTypedAheadOfARemotePrompt(t *testing.T) {
 	p := newPrompts(nil, nil)
 	p.findFirst(far("db> "))
 	for text, want := range map[string]bool{"": true, "Password:db> ": true, "Password: ": false} {

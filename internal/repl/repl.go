@@ -4,7 +4,7 @@
 // (typing.go), wait for the next prompt (prompt.go), and ask for its status (status.go).
 //
 // Meanwhile stream.go cuts the program's bytes. The output is what comes between the end of the echo
-// (package echo) and the start of the prompt (marks.go), drawn on a terminal of its own (sheet.go).
+// (package echo) and the start of the prompt (marks.go), drawn on a terminal of its own (scratch.go).
 package repl
 
 import (
@@ -74,7 +74,7 @@ type run struct {
 	output   *output
 	pending  string // what the run is waiting for, for a message
 
-	standing    state.Snapshot // at the last prompt
+	atPrompt    state.Snapshot // at the last prompt
 	lacksEcho   bool           // nothing has come back for the last line
 	keepsIndent string         // the shape of a continuation prompt at which Ctrl+U erases nothing
 }
@@ -179,8 +179,8 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 }
 
 func (r *run) awaitFirstPrompt(ctx context.Context) (err error) {
-	r.standing, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
-		return r.stream.look(func(now sight) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
+	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
+		return r.stream.look(func(now progress) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
 	})
 	return err
 }

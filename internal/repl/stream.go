@@ -31,13 +31,13 @@ type stream struct {
 	// stray receives each line that is no command's.
 	stray func(line string)
 
-	mu    sync.Mutex // guards the rest
-	phase phase
-	held  []byte // the latest bytes of this phase, which are not on the sheet
-	sheet *sheet
-	size  screen.Size
-	timer *time.Timer // calls onDelay, or is nil
-	aged  int         // how many of the held bytes were there when it was set
+	mu      sync.Mutex // guards the rest
+	phase   phase
+	held    []byte // the latest bytes of this phase, which are not on the scratch terminal
+	scratch *scratch
+	size    screen.Size
+	timer   *time.Timer // calls onDelay, or is nil
+	aged    int         // how many of the held bytes were there when it was set
 	// reply, if set, takes the output in place of the record.
 	reply *strings.Builder
 
@@ -52,7 +52,7 @@ type stream struct {
 }
 
 func newStream(out *output, size screen.Size, stray func(line string)) *stream {
-	return &stream{output: out, stray: stray, sheet: newSheet(size), size: size}
+	return &stream{output: out, stray: stray, scratch: newScratch(size), size: size}
 }
 
 // Write is the session's output. It writes the lines that are sure, so that a slow reader holds the program up.
@@ -99,23 +99,23 @@ func (s *stream) endEcho(isAll bool) {
 	}
 }
 
-// release puts the first bytes that are held on the sheet, if they may be output.
+// release puts the first bytes that are held on the scratch terminal, if they may be output.
 func (s *stream) release(length int) {
 	if s.phase == running || s.phase == waiting {
-		s.sheet.draw(s.held[:length])
+		s.scratch.draw(s.held[:length])
 	}
 	s.drop(length)
 }
 
-// passOn passes on the text that has left the sheet, but for what may yet turn out to be a prompt.
+// passOn passes on the text that has left the scratch terminal, but for what may yet turn out to be a prompt.
 func (s *stream) passOn() {
-	s.emit(s.sheet.take(s.upper.sureLength(s.sheet.text)))
+	s.emit(s.scratch.take(s.upper.sureLength(s.scratch.text)))
 }
 
-// passOnAll passes on all that is held or on the sheet.
+// passOnAll passes on all that is held or on the scratch terminal.
 func (s *stream) passOnAll() {
 	s.release(len(s.held))
-	s.emit(s.sheet.finish())
+	s.emit(s.scratch.finish())
 }
 
 func (s *stream) emit(text string) {
@@ -149,7 +149,7 @@ func (s *stream) enter(next phase) {
 func (s *stream) leavePrompt(next phase, size screen.Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.phase == waiting && (len(s.held) > 0 || s.sheet.isUsed) {
+	if s.phase == waiting && (len(s.held) > 0 || s.scratch.isUsed) {
 		s.passOnAll()
 	}
 	s.size = size
@@ -164,7 +164,7 @@ func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 		s.stray(line)
 	}
 	s.enter(entered)
-	s.sheet.renew(s.size)
+	s.scratch.renew(s.size)
 	s.echo = e
 	s.upper = upper
 	s.reply = reply
@@ -186,15 +186,15 @@ func (s *stream) endAt(prompt shownPrompt) {
 	switch {
 	case prompt.isMissing:
 		s.release(len(s.held))
-		text = s.sheet.finish()
+		text = s.scratch.finish()
 	case prompt.isContinuation && s.editorHolds: // all that has come is the editor's
-		s.sheet.finish()
+		s.scratch.finish()
 	case prompt.mark.hasStart:
-		s.sheet.draw(withoutPad(s.held[:prompt.mark.start], s.size.Cols))
-		text = s.upper.cut(s.sheet.finish())
+		s.scratch.draw(withoutPad(s.held[:prompt.mark.start], s.size.Cols))
+		text = s.upper.cut(s.scratch.finish())
 	default:
 		s.release(len(s.held))
-		text = s.upper.cut(cutPrompt(s.sheet.finishAtCursor(), prompt.text))
+		text = s.upper.cut(cutPrompt(s.scratch.finishAtCursor(), prompt.text))
 	}
 	s.emit(text)
 	if s.reply == nil {
@@ -224,7 +224,7 @@ func (s *stream) fault() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case s.sheet.usedAlternate:
+	case s.scratch.usedAlternate:
 		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
 	case s.prompt.isRefusal:
 		return "was not run: the program has put it back in its editor"

@@ -26,7 +26,7 @@ func (s *stream) say(text string) { _, _ = s.Write([]byte(text)) }
 
 // reachPrompt says that the program is at the prompt "$ ".
 func (s *stream) reachPrompt() {
-	s.look(func(now sight) (shownPrompt, bool) {
+	s.look(func(now progress) (shownPrompt, bool) {
 		return shownPrompt{text: "$ ", mark: now.mark}, true
 	})
 	_ = s.output.flush()

@@ -20,8 +20,8 @@ const (
 	eraseLine = "\x15" // Ctrl+U
 	quoteNext = "\x16" // Ctrl+V
 
-	// maxFarLine is the longest line that Linux keeps in canonical mode.
-	maxFarLine = 4095
+	// maxRemoteLine is the longest line that Linux keeps in canonical mode.
+	maxRemoteLine = 4095
 )
 
 // removeIndent erases what an editor has put after a continuation prompt, and returns what is then before the cursor.
@@ -30,7 +30,7 @@ const (
 //	...     █
 func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	before := live.Get(r.terminal, live.Screen.Cursor).Before
-	mayBeIndented := r.standing.Raw && strings.HasSuffix(before, "  ") && state.IsContinuation(before)
+	mayBeIndented := r.atPrompt.Raw && strings.HasSuffix(before, "  ") && state.IsContinuation(before)
 	shape := shapeOf(strings.TrimSpace(before))
 	if !mayBeIndented || shape == r.keepsIndent {
 		return before, nil
@@ -39,7 +39,7 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	if err := r.press(ctx, ctrlU); err != nil {
 		return "", err
 	}
-	at, err := r.awaitStanding(ctx, "it has dealt with Ctrl+U", func(at state.Snapshot) bool {
+	at, err := r.awaitIdleWhere(ctx, "it has dealt with Ctrl+U", func(at state.Snapshot) bool {
 		isErased := at.Before != before && strings.TrimSpace(at.Before) != ""
 		return isErased || at.IsSeen() || at.Idle >= bannerPause
 	})
@@ -61,8 +61,8 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 		return r.pasteTabs(ctx, line)
 	case !bracketed && strings.ContainsFunc(line, isControlKey):
 		return r.notSent(line, "the program would take its control character for a key; write that as an escape")
-	case !bracketed && r.standing.MayRelay && len(line) > maxFarLine:
-		return r.notSent(line, fmt.Sprintf("a far terminal may cut a line of over %d bytes and still echo it; split it", maxFarLine))
+	case !bracketed && r.atPrompt.MayRelay && len(line) > maxRemoteLine:
+		return r.notSent(line, fmt.Sprintf("a remote terminal may cut a line of over %d bytes and still echo it; split it", maxRemoteLine))
 	case hasTab:
 		return r.typeTabs(ctx, prompt, line)
 	}
@@ -118,10 +118,10 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 // awaitRest returns when the program has dealt with what has been typed.
 func (r *run) awaitRest(ctx context.Context) (state.Snapshot, error) {
 	wait.Reaction(ctx, r.terminal)
-	return r.awaitStanding(ctx, "it has dealt with the text", func(state.Snapshot) bool { return true })
+	return r.awaitIdleWhere(ctx, "it has dealt with the text", func(state.Snapshot) bool { return true })
 }
 
-// quoteTabs writes the line anew, with Ctrl+V before each tab.
+// quoteTabs writes the line again, with Ctrl+V before each tab.
 func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	quoted := input.Paste(eraseLine + strings.ReplaceAll(line, "\t", quoteNext+"\t"))
 	if err := r.driver.Keyboard.Send(ctx, input.Sending{SkipPauses: true}, quoted); err != nil {
@@ -129,7 +129,7 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, echo.LongTimeout, r.tabRefused(line))
 	defer cancel()
-	_, err := r.awaitStanding(ctx, "it has echoed the tabs", func(at state.Snapshot) bool {
+	_, err := r.awaitIdleWhere(ctx, "it has echoed the tabs", func(at state.Snapshot) bool {
 		return echo.ShowsTabs(at.Before, prompt+line, r.Size.Cols)
 	})
 	if _, isQuestion := errors.AsType[*state.Question](err); isQuestion {

@@ -27,13 +27,13 @@ func Open(path string) (Client, error) {
 
 // Call sends one request, and returns the answer. If that is a failure, it may still hold the screen.
 func (c Client) Call(id string, request wire.Request) (wire.Response, error) {
-	return c.callWithin(id, request, replyPatience)
+	return c.callWithin(id, request, replyTimeout)
 }
 
-// callWithin gives the host patience, on top of the time that the request itself may take.
-func (c Client) callWithin(id string, request wire.Request, patience time.Duration) (wire.Response, error) {
+// callWithin gives the host extra time, on top of the time that the request itself may take.
+func (c Client) callWithin(id string, request wire.Request, extra time.Duration) (wire.Response, error) {
 	var response wire.Response
-	deadline := time.Now().Add(request.Longest()).Add(patience)
+	deadline := time.Now().Add(request.Longest()).Add(extra)
 	err := c.exchange(id, request, deadline, func(received wire.Response) error {
 		response = received
 		return nil

@@ -23,7 +23,7 @@ func (c Client) Kill(id string) error {
 	}
 	if record.HostLives {
 		c.signalHost(id, syscall.SIGCONT) // a host that was stopped can still clean up best
-		_, err := c.callWithin(id, wire.Request{Op: wire.OpKill}, killPatience)
+		_, err := c.callWithin(id, wire.Request{Op: wire.OpKill}, killTimeout)
 		if err == nil {
 			return c.awaitHostEnd(id, record)
 		}
@@ -69,7 +69,7 @@ func (c Client) killHost(id string) error {
 
 // awaitHostEnd polls, because a host is not this process's child.
 func (c Client) awaitHostEnd(id string, record folder.Record) error {
-	deadline := time.Now().Add(killPatience)
+	deadline := time.Now().Add(killTimeout)
 	for child.Alive(record.Host) || c.isStillLocked(id, record) {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("cannot end process %d, the host of session %s", record.Host, id)

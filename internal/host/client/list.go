@@ -64,7 +64,7 @@ func (c Client) Describe(id string) (Info, error) {
 		return info, wire.Errorf(wire.NoSession, "session %s is still starting", id)
 	}
 
-	status, err := c.callWithin(id, wire.Request{Op: wire.OpStatus}, statusPatience)
+	status, err := c.callWithin(id, wire.Request{Op: wire.OpStatus}, statusTimeout)
 	if wire.IsClass(err, wire.NoSession) {
 		_, err = c.Read(id) // it has just died, or else it has just been killed
 		return info, err

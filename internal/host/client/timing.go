@@ -3,14 +3,14 @@ package client
 import "time"
 
 const (
-	// replyPatience is how much longer than a request allows a host may take. So
+	// replyTimeout is how much longer than a request allows a host may take. So
 	// "wait -t 5s" on a host that has had SIGSTOP fails after 20 s, and does not hang.
-	replyPatience = 15 * time.Second
-	// statusPatience is how long a listing waits for one host, before it calls that one unresponsive.
-	statusPatience = 2 * time.Second
-	// killPatience outlasts the time that a host gives its processes to go, as
+	replyTimeout = 15 * time.Second
+	// statusTimeout is how long a listing waits for one host, before it calls that one unresponsive.
+	statusTimeout = 2 * time.Second
+	// killTimeout outlasts the time that a host gives its processes to go, as
 	// it must when the program ignores SIGHUP and SIGTERM.
-	killPatience = 7 * time.Second
+	killTimeout = 7 * time.Second
 	// dyingHost is about how long a host that does not answer may keep its lock:
 	//
 	//	kill starts → the host stops answering → its program ends → the lock goes

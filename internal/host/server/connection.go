@@ -59,15 +59,15 @@ func (s *server) answer(conn *net.UnixConn) {
 		_, _ = conn.Read(make([]byte, 1))
 		cancel()
 	}()
-	response, err := s.handle(ctx, request, func(partial wire.Response) error { return out.Encode(partial) })
+	_ = out.Encode(s.respond(ctx, request, func(partial wire.Response) error { return out.Encode(partial) }))
+}
+
+// respond returns the last response to a request, with the secrets in its messages masked. send takes any responses before it.
+func (s *server) respond(ctx context.Context, request wire.Request, send func(wire.Response) error) wire.Response {
+	response, err := s.handle(ctx, request, send)
 	if err != nil {
 		response.Error = classify(err)
 	}
-	_ = out.Encode(s.masked(response))
-}
-
-// masked replaces the secrets in the messages of a response.
-func (s *server) masked(response wire.Response) wire.Response {
 	messages := []*string{&response.Remark, &response.Diff}
 	if response.Error != nil {
 		messages = append(messages, &response.Error.Message)

@@ -99,7 +99,7 @@ func (s *server) open() error {
 	}
 	s.ttl = start.TTL
 	s.opts = drive.Options{
-		Options:   session.Options{Spec: start.Program(), Scrollback: start.Scrollback, Input: input.Options{WriteTimeout: inputPatience}},
+		Options:   session.Options{Spec: start.Program(), Scrollback: start.Scrollback, Input: input.Options{WriteTimeout: inputTimeout}},
 		Rules:     start.Rules,
 		RuleStyle: drive.Style{Notice: s.noteOfRule},
 	}

@@ -3,9 +3,9 @@ package server
 import "time"
 
 const (
-	// inputPatience is how long a program may refuse input. A long paste into
+	// inputTimeout is how long a program may refuse input. A long paste into
 	// "sleep 100" fills the terminal's queue, and fails after this.
-	inputPatience = 3 * time.Second
+	inputTimeout = 3 * time.Second
 	// firstPaint is how long after the start a look waits for a blank screen to be
 	// drawn on, so that "run vim; screenshot" shows vim.
 	firstPaint = 500 * time.Millisecond

@@ -24,7 +24,7 @@ type Plan struct {
 	inRule bool // the last flag or line was an --on or a --do, so a --do may follow
 }
 
-// A Rule applies for the whole run. Each time its text appears anew, its steps are taken. Like an Action, it is plain data.
+// A Rule applies for the whole run. Each time its text is printed, its steps are taken. Like an Action, it is plain data.
 type Rule struct {
 	// On is the flag that has given the text: on, once, fail-on, or one of them with -regex.
 	On    Action

@@ -237,7 +237,7 @@ var (
 	ruleFlags = []definition{
 		{
 			name: "on", argument: "TEXT",
-			help: "Each time TEXT appears anew, take the --do steps that follow.",
+			help: "Each time TEXT is printed, take the --do steps that follow.",
 		},
 		{
 			name: "on-regex", argument: "RE", traits: takesRegexp,

@@ -120,7 +120,7 @@ func TestWorkShowsAsBusyAndAsCPU(t *testing.T) {
 	r.awaitText("spinning")
 	for range 20 {
 		if a := r.Activity(); !a.Busy || a.Waiting == Yes || a.CPU <= before.CPU {
-			t.Fatalf("%+v at rest, and %+v at work", before, a)
+			t.Fatalf("%+v idle, and %+v at work", before, a)
 		}
 	}
 }

@@ -24,8 +24,8 @@ const (
 var hiddenLinks = []link{{fd: -1, kind: linkHidden}}
 
 // Relays reports whether the foreground program may be a relay to another
-// terminal, so that its waiting says nothing of the far command. A relay leaves all
-// processing to the far terminal, and has a link of its own that may lead there.
+// terminal, so that its waiting says nothing of the remote command. A relay leaves all
+// processing to the remote terminal, and has a link of its own that may lead there.
 //
 // Descriptors that the system hides, as for another user's process, may be such
 // links. It reads each of the others, so it is too slow to poll.

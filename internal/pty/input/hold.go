@@ -80,7 +80,7 @@ func (p *pacing) count(before pace) {
 	}
 }
 
-// remember notes that a limit has been reached, so that not every key waits for it, or that the program is at rest again.
+// remember notes that a limit has been reached, so that not every key waits for it, or that the program is idle again.
 func (t *typing) remember(decided pace, o state.Observation) {
 	switch decided {
 	case ready:

@@ -63,12 +63,12 @@ func New(terminal *live.Terminal, opts Options) *Keyboard {
 	return k
 }
 
-// typing is what is known of the chunks that have gone.
+// typing is what is known of the chunks that have been sent.
 type typing struct {
 	last sentChunk
 	// unechoed means that the chunk before the last was text, and drew nothing, as at a password prompt.
 	unechoed bool
-	// Each of these means that a limit has been reached, and that the program has not been seen at rest since.
+	// Each of these means that a limit has been reached, and that the program has not been seen idle since.
 	typingAhead bool // it does not wait for its terminal
 	staysBusy   bool // it does, but goes on computing or drawing
 	// repaintsBefore is the terminal's count before the text that is being typed.
@@ -77,13 +77,13 @@ type typing struct {
 	textCPU time.Duration
 }
 
-// record notes a chunk as it goes. It is sent as data. hasDrawn and repaints describe the screen before it.
-func (k *Keyboard) record(st chunk, data string, hasDrawn bool, repaints int) {
+// record notes a chunk that is about to be written as data. hasDrawn and repaints describe the screen before it.
+func (k *Keyboard) record(sent chunk, data string, hasDrawn bool, repaints int) {
 	k.unechoed = k.last.isText() && !hasDrawn
-	if st.first {
+	if sent.first {
 		k.repaintsBefore = repaints
 	}
-	k.last = sentChunk{chunk: st, isEscape: strings.HasSuffix(data, escape)}
+	k.last = sentChunk{chunk: sent, isEscape: strings.HasSuffix(data, escape)}
 }
 
 // submitsText reports whether next is the Enter that follows a text.

@@ -9,13 +9,13 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// Input is a closed loop. A chunk goes when the program has read the last one, has finished
-// reacting to it, and waits for its terminal again. Its echo shows that (package echo), and so
-// may the system. Time comes in only where neither does, or the program keeps time itself.
+// Input is a closed loop. A chunk is sent when the program has read the previous chunk, has finished
+// reacting to it, and waits for its terminal again. The evidence is the echo (package echo) and the state of
+// the program's threads. A fixed delay applies only where there is no evidence, or the program has a timer of its own.
 //
-// This file decides, from plain facts. hold.go gathers them.
+// This file makes the decision from plain facts, and hold.go gathers those facts.
 
-// pacing has the facts by which one chunk is held back or sent.
+// pacing has the facts by which one chunk is delayed or sent.
 type pacing struct {
 	state.Observation
 	typing                   // what is remembered of the chunks before
@@ -29,10 +29,10 @@ type pacing struct {
 	isFirst    bool // no input has gone
 	hasDrawn   bool // known only if isFirst
 
-	// Since the chunk was first held back, and while the program was not at rest:
+	// Since the chunk was first delayed, and while the program was not idle:
 	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
 	waiting time.Duration // the time in which it did wait for it
-	forEcho time.Duration // the time in which it was ready, but for an echo that is owed
+	forEcho time.Duration // the time in which it was ready, but for a pending echo
 	// maxWait is less than maxAsleep if the caller has less time. No other pause is ever cut short.
 	maxWait time.Duration
 }
@@ -41,18 +41,18 @@ type pacing struct {
 type pace uint8
 
 const (
-	paused       pace = iota // it is held back for a set time
-	held                     // it is held back, because the program is not at rest
-	ready                    // it goes
-	despiteWork              // it goes, although the program goes on drawing or computing
-	typedAhead               // it goes, although the program does not wait for its terminal
-	despiteStart             // it goes, although the program has yet to draw
-	unchecked                // it goes, although the screen does not tell whether the keys before it have arrived
-	unechoed                 // it is held back, because the keys before it have not come back
-	refused                  // it does not go, because they never have
+	paused       pace = iota // the chunk is delayed for a fixed time
+	held                     // the chunk is delayed, because the program is not idle
+	ready                    // the chunk is sent
+	despiteWork              // the chunk is sent, although the program is still drawing or computing
+	typedAhead               // the chunk is sent, although the program is not waiting for its terminal
+	despiteStart             // the chunk is sent, although the program has not drawn anything yet
+	unchecked                // the chunk is sent, although the screen does not show whether the earlier keys arrived
+	unechoed                 // the chunk is delayed, because the earlier keys have not been echoed
+	refused                  // the chunk is not sent, because the earlier keys were never echoed
 )
 
-// decide says whether the chunk may go, and why or why not.
+// decide says whether the chunk may be sent, and why or why not.
 func (p pacing) decide() (pace, string) {
 	decided, reason := p.decideByProgram()
 	isReady := decided == ready || decided == despiteWork
@@ -78,7 +78,7 @@ func (p pacing) awaitsEcho() bool {
 // hasEchoedAtCursor reports whether the program echoes as a line editor does, and has shown every key so far.
 func (p pacing) hasEchoedAtCursor() bool { return p.echo.AtCursor && p.echo.IsProven }
 
-// decideByProgram is decide, leaving aside an echo that is owed.
+// decideByProgram is decide, leaving aside a pending echo.
 func (p pacing) decideByProgram() (pace, string) {
 	if reason := p.whyPause(); reason != "" {
 		return paused, reason
@@ -100,17 +100,17 @@ func (p pacing) decideByProgram() (pace, string) {
 	return held, rest.Reason
 }
 
-// whyPause says why even a program that is at rest is not to get the chunk yet, or returns "".
+// whyPause says why the chunk must be delayed even if the program is idle, or returns "".
 func (p pacing) whyPause() string {
 	startsSecret := p.next.secret && p.next.first
 	if startsSecret && p.Echo && p.Elapsed < echo.ShortTimeout {
 		return "the terminal would show the secret"
 	}
-	// A far terminal does not show whether its echo is off. A far editor or form has turned it off.
-	mayEchoAfar := p.isRelayed && !p.takesPastes
+	// A remote terminal does not show whether its echo is off. A remote editor or form has turned it off.
+	mayEchoRemotely := p.isRelayed && !p.takesPastes
 	hasJustAsked := max(p.At.Sub(p.LastOutput), p.Elapsed) < echo.ShortTimeout
-	if startsSecret && mayEchoAfar && hasJustAsked {
-		return "a far terminal may still show the secret"
+	if startsSecret && mayEchoRemotely && hasJustAsked {
+		return "a remote terminal may still show the secret"
 	}
 	window, reason := p.window()
 	if p.Raw && !p.Unread && p.SinceInput() < window {
@@ -156,7 +156,7 @@ func (p pacing) rest() state.Verdict {
 	case !p.hasStarted && p.Idle < p.StartDelay(p.hasDrawn):
 		return state.NotYet("it may still be starting")
 	case !p.hasStarted:
-		return state.Over("it has started, and is calm")
+		return state.Over("it has started, and is idle")
 	case p.WaitsWithoutTimer():
 		return state.Over("it waits for its terminal")
 	case continues && p.hasEchoedAtCursor() && !p.IsSynchronized:
@@ -176,7 +176,7 @@ func (p pacing) rest() state.Verdict {
 	if p.Idle < unsureBetweenKeys || needsSilence && silence < state.UnsureDelay {
 		return state.NotYet("its waiting cannot be seen, and it has only just stopped")
 	}
-	return state.Over("guess: its waiting cannot be seen, but it is calm")
+	return state.Over("guess: its waiting cannot be seen, but it is idle")
 }
 
 // expectsNoDialog reports whether the program is still where the last chunk found it, so that the longer pauses are skipped.
@@ -199,7 +199,7 @@ func (p pacing) readsOnWhileComputing() bool {
 // isStarting reports whether the program has had no input, and has drawn nothing.
 func (p pacing) isStarting() bool { return p.isFirst && !p.hasDrawn }
 
-// isStillBusy reports whether a program that is not at rest does wait for its terminal.
+// isStillBusy reports whether a program that is not idle does wait for its terminal.
 func (p pacing) isStillBusy() bool {
 	probablyWaits := p.Waiting == child.Unsure && !p.Busy
 	waits := p.Waiting == child.Yes || probablyWaits

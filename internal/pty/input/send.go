@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// maxTyped is the longest text, in bytes, that is typed key by key. Of a longer
-	// one, which is data, only the first key goes alone.
+	// maxTyped is the longest text, in bytes, that is typed key by key. A longer
+	// text is data, and only its first key is sent alone.
 	maxTyped = 4096
 	// minTyped is how much of a shorter text is typed key by key, however slow the program.
 	minTyped = 100
@@ -21,19 +21,19 @@ const (
 // ErrNotShown means that input was not sent, because its condition is not on the screen.
 var ErrNotShown = errors.New("the text is not on the screen")
 
-// errTriggered means that a trigger has come up just as input was about to go.
+// errTriggered means that a trigger fired just as input was about to be sent.
 var errTriggered = errors.New("a trigger comes first")
 
 // Sending says how to send.
 type Sending struct {
-	// Only, if set, must be on the screen at the moment that the first input goes.
+	// Only, if set, must be on the screen when the first input is sent.
 	Only *match.Pattern
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
 	// SkipPauses is for a program that is known to take a paste, and Enter straight after
 	// it. It skips the pauses before Enter and before a new input.
 	SkipPauses bool
-	// BeforeWrite, if set, is called as each input goes. It must not use the session.
+	// BeforeWrite, if set, is called just before each input is written. It must not use the terminal.
 	BeforeWrite func()
 	// Answer means that the input answers a trigger. Other input waits until no trigger is open.
 	Answer bool
@@ -96,7 +96,7 @@ func (k *Keyboard) sendInTurn(ctx context.Context, how Sending, inputs []Input) 
 		if err := k.sendOne(ctx, how, input); err != nil {
 			return err
 		}
-		// Once the first has gone, neither a condition nor a trigger comes between them.
+		// After the first input, neither a condition nor a trigger interrupts the rest.
 		how.Only = nil
 		how.Answer = true
 	}
@@ -131,7 +131,7 @@ func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error 
 	return nil
 }
 
-// awaitReady waits until a chunk can go, and gives it as much of the rest of its text as goes with it. It may say why that much.
+// awaitReady waits until a chunk can be sent, and sets how much of the remaining text it holds. method says why, for the trace.
 func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, rest string, isSlow bool) (method string, err error) {
 	hold := k.hold
 	if next.secret && next.isAnswer && next.first {

@@ -9,7 +9,7 @@ import (
 // In the examples, → means "and then". Package state has the delays that waits share with pacing.
 const (
 	// unsureBetweenKeys is for a program whose waiting cannot be seen, as on macOS.
-	// Being calm for a moment is the only sign of it:
+	// Being idle for a moment is the only sign of it:
 	//
 	//	it echoes "h" → it is off the CPU for unsureBetweenKeys → we send "i"
 	unsureBetweenKeys = 2 * time.Millisecond
@@ -37,9 +37,9 @@ const (
 	longEscapeWindow = 600 * time.Millisecond
 )
 
-// Input is sent all the same at one of these limits, because a program may take keys without ever waiting for them.
+// Input is sent regardless at these limits, because a program may take keys without ever waiting for them.
 const (
-	// maxComputing is for one that is using the CPU, and counts the CPU time that it gets:
+	// maxComputing is for a program that is using the CPU, and counts the CPU time that it gets:
 	//
 	//	it draws "working" → it computes for minutes → maxComputing → we type ahead
 	maxComputing = 5 * time.Second
@@ -50,7 +50,7 @@ const (
 	maxBeforeSignal = 500 * time.Millisecond
 
 	// maxAfterLimit takes the place of a limit that has been reached, until the
-	// program is seen at rest, so that not every key waits for it:
+	// program is seen idle, so that not every key waits for it:
 	//
 	//	it sleeps → maxAsleep → we send "a" → maxAfterLimit → we send "b"
 	maxAfterLimit = 50 * time.Millisecond

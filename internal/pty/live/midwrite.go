@@ -39,7 +39,7 @@ func (t *Terminal) isMidWrite() bool {
 	switch {
 	case w.ended:
 		return false
-	case t.reading.Err() != nil: // no sign will come after the cut
+	case t.reading.Err() != nil: // no sign will come after the end of the capture
 		return w.readSize >= minFullRead
 	case !t.mayWriteMore():
 		w.ended = !w.holdsMatch // or else awaitWriteEnd has yet to tell the other searches
@@ -66,7 +66,7 @@ func (t *Terminal) mayWriteMore() bool {
 	return t.program.Activity().Busy || t.program.OutputPending()
 }
 
-// awaitWriteEnd runs until no match is held back, or the cut.
+// awaitWriteEnd runs until no match is held back, or the end of the capture.
 func (t *Terminal) awaitWriteEnd() {
 	var cpuAtOutput time.Duration
 	t.mu.Lock()

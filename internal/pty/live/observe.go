@@ -107,5 +107,5 @@ func (t *Terminal) Listening() bool {
 }
 
 // MayRelay reports whether the program passes its terminal on, as ssh -t does, or is hidden from us.
-// A relay waits for its terminal whatever the far command is doing.
+// A relay waits for its terminal whatever the remote command is doing.
 func (t *Terminal) MayRelay(o state.Observation) bool { return !o.Known || t.program.Relays() }

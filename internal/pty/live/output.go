@@ -45,7 +45,7 @@ func (t *Terminal) readOutput() {
 	t.discardOutput(buf)
 }
 
-// discardOutput keeps the program from blocking on what it writes after the cut. It ends with the terminal.
+// discardOutput keeps the program from blocking on what it writes after the end of the capture. It ends with the terminal.
 func (t *Terminal) discardOutput(buf []byte) {
 	for {
 		if _, err := t.program.Read(buf, time.Time{}); err != nil {
@@ -82,7 +82,7 @@ func (t *Terminal) passOn(data []byte) error {
 	return err
 }
 
-// takeIn emulates data. It returns how much came before the cut, and when to
+// takeIn emulates data. It returns how much came before the end of the capture, and when to
 // call onPause if nothing more comes.
 func (t *Terminal) takeIn(data []byte) (taken int, again time.Time) {
 	t.mu.Lock()

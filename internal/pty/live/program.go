@@ -9,7 +9,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Program is what a session sees of a running program. It is a child.Child,
+// A Program is what the terminal sees of a running program. It is a child.Child,
 // which describes these methods, or in tests a scripted one.
 type Program interface {
 	Read(buf []byte, deadline time.Time) (int, error)

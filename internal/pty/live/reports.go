@@ -14,7 +14,7 @@ const maxSaid = 256
 // reports is what the program has said of itself, by OSC 7501 and in its title. The terminal's mu guards it.
 type reports struct {
 	status    screen.Status
-	gaveUp    bool // see Progress
+	gaveUp    bool // see state.Report
 	hasWorked bool // likewise
 	title     string
 	count     int             // of status reports, its tasks' included

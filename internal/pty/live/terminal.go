@@ -113,7 +113,7 @@ func Open(program Program, opts Options) *Terminal {
 	t.reading, t.stopReading = context.WithCancel(context.Background())
 	t.frames.lastOutput = time.Now()
 	for _, one := range opts.Triggers {
-		t.triggers.all = append(t.triggers.all, trigger{Trigger: one, search: t.log.SearchNew(one.Pattern)})
+		t.triggers.list = append(t.triggers.list, trigger{Trigger: one, search: t.log.SearchNew(one.Pattern)})
 	}
 	t.term = t.newEmulator(opts)
 	t.decoder = transform.NewWriter(t.term, new(textenc.Repair))

@@ -25,7 +25,7 @@ const maxRaised = 1024
 // triggers are checked on each frame. One is open from when it is raised until it
 // has been answered, and meanwhile other input waits. The terminal's mu guards them.
 type triggers struct {
-	all       []trigger
+	list      []trigger
 	raised    []raising // in the order in which to answer
 	answering bool
 	checkedTo int // the number of the screen's top line at the last check
@@ -39,7 +39,7 @@ type triggers struct {
 
 // A raising is one time that a trigger has been raised.
 type raising struct {
-	index int // in all
+	index int // in list
 	by    match.Match
 }
 
@@ -52,63 +52,63 @@ type trigger struct {
 }
 
 // check raises a trigger for each new match. The caller holds mu.
-func (a *triggers) check(t *Terminal) {
-	if len(a.all) == 0 {
+func (all *triggers) check(t *Terminal) {
+	if len(all.list) == 0 {
 		return
 	}
-	a.checkedTo = t.log.Top()
+	all.checkedTo = t.log.Top()
 	view := Screen{t}.View()
-	for i := range a.all {
-		a.checkOne(t, view, i)
+	for i := range all.list {
+		all.checkOne(t, view, i)
 	}
-	a.claimed = nil
+	all.claimed = nil
 }
 
-func (a *triggers) checkOne(t *Terminal, view match.View, i int) {
-	one := &a.all[i]
-	one.prompt = nil
-	if one.isSpent {
+func (all *triggers) checkOne(t *Terminal, view match.View, i int) {
+	current := &all.list[i]
+	current.prompt = nil
+	if current.isSpent {
 		return
 	}
-	if a.hasRoomFor(one) {
-		a.raiseMatches(t, view, i)
+	if all.hasRoomFor(current) {
+		all.raiseMatches(t, view, i)
 	}
-	if !a.hasRoomFor(one) {
-		one.search.Skip()
+	if !all.hasRoomFor(current) {
+		current.search.Skip()
 	}
 }
 
 // raiseMatches raises a trigger for each new match, as far as there is room.
-func (a *triggers) raiseMatches(t *Terminal, view match.View, i int) {
-	one := &a.all[i]
-	isWanted := func() bool { return !one.isSpent && a.hasRoomFor(one) }
+func (all *triggers) raiseMatches(t *Terminal, view match.View, i int) {
+	current := &all.list[i]
+	isWanted := func() bool { return !current.isSpent && all.hasRoomFor(current) }
 	shown := sync.OnceValue(Screen{t}.ForEcho)
 	isEcho := func(m match.Match) bool { return t.echo.Covers(m, shown()) }
-	prompt, hasPrompt := one.search.Take(view, func(m match.Match) bool {
+	prompt, hasPrompt := current.search.Take(view, func(m match.Match) bool {
 		if !isWanted() {
 			return false
 		}
 		if !isEcho(m) {
-			a.raiseUnlessClaimed(i, m)
+			all.raiseUnlessClaimed(i, m)
 		}
 		return true
 	})
 	if hasPrompt && isWanted() && !isEcho(prompt) {
-		one.prompt = new(prompt)
-		a.onChange.raise()
+		current.prompt = new(prompt)
+		all.onChange.raise()
 	}
 }
 
 // hasRoomFor reports whether the trigger can be raised. There is always room for the first fatal one.
-func (a *triggers) hasRoomFor(one *trigger) bool {
-	if len(a.raised) < maxRaised {
+func (all *triggers) hasRoomFor(current *trigger) bool {
+	if len(all.raised) < maxRaised {
 		return true
 	}
-	return one.Fatal && !a.hasFatal()
+	return current.Fatal && !all.hasFatal()
 }
 
-func (a *triggers) anyIsFatal() bool {
-	return slices.ContainsFunc(a.all, func(one trigger) bool { return one.Fatal })
+func (all *triggers) anyIsFatal() bool {
+	return slices.ContainsFunc(all.list, func(current trigger) bool { return current.Fatal })
 }
 
 // beforeErasing is called by the terminal, with mu held. A fatal trigger counts text that is in no whole frame:
@@ -120,95 +120,95 @@ func (t *Terminal) beforeErasing(rows []screen.Line) {
 
 // beforeWiping is called by the terminal, with mu held. After a wipe, no search reads what has scrolled off.
 func (t *Terminal) beforeWiping() {
-	a := &t.triggers
-	scrolledOff := t.log.Page(a.checkedTo, match.View{})
-	a.checkedTo = t.log.Top()
+	all := &t.triggers
+	scrolledOff := t.log.Page(all.checkedTo, match.View{})
+	all.checkedTo = t.log.Top()
 	t.checkFatalIn(scrolledOff)
 }
 
 // checkFatalIn checks the fatal triggers that have a match on a page which is about to be lost.
 // The page is only a quick test: whether the text is new takes the whole screen. The caller holds mu.
 func (t *Terminal) checkFatalIn(page match.Page) {
-	a := &t.triggers
+	all := &t.triggers
 	isOutput := func(m match.Match) bool { return !t.echo.MayCover(m) } // only a whole frame can tell an echo
-	for i := range a.all {
-		one := &a.all[i]
-		if !one.Fatal || a.hasFatal() || !slices.ContainsFunc(one.Pattern.Find(page, -1), isOutput) {
+	for i := range all.list {
+		current := &all.list[i]
+		if !current.Fatal || all.hasFatal() || !slices.ContainsFunc(current.Pattern.Find(page, -1), isOutput) {
 			continue
 		}
 		t.syncLog()
 		view := Screen{t}.View()
 		view.MidWrite = nil // the program has done with this text
-		a.checkOne(t, view, i)
+		all.checkOne(t, view, i)
 	}
 }
 
-func (a *triggers) raise(i int, by match.Match) {
-	a.all[i].isSpent = a.all[i].Once
-	if a.all[i].Fatal {
-		a.raised = slices.Insert(a.raised, 0, raising{index: i, by: by})
-		if a.onFatal != nil {
-			a.onFatal()
+func (all *triggers) raise(i int, by match.Match) {
+	all.list[i].isSpent = all.list[i].Once
+	if all.list[i].Fatal {
+		all.raised = slices.Insert(all.raised, 0, raising{index: i, by: by})
+		if all.onFatal != nil {
+			all.onFatal()
 		}
 	} else {
-		a.raised = append(a.raised, raising{index: i, by: by})
+		all.raised = append(all.raised, raising{index: i, by: by})
 	}
-	a.onChange.raise()
+	all.onChange.raise()
 }
 
 // raisePrompts raises each trigger that has a prompt. Call it when the program waits for input.
-func (a *triggers) raisePrompts() {
-	for i := range a.all {
-		one := &a.all[i]
-		if one.prompt == nil {
+func (all *triggers) raisePrompts() {
+	for i := range all.list {
+		current := &all.list[i]
+		if current.prompt == nil {
 			continue
 		}
-		one.search.Accept(*one.prompt)
-		a.raiseUnlessClaimed(i, *one.prompt)
-		one.prompt = nil
+		current.search.Accept(*current.prompt)
+		all.raiseUnlessClaimed(i, *current.prompt)
+		current.prompt = nil
 	}
-	a.claimed = nil
+	all.claimed = nil
 }
 
 // raiseUnlessClaimed raises a trigger, unless the match has raised a trigger that is for one time.
-func (a *triggers) raiseUnlessClaimed(i int, m match.Match) {
-	if !a.all[i].Fatal && slices.ContainsFunc(a.claimed, m.Overlaps) {
+func (all *triggers) raiseUnlessClaimed(i int, m match.Match) {
+	if !all.list[i].Fatal && slices.ContainsFunc(all.claimed, m.Overlaps) {
 		return
 	}
-	a.raise(i, m)
-	if a.all[i].Once {
-		a.claimed = append(a.claimed, m)
+	all.raise(i, m)
+	if all.list[i].Once {
+		all.claimed = append(all.claimed, m)
 	}
 }
 
-func (a *triggers) open() bool { return len(a.raised) > 0 || a.answering }
+func (all *triggers) open() bool { return len(all.raised) > 0 || all.answering }
 
-func (a *triggers) hasPrompt() bool {
-	return slices.ContainsFunc(a.all, func(one trigger) bool { return one.prompt != nil })
+func (all *triggers) hasPrompt() bool {
+	return slices.ContainsFunc(all.list, func(current trigger) bool { return current.prompt != nil })
 }
 
 // raiseBeforeInput is called when other input is about to go, and reports whether a trigger comes first.
 // The program has finished drawing by then, even if its last frame has not yet paused.
-func (a *triggers) raiseBeforeInput(t *Terminal) bool {
+func (all *triggers) raiseBeforeInput(t *Terminal) bool {
 	if !t.frames.whole() || t.frames.write.holdsMatch {
-		a.check(t)
+		all.check(t)
 	}
-	a.raisePrompts()
-	return a.open()
+	all.raisePrompts()
+	return all.open()
 }
 
 // NextTrigger takes the last trigger as answered, and returns the index of the next.
 // After the program has ended it returns those that are left, and then ErrEnded.
 func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
-	a := &t.triggers
+	all := &t.triggers
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a.answering = false
-	a.question = nil
-	a.onChange.raise()
-	for len(a.raised) == 0 {
-		changed := a.onChange.next()
-		hasPrompt := a.hasPrompt()
+	all.answering = false
+	all.question = nil
+	all.onChange.raise()
+	for len(all.raised) == 0 {
+		changed := all.onChange.next()
+		hasPrompt := all.hasPrompt()
 		if t.reading.Err() != nil {
 			return 0, ErrEnded
 		}
@@ -227,12 +227,12 @@ func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
 			return 0, context.Cause(ctx)
 		}
 	}
-	next := a.raised[0]
-	if !a.all[next.index].Fatal { // that one stays open for good
-		a.raised = a.raised[1:]
+	next := all.raised[0]
+	if !all.list[next.index].Fatal { // that one stays open for good
+		all.raised = all.raised[1:]
 	}
-	a.answering = true
-	a.question = &next.by
+	all.answering = true
+	all.question = &next.by
 	return next.index, nil
 }
 
@@ -240,7 +240,7 @@ func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
 func (t *Terminal) Rearm(index int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.triggers.all[index].isSpent = false
+	t.triggers.list[index].isSpent = false
 	if t.frames.whole() {
 		t.triggers.check(t)
 	}
@@ -261,9 +261,9 @@ func (t *Terminal) settlePrompts(o state.Observation) bool {
 func (t *Terminal) FatalTrigger() (index int, raised bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	a := &t.triggers
-	if a.hasFatal() {
-		return a.raised[0].index, true
+	all := &t.triggers
+	if all.hasFatal() {
+		return all.raised[0].index, true
 	}
 	return 0, false
 }
@@ -280,7 +280,9 @@ func (t *Terminal) UntilFatal(ctx context.Context) (context.Context, context.Can
 	return ctx, cancel
 }
 
-func (a *triggers) hasFatal() bool { return len(a.raised) > 0 && a.all[a.raised[0].index].Fatal }
+func (all *triggers) hasFatal() bool {
+	return len(all.raised) > 0 && all.list[all.raised[0].index].Fatal
+}
 
 // AwaitAnswered returns when no trigger is open.
 func (t *Terminal) AwaitAnswered(ctx context.Context) error {

@@ -33,7 +33,7 @@ type Match struct {
 
 	start, end position
 	before     string // LineText up to its start
-	written    bool   // some of it has been printed since the mark
+	written    bool   // some of it has been printed since the checkpoint
 	isSelected bool   // it is among the cells that a selector has picked
 	mayChange  bool   // more text in the cursor's line could lengthen it, or undo it
 }

@@ -18,7 +18,7 @@ type line struct {
 	text string
 	// cells is nil for one row of plain text without blanks, as most lines are.
 	cells *cells
-	// writtenFrom is the offset of the first byte that may have been printed since the mark.
+	// writtenFrom is the offset of the first byte that may have been printed since the checkpoint.
 	writtenFrom int32
 	// continues means that it was too long to keep in one piece, and the next line is the rest of it.
 	continues bool
@@ -43,7 +43,7 @@ func Printed(row screen.Line) string {
 	return line{text: text, cells: cellsOf(row)}.read(asPrinted, nil)
 }
 
-// isWrittenBefore reports whether anything before an offset may have been printed since the mark.
+// isWrittenBefore reports whether anything before an offset may have been printed since the checkpoint.
 func (l line) isWrittenBefore(offset int) bool { return int(l.writtenFrom) < min(offset, l.end()) }
 
 // end returns the offset after the text, and after any blanks that were printed behind it.

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A NewTextSearch looks for text that is new since the mark, which is the last input.
+// A NewTextSearch looks for text that is new since the checkpoint, which is the last input.
 // Two cases shape the rule. In both, the program prints a text that was on the screen.
 //
 // A menu repaints the whole screen for each key. BUILD OK is printed again, but is not new:
@@ -23,8 +23,8 @@ import (
 //
 // The rule:
 //
-//  1. Only what has been printed since the mark can be new. Text that has stayed,
-//     scrolled, been wrapped anew or come back from behind a pager is not.
+//  1. Only what has been printed since the checkpoint can be new. Text that has stayed,
+//     scrolled, been rewrapped or come back from behind a pager is not.
 //  2. Each old match, one that was on the marked screen, accounts for one match that
 //     is in its place or has the same text before it. That is a repaint, as in the
 //     menu. A second BUILD OK would have no old match left, and would be new.
@@ -69,7 +69,7 @@ type oldMatch struct {
 
 // SearchNew returns a search that follows the log's mark when that moves.
 func (l *Log) SearchNew(pattern Pattern) *NewTextSearch {
-	return &NewTextSearch{log: l, pattern: pattern, marks: -1} // so that the first frame reads the mark
+	return &NewTextSearch{log: l, pattern: pattern, marks: -1} // so that the first frame reads the checkpoint
 }
 
 // Next returns the first match that is new, or else one that may be.

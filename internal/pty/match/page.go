@@ -12,7 +12,7 @@ import (
 type View struct {
 	screen.Screen
 	// Unwritten has, for each row, how many columns from the left have had nothing
-	// printed in them since the mark. If it is nil, everything counts as written.
+	// printed in them since the checkpoint. If it is nil, everything counts as written.
 	Unwritten []int
 	// MidWrite, if set, reports whether more of the program's last write may be on its way. A search
 	// asks only when it has a match that more text could change, and then holds that match back:
@@ -129,7 +129,7 @@ func (p position) compare(other position) int {
 	return cmp.Or(cmp.Compare(p.index, other.index), cmp.Compare(p.offset, other.offset))
 }
 
-// isWritten reports whether any of the text between two positions has been printed since the mark.
+// isWritten reports whether any of the text between two positions has been printed since the checkpoint.
 func (p Page) isWritten(start, end position) bool {
 	if start == end { // an empty span goes by the character after it
 		end.offset++

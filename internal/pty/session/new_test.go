@@ -72,7 +72,7 @@ func TestTheMarkOfATextIsBeforeItsFirstKey(t *testing.T) {
 func TestAResizeMakesTextOld(t *testing.T) {
 	for name, size := range map[string]screen.Size{
 		"pushed off the screen": {Rows: 2, Cols: 40},
-		"wrapped anew":          {Rows: 5, Cols: 6},
+		"rewrapped":             {Rows: 5, Cols: 6},
 	} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, func(p *scripted) {

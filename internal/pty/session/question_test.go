@@ -135,3 +135,34 @@ func TestALineArrivesWholeOrFails(t *testing.T) {
 		})
 	}
 }
+
+func TestAPromptDoesNotCountWhileWorkIsReported(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.say("\x1b]7501;state=working\x07$ ")
+		p.spend(10*time.Second, inRead)
+		p.say("\x1b]7501;state=idle\x07")
+		p.listen()
+	}, func(r *rig) {
+		_, err := wait.Prompt(r.ctx, r.Terminal, func(state.Snapshot) string { return "it is the prompt" })
+		r.must(err)
+		r.wantAge(10 * time.Second)
+	})
+}
+
+func TestARuleChecksItsQuestionAgainJustBeforeItTypesASecret(t *testing.T) {
+	opts := Options{Triggers: []live.Trigger{{Pattern: (&rig{t: t}).pattern("Password:")}}}
+	driveWith(t, opts, func(p *scripted) {
+		p.setMode(lineMode) // pacing gives such a program time to turn the echo off
+		p.say("Password: ")
+		p.spend(echo.ShortTimeout/2, inPlainRead)
+		p.say("timed out\r\n$ ")
+		p.listen()
+	}, func(r *rig) {
+		_, err := r.Terminal.NextTrigger(r.ctx)
+		r.must(err)
+		err = r.Keyboard.Send(r.ctx, input.Sending{Answer: true}, input.Secret("plum"))
+		if !errors.Is(err, input.ErrNotAsked) || len(r.program.allArrivals()) > 0 {
+			t.Errorf("got %v, and the writes %v", err, r.program.allArrivals())
+		}
+	})
+}

@@ -19,7 +19,7 @@ func Silence(ctx context.Context, t *live.Terminal, d time.Duration) error {
 // Behind a relay, that screen must also look as if it waited for a key.
 func TurnEnd(ctx context.Context, t *live.Terminal, idle time.Duration) (reported bool, err error) {
 	var reports int
-	var reportedAt, workedAt time.Duration // as values of observation.elapsed
+	var reportedAt, workedAt time.Duration // as values of Observation.Elapsed
 	remoteWorkAt := -1                     // the version of a screen that has been found to show work behind a relay
 	err = t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
 		if o.Report.Reports != reports {

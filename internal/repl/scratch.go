@@ -14,11 +14,11 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// A sheet is a terminal of its own for one command's output, which it turns into text.
+// A scratch is a separate terminal for one command's output, which it turns into text.
 //
 // It starts blank, and is a roll of paper more than a screen: a program may rewrite its last lines, as
 // for progress, but has no fixed rows to go to. So what it clears is kept, and its way of scrolling does not count.
-type sheet struct {
+type scratch struct {
 	term    *term.Terminal
 	to      escape.Handler // the terminal's
 	parser  escape.Parser
@@ -36,37 +36,37 @@ type sheet struct {
 	repaints bool
 	// wentPastTop means that it has tried to go back to a row that had left the terminal.
 	wentPastTop bool
-	// usedAlternate means that it has drawn on the alternate screen, of which a sheet has nothing.
+	// usedAlternate means that it has drawn on the alternate screen, of which a scratch terminal has nothing.
 	usedAlternate bool
 }
 
-func newSheet(size screen.Size) *sheet {
-	s := &sheet{term: term.New(term.Options{Size: size})}
+func newScratch(size screen.Size) *scratch {
+	s := &scratch{term: term.New(term.Options{Size: size})}
 	s.decoder = transform.NewWriter(parsing{s}, new(textenc.Repair))
 	s.renew(size)
 	return s
 }
 
-// renew makes the sheet blank.
-func (s *sheet) renew(size screen.Size) {
+// renew makes the scratch terminal blank.
+func (s *scratch) renew(size screen.Size) {
 	s.term.Renew(term.Options{Size: size, TextOnly: true, Blanks: term.BlanksVerbatim, Scrolled: s.addRow})
-	*s = sheet{term: s.term, to: s.term.Handler(), decoder: s.decoder}
+	*s = scratch{term: s.term, to: s.term.Handler(), decoder: s.decoder}
 }
 
-// parsing is the writer that takes a sheet's decoded input.
-type parsing struct{ *sheet }
+// parsing is the writer that takes a scratch terminal's decoded input.
+type parsing struct{ *scratch }
 
 func (p parsing) Write(data []byte) (int, error) {
-	p.parser.Parse(data, p.sheet)
+	p.parser.Parse(data, p.scratch)
 	return len(data), nil
 }
 
-func (s *sheet) draw(data []byte) {
+func (s *scratch) draw(data []byte) {
 	s.isUsed = s.isUsed || len(data) > 0
 	_, _ = s.decoder.Write(data) // it never fails
 }
 
-func (s *sheet) addRow(row screen.Line, _ int) {
+func (s *scratch) addRow(row screen.Line, _ int) {
 	s.text = append(s.text, match.Printed(row)...)
 	if !row.Wrapped {
 		s.text = append(s.text, '\n')
@@ -74,13 +74,13 @@ func (s *sheet) addRow(row screen.Line, _ int) {
 }
 
 // command gives the terminal a control sequence with one number.
-func (s *sheet) command(number int, final string) {
+func (s *scratch) command(number int, final string) {
 	var parser escape.Parser
 	parser.Parse([]byte("\x1b["+strconv.Itoa(number)+final), s.to)
 }
 
 // rollUp takes the rows above the cursor's off the terminal.
-func (s *sheet) rollUp() {
+func (s *scratch) rollUp() {
 	if row, _ := s.term.Position(); row > 0 {
 		s.command(row, "S")
 		s.command(row, "A")
@@ -89,7 +89,7 @@ func (s *sheet) rollUp() {
 
 // rollOff takes all rows off the terminal, and leaves the cursor at the top left. The
 // text then has the cursor's row as far as it is drawn, or as the cursor has gone, and no blank row below it.
-func (s *sheet) rollOff() {
+func (s *scratch) rollOff() {
 	s.rollUp()
 	_, col := s.term.Position()
 	start := len(s.text)
@@ -103,7 +103,7 @@ func (s *sheet) rollOff() {
 }
 
 // breakLine makes sure that what is drawn next starts a line, below all that has been.
-func (s *sheet) breakLine() {
+func (s *scratch) breakLine() {
 	start := len(s.text)
 	s.rollOff()
 	if text := strings.TrimRight(string(s.text[start:]), " "); text == "" || strings.HasSuffix(text, "\n") {
@@ -114,7 +114,7 @@ func (s *sheet) breakLine() {
 }
 
 // finish returns all the text that has not been taken.
-func (s *sheet) finish() string {
+func (s *scratch) finish() string {
 	_ = s.decoder.Close() // which only passes on half a character
 	s.decoder = transform.NewWriter(parsing{s}, new(textenc.Repair))
 	s.printAside()
@@ -124,20 +124,20 @@ func (s *sheet) finish() string {
 }
 
 // finishAtCursor is finish, without what is after the cursor and below it, such as a hint or a toolbar.
-func (s *sheet) finishAtCursor() string {
+func (s *scratch) finishAtCursor() string {
 	s.command(0, "J")
 	return s.finish()
 }
 
 // take removes the first bytes of the text, and returns them.
-func (s *sheet) take(length int) string {
+func (s *scratch) take(length int) string {
 	taken := string(s.text[:length])
 	s.text = append(s.text[:0], s.text[length:]...)
 	return taken
 }
 
 // printAside prints what was taken for a status line, and was not.
-func (s *sheet) printAside() {
+func (s *scratch) printAside() {
 	if s.aside != nil {
 		text := *s.aside
 		s.aside = nil
@@ -149,7 +149,7 @@ func (s *sheet) printAside() {
 
 // The rest is an escape.Handler, which passes on all tokens but those that need a fixed screen.
 
-func (s *sheet) Text(run []byte) {
+func (s *scratch) Text(run []byte) {
 	switch {
 	case s.isAlternate:
 	case s.aside != nil && len(*s.aside) < maxPrompt:
@@ -160,7 +160,7 @@ func (s *sheet) Text(run []byte) {
 	}
 }
 
-func (s *sheet) Control(b byte) {
+func (s *scratch) Control(b byte) {
 	if b == '\n' && s.aside != nil {
 		s.printAside()
 		s.to.Control('\r')
@@ -173,7 +173,7 @@ func (s *sheet) Control(b byte) {
 	}
 }
 
-func (s *sheet) Escape(seq *escape.Sequence) {
+func (s *scratch) Escape(seq *escape.Sequence) {
 	if s.isAlternate {
 		return
 	}
@@ -193,7 +193,7 @@ func (s *sheet) Escape(seq *escape.Sequence) {
 	s.to.Escape(seq)
 }
 
-func (s *sheet) CSI(seq *escape.Sequence) {
+func (s *scratch) CSI(seq *escape.Sequence) {
 	switch {
 	case seq.Private == '?' && (seq.Final == 'h' || seq.Final == 'l'):
 		s.setModes(seq)
@@ -205,7 +205,7 @@ func (s *sheet) CSI(seq *escape.Sequence) {
 	}
 }
 
-func (s *sheet) plainCSI(seq *escape.Sequence) {
+func (s *scratch) plainCSI(seq *escape.Sequence) {
 	if seq.Final == 's' || seq.Final == 'u' { // SCOSC, SCORC
 		s.isSaved = seq.Final == 's'
 		s.aside = nil
@@ -241,7 +241,7 @@ func (s *sheet) plainCSI(seq *escape.Sequence) {
 }
 
 // goTo takes another row for a new line. Text that the program means to come back from is a status line, as apt draws one.
-func (s *sheet) goTo(row, col int) {
+func (s *scratch) goTo(row, col int) {
 	if s.isSaved {
 		s.aside = new([]byte)
 		return
@@ -254,7 +254,7 @@ func (s *sheet) goTo(row, col int) {
 }
 
 // setModes passes none on. Without autowrap, the end of a long line would be lost.
-func (s *sheet) setModes(seq *escape.Sequence) {
+func (s *scratch) setModes(seq *escape.Sequence) {
 	isOn := seq.Final == 'h'
 	for i := range seq.Len() {
 		switch seq.Param(i) {
@@ -267,4 +267,4 @@ func (s *sheet) setModes(seq *escape.Sequence) {
 	}
 }
 
-func (*sheet) ControlString(byte, []byte) {}
+func (*scratch) ControlString(byte, []byte) {}

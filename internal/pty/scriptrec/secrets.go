@@ -1,4 +1,4 @@
-package scribe
+package scriptrec
 
 import (
 	"fmt"
@@ -29,7 +29,7 @@ type typing struct {
 }
 
 // asksForSecret goes by the terminal and by the question.
-func asksForSecret(at live.Moment) bool {
+func asksForSecret(at live.UserView) bool {
 	wording := state.WordingOf(at.Before)
 	return wording == state.Password || at.HidesInput() && wording != state.Consent
 }
@@ -37,7 +37,7 @@ func asksForSecret(at live.Moment) bool {
 const masks = "*•●·"
 
 // isHidden reports whether the program keeps the text from the screen as a password, given the key that follows it.
-func (t *typing) isHidden(at live.Moment, by string) bool {
+func (t *typing) isHidden(at live.UserView, by string) bool {
 	if echo.Appeared(t.text, t.before, at.Text) {
 		return false
 	}
@@ -71,7 +71,7 @@ func isEdit(key string) bool {
 }
 
 // takesEdit reports whether a key corrects a password, and so is a part of that.
-func (t *typing) takesEdit(key string, at live.Moment) bool {
+func (t *typing) takesEdit(key string, at live.UserView) bool {
 	if !isEdit(key) || !t.isSecret && !t.isHidden(at, key) {
 		return false
 	}
@@ -84,16 +84,16 @@ func (t *typing) takesEdit(key string, at live.Moment) bool {
 }
 
 // confirmEchoes clears the last texts of suspicion if their echo has come since, as over a slow link.
-func (s *Scribe) confirmEchoes(at live.Moment) {
+func (s *Recorder) confirmEchoes(at live.UserView) {
 	const recent = 8
 	for _, st := range s.steps[max(len(s.steps)-recent, 0):] {
-		if t := st.typed; t != nil && t.mayBeSecret && t.hasComeBack(at) {
+		if t := st.typed; t != nil && t.mayBeSecret && t.isEchoed(at) {
 			t.mayBeSecret = false
 		}
 	}
 }
 
-func (t *typing) hasComeBack(at live.Moment) bool {
+func (t *typing) isEchoed(at live.UserView) bool {
 	if t.isInForm && !at.IsLaidOut { // what a form prints as it closes is its result, and no echo
 		return false
 	}
@@ -101,7 +101,7 @@ func (t *typing) hasComeBack(at live.Moment) bool {
 }
 
 // findTypedAhead marks as secret each line that was typed at no prompt, just ahead of a password question that got no other answer.
-func (s *Scribe) findTypedAhead(at live.Moment) {
+func (s *Recorder) findTypedAhead(at live.UserView) {
 	for i, st := range s.steps {
 		if st.typed == nil || st.typed.start.Before != "" {
 			continue

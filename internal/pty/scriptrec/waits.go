@@ -1,4 +1,4 @@
-package scribe
+package scriptrec
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ const (
 )
 
 // noteWait adds a step for what the person has waited to see, if anything.
-func (s *Scribe) noteWait(at live.Moment) {
+func (s *Recorder) noteWait(at live.UserView) {
 	hasEndedWork := slices.Contains([]string{"Enter", "Ctrl+C", "Ctrl+D", "Ctrl+Z"}, s.lastKey)
 	hasWaited := !s.hasInput || hasEndedWork || at.DrewAfter >= noticeable
 	if !hasWaited || s.isInMidText(at) {
@@ -42,7 +42,7 @@ func (s *Scribe) noteWait(at live.Moment) {
 }
 
 // isInMidText reports whether the person is still typing one line, or what may be a password.
-func (s *Scribe) isInMidText(at live.Moment) bool {
+func (s *Recorder) isInMidText(at live.UserView) bool {
 	if s.text == nil {
 		return false
 	}
@@ -54,7 +54,7 @@ func (s *Scribe) isInMidText(at live.Moment) bool {
 var changing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*\d\S*|(^|[^\s,]*:|\s)[~/][\w./~-]*`) })
 
 // steady returns a text with a line end for each part that may change.
-func (s *Scribe) steady(text string) string {
+func (s *Recorder) steady(text string) string {
 	for _, re := range s.ignore {
 		text = re.ReplaceAllLiteralString(text, "\n")
 	}
@@ -65,7 +65,7 @@ func (s *Scribe) steady(text string) string {
 //
 //	(2/5) Stage this hunk [y,n]? █    expect "Stage this hunk [y,n]? "
 //	ada@far:~/src$ █                  expect-regex \$ $
-func (s *Scribe) waitForPrompt(at live.Moment) (wait step, isFound bool) {
+func (s *Recorder) waitForPrompt(at live.UserView) (wait step, isFound bool) {
 	if at.IsLaidOut || s.text != nil {
 		return wait, false
 	}
@@ -93,7 +93,7 @@ func isSignOrSpace(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigi
 var phrase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL[\pL\pP]*( [\pL\pP]+)*`) })
 
 // waitForWords returns a wait for the longest new phrase on the screen that is not an echo.
-func (s *Scribe) waitForWords(at live.Moment) (wait step, isFound bool) {
+func (s *Recorder) waitForWords(at live.UserView) (wait step, isFound bool) {
 	const shortest, mostTried = 4, 200
 	phrases := phrase().FindAllString(s.steady(at.Text), -1)
 	slices.SortStableFunc(phrases, func(a, b string) int { return cmp.Compare(min(len(b), longestWait), min(len(a), longestWait)) })
@@ -109,7 +109,7 @@ func (s *Scribe) waitForWords(at live.Moment) (wait step, isFound bool) {
 }
 
 // mayBeEcho reports whether a phrase has to do with the last text that was typed.
-func (s *Scribe) mayBeEcho(text string) bool {
+func (s *Recorder) mayBeEcho(text string) bool {
 	typed := s.text
 	for i := len(s.steps) - 1; typed == nil && i >= max(len(s.steps)-2, 0); i-- {
 		typed = s.steps[i].typed

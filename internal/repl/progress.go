@@ -7,8 +7,8 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// A sight is what the stream tells of the time since Enter.
-type sight struct {
+// progress describes what the program has printed since Enter.
+type progress struct {
 	mark
 	// hasReacted means that the echo has ended, or that where there is none, something has come.
 	hasReacted bool
@@ -19,26 +19,26 @@ type sight struct {
 }
 
 // isBackInEditor reports whether the program has complained of the command, and waits for it to be mended, as fish does.
-func (now sight) isBackInEditor(at state.Snapshot) bool {
+func (now progress) isBackInEditor(at state.Snapshot) bool {
 	showsCommand := now.sent.Ends(at.Before)
 	return now.editorHolds && now.hasOutput && showsCommand && at.Idle >= bannerPause
 }
 
 // look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.
-func (s *stream) look(decide func(sight) (shownPrompt, bool)) (reason string) {
+func (s *stream) look(decide func(progress) (shownPrompt, bool)) (reason string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := sight{hasReacted: true, editorHolds: s.editorHolds, sent: s.echo}
+	now := progress{hasReacted: true, editorHolds: s.editorHolds, sent: s.echo}
 	echoed := 0
 	if s.phase == entered {
 		echoed, now.hasReacted = s.echo.End(s.held, true)
 	}
 	since := s.held[echoed:]
 	if s.echo.IsHidden || s.editorHolds { // an editor may scroll its lines without ending one
-		now.hasReacted = len(s.held) > 0 || s.sheet.isUsed
+		now.hasReacted = len(s.held) > 0 || s.scratch.isUsed
 	}
 	now.mark = markIn(since)
-	now.hasOutput = s.hasLines || len(s.sheet.text) > 0 || echo.HasText(since[:bytes.LastIndexByte(since, '\n')+1])
+	now.hasOutput = s.hasLines || len(s.scratch.text) > 0 || echo.HasText(since[:bytes.LastIndexByte(since, '\n')+1])
 	prompt, isFound := decide(now)
 	if !isFound {
 		return ""

@@ -1,4 +1,4 @@
-package scribe
+package scriptrec
 
 import (
 	"strings"
@@ -10,10 +10,10 @@ import (
 )
 
 // at returns the moment at which a screen has that text, with █ for the cursor. Nothing on it is new.
-func at(shown string) live.Moment {
+func at(shown string) live.UserView {
 	before, after, _ := strings.Cut(shown, "█")
 	lines := strings.Split(before+after, "\n")
-	return live.Moment{
+	return live.UserView{
 		Cursor:      state.Cursor{Line: strings.Count(before, "\n"), Before: before[strings.LastIndexByte(before, '\n')+1:]},
 		Discipline:  child.Discipline{Raw: true},
 		IsLaidOut:   after != "",

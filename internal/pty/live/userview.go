@@ -10,8 +10,8 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// A Moment is what a person has before them as they press a key.
-type Moment struct {
+// A UserView is what the user sees when pressing a key, for the script recorder.
+type UserView struct {
 	state.Cursor
 	child.Discipline
 	Modes term.Modes
@@ -25,22 +25,22 @@ type Moment struct {
 	// HoldsSecret reports whether a text has a secret that a step or a rule types, or a piece of one.
 	HoldsSecret func(text string) bool
 
-	// These two hold until the next input.
+	// These two functions are valid until the next input.
 
-	// IsNew reports whether a text would meet WaitNew, given that the program waits for input.
+	// IsNew reports whether a text would match as new text, given that the program waits for input.
 	IsNew func(text string) bool
 	// LineText returns the line with a number, if that is kept.
 	LineText func(number int) string
 }
 
-// Moment returns the present one.
-func (t *Terminal) Moment() Moment {
+// UserView returns what the user sees now.
+func (t *Terminal) UserView() UserView {
 	discipline := t.program.Discipline()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	shown, page := t.term.Screen(), Screen{t}.Visible()
 	_, _, isAtEnd := page.Cursor()
-	now := Moment{
+	now := UserView{
 		Cursor:      Screen{t}.Cursor(),
 		Discipline:  discipline,
 		IsLaidOut:   shown.Alternate || !isAtEnd,

@@ -1,8 +1,8 @@
-// Package scribe writes down what a person does at a program, as a script of steps.
+// Package scriptrec writes down what a person does at a program, as a script of steps.
 //
-// Start at [Scribe.Take], which gets each read of the keyboard, with the screen at that moment. It gathers keys
+// Start at [Recorder.Take], which gets each read of the keyboard, with the screen at that moment. It gathers keys
 // into lines, keeps passwords out (secrets.go), and adds a wait where the program has made the person wait (waits.go).
-package scribe
+package scriptrec
 
 import (
 	"fmt"
@@ -18,8 +18,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Scribe gathers the steps of one run. Its methods may be called concurrently.
-type Scribe struct {
+// A Recorder gathers the steps of one run. Its methods may be called concurrently.
+type Recorder struct {
 	ignore []*regexp.Regexp
 
 	mu    sync.Mutex
@@ -48,18 +48,18 @@ func (st step) is(name, text string) bool { return st.name == name && st.text ==
 
 func (st step) isWait() bool { return action.New(st.name, st.text).IsWait() }
 
-// New returns a scribe that puts no text which those expressions match into a wait.
-func New(ignore []*regexp.Regexp) *Scribe { return &Scribe{ignore: ignore} }
+// New returns a recorder that puts no text which those expressions match into a wait.
+func New(ignore []*regexp.Regexp) *Recorder { return &Recorder{ignore: ignore} }
 
 // Resize notes a size of the screen.
-func (s *Scribe) Resize(size screen.Size) {
+func (s *Recorder) Resize(size screen.Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.steps = append(s.steps, step{name: "resize", text: fmt.Sprintf("%dx%d", size.Rows, size.Cols)})
 }
 
 // Take notes what the person has sent, given how the program stood just before.
-func (s *Scribe) Take(sent string, at live.Moment) {
+func (s *Recorder) Take(sent string, at live.UserView) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.confirmEchoes(at)
@@ -85,7 +85,7 @@ func (s *Scribe) Take(sent string, at live.Moment) {
 	}
 }
 
-func (s *Scribe) takePaste(text string, at live.Moment) {
+func (s *Recorder) takePaste(text string, at live.UserView) {
 	if s.text == nil || !s.text.isSecret {
 		s.endText(at, "")
 	}
@@ -95,7 +95,7 @@ func (s *Scribe) takePaste(text string, at live.Moment) {
 	}
 }
 
-func (s *Scribe) takeKey(sent string, at live.Moment) {
+func (s *Recorder) takeKey(sent string, at live.UserView) {
 	if event, row, col, isMouse := keys.DecodeMouse(sent); isMouse {
 		s.takeMouse(event, row, col, at)
 		return
@@ -120,7 +120,7 @@ func (s *Scribe) takeKey(sent string, at live.Moment) {
 	}
 }
 
-func (s *Scribe) takeText(text string, at live.Moment) {
+func (s *Recorder) takeText(text string, at live.UserView) {
 	if s.text == nil {
 		s.text = &typing{start: at.Cursor, before: at.Text, isInForm: at.IsLaidOut}
 	}
@@ -130,7 +130,7 @@ func (s *Scribe) takeText(text string, at live.Moment) {
 }
 
 // endText makes a step of what has been typed. by is the key that ends it, if any.
-func (s *Scribe) endText(at live.Moment, by string) {
+func (s *Recorder) endText(at live.UserView, by string) {
 	if s.text == nil {
 		return
 	}
@@ -145,14 +145,14 @@ func (s *Scribe) endText(at live.Moment, by string) {
 	s.lastClick = nil
 }
 
-func (s *Scribe) add(name, text string) {
+func (s *Recorder) add(name, text string) {
 	s.steps = append(s.steps, step{name: name, text: text})
 	s.lastKey = ""
 	s.lastClick = nil
 }
 
-// Script returns the steps so far, given how the program stands now.
-func (s *Scribe) Script(at live.Moment, hasEnded bool) string {
+// Script returns the steps so far, given what the user sees now.
+func (s *Recorder) Script(at live.UserView, hasEnded bool) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.endText(at, "Enter")

@@ -7,10 +7,10 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxPauses is how many of the screens that have stood still since the mark are kept.
+// maxPauses is how many of the screens that have stood still since the checkpoint are kept.
 const maxPauses = 32
 
-// events is what has happened since the mark. The log keeps it so that a
+// events is what has happened since the checkpoint. The log keeps it so that a
 // NewTextSearch that starts late agrees with one that has seen every frame.
 type events struct {
 	pauses     []pause // since the last wipe; past maxPauses, the earliest and the latest

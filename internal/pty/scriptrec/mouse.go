@@ -1,4 +1,4 @@
-package scribe
+package scriptrec
 
 import (
 	"fmt"
@@ -22,7 +22,7 @@ type press struct {
 var wheel = map[keys.Button]string{keys.WheelUp: "up", keys.WheelDown: "down", keys.WheelLeft: "left", keys.WheelRight: "right"}
 
 // takeMouse makes steps of clicks, drags and the wheel. Mere motion is left out.
-func (s *Scribe) takeMouse(event keys.Mouse, row, col int, at live.Moment) {
+func (s *Recorder) takeMouse(event keys.Mouse, row, col int, at live.UserView) {
 	if event.Gesture != keys.Press && event.Gesture != keys.Release {
 		return
 	}
@@ -40,7 +40,7 @@ func (s *Scribe) takeMouse(event keys.Mouse, row, col int, at live.Moment) {
 	}
 }
 
-func (s *Scribe) release(row, col int) {
+func (s *Recorder) release(row, col int) {
 	down, last := s.press, s.lastClick
 	s.press = nil
 	fields := append([]string{fmt.Sprintf("%d,%d", row, col)}, down.event.Words()...)
