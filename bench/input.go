@@ -65,7 +65,7 @@ func (b *bench) singleLines() {
 
 	// The target is what typing key by key takes.
 	ink := []string{"node", filepath.Join(b.peers, "ink/input.mjs")}
-	b.raceInput("a line in Ink", 33, dialogue{ink, "READY", greeting}, b.byTmux)
+	b.raceInput("a line in Ink", 12, dialogue{ink, "READY", greeting}, b.byTmux)
 }
 
 func (b *bench) macmodelInput() {

@@ -87,6 +87,7 @@ func run() error {
 	b.piping()
 	b.typing()
 	b.input()
+	b.endings()
 	b.commands()
 	b.goldenScreens()
 	b.starting()

@@ -32,9 +32,9 @@ type options struct {
 	DevTTY     bool          `group:"Output" name:"dev-tty" help:"Only /dev/tty is ours, to answer a password: stdin, stdout and stderr are the caller's."`
 	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
 
-	Idle        *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence; 0 is never. By default, a program in raw mode is ended when it reports that it is done, or after 4s."`
+	Idle        *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence, whatever the program is doing; 0 is never. By default, silence ends a run only at a prompt or in a full-screen program, and an unanswered question exits 124."`
 	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or 10m once the program has reported that it is working; none with --pipe or --dev-tty."`
-	Grace       time.Duration  `group:"Ending" default:"500ms" help:"Time between the hang-up and the kill."`
+	Grace       *time.Duration `group:"Ending" placeholder:"D" help:"Time between SIGHUP and SIGKILL. Default: 5s for a program that handles SIGHUP, else 500ms."`
 	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 
 	Update     bool     `group:"Comparing screens" help:"Have each --check write its file, and say which have changed."`
@@ -44,7 +44,7 @@ type options struct {
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
 	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
 	TypeDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
-	OptionalSteps bool          `group:"Pacing" help:"Take the steps as far as the program allows; one that it ends before is no failure."`
+	OptionalSteps bool          `group:"Pacing" help:"If the program exits early, skip the remaining steps without an error."`
 
 	Program []string `arg:"" optional:"" passthrough:"partial" help:"The program and its arguments."`
 }
@@ -53,7 +53,7 @@ const examples = `
   ptycap -- ls --color | vtrender --format ansi
   ptycap --expect '>>>' --line '6*7' --expect '>>>' --key Ctrl+D -- python3 -q | vtrender
   ptycap --until 'Load average' -- htop | vtrender --screen
-  tar c . | ptycap --dev-tty --once password: --do 'send-env PW' --do 'key Enter' -- ssh host tar x
+  tar c . | ptycap --dev-tty --once password: --do 'line-env PW' -- ssh host tar x
   ptycap --where reverse --key-until 'Down Save' --check menu.marked -- ./app >/dev/null
   ptycap -z -- claude 'Why?' | vtrender -z | claudeparse -z --format text | prefixdelta
 `

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -43,19 +44,21 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	if size, known := console.Size(os.Stdout); known && opts.Interact {
 		opts.Size = size
 	}
-	return opts, o.checkTogether(opts.Plan)
+	outputs := map[string]string{"--record": o.Record, "--trace": o.Trace, "--tee": o.Tee, "--save-script": o.SaveScript}
+	return opts, cmp.Or(o.checkTogether(opts.Plan), opts.CheckOutputs(opts.Args[0], outputs))
 }
 
 // captureOptions applies the flags that need no parsing, and their defaults.
 func (o *options) captureOptions(env *cli.Env) capture.Options {
 	opts := capture.Options{
 		Spec: child.Spec{
-			Args:   cli.Program(o.Program),
-			Dir:    o.Cwd,
-			Env:    o.Env,
-			Size:   screen.Size{Rows: o.Rows, Cols: o.Cols},
-			Piped:  o.Pipe,
-			DevTTY: o.DevTTY,
+			Args:        cli.Program(o.Program),
+			Dir:         o.Cwd,
+			Env:         o.Env,
+			Size:        screen.Size{Rows: o.Rows, Cols: o.Cols},
+			Piped:       o.Pipe,
+			DevTTY:      o.DevTTY,
+			KeepDaemons: o.KeepDaemons,
 		},
 		OptionalSteps: o.OptionalSteps,
 		Update:        o.Update,
@@ -67,7 +70,6 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		WorkTimeout:   defaultWorkTimeout,
 		Grace:         o.Grace,
 		Idle:          o.Idle,
-		KeepDaemons:   o.KeepDaemons,
 		Output:        env.Stdout,
 		Snapshots:     o.Snapshots,
 		Interval:      o.Interval,
@@ -84,9 +86,14 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 	if o.Timeout != nil {
 		opts.Timeout, opts.WorkTimeout = *o.Timeout, 0
 	}
+	callers := []*os.File{os.Stdout, os.Stderr}
 	switch {
 	case o.DevTTY:
 		opts.Output = nil
+		// A program such as sudo relays to /dev/tty what its command prints to a terminal.
+		if at := slices.IndexFunc(callers, cli.IsTerminal); at >= 0 {
+			opts.Console = console.New(callers[at])
+		}
 	case cli.IsTerminal(os.Stdout):
 		opts.Console = console.New(env.Stdout)
 		opts.Output = opts.Console
@@ -98,9 +105,11 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 }
 
 func hasNegative(opts capture.Options) bool {
-	least := min(opts.Warmup, opts.StepDelay, opts.TypeDelay, opts.Timeout, opts.Grace, opts.Interval)
-	if opts.Idle != nil {
-		least = min(least, *opts.Idle)
+	least := min(opts.Warmup, opts.StepDelay, opts.TypeDelay, opts.Timeout, opts.Interval)
+	for _, optional := range []*time.Duration{opts.Idle, opts.Grace} {
+		if optional != nil {
+			least = min(least, *optional)
+		}
 	}
 	return least < 0 || opts.Scrollback < 0
 }

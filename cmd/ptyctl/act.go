@@ -45,8 +45,11 @@ func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	if problem != nil && response.Text == nil {
 		return problem
 	}
-	if response.Outcome != "" {
+	switch {
+	case response.Outcome != "":
 		problem = whyNotMet(request, response)
+	case response.Status != nil && *response.Status == 0 && response.Step > 0:
+		problem = nil
 	}
 	outcome := resultOf(id, response)
 	if problem == nil {
@@ -58,6 +61,9 @@ func (c *invocation) actOr(request wire.Request, notMet func(error)) error {
 	problem = errors.New(outcome.Error)
 	if response.StepLimit > 0 {
 		problem = &cli.ExitError{Status: drive.StatusTimeout, Err: problem}
+	}
+	if response.Status != nil && *response.Status != 0 {
+		problem = &cli.ExitError{Status: *response.Status, Err: problem}
 	}
 	if response.Outcome == "" {
 		notMet = c.Fail

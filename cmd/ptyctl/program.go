@@ -37,6 +37,9 @@ func (o *runCommand) run(c *invocation) error {
 		return err
 	}
 	plan, err := action.FromFlags(c.Parsed)
+	if err == nil {
+		err = plan.CheckOutputs(opts.Args[0], map[string]string{"--record": o.Record, "--trace": o.Trace})
+	}
 	if err != nil {
 		return cli.Usagef("%v", err)
 	}
@@ -58,14 +61,12 @@ func (o *runCommand) run(c *invocation) error {
 	return err
 }
 
-// launch names a session that has no id by the variable. If there is such a session, the id
-// is made up, so that a script that has set the variable for one can still start a second.
+// launch names a session that has no id by the variable. If the variable holds an id that an earlier
+// run made up, and that session is open, launch makes up another. A name of the user's must be free.
 func (c *invocation) launch(opts client.Options) (id string, pid int, err error) {
-	named := opts
-	named.ID = os.Getenv("PTYCTL_SESSION")
-	if opts.ID == "" && folder.CheckID(named.ID) == nil {
-		if id, pid, err = c.sessions.Launch(named); !wire.IsClass(err, wire.Taken) {
-			return id, pid, err
+	if name := os.Getenv("PTYCTL_SESSION"); opts.ID == "" && folder.CheckID(name) == nil {
+		if record, err := c.sessions.Read(name); err != nil || !record.IsIDRandom {
+			opts.ID = name
 		}
 	}
 	return c.sessions.Launch(opts)

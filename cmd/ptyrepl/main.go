@@ -21,15 +21,16 @@ import (
 )
 
 type options struct {
-	Prompt    *string       `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: learn it."`
-	Format    string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
-	Null      bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
-	Status    *string       `placeholder:"COMMAND" help:"Send this after each command, to print its exit status. The first that is not 0 ends the run."`
-	KeepGoing bool          `help:"Go on after a status that is not 0."`
-	Timeout   time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
-	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
-	Record    string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
-	Trace     string        `placeholder:"FILE" help:"Also write a line of JSON for each command and input, with its time and its reason."`
+	Prompt      *string       `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: learn it."`
+	Format      string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
+	Null        bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
+	Status      *string       `placeholder:"COMMAND" help:"Send this after each command, to print its exit status. The first that is not 0 ends the run."`
+	KeepGoing   bool          `help:"Go on after a status that is not 0."`
+	Timeout     time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
+	TypeDelay   time.Duration `placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
+	Record      string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
+	Trace       string        `placeholder:"FILE" help:"Also write a line of JSON for each command and input, with its time and its reason."`
+	KeepDaemons bool          `help:"When the program exits by itself, leave its daemons running."`
 
 	Rows int      `default:"40" help:"Screen height."`
 	Cols int      `default:"120" help:"Screen width."`
@@ -47,6 +48,7 @@ const examples = `
 `
 
 func main() {
+	child.HoldIfHolder()
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptyrepl",
 		Summary:       "Send each line of stdin to a program at its prompt, and write that command's output.",
@@ -75,10 +77,11 @@ func (o *options) Run(env *cli.Env) error {
 func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	opts = repl.Options{
 		Spec: child.Spec{
-			Args: cli.Program(o.Program),
-			Dir:  o.Cwd,
-			Env:  o.Env,
-			Size: screen.Size{Rows: o.Rows, Cols: o.Cols},
+			Args:        cli.Program(o.Program),
+			Dir:         o.Cwd,
+			Env:         o.Env,
+			Size:        screen.Size{Rows: o.Rows, Cols: o.Cols},
+			KeepDaemons: o.KeepDaemons,
 		},
 		Timeout:   o.Timeout,
 		TypeDelay: o.TypeDelay,
@@ -120,5 +123,5 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	}
 	opts.Steps = plan.Steps
 	opts.Rules = plan.Rules
-	return opts, nil
+	return opts, plan.CheckOutputs(opts.Args[0], map[string]string{"--record": o.Record, "--trace": o.Trace})
 }

@@ -25,12 +25,6 @@ import (
 	"terminal-capture/internal/pty/trace"
 )
 
-// DefaultIdle ends a capture whose program is in raw mode, if nothing else is
-// asked for, because such a program may never end by itself:
-//
-//	vim draws its screen → it waits for keys → DefaultIdle → the capture ends
-const DefaultIdle = 4 * time.Second
-
 // Options describe a run. Zero durations mean none.
 type Options struct {
 	child.Spec
@@ -50,14 +44,11 @@ type Options struct {
 	Timeout   time.Duration // for the whole run, up to Interact
 	// WorkTimeout, if set, replaces Timeout once the program has reported that it is working.
 	WorkTimeout time.Duration
-	Grace       time.Duration  // between the hang-up and the kill
+	Grace       *time.Duration // between the hang-up and the kill; nil for the default
 	Idle        *time.Duration // the silence that ends the run; nil for the default
 
-	// KeepDaemons leaves what outlives a program that has ended by itself.
-	KeepDaemons bool
-
 	Output io.Writer
-	// Console is set, and is Output, if that is a person's terminal.
+	// Console is set if the output is shown on a person's terminal. It is then Output, except with DevTTY.
 	Console    *console.Console
 	Snapshots  bool          // write snapshots, not raw bytes
 	Interval   time.Duration // the least time between snapshots
@@ -71,11 +62,12 @@ type Options struct {
 // A run is one call of Run.
 type run struct {
 	Options
-	driver  *drive.Driver
-	records *drive.Records
-	script  *scriptrec.Recorder // or nil, without SaveScript
-	pending string              // what the run is waiting for after its steps, for a message
-	why     trace.Why           // it has ended
+	driver        *drive.Driver
+	records       *drive.Records
+	script        *scriptrec.Recorder // or nil, without SaveScript
+	pending       string              // what the run is waiting for after its steps, for a message
+	isAwaitingEnd bool                // the steps are done, and there is no Until
+	why           trace.Why           // it has ended
 }
 
 // Run returns the program's exit status, or 0 if the capture ended before the
@@ -85,10 +77,13 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	records.AddSecrets(opts.Steps)
 	r := &run{Options: opts, records: records}
 	status, err = r.run(ctx)
-	return status, records.Close(status, r.why, err)
+	err = records.Close(status, r.why, err)
+	if r.Console != nil {
+		err = cmp.Or(err, r.Console.Close())
+	}
+	return status, err
 }
 
 func (r *run) run(ctx context.Context) (status int, err error) {
@@ -116,12 +111,10 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 
 // finish ends the program and the output, and returns the error to report, given the one that ended the run.
 func (r *run) finish(ctx context.Context, flush func() error, cause error) error {
-	how := drive.Ending{Grace: &r.Grace, KeepDaemons: r.KeepDaemons, Flush: flush, Pending: r.pending, Timeout: r.timeLimit()}
+	how := drive.Ending{Grace: r.Grace, WarnsOfDaemons: true, Flush: flush, Pending: r.pending, Timeout: r.timeLimit()}
+	hint := r.hint(cause)
 	err := r.driver.End(ctx, cause, how)
-	drive.AddRemark(err, r.hint(cause))
-	if r.Console != nil {
-		err = cmp.Or(err, r.Console.Close())
-	}
+	drive.AddRemark(err, hint)
 	if notice := r.driver.Terminal.DroppedNotice(); notice != "" {
 		r.records.Notice(notice)
 	}
@@ -162,11 +155,21 @@ func (r *run) timeLimit() time.Duration {
 
 // hint names the option that helps with a failure, or is "".
 func (r *run) hint(err error) string {
-	_, isQuestion := errors.AsType[*state.Question](err)
+	_, isQuestion := errors.AsType[*state.NeedsInput](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
 	switch {
 	case isQuestion && r.Piped: // the program has asked where no input can go
 		return "to answer it, use --dev-tty in place of --pipe"
+	case isQuestion && r.SharesStdin():
+		return "answer it with a rule, such as --once TEXT --do 'line-env NAME'"
+	case isQuestion && r.isAwaitingEnd:
+		return "answer it with a step or a rule, or end the capture at this screen with --until or --idle"
+	case isQuestion:
+		return "if it will go on by itself, add --idle 0"
+	case errors.Is(err, drive.ErrTimeout) && r.Until != nil && r.Idle != nil && *r.Idle > 0:
+		return "a longer --idle or --timeout allows more time"
+	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.driver.Terminal.Listening():
+		return "--until or --idle ends the capture of a program that does not exit, and --timeout allows more time"
 	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
 		return "--timeout allows more time"
 	}
@@ -183,10 +186,22 @@ func (r *run) driveOptions() drive.Options {
 	if r.Snapshots {
 		opts.Scrollback = r.Scrollback
 		opts.Output = r.Tee
+		opts.KeepsEveryLine = true
 	}
-	return drive.Options{Options: opts, Rules: r.Rules, RuleStyle: r.style(), Records: r.records}
+	all := drive.Options{Options: opts, Steps: r.Steps, Rules: r.Rules, RuleStyle: r.style(), Records: r.records}
+	if r.DevTTY && r.Console != nil {
+		all.MaskedOutput = r.Console
+	}
+	return all
 }
 
 func (r *run) style() drive.Style {
-	return drive.Style{Ignore: r.Ignore, Update: r.Update, TypeDelay: r.TypeDelay}
+	style := drive.Style{Ignore: r.Ignore, Update: r.Update, TypeDelay: r.TypeDelay}
+	switch {
+	case r.SharesStdin(): // nobody can see the terminal
+		style.Stuck = state.Snapshot.Unanswered
+	case !r.Interact && (r.Idle == nil || *r.Idle > 0):
+		style.Stuck = state.Snapshot.Stuck
+	}
+	return style
 }

@@ -19,6 +19,9 @@ var defaults = []struct{ name, value string }{
 // withDefaults puts the defaults before the spec's own variables, which override them.
 func withDefaults(spec child.Spec) child.Spec {
 	if spec.DevTTY { // what it draws is not captured
+		if !spec.Sets("SSH_ASKPASS_REQUIRE") { // on a desktop, OpenSSH would ask in a window
+			spec.Env = append([]string{"SSH_ASKPASS_REQUIRE=never"}, spec.Env...)
+		}
 		return spec
 	}
 	for _, variable := range defaults {

@@ -14,6 +14,14 @@ func Create(path string, mode os.FileMode) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 }
 
+// MakePrivate gives a regular file the mode 0600, whatever mode it had before.
+func MakePrivate(file *os.File) error {
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	return file.Chmod(0o600)
+}
+
 // Replace gives a file new content, whole or not at all. It follows a link, keeps the file's mode, and makes a folder that is missing.
 func Replace(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -36,7 +36,7 @@ const (
 )
 
 // Advice says how to get every line of a program that outruns its snapshots.
-const Advice = "capture with a shorter --interval or a larger --scrollback (up to 16 MiB), or use `ptycap -- CMD | vtrender --follow`"
+const Advice = "capture with a larger --scrollback (up to 16 MiB), or use `ptycap -- CMD | vtrender --follow`"
 
 // A Stream follows the texts of a screen, which may also shrink, scroll or be
 // rewritten. For texts that only grow, its deltas add up to the last text.

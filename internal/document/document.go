@@ -7,6 +7,7 @@ package document
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -58,9 +59,10 @@ func Write(ctx context.Context, out *bufio.Writer, in io.Reader, opts Options) e
 	if playback.IsTtyrec(records) {
 		return errors.New("a ttyrec recording holds NUL bytes, so it cannot be read with -z")
 	}
-	return cli.EachRecord(textenc.Decode(records), func(record []byte) error {
+	err := cli.EachRecord(textenc.Decode(records), func(record []byte) error {
 		return w.document(bytes.NewReader(record), record)
 	})
+	return cmp.Or(err, w.series.loss)
 }
 
 // idle runs whenever the input has nothing more for now.
@@ -136,6 +138,9 @@ func (w *writer) playWithScrollback(in io.Reader, record []byte, encoder render.
 			w.series.add(line)
 		}
 	}
+	if w.Render.Join && !inSeries {
+		w.warnOfClear(&opts)
+	}
 	terminal, err := w.player.Play(in, opts)
 	if terminal == nil {
 		return nil, err
@@ -144,7 +149,7 @@ func (w *writer) playWithScrollback(in io.Reader, record []byte, encoder render.
 	shown := terminal.Screen()
 	above := terminal.Scrollback()
 	if inSeries {
-		w.series.check(above, shown, render.Dropped(record), w.Warn)
+		w.series.check(above, shown, render.Dropped(record))
 	}
 	switch {
 	case shown.Alternate && hasWritten: // a log that has begun to come out must not stop half-way
@@ -156,6 +161,18 @@ func (w *writer) playWithScrollback(in io.Reader, record []byte, encoder render.
 		encoder.Line(line)
 	}
 	return &shown, err
+}
+
+// warnOfClear has a player warn the first time that a clear erases lines of a log.
+func (w *writer) warnOfClear(opts *playback.Options) {
+	var playing *term.Terminal // nil once the warning has been given
+	opts.Started = func(terminal *term.Terminal) { playing = terminal }
+	opts.Terminal.Clearing = func() {
+		if playing != nil && len(screen.TrimBlank(playing.Primary())) > 0 {
+			w.Warn("the screen was cleared, so the lines that were on it are left out; --follow keeps them")
+			playing = nil
+		}
+	}
 }
 
 func (w *writer) playOptions() playback.Options {

@@ -151,14 +151,15 @@ func TestSeriesOfSnapshotsSaysWhatIsLost(t *testing.T) {
 	}
 	for input, want := range map[string]string{
 		snapshot("a b c", 0) + snapshot("c d e", 2): "",
-		snapshot("a b c", 0) + snapshot("c d e", 7): "(lines are missing: a)",
-		snapshot("y y y", 0) + snapshot("y y y", 2): "(the snapshots do not)",
+		snapshot("a b c", 0) + snapshot("c d e", 7): "lines are missing",
+		snapshot("y y y", 0) + snapshot("y y y", 2): "the snapshots do not show",
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			r := start(Options{Records: true, Scrollback: 9})
 			r.feed(input, 0)
-			if got := r.end(t); strings.Trim(got, "abcdey\n\x00") != want {
-				t.Errorf("%q: got %q, want the warning %q", input, got, want)
+			r.in.Close()
+			if err := <-r.done; (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), want) {
+				t.Errorf("%q: got %v, want %q", input, err, want)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,8 @@ type series struct {
 	dropped  int           // how many had left the scrollback before those
 	rows     []screen.Line // of this snapshot, so far
 
-	warnedOfGap, warnedOfRepeats bool
+	// loss is the first loss of lines, which fails the run once everything has been written.
+	loss error
 }
 
 func (s *series) add(line screen.Line) {
@@ -29,13 +31,13 @@ func (s *series) add(line screen.Line) {
 	}
 }
 
-// check ends a snapshot, and warns once of each kind of loss. After a snapshot with
+// check ends a snapshot, and notes a loss of lines. After a snapshot with
 // the rows "a b c" or "y y y", of which none had been dropped:
 //
 //	c d e, 2 dropped    nothing is lost
 //	c d e, 7 dropped    4 rows were never shown
 //	y y y, 2 dropped    the text seems not to have scrolled
-func (s *series) check(above []screen.Line, shown screen.Screen, dropped int, warn func(string)) {
+func (s *series) check(above []screen.Line, shown screen.Screen, dropped int) {
 	rows := screen.TrimBlank(slices.Concat(s.rows, above, shown.Lines))
 	s.rows = nil
 	if shown.Alternate {
@@ -43,14 +45,12 @@ func (s *series) check(above []screen.Line, shown screen.Screen, dropped int, wa
 	}
 	scrolled := dropped - s.dropped
 	missed := scrolled - len(s.previous)
-	if missed > 0 && !s.warnedOfGap {
-		warn(fmt.Sprintf("lines are missing: at least %d left the scrollback before a snapshot showed them; %s", missed, delta.Advice))
-		s.warnedOfGap = true
-	}
-	mayMislead := scrolled > 0 && missed <= 0 && !s.warnedOfRepeats
-	if mayMislead && delta.Scrolled(textOf(s.previous), textOf(rows)) != scrolled {
-		warn("the snapshots do not show how far the text has scrolled, so prefixdelta may miss or repeat lines; " + delta.Advice)
-		s.warnedOfRepeats = true
+	switch {
+	case s.loss != nil || scrolled <= 0:
+	case missed > 0:
+		s.loss = fmt.Errorf("lines are missing: at least %d left the scrollback before a snapshot showed them; %s", missed, delta.Advice)
+	case delta.Scrolled(textOf(s.previous), textOf(rows)) != scrolled:
+		s.loss = errors.New("the snapshots do not show how far the text has scrolled, so prefixdelta may miss or repeat lines; " + delta.Advice)
 	}
 	s.previous = rows
 	s.dropped = dropped

@@ -74,7 +74,7 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return err
 		}
 		isPrompt, err := r.awaitPrompt(ctx, func(at state.Snapshot) bool {
-			return !isLast && asksForMore(at) || moreText && at.IsBlocked()
+			return !isLast && asksForMore(at) || moreText && at.IsInPlainRead()
 		})
 		if err != nil {
 			return err
@@ -106,7 +106,7 @@ func (r *run) takesSeveralLines(text string) bool {
 
 // asksForMore reports whether a text that is no known prompt is one for the next line of a command.
 func asksForMore(at state.Snapshot) bool {
-	isSure := at.IsBlocked() || at.Idle >= bannerPause || state.IsContinuation(at.Before) && strings.HasSuffix(at.Before, " ")
+	isSure := at.IsInPlainRead() || at.Idle >= bannerPause || state.IsContinuation(at.Before) && strings.HasSuffix(at.Before, " ")
 	return isSure && strings.TrimSpace(at.Before) != ""
 }
 
@@ -120,7 +120,7 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 			if now.isBackInEditor(at) {
 				return shownPrompt{text: at.Before, isRefusal: true, reason: "it has put the command back in its editor"}, true
 			}
-			hasReacted := now.hasReacted || at.IsBlocked()
+			hasReacted := now.hasReacted || at.IsInPlainRead()
 			found = shownPrompt{text: at.Before, isContinuation: true, reason: "it waits for the command's next line"}
 			return found, hasReacted && takesNextLine(at)
 		})

@@ -53,7 +53,7 @@ func (r *run) leave(ctx context.Context) error {
 	return &drive.Unfinished{
 		Message: fmt.Sprintf("the program %s after Ctrl+D", r.terminal.Condition()),
 		Status:  status,
-		Screen:  r.driver.Cause(),
+		Screen:  r.driver.ScreenExcerpt(),
 	}
 }
 
@@ -62,7 +62,7 @@ func (r *run) looksLikeShell() bool {
 	saysGoodbye := func(line string) bool {
 		return line == "exit" || line == "logout" || strings.HasSuffix(line, " exit") || strings.HasSuffix(line, " logout")
 	}
-	lines := r.driver.Cause()
+	lines := r.driver.ScreenExcerpt()
 	return state.IsShellPrompt(r.prompts.last.text) || slices.ContainsFunc(lines[max(len(lines)-2, 0):], saysGoodbye)
 }
 
@@ -82,11 +82,11 @@ func (r *run) endInput(ctx context.Context) error {
 		}
 		at, err := r.awaitIdleWhere(ctx, "it stays after Ctrl+D", func(at state.Snapshot) bool {
 			if isUnmoved(at) {
-				return at.IsBlocked() || at.Idle >= bannerPause
+				return at.IsInPlainRead() || at.Idle >= bannerPause
 			}
 			return r.prompts.mayBeUp(at) || state.WordingOf(at.Before) != state.Plain
 		})
-		_, isQuestion := errors.AsType[*state.Question](err)
+		_, isQuestion := errors.AsType[*state.NeedsInput](err)
 		wording := state.WordingOf(at.Before)
 		isAsking := isQuestion || wording != state.Plain
 		switch {
@@ -94,12 +94,11 @@ func (r *run) endInput(ctx context.Context) error {
 			return err
 		case wording >= state.Name: // it has logged out
 			return nil
-		case isAsking && at.Before == asked:
-			return &state.Question{Text: strings.TrimSpace(asked)}
+		case isAsking && (at.Before == asked || !isAboutLeaving(at.Before)):
+			return &state.NeedsInput{Question: strings.TrimSpace(at.Before)}
 		case isAsking:
 			asked = at.Before
-			r.noteUnanswered(asked)
-		case isUnmoved(at) && at.IsBlocked():
+		case isUnmoved(at) && at.IsInPlainRead():
 			return nil
 		case isUnmoved(at):
 			return r.awaitLife(ctx)
@@ -108,12 +107,9 @@ func (r *run) endInput(ctx context.Context) error {
 	return nil
 }
 
-// noteUnanswered gives a notice for a question at the end that is about more than leaving.
-func (r *run) noteUnanswered(question string) {
-	isAboutLeaving := strings.Contains(question, "exit") || strings.Contains(question, "Quit")
-	if !isAboutLeaving {
-		r.records.Notice(fmt.Sprintf("no rule answers %s, so it gets Ctrl+D", r.records.Quote(strings.TrimSpace(question))))
-	}
+// isAboutLeaving reports whether a question only asks to confirm the end of input, so that Ctrl+D answers it.
+func isAboutLeaving(question string) bool {
+	return strings.Contains(question, "exit") || strings.Contains(question, "Quit")
 }
 
 // awaitLife tells a program that has ignored Ctrl+D from one that is saving in silence: only the first answers Enter with a prompt.

@@ -66,7 +66,7 @@ func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool)
 	if p.re != nil {
 		text, isFound = p.match(at)
 	}
-	if !isFound || at.IsAnswered && !at.IsBlocked() {
+	if !isFound || at.IsAnswered && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
 	p.matchesWhole = strings.HasSuffix(text, at.Before)
@@ -111,7 +111,7 @@ func markedText(before string, m mark) string {
 
 // find reports whether the program is back at a prompt.
 func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
-	if !now.hasReacted && !at.IsBlocked() {
+	if !now.hasReacted && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
 	found := shownPrompt{mark: now.mark}
@@ -119,7 +119,7 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	if found.reason == "" {
 		return p.findBuried(now)
 	}
-	if p.lacksItsMark(found) && !at.TakesPastes && !at.IsBlocked() {
+	if p.lacksItsMark(found) && !at.TakesPastes && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
 	found.isContinuation = p.isContinuation(found.text, at, now)
@@ -179,7 +179,7 @@ func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason strin
 		return "", ""
 	}
 	for _, known := range slices.Backward(p.known) {
-		if start, isThere := startOfVariant(known.text, line, at.IsBlocked()); isThere && !known.mark.isSet {
+		if start, isThere := startOfVariant(known.text, line, at.IsInPlainRead()); isThere && !known.mark.isSet {
 			return line[start:], "it waits at a prompt that is like one before"
 		}
 	}
@@ -202,7 +202,7 @@ func (p *prompts) trustsContinuation(text string, at state.Snapshot, now progres
 		return true
 	case p.last.mark.isSet: // it would have marked this too
 		return false
-	case at.IsBlocked(), strings.TrimSpace(text) == "":
+	case at.IsInPlainRead(), strings.TrimSpace(text) == "":
 		return true
 	}
 	return mayContinue(p.first.text, text) && (at.IsSeen() || !now.hasOutput)

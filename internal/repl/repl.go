@@ -86,7 +86,6 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	records.AddSecrets(opts.Steps)
 	r := &run{Options: opts, records: records, output: &output{out: opts.Output, json: opts.JSON, records: opts.Records}}
 	r.prompts = newPrompts(opts.Prompt, records.Notice)
 	r.stream = newStream(r.output, opts.Size, r.noteStray)
@@ -98,7 +97,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	commands := startReading(r.Input, r.Records, fail)
-	r.driver, err = drive.Start(ctx, drive.Options{Options: r.sessionOptions(), Rules: r.Rules, RuleStyle: r.style(), Records: r.records})
+	r.driver, err = drive.Start(ctx, drive.Options{Options: r.sessionOptions(), Steps: r.Steps, Rules: r.Rules, RuleStyle: r.style(), Records: r.records})
 	if err != nil {
 		return 0, err
 	}
@@ -107,20 +106,22 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	defer cancel()
 
 	status, cause := r.runCommands(ctx, commands)
-	_, atQuestion := errors.AsType[*state.Question](cause)
+	_, atQuestion := errors.AsType[*state.NeedsInput](cause)
 	atUnknownPrompt := atQuestion || errors.Is(cause, drive.ErrTimeout) && r.terminal.Listening()
 	if cause != nil {
 		fail(cause) // which limits the wait for the reader of the output
 	}
 	flush := func() error { return r.finishOutput(cause != nil || r.driver.RuleFailure() != nil, atUnknownPrompt) }
-	return status, r.driver.End(ctx, cause, drive.Ending{Flush: flush, Pending: r.pending, Timeout: r.Timeout})
+	return status, r.driver.End(ctx, cause, drive.Ending{Flush: flush, WarnsOfDaemons: true, Pending: r.pending, Timeout: r.Timeout})
 }
 
 func (r *run) noteStray(line string) {
-	r.records.Notice(fmt.Sprintf("printed between commands: %q", line))
+	r.records.Notice("printed between commands: " + r.records.QuoteAll(line))
 }
 
-func (r *run) style() drive.Style { return drive.Style{TypeDelay: r.TypeDelay} }
+func (r *run) style() drive.Style {
+	return drive.Style{TypeDelay: r.TypeDelay, Stuck: state.Snapshot.Stuck}
+}
 
 func (r *run) sessionOptions() session.Options {
 	spec := r.Spec

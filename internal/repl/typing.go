@@ -132,7 +132,7 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	_, err := r.awaitIdleWhere(ctx, "it has echoed the tabs", func(at state.Snapshot) bool {
 		return echo.ShowsTabs(at.Before, prompt+line, r.Size.Cols)
 	})
-	if _, isQuestion := errors.AsType[*state.Question](err); isQuestion {
+	if _, isQuestion := errors.AsType[*state.NeedsInput](err); isQuestion {
 		return r.tabRefused(line)
 	}
 	return err

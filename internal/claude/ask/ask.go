@@ -177,7 +177,7 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	end, err := r.awaitEnd(limited)
 	timeToLeave := maxLeaving
 	if err != nil {
-		timeToLeave = child.DefaultGrace
+		timeToLeave = child.DefaultGrace.Ignoring
 	}
 	endErr := driver.End(ctx, nil, drive.Ending{TimeToLeave: timeToLeave})
 	return r.conclude(end, err), cmp.Or(err, endErr)

@@ -45,6 +45,7 @@ func (c Client) Launch(opts Options) (id string, pid int, err error) {
 		Rules:      opts.Rules,
 		Scrollback: opts.Scrollback,
 		TTL:        opts.TTL,
+		IsIDRandom: opts.ID == "",
 	}
 	start.SetProgram(opts.Spec)
 

@@ -10,7 +10,7 @@ const (
 	statusTimeout = 2 * time.Second
 	// killTimeout outlasts the time that a host gives its processes to go, as
 	// it must when the program ignores SIGHUP and SIGTERM.
-	killTimeout = 7 * time.Second
+	killTimeout = 12 * time.Second
 	// dyingHost is about how long a host that does not answer may keep its lock:
 	//
 	//	kill starts → the host stops answering → its program ends → the lock goes

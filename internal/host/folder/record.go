@@ -35,6 +35,8 @@ type Record struct {
 	Created time.Time   `json:"created"`
 	Host    int         `json:"host"` // its pid, or 0 while it starts
 	Tree    child.Tree  `json:"tree"`
+	// IsIDRandom means that the user did not choose the session's id.
+	IsIDRandom bool `json:"random_id,omitempty"`
 
 	// HostLives means that the host held its lock when the record was read.
 	HostLives bool `json:"-"`

@@ -110,8 +110,11 @@ func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.
 	terminal := driver.Terminal
 	response.Text = new(excerpt(ctx, terminal))
 	response.Remark = wait.OldTextRemark(err) + terminal.Condition().Remark()
-	if rule := driver.RuleAtWork(); rule != "" {
+	if rule := driver.ActiveRule(); rule != "" {
 		response.Remark += "; the rule " + rule + " is still being carried out, and holds input back"
+	}
+	if exit, ok := errors.AsType[*action.Exit](err); ok {
+		response.Status = &exit.Status
 	}
 	step, isOfStep := errors.AsType[*drive.StepError](err)
 	if !isOfStep {

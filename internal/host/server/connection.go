@@ -69,6 +69,12 @@ func (s *server) respond(ctx context.Context, request wire.Request, send func(wi
 		response.Error = classify(err)
 	}
 	messages := []*string{&response.Remark, &response.Diff}
+	if response.Match != nil {
+		messages = append(messages, response.Match)
+	}
+	for i := range response.Groups {
+		messages = append(messages, &response.Groups[i])
+	}
 	if response.Error != nil {
 		messages = append(messages, &response.Error.Message)
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/live"
@@ -44,6 +45,7 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		err = s.resize(terminal, request.Size)
 	case wire.OpRestart:
 		terminal, err = s.restart()
+		return describe(terminal, wire.Response{Notices: s.newWarnings()}), err
 	case wire.OpKill:
 		s.end()
 		<-s.ended
@@ -61,13 +63,15 @@ func (s *server) resize(terminal *live.Terminal, size screen.Size) error {
 	return errors.Join(s.records.Resize(size), terminal.Resize(size))
 }
 
-// noteOfRule keeps a notice about a rule's step for the next response.
-func (s *server) noteOfRule(step, message string) {
+func (s *server) noteOfRule(step, message string) { s.keepNotice(step + " of a rule: " + message) }
+
+// keepNotice keeps a notice for the next response.
+func (s *server) keepNotice(message string) {
 	const most = 20
 	s.noticesMu.Lock()
 	defer s.noticesMu.Unlock()
-	if len(s.notices) < most {
-		s.notices = append(s.notices, step+" of a rule: "+message)
+	if len(s.notices) < most && (!s.warned || message != s.records.Warning()) {
+		s.notices = append(s.notices, message)
 	}
 }
 
@@ -79,7 +83,7 @@ func (s *server) newWarnings() []string {
 	s.notices = nil
 	if warning := s.records.Warning(); warning != "" && !s.warned {
 		s.warned = true
-		warnings = append(warnings, warning)
+		warnings = append(slices.DeleteFunc(warnings, func(kept string) bool { return kept == warning }), warning)
 	}
 	return warnings
 }

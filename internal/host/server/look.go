@@ -32,15 +32,21 @@ func awaitFrame(ctx context.Context, terminal *live.Terminal, scrollback bool) l
 func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Response {
 	response := describe(terminal, wire.Response{})
 	frame := awaitFrame(ctx, terminal, scrollback)
+	if !scrollback { // a capture is exact, and a screenshot is masked
+		frame.Screen, _ = terminal.Masked(frame.Screen)
+	} else if notice := terminal.DroppedNotice(); notice != "" {
+		response.Notices = append(response.Notices, notice)
+	}
 	response.Snapshot = frame.Snapshot()
 	response.Size = frame.Size
 	response.Modes = frame.Modes
 	return response
 }
 
-// visibleText returns the screen's text, which saves the client from playing a snapshot.
+// visibleText returns the screen's text with the secrets masked, which saves the client from playing a snapshot.
 func visibleText(ctx context.Context, terminal *live.Terminal) string {
-	return render.Text(awaitFrame(ctx, terminal, false).Screen)
+	masked, _ := terminal.Masked(awaitFrame(ctx, terminal, false).Screen)
+	return render.Text(masked)
 }
 
 // excerpt is visibleText for a message, which must show no secret.

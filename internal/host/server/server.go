@@ -29,15 +29,16 @@ import (
 const gcPercent = 40
 
 type server struct {
-	id       string
-	folder   folder.Folder
-	opts     drive.Options
-	record   *os.File // locked while this process lives
-	listener *net.UnixListener
-	ttl      time.Duration
-	created  time.Time
-	records  *drive.Records
-	held     heldKeys
+	id         string
+	isIDRandom bool
+	folder     folder.Folder
+	opts       drive.Options
+	record     *os.File // locked while this process lives
+	listener   *net.UnixListener
+	ttl        time.Duration
+	created    time.Time
+	records    *drive.Records
+	held       heldKeys
 
 	end      context.CancelFunc
 	ended    chan struct{} // closed when the program and the files are gone
@@ -97,7 +98,7 @@ func (s *server) open() error {
 	if err := errors.Join(folder.CheckID(s.id), json.NewDecoder(os.Stdin).Decode(&start)); err != nil {
 		return err
 	}
-	s.ttl = start.TTL
+	s.ttl, s.isIDRandom = start.TTL, start.IsIDRandom
 	s.opts = drive.Options{
 		Options:   session.Options{Spec: start.Program(), Scrollback: start.Scrollback, Input: input.Options{WriteTimeout: inputTimeout}},
 		Rules:     start.Rules,
@@ -128,7 +129,7 @@ func (s *server) open() error {
 
 // setUp makes all that close undoes.
 func (s *server) setUp(paths drive.Paths) error {
-	records, err := drive.OpenRecords(paths, s.opts.Size, drive.Messages{})
+	records, err := drive.OpenRecords(paths, s.opts.Size, drive.Messages{Warn: s.keepNotice})
 	if err != nil {
 		return err
 	}
@@ -153,13 +154,14 @@ func (s *server) start() error {
 	s.driver = program
 	s.started = time.Now()
 	return json.NewEncoder(s.record).Encode(folder.Record{
-		Version: folder.Version,
-		Args:    s.opts.Args,
-		Dir:     s.opts.Dir,
-		Size:    s.opts.Size,
-		Created: s.created,
-		Host:    os.Getpid(),
-		Tree:    program.Session.Tree(),
+		Version:    folder.Version,
+		Args:       s.opts.Args,
+		Dir:        s.opts.Dir,
+		Size:       s.opts.Size,
+		Created:    s.created,
+		Host:       os.Getpid(),
+		IsIDRandom: s.isIDRandom,
+		Tree:       program.Session.Tree(),
 	})
 }
 

@@ -24,6 +24,7 @@ type Start struct {
 	Size       screen.Size
 	Scrollback int
 	TTL        time.Duration
+	IsIDRandom bool
 }
 
 // SetProgram says what the host is to run.

@@ -142,6 +142,8 @@ type Response struct {
 	Groups  []string      `json:"groups,omitzero"` // of its regular expression
 	// StepLimit is set if that of a step-timeout has been reached, and not the request's.
 	StepLimit time.Duration `json:"step_limit,omitempty"`
+	// Status is the exit status that an exit step has asked for.
+	Status *int `json:"status,omitempty"`
 	// Remark is the end of a message about a wait that is not met, as state.Condition gives it.
 	Remark  string   `json:"remark,omitempty"`
 	Diff    string   `json:"diff,omitempty"` // from a golden screen to the last one, if a check has failed

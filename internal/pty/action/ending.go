@@ -28,16 +28,34 @@ func signal(a Action) (runFunc, error) {
 	}, nil
 }
 
-func checkExit(a Action) (runFunc, error) {
-	want, err := strconv.ParseUint(string(a.Text), 10, 8)
+// An Exit is the error with which the exit step ends a run.
+type Exit struct{ Status int }
+
+func (e *Exit) Error() string { return fmt.Sprintf("the run is ended with status %d", e.Status) }
+
+func parseStatus(text []byte) (int, error) {
+	status, err := strconv.ParseUint(string(text), 10, 8)
 	if err != nil {
-		return nil, errors.New("not an exit status from 0 to 255; an end by a signal is 128 plus its number")
+		return 0, errors.New("not an exit status from 0 to 255; an end by a signal is 128 plus its number")
+	}
+	return int(status), nil
+}
+
+func exit(a Action) (runFunc, error) {
+	status, err := parseStatus(a.Text)
+	return func(context.Context, *Runner) error { return &Exit{Status: status} }, err
+}
+
+func checkExit(a Action) (runFunc, error) {
+	want, err := parseStatus(a.Text)
+	if err != nil {
+		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
 		if err := awaitExit(ctx, r); err != nil {
 			return err
 		}
-		if condition := r.Terminal.Condition(); condition.Status != int(want) {
+		if condition := r.Terminal.Condition(); condition.Status != want {
 			return &Unmet{Reason: fmt.Sprintf("the program has ended with status %d, not %d", condition.Status, want)}
 		}
 		r.met.Text = string(a.Text)

@@ -8,10 +8,12 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
@@ -30,6 +32,10 @@ func pasteFile(a Action) (runFunc, error) { return sending(input.Paste(string(a.
 func sendEnv(a Action) (runFunc, error)   { return sending(input.Secret(string(a.Value))), nil }
 func forward(a Action) (runFunc, error)   { return sending(input.Forward(string(a.Text))), nil }
 
+func lineEnv(a Action) (runFunc, error) {
+	return sending(input.Secret(string(a.Value)), input.Key(keys.Enter)), nil
+}
+
 func send(a Action) (runFunc, error) {
 	if a.Stdin {
 		return sendStdin, nil
@@ -41,12 +47,13 @@ func send(a Action) (runFunc, error) {
 func sendStdin(ctx context.Context, r *Runner) error {
 	buf := make([]byte, 32<<10)
 	for {
+		next := readStdin(buf)
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-r.Terminal.Ended():
-			return live.ErrEnded
-		case read := <-readStdin(buf):
+			return unsentStdin(next)
+		case read := <-next:
 			if errors.Is(read.err, io.EOF) {
 				return nil
 			}
@@ -58,6 +65,18 @@ func sendStdin(ctx context.Context, r *Runner) error {
 			}
 		}
 	}
+}
+
+// unsentStdin returns live.ErrEnded if stdin still had data for a program that has ended.
+func unsentStdin(next <-chan readResult) error {
+	select {
+	case read := <-next:
+		if read.text != "" {
+			return live.ErrEnded
+		}
+	case <-time.After(state.MaxPoll): // its writer is silent
+	}
+	return nil
 }
 
 type readResult struct {

@@ -1,11 +1,14 @@
 package action
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
 )
@@ -21,7 +24,8 @@ type Plan struct {
 	// ReadsStdin means that a step, or the script, is stdin.
 	ReadsStdin bool
 
-	inRule bool // the last flag or line was an --on or a --do, so a --do may follow
+	scripts []string // the files that it was read from
+	inRule  bool     // the last flag or line was an --on or a --do, so a --do may follow
 }
 
 // A Rule applies for the whole run. Each time its text is printed, its steps are taken. Like an Action, it is plain data.
@@ -185,6 +189,44 @@ func checkSelectors(all []Action) error {
 // Has reports whether the plan or one of its rules has a step with that trait.
 func (p *Plan) Has(trait Trait) bool {
 	return slices.ContainsFunc(p.All(), func(a Action) bool { return a.Has(trait) })
+}
+
+// CheckOutputs refuses an output file that is also an input of the run: stdin, the program, a script, or a file to paste.
+// outputs has a path for each option, or "". The plan's own screenshots are checked too.
+func (p *Plan) CheckOutputs(program string, outputs map[string]string) error {
+	inputs := append([]string{"/dev/stdin"}, p.scripts...)
+	if strings.Contains(program, "/") {
+		inputs = append(inputs, program)
+	}
+	var goldens []string // a screenshot may write one for a later step
+	var errs []error
+	refuse := func(option, path string, inputs []string) {
+		if path != "" && slices.ContainsFunc(inputs, func(input string) bool { return cli.IsSameFile(input, path) }) {
+			errs = append(errs, fmt.Errorf("%s %s would overwrite an input of this run; name another file", option, path))
+		}
+	}
+	for _, a := range p.All() {
+		switch {
+		case a.Has(readsFile) && a.Has(WholeScreen):
+			goldens = append(goldens, string(a.Text))
+		case a.Has(readsFile):
+			inputs = append(inputs, string(a.Text))
+		}
+	}
+	for _, a := range p.All() {
+		if a.Has(WholeScreen) && !a.Has(readsFile) {
+			refuse("--"+a.Name, string(a.Text), inputs)
+		}
+	}
+	for _, option := range slices.Sorted(maps.Keys(outputs)) {
+		refuse(option, outputs[option], slices.Concat(inputs, goldens))
+	}
+	return cmp.Or(errs...)
+}
+
+// AnswersQuestions reports whether the plan has a secret, or a rule with steps.
+func (p *Plan) AnswersQuestions() bool {
+	return p.Has(Secret) || slices.ContainsFunc(p.Rules, func(r Rule) bool { return !r.Fails() })
 }
 
 // All returns every step of the plan, the rules' included.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/input"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/vt/screen"
@@ -47,6 +48,8 @@ type Met struct {
 	Text string
 	// Groups are those of a regular expression, and else nil.
 	Groups []string
+	// Printed is how many characters the program had printed by then.
+	Printed int
 }
 
 // Run carries out one action.
@@ -58,6 +61,9 @@ func (r *Runner) Run(ctx context.Context, a Action) (Met, error) {
 	r.current = a
 	r.met = Met{}
 	err = run(ctx, r)
+	if a.IsWait() && r.met.Printed == 0 {
+		r.met.Printed = live.Get(r.Terminal, live.Screen.Printed)
+	}
 	return r.met, err
 }
 

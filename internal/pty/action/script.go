@@ -29,6 +29,7 @@ func (p *Plan) loadScript(path string) error {
 		p.ReadsStdin = true
 		content, err = readText(os.Stdin)
 	} else {
+		p.scripts = append(p.scripts, path)
 		content, err = readFile(path)
 	}
 	if err != nil {

@@ -33,6 +33,7 @@ const (
 	MayStop                        // the program may be suspended by it or before it
 	Resizes                        // it changes the size of the screen
 	Selects                        // it limits the cells that the next step sees
+	readsFile                      // its text names a file that it reads
 	looksForText                   // a selector applies to it
 	forTests                       // the help lists it among the steps for tests
 	takesRegexp                    // a rule's text is a regular expression
@@ -74,12 +75,16 @@ var stepTable = []definition{
 		help: "Paste TEXT, in brackets if the program wants them.",
 	},
 	{
-		name: "paste-file", argument: "FILE", role: roleInput, readValue: readFile, compile: pasteFile,
+		name: "paste-file", argument: "FILE", role: roleInput, traits: readsFile, readValue: readFile, compile: pasteFile,
 		help: "Paste the text of a file.",
 	},
 	{
 		name: "send-env", argument: "NAME", role: roleInput, traits: Secret, readValue: readVariable, compile: sendEnv,
 		help: "Type a variable's value, and keep it out of messages and recordings.",
+	},
+	{
+		name: "line-env", argument: "NAME", role: roleInput, traits: Secret, readValue: readVariable, compile: lineEnv,
+		help: "Type a variable's value as a secret, then Enter.",
 	},
 	{
 		name: "key", argument: "NAME", role: roleInput, compile: key,
@@ -170,7 +175,7 @@ var stepTable = []definition{
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | forTests, readValue: absolutePath, compile: check,
+		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | readsFile | forTests, readValue: absolutePath, compile: check,
 		help: "Wait until the screen is the one in FILE: as text, or with styles if the name ends in .marked.",
 	},
 	{
@@ -188,6 +193,10 @@ var stepTable = []definition{
 	{
 		name: "check-restored", role: roleWait, traits: AwaitsEnd | MayStop | forTests, compile: checkRestored,
 		help: "Wait until it ends or stops, and fail unless it has put the terminal back as it was.",
+	},
+	{
+		name: "exit", argument: "N", role: roleOther, compile: exit,
+		help: "End the run with that status; mainly for a rule.",
 	},
 	{
 		name: "sleep", argument: "D", role: roleOther, compile: sleep,

@@ -45,7 +45,7 @@ func (r *Runner) noteMatch(m match.Match, err error) error {
 		return err
 	}
 	r.fromLine = m.Line
-	r.met = Met{Text: m.Text, Groups: m.Groups}
+	r.met = Met{Text: m.Text, Groups: m.Groups, Printed: m.Printed}
 	if r.ForRule {
 		r.Terminal.NoteQuestion(m)
 	}

@@ -64,7 +64,7 @@ func (c *Child) Activity() Activity {
 		return Activity{}
 	}
 	if m.stillWaits() {
-		return Activity{Known: true, CPU: m.totalCPU, Waiting: Yes, OnlyReads: m.onlyRead, ReadsAlone: m.onlyRead}
+		return Activity{Known: true, CPU: m.totalCPU, Waiting: Yes, OnlyReads: m.onlyRead, ReadsAlone: m.readAlone}
 	}
 	m.lastSeenWaiting = time.Time{}
 
@@ -74,7 +74,8 @@ func (c *Child) Activity() Activity {
 		return Activity{}
 	}
 	m.forgetAllBut(family)
-	counted, waiting := m.choose(m.classify(family, c.tree.Leader, foreground))
+	by := m.classify(family, c.tree.Leader, foreground)
+	counted, waiting := m.choose(by)
 	if slices.ContainsFunc(counted, func(s sample) bool { return s.hidden }) {
 		return Activity{}
 	}
@@ -84,11 +85,13 @@ func (c *Child) Activity() Activity {
 
 	busy := waiting.woken || slices.ContainsFunc(counted, isBusy) || foreground != c.foreground()
 	waiting = c.refine(waiting, busy)
+	onlyReads := waiting.onlyReads && !waiting.wakesItself
+	hasNoOtherProcess := len(family) == len(counted)+len(by.daemons)
+	readsAlone := onlyReads && !waiting.hasOtherThreads && hasNoOtherProcess && m.waitsOnlyForLast(counted)
 	if waiting.terminal == Yes && !waiting.wakesItself && !busy {
 		m.lastSeenWaiting = time.Now()
-		m.onlyRead = waiting.onlyReads
+		m.onlyRead, m.readAlone = onlyReads, readsAlone
 	}
-	onlyReads := waiting.onlyReads && !waiting.wakesItself
 	return Activity{
 		Known:       true,
 		Busy:        busy,
@@ -96,14 +99,15 @@ func (c *Child) Activity() Activity {
 		Waiting:     waiting.terminal,
 		WakesItself: waiting.wakesItself,
 		OnlyReads:   onlyReads,
-		ReadsAlone:  onlyReads && !waiting.hasOtherThreads && isChain(counted),
+		ReadsAlone:  readsAlone,
 	}
 }
 
-// isChain reports whether each process is the parent of the next.
-func isChain(samples []sample) bool {
+// waitsOnlyForLast reports whether each process is the parent of the next, and waits for neither a timer nor the terminal.
+func (m *monitor) waitsOnlyForLast(samples []sample) bool {
 	for i := 1; i < len(samples); i++ {
-		if samples[i].parent != samples[i-1].pid {
+		parent := m.sampler.wait(samples[i-1])
+		if samples[i].parent != samples[i-1].pid || parent.terminal != No || parent.wakesItself && samples[i-1].pid != m.holder {
 			return false
 		}
 	}

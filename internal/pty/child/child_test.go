@@ -53,7 +53,7 @@ func start(t testing.TB, args ...string) *running {
 	var reader sync.WaitGroup
 	reader.Go(r.collect)
 	t.Cleanup(func() {
-		if err := c.Stop(0); err != nil {
+		if _, err := c.Stop(Grace{}); err != nil {
 			t.Error(err)
 		}
 		reader.Wait()
@@ -152,7 +152,7 @@ func TestActivityWhileStopping(t *testing.T) {
 			}
 		})
 	}
-	if err := r.Stop(0); err != nil {
+	if _, err := r.Stop(Grace{}); err != nil {
 		t.Error(err)
 	}
 	lookers.Wait()

@@ -2,6 +2,7 @@ package child
 
 import (
 	"errors"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -40,8 +41,8 @@ func (p timeSpent) spend(state drainState, elapsed time.Duration) bool {
 }
 
 // drain is the holder's wait for the filters of the program that led group.
-func drain(group int, adoptsOrphans bool, hungUp <-chan struct{}) (mayBeCut bool) {
-	look := watchGroup(group)
+func drain(group int, adoptsOrphans, keepsDaemons bool, hungUp <-chan struct{}) (mayBeCut bool) {
+	look := watchGroup(group, keepsDaemons)
 	if adoptsOrphans {
 		look = watchFilters(group)
 	}
@@ -65,6 +66,24 @@ func drain(group int, adoptsOrphans bool, hungUp <-chan struct{}) (mayBeCut bool
 	}
 }
 
+// awaitDetached waits until each process that is left in the program's group has left it or ignores SIGHUP. The
+// holder's exit hangs up on that group, which would kill a daemon that has been forked and has not yet run:
+//
+//	ssh -f forks → the parent exits → the child calls setsid
+func awaitDetached(group int, hungUp <-chan struct{}) {
+	for start := time.Now(); time.Since(start) < asleepLimit; {
+		reapEnded()
+		if !hasMembers(group, true) {
+			return
+		}
+		select {
+		case <-hungUp:
+			return
+		case <-time.After(drainPause):
+		}
+	}
+}
+
 func reapEnded() {
 	for {
 		if pid, _ := syscall.Wait4(-1, nil, syscall.WNOHANG, nil); pid <= 0 {
@@ -74,22 +93,23 @@ func reapEnded() {
 }
 
 // watchGroup is for a system that does not show pipes or has no subreaper, where any process of the group may be a filter.
-func watchGroup(group int) func() drainState {
+func watchGroup(group int, keepsDaemons bool) func() drainState {
 	return func() drainState {
-		if hasMembers(group) {
+		if hasMembers(group, keepsDaemons) {
 			return drainUnsure
 		}
 		return drainDone
 	}
 }
 
-// hasMembers does not count zombies, where the system shows which those are.
-func hasMembers(group int) bool {
+// hasMembers does not count zombies, where the system shows which those are, and on request not processes that ignore SIGHUP.
+func hasMembers(group int, skipsDetached bool) bool {
 	if errors.Is(syscall.Kill(-group, 0), syscall.ESRCH) {
 		return false
 	}
 	for range 2 { // one scan can miss a process that is forked while it runs
-		if members, err := groupMembers(group); err != nil || len(members) > 0 {
+		members, err := groupMembers(group)
+		if err != nil || slices.ContainsFunc(members, func(p process) bool { return !skipsDetached || !p.ignoresHangUp() }) {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"syscall"
@@ -38,33 +39,54 @@ func (c *Child) AskToEnd(ctx context.Context) {
 	}
 }
 
+// Stopped names processes that Stop has ended, each as "sleep (pid 12)".
+type Stopped struct {
+	// Daemons would have outlived the hang-up: they had left the program's session, or ignored SIGHUP.
+	Daemons []string
+	// Killed did not exit within the grace.
+	Killed []string
+}
+
 // Stop hangs up the terminal, and ends the whole tree: SIGHUP, then SIGKILL for
-// whatever is left after grace. It returns when all are gone, or names those
+// whatever is left after the grace. It returns when all are gone, or names those
 // that cannot be killed.
-func (c *Child) Stop(grace time.Duration) error {
+func (c *Child) Stop(grace Grace) (stopped Stopped, err error) {
 	defer c.monitor.close()
 	if c.tree.adoptsOrphans && c.hasExited() && !hasChildren() {
 		c.hangUp()
 		<-c.childless
-		return nil
+		return stopped, nil
 	}
 	// Without a subreaper, a process is easier to find while its parent lives.
 	left := c.members(nil)
+	for _, p := range left {
+		if p.session != c.tree.Leader || p.ignoresHangUp() {
+			stopped.Daemons = append(stopped.Daemons, p.String())
+		}
+	}
+	k := newKiller(grace, c.members, left)
 	c.hangUp()
-	k := killer{grace: grace, find: c.members, rescan: c.reaped}
+	k.rescan = c.reaped
 	if c.tree.adoptsOrphans {
 		k.allGone = c.childless
 	}
-	if err := k.run(left); err != nil {
-		return err
+	err = k.run(left)
+	stopped.Killed = slices.Sorted(maps.Values(k.killed))
+	if err != nil {
+		return stopped, err
 	}
+	return stopped, c.awaitChildless()
+}
+
+// awaitChildless returns when not even a zombie of the tree is left.
+func (c *Child) awaitChildless() error {
 	if !c.tree.adoptsOrphans && !canList() {
 		return errors.New("cannot look for what the program started: there is neither a subreaper nor /proc; mount /proc")
 	}
 	if len(c.tree.inherited) > 0 { // they live on, so this process will not be childless
 		return nil
 	}
-	select { // so that not even a zombie is left
+	select {
 	case <-c.childless:
 		return nil
 	case <-time.After(killTimeout):
@@ -88,12 +110,12 @@ func (c *Child) members(known []process) []process {
 }
 
 // End ends a tree whose owner has gone.
-func (t Tree) End(grace time.Duration) error { return t.EndWithOwner(0, func() {}, grace) }
+func (t Tree) End(grace Grace) error { return t.EndWithOwner(0, func() {}, grace) }
 
 // EndWithOwner ends a tree whose owner is stopped. Orphans are found through the owner, so
 // killOwner is called last, or when all that are left have been killed and still do not go:
 // on macOS, a session's leader cannot finish exiting while its output waits for the owner.
-func (t Tree) EndWithOwner(owner int, killOwner func(), grace time.Duration) error {
+func (t Tree) EndWithOwner(owner int, killOwner func(), grace Grace) error {
 	killOwner = sync.OnceFunc(killOwner)
 	defer killOwner()
 	if !t.isValid() {
@@ -101,8 +123,10 @@ func (t Tree) EndWithOwner(owner int, killOwner func(), grace time.Duration) err
 	}
 	t.owner = owner
 	t.adoptsOrphans = false // the owner may be killed on the way
-	k := killer{grace: grace, find: t.members, unblock: killOwner}
-	if err := k.run(t.members(nil)); err != nil {
+	left := t.members(nil)
+	k := newKiller(grace, t.members, left)
+	k.unblock = killOwner
+	if err := k.run(left); err != nil {
 		return err
 	}
 	if _, err := processes(); err != nil {
@@ -113,7 +137,11 @@ func (t Tree) EndWithOwner(owner int, killOwner func(), grace time.Duration) err
 
 // A killer signals processes until none is found.
 type killer struct {
-	grace time.Duration
+	grace Grace
+	// handlers are the processes that did not ignore SIGHUP before it was sent. One may ignore it while it saves.
+	handlers map[identity]bool
+	// killed names the processes that have had SIGKILL.
+	killed map[identity]string
 	// find returns the processes that are left, given those that were.
 	find func(known []process) []process
 	// rescan, if set, receives when it is worth calling find again.
@@ -124,11 +152,20 @@ type killer struct {
 	unblock func()
 }
 
+func newKiller(grace Grace, find func([]process) []process, first []process) killer {
+	k := killer{grace: grace, find: find, handlers: map[identity]bool{}, killed: map[identity]string{}}
+	for _, p := range first {
+		k.handlers[p.identity] = !p.ignoresHangUp()
+	}
+	return k
+}
+
 func (k killer) run(left []process) error {
 	start := time.Now()
+	killAt := k.grace.Ignoring
 	hungUp := map[identity]bool{}
-	killed := map[identity]bool{}
-	isYetToBeKilled := func(p process) bool { return !killed[p.identity] }
+	isYetToBeKilled := func(p process) bool { return k.killed[p.identity] == "" }
+	isHandler := func(p process) bool { return k.handlers[p.identity] }
 	wasEmpty := false
 	for {
 		// One scan can miss a process that is forked while it runs, so it takes two empty ones.
@@ -143,18 +180,24 @@ func (k killer) run(left []process) error {
 		}
 
 		elapsed := time.Since(start)
+		isSaving := slices.ContainsFunc(left, isHandler)
+		if isSaving {
+			killAt = min(elapsed+k.grace.Ignoring, k.grace.Handling)
+		}
 		for _, p := range left { // whether a signal worked shows in the next scan
+			_, isOld := k.handlers[p.identity]
 			switch {
-			case elapsed >= k.grace:
-				killed[p.identity] = true
+			case elapsed >= killAt:
+				k.killed[p.identity] = p.String()
 				_ = syscall.Kill(p.pid, syscall.SIGKILL)
+			case isSaving && !isOld: // a handler may have started it to do the saving
 			case !hungUp[p.identity]:
 				hungUp[p.identity] = true
 				_ = syscall.Kill(p.pid, syscall.SIGHUP)
 				_ = syscall.Kill(p.pid, syscall.SIGCONT) // in case it is stopped
 			}
 		}
-		if len(left) > 0 && elapsed > k.grace+killTimeout {
+		if len(left) > 0 && elapsed > killAt+killTimeout {
 			return fmt.Errorf("cannot end process %d and %d more; they may belong to another user", left[0].pid, len(left)-1)
 		}
 

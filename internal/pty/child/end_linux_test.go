@@ -22,7 +22,7 @@ func wantOrphanEnded(t *testing.T, name, detach string) {
 	}
 	r.send("\n")
 	r.await("the end", r.hasExited)
-	if err := r.Stop(0); err != nil {
+	if _, err := r.Stop(Grace{}); err != nil {
 		t.Errorf("%s: %v", name, err)
 	}
 	if Alive(pid) {

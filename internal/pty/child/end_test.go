@@ -11,11 +11,8 @@ func TestAProcessThatWaitsForItsOwnerIsUnblocked(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const noSuchPid = math.MaxInt32
 		left := []process{{identity: identity{pid: noSuchPid}}}
-		k := killer{
-			grace:   DefaultGrace,
-			find:    func([]process) []process { return left },
-			unblock: func() { left = nil },
-		}
+		k := newKiller(DefaultGrace, func([]process) []process { return left }, left)
+		k.unblock = func() { left = nil }
 		if err := k.run(left); err != nil {
 			t.Error(err)
 		}

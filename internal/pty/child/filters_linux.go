@@ -40,7 +40,7 @@ func watchFilters(group int) func() drainState {
 		return func() drainState { return drainDone }
 	}
 	if !canList() {
-		return watchGroup(group)
+		return watchGroup(group, false)
 	}
 	holder := os.Getpid()
 	w := &filterWatch{

@@ -3,4 +3,4 @@
 package child
 
 // watchFilters cannot tell a filter from a background job.
-func watchFilters(group int) func() drainState { return watchGroup(group) }
+func watchFilters(group int) func() drainState { return watchGroup(group, false) }

@@ -1,6 +1,7 @@
 package child
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -33,14 +34,26 @@ const holderFlag = "--hold-terminal"
 // holder, so that those meant for the program, such as GODEBUG, do not act on it.
 const heldPrefix = "HELD_"
 
-const cutWarning = "output may be incomplete: a process that the program left behind had not finished; " +
+// These variables of a holder's environment pass on the fields of the spec.
+const (
+	needsDevTTY  = "HOLDER_NEEDS_DEV_TTY"
+	keepsDaemons = "HOLDER_KEEPS_DAEMONS"
+)
+
+const cutMessage = "output may be incomplete: a process that the program left behind had not finished; " +
 	"have the program wait for it"
+
+// errNoDevTTY means that a program would read its secret from stdin. reportNoDevTTY stands for it in a holder's report.
+var errNoDevTTY = errors.New("--dev-tty cannot work here, because this system does not let a program open /dev/tty; " +
+	"leave the option out, so that the terminal is the program's stdin")
+
+const reportNoDevTTY = syscall.Errno(255)
 
 // errNoHolder is a failure to start for which the program is not to blame.
 var errNoHolder = errors.New("cannot start a second copy of this executable")
 
 // forkExecHeld is forkExec by way of a holder. It returns the holder's id, once the program is running.
-func forkExecHeld(path string, args []string, attr *syscall.ProcAttr, tty *os.File) (pid int, err error) {
+func forkExecHeld(path string, spec Spec, attr *syscall.ProcAttr, tty *os.File) (pid int, err error) {
 	self, err := executable()
 	if err != nil {
 		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
@@ -61,9 +74,10 @@ func forkExecHeld(path string, args []string, attr *syscall.ProcAttr, tty *os.Fi
 	report := os.NewFile(uintptr(ours), "holder")
 	defer report.Close()
 
-	holderArgs := append([]string{os.Args[0], holderFlag, strconv.Itoa(theirs), strconv.Itoa(terminal), path}, args...)
+	holderArgs := append([]string{os.Args[0], holderFlag, strconv.Itoa(theirs), strconv.Itoa(terminal), path}, spec.Args...)
 	holderAttr := *attr
-	holderAttr.Env = holderEnvironment(attr.Env)
+	holderAttr.Env = append(holderEnvironment(attr.Env),
+		needsDevTTY+"="+strconv.FormatBool(spec.DevTTY), keepsDaemons+"="+strconv.FormatBool(spec.KeepDaemons))
 	pid, err = syscall.ForkExec(self, holderArgs, &holderAttr)
 	syscall.Close(theirs)
 	if err != nil {
@@ -111,10 +125,14 @@ func readReport(report io.Reader) error {
 	if _, err := io.ReadFull(report, errno[:]); err != nil {
 		return fmt.Errorf("%w: it ended as it started", errNoHolder)
 	}
-	if errno[0] != 0 {
-		return syscall.Errno(errno[0])
+	switch reported := syscall.Errno(errno[0]); reported {
+	case 0:
+		return nil
+	case reportNoDevTTY:
+		return errNoDevTTY
+	default:
+		return reported
 	}
-	return nil
 }
 
 func writeReport(fd int, startErr error) {
@@ -124,7 +142,7 @@ func writeReport(fd int, startErr error) {
 }
 
 // HoldIfHolder makes this process a holder, and ends it afterwards, if it was
-// started as one. Every program that sets [Spec.Piped], [Spec.DevTTY] or [Spec.MayStop] must call this first.
+// started as one. Every program that sets [Spec.Piped], [Spec.DevTTY], [Spec.MayStop] or [Spec.KeepDaemons] must call this first.
 func HoldIfHolder() {
 	if len(os.Args) < 6 || os.Args[1] != holderFlag {
 		return
@@ -154,10 +172,16 @@ func hold(report, terminal int, path string, args []string) int {
 	hungUp := make(chan struct{}, 1)
 	go relay(signals, terminal, owner, program, hungUp) // ends with this process
 
-	status := awaitExit(program, !isSameFile(syscall.Stdin, terminal))
-	if mayBeCut := drain(program, adoptsOrphans, hungUp); mayBeCut {
+	isInPipe := !isSameFile(syscall.Stdin, terminal)
+	status := awaitExit(program, isInPipe)
+	keeps := os.Getenv(keepsDaemons) == "true"
+	if keeps {
+		awaitDetached(program, hungUp)
+	}
+	if isInPipe && drain(program, adoptsOrphans, keeps, hungUp) {
 		signal.Ignore(syscall.SIGPIPE) // a closed stderr must not change the status
-		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), cutWarning)
+		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), cutMessage)
+		return cmp.Or(status, 1)
 	}
 	return status
 }
@@ -167,6 +191,13 @@ func hold(report, terminal int, path string, args []string) int {
 func startInForeground(terminal int, path string, args []string) (pid int, err error) {
 	if err := unix.IoctlSetInt(terminal, unix.TIOCSCTTY, 0); err != nil {
 		return 0, err
+	}
+	if os.Getenv(needsDevTTY) == "true" {
+		tty, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+		if err != nil {
+			return 0, reportNoDevTTY
+		}
+		tty.Close()
 	}
 	sys := sessionLeader()
 	sys.Setsid = false

@@ -24,8 +24,9 @@ type monitor struct {
 	history  map[identity]history
 	// lastSeenWaiting is when the whole tree was last sampled, if the program then
 	// waited for its terminal, with no timer and no busy thread. Otherwise it is zero.
-	lastSeenWaiting time.Time
-	onlyRead        bool // in that wait; see Activity.OnlyReads
+	lastSeenWaiting     time.Time
+	onlyRead, readAlone bool // in that wait; see Activity
+	holder              int  // the id of the holder, whose runtime has timers of no account, or 0
 }
 
 // history is what earlier samples have shown of a process.

@@ -93,6 +93,14 @@ func describe(info *unix.KinfoProc) process {
 	}
 }
 
+func nameOf(pid int) string {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return ""
+	}
+	return unix.ByteSliceToString(info.Proc.P_comm[:])
+}
+
 // ignoredSignals returns a set with a bit for each signal, of which the first is the lowest.
 func ignoredSignals(pid int) uint64 {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
@@ -145,6 +153,8 @@ func linksOf(pid int) (links []link) {
 			links = append(links, link{fd: fd, kind: linkMaster})
 		case file.kind == typeSocket:
 			links = append(links, link{fd: fd, kind: linkSocket})
+		case file.kind == typeVnode && isTerminalName(pathOf(pid, fd)):
+			links = append(links, link{fd: fd, kind: linkTerminal, name: pathOf(pid, fd)})
 		}
 	}
 	return links

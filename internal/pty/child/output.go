@@ -85,8 +85,12 @@ func readable(fd int) bool {
 	if fd >= unix.FD_SETSIZE {
 		return inputPending(fd)
 	}
-	var set unix.FdSet
-	set.Set(fd)
-	n, _ := unix.Select(fd+1, &set, nil, nil, new(unix.Timeval))
-	return n != 0
+	for {
+		var set unix.FdSet
+		set.Set(fd)
+		// The Go runtime's own signals interrupt this call, which must not look like output and restart a silence.
+		if n, err := unix.Select(fd+1, &set, nil, nil, new(unix.Timeval)); !errors.Is(err, unix.EINTR) {
+			return n != 0
+		}
+	}
 }

@@ -181,9 +181,16 @@ func linksOf(pid int) (links []link) {
 			links = append(links, link{fd: fd, kind: linkMaster})
 		case strings.HasPrefix(name, "socket:"):
 			links = append(links, link{fd: fd, kind: linkSocket})
+		case isTerminalName(name):
+			links = append(links, link{fd: fd, kind: linkTerminal, name: name})
 		}
 	}
 	return links
+}
+
+func nameOf(pid int) string {
+	name, _ := os.ReadFile(procPath(pid, "comm")) // it may have just ended
+	return strings.TrimSuffix(string(name), "\n")
 }
 
 // ignoredSignals returns a set with a bit for each signal, of which the first is the lowest.

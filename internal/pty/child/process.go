@@ -3,7 +3,10 @@ package child
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 )
 
@@ -22,6 +25,13 @@ type process struct {
 	zombie  bool
 	stopped bool
 }
+
+// String names the process for a message.
+func (p process) String() string {
+	return fmt.Sprintf("%s (pid %d)", strings.Trim(strconv.Quote(cmp.Or(nameOf(p.pid), "a process")), `"`), p.pid)
+}
+
+func (p process) ignoresHangUp() bool { return ignoredSignals(p.pid)&(1<<(syscall.SIGHUP-1)) != 0 }
 
 // exists reports whether there is such a process, even a zombie or a hidden one.
 func exists(pid int) bool {

@@ -2,6 +2,7 @@ package child
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -10,15 +11,23 @@ import (
 type link struct {
 	fd   int
 	kind linkKind
+	name string // of a linkTerminal
 }
 
 type linkKind uint8
 
 const (
-	linkMaster linkKind = iota + 1 // of a pseudo-terminal, as in script and sudo
-	linkSocket                     // as in ssh and docker
-	linkHidden                     // the system does not show it, as for sudo
+	linkMaster   linkKind = iota + 1 // of a pseudo-terminal, as in script and sudo
+	linkSocket                       // as in ssh and docker
+	linkTerminal                     // a serial line or another terminal, as in picocom
+	linkHidden                       // the system does not show it, as for sudo
 )
+
+// isTerminalName reports whether a path names a terminal device, other than /dev/tty.
+func isTerminalName(path string) bool {
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(path, prefix) }
+	return path != "/dev/tty" && slices.ContainsFunc([]string{"/dev/tty", "/dev/pts/", "/dev/cu.", "/dev/rfcomm"}, hasPrefix)
+}
 
 // hiddenLinks are those of a process whose descriptors we may not read.
 var hiddenLinks = []link{{fd: -1, kind: linkHidden}}
@@ -30,18 +39,18 @@ var hiddenLinks = []link{{fd: -1, kind: linkHidden}}
 // Descriptors that the system hides, as for another user's process, may be such
 // links. It reads each of the others, so it is too slow to poll.
 func (c *Child) Relays() bool {
-	return c.isTransparent() && slices.ContainsFunc(c.foregroundProcesses(), hasOwnLink)
+	return c.isTransparent() && slices.ContainsFunc(c.foregroundProcesses(), c.hasOwnLink)
 }
 
 // isTransparent reports whether the terminal passes bytes unchanged both ways. A
-// line editor leaves output processing on.
+// line editor leaves the mapping of line ends on. telnet turns off only that part of output processing.
 func (t *terminal) isTransparent() bool {
 	settings := t.settings()
 	if settings == nil {
 		return false
 	}
 	processesInput := settings.Lflag&(unix.ICANON|unix.ECHO) != 0
-	processesOutput := settings.Oflag&unix.OPOST != 0
+	processesOutput := settings.Oflag&unix.OPOST != 0 && settings.Oflag&unix.ONLCR != 0
 	return !processesInput && !processesOutput
 }
 
@@ -66,9 +75,9 @@ func (c *Child) foregroundProcesses() []sample {
 	return found
 }
 
-func hasOwnLink(s sample) bool {
+func (t *terminal) hasOwnLink(s sample) bool {
 	inherited := inheritedLinks()
-	return slices.ContainsFunc(linksOf(s.pid), func(l link) bool { return !slices.Contains(inherited, l) })
+	return slices.ContainsFunc(linksOf(s.pid), func(l link) bool { return l.name != t.name && !slices.Contains(inherited, l) })
 }
 
 // inheritedLinks returns those that our caller has left open, which every program gets.

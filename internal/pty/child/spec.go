@@ -32,12 +32,14 @@ type Spec struct {
 	// MayStop lets SIGTSTP suspend the program, as it would under a shell. The system drops that
 	// signal for the leader of a session, so the program runs below a holder.
 	MayStop bool `json:"-"`
+	// KeepDaemons has a holder keep the session open after the program exits, until its daemons have detached.
+	KeepDaemons bool `json:"-"`
 }
 
 // SharesStdin reports whether the program reads this process's stdin, and so needs the terminal only to ask a person.
 func (s Spec) SharesStdin() bool { return s.Piped || s.DevTTY }
 
-func (s Spec) hasHolder() bool { return s.SharesStdin() || s.MayStop }
+func (s Spec) hasHolder() bool { return s.SharesStdin() || s.MayStop || s.KeepDaemons }
 
 // Check names what is wrong with a spec that came from a command line.
 func (s Spec) Check() error {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,14 +70,15 @@ func Start(spec Spec) (*Child, error) {
 	}
 
 	terminal.firstSettings = terminal.settings()
+	defer withDefaultSignals()()
 	if attr := spec.procAttr(env, tty); spec.hasHolder() {
-		tree.Leader, err = forkExecHeld(path, spec.Args, attr, tty)
+		tree.Leader, err = forkExecHeld(path, spec, attr, tty)
 	} else {
 		tree.Leader, err = forkExec(path, spec.Args, attr)
 	}
 	if err != nil {
 		terminal.hangUp()
-		if errors.Is(err, errNoHolder) {
+		if errors.Is(err, errNoHolder) || errors.Is(err, errNoDevTTY) {
 			return nil, err
 		}
 		return nil, &ExecError{Program: spec.Args[0], Err: err}
@@ -84,7 +86,28 @@ func Start(spec Spec) (*Child, error) {
 	if leader, ok := inspect(tree.Leader); ok {
 		tree.Started = leader.started
 	}
-	return newChild(tree, terminal), nil
+	c := newChild(tree, terminal)
+	if spec.hasHolder() {
+		c.monitor.holder = tree.Leader
+	}
+	return c, nil
+}
+
+// withDefaultSignals catches the signals that this process ignores, until restore is called.
+// A program inherits an ignored signal, but starts with the default action for a caught one.
+func withDefaultSignals() (restore func()) {
+	var ignored []os.Signal
+	set := ignoredSignals(os.Getpid())
+	for number := syscall.SIGHUP; number < 32; number++ {
+		if set&(1<<(number-1)) != 0 {
+			ignored = append(ignored, number)
+		}
+	}
+	if ignored == nil {
+		return func() {}
+	}
+	signal.Notify(make(chan os.Signal, 1), ignored...)
+	return func() { signal.Ignore(ignored...) }
 }
 
 func checkDir(dir string) error {

@@ -15,6 +15,7 @@ import (
 
 // A terminal is our two ends of a pseudo-terminal, both non-blocking.
 type terminal struct {
+	name   string // of the program's side, such as /dev/pts/3
 	master *os.File
 	// slave is the program's side, held open to ask about its input. It also
 	// keeps the terminal alive while a program closes and reopens it.
@@ -34,7 +35,7 @@ func openTerminal(size screen.Size) (t *terminal, tty *os.File, err error) {
 		return nil, nil, explainOpen(err)
 	}
 	defer blockingMaster.Close()
-	t = new(terminal)
+	t = &terminal{name: tty.Name()}
 	if err := t.setUp(blockingMaster, tty.Name(), size); err != nil {
 		t.hangUp()
 		tty.Close()

@@ -25,10 +25,19 @@ const (
 	maxScanPause = 500 * time.Millisecond
 )
 
+// A Grace is the time between SIGHUP and SIGKILL.
+type Grace struct {
+	// Handling applies while a process that does not ignore SIGHUP is alive, since it may be saving its work.
+	Handling time.Duration
+	// Ignoring applies to the other processes.
+	Ignoring time.Duration
+}
+
+// DefaultGrace is the grace unless the user gives one.
+var DefaultGrace = Grace{Handling: 5 * time.Second, Ignoring: 500 * time.Millisecond}
+
 // Ending the tree: SIGHUP, the grace period, SIGKILL, and then killTimeout until we give up.
 const (
-	// DefaultGrace is how long a tree has between the hang-up and the kill.
-	DefaultGrace = 500 * time.Millisecond
 	// killTimeout is how long a killed process may take to go.
 	killTimeout = 5 * time.Second
 	// rescanEvery is how often to check which processes are left. The kernel tells
@@ -36,12 +45,12 @@ const (
 	rescanEvery = 10 * time.Millisecond
 )
 
-// Waiting for the filters of a piped program that has ended. Each limit ends the wait with a warning.
+// Waiting for the filters of a piped program that has ended. Each limit ends the wait with a failure.
 const (
 	// unsureLimit is the wait without evidence that a filter is draining. It is long enough
 	// for a tee to start and finish on a busy machine, and is what a daemon can cost a script.
 	unsureLimit = 500 * time.Millisecond
-	// asleepLimit is how long filters may sleep without taking input. A filter may pause,
+	// asleepLimit is how long filters may sleep without taking input, and how long a daemon gets to detach. A filter may pause,
 	// but in echo | sleep 100 &, sleep looks just like one.
 	asleepLimit = 2 * time.Second
 	// workingLimit is how long filters may run without taking input. sort does most of

@@ -1,7 +1,7 @@
 // Package drive starts a program with its rules, takes steps, and says why a run has failed.
 // ptycap, ptyrepl, the host of a session and claude-pipe are all built on it.
 //
-// Every run has the same parts, in this order:
+// A run has these parts, in this order. claude-pipe writes no records, and so leaves out the first and the last.
 //
 //  1. [OpenRecords] creates the recording and the trace.
 //  2. [Start] runs the program. From then on a goroutine carries out the rules (rules.go).
@@ -19,18 +19,23 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/secret"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
 )
 
 // Options describe a program, and the rules for it.
 type Options struct {
-	// Start fills in the session's Triggers, Secrets and Trace.
+	// Start fills in Triggers, Input.Secrets and Input.Trace.
 	session.Options
+	// Steps are those that the caller will take. Their secrets are masked from the start.
+	Steps []action.Action
 	Rules []action.Rule
 	// RuleStyle is how the rules' steps are taken.
 	RuleStyle Style
 	Records   *Records
+	// MaskedOutput, if set, also receives the output, with the secrets masked.
+	MaskedOutput io.Writer
 }
 
 // A Style is how a series of steps is taken. The zero value is the usual way.
@@ -40,6 +45,8 @@ type Style struct {
 	Update     bool
 	TypeDelay  time.Duration
 	SkipPauses bool
+	// Stuck, if set, decides when a wait fails because the program needs input, as state.Snapshot.Stuck does.
+	Stuck func(state.Snapshot) error
 	// Notice, if set, also receives each notice about a step, with the step's name. The caller must mask the message.
 	Notice func(step, message string)
 }
@@ -51,8 +58,9 @@ type Driver struct {
 	Terminal *live.Terminal
 	Keyboard *input.Keyboard
 
-	records *Records
-	rules   *rules
+	records      *Records
+	rules        *rules
+	keepsDaemons bool // see child.Spec
 	// condition is the state of the program when End was called.
 	condition state.Condition
 }
@@ -63,16 +71,25 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 	if records == nil {
 		records = new(Records)
 	}
+	if err := records.AddSecrets(opts.Steps); err != nil {
+		return nil, err
+	}
 	for _, rule := range opts.Rules {
 		trigger, err := rule.Trigger()
 		if err != nil {
 			return nil, err
 		}
 		opts.Triggers = append(opts.Triggers, trigger)
-		records.AddSecrets(rule.Steps)
+		if err := records.AddSecrets(rule.Steps); err != nil {
+			return nil, err
+		}
 	}
 	opts.Input.Secrets = &records.secrets
 	opts.Input.Trace = records.trace
+	if opts.MaskedOutput != nil {
+		records.echo = secret.NewWriter(opts.MaskedOutput, &records.secrets)
+		opts.Output = AllOf(opts.Output, records.echo)
+	}
 	if records.recorder != nil {
 		opts.Output = AllOf(opts.Output, records.recorder)
 	}
@@ -80,7 +97,7 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Driver{Session: program, Terminal: program.Terminal, Keyboard: program.Keyboard, records: records}
+	d := &Driver{Session: program, Terminal: program.Terminal, Keyboard: program.Keyboard, records: records, keepsDaemons: opts.KeepDaemons}
 	d.rules = startRules(ctx, d, opts.Rules, opts.RuleStyle)
 	return d, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"terminal-capture/internal/pty/child"
@@ -20,8 +21,8 @@ type Ending struct {
 	TimeToLeave time.Duration
 	// Grace is the time between the hang-up and the kill. Nil means child.DefaultGrace.
 	Grace *time.Duration
-	// KeepDaemons spares the processes that outlive a program which has exited by itself.
-	KeepDaemons bool
+	// WarnsOfDaemons is for a tool that has --keep-daemons.
+	WarnsOfDaemons bool
 	// Flush, if set, completes the caller's output after the program's last byte has been passed on.
 	Flush func() error
 
@@ -34,7 +35,7 @@ type Ending struct {
 // to be written, and returns the error to report. cause is the error that has ended the run, or nil.
 // Once ctx has ended, End waits no longer than LastWrite for the reader of the output.
 func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
-	d.Terminal.Cut()
+	d.Terminal.EndCapture()
 	d.rules.finish()
 	cause = cmp.Or(d.RuleFailure(), cause)
 	if cause != nil {
@@ -43,7 +44,7 @@ func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
 	stopErr := d.stop(ctx, how)
 	isStalled, writeErr := d.drain(ctx, how.Flush)
 	// A failed write ends the capture, so that failure is the cause of a wait's live.ErrEnded.
-	if writeErr != nil && (cause == nil || errors.Is(cause, live.ErrEnded)) {
+	if writeErr != nil && (!isFailure(cause) || errors.Is(cause, live.ErrEnded)) {
 		cause = writeErr
 	}
 	err := d.explain(cause, how.Pending, how.Timeout)
@@ -56,20 +57,29 @@ func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
 	return cmp.Or(err, stopErr)
 }
 
-func (d *Driver) stop(ctx context.Context, how Ending) error {
+// stop ends the program's processes, and warns of those that may have been wanted.
+func (d *Driver) stop(ctx context.Context, how Ending) (err error) {
 	grace := child.DefaultGrace
 	if how.Grace != nil {
-		grace = *how.Grace
+		grace = child.Grace{Handling: *how.Grace, Ignoring: *how.Grace}
 	}
+	var stopped child.Stopped
 	_, hasExited := d.Terminal.Status()
 	switch {
-	case hasExited && how.KeepDaemons:
+	case hasExited && d.keepsDaemons:
 		d.Session.Release()
-		return nil
 	case how.TimeToLeave > 0:
-		return d.Session.Dismiss(ctx, how.TimeToLeave, grace)
+		stopped, err = d.Session.Dismiss(ctx, how.TimeToLeave, grace)
+	default:
+		stopped, err = d.Session.Stop(grace)
 	}
-	return d.Session.Stop(grace)
+	switch {
+	case hasExited && len(stopped.Daemons) > 0 && how.WarnsOfDaemons:
+		d.records.Warn("ended what the program left running: " + strings.Join(stopped.Daemons, ", ") + "; --keep-daemons leaves daemons running")
+	case len(stopped.Killed) > 0:
+		d.records.Warn("killed what did not exit after SIGHUP, so its work may be lost: " + strings.Join(stopped.Killed, ", "))
+	}
+	return err
 }
 
 // drain waits until all output has been written. isStalled means that it has given up on the reader.

@@ -14,8 +14,12 @@ const (
 	StatusOwn     = 125
 )
 
-// isFailure reports whether the error of a run is to be reported. A reader that has gone has had all that it wants.
-func isFailure(err error) bool { return err != nil && !errors.Is(err, cli.ErrReaderGone) }
+// isFailure reports whether the error of a run is to be reported. A reader that has gone has had all
+// that it wants, and an exit step may ask for status 0.
+func isFailure(err error) bool {
+	exit, isExit := errors.AsType[*cli.ExitError](err)
+	return err != nil && !errors.Is(err, cli.ErrReaderGone) && !(isExit && exit.Status == 0)
+}
 
 // statusOf returns the exit status for the result of a run.
 func statusOf(status int, err error) int {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/input"
@@ -27,7 +28,7 @@ type Unfinished struct {
 	Message string
 	Status  int      // to exit with
 	Program string   // what the program was doing
-	Screen  []string // as Cause gives it
+	Screen  []string // as ScreenExcerpt gives it
 	Diff    string   // from a golden screen to that one, if a check has failed
 }
 
@@ -40,6 +41,11 @@ func (f *failure) Unwrap() error { return f.error }
 // Failure marks an error as one of the program, which its screen explains, and not one of ours.
 func Failure(err error) error { return &failure{err} }
 
+// TimeoutFailure returns a failure with that message and the status of a timeout.
+func TimeoutFailure(message string) error {
+	return Failure(&reworded{message: message, cause: ErrTimeout})
+}
+
 // explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
 // errors as they are. pending is what the run was waiting for, unless err names a step.
 func (d *Driver) explain(err error, pending string, timeout time.Duration) error {
@@ -50,8 +56,13 @@ func (d *Driver) explain(err error, pending string, timeout time.Duration) error
 		timeout = own.Limit
 	}
 	u := &Unfinished{Status: StatusUnmet, Program: d.condition.String()}
-	question, isQuestion := errors.AsType[*state.Question](err)
+	question, isQuestion := errors.AsType[*state.NeedsInput](err)
+	exit, isExit := errors.AsType[*action.Exit](err)
 	switch {
+	case isExit && exit.Status == 0:
+		return &cli.ExitError{}
+	case isExit:
+		u.Status = exit.Status
 	case errors.Is(err, ErrTimeout) || isQuestion:
 		u.Status = StatusTimeout
 	case errors.Is(err, live.ErrCrashed) && d.condition.HasCrashed():
@@ -65,12 +76,16 @@ func (d *Driver) explain(err error, pending string, timeout time.Duration) error
 		u.Message = err.Error()
 	case errors.Is(err, ErrTimeout):
 		u.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, d.rules.summary())
-	case isUnmet:
+	case isUnmet, isExit, errors.Is(err, input.ErrNoPlaceForSecret):
 		u.Message = fmt.Sprintf("%s: %v", pending, err)
 	case isQuestion:
-		u.Message = fmt.Sprintf("nothing answers %s; gave up waiting for %s%s", d.quoteQuestion(question), pending, d.rules.summary())
+		u.Message = fmt.Sprintf("%s; gave up waiting for %s%s", d.describeNeed(question), pending, d.rules.summary())
 	case errors.Is(err, live.ErrEnded):
-		u.Message = fmt.Sprintf("the program ended with status %d before %s was met%s", status, pending, d.rules.summary())
+		outcome := "was met"
+		if step, ok := errors.AsType[*StepError](err); ok && !step.Step.IsWait() {
+			outcome = "could be taken; --optional-steps allows that"
+		}
+		u.Message = fmt.Sprintf("the program ended with status %d before %s %s%s", status, pending, outcome, d.rules.summary())
 	case errors.Is(err, input.ErrNotShown):
 		u.Message = fmt.Sprintf("%s was not sent, because the text of its --if is not on the screen", pending)
 	case errors.Is(err, echo.ErrLostKeys):
@@ -79,22 +94,22 @@ func (d *Driver) explain(err error, pending string, timeout time.Duration) error
 		return err
 	}
 	u.Message += wait.OldTextRemark(err) + d.condition.Remark()
-	u.Screen = d.Cause()
+	u.Screen = d.ScreenExcerpt()
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
 		u.Diff = mismatch.Diff
 	}
 	return u
 }
 
-func (d *Driver) quoteQuestion(q *state.Question) string {
-	if q.Text == "" {
-		return "the program, which is reading its terminal"
+func (d *Driver) describeNeed(need *state.NeedsInput) string {
+	if need.Question == "" {
+		return "nothing answers the program, which is waiting for input"
 	}
-	return "the question " + d.records.Quote(q.Text)
+	return "nothing answers the question " + d.records.Quote(need.Question)
 }
 
-// Cause returns as much of the screen as explains a failure, with its secrets masked.
-func (d *Driver) Cause() []string {
+// ScreenExcerpt returns as much of the screen as explains a failure, with its secrets masked.
+func (d *Driver) ScreenExcerpt() []string {
 	ctx, cancel := context.WithTimeout(context.Background(), 0) // which still waits for a frame that is being drawn
 	defer cancel()
 	if !isLaidOut(d.Terminal.Frame(ctx, false).Screen) {

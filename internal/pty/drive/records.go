@@ -20,6 +20,7 @@ type Records struct {
 	secrets  secret.Set
 	recorder *recording.Recorder
 	trace    *trace.Log
+	echo     *secret.Writer // or nil, without Options.MaskedOutput
 	messages Messages
 }
 
@@ -52,17 +53,32 @@ func OpenRecords(paths Paths, size screen.Size, messages Messages) (r *Records, 
 }
 
 // AddSecrets notes the secrets that the steps will type, so that they are masked even before that.
-func (r *Records) AddSecrets(steps []action.Action) {
+// A piece of a secret cannot be masked, so the recording also becomes private.
+func (r *Records) AddSecrets(steps []action.Action) (err error) {
 	for _, step := range steps {
-		r.secrets.Add(step.Secret())
+		if step.Has(action.Secret) {
+			r.secrets.Add(step.Secret())
+			err = cmp.Or(err, r.recorder.MakePrivate())
+		}
 	}
+	return err
 }
 
 // Mask replaces each secret in a message with asterisks. It is for messages that go out by another way than Records.
 func (r *Records) Mask(message string) string { return r.secrets.Message(message) }
 
 // Quote returns the start of a text in quotes. It masks first, because a secret that is cut short cannot be masked later.
-func (r *Records) Quote(text string) string { return fmt.Sprintf("%.60q", r.Mask(text)) }
+func (r *Records) Quote(text string) string { return r.quote("%.60q", text) }
+
+// QuoteAll is Quote for the whole text.
+func (r *Records) QuoteAll(text string) string { return r.quote("%q", text) }
+
+func (r *Records) quote(format, text string) string {
+	if r.secrets.HasPiece(r.Mask(text)) {
+		return "(left out, because it may show a part of a secret)"
+	}
+	return fmt.Sprintf(format, r.Mask(text))
+}
 
 // Name returns an action as it would be written on the command line, shortened as by Quote.
 func (r *Records) Name(a action.Action) string {
@@ -91,7 +107,7 @@ func (r *Records) Warning() string { return r.recorder.Warning() }
 // Close ends the recording, and ends the trace with the result of the run, as Exit takes it.
 // It returns err with its secrets masked, or else a failure to write either file.
 func (r *Records) Close(status int, why trace.Why, err error) error {
-	err = r.masked(cmp.Or(err, r.recorder.Close()))
+	err = r.masked(r.firstFailure(err, cmp.Or(r.recorder.Close(), r.echo.Flush())))
 	if warning := r.Warning(); warning != "" {
 		r.Warn(warning)
 	}
@@ -99,34 +115,45 @@ func (r *Records) Close(status int, why trace.Why, err error) error {
 	if status = statusOf(status, err); isFailure(err) {
 		failure = &trace.Failure{Error: err.Error()}
 	}
-	if signal, ok := errors.AsType[*cli.ExitError](err); ok && signal.Err == nil {
+	if signal, ok := errors.AsType[*cli.ExitError](err); ok && signal.Err == nil && failure != nil {
 		failure.Error = "a signal has ended the run"
 	}
 	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
 		failure.Program = unfinished.Program
 		failure.Screen = unfinished.Screen
 	}
-	return cmp.Or(err, r.trace.End(status, why, failure))
+	return r.firstFailure(err, r.trace.End(status, why, failure))
 }
 
-// A maskedError is an error whose message has had secrets replaced.
-type maskedError struct {
+// firstFailure returns the error of the run if that is a failure, and else the error of a file. It warns of one that it does not return.
+func (r *Records) firstFailure(runErr, fileErr error) error {
+	if !isFailure(runErr) {
+		return cmp.Or(fileErr, runErr)
+	}
+	if fileErr != nil && fileErr.Error() != runErr.Error() && r.messages.Warn != nil {
+		r.messages.Warn(fileErr.Error())
+	}
+	return runErr
+}
+
+// A reworded error has another message than its cause.
+type reworded struct {
 	message string
 	cause   error
 }
 
-func (e *maskedError) Error() string { return e.message }
-func (e *maskedError) Unwrap() error { return e.cause }
+func (e *reworded) Error() string { return e.message }
+func (e *reworded) Unwrap() error { return e.cause }
 
 func (r *Records) masked(err error) error {
 	if err == nil || r.secrets.Empty() {
 		return err
 	}
 	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
-		unfinished.Diff = r.Mask(unfinished.Diff)
+		unfinished.Message, unfinished.Diff = r.Mask(unfinished.Message), r.Mask(unfinished.Diff)
 	}
 	if exit, ok := errors.AsType[*cli.ExitError](err); ok {
 		return &cli.ExitError{Status: exit.Status, Err: r.masked(exit.Err)}
 	}
-	return &maskedError{message: r.Mask(err.Error()), cause: err}
+	return &reworded{message: r.Mask(err.Error()), cause: err}
 }

@@ -94,7 +94,9 @@ func (r *rules) take(ctx context.Context, index int) error {
 	_, exited := r.driver.Terminal.Status()
 	ended := errors.Is(failure, live.ErrEnded)
 	wasCut := ended && !exited
+	_, isExit := errors.AsType[*action.Exit](failure)
 	switch {
+	case isExit:
 	case ctx.Err() != nil || wasCut:
 		r.pending = fmt.Sprintf("%s of %s", failure.name, r.steps.rule)
 		return nil
@@ -152,8 +154,8 @@ func (d *Driver) RuleFailure() error {
 // RuleHasCheckedExit reports whether a rule has found the program's exit status right. Call it after End.
 func (d *Driver) RuleHasCheckedExit() bool { return d.rules.steps.HasCheckedExit() }
 
-// RuleAtWork returns the rule whose steps are being taken, which holds other input back, or "".
-func (d *Driver) RuleAtWork() string {
+// ActiveRule returns the rule whose steps are being taken, which holds other input back, or "".
+func (d *Driver) ActiveRule() string {
 	if rule := d.rules.atWork.Load(); rule != nil {
 		return *rule
 	}

@@ -10,6 +10,7 @@ import (
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
+	"terminal-capture/internal/pty/wait"
 )
 
 // A Sequence is one series of steps. They are counted from 1, and each wait starts where the one before was met.
@@ -26,7 +27,8 @@ type Sequence struct {
 
 	driver *Driver
 	runner action.Runner
-	rule   string // whose steps they are, or ""
+	stuck  func(state.Snapshot) error // see Style
+	rule   string                     // whose steps they are, or ""
 	count  int
 }
 
@@ -65,7 +67,7 @@ func (d *Driver) Sequence(style Style) *Sequence {
 			style.Notice(step, message)
 		}
 	}
-	return &Sequence{driver: d, runner: action.Runner{
+	return &Sequence{driver: d, stuck: style.Stuck, runner: action.Runner{
 		Session:    d.Session,
 		Ignore:     style.Ignore,
 		Update:     style.Update,
@@ -78,7 +80,9 @@ func (d *Driver) Sequence(style Style) *Sequence {
 
 // Take takes the steps in order, and stops at the first that fails, with a *StepError.
 func (q *Sequence) Take(ctx context.Context, steps []action.Action) error {
-	q.driver.records.AddSecrets(steps)
+	if err := q.driver.records.AddSecrets(steps); err != nil {
+		return err
+	}
 	for _, step := range steps {
 		q.count++
 		err := q.takeOne(ctx, step)
@@ -98,8 +102,18 @@ func (q *Sequence) HasCheckedExit() bool { return q.runner.HasCheckedExit }
 
 // Await carries out an action that ends a run, such as until. It is no step, and so is neither counted nor limited.
 func (q *Sequence) Await(ctx context.Context, end action.Action) error {
-	_, err := q.runner.Run(ctx, end)
+	_, err := q.runAction(ctx, end)
 	return err
+}
+
+// runAction carries out an action. A wait that needs the program also fails if that is stuck.
+func (q *Sequence) runAction(ctx context.Context, a action.Action) (action.Met, error) {
+	if q.stuck != nil && a.IsWait() && !a.Has(action.MetBySilence) {
+		var stop func()
+		ctx, stop = wait.UntilStuck(ctx, q.driver.Terminal, q.runner.ForRule, q.stuck)
+		defer stop()
+	}
+	return q.runner.Run(ctx, a)
 }
 
 // takeOne takes a step, and marks and traces it.
@@ -144,7 +158,7 @@ func (d *Driver) traced(ctx context.Context, event *trace.Step, step action.Acti
 	event.Why = account.Why()
 	if err != nil {
 		condition := d.Terminal.Condition()
-		event.Failure = &trace.Failure{Error: plainly(err, condition), Program: condition.String(), Screen: d.Cause()}
+		event.Failure = &trace.Failure{Error: plainly(err, condition), Program: condition.String(), Screen: d.ScreenExcerpt()}
 	}
 	d.records.trace.Step(*event)
 	return err
@@ -178,7 +192,7 @@ func (q *Sequence) run(ctx context.Context, step action.Action) (err error) {
 		}
 	}
 	for _, a := range actions {
-		met, err := q.runner.Run(ctx, a)
+		met, err := q.runAction(ctx, a)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package echo
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/match"
@@ -94,7 +95,7 @@ func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 
 	shown := compact(strings.Join(rows, "")[len(l.prompt):])
 	isTall := strings.Count(l.text, "\n") >= len(rows) && len(rows) > 1 && a.matched > 0 && !a.endsAtCursor // readline piles the rest on one row
-	hasScrolled := strings.HasSuffix(l.keys, shown) && (l.followsKey || s.IsCropped())
+	hasScrolled := strings.HasSuffix(l.keys, shown) && (l.followsKey || s.IsCropped() || isAtBorder(s))
 	switch {
 	case a.matched == len(l.keys) && a.lacksSpace:
 		result.State = Partial
@@ -106,7 +107,7 @@ func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 		return result, false
 	case a.endsAtCursor:
 		result.State = Pending
-		result.HasStopped = a.matched <= proofKeys && l.isKeyByKey && !l.isBatched && !s.TakesPastes
+		result.HasStopped = a.matched <= proofKeys && len(l.keys)-a.matched > proofKeys && l.isKeyByKey && !l.isBatched && !s.TakesPastes
 	case isSubsequence(shown, l.keys) && !hasScrolled:
 		result.State = Partial
 	default:
@@ -117,6 +118,15 @@ func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 	}
 	l.isProven = l.isProven || utf8.RuneCountInString(l.keys[:a.matched]) >= proofKeys
 	return result, true
+}
+
+// isAtBorder reports whether the cursor has reached the right border of a box, whose text then scrolls.
+//
+//	│over the lazy dog█│
+func isAtBorder(s Screen) bool {
+	line := strings.Join(s.Lines(s.Line, s.Line+1), "")
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(strings.TrimPrefix(line, s.Before), " "))
+	return isFiller(next) && !unicode.IsSpace(next)
 }
 
 // A span is the part of one line that holds a part of the echo.

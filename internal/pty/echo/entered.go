@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 )
 
 // maxEntered bounds the lines that are remembered.
@@ -65,7 +66,8 @@ func (e *enteredLines) add(line *inputLine, result Result, w Write, s Screen) {
 	case !line.isRaw && w.Echo: // the terminal is about to draw the line
 		e.addText(enteredLine{prompt: prompt, at: s.Now, number: line.number}, line.text)
 	case line.isRaw && (mayBeLate || !line.isKeyByKey && w.Text != ""):
-		e.addText(enteredLine{prompt: prompt, at: s.Now, number: s.Line}, line.text)
+		isAnswer := state.WordingOf(line.prompt) == state.Password // its echo cannot come at a later prompt
+		e.addText(enteredLine{prompt: prompt, at: s.Now, number: s.Line, isPlaced: isAnswer}, line.text)
 	}
 	if w.IsEnter && mayBeLate && !isAtPrompt && e.promptEnd != "" {
 		e.addText(enteredLine{kind: secondEcho, prompt: e.promptEnd, at: s.Now, number: s.Line + 1}, line.text)
@@ -92,7 +94,7 @@ func (e *enteredLines) forgetPast(s Screen) {
 	e.lines = slices.DeleteFunc(e.lines, func(line enteredLine) bool {
 		switch {
 		case line.isPlaced:
-			return s.Line > line.number
+			return s.Line > line.number && !state.IsContinuation(s.Before) // an editor may draw the whole block again
 		case s.Now.Sub(line.at) > LongTimeout:
 			return true
 		}

@@ -135,8 +135,8 @@ type Tracker struct {
 
 	// knownPrompt is the last prompt at which a batch of keys was echoed whole and entered.
 	knownPrompt string
-	// enter is the screen at the last input, if that was Enter.
-	enter *Screen
+	// enter is the position at the last input, if that was Enter.
+	enter *position
 	// followsKey means that the last input was a key such as Escape, which may have changed what the next keys do.
 	followsKey bool
 
@@ -144,6 +144,9 @@ type Tracker struct {
 	result        *Result
 	resultVersion int
 }
+
+// A position is the line of the cursor in one version of the screen.
+type position struct{ Line, Version int }
 
 // Note records a write. It must be called with the screen as it is just before the write.
 func (t *Tracker) Note(w Write, s Screen) {
@@ -161,7 +164,7 @@ func (t *Tracker) Note(w Write, s Screen) {
 	switch {
 	case w.IsEnter:
 		t.closeLine(w, s)
-		t.enter = &s
+		t.enter = &position{Line: s.Line, Version: s.Version}
 	case w.Text == "":
 		t.closeLine(w, s)
 	}
@@ -277,7 +280,8 @@ func (t *Tracker) Covers(m match.Match, s Screen) bool {
 	}
 	result := t.Read(s)
 	isSuggested := m.Line == s.Line && m.End() > len(s.Before) && (result.AtCursor || result.State == Pending || s.Line == t.line.number)
-	if isSuggested || covers(result.cells, m) {
+	isInMenu := m.Line > s.Line && !s.Alternate && result.AtCursor && strings.Contains(t.line.keys, compact(m.Text)) // of completions
+	if isSuggested || isInMenu || covers(result.cells, m) {
 		return true
 	}
 	isAligned := len(result.cells) > 0 && result.State != Partial

@@ -33,43 +33,43 @@ type sentChunk struct {
 }
 
 // String says what the chunk is, for a trace.
-func (st chunk) String() string {
+func (c chunk) String() string {
 	const shown = 60
 	switch {
-	case st.secret:
+	case c.secret:
 		return "a secret"
-	case st.kind == pressed:
-		return st.key.String()
-	case st.kind == clicked && st.target != nil:
+	case c.kind == pressed:
+		return c.key.String()
+	case c.kind == clicked && c.target != nil:
 		return "mouse on the text"
-	case st.kind == clicked:
-		return fmt.Sprintf("mouse at %d,%d", st.at.Row, st.at.Col)
-	case utf8.RuneCountInString(st.part) > shown:
-		return fmt.Sprintf("%d bytes", len(st.part))
+	case c.kind == clicked:
+		return fmt.Sprintf("mouse at %d,%d", c.at.Row, c.at.Col)
+	case utf8.RuneCountInString(c.part) > shown:
+		return fmt.Sprintf("%d bytes", len(c.part))
 	}
-	return strconv.Quote(st.part)
+	return strconv.Quote(c.part)
 }
 
 // isText reports whether the chunk is typed or pasted text, other than Enter.
-func (st chunk) isText() bool { return st.part != "" && !st.submits() }
+func (c chunk) isText() bool { return c.part != "" && !c.submits() }
 
 // forTracker describes the chunk to the echo tracker.
-func (st chunk) forTracker() echo.Write {
+func (c chunk) forTracker() echo.Write {
 	w := echo.Write{
-		Text:      st.part,
-		IsFirst:   st.first,
-		IsEnter:   st.isSubmission(),
-		IsBatched: st.isBatched,
-		IsSecret:  st.secret,
-		Raw:       st.discipline.Raw,
-		Echo:      st.discipline.Echo,
-		IsIdle:    st.findsIdle,
+		Text:      c.part,
+		IsFirst:   c.first,
+		IsEnter:   c.isSubmission(),
+		IsBatched: c.isBatched,
+		IsSecret:  c.secret,
+		Raw:       c.discipline.Raw,
+		Echo:      c.discipline.Echo,
+		IsIdle:    c.findsIdle,
 	}
-	if st.kind == typed {
+	if c.kind == typed {
 		w.Text = strings.TrimRight(w.Text, "\r\n")
 	}
 	isKey := func(r rune) bool {
-		return unicode.IsControl(r) && (st.kind == typed && w.Text == string(r) || !unicode.IsSpace(r))
+		return unicode.IsControl(r) && (c.kind == typed && w.Text == string(r) || !unicode.IsSpace(r))
 	}
 	if strings.ContainsFunc(w.Text, isKey) { // such as Tab, Ctrl+U or an escape sequence, whose effect on the line is not known
 		w.Text = ""
@@ -78,38 +78,38 @@ func (st chunk) forTracker() echo.Write {
 }
 
 // moves reports whether the chunk is a key that moves a cursor or a selection.
-func (st chunk) moves() bool {
+func (c chunk) moves() bool {
 	names := []string{"Up", "Down", "Left", "Right", "PageUp", "PageDown", "Backspace"}
-	return st.kind == pressed && slices.Contains(names, st.key.String())
+	return c.kind == pressed && slices.Contains(names, c.key.String())
 }
 
 // submits reports whether the chunk is Enter.
-func (st chunk) submits() bool {
-	if st.kind == pressed {
-		return st.key == keys.Enter
+func (c chunk) submits() bool {
+	if c.kind == pressed {
+		return c.key == keys.Enter
 	}
-	isLineEnd := st.part == "\r" || st.part == "\n"
-	return st.kind == typed && isLineEnd
+	isLineEnd := c.part == "\r" || c.part == "\n"
+	return c.kind == typed && isLineEnd
 }
 
 // isSubmission reports whether the chunk is Enter, or a text that has it.
-func (st chunk) isSubmission() bool {
-	return st.submits() || st.kind == typed && strings.ContainsAny(st.part, "\r\n")
+func (c chunk) isSubmission() bool {
+	return c.submits() || c.kind == typed && strings.ContainsAny(c.part, "\r\n")
 }
 
 // signals reports whether the chunk is Ctrl+C, Ctrl+Z or Ctrl+\.
-func (st chunk) signals() bool {
-	sent := st.part
-	if st.kind == pressed {
-		sent = st.key.Encode(term.Modes{})
+func (c chunk) signals() bool {
+	sent := c.part
+	if c.kind == pressed {
+		sent = c.key.Encode(term.Modes{})
 	}
 	return len(sent) == 1 && strings.ContainsAny(sent, "\x03\x1a\x1c")
 }
 
 // interrupts reports whether the chunk is one that stops a program's work: a signal, or the Escape key.
-func (st chunk) interrupts() bool {
-	if st.signals() {
+func (c chunk) interrupts() bool {
+	if c.signals() {
 		return true
 	}
-	return st.kind == pressed && st.key.Encode(term.Modes{}) == escape
+	return c.kind == pressed && c.key.Encode(term.Modes{}) == escape
 }

@@ -34,7 +34,7 @@ const (
 // Text is bytes, sent as a person would type them.
 func Text(text string) Input { return Input{kind: typed, text: text} }
 
-// Secret is Text that waits for the echo to go off, and is kept out of messages and recordings.
+// Secret is Text that waits until the program asks for it, and is kept out of messages and recordings.
 func Secret(text string) Input { return Input{kind: typed, text: text, secret: true} }
 
 // Paste is text in paste brackets, where the program has asked for them.

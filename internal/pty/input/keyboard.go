@@ -2,13 +2,13 @@
 //
 // [Keyboard.Send] divides each [Input] into chunks, which are single writes (send.go, chunk.go). For each chunk it
 //
-//  1. polls until the program has dealt with the previous chunk (hold.go gathers the facts, and pace.go decides),
+//  1. polls until the program has dealt with the previous chunk (delay.go gathers the facts, and pace.go decides),
 //  2. takes as many keys as the program has shown that it accepts together (batch.go),
 //  3. with the screen locked, checks the rules, sets the checkpoint and tells the echo tracker (send.go), and
 //  4. writes the bytes (write.go).
 //
-// Enter also waits for the echo of its line, and is refused if that shows lost keys. A rule's secret
-// is typed only at the question that fired the rule (secret.go).
+// Enter also waits for the echo of its line, and is refused if that shows lost keys. A secret
+// is typed only where the program asks for one (secret.go).
 package input
 
 import (
@@ -66,8 +66,8 @@ func New(terminal *live.Terminal, opts Options) *Keyboard {
 // typing is what is known of the chunks that have been sent.
 type typing struct {
 	last sentChunk
-	// unechoed means that the chunk before the last was text, and drew nothing, as at a password prompt.
-	unechoed bool
+	// drewNothing means that the chunk before the last was text, and drew nothing, as at a password prompt.
+	drewNothing bool
 	// Each of these means that a limit has been reached, and that the program has not been seen idle since.
 	typingAhead bool // it does not wait for its terminal
 	staysBusy   bool // it does, but goes on computing or drawing
@@ -79,7 +79,7 @@ type typing struct {
 
 // record notes a chunk that is about to be written as data. hasDrawn and repaints describe the screen before it.
 func (k *Keyboard) record(sent chunk, data string, hasDrawn bool, repaints int) {
-	k.unechoed = k.last.isText() && !hasDrawn
+	k.drewNothing = k.last.isText() && !hasDrawn
 	if sent.first {
 		k.repaintsBefore = repaints
 	}

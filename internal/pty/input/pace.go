@@ -13,7 +13,7 @@ import (
 // reacting to it, and waits for its terminal again. The evidence is the echo (package echo) and the state of
 // the program's threads. A fixed delay applies only where there is no evidence, or the program has a timer of its own.
 //
-// This file makes the decision from plain facts, and hold.go gathers those facts.
+// This file makes the decision from plain facts, and delay.go gathers those facts.
 
 // pacing has the facts by which one chunk is delayed or sent.
 type pacing struct {
@@ -33,7 +33,7 @@ type pacing struct {
 	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
 	waiting time.Duration // the time in which it did wait for it
 	forEcho time.Duration // the time in which it was ready, but for a pending echo
-	// maxWait is less than maxAsleep if the caller has less time. No other pause is ever cut short.
+	// maxWait is less than state.MaxReaction if the caller has less time. No other pause is ever cut short.
 	maxWait time.Duration
 }
 
@@ -42,7 +42,7 @@ type pace uint8
 
 const (
 	paused       pace = iota // the chunk is delayed for a fixed time
-	held                     // the chunk is delayed, because the program is not idle
+	delayed                  // the chunk is delayed, because the program is not idle
 	ready                    // the chunk is sent
 	despiteWork              // the chunk is sent, although the program is still drawing or computing
 	typedAhead               // the chunk is sent, although the program is not waiting for its terminal
@@ -83,21 +83,21 @@ func (p pacing) decideByProgram() (pace, string) {
 	if reason := p.whyPause(); reason != "" {
 		return paused, reason
 	}
-	rest := p.rest()
+	rest := p.readiness()
 	switch {
 	case rest.IsOver:
 		return ready, rest.Reason
 	case p.isStillBusy() && p.waiting >= p.busyLimit():
 		return despiteWork, "limit: it waits for its terminal, but does not stop drawing or computing"
 	case p.isStillBusy() && p.waiting >= state.DialogDelay+state.Flicker:
-		return held, "it keeps drawing or computing"
+		return delayed, "it keeps drawing or computing"
 	case p.isStillBusy():
-		return held, rest.Reason
+		return delayed, rest.Reason
 	}
-	if goes, reason := p.typeAhead(); goes != held {
+	if goes, reason := p.typeAhead(); goes != delayed {
 		return goes, reason
 	}
-	return held, rest.Reason
+	return delayed, rest.Reason
 }
 
 // whyPause says why the chunk must be delayed even if the program is idle, or returns "".
@@ -122,7 +122,7 @@ func (p pacing) whyPause() string {
 // window returns for how long after the last chunk the program may take the next for a part of it, and why.
 func (p pacing) window() (time.Duration, string) {
 	answered := p.HasDrawnSinceInput()
-	expectsAnswer := !p.unechoed || p.next.first // the keys of a password draw nothing
+	expectsAnswer := !p.drewNothing || p.next.first // the keys of a password draw nothing
 	onlyAddsText := answered && p.Repaints == p.repaintsBefore && !p.WakesItself
 	// A finder has its query in the last row too, and may still be searching.
 	searchesAsItGoes := p.textCPU > time.Duration(utf8.RuneCountInString(p.last.text))*maxEchoCPU
@@ -143,8 +143,8 @@ func (p pacing) window() (time.Duration, string) {
 	return 0, ""
 }
 
-// rest decides whether the program has dealt with all its input, and waits for more.
-func (p pacing) rest() state.Verdict {
+// readiness decides whether the program has dealt with all its input, and waits for more.
+func (p pacing) readiness() state.Verdict {
 	continues := p.expectsNoDialog()
 	silence := p.At.Sub(p.LastOutput)
 	hasMovedCursor := p.repeatsMove() && p.HasDrawnSinceInput() && p.showsCursor
@@ -242,7 +242,7 @@ func (p pacing) typeAhead() (pace, string) {
 	case p.UsedCPU >= maxComputing && !p.isStarting():
 		return typedAhead, "limit: it goes on computing"
 	case p.Elapsed >= state.MaxStart:
-		return typedAhead, "limit: it has not come to rest"
+		return typedAhead, "limit: it has not become idle"
 	}
-	return held, ""
+	return delayed, ""
 }

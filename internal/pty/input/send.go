@@ -133,11 +133,11 @@ func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error 
 
 // awaitReady waits until a chunk can be sent, and sets how much of the remaining text it holds. method says why, for the trace.
 func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, rest string, isSlow bool) (method string, err error) {
-	hold := k.hold
-	if next.secret && next.isAnswer && next.first {
-		hold = k.holdWhileAsked
+	delay := k.delay
+	if next.secret && next.first {
+		delay = k.delaySecret
 	}
-	facts, err := hold(ctx, how, *next)
+	facts, err := delay(ctx, how, *next)
 	if err != nil {
 		return "", err
 	}
@@ -226,6 +226,9 @@ func (k *Keyboard) prepareChunk(shown live.Screen, how Sending, next chunk) (dat
 		arrivesAs = next.key.Lost(modes)
 	}
 	if next.first {
+		if next.secret {
+			k.Secrets.NoteTyped(next.text, shown.Visible().Text())
+		}
 		k.checkpoint(shown, next)
 		if how.BeforeWrite != nil {
 			how.BeforeWrite()

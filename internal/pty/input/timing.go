@@ -52,7 +52,7 @@ const (
 	// maxAfterLimit takes the place of a limit that has been reached, until the
 	// program is seen idle, so that not every key waits for it:
 	//
-	//	it sleeps → maxAsleep → we send "a" → maxAfterLimit → we send "b"
+	//	it sleeps → state.MaxReaction → we send "a" → maxAfterLimit → we send "b"
 	maxAfterLimit = 50 * time.Millisecond
 
 	// maxTyping is how long one text is typed key by key, if its first minTyped bytes

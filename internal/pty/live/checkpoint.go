@@ -11,12 +11,12 @@ import (
 
 // Checkpoint makes everything that has been drawn and reported old. The first write of each input calls it.
 func (s Screen) Checkpoint() {
-	s.t.markScreen()
+	s.t.checkpointScreen()
 	s.t.reports.mark()
 }
 
-// markScreen makes everything that has been drawn old. The caller holds mu.
-func (t *Terminal) markScreen() {
+// checkpointScreen makes everything that has been drawn old. The caller holds mu.
+func (t *Terminal) checkpointScreen() {
 	t.beforeInput = new(t.term.Screen())
 	t.log.Mark(*t.beforeInput)
 	t.term.Mark()

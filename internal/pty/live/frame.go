@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"terminal-capture/internal/format/render"
@@ -58,15 +59,21 @@ func (t *Terminal) Excerpt(ctx context.Context, join bool) string {
 	return "(the screen is left out, because it may show a part of a secret)\n"
 }
 
-// Masked returns a screen with asterisks for its secrets. If a part of one may still show, ok is false.
+// Masked returns a screen with asterisks for its secrets. If it has a piece of one, which may still show, ok is false.
 func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	if t.secrets.Empty() {
 		return shown, true
 	}
+	before := render.Text(shown)
 	shown.Lines = slices.Clone(shown.Lines)
+	var rows []string
+	for _, line := range shown.Lines {
+		rows = append(rows, line.Text)
+	}
+	rows = strings.Split(t.secrets.MaskWrapped(strings.Join(rows, "\n")), "\n") // which keeps the offsets of the styles
 	for y := range shown.Lines {
 		line := &shown.Lines[y]
-		line.Text = t.secrets.Mask(line.Text) // which keeps the offsets of the styles
+		line.Text = rows[y]
 		line.Runs = slices.Clone(line.Runs)
 		for i := range line.Runs {
 			line.Runs[i].Style.Link = t.secrets.Mask(line.Runs[i].Style.Link)
@@ -75,7 +82,7 @@ func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	shown.Title = t.secrets.Mask(shown.Title)
 	shown.Clipboard = t.secrets.Mask(shown.Clipboard)
 	shown.Status.Msg = t.secrets.Mask(shown.Status.Msg)
-	_, ok = t.secrets.Screen(render.Text(shown))
+	_, ok = t.secrets.Screen(before)
 	return shown, ok
 }
 
@@ -106,7 +113,7 @@ func (t *Terminal) DroppedNotice() string {
 
 // Follow passes show each frame that differs from the one before, with its
 // snapshot, at most once an interval, and the last frame whenever it comes. A
-// slow show makes it skip frames, and never holds up the program. A blank
+// slow show makes it skip frames. It holds the program up only with Options.KeepsEveryLine. A blank
 // screen before the program's first output is left out, unless it is the last.
 // Without the scrollback, a frame also differs if only its modes do.
 func (t *Terminal) Follow(ctx context.Context, interval time.Duration, withScrollback bool, show func(Frame, []byte) error) error {
@@ -149,11 +156,13 @@ func (t *Terminal) nextFrame(ctx context.Context, pos *followPosition) (f Frame,
 		if !pos.ended && t.frames.version == pos.version {
 			return false, time.Time{}
 		}
-		if !pos.ended && now.Before(pos.due) {
+		if !pos.ended && now.Before(pos.due) && !t.needsSnapshot() {
 			return false, pos.due
 		}
 		f = t.frame(pos.withScrollback)
 		pos.version = t.frames.version
+		t.scrolledAtSnapshot = t.dropped + t.term.ScrollbackLength()
+		t.onSnapshot.raise()
 		return true, now
 	})
 	if errors.Is(err, ErrEnded) {
@@ -161,4 +170,33 @@ func (t *Terminal) nextFrame(ctx context.Context, pos *followPosition) (f Frame,
 		return t.Frame(ctx, pos.withScrollback), nil
 	}
 	return f, err
+}
+
+// needsSnapshot reports whether so many rows have scrolled since the last snapshot that more could leave no overlap with it.
+// The caller holds mu.
+func (t *Terminal) needsSnapshot() bool {
+	if t.snapshotRows == 0 {
+		return false
+	}
+	capacity := t.snapshotRows
+	if t.dropped > 0 { // the scrollback may be limited by its memory
+		capacity = min(capacity, t.term.ScrollbackLength())
+	}
+	return t.dropped+t.term.ScrollbackLength()-t.scrolledAtSnapshot > capacity/2
+}
+
+// awaitSnapshot holds the program up while Follow needs to catch up.
+func (t *Terminal) awaitSnapshot() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for t.needsSnapshot() && t.reading.Err() == nil {
+		taken := t.onSnapshot.next()
+		t.showFrame(time.Now(), false)
+		t.mu.Unlock()
+		select {
+		case <-taken:
+		case <-t.reading.Done():
+		}
+		t.mu.Lock()
+	}
 }

@@ -18,6 +18,9 @@ const (
 // readOutput feeds the terminal and Options.Output, until the output ends or is cut.
 func (t *Terminal) readOutput() {
 	buf := make([]byte, 32<<10)
+	if t.snapshotRows > 0 { // a byte scrolls at most one row
+		buf = buf[:min(len(buf), (t.snapshotRows+1)/2)]
+	}
 	var deadline time.Time
 	afterExit := 0 // bytes read since the program ended
 	for afterExit < maxDrain && t.reading.Err() == nil {
@@ -39,8 +42,9 @@ func (t *Terminal) readOutput() {
 		if t.outputErr != nil {
 			break
 		}
+		t.awaitSnapshot()
 	}
-	t.Cut()
+	t.EndCapture()
 	close(t.drained)
 	t.discardOutput(buf)
 }

@@ -32,5 +32,5 @@ type Program interface {
 	Status() int
 	AskToEnd(ctx context.Context)
 	Release()
-	Stop(grace time.Duration) error
+	Stop(child.Grace) (child.Stopped, error)
 }

@@ -49,6 +49,9 @@ func (s Screen) Echo() *echo.Tracker { return &s.t.echo }
 // Version counts the changes of the screen.
 func (s Screen) Version() int { return s.t.frames.version }
 
+// Printed counts the characters that the program has printed.
+func (s Screen) Printed() int { return s.t.term.Printed() }
+
 // Repaints counts how often the program has gone back over its screen.
 func (s Screen) Repaints() int { return s.t.term.Repaints() }
 
@@ -67,7 +70,7 @@ func (s Screen) HeldUp() time.Duration { return s.t.frames.heldUp.Total() }
 // HasEnded reports whether the capture has ended.
 func (s Screen) HasEnded() bool { return s.t.reading.Err() != nil }
 
-// Freeze ends the capture at the frame that a check is looking at.
+// Freeze ends the capture at the frame that a check is looking at. Only a check may call it, because the frame must be whole.
 func (s Screen) Freeze() { s.t.stopReading() }
 
 // HasText reports whether the screen is not blank.
@@ -112,7 +115,6 @@ const linesAbove = 8
 
 // Snapshot puts an observation together with the screen.
 func (s Screen) Snapshot(o state.Observation) state.Snapshot {
-	modes := s.Modes()
 	shown := s.ForEcho()
 	at := state.Snapshot{
 		Observation:  o,
@@ -121,7 +123,7 @@ func (s Screen) Snapshot(o state.Observation) state.Snapshot {
 		Alternate:    shown.Alternate,
 		CursorHidden: shown.CursorHidden,
 		TakesPastes:  shown.TakesPastes,
-		WantsKeys:    modes.AppCursor || modes.Mouse != 0,
+		IsShell:      s.t.program.IsShell,
 		IsPiped:      s.t.isPiped,
 		MayRelay:     o.Raw && s.t.MayRelay(o),
 		IsAnswered:   s.t.echo.HasOnlyEchoed(shown),

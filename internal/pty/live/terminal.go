@@ -4,10 +4,10 @@
 // frame (frames.go, midwrite.go). Each whole frame is shown to the triggers of the rules (triggers.go) and to the
 // watchers (watch.go). No event reports what the program is doing, so [Terminal.Await] polls for that (observe.go).
 //
-// Other packages see the screen as a [Screen], which is valid only inside [Terminal.With] or a watcher's check.
+// Other packages see the screen as a [Screen], which is valid only inside the function that receives it.
 //
 // Each input sets a checkpoint: whatever was drawn or reported before it is old.
-// [Terminal.Cut] ends the capture: the screen is frozen, and later output is discarded.
+// [Terminal.EndCapture] ends the capture: the screen is frozen, and later output is discarded.
 //
 // Every method of Terminal may be called concurrently, and those that take a context end with it.
 package live
@@ -48,6 +48,8 @@ type Options struct {
 	Output io.Writer
 	// Unwatched promises that nothing will wait for text, which saves keeping the lines that scroll off.
 	Unwatched bool
+	// KeepsEveryLine holds the program up so that each line is in some snapshot. The caller must call Follow.
+	KeepsEveryLine bool
 	// Triggers are looked for from the first output on. If there are any, call NextTrigger until the program ends.
 	Triggers []Trigger
 	// Secrets are masked in excerpts of the screen.
@@ -64,6 +66,8 @@ type Terminal struct {
 	watched bool
 	isPiped bool
 	secrets *secret.Set
+	// snapshotRows is the most rows that a snapshot has above the screen, with Options.KeepsEveryLine, and else 0.
+	snapshotRows int
 
 	// reading ends when no more output will be taken in. drained is closed when all output has been passed on.
 	reading     context.Context
@@ -71,7 +75,7 @@ type Terminal struct {
 	drained     chan struct{}
 	outputErr   error // set before drained is closed
 	stopped     atomic.Bool
-	hasInput    atomic.Bool // see SkipStart
+	skipsStart  atomic.Bool // see SkipStart
 
 	replies       chan string  // the emulator's answers to queries
 	queuedReplies atomic.Int32 // those in replies, and the one that is being written
@@ -90,6 +94,9 @@ type Terminal struct {
 	releases    int           // likewise
 	dropped     int           // lines that have left the scrollback
 	waitMet     bool          // a wait has matched, which shows that start-up is over
+
+	scrolledAtSnapshot int // the rows that had scrolled off when Follow last took a frame
+	onSnapshot         signal
 
 	// These fields describe the last input.
 	lastInput       state.LastInput
@@ -112,6 +119,9 @@ func Open(program Program, opts Options) *Terminal {
 	}
 	t.reading, t.stopReading = context.WithCancel(context.Background())
 	t.frames.lastOutput = time.Now()
+	if opts.KeepsEveryLine {
+		t.snapshotRows = opts.Scrollback
+	}
 	for _, one := range opts.Triggers {
 		t.triggers.list = append(t.triggers.list, trigger{Trigger: one, search: t.log.SearchNew(one.Pattern)})
 	}
@@ -200,15 +210,10 @@ func (t *Terminal) ExitStatus() (status int, ended bool) {
 	return t.Status()
 }
 
-// Cut freezes the screen, and ends the output.
-func (t *Terminal) Cut() {
+// EndCapture freezes the screen, and ends the output.
+func (t *Terminal) EndCapture() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.cut()
-}
-
-// cut is Cut for a caller that holds mu.
-func (t *Terminal) cut() {
 	if t.reading.Err() == nil {
 		t.stopReading()
 		t.showFrame(time.Now(), false)
@@ -237,7 +242,7 @@ func (t *Terminal) Resize(size screen.Size) error {
 	t.term.Resize(size)
 	t.frames.version++
 	t.knownCursor = nil
-	t.markScreen()
+	t.checkpointScreen()
 	Screen{t}.NoteEvent()
 	now := time.Now()
 	err := t.program.Resize(size)
@@ -269,10 +274,10 @@ func (t *Terminal) Condition() state.Condition {
 }
 
 // SkipStart declares the program's start-up over, because input has been sent or the caller has its own way to know.
-func (t *Terminal) SkipStart() { t.hasInput.Store(true) }
+func (t *Terminal) SkipStart() { t.skipsStart.Store(true) }
 
 // IsStartSkipped reports whether SkipStart has been called.
-func (t *Terminal) IsStartSkipped() bool { return t.hasInput.Load() }
+func (t *Terminal) IsStartSkipped() bool { return t.skipsStart.Load() }
 
 // QueueReply queues bytes for the program that must not wait for other input, or drops them if the queue is full.
 func (t *Terminal) QueueReply(answer string) {

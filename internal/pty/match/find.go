@@ -18,6 +18,8 @@ const ScrolledOff = screen.AboveScreen
 
 // A Match is one place where a pattern is.
 type Match struct {
+	// Printed is how many characters the program had printed when a wait found the match.
+	Printed int
 	// Text is what matched. It has tabs, or the spaces at the end of a line, only if it would not match without them.
 	Text string
 	// Groups has the text of each group of a regular expression, or "" for one that took no part.
@@ -37,6 +39,9 @@ type Match struct {
 	isSelected bool   // it is among the cells that a selector has picked
 	mayChange  bool   // more text in the cursor's line could lengthen it, or undo it
 }
+
+// LastLine returns the number of the line in which the match ends.
+func (m Match) LastLine() int { return m.Line + strings.Count(m.Text, "\n") }
 
 // End returns the offset of its end, from the start of its line as that is drawn.
 func (m Match) End() int {

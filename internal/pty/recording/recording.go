@@ -98,6 +98,14 @@ func (r *Recorder) Close() error {
 	return explain(errors.Join(err, r.cast.Flush(), r.file.Close()))
 }
 
+// MakePrivate lets only the owner read the recording.
+func (r *Recorder) MakePrivate() error {
+	if r == nil {
+		return nil
+	}
+	return explain(cli.MakePrivate(r.file))
+}
+
 // Warning says that the recording holds a secret that could not be masked, or is "".
 func (r *Recorder) Warning() string {
 	if r == nil {

@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"terminal-capture/internal/vt/screen"
 )
@@ -29,29 +30,53 @@ const pieceLength = 4
 type Set struct {
 	mu     sync.Mutex
 	lines  [][]byte        // an echo changes the line ends, so each line is a secret of its own
-	pieces map[string]bool // every run of pieceLength characters
-	short  []string        // secrets that are shorter than a piece
+	typed  []string        // the lines that have been typed; only those can be drawn in pieces
+	pieces map[string]bool // every run of pieceLength characters in them
+	short  []string        // those that are shorter than a piece
 }
 
-// Add adds a secret.
+func linesOf(secret string) []string {
+	return strings.FieldsFunc(secret, func(r rune) bool { return r == '\r' || r == '\n' })
+}
+
+// Add adds a secret, which is masked from now on wherever it appears whole.
 func (s *Set) Add(secret string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, line := range linesOf(secret) {
+		if !slices.ContainsFunc(s.lines, func(known []byte) bool { return string(known) == line }) {
+			s.lines = append(s.lines, []byte(line))
+		}
+	}
+}
+
+// NoteTyped starts the search for pieces of a secret that is being typed. A piece that the screen
+// shows already is the program's own text, as "Pass" in "Password:" is for the secret Passw0rd.
+func (s *Set) NoteTyped(secret, shownBefore string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.pieces == nil {
 		s.pieces = map[string]bool{}
 	}
-	for line := range strings.FieldsFuncSeq(secret, func(r rune) bool { return r == '\r' || r == '\n' }) {
-		if !slices.ContainsFunc(s.lines, func(known []byte) bool { return string(known) == line }) {
-			s.lines = append(s.lines, []byte(line))
-		}
-	}
-	characters := withoutFiller(secret)
+	s.typed = append(s.typed, linesOf(secret)...)
+	slices.Sort(s.typed)
+	s.typed = slices.Compact(s.typed)
+	characters, before := withoutFiller(secret), string(withoutFiller(shownBefore))
 	for i := 0; i+pieceLength <= len(characters); i++ {
-		s.pieces[string(characters[i:i+pieceLength])] = true
+		if piece := string(characters[i : i+pieceLength]); !strings.Contains(before, piece) {
+			s.pieces[piece] = true
+		}
 	}
 	if len(characters) > 0 && len(characters) < pieceLength {
 		s.short = append(s.short, string(characters))
 	}
+}
+
+// typedLines returns a copy of the secrets that have been typed, one line each.
+func (s *Set) typedLines() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.typed)
 }
 
 // Empty reports whether there is no secret.
@@ -121,8 +146,8 @@ func (s *Set) partialLength(data []byte) (longest int) {
 	return longest
 }
 
-// hasPiece reports whether text has a piece of a secret, even with spaces or a box's lines in between.
-func (s *Set) hasPiece(text string) bool {
+// HasPiece reports whether text has a piece of a secret, even with spaces or a box's lines in between.
+func (s *Set) HasPiece(text string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	characters := withoutFiller(text)
@@ -134,12 +159,39 @@ func (s *Set) hasPiece(text string) bool {
 	return slices.ContainsFunc(s.short, func(secret string) bool { return strings.Contains(string(characters), secret) })
 }
 
+// MaskWrapped is Mask for a screen on which a typed secret may be wrapped, boxed or cropped. It masks each
+// run of a secret's characters that is too long to be another word, whatever filler lies between them.
+func (s *Set) MaskWrapped(text string) string {
+	const longPiece = 2 * pieceLength
+	var characters []rune
+	var offsets []int
+	for offset, r := range text {
+		if !isFiller(r) {
+			characters, offsets = append(characters, r), append(offsets, offset)
+		}
+	}
+	masked := []byte(s.Mask(text))
+	for _, line := range s.typedLines() {
+		secret := withoutFiller(line)
+		length := max(min(len(secret), longPiece), pieceLength)
+		for i := 0; i+length <= len(characters); i++ {
+			if !strings.Contains(string(secret), string(characters[i:i+length])) {
+				continue
+			}
+			for j := i; j < i+length; j++ {
+				copy(masked[offsets[j]:], asterisks(utf8.RuneLen(characters[j])))
+			}
+		}
+	}
+	return string(masked)
+}
+
 // Screen returns a screen's text with the secrets masked. If that cannot be sure, ok is false.
 func (s *Set) Screen(text string) (masked string, ok bool) {
 	masked = s.Mask(text)
 	// The top row may be the last few characters of a secret that has wrapped, and scrolled off.
 	top, _, _ := strings.Cut(masked, "\n")
-	return masked, !s.hasPiece(masked) && !s.isSuffix(strings.TrimSpace(top))
+	return masked, !s.HasPiece(masked) && !s.isSuffix(strings.TrimSpace(top))
 }
 
 // isSuffix reports whether text is the end of a secret.
@@ -149,7 +201,7 @@ func (s *Set) isSuffix(text string) bool {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.ContainsFunc(s.lines, func(secret []byte) bool { return bytes.HasSuffix(secret, []byte(text)) })
+	return slices.ContainsFunc(s.typed, func(secret string) bool { return strings.HasSuffix(secret, text) })
 }
 
 func withoutFiller(text string) []rune { return slices.DeleteFunc([]rune(text), isFiller) }

@@ -17,6 +17,7 @@ func setOf(secrets ...string) *Set {
 	set := new(Set)
 	for _, secret := range secrets {
 		set.Add(secret)
+		set.NoteTyped(secret, "")
 	}
 	return set
 }
@@ -91,5 +92,26 @@ func TestSecretInAStatusReportIsNoticed(t *testing.T) {
 		if !stream.Leaked() {
 			t.Errorf("it is not noticed in the %s %q", key, text)
 		}
+	}
+}
+
+func TestOnlyTextDrawnAfterASecretCanBeAPieceOfIt(t *testing.T) {
+	set := new(Set)
+	set.Add("Passw0rd!")
+	if _, ok := set.Screen("\nPassword: w0rd"); !ok {
+		t.Error("a secret that has not been typed hides the screen")
+	}
+	set.NoteTyped("Passw0rd!", "Password: ")
+	if _, ok := set.Screen("\nPassword:\nSorry.\nPassword:"); !ok {
+		t.Error("the program's own question hides the screen")
+	}
+	if _, ok := set.Screen("\nUse Passw0...?"); ok {
+		t.Error("a cropped secret is shown")
+	}
+}
+
+func TestAWrappedSecretIsMasked(t *testing.T) {
+	if got := setOf("Zq81xLmP0aa7").MaskWrapped("│ key Zq81x │\n│ LmP0aa7 ok │"); got != "│ key ***** │\n│ ******* ok │" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -3,8 +3,10 @@ package secret
 import (
 	"bytes"
 	"encoding/base64"
+	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/vt/escape"
@@ -81,8 +83,8 @@ func (s *Stream) check(masked []byte) {
 	s.player.Write(masked)
 	printed := string(s.printed.text)
 	s.leaked = s.spellsSecret(printed[kept:]) ||
-		s.secrets.hasPiece(printed) ||
-		s.secrets.hasPiece(render.Text(s.player.Screen()))
+		s.secrets.HasPiece(printed) ||
+		s.secrets.HasPiece(render.Text(s.player.Screen()))
 }
 
 // spellsSecret takes the text of one write. It reports whether one write after another
@@ -96,7 +98,7 @@ func (s *Stream) spellsSecret(printed string) bool {
 		return false
 	}
 	const enough = 8 // characters; a shorter secret must be spelled in full
-	for _, secret := range s.secrets.allLines() {
+	for _, secret := range s.secrets.typedLines() {
 		characters := []rune(secret)
 		count := spelledAfter(printed, characters, s.spelled[secret])
 		if count >= pieceLength && count >= min(len(characters), enough) {
@@ -149,4 +151,34 @@ func (p *printedText) addStatusTexts(report string) {
 			p.text = append(p.text, text...)
 		}
 	}
+}
+
+// A Writer passes terminal output on with the secrets masked.
+type Writer struct {
+	out    io.Writer
+	mu     sync.Mutex
+	stream *Stream
+}
+
+// NewWriter returns a writer that holds back what may be the start of a secret, until more comes or Flush is called.
+func NewWriter(out io.Writer, secrets *Set) *Writer {
+	return &Writer{out: out, stream: NewStream(secrets, screen.Size{Rows: 1, Cols: 80})}
+}
+
+func (w *Writer) Write(data []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, err := w.out.Write(w.stream.Mask(data))
+	return len(data), err
+}
+
+// Flush writes what is held back. On a nil Writer it does nothing.
+func (w *Writer) Flush() error {
+	if w == nil {
+		return nil
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, err := w.out.Write(w.stream.Rest())
+	return err
 }

@@ -77,7 +77,7 @@ func TestTextGoesTogetherOnlyWithProof(t *testing.T) {
 		{"it shows other text", shell(pastesOn, inRead, masked), input.Text("plums"), "p|l|u|m|s"},
 		{"it shows nothing", shell(pastesOn, inRead, func(string) string { return "" }), input.Text("plums"), "p|l|u|m|s"},
 		{"a long text is not taken for a paste", shell(pastesOn, inRead, asTyped), input.Text("abc" + long + "e\u0301z"), "a|b|c|" + long + "|e\u0301z"},
-		{"a secret", shell(pastesOn, inRead, asTyped), input.Secret("plums"), "p|l|u|m|s"},
+		{"a secret", box(30), input.Secret("plums"), "p|l|u|m|s"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {

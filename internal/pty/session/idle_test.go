@@ -19,7 +19,7 @@ func TestSilenceBehindARelayEndsOnlyAtAPrompt(t *testing.T) {
 				p.say("far$ ")
 				p.listen()
 			}, func(r *rig) {
-				_, err := wait.TurnEnd(r.ctx, r.Terminal, time.Second)
+				_, err := wait.End(r.ctx, r.Terminal, false, -1)
 				r.must(err)
 				r.wantText("start\nfar$")
 			})

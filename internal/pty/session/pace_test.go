@@ -208,7 +208,7 @@ func TestASecretWaitsForEchoToGoOff(t *testing.T) {
 		sentAt  time.Duration
 	}{
 		{"echo goes off late", input.Secret("plum"), 400 * ms, 400 * ms},
-		{"echo stays on", input.Secret("plum"), timeLimit, echo.ShortTimeout},
+		{"echo stays on", input.Secret("plum"), timeLimit, state.UnsureDelay + echo.ShortTimeout},
 		{"other text does not wait", input.Text("plum"), 400 * ms, state.Tick},
 	} {
 		t.Run(test.name, func(t *testing.T) {

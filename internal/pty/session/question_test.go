@@ -43,8 +43,8 @@ func TestAQuestionEndsTheWaitForAPrompt(t *testing.T) {
 				p.listen()
 			}, func(r *rig) {
 				_, err := wait.Prompt(r.ctx, r.Terminal, func(at state.Snapshot) string { return map[string]string{"$ ": "it is the prompt"}[at.Before] })
-				question, isQuestion := errors.AsType[*state.Question](err)
-				if isQuestion != c.isQuestion || isQuestion && question.Text != strings.TrimSpace(c.text) {
+				question, isQuestion := errors.AsType[*state.NeedsInput](err)
+				if isQuestion != c.isQuestion || isQuestion && question.Question != strings.TrimSpace(c.text) {
 					t.Errorf("after %v: got %v", r.program.age(), err)
 				}
 			})
@@ -65,7 +65,8 @@ func TestARuleTypesASecretOnlyAtItsQuestion(t *testing.T) {
 		{"a form", rawMode, "\x1b[?1049hPassword:\r\n\r\n[    ]  OK", true},
 		{"a prompt has followed", rawMode, "Password: change it\r\n$ ", false},
 		{"another question has", noEcho, "Password: change it\r\n[sudo] password for ada: ", false},
-		{"an editor's field is below", rawMode, "Password: paste it here\r\n> ", true},
+		{"an editor's field is below", rawMode, "Password:\r\n> ", true},
+		{"prose, and then a bare prompt", rawMode, "Password: expires in 3 days\r\n> ", false},
 		{"a shell in tmux", rawMode, "\x1b[?1049hPassword: change it\r\n$ ", false},
 		{"far output pauses", rawMode, "Password: changed, restarting ", false},
 		{"it is gone", rawMode, "Password: \r\x1b[K$ ", false},

@@ -72,14 +72,18 @@ func TestAMetWaitEndsStartUp(t *testing.T) {
 }
 
 func TestAWorkingProgramIsNotIdle(t *testing.T) {
-	const idle, work = time.Second, 10 * time.Second
+	const work = 10 * time.Second
 	for name, doWork := range map[string]func(*scripted){
 		"computing": func(p *scripted) { p.compute(work) },
 		"sleeping":  func(p *scripted) { p.spend(work, asleep) },
 		"in canonical mode": func(p *scripted) {
 			p.setMode(lineMode)
-			p.spend(work, inRead)
+			p.spend(work, inRead) // as ssh without -t
 			p.setMode(rawMode)
+		},
+		"in an event loop": func(p *scripted) {
+			p.say("...")
+			p.spend(work, inEventLoop)
 		},
 		"reporting work": func(p *scripted) {
 			p.say(report("working"))
@@ -91,14 +95,14 @@ func TestAWorkingProgramIsNotIdle(t *testing.T) {
 			drive(t, func(p *scripted) {
 				p.say("started")
 				doWork(p)
-				p.say(", finished")
+				p.say("\r\x1b[Kfinished\r\n$ ")
 				p.listen()
 			}, func(r *rig) {
-				reported, err := wait.TurnEnd(r.ctx, r.Terminal, idle)
+				silence, err := wait.End(r.ctx, r.Terminal, false, -1)
 				r.must(err)
-				r.wantAge(work + idle)
-				r.wantText("started, finished")
-				if reported {
+				r.wantAge(work + state.DefaultIdle)
+				r.wantText("finished\n$")
+				if silence == 0 {
 					r.t.Error("silence was taken for a report")
 				}
 			})
@@ -117,11 +121,11 @@ func TestAReportEndsTheTurnOnceItIsDrawn(t *testing.T) {
 		p.say("the answer")
 		p.listen()
 	}, func(r *rig) {
-		reported, err := wait.TurnEnd(r.ctx, r.Terminal, time.Minute)
+		silence, err := wait.End(r.ctx, r.Terminal, false, -1)
 		r.must(err)
 		r.wantAge(time.Second + 100*ms + state.Tick)
 		r.wantText("the answer")
-		if !reported {
+		if silence != 0 {
 			r.t.Error("the report was missed")
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/format/render"
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/state"
@@ -66,7 +67,10 @@ func driveWith(t *testing.T, opts Options, script func(*scripted), test func(*ri
 		opts.Size = screen.Size{Rows: 5, Cols: 40}
 		r := &rig{t: t, ctx: ctx, program: play(script)}
 		r.Session = open(r.program, opts)
-		defer func() { r.must(r.Stop(0)) }()
+		defer func() {
+			_, err := r.Stop(child.Grace{})
+			r.must(err)
+		}()
 		test(r)
 	})
 }

@@ -260,10 +260,10 @@ func (p *scripted) Relays() (relays bool) {
 
 func (p *scripted) FlushLine(context.Context, byte) (bool, error) { return false, nil }
 
-func (p *scripted) Stop(time.Duration) error {
+func (p *scripted) Stop(child.Grace) (child.Stopped, error) {
 	p.stop()
 	<-p.exited
-	return nil
+	return child.Stopped{}, nil
 }
 
 func (p *scripted) Exited() <-chan struct{}           { return p.exited }

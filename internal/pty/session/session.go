@@ -20,10 +20,11 @@ import (
 type Options struct {
 	child.Spec
 	// These fields are as in live.Options.
-	Scrollback int
-	Output     io.Writer
-	Unwatched  bool
-	Triggers   []live.Trigger
+	Scrollback     int
+	Output         io.Writer
+	Unwatched      bool
+	KeepsEveryLine bool
+	Triggers       []live.Trigger
 	// Input configures the keyboard. Its Secrets may be nil.
 	Input input.Options
 }
@@ -49,13 +50,14 @@ func open(program live.Program, opts Options) *Session {
 		opts.Input.Secrets = new(secret.Set)
 	}
 	terminal := live.Open(program, live.Options{
-		Size:       opts.Size,
-		Scrollback: opts.Scrollback,
-		IsPiped:    opts.Piped,
-		Output:     opts.Output,
-		Unwatched:  opts.Unwatched,
-		Triggers:   opts.Triggers,
-		Secrets:    opts.Input.Secrets,
+		Size:           opts.Size,
+		Scrollback:     opts.Scrollback,
+		IsPiped:        opts.Piped,
+		Output:         opts.Output,
+		Unwatched:      opts.Unwatched,
+		KeepsEveryLine: opts.KeepsEveryLine,
+		Triggers:       opts.Triggers,
+		Secrets:        opts.Input.Secrets,
 	})
 	return &Session{Terminal: terminal, Keyboard: input.New(terminal, opts.Input), program: program}
 }
@@ -68,23 +70,23 @@ func (s *Session) IsShell() bool { return s.program.IsShell() }
 
 // Stop ends the capture, and only then ends the program and all that it
 // started, because a program wipes its screen as it leaves.
-func (s *Session) Stop(grace time.Duration) error {
+func (s *Session) Stop(grace child.Grace) (child.Stopped, error) {
 	s.Terminal.NoteStop()
-	s.Terminal.Cut()
+	s.Terminal.EndCapture()
 	return s.program.Stop(grace)
 }
 
 // Release is Stop for a program that has ended by itself. It leaves the processes that outlive the hang-up.
 func (s *Session) Release() {
-	s.Terminal.Cut()
+	s.Terminal.EndCapture()
 	s.program.Release()
 }
 
 // Dismiss is Stop for a program that has work to do as it leaves. It asks the
 // program's process group to end, and leaves it alone for up to timeout, so
 // that what it starts meanwhile is not disturbed.
-func (s *Session) Dismiss(ctx context.Context, timeout, grace time.Duration) error {
-	s.Terminal.Cut()
+func (s *Session) Dismiss(ctx context.Context, timeout time.Duration, grace child.Grace) (child.Stopped, error) {
+	s.Terminal.EndCapture()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	s.program.AskToEnd(ctx)

@@ -7,22 +7,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-func TestLooksReady(t *testing.T) {
-	for before, want := range map[string]bool{
-		"far$ ": true, "host% ": true, "Password:": true, "switch>": true,
-		"": false, "  ": false, "Copying... ": false, "Copying…": false, "[==>  ] 42%": false, "(42%) ": false,
-	} {
-		if (Snapshot{Cursor: Cursor{Before: before}, MayRelay: true}).LooksReady() != want {
-			t.Errorf("%q: got %t", before, !want)
-		}
-	}
-	if !(Snapshot{Alternate: true}).LooksReady() || !(Snapshot{TakesPastes: true}).LooksReady() {
-		t.Error("a full-screen program or a line editor is taken to be at work")
-	}
-}
-
 func TestClassify(t *testing.T) {
-	reading := Observation{Activity: child.Activity{Known: true, Waiting: child.Yes}, Discipline: child.Discipline{Echo: true}}
+	reading := Observation{Activity: child.Activity{Known: true, Waiting: child.Yes, OnlyReads: true}, Discipline: child.Discipline{Echo: true}}
 	working := reading
 	working.Report.State = screen.Working
 	asleep := reading
@@ -45,8 +31,8 @@ func TestClassify(t *testing.T) {
 		"a question that has been answered": {Snapshot{Observation: reading, Cursor: at("Go on? "), IsAnswered: true}, Unknown},
 		"a percentage":                      {Snapshot{Observation: reading, Cursor: at("42%"), MayRelay: true}, Unknown},
 	} {
-		if got, reason := c.Classify(); got != c.want {
-			t.Errorf("%s: the state is %d, not %d, because %s", name, got, c.want, reason)
+		if got := c.Classify(); got != c.want {
+			t.Errorf("%s: the state is %d, not %d", name, got, c.want)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func NotYet(reason string) Verdict { return Verdict{Reason: reason} }
 
 // StartDelay returns how long the program must be idle for its start-up to be over.
 func (o Observation) StartDelay(hasDrawn bool) time.Duration {
-	mayBeAsking := hasDrawn || !o.Raw // in canonical mode a program may read with no prompt, as cat does
+	mayBeAsking := hasDrawn || !o.Raw || o.ReadsAlone // a program may read with no prompt, as cat does
 	switch {
 	case o.WaitsWithoutTimer() && mayBeAsking:
 		return Tick
@@ -127,32 +127,22 @@ func (o Observation) ReportDrawn(reportedFor time.Duration) Verdict {
 	return Over("it has reported its status, and has drawn that")
 }
 
-// WhyAtWork says why the program's turn cannot be over, whatever it has reported, or returns "".
-func (o Observation) WhyAtWork() string {
-	switch {
-	case !o.Raw:
-		return "its terminal is not in raw mode, so it is taken to end by itself"
-	case !o.MayWait():
-		return "it is not waiting for its terminal"
-	case o.HasOpenTrigger:
-		return "a rule is being carried out"
-	}
-	return ""
-}
+// HasFinishedTurn reports whether the program has reported the end of its turn. In canonical mode it is expected to exit instead.
+func (o Observation) HasFinishedTurn() bool { return o.Report.TurnEnded && o.Raw }
 
-// TurnOver decides whether a program that has waited for its terminal for waitedFor has nothing more to do.
-func (o Observation) TurnOver(waitedFor, reportedFor, idle time.Duration) Verdict {
+// Quiet decides whether a program that has waited for its terminal for waitedFor may have nothing more to do.
+func (o Observation) Quiet(waitedFor, reportedFor time.Duration) Verdict {
 	switch {
-	case o.WhyAtWork() != "":
-		return NotYet(o.WhyAtWork())
-	case o.Report.TurnEnded && o.Busy:
+	case !o.MayWait():
+		return NotYet("it is not waiting for its terminal")
+	case o.HasOpenTrigger:
+		return NotYet("a rule is being carried out")
+	case o.HasFinishedTurn() && o.Busy:
 		return o.ReportDrawn(0) // work is no mere animation, so the limit does not count
-	case o.Report.TurnEnded:
+	case o.HasFinishedTurn():
 		return o.ReportDrawn(reportedFor)
-	case o.Report.State == screen.Working:
-		return NotYet("it reports that it is at work")
 	case o.Busy || waitedFor < beforeDrawing:
 		return NotYet(o.WhyNotIdle())
 	}
-	return o.SilentFor(idle)
+	return o.SilentFor(BlockedDelay)
 }

@@ -91,10 +91,14 @@ const (
 	MaxStart = 30 * time.Second
 )
 
-// A program that has been idle at a question for this long is not going to continue by itself.
+// A program that has been silent for this long is not going to continue by itself, if its state also says so.
 const (
-	// SureQuestion is for a program that is blocked, or that has turned the echo off at a password question.
-	SureQuestion = time.Second
+	// BlockedDelay is for a program that is blocked, or that has turned the echo off at a password question.
+	BlockedDelay = time.Second
 	// likelyQuestion is for a program of which only the wording tells, as when ssh passes on "Continue? [y/N] ".
 	likelyQuestion = 3 * time.Second
+	// DefaultIdle is for any other program, at the end of a run:
+	//
+	//	an event loop draws its screen → it waits for keys → DefaultIdle → the capture ends
+	DefaultIdle = 4 * time.Second
 )

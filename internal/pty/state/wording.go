@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// This file has the one list of prompt shapes, and the one list of question wordings.
+// This file has the lists of prompt shapes and question wordings. Package repl adds only what it needs to follow a prompt that changes.
 
 func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
@@ -60,7 +60,11 @@ var (
 	shellSign  = pattern(`(^|[^=*!])[$#%❯]\s*$`)
 	percentage = pattern(`\d%$`)
 	// promptShape matches the end of a prompt at which a line is run. A bare > or » is not enough, because questions use them too.
-	promptShape = pattern(`([$#%❯]|[\w>)\]]>|^In \[\d+\]:|^\(\w*db\)) ?$`)
+	promptShape = pattern(`([$#%❯]|[\w>)\]~/]>|^In \[\d+\]:|^\(\w*db\)) ?$`)
+	barePrompt  = pattern(`^[>»] ?$`)
+	// bareField matches what stands before an answer whose question is in the line above.
+	bareField = pattern(`^\s*[^\pL\d\s]?\s*$`)
+	fieldEnd  = pattern(`[:：?？›=\]]\s*$`)
 	// progress matches the end of a line after which a command goes on with its work.
 	progress = pattern(`(?:^|\.\.|…|\d%\W*) *$`)
 
@@ -84,6 +88,11 @@ const zshConstructs = `for|foreach|while|until|if|then|elif|elif-then|else|case|
 func IsPrompt(text string) bool {
 	end := lineEnd(text)
 	return promptShape().MatchString(end) && !percentage().MatchString(end)
+}
+
+// endsAsField reports whether a text ends as the label of an input field does.
+func endsAsField(text string) bool {
+	return fieldEnd().MatchString(lineEnd(text)) || WordingOf(text) != Plain
 }
 
 // IsShellPrompt reports whether a text ends like the prompt of a shell.

@@ -34,7 +34,8 @@ func Open(path string, secrets *secret.Set) (*Log, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	if _, err := file.Write(nil); err != nil { // a device may refuse every write
+	_, writeErr := file.Write(nil) // a device may refuse every write
+	if err := cmp.Or(writeErr, cli.MakePrivate(file)); err != nil {
 		file.Close()
 		return nil, explain(err)
 	}

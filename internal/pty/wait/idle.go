@@ -1,6 +1,7 @@
 package wait
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,34 +14,61 @@ func Silence(ctx context.Context, t *live.Terminal, d time.Duration) error {
 	return t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict { return o.SilentFor(d) })
 }
 
-// TurnEnd returns when a program that has the terminal in raw mode has
-// nothing more to do, and waits for it. Either it has reported so, or it has
-// been silent for idle, with text on its screen and no work reported.
-// Behind a relay, that screen must also look as if it waited for a key.
-func TurnEnd(ctx context.Context, t *live.Terminal, idle time.Duration) (reported bool, err error) {
+// End returns when the program has nothing more to do: it has reported that, or it is silent where state.Snapshot.Ending ends
+// a run. silence is how long the program had to be silent, or 0 after a report. If it needs input, the error is a *state.NeedsInput.
+// askedFor is the count of printed characters at which the last step's wait matched, or -1.
+func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor int) (silence time.Duration, err error) {
 	var reports int
-	var reportedAt, workedAt time.Duration // as values of Observation.Elapsed
-	remoteWorkAt := -1                     // the version of a screen that has been found to show work behind a relay
-	err = t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
+	var reportedAt, busyAt time.Duration // as values of Observation.Elapsed
+	var failure error
+	err = t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) (v state.Verdict) {
 		if o.Report.Reports != reports {
-			reports = o.Report.Reports
-			reportedAt = o.Elapsed
+			reports, reportedAt = o.Report.Reports, o.Elapsed
 		}
-		if o.WhyAtWork() != "" {
-			workedAt = o.Elapsed
+		if !o.MayWait() || o.HasOpenTrigger {
+			busyAt = o.Elapsed
 		}
-		reported = o.Report.TurnEnded
-		v := o.TurnOver(o.Elapsed-workedAt, o.Elapsed-reportedAt, idle)
-		switch {
-		case !v.IsOver || reported:
+		if v = o.Quiet(o.Elapsed-busyAt, o.Elapsed-reportedAt); !v.IsOver || o.HasFinishedTurn() {
 			return v
-		case !live.Get(t, live.Screen.HasText):
-			return state.NotYet("its screen is blank")
-		case o.Version == remoteWorkAt || t.MayRelay(o) && !live.Get(t, func(s live.Screen) bool { return s.Snapshot(o).LooksReady() }):
-			remoteWorkAt = o.Version
-			return state.NotYet("it may be a relay, and the remote command shows no prompt")
 		}
+		t.With(func(s live.Screen) {
+			at := s.Snapshot(o)
+			v = at.SilentUntilEnd()
+			if v.IsOver && s.FireBeforeInput() {
+				v = state.NotYet("a rule is being carried out")
+			}
+			if v.IsOver {
+				silence = at.EndDelay()
+				v, failure = at.Ending(state.Goal{AnswersQuestions: answersQuestions, AskedForScreen: s.Printed() == askedFor}, s.HasText())
+			}
+		})
 		return v
 	})
-	return reported, err
+	return silence, cmp.Or(err, failure)
+}
+
+// UntilStuck returns a context that also ends when decide returns an error, which is then its cause.
+// decide is asked while the program is idle and no rule is open; a rule's own wait sets isOfRule.
+func UntilStuck(ctx context.Context, t *live.Terminal, isOfRule bool, decide func(state.Snapshot) error) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	// Most waits are over before this timer, and so need no polls.
+	timer := time.AfterFunc(state.BlockedDelay/4, func() {
+		_ = t.Observe(ctx, live.WakeOnTurnEnd, func(o state.Observation) bool {
+			if o.Idle < state.BlockedDelay {
+				return false
+			}
+			t.With(func(s live.Screen) {
+				if s.Version() == o.Version && (isOfRule || !s.FireBeforeInput()) {
+					if err := decide(s.Snapshot(o)); err != nil {
+						cancel(err)
+					}
+				}
+			})
+			return ctx.Err() != nil
+		})
+	})
+	return ctx, func() {
+		timer.Stop()
+		cancel(nil)
+	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Prompt returns when the program waits for input, with no trigger open, where whyPrompt gives a reason. If it is
-// still starting, that is over first. If it stays at a question instead, the error is a *Question.
+// still starting, that is over first. If it stays at a question instead, the error is a *state.NeedsInput.
 //
 // No output is taken in during a call of whyPrompt, which must not use the terminal.
 func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot) (reason string)) (at state.Snapshot, err error) {
@@ -56,15 +56,6 @@ func mayBePrompting(t *live.Terminal, o state.Observation) state.Verdict {
 		return state.NotYet("it may still be starting")
 	}
 	return state.Over("it waits for input")
-}
-
-// Question returns a *Question when the program stays at one that no rule answers.
-func Question(ctx context.Context, t *live.Terminal) error {
-	if err := t.Sleep(ctx, state.SureQuestion/4); err != nil { // most runs are over by then, and need no poll
-		return err
-	}
-	_, err := Prompt(ctx, t, func(state.Snapshot) string { return "" })
-	return err
 }
 
 // Echo returns when the text since the last Enter has been echoed, or when it is clear that the program does

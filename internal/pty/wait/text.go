@@ -3,7 +3,6 @@ package wait
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"terminal-capture/internal/pty/live"
@@ -24,6 +23,7 @@ func Text(ctx context.Context, t *live.Terminal, pattern match.Pattern, from int
 	err = watch(ctx, t, textMissing, textShown, func(s live.Screen, _ time.Time) (found bool, _ time.Time) {
 		m, found = search.Next(s.View())
 		if found {
+			m.Printed = s.Printed()
 			s.NoteMatch()
 		}
 		return found, time.Time{}
@@ -79,6 +79,7 @@ func (n *newTextWait) check(s live.Screen, _ time.Time) (done bool, again time.T
 		n.search.Accept(n.found)
 		n.found, n.verdict = n.search.Next(view)
 	}
+	n.found.Printed = s.Printed()
 	isNew := n.verdict == match.New
 	if isNew {
 		s.NoteMatch()
@@ -203,7 +204,7 @@ func cutOnceDrawn(ctx context.Context, t *live.Terminal, search *match.Search) (
 // AnyText returns when the screen is not blank.
 func AnyText(ctx context.Context, t *live.Terminal) error {
 	return watch(ctx, t, "the screen is blank", "the screen has text", func(s live.Screen, _ time.Time) (bool, time.Time) {
-		return strings.TrimSpace(s.Visible().Text()) != "", time.Time{}
+		return s.HasText(), time.Time{}
 	})
 }
 

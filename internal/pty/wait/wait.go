@@ -4,7 +4,8 @@
 // polls, and asks package state for the decision: start-up and reaction (this file), silence and the end of
 // a turn (idle.go), a prompt or a question (prompt.go), a status or a title (status.go), and a whole screen (screen.go).
 //
-// Each wait returns when it is satisfied, or live.ErrEnded as soon as it no longer can be. It also ends with its context.
+// A wait returns when it is satisfied, or when its context ends. If the program exits first, a wait that
+// needs the program returns live.ErrEnded; a wait for start-up, a reaction or a stable screen is then satisfied.
 package wait
 
 import (

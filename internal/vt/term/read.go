@@ -20,6 +20,9 @@ func (t *Terminal) Screen() screen.Screen {
 // Scrollback returns the lines above the primary screen, oldest first.
 func (t *Terminal) Scrollback() []screen.Line { return t.history.lines() }
 
+// ScrollbackLength returns the number of lines in the scrollback.
+func (t *Terminal) ScrollbackLength() int { return len(t.history.queue) - t.history.start }
+
 // Primary returns the rows of the primary screen, even while it is hidden.
 func (t *Terminal) Primary() []screen.Line {
 	return t.read(t.primary)

@@ -8,11 +8,11 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// hold waits until next can be sent, and returns the facts of that moment. The caller has the keyboard's turn.
-func (k *Keyboard) hold(ctx context.Context, how Sending, next chunk) (pacing, error) {
+// delay waits until next can be sent, and returns the facts of that moment. The caller has the keyboard's turn.
+func (k *Keyboard) delay(ctx context.Context, how Sending, next chunk) (pacing, error) {
 	p := pacing{next: next, skipPauses: how.SkipPauses, maxWait: live.ShareOf(ctx, state.MaxReaction)}
 	wasTypingAhead := k.typingAhead
-	if !k.unechoed {
+	if !k.drewNothing {
 		k.terminal.AwaitAnswer()
 	}
 	var decided pace
@@ -26,7 +26,7 @@ func (k *Keyboard) hold(ctx context.Context, how Sending, next chunk) (pacing, e
 		var reason string
 		decided, reason = p.decide()
 		k.remember(decided, o)
-		return state.Verdict{IsOver: decided != paused && decided != held && decided != unechoed, Reason: reason}
+		return state.Verdict{IsOver: decided != paused && decided != delayed && decided != unechoed, Reason: reason}
 	})
 	if next.first && !next.submits() {
 		k.textCPU = 0
@@ -91,6 +91,6 @@ func (t *typing) remember(decided pace, o state.Observation) {
 		t.staysBusy = true
 	case typedAhead:
 		t.typingAhead = true
-	case paused, held, despiteStart, unchecked, unechoed, refused:
+	case paused, delayed, despiteStart, unchecked, unechoed, refused:
 	}
 }

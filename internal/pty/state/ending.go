@@ -1,0 +1,133 @@
+package state
+
+import (
+	"strings"
+	"time"
+
+	"terminal-capture/internal/vt/screen"
+)
+
+// NeedsInput is the error of a run or a wait that cannot finish, because the program is waiting for input.
+type NeedsInput struct {
+	// Question is the text that the program has asked, or "" if none is known.
+	Question string
+}
+
+// Error leaves the question out, because it may hold a secret.
+func (*NeedsInput) Error() string { return "the program is waiting for input" }
+
+// needsInput returns the error for the question at the cursor, or in the line above.
+func (s Snapshot) needsInput() error {
+	state, line := s.Classify(), s.lastLine()
+	if state == AtQuestion || state == Unknown && WordingOf(line) != Plain {
+		return &NeedsInput{Question: line}
+	}
+	return &NeedsInput{}
+}
+
+// A Goal says what a run without --until or --idle is for.
+type Goal struct {
+	// AnswersQuestions means that the run has a rule or a secret, so that it is meant to take the program to its end.
+	AnswersQuestions bool
+	// AskedForScreen means that the last step was a wait, and that the program has printed nothing since it matched.
+	AskedForScreen bool
+}
+
+// SilentUntilEnd decides whether the program has been silent for long enough that Ending applies.
+func (s Snapshot) SilentUntilEnd() Verdict {
+	if s.IsBlocked() {
+		s.Silent = s.Idle // it may have been computing in silence
+	}
+	return s.SilentFor(s.EndDelay())
+}
+
+// EndDelay returns how long the program must be silent before Ending applies.
+func (s Snapshot) EndDelay() time.Duration {
+	if s.IsBlocked() {
+		return BlockedDelay
+	}
+	return DefaultIdle
+}
+
+// Ending decides what the silence of a program means, once the steps are done. If the
+// run is over, err is nil for a success, or else a *NeedsInput. ptycap(1) has this table under ENDING.
+func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
+	state := s.Classify()
+	// Where the system does not show a read, only raw mode tells a TUI from a command that has hidden its cursor.
+	showsScreen := state == InTUI && (s.Raw || s.IsSeen()) && (hasText || s.IsBlocked()) ||
+		s.IsBlocked() && s.Raw && strings.TrimSpace(s.Before) == ""
+	switch {
+	case state == Working:
+		return NotYet(s.whyWorking()), nil
+	case state == AtPrompt && s.Raw:
+		return Over("it is at a prompt"), nil
+	case goal.AskedForScreen && s.Raw && (state != Unknown || !s.MayRelay):
+		return Over("it shows the screen that the last step waited for"), nil
+	case showsScreen && !goal.AnswersQuestions:
+		return Over("it shows a screen, and waits for a key"), nil
+	case showsScreen, state == AtQuestion, s.IsBlocked():
+		return Over("it is waiting for input that nothing sends"), s.needsInput()
+	}
+	return NotYet("it is silent, but may be working"), nil
+}
+
+func (s Snapshot) whyWorking() string {
+	if s.Report.State == screen.Working {
+		return "it reports that it is at work"
+	}
+	return s.WhyNotWaiting()
+}
+
+// Stuck returns a *NeedsInput if nothing but input can make the program draw again, and else nil.
+// A wait fails at this. It needs stronger evidence than Unanswered, because a question may time out by itself.
+func (s Snapshot) Stuck() error {
+	state := s.Classify()
+	asksPassword := state == AtQuestion && WordingOf(s.Before) == Password
+	if state != Working && (s.IsBlocked() && s.Idle >= BlockedDelay || asksPassword && s.Idle >= likelyQuestion) {
+		return s.needsInput()
+	}
+	return nil
+}
+
+// Unanswered returns a *NeedsInput if a command that should end by itself has stopped at a question, and else nil.
+func (s Snapshot) Unanswered() error {
+	if delay, isAsking := s.questionDelay(); isAsking && s.Idle >= delay {
+		return s.needsInput()
+	}
+	return nil
+}
+
+// questionDelay returns how long the program must stay as it is to be known to need input. The weaker the evidence, the longer.
+func (s Snapshot) questionDelay() (delay time.Duration, isAsking bool) {
+	state := s.Classify()
+	hasText := strings.TrimSpace(s.Before) != ""
+	wording := WordingOf(s.lastLine())
+	// In raw mode, one thread may read keys while another works. So does a command such as docker run -i in any mode.
+	readsLine := (!s.Raw || s.HasLineEditor || s.TakesPastes) && (hasText || s.ReadsAlone)
+	commandTakesKeys := s.IsSeen() && s.Raw && s.IsHandedOver
+	switch {
+	case state == Working, s.IsAnswered && !s.IsSeen():
+		return 0, false
+	case s.IsInPlainRead() && (readsLine || s.Alternate || wording != Plain):
+		return BlockedDelay, true
+	case !hasText:
+		return 0, false
+	case s.IsPiped: // the text is most likely output
+		return likelyQuestion, wording == Password
+	case wording == Password && s.HidesInput():
+		return BlockedDelay, true
+	}
+	return likelyQuestion, wording != Plain || commandTakesKeys || state == AtQuestion && s.HidesInput()
+}
+
+// lastLine returns the last line up to the cursor that is not blank.
+func (s Snapshot) lastLine() string {
+	return lastText(append(s.Above[:len(s.Above):len(s.Above)], s.Before))
+}
+
+func lastText(lines []string) (line string) {
+	for i := len(lines) - 1; i >= 0 && line == ""; i-- {
+		line = strings.TrimSpace(lines[i])
+	}
+	return line
+}
