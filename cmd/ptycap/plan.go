@@ -45,7 +45,7 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 		opts.Size = size
 	}
 	outputs := map[string]string{"--record": o.Record, "--trace": o.Trace, "--tee": o.Tee, "--save-script": o.SaveScript}
-	return opts, cmp.Or(o.checkTogether(opts.Plan), opts.CheckOutputs(opts.Args[0], outputs))
+	return opts, cmp.Or(o.checkTogether(opts.Plan), opts.CheckOutputs(opts.Args, outputs))
 }
 
 // captureOptions applies the flags that need no parsing, and their defaults.

@@ -38,7 +38,7 @@ func (o *runCommand) run(c *invocation) error {
 	}
 	plan, err := action.FromFlags(c.Parsed)
 	if err == nil {
-		err = plan.CheckOutputs(opts.Args[0], map[string]string{"--record": o.Record, "--trace": o.Trace})
+		err = plan.CheckOutputs(opts.Args, map[string]string{"--record": o.Record, "--trace": o.Trace})
 	}
 	if err != nil {
 		return cli.Usagef("%v", err)

@@ -123,5 +123,5 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	}
 	opts.Steps = plan.Steps
 	opts.Rules = plan.Rules
-	return opts, plan.CheckOutputs(opts.Args[0], map[string]string{"--record": o.Record, "--trace": o.Trace})
+	return opts, plan.CheckOutputs(opts.Args, map[string]string{"--record": o.Record, "--trace": o.Trace})
 }

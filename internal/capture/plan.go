@@ -72,7 +72,7 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 	if r.Idle != nil && *r.Idle > 0 {
 		go func() { // ends with ctx
 			if r.awaitSilence(live.WithoutAccount(ctx)) == nil {
-				message := fmt.Sprintf("the program was silent for %v (--idle) before %s was met", *r.Idle, r.pending)
+				message := fmt.Sprintf("the program was silent for %v (--idle) before %s matched", *r.Idle, r.pending)
 				cancel(drive.TimeoutFailure(message))
 			}
 		}()
@@ -103,7 +103,7 @@ func (r *run) awaitSilence(ctx context.Context) error {
 
 // awaitDefaultEnd returns when the program has nothing more to do. If it needs input, the error is a *state.NeedsInput.
 func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error {
-	if err := r.awaitWarmup(ctx); err != nil || r.endsWithLook() {
+	if err := r.awaitWarmup(ctx); err != nil || r.endsWithScreenStep() {
 		return err
 	}
 	askedFor := -1
@@ -117,8 +117,8 @@ func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error 
 	return err
 }
 
-// endsWithLook reports whether the last step has seen all that was wanted of a program that will not end by itself.
-func (r *run) endsWithLook() bool {
+// endsWithScreenStep reports whether the last step has seen all that was wanted of a program that will not end by itself.
+func (r *run) endsWithScreenStep() bool {
 	if len(r.Steps) == 0 {
 		return false
 	}

@@ -31,7 +31,7 @@ func signal(a Action) (runFunc, error) {
 // An Exit is the error with which the exit step ends a run.
 type Exit struct{ Status int }
 
-func (e *Exit) Error() string { return fmt.Sprintf("the run is ended with status %d", e.Status) }
+func (e *Exit) Error() string { return fmt.Sprintf("the run exits with status %d", e.Status) }
 
 func parseStatus(text []byte) (int, error) {
 	status, err := strconv.ParseUint(string(text), 10, 8)

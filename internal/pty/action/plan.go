@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -191,12 +192,14 @@ func (p *Plan) Has(trait Trait) bool {
 	return slices.ContainsFunc(p.All(), func(a Action) bool { return a.Has(trait) })
 }
 
-// CheckOutputs refuses an output file that is also an input of the run: stdin, the program, a script, or a file to paste.
+// CheckOutputs refuses an output file that is also an input of the run: stdin, a file in the program's arguments, a script, or a file to paste.
 // outputs has a path for each option, or "". The plan's own screenshots are checked too.
-func (p *Plan) CheckOutputs(program string, outputs map[string]string) error {
+func (p *Plan) CheckOutputs(args []string, outputs map[string]string) error {
 	inputs := append([]string{"/dev/stdin"}, p.scripts...)
-	if strings.Contains(program, "/") {
-		inputs = append(inputs, program)
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err == nil && info.Size() > 0 {
+			inputs = append(inputs, arg)
+		}
 	}
 	var goldens []string // a screenshot may write one for a later step
 	var errs []error

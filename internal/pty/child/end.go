@@ -138,7 +138,7 @@ func (t Tree) EndWithOwner(owner int, killOwner func(), grace Grace) error {
 // A killer signals processes until none is found.
 type killer struct {
 	grace Grace
-	// handlers are the processes that did not ignore SIGHUP before it was sent. One may ignore it while it saves.
+	// handlers has the processes that existed before SIGHUP was sent. The value is false for those that ignored it then.
 	handlers map[identity]bool
 	// killed names the processes that have had SIGKILL.
 	killed map[identity]string

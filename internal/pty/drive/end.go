@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,10 +74,11 @@ func (d *Driver) stop(ctx context.Context, how Ending) (err error) {
 	default:
 		stopped, err = d.Session.Stop(grace)
 	}
-	switch {
-	case hasExited && len(stopped.Daemons) > 0 && how.WarnsOfDaemons:
-		d.records.Warn("ended what the program left running: " + strings.Join(stopped.Daemons, ", ") + "; --keep-daemons leaves daemons running")
-	case len(stopped.Killed) > 0:
+	if hasExited && how.WarnsOfDaemons && len(stopped.Daemons) > 0 {
+		d.records.Warn("stopped what the program left running: " + strings.Join(stopped.Daemons, ", ") + "; --keep-daemons leaves daemons running")
+		stopped.Killed = slices.DeleteFunc(stopped.Killed, func(name string) bool { return slices.Contains(stopped.Daemons, name) })
+	}
+	if len(stopped.Killed) > 0 {
 		d.records.Warn("killed what did not exit after SIGHUP, so its work may be lost: " + strings.Join(stopped.Killed, ", "))
 	}
 	return err

@@ -59,7 +59,7 @@ func (t *Terminal) Excerpt(ctx context.Context, join bool) string {
 	return "(the screen is left out, because it may show a part of a secret)\n"
 }
 
-// Masked returns a screen with asterisks for its secrets. If it has a piece of one, which may still show, ok is false.
+// Masked returns a screen with asterisks for its secrets. If it had a piece of one, ok is false.
 func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	if t.secrets.Empty() {
 		return shown, true
@@ -70,7 +70,7 @@ func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	for _, line := range shown.Lines {
 		rows = append(rows, line.Text)
 	}
-	rows = strings.Split(t.secrets.MaskWrapped(strings.Join(rows, "\n")), "\n") // which keeps the offsets of the styles
+	rows = strings.Split(t.secrets.MaskPieces(strings.Join(rows, "\n")), "\n") // which keeps the offsets of the styles
 	for y := range shown.Lines {
 		line := &shown.Lines[y]
 		line.Text = rows[y]

@@ -159,10 +159,8 @@ func (s *Set) HasPiece(text string) bool {
 	return slices.ContainsFunc(s.short, func(secret string) bool { return strings.Contains(string(characters), secret) })
 }
 
-// MaskWrapped is Mask for a screen on which a typed secret may be wrapped, boxed or cropped. It masks each
-// run of a secret's characters that is too long to be another word, whatever filler lies between them.
-func (s *Set) MaskWrapped(text string) string {
-	const longPiece = 2 * pieceLength
+// MaskPieces is Mask for a screen on which a typed secret may be wrapped, boxed or cropped. It also masks each piece.
+func (s *Set) MaskPieces(text string) string {
 	var characters []rune
 	var offsets []int
 	for offset, r := range text {
@@ -171,16 +169,14 @@ func (s *Set) MaskWrapped(text string) string {
 		}
 	}
 	masked := []byte(s.Mask(text))
-	for _, line := range s.typedLines() {
-		secret := withoutFiller(line)
-		length := max(min(len(secret), longPiece), pieceLength)
-		for i := 0; i+length <= len(characters); i++ {
-			if !strings.Contains(string(secret), string(characters[i:i+length])) {
-				continue
-			}
-			for j := i; j < i+length; j++ {
-				copy(masked[offsets[j]:], asterisks(utf8.RuneLen(characters[j])))
-			}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := 0; i+pieceLength <= len(characters); i++ {
+		if !s.pieces[string(characters[i:i+pieceLength])] {
+			continue
+		}
+		for j := i; j < i+pieceLength; j++ {
+			copy(masked[offsets[j]:], asterisks(utf8.RuneLen(characters[j])))
 		}
 	}
 	return string(masked)

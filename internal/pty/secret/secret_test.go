@@ -111,7 +111,7 @@ func TestOnlyTextDrawnAfterASecretCanBeAPieceOfIt(t *testing.T) {
 }
 
 func TestAWrappedSecretIsMasked(t *testing.T) {
-	if got := setOf("Zq81xLmP0aa7").MaskWrapped("│ key Zq81x │\n│ LmP0aa7 ok │"); got != "│ key ***** │\n│ ******* ok │" {
+	if got := setOf("Zq81xLmP0aa7").MaskPieces("│ key Zq81x │\n│ LmP0aa7 ok │"); got != "│ key ***** │\n│ ******* ok │" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -73,7 +73,7 @@ func (s *Stream) Leaked() bool { return s.leaked }
 // check looks at the text in the order in which it is printed, which has what is
 // soon erased, and at the screen, which has what is drawn a key at a time.
 func (s *Stream) check(masked []byte) {
-	if s.leaked {
+	if s.leaked || s.player == nil { // a Writer only masks
 		return
 	}
 	const overlap = 64 // bytes of earlier text, for a piece that spans two writes
@@ -162,7 +162,7 @@ type Writer struct {
 
 // NewWriter returns a writer that holds back what may be the start of a secret, until more comes or Flush is called.
 func NewWriter(out io.Writer, secrets *Set) *Writer {
-	return &Writer{out: out, stream: NewStream(secrets, screen.Size{Rows: 1, Cols: 80})}
+	return &Writer{out: out, stream: &Stream{secrets: secrets}}
 }
 
 func (w *Writer) Write(data []byte) (int, error) {

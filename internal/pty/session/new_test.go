@@ -165,3 +165,17 @@ func TestAwaitPromptWhileAnotherTypes(t *testing.T) {
 		r.wantText(">")
 	})
 }
+
+func TestTextThatHasBeenOverwrittenIsNewWhenItReturnsAtOnce(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.say("Saved\r\nmenu")
+		p.read()
+		p.say("\x1b[HWriting")
+		p.spend(state.Flicker/2, asleep)
+		p.say("\x1b[HSaved  \x1b[2;5H")
+		p.listen()
+	}, func(r *rig) {
+		r.send(input.Text("s"))
+		r.must(r.tryExpect("Saved"))
+	})
+}

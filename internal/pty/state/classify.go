@@ -95,7 +95,7 @@ func (s Snapshot) classifyScreen() State {
 func (s Snapshot) isPrompt(text string) bool {
 	switch {
 	case IsPrompt(text):
-		return true
+		return WordingOf(text) != Consent
 	case barePrompt().MatchString(text): // that of node, or else the field of a question in the line above
 		return !endsAsField(lastText(s.Above))
 	}
@@ -114,6 +114,7 @@ func (s Snapshot) isQuestion() bool {
 
 // IsAtPrompt reports whether the screen shows a prompt, even if the program is busy. Typed text would then be a command.
 func (s Snapshot) IsAtPrompt() bool {
-	s.Alternate = s.Alternate && s.CursorHidden // a shell inside tmux is on the alternate screen
+	// A shell inside tmux is on the alternate screen, and a command may have left the cursor hidden.
+	s.Alternate, s.CursorHidden = s.Alternate && s.CursorHidden, false
 	return s.classifyScreen() == AtPrompt
 }

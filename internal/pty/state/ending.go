@@ -59,6 +59,8 @@ func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 	switch {
 	case state == Working:
 		return NotYet(s.whyWorking()), nil
+	case state == AtPrompt && s.isInOpenCommand() && !goal.AskedForScreen:
+		return Over("it waits for the rest of a command"), s.needsInput()
 	case state == AtPrompt && s.Raw:
 		return Over("it is at a prompt"), nil
 	case goal.AskedForScreen && s.Raw && (state != Unknown || !s.MayRelay):
@@ -71,9 +73,14 @@ func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 	return NotYet("it is silent, but may be working"), nil
 }
 
+// isInOpenCommand reports whether a line has been entered at a shell's prompt, and a continuation prompt has followed.
+func (s Snapshot) isInOpenCommand() bool {
+	return IsContinuation(s.Before) && s.InputPrompt != "" && s.InputPrompt != s.Before && s.isShell()
+}
+
 func (s Snapshot) whyWorking() string {
 	if s.Report.State == screen.Working {
-		return "it reports that it is at work"
+		return "it reports that it is working"
 	}
 	return s.WhyNotWaiting()
 }

@@ -54,6 +54,7 @@ func TestTheTableOfEndings(t *testing.T) {
 		"a menu in an event loop":          {snapshot(eventLoop, raw, "", hidesCursor), 0, 124, 0},
 		"an empty prompt":                  {snapshot(blocked, raw, ""), 0, 124, 0},
 		"read -n1":                         {snapshot(blocked, raw, "Overwrite? "), 124, 124, 0},
+		"a question that ends as a prompt": {snapshot(blocked, raw, "Delete? <y/n> "), 124, 124, 0},
 		"read":                             {snapshot(withThreads, canonical, "Folder: "), 124, 124, 124},
 		"cat":                              {snapshot(blocked, canonical, ""), 124, 124, 124},
 		"a remote password question":       {snapshot(eventLoop, raw, "Password: ", relayed), 124, 124, 0},
@@ -103,19 +104,21 @@ func TestWhereAStepMayTypeASecret(t *testing.T) {
 		Snapshot
 		takes bool
 	}{
-		"a hidden line":                 {snapshot(blocked, hidden, ""), true},
-		"a question that echoes":        {snapshot(blocked, canonical, "Token: "), true},
-		"a remote question":             {snapshot(eventLoop, raw, "Passwort: ", relayed), true},
-		"a form":                        {snapshot(eventLoop, raw, "", alternate, hidesCursor), true},
-		"after a command's first words": {snapshot(blocked, raw, "$ export T=", inShell, func(s *Snapshot) { s.IsTyping = true }), true},
-		"a local REPL":                  {snapshot(blocked, raw, ">>> "), true},
-		"a shell":                       {snapshot(blocked, canonical, "$ "), false},
-		"a shell with an empty prompt":  {snapshot(blocked, raw, "", inShell), false},
-		"a remote prompt":               {snapshot(eventLoop, raw, "router> ", relayed), false},
-		"a shell in tmux":               {snapshot(eventLoop, raw, "$ ", relayed, alternate), false},
-		"a sleep before the question":   {snapshot(sleeping, canonical, ""), false},
-		"a link that is connecting":     {snapshot(eventLoop, raw, "", relayed, below("Connecting")), false},
-		"the question is answered":      {snapshot(eventLoop, raw, "login: ", relayed, answered), false},
+		"a hidden line":                        {snapshot(blocked, hidden, ""), true},
+		"a question that echoes":               {snapshot(blocked, canonical, "Token: "), true},
+		"a remote question":                    {snapshot(eventLoop, raw, "Passwort: ", relayed), true},
+		"a form":                               {snapshot(eventLoop, raw, "", alternate, hidesCursor), true},
+		"after a command's first words":        {snapshot(blocked, raw, "$ export T=", inShell, func(s *Snapshot) { s.IsTyping = true }), true},
+		"a local REPL":                         {snapshot(blocked, raw, ">>> "), true},
+		"a shell":                              {snapshot(blocked, canonical, "$ "), false},
+		"a shell with an empty prompt":         {snapshot(blocked, raw, "", inShell), false},
+		"a remote prompt":                      {snapshot(eventLoop, raw, "router> ", relayed), false},
+		"a shell whose prompt ends as a field": {snapshot(blocked, raw, "[ada ~] ", inShell), false},
+		"a shell with its cursor hidden":       {snapshot(eventLoop, raw, "$ ", hidesCursor), false},
+		"a shell in tmux":                      {snapshot(eventLoop, raw, "$ ", relayed, alternate), false},
+		"a sleep before the question":          {snapshot(sleeping, canonical, ""), false},
+		"a link that is connecting":            {snapshot(eventLoop, raw, "", relayed, below("Connecting")), false},
+		"the question is answered":             {snapshot(eventLoop, raw, "login: ", relayed, answered), false},
 	} {
 		if got := c.TakesSecret(); got != c.takes {
 			t.Errorf("%s: got %t", name, got)

@@ -30,8 +30,10 @@ func (s Snapshot) TakesSecret() bool {
 		return true
 	case !s.Raw && !s.MayWait():
 		return false
+	case s.IsSeen() && s.isShell(): // its own read builtin may be asking
+		return !s.TakesPastes && endsAsField(s.Before) && NamesSecret(s.Before)
 	case s.IsAtPrompt(): // a REPL is told from a shell only where the system shows it
-		return s.IsSeen() && !s.isShell() && !IsShellPrompt(s.Before) || !IsShellPrompt(s.Before) && NamesSecret(s.Before)
+		return !IsShellPrompt(s.Before) && (s.IsSeen() || WordingOf(s.Before+":") == Password && !strings.Contains(s.Before, "/"))
 	case s.IsInPlainRead(), s.classifyScreen() == InTUI:
 		return true
 	}

@@ -51,7 +51,7 @@ func mayBePrompting(t *live.Terminal, o state.Observation) state.Verdict {
 	case !o.AwaitsInput():
 		return state.NotYet(o.WhyNotWaiting())
 	case o.Report.State == screen.Working:
-		return state.NotYet("it reports that it is at work")
+		return state.NotYet("it reports that it is working")
 	case isStarting && o.Idle < o.StartDelay(live.Get(t, live.Screen.HasText)):
 		return state.NotYet("it may still be starting")
 	}
