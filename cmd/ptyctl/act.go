@@ -129,6 +129,8 @@ func textOf(request wire.Request, response wire.Response) string {
 	switch {
 	case request.Waits && request.Steps[0].Has(action.AwaitsEnd):
 		return strconv.Itoa(*response.ExitCode)
+	case request.Waits && request.Steps[0].Has(action.PrintsMatch):
+		return *response.Match
 	case response.Text != nil:
 		return *response.Text
 	}

@@ -32,6 +32,8 @@ type definition struct {
 func commands() []definition {
 	return []definition{
 		{"run", "Start a program in a new session, and print the session's id.", new(runCommand)},
+		{"exec", "Run one command at the prompt, print its output, and exit with its status.", new(execCommand)},
+		{"read", "Print the lines that are new since the last read or exec.", new(readCommand)},
 		{"screenshot", "Print the screen.", new(screenshotCommand)},
 		{"find", "Print the row and column of a text, counted from 0.", new(findCommand)},
 		{"capture", "Write a snapshot, with scrollback, for vtrender -z.", new(captureCommand)},

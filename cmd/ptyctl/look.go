@@ -38,6 +38,7 @@ type screenshot struct {
 	Title      string        `json:"title"`
 	Status     screen.Status `json:"status"`
 	Running    bool          `json:"running"`
+	Waiting    *bool         `json:"waiting"`
 	ExitCode   *int          `json:"exit_code"`
 }
 
@@ -80,6 +81,7 @@ func (o *screenshotCommand) run(c *invocation) error {
 		Title:      shown.Title,
 		Status:     shown.Status,
 		Running:    response.ExitCode == nil,
+		Waiting:    response.Waiting,
 		ExitCode:   response.ExitCode,
 	}, text)
 }

@@ -11,6 +11,7 @@ import (
 	"terminal-capture/internal/host/server"
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
+	"terminal-capture/internal/pty/drive"
 )
 
 // The statuses that sysexits.h gives these failures.
@@ -32,7 +33,7 @@ type options struct {
 
 const examples = `
   id=$(ptyctl run -- python3 -q)
-  ptyctl -s "$id" wait '>>>'
+  ptyctl -s "$id" exec 'print(6*7)'
   ptyctl -s "$id" type --enter '6*7' --wait '>>>'
   ptyctl -s "$id" do --line 'x = 5' --expect '>>>' --line 'x * x' --expect '>>>'
   ptyctl -s "$id" screenshot --format svg > python.svg
@@ -97,6 +98,8 @@ func statusOf(failure *wire.Error) int {
 	switch failure.Class {
 	case wire.NoSession, wire.Silent, wire.Denied:
 		return statusNoSession
+	case wire.Unfinished:
+		return drive.StatusTimeout
 	case wire.Mismatch:
 		return statusMismatch
 	case wire.Unsafe:

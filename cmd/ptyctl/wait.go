@@ -34,6 +34,7 @@ type waitCommand struct {
 	Stable  bool     `xor:"goal" help:"Wait until the screen's text stops changing."`
 	For     duration `default:"300ms" help:"How long a stable screen has not changed."`
 	Ignore  []string `placeholder:"REGEX" sep:"none" help:"Text that --stable overlooks, such as a clock."`
+	Input   bool     `xor:"goal" help:"Wait until the program needs input, and print the cursor's line."`
 	Exit    bool     `xor:"goal" help:"Wait until the program ends, and print its exit status."`
 	Status  *string  `xor:"goal" aliases:"wait-status" placeholder:"STATES" help:"Wait until the program reports one of these, such as done,blocked."`
 	Title   *string  `xor:"goal" aliases:"wait-title" placeholder:"RE" help:"Wait until the title matches RE."`
@@ -49,7 +50,7 @@ func (o *waitCommand) run(c *invocation) error {
 	wait, needsText := o.step()
 	switch {
 	case needsText != (o.Text != nil):
-		return cli.Usagef("wait needs one of: a text, --stable, --exit, --status, --title")
+		return cli.Usagef("wait needs one of: a text, --stable, --input, --exit, --status, --title")
 	case len(o.Ignore) > 0 && !o.Stable:
 		return cli.Usagef("--ignore is for --stable")
 	case o.Where != nil && !needsText:
@@ -69,6 +70,8 @@ func (o *waitCommand) step() (wait action.Action, needsText bool) {
 	switch {
 	case o.Stable:
 		return action.New("wait-stable", o.For.String()), false
+	case o.Input:
+		return action.New("wait-input", ""), false
 	case o.Exit:
 		return action.New("wait-exit", ""), false
 	case o.Status != nil:

@@ -17,36 +17,47 @@ import (
 	"terminal-capture/internal/vt/keys"
 )
 
+var errFalsePrompt = errors.New("the program went on printing after text that looked like its prompt, " +
+	"so an output is incomplete; give a --prompt that no output matches")
+
 // runCommand sends one command, and writes its record. If the command ends the
 // program, its output is complete, and the error is live.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
 	label := fmt.Sprintf("command %d (%s)", number, r.records.Quote(command))
 	r.pending = fmt.Sprintf("the prompt %s after %s; if it is another, give both with --prompt", r.prompts.describe(), label)
-	r.output.begin(command)
-	err := r.driver.Traced(ctx, len(r.Steps)+number, action.New("line", command), func(ctx context.Context) error {
-		return r.withTimeout(ctx, func(ctx context.Context) error { return r.enterCommand(ctx, command, nil) })
-	})
-	var how ending
+	err := r.withTimeout(ctx, func(ctx context.Context) error { return r.runEntered(ctx, len(r.Steps)+number, label, command) })
 	switch {
 	case errors.Is(err, live.ErrEnded):
-		<-r.terminal.Drained()
-		r.stream.stop(shownPrompt{isMissing: true})
+		var how ending
 		if status, ended := r.terminal.ExitStatus(); ended && r.Status != "" {
 			how.status = &status
 		}
-		return cmp.Or(r.terminal.OutputErr(), r.output.finish(how), err)
-	case errors.Is(err, echo.ErrLostKeys):
-		return drive.Failure(fmt.Errorf("%s: %w", label, err))
+		return cmp.Or(r.output.finish(how), err)
 	case err != nil:
 		return err
 	case r.Status == "" || r.prompts.last.isContinuation:
-		return r.output.finish(how)
+		return r.output.finish(ending{})
 	}
 	status, err := r.askStatus(ctx, label)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(r.output.finish(ending{status: &status}), r.checkStatus(label, status))
+}
+
+// runEntered begins a command's record, and enters the command as a step of the trace. It leaves the record open.
+func (r *run) runEntered(ctx context.Context, step int, label, command string) error {
+	r.output.begin(command)
+	err := r.driver.Traced(ctx, step, action.New("line", command), func(ctx context.Context) error { return r.enterCommand(ctx, command, nil) })
+	switch {
+	case errors.Is(err, live.ErrEnded):
+		<-r.terminal.Drained()
+		r.stream.stop(shownPrompt{isMissing: true})
+		return cmp.Or(r.terminal.OutputErr(), err)
+	case errors.Is(err, echo.ErrLostKeys):
+		return drive.Failure(fmt.Errorf("%s: %w", label, err))
+	}
+	return err
 }
 
 // enterCommand enters a command's lines, and passes on its output: to reply if that is set. Several lines go as
@@ -74,16 +85,23 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return err
 		}
 		isPrompt, err := r.awaitPrompt(ctx, func(at state.Snapshot) bool {
-			return !isLast && asksForMore(at) || moreText && at.IsInPlainRead()
+			mayAskSecret := at.HidesInput() && !r.prompts.mayBeUp(at) || state.WordingOf(at.Before) == state.Password
+			return !mayAskSecret && (!isLast && asksForMore(at) || moreText && at.IsInPlainRead())
 		})
 		if err != nil {
 			return err
 		}
-		if fault := r.stream.fault(); fault != "" {
+		if r.stream.hasContinued() {
+			return drive.Failure(errFalsePrompt)
+		}
+		if fault := cmp.Or(r.stream.fault(), r.prompts.fault); fault != "" {
 			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(command), fault))
 		}
 		if r.stream.hasRewritten() {
-			r.records.Notice(r.records.Quote(command) + " has redrawn lines that had been written, so they are there twice; --format json has them once")
+			r.notice(r.records.Quote(command) + " has redrawn lines that had been written, so they are there twice; --format json has them once")
+		}
+		if r.stream.hasRepaired() {
+			r.notice("the output of " + r.records.Quote(command) + " is not valid UTF-8, so some bytes were read as Latin-1; pipe it through base64 to keep them")
 		}
 		last := r.prompts.last
 		isComplete := !last.isContinuation && (r.Prompt == nil || shapeOf(last.text) == shapeOf(promptBefore))
@@ -158,7 +176,14 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 	if err := r.typeLine(ctx, prompt, line); err != nil {
 		return err
 	}
+	if r.stream.hasContinued() {
+		return drive.Failure(errFalsePrompt)
+	}
+	if r.Prompt == nil && r.lacksEcho && state.MayAskSecret(prompt) {
+		return r.notSent(line, "the program does not echo it, and may be asking for a password; answer that with a rule, or give --prompt")
+	}
 	e := echo.Sent{
+		FillsRow:   live.Get(r.terminal, live.Screen.Shown).Cursor.Col == 0 && line != "",
 		Prompt:     prompt,
 		Text:       line,
 		IsHidden:   r.lacksEcho || r.atPrompt.HidesInput(),

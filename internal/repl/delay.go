@@ -41,6 +41,7 @@ func (s *stream) passOnAged() {
 	if m := markIn(s.held); m.hasStart {
 		sure = sure[:min(m.start, len(sure))]
 	}
+	sure = sure[:min(s.outputEnd(len(s.held)), len(sure))]
 	s.release(bytes.LastIndexByte(sure, '\n') + 1)
 	if !s.scratch.repaints && !echo.GoesUp(s.held) {
 		s.scratch.rollUp()

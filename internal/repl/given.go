@@ -13,6 +13,8 @@ func (p *prompts) findGiven(at state.Snapshot) (text string, isFound bool) {
 	isWholeLine := isFound && strings.HasSuffix(text, at.Before)
 	endsLikeLast := strings.HasSuffix(at.Before, p.last.text) && strings.TrimSpace(p.last.text) != ""
 	switch {
+	case isWholeLine && state.IsContinuation(text):
+		return text, true
 	case isWholeLine && endsLikeLast && !environmentName.MatchString(strings.TrimSuffix(at.Before, p.last.text)):
 		return p.last.text, true // an expression such as `.*# $` takes in the output before it as well
 	case isWholeLine:

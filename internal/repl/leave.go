@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
 	"terminal-capture/internal/vt/keys"
 )
 
@@ -20,13 +22,10 @@ import (
 //	> █
 func (r *run) checkLastPrompt() error {
 	first, last := r.prompts.first, r.prompts.last
-	if last.isContinuation {
+	isUnlikeFirst := r.Prompt != nil && state.PromptSign(last.text) == "" && state.PromptSign(first.text) != ""
+	if last.isContinuation || isUnlikeFirst {
 		return drive.Failure(fmt.Errorf("stdin ended at the continuation prompt %q, so the last command has not run; "+
 			"complete it, as with a blank line or a semicolon", last.text))
-	}
-	if r.Prompt != nil && shapeOf(last.text) != shapeOf(first.text) {
-		r.records.Notice(fmt.Sprintf("stdin ended at the prompt %q, not %q; if that asks for more, the last command has not run",
-			last.text, first.text))
 	}
 	return nil
 }
@@ -34,20 +33,22 @@ func (r *run) checkLastPrompt() error {
 // leave ends the program as a person would, so that it can save its work. It fails if the program does.
 func (r *run) leave(ctx context.Context) error {
 	r.pending = "the program to end after Ctrl+D"
-	r.stream.leavePrompt(ignoring, live.Get(r.terminal, live.Screen.Size))
-	// A shell ends with the status of its last command, which is no failure of its own.
-	isShell := r.driver.Session.IsShell()
+	r.stream.leavePrompt(leaving, live.Get(r.terminal, live.Screen.Size))
 	err := r.withTimeout(ctx, r.endInput)
 	status, ended := r.terminal.ExitStatus()
-	isShell = isShell || r.atPrompt.MayRelay && r.looksLikeShell()
-	const lostLink = 255 // as ssh says it
+	if ended {
+		<-r.terminal.Drained()
+	}
+	hasClosedLink := func(line string) bool { return strings.HasSuffix(line, "Connection closed by foreign host.") } // telnet then exits 1
 	switch {
 	case err != nil && !errors.Is(err, live.ErrEnded):
 		return err
-	case !ended || status == 0:
+	case r.stream.hasContinued():
+		return drive.Failure(errFalsePrompt)
+	case !ended:
+		r.notice("the program did not exit at Ctrl+D, so it gets SIGHUP; if it must save its work, end stdin with its command for that")
 		return nil
-	case isShell && r.Status == "" && status != lostLink && !r.terminal.Condition().HasCrashed():
-		r.records.Notice(fmt.Sprintf("the shell has ended with status %d, as after a command that has failed; --status stops at those", status))
+	case status == 0 || r.atPrompt.MayRelay && slices.ContainsFunc(r.driver.ScreenExcerpt(), hasClosedLink):
 		return nil
 	}
 	return &drive.Unfinished{
@@ -57,27 +58,17 @@ func (r *run) leave(ctx context.Context) error {
 	}
 }
 
-// looksLikeShell goes by the prompt, or by the word with which bash leaves.
-func (r *run) looksLikeShell() bool {
-	saysGoodbye := func(line string) bool {
-		return line == "exit" || line == "logout" || strings.HasSuffix(line, " exit") || strings.HasSuffix(line, " logout")
-	}
-	lines := r.driver.ScreenExcerpt()
-	return state.IsShellPrompt(r.prompts.last.text) || slices.ContainsFunc(lines[max(len(lines)-2, 0):], saysGoodbye)
-}
-
 // endInput presses Ctrl+D for as long as that leads on: out of a nested shell, or past "Do you really want to exit?".
-// It returns nil if the program stays, and else live.ErrEnded.
+// It returns nil if the program stays, and else live.ErrEnded. It never presses Enter, which repeats a command in U-Boot.
 func (r *run) endInput(ctx context.Context) error {
 	const presses = 3
-	ctrlD, _ := keys.Parse("Ctrl+D")
 	var asked string
 	for range presses {
 		before := live.Get(r.terminal, live.Screen.Cursor)
 		isUnmoved := func(at state.Snapshot) bool {
 			return at.Line == before.Line && strings.TrimSuffix(at.Before, "^D") == before.Before
 		}
-		if err := r.press(ctx, ctrlD); err != nil {
+		if err := r.press(ctx, "Ctrl+D"); err != nil {
 			return err
 		}
 		at, err := r.awaitIdleWhere(ctx, "it stays after Ctrl+D", func(at state.Snapshot) bool {
@@ -98,29 +89,50 @@ func (r *run) endInput(ctx context.Context) error {
 			return &state.NeedsInput{Question: strings.TrimSpace(at.Before)}
 		case isAsking:
 			asked = at.Before
-		case isUnmoved(at) && at.IsInPlainRead():
-			return nil
+		case isUnmoved(at) && !at.IsInPlainRead():
+			return r.awaitSaving(ctx, at)
 		case isUnmoved(at):
-			return r.awaitLife(ctx)
+			return nil
 		}
 	}
 	return nil
 }
 
-// isAboutLeaving reports whether a question only asks to confirm the end of input, so that Ctrl+D answers it.
-func isAboutLeaving(question string) bool {
-	return strings.Contains(question, "exit") || strings.Contains(question, "Quit")
+// isAboutLeaving reports whether a text only concerns the end of input, as "Do you really want to exit?" does.
+func isAboutLeaving(text string) bool {
+	return strings.Contains(text, "exit") || strings.Contains(text, "Quit") || strings.Contains(text, "logout")
 }
 
-// awaitLife tells a program that has ignored Ctrl+D from one that is saving in silence: only the first answers Enter with a prompt.
-func (r *run) awaitLife(ctx context.Context) error {
-	if err := r.press(ctx, keys.Enter); err != nil {
-		return err
+// awaitSaving waits for a program that may have got the end of its input, and is saving in silence. That is so if its
+// terminal is in canonical mode. A remote terminal shows that by echoing Ctrl+E as ^E; a line editor moves to the line's end.
+func (r *run) awaitSaving(ctx context.Context, at state.Snapshot) error {
+	isCanonical := !at.Raw && child.DeliversEOF()
+	if at.MayRelay {
+		if err := r.press(ctx, "Ctrl+E"); err != nil {
+			return err
+		}
+		echoed, err := r.awaitIdleWhere(ctx, "it has dealt with Ctrl+E", func(now state.Snapshot) bool {
+			return now.Cursor != at.Cursor || now.Idle >= state.SlowReaction
+		})
+		if err != nil {
+			return err
+		}
+		isCanonical = echoed.Cursor != at.Cursor
+		at = echoed
 	}
-	_, err := r.awaitIdleWhere(ctx, "it prompts again", func(at state.Snapshot) bool { return !at.IsAnswered && r.prompts.mayBeUp(at) })
+	if !isCanonical {
+		return nil
+	}
+	_, err := wait.Prompt(ctx, r.terminal, func(now state.Snapshot) string {
+		if now.Cursor != at.Cursor && r.prompts.mayBeUp(now) {
+			return "it prompts again"
+		}
+		return ""
+	})
 	return err
 }
 
-func (r *run) press(ctx context.Context, key keys.Key) error {
+func (r *run) press(ctx context.Context, name string) error {
+	key, _ := keys.Parse(name) // the names are constants
 	return r.driver.Keyboard.Send(ctx, input.Sending{SkipPauses: true}, input.Key(key))
 }

@@ -16,6 +16,7 @@ const (
 	// These are OSC 133, with which a shell tells its terminal the parts of a dialogue.
 	promptBegins  = "\x1b]133;A"
 	commandBegins = "\x1b]133;C"
+	commandEnds   = "\x1b]133;D"
 	// zshBegins ends the sequences with which zsh clears the way for a prompt. It turns bracketed paste on only after that.
 	zshBegins = "\x1b[24m\x1b[J"
 )
@@ -24,6 +25,8 @@ const (
 type mark struct {
 	// isSet means that it has said that it is at a prompt.
 	isSet bool
+	// isSemantic means that it has said so with OSC 133, and isSecondary that the prompt is for the rest of a command.
+	isSemantic, isSecondary bool
 	// start is where that begins in the bytes, if hasStart, and drawn is the text of its latest drawing.
 	start    int
 	hasStart bool
@@ -31,6 +34,8 @@ type mark struct {
 	// before is the text from its start to that drawing, which a job's news may be among.
 	before string
 }
+
+var secondary = regexp.MustCompile(`\x1b\]133;[AP];([^\a\x1b]*;)?k=[sc]`)
 
 // markIn finds the mark in what has come since Enter.
 func markIn(data []byte) (m mark) {
@@ -47,7 +52,7 @@ func markIn(data []byte) (m mark) {
 	switch {
 	case isOwn(promptBegins, since):
 		opening = promptBegins
-		m.isSet = true
+		m.isSet, m.isSemantic = true, true
 	case isOwn(zshBegins, released):
 		opening = zshBegins
 		since = released
@@ -60,6 +65,7 @@ func markIn(data []byte) (m mark) {
 		return m
 	}
 	latest := lastIndex(data, opening)
+	m.isSecondary = secondary.Match(data[latest:])
 	m.hasStart = true
 	m.start = since + bytes.Index(data[since:], []byte(opening))
 	m.before = strip.Text(data[m.start:latest])

@@ -17,7 +17,9 @@ type output struct {
 	out     io.Writer
 	json    bool // see Options
 	records bool
-	blocked stopwatch.Stopwatch // runs during each write
+	// isLenient means that a failed write does not end the capture, because the program outlives each reader.
+	isLenient bool
+	blocked   stopwatch.Stopwatch // runs during each write
 
 	writing sync.Mutex // held for a write, which may block
 	failure error      // of a write; writing guards it
@@ -41,7 +43,7 @@ func (o *output) begin(command string) {
 	o.open = true
 	o.inLine = false
 	if o.json {
-		o.pending = append(o.pending, `{"input":"`+inJSON(command)+`","output":"`...)
+		o.pending = append(o.pending, `{"input":"`+InJSON(command)+`","output":"`...)
 	}
 }
 
@@ -51,7 +53,7 @@ func (o *output) add(text string) {
 	defer o.mu.Unlock()
 	o.inLine = !strings.HasSuffix(text, "\n")
 	if o.json {
-		text = inJSON(text)
+		text = InJSON(text)
 	}
 	o.pending = append(o.pending, text...)
 }
@@ -91,6 +93,13 @@ func (e ending) fields() string {
 	return ""
 }
 
+// redirect sends later records to another writer.
+func (o *output) redirect(out io.Writer) {
+	o.writing.Lock()
+	defer o.writing.Unlock()
+	o.out, o.failure = out, nil
+}
+
 // flush writes what is pending. Once it has failed, it always does.
 func (o *output) flush() error {
 	o.writing.Lock()
@@ -108,8 +117,8 @@ func (o *output) flush() error {
 	return o.failure
 }
 
-// inJSON returns text as it stands between the quotes of a JSON string.
-func inJSON(text string) string {
+// InJSON returns text as it stands between the quotes of a JSON string.
+func InJSON(text string) string {
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)

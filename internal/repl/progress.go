@@ -44,7 +44,7 @@ func (s *stream) look(decide func(progress) (shownPrompt, bool)) (reason string)
 		return ""
 	}
 	s.endAt(prompt)
-	s.prompt = prompt
+	s.prompt, s.hasStray = prompt, false
 	s.enter(waiting)
 	s.emit(prompt.mark.before)
 	s.emit(prompt.after)

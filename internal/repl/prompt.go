@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
@@ -28,6 +29,8 @@ type shownPrompt struct {
 	isMissing bool
 	// isRefusal means that the command stands after it again.
 	isRefusal bool
+	// isGuess means that neither a mark, the system nor --prompt shows that the program waits there, so that it may be output.
+	isGuess bool
 	// reason says why it is taken for a prompt.
 	reason string
 	// after is what a job in the background has printed after it.
@@ -49,7 +52,10 @@ type prompts struct {
 	first, last shownPrompt
 	known       []shownPrompt // the latest last, and without continuations
 	upper       upperLines
-	notice      func(message string)
+	program     child.Foreground // that showed the last prompt
+	// fault says why the last output cannot be told from its prompt, or is "".
+	fault  string
+	notice func(message string)
 }
 
 func newPrompts(re *regexp.Regexp, notice func(message string)) *prompts {
@@ -83,19 +89,53 @@ func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool)
 		isNotebooks := above == "" && notebookPrompt.MatchString(found.text)
 		p.upper.hasLine = isNotebooks || len(now.lines()) <= 1 && mayBeUpperLine(above, found.text)
 	}
-	p.first = found
+	p.first, p.program = found, foregroundOf(at)
 	p.learn(found)
 	return found, true
+}
+
+// findReady reports whether the program of a Session is at an empty prompt. isUntouched means that it has had no input.
+func (p *prompts) findReady(at state.Snapshot, now progress, isUntouched bool) (shownPrompt, bool) {
+	if at.IsTyping || at.IsAnswered && !at.IsInPlainRead() {
+		return shownPrompt{}, false
+	}
+	if len(p.known) > 0 {
+		if !now.isSet && at.Before == p.last.text { // nothing has been printed since that prompt
+			now.mark = p.last.mark
+		}
+		now.hasOutput = !at.IsSeen() && at.Before != p.last.text
+		if found, isFound := p.find(at, now); isFound {
+			p.learn(found)
+			return found, !found.isContinuation
+		}
+	}
+	// The user may have gone to another program, or to a question of this one.
+	if isUntouched || p.re != nil || at.IsAtPrompt() && !(state.IsContinuation(at.Before) && p.program == foregroundOf(at)) {
+		return p.findFirst(at, now)
+	}
+	return shownPrompt{}, false
+}
+
+func foregroundOf(at state.Snapshot) child.Foreground {
+	if at.Foreground == nil {
+		return child.Foreground{}
+	}
+	return at.Foreground()
 }
 
 // mayBeFirst reports whether to take the text at which a program first waits for its prompt.
 func mayBeFirst(at state.Snapshot, isMarked bool) bool {
 	line := strings.TrimSpace(at.Before)
-	if line == "" || state.WordingOf(line) >= state.Consent {
+	if line == "" || state.WordingOf(line) >= state.Consent || at.HidesInput() && state.PromptSign(line) == "" {
 		return false
 	}
-	mayBeBanner := !at.IsSeen() && !isMarked && state.PromptSign(line) == ""
-	return !mayBeBanner || at.Idle >= bannerPause
+	switch {
+	case at.IsSeen() || isMarked:
+		return true
+	case state.PromptSign(line) == "": // it may be a banner
+		return at.Idle >= bannerPause
+	}
+	return !at.MayRelay || at.Silent >= state.DialogDelay // nothing is known yet of the link's gaps
 }
 
 // markedText returns the part of the cursor's line that has come since the mark.
@@ -116,14 +156,32 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	}
 	found := shownPrompt{mark: now.mark}
 	found.text, found.reason = p.recognise(at, now)
+	if p.re == nil && !p.isKnown(found.text) && p.isOtherREPL(at) {
+		found.text, found.reason = at.Before, "another program waits at its prompt"
+		p.first = found
+	}
 	if found.reason == "" {
 		return p.findBuried(now)
+	}
+	found.isGuess = p.re == nil && !found.mark.isSet && !at.IsInPlainRead()
+	// A remote shell without a line editor gives no sign of a line that was typed ahead, so its output gets time to go on.
+	if found.isGuess && at.MayRelay && now.hasOutput && state.IsShellPrompt(found.text) && at.Silent < state.Reaction {
+		return shownPrompt{}, false
 	}
 	if p.lacksItsMark(found) && !at.TakesPastes && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
 	found.isContinuation = p.isContinuation(found.text, at, now)
 	return found, true
+}
+
+func (p *prompts) isKnown(text string) bool {
+	return slices.ContainsFunc(p.known, func(known shownPrompt) bool { return known.text == text })
+}
+
+// isOtherREPL reports whether a command has started a local program with a line editor, which is at its prompt.
+func (p *prompts) isOtherREPL(at state.Snapshot) bool {
+	return at.IsSeen() && at.Raw && foregroundOf(at) != p.program && at.IsAtPrompt()
 }
 
 // lacksItsMark reports whether the text has been a marked prompt, and so now may be output that looks like it.
@@ -136,6 +194,9 @@ func (p *prompts) lacksItsMark(found shownPrompt) bool {
 func (p *prompts) isContinuation(text string, at state.Snapshot, now progress) bool {
 	if shapeOf(text) == shapeOf(p.first.text) {
 		return false
+	}
+	if now.isSecondary {
+		return true
 	}
 	isInEditor := now.isSet || now.editorHolds || at.Raw && !at.MayRelay && !now.hasOutput
 	isIndent := text != "" && strings.TrimSpace(text) == "" && isInEditor // as in fish
@@ -152,6 +213,9 @@ func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason strin
 			return text, "it waits at what --prompt matches"
 		}
 		return "", ""
+	}
+	if now.isSet && len(now.lines()) > 0 && now.drawn == p.last.mark.drawn { // wherever the editor has left the cursor
+		return p.last.text, "it has marked the same prompt again"
 	}
 	line := at.Before
 	if now.isSet {
@@ -236,7 +300,7 @@ func (p *prompts) findBuried(now progress) (shownPrompt, bool) {
 
 // accept takes a prompt for the one that ends the output, and returns how to cut it from that.
 func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
-	p.checkUpper(at)
+	p.checkUpper(at, found.isContinuation)
 	lines := found.mark.lines()
 	if len(lines) > max(len(p.last.mark.lines()), len(p.first.mark.lines()), 1) && !found.isContinuation {
 		// The program may have turned its mode on before it had finished printing.
@@ -246,6 +310,9 @@ func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
 			p.notice(fmt.Sprintf("%.200q is taken for a new prompt, and not for output", strings.Join(lines, "\n")))
 		}
 	}
+	if foreground := foregroundOf(at); foreground != p.program && !found.isContinuation {
+		p.first, p.program = found, foreground
+	}
 	if namesMore := strings.Count(found.text, "\n") >= max(len(lines), 1); namesMore { // as when a hook prints the upper line
 		found.mark.hasStart = false
 	}
@@ -254,11 +321,17 @@ func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
 }
 
 // checkUpper keeps the line above the first prompt only if it is above the second too. Otherwise it was a banner.
-func (p *prompts) checkUpper(at state.Snapshot) {
+// If a line that has been a part of the prompt changes, it cannot be told from output.
+func (p *prompts) checkUpper(at state.Snapshot, isContinuation bool) {
+	isAbove := len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
+	p.fault = ""
+	if p.upper.isConfirmed && !isAbove && !isContinuation && !modeLine.MatchString(p.upper.line) {
+		p.fault = "has changed the line above the prompt, which cannot be told from output; give --prompt with both lines, as '.*\\n\\$ $'"
+	}
 	if !p.upper.hasLine || p.upper.isConfirmed || p.upper.line == "" {
 		return
 	}
-	p.upper.isConfirmed = len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
+	p.upper.isConfirmed = isAbove
 	p.upper.hasLine = p.upper.isConfirmed
 	if p.upper.isConfirmed {
 		p.notice(fmt.Sprintf("the line %.200q is taken for a part of the prompt; give --prompt to say otherwise", p.upper.line))
@@ -275,13 +348,14 @@ func (p *prompts) learn(found shownPrompt) {
 	p.known = append(p.known[max(len(p.known)-maxKnown+1, 0):], found)
 }
 
-// refusesSecret reports whether a secret that is typed now may end up as a command.
-func (p *prompts) refusesSecret(at state.Snapshot) bool {
-	if len(p.known) == 0 {
-		return false
-	}
+// refusesAnswer reports whether what a rule types now may end up as a command.
+func (p *prompts) refusesAnswer(at state.Snapshot, isSecret bool) bool {
 	if strings.TrimSpace(at.Before) == "" {
-		return !at.IsSeen() && at.Raw // it may be typed ahead of the prompt
+		return isSecret && !at.IsSeen() && at.Raw // it may be typed ahead of the prompt
+	}
+	if !isSecret { // a question may look like a continuation prompt
+		_, isKnown := p.startOfKnown(at.Before)
+		return isKnown && state.WordingOf(at.Before) == state.Plain
 	}
 	return p.mayBeUp(at) && state.WordingOf(at.Before) != state.Password
 }

@@ -155,7 +155,7 @@ func TestNoSecretIsTypedAheadOfARemotePrompt(t *testing.T) {
 	for text, want := range map[string]bool{"": true, "Password:db> ": true, "Password: ": false} {
 		at, _ := far(text)
 		at.Raw = true
-		if p.refusesSecret(at) != want {
+		if p.refusesAnswer(at, true) != want {
 			t.Errorf("at %q: got %t", text, !want)
 		}
 	}

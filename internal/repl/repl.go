@@ -8,6 +8,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,6 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
@@ -32,6 +32,10 @@ import (
 // environment comes before the caller's --env. Each variable keeps something that is not output out of the way.
 var environment = slices.Concat(capture.NoPagers, []string{
 	"PROMPT_EOL_MARK=", // zsh draws it after output that lacks its last newline
+	// Commands may hold secrets, and are kept out of the user's history files.
+	"HISTFILE=", "fish_history=", "NODE_REPL_HISTORY=", "GDBHISTFILE=", "PYTHON_HISTORY=/dev/null",
+	"SQLITE_HISTORY=/dev/null", "PSQL_HISTORY=/dev/null", "MYSQL_HISTFILE=/dev/null", "REDISCLI_HISTFILE=/dev/null",
+	"histchars=", // bash then takes ! as a script does
 })
 
 // Options describe a run.
@@ -74,9 +78,12 @@ type run struct {
 	output   *output
 	pending  string // what the run is waiting for, for a message
 
-	atPrompt    state.Snapshot // at the last prompt
-	lacksEcho   bool           // nothing has come back for the last line
-	keepsIndent string         // the shape of a continuation prompt at which Ctrl+U erases nothing
+	atPrompt  state.Snapshot // at the last prompt
+	lacksEcho bool           // nothing has come back for the last line
+	// isRunning means that commands are being sent, so that no rule may type at the prompt. The screen's lock guards it.
+	isRunning   bool
+	notices     func(message string)
+	keepsIndent string // the shape of a continuation prompt at which Ctrl+U erases nothing
 }
 
 // Run returns 0 after the last command, or the program's status if that command
@@ -88,6 +95,7 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	}
 	r := &run{Options: opts, records: records, output: &output{out: opts.Output, json: opts.JSON, records: opts.Records}}
 	r.prompts = newPrompts(opts.Prompt, records.Notice)
+	r.notices = records.Notice
 	r.stream = newStream(r.output, opts.Size, r.noteStray)
 	status, err = r.run(ctx)
 	return status, records.Close(status, trace.Why{}, err)
@@ -106,14 +114,15 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	defer cancel()
 
 	status, cause := r.runCommands(ctx, commands)
-	_, atQuestion := errors.AsType[*state.NeedsInput](cause)
-	atUnknownPrompt := atQuestion || errors.Is(cause, drive.ErrTimeout) && r.terminal.Listening()
+	isListening := r.terminal.Listening()
 	if cause != nil {
 		fail(cause) // which limits the wait for the reader of the output
 	}
-	flush := func() error { return r.finishOutput(cause != nil || r.driver.RuleFailure() != nil, atUnknownPrompt) }
+	flush := func() error { return r.finishOutput(cmp.Or(r.driver.RuleFailure(), cause), isListening) }
 	return status, r.driver.End(ctx, cause, drive.Ending{Flush: flush, WarnsOfDaemons: true, Pending: r.pending, Timeout: r.Timeout})
 }
+
+func (r *run) notice(message string) { r.notices(message) }
 
 func (r *run) noteStray(line string) {
 	r.records.Notice("printed between commands: " + r.records.QuoteAll(line))
@@ -129,15 +138,27 @@ func (r *run) sessionOptions() session.Options {
 	if strings.HasSuffix(spec.Args[0], "gdb") { // it has a pager of its own, which only this turns off
 		spec.Env = slices.Insert(spec.Env, 0, "INSIDE_EMACS=1")
 	}
-	return session.Options{Spec: spec, Output: r.stream, Input: input.Options{RefusesSecret: r.prompts.refusesSecret}}
+	opts := session.Options{Spec: spec}
+	r.configure(&opts)
+	return opts
+}
+
+// configure connects a session's output and its rules to the run.
+func (r *run) configure(opts *session.Options) {
+	opts.Output = r.stream
+	opts.Input.BeforeSecret = r.stream.dropQuestion
+	opts.Input.ChecksAnswers = func() bool { return r.isRunning }
+	opts.Input.RefusesAnswer = func(at state.Snapshot, isSecret bool) bool { return r.prompts.refusesAnswer(at, isSecret) }
 }
 
 // finishOutput writes the output of a command that has not reached its prompt. It leaves out a prompt, even an unknown one.
-func (r *run) finishOutput(hasFailed, atUnknownPrompt bool) error {
+func (r *run) finishOutput(cause error, isListening bool) error {
+	_, atQuestion := errors.AsType[*state.NeedsInput](cause)
+	atUnknownPrompt := atQuestion || errors.Is(cause, drive.ErrTimeout) && isListening
 	at := state.Snapshot{Cursor: live.Get(r.terminal, live.Screen.Cursor)}
 	prompt, atPrompt := r.prompts.textAt(at)
 	r.stream.stop(shownPrompt{text: prompt, isMissing: prompt == "" || !atPrompt && !atUnknownPrompt})
-	return r.output.finish(ending{isUnfinished: hasFailed})
+	return r.output.finish(ending{isUnfinished: cause != nil})
 }
 
 // runCommands takes the steps, waits for the first prompt, and then runs each command. When
@@ -149,6 +170,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 	}
 	r.pending = "a prompt; if the screen shows one, give it with --prompt"
 	err = r.withTimeout(ctx, r.awaitFirstPrompt)
+	r.terminal.With(func(live.Screen) { r.isRunning = true })
 	for number := 1; err == nil || errors.Is(err, live.ErrEnded); number++ {
 		var command string
 		var more bool

@@ -22,8 +22,11 @@ type scratch struct {
 	term    *term.Terminal
 	to      escape.Handler // the terminal's
 	parser  escape.Parser
-	decoder io.WriteCloser // in front of the parser
-	text    []byte         // the rows that have left the terminal, and have not been taken
+	decoder io.WriteCloser  // in front of the parser
+	repair  *textenc.Repair // the decoder's
+	// hasRepaired means that some bytes have not been UTF-8.
+	hasRepaired bool
+	text        []byte // the rows that have left the terminal, and have not been taken
 
 	addressedRow int     // the row that the program last went to, or 0 if a line has ended since
 	isSaved      bool    // it has saved the cursor, and has not restored it
@@ -42,7 +45,7 @@ type scratch struct {
 
 func newScratch(size screen.Size) *scratch {
 	s := &scratch{term: term.New(term.Options{Size: size})}
-	s.decoder = transform.NewWriter(parsing{s}, new(textenc.Repair))
+	s.restartDecoder()
 	s.renew(size)
 	return s
 }
@@ -50,7 +53,13 @@ func newScratch(size screen.Size) *scratch {
 // renew makes the scratch terminal blank.
 func (s *scratch) renew(size screen.Size) {
 	s.term.Renew(term.Options{Size: size, TextOnly: true, Blanks: term.BlanksVerbatim, Scrolled: s.addRow})
-	*s = scratch{term: s.term, to: s.term.Handler(), decoder: s.decoder}
+	*s = scratch{term: s.term, to: s.term.Handler(), decoder: s.decoder, repair: s.repair}
+}
+
+func (s *scratch) restartDecoder() {
+	s.hasRepaired = s.hasRepaired || s.repair != nil && (s.repair.Strays > 0 || s.repair.Cut)
+	s.repair = new(textenc.Repair)
+	s.decoder = transform.NewWriter(parsing{s}, s.repair)
 }
 
 // parsing is the writer that takes a scratch terminal's decoded input.
@@ -116,7 +125,7 @@ func (s *scratch) breakLine() {
 // finish returns all the text that has not been taken.
 func (s *scratch) finish() string {
 	_ = s.decoder.Close() // which only passes on half a character
-	s.decoder = transform.NewWriter(parsing{s}, new(textenc.Repair))
+	s.restartDecoder()
 	s.printAside()
 	s.rollOff()
 	s.isUsed = false

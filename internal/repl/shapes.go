@@ -20,6 +20,7 @@ var (
 	stem = regexp.MustCompile(`^[<\[]?[\pL\d_.@-]{2,}`)
 
 	folderPrompt = regexp.MustCompile(`[~/][^$#%>]*[$#%>] ?$`)
+	userPrompt   = regexp.MustCompile(`^\[?[\w.-]+@[\w.-]+[: ]\S*[$#%] $`)
 	wordPrompt   = regexp.MustCompile(`^([\pL\d_.@~/-]*) ?[$#%] $`)
 	// environmentName is what Python's venv and conda put before a prompt.
 	environmentName = regexp.MustCompile(`^\([\w.-]+\) $`)
@@ -36,6 +37,7 @@ var (
 //
 //	router>        router(config-if)#
 //	/usr$          ~/src$
+//	ada@web:~$     root@web:/home#
 //	usr$           src$, only if isSure
 func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
 	endsAlike := strings.HasSuffix(known, " ") == strings.HasSuffix(line, " ")
@@ -47,6 +49,7 @@ func startOfVariant(known, line string, isSure bool) (start int, isFound bool) {
 	switch {
 	case name != "" && strings.Contains(line, name):
 		start = strings.Index(line, name)
+	case userPrompt.MatchString(known) && userPrompt.MatchString(line):
 	case isFolderPrompt(known) && folder != nil && state.PromptSign(line) == state.PromptSign(known):
 		start = folder[0]
 	default:

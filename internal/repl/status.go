@@ -20,13 +20,16 @@ func (f *commandFailure) Error() string {
 	return fmt.Sprintf("%s has failed with status %d", f.label, f.status)
 }
 
-// exit returns the failure with the run's status, which is the command's if a process can have that.
-func (f *commandFailure) exit() error {
+// exit returns the failure with the run's status.
+func (f *commandFailure) exit() error { return &cli.ExitError{Status: ExitStatus(f.status), Err: f} }
+
+// ExitStatus returns a command's status if a process can exit with that, and else 1.
+func ExitStatus(status int) int {
 	const largest = 255
-	if f.status < 0 || f.status > largest {
-		return &cli.ExitError{Status: drive.StatusUnmet, Err: f}
+	if status < 0 || status > largest {
+		return drive.StatusUnmet
 	}
-	return &cli.ExitError{Status: f.status, Err: f}
+	return status
 }
 
 // askStatus sends the command of --status, and returns its number. Other lines, such as a shell's news of its jobs, are strays.
@@ -51,7 +54,7 @@ func (r *run) askStatus(ctx context.Context, label string) (int, error) {
 			r.Status, r.records.Quote(reply.String()), label))
 	}
 	for _, line := range others {
-		r.noteStray(line)
+		r.stream.addStray(line)
 	}
 	return numbers[0], nil
 }
@@ -63,7 +66,7 @@ func (r *run) checkStatus(label string, status int) error {
 	}
 	failure := &commandFailure{label: label, status: status}
 	if r.KeepGoing {
-		r.records.Notice(failure.Error())
+		r.notice(failure.Error())
 		return nil
 	}
 	return failure

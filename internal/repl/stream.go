@@ -3,11 +3,13 @@ package repl
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/strip"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -18,7 +20,8 @@ const maxPrompt = 16 << 10
 type phase uint8
 
 const (
-	ignoring phase = iota // before the first prompt, and after the last
+	ignoring phase = iota // before the first prompt, and between the commands of a Session
+	leaving               // after the last prompt
 	waiting               // at a prompt, for the next command
 	typing                // the command is being echoed
 	entered               // Enter has gone, and the end of the echo has yet to come
@@ -30,6 +33,8 @@ type stream struct {
 	output *output
 	// stray receives each line that is no command's.
 	stray func(line string)
+	// unread, if set, receives what is printed in the phase ignoring.
+	unread *unread
 
 	mu      sync.Mutex // guards the rest
 	phase   phase
@@ -42,23 +47,32 @@ type stream struct {
 	reply *strings.Builder
 
 	// Of the last Enter:
-	echo        echo.Sent
-	upper       upperLines
-	editorHolds bool // the line editor has not let go since
-	isRepainted bool // it has redrawn its screen meanwhile
-	hasLines    bool // some output has been passed on
-	wasStreamed bool // some has while the program could still go back to it
-	prompt      shownPrompt
+	echo         echo.Sent
+	upper        upperLines
+	editorHolds  bool // the line editor has not let go since
+	isRepainted  bool // it has redrawn its screen meanwhile
+	hasLines     bool // some output has been passed on
+	wasStreamed  bool // some has while the program could still go back to it
+	isUnexpanded bool // its only output says that history expansion has failed
+	wasGuess     bool // the prompt before it was a guess
+	isMarked     bool // OSC 133 has marked the start of the output
+	answerAt     int  // where the echo of a secret may start in held, or -1
+	// prompt is the last one that has been found. hasStray means that text has followed it, and isFalse that it was no prompt.
+	prompt            shownPrompt
+	hasStray, isFalse bool
 }
 
 func newStream(out *output, size screen.Size, stray func(line string)) *stream {
-	return &stream{output: out, stray: stray, scratch: newScratch(size), size: size}
+	return &stream{output: out, stray: stray, scratch: newScratch(size), size: size, answerAt: -1}
 }
 
 // Write is the session's output. It writes the lines that are sure, so that a slow reader holds the program up.
 func (s *stream) Write(data []byte) (int, error) {
 	s.add(data)
-	return len(data), s.output.flush()
+	if err := s.output.flush(); !s.output.isLenient {
+		return len(data), err
+	}
+	return len(data), nil
 }
 
 // repainting has the ways to draw above an input line that stays: a synchronized update, and a scroll region.
@@ -68,6 +82,9 @@ func (s *stream) add(data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.held = append(s.held, data...)
+	if s.phase == ignoring && s.unread != nil {
+		s.unread.add(data)
+	}
 	if s.editorHolds {
 		fresh := s.held[max(len(s.held)-len(data)-len(pasteOff), 0):]
 		s.editorHolds = !bytes.Contains(fresh, []byte(pasteOff))
@@ -76,6 +93,10 @@ func (s *stream) add(data []byte) {
 	isPastAnyEcho := len(s.held) > maxPrompt+s.echo.MaxBytes()
 	if s.phase == entered && (isPastAnyEcho || bytes.IndexByte(data, '\n') >= 0) {
 		s.endEcho(isPastAnyEcho)
+	}
+	if s.phase >= entered {
+		s.dropAnswer()
+		s.dropBeforeMark()
 	}
 	if s.phase != entered && len(s.held) > 2*maxPrompt {
 		s.release(len(s.held) - maxPrompt)
@@ -88,6 +109,54 @@ func (s *stream) add(data []byte) {
 func (s *stream) drop(length int) {
 	s.held = append(s.held[:0], s.held[length:]...)
 	s.aged = max(s.aged-length, 0)
+	s.answerAt = max(s.answerAt-length, -1)
+}
+
+// dropBeforeMark drops what a shell's hooks have printed before its mark for the start of the output.
+// A mark that follows that of a prompt is itself output, as when a recording is printed.
+func (s *stream) dropBeforeMark() {
+	if s.isMarked || s.hasLines || !s.prompt.mark.isSemantic {
+		return
+	}
+	before, _, isThere := bytes.Cut(s.held, []byte(commandBegins))
+	sinceEditor := before[max(lastIndex(before, pasteOff), 0):]
+	if isThere && (s.editorHolds || !bytes.Contains(sinceEditor, []byte(promptBegins))) {
+		s.drop(len(before))
+		s.scratch.renew(s.size)
+		s.isMarked, s.phase = true, running
+	}
+}
+
+// outputEnd returns how many of the first held bytes precede the shell's mark for the end of the output.
+func (s *stream) outputEnd(length int) int {
+	if at := lastIndex(s.held[:length], commandEnds); at >= 0 && s.isMarked {
+		return at
+	}
+	return length
+}
+
+// dropQuestion removes the unfinished line at which a rule is about to type a secret.
+func (s *stream) dropQuestion() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.phase == entered {
+		s.endEcho(true)
+	}
+	if s.phase == running {
+		s.held = s.held[:bytes.LastIndexByte(s.held, '\n')+1]
+		s.answerAt = len(s.held)
+	}
+}
+
+// maskedAnswer matches what a program draws for a secret and its Enter.
+var maskedAnswer = regexp.MustCompile(`\A(?:[*•\x08 \r]|\x1b\[[\d;?]*[A-Za-z])*\n`)
+
+// dropAnswer removes the rest of the line that dropQuestion has begun to remove.
+func (s *stream) dropAnswer() {
+	if at := s.answerAt; at >= 0 && bytes.IndexByte(s.held[at:], '\n') >= 0 {
+		s.held = slices.Delete(s.held, at, at+len(maskedAnswer.Find(s.held[at:])))
+		s.answerAt = -1
+	}
 }
 
 // endEcho drops the rest of the echo, if that has come. With isAll, no more is waited for.
@@ -118,18 +187,26 @@ func (s *stream) passOnAll() {
 	s.emit(s.scratch.finish())
 }
 
+// noSuchEvent is how bash and zsh refuse a line. They leave the exit status of the command before.
+var noSuchEvent = regexp.MustCompile(`\A-?(ba|z)?sh: .*event not found.*\n\z`)
+
 func (s *stream) emit(text string) {
 	switch {
 	case text == "":
 	case s.phase == waiting:
 		for line := range strings.Lines(text) {
+			isPromptAgain := s.hasStray && strings.HasSuffix(strings.TrimRight(line, " \n"), strings.TrimSpace(s.prompt.text))
+			s.isFalse = s.isFalse || s.prompt.isGuess && isPromptAgain
 			if !s.prompt.mayBeRedrawnAs(line) {
+				s.hasStray = true
 				s.stray(strings.TrimSuffix(line, "\n"))
 			}
 		}
 	case s.reply != nil:
 		s.reply.WriteString(text[:min(len(text), max(maxPrompt-s.reply.Len(), 0))])
 	default:
+		s.isFalse = s.isFalse || s.wasGuess && s.echo.IsEchoedAgain(text)
+		s.isUnexpanded = !s.hasLines && strings.Contains(s.echo.Text, "!") && noSuchEvent.MatchString(text)
 		s.hasLines = true
 		s.output.add(text)
 	}
@@ -139,6 +216,7 @@ func (s *stream) emit(text string) {
 func (s *stream) enter(next phase) {
 	s.phase = next
 	s.held = s.held[:0]
+	s.answerAt = -1
 	if s.timer != nil {
 		s.timer.Stop()
 		s.timer = nil
@@ -171,6 +249,8 @@ func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	s.editorHolds = e.InEditor
 	s.isRepainted = false
 	s.hasLines = false
+	s.isMarked, s.isUnexpanded = false, false
+	s.wasGuess = s.prompt.isGuess
 	s.wasStreamed = false
 }
 
@@ -190,7 +270,10 @@ func (s *stream) endAt(prompt shownPrompt) {
 	case prompt.isContinuation && s.editorHolds: // all that has come is the editor's
 		s.scratch.finish()
 	case prompt.mark.hasStart:
-		s.scratch.draw(withoutPad(s.held[:prompt.mark.start], s.size.Cols))
+		s.scratch.draw(withoutPad(s.held[:s.outputEnd(prompt.mark.start)], s.size.Cols))
+		text = s.upper.cut(s.scratch.finish())
+	case s.overwrittenEnd(prompt.text) >= 0:
+		s.scratch.draw(s.held[:s.overwrittenEnd(prompt.text)])
 		text = s.upper.cut(s.scratch.finish())
 	default:
 		s.release(len(s.held))
@@ -201,6 +284,29 @@ func (s *stream) endAt(prompt shownPrompt) {
 		s.output.endLine()
 	}
 }
+
+// overwrittenEnd returns where the prompt starts in the held bytes, if it is drawn over the last line of output, and else -1:
+//
+//	100% done\r$ █
+func (s *stream) overwrittenEnd(prompt string) int {
+	lineStart := bytes.LastIndexByte(s.held, '\n') + 1
+	lastReturn := bytes.LastIndexByte(s.held, '\r')
+	if lastReturn < lineStart || strings.TrimSpace(prompt) == "" {
+		return -1
+	}
+	if under := strings.TrimSpace(strip.Text(s.held[lineStart:lastReturn])); under == "" || strings.HasSuffix(under, strings.TrimSpace(prompt)) {
+		return -1 // an editor has drawn its prompt twice
+	}
+	for start := len(s.held) - len(prompt); start > lastReturn && start > len(s.held)-maxRow; start-- {
+		if strip.Text(s.held[start:]) == prompt {
+			return start
+		}
+	}
+	return -1
+}
+
+// maxRow is more bytes than one row of a prompt takes.
+const maxRow = 1 << 10
 
 // stop passes on what there is of a command that has not come back to a prompt, but at most to that one.
 func (s *stream) stop(last shownPrompt) {
@@ -215,8 +321,43 @@ func (s *stream) stop(last shownPrompt) {
 	if m := markIn(s.held); len(m.lines()) <= max(len(s.prompt.mark.lines()), 1) {
 		last.mark = m
 	}
+	atPrompt := s.phase == waiting
 	s.endAt(last)
 	s.enter(ignoring)
+	s.hasStray, s.isFalse = false, false
+	if atPrompt && s.unread != nil { // so that a later line at this prompt is whole
+		s.unread.add([]byte(strings.ReplaceAll(s.prompt.text, "\n", "\r\n")))
+	}
+}
+
+// addStray passes on a line that is no command's output.
+func (s *stream) addStray(line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stray(line)
+}
+
+// hasContinued reports whether a command has gone on printing after the text that was taken for its prompt.
+// Since then, the program has printed other text and then the real prompt, or has echoed the next command a second time.
+func (s *stream) hasContinued() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isFalse || !s.prompt.isGuess || s.phase != typing && s.phase != leaving {
+		return s.isFalse
+	}
+	text := strip.Text(s.held)
+	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
+	if s.phase == leaving {
+		return strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
+	}
+	return strings.Contains(between, "\n") && !echo.Redraws(s.held)
+}
+
+// hasRepaired reports whether the last output had bytes that are not UTF-8.
+func (s *stream) hasRepaired() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scratch.hasRepaired
 }
 
 // fault says why the last command's output is not whole, or returns "".
@@ -226,6 +367,8 @@ func (s *stream) fault() string {
 	switch {
 	case s.scratch.usedAlternate:
 		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
+	case s.isUnexpanded:
+		return "was not run, because the shell took its ! for a history reference; quote it, or run set +H first"
 	case s.prompt.isRefusal:
 		return "was not run: the program has put it back in its editor"
 	case s.isRepainted && !s.prompt.isContinuation:

@@ -13,7 +13,6 @@ import (
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/wait"
-	"terminal-capture/internal/vt/keys"
 )
 
 const (
@@ -35,8 +34,7 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	if !mayBeIndented || shape == r.keepsIndent {
 		return before, nil
 	}
-	ctrlU, _ := keys.Parse("Ctrl+U")
-	if err := r.press(ctx, ctrlU); err != nil {
+	if err := r.press(ctx, "Ctrl+U"); err != nil {
 		return "", err
 	}
 	at, err := r.awaitIdleWhere(ctx, "it has dealt with Ctrl+U", func(at state.Snapshot) bool {

@@ -33,19 +33,22 @@ func (c Client) Call(id string, request wire.Request) (wire.Response, error) {
 // callWithin gives the host extra time, on top of the time that the request itself may take.
 func (c Client) callWithin(id string, request wire.Request, extra time.Duration) (wire.Response, error) {
 	var response wire.Response
-	deadline := time.Now().Add(request.Longest()).Add(extra)
-	err := c.exchange(id, request, deadline, func(received wire.Response) error {
+	err := c.exchange(id, request, request.Longest()+extra, func(received wire.Response) error {
 		response = received
 		return nil
 	})
 	return response, err
 }
 
+// Stream sends one request, and passes on each response.
+func (c Client) Stream(id string, request wire.Request, each func(wire.Response) error) error {
+	return c.exchange(id, request, request.Longest()+replyTimeout, each)
+}
+
 // Follow passes on each screen of a session, until its program ends.
 func (c Client) Follow(id string, scrollback bool, interval time.Duration, show func(wire.Response) error) error {
 	request := wire.Request{Op: wire.OpFollow, Scrollback: scrollback, Interval: interval}
-	var noDeadline time.Time
-	return c.exchange(id, request, noDeadline, func(response wire.Response) error {
+	return c.exchange(id, request, 0, func(response wire.Response) error {
 		if !response.More {
 			return nil
 		}
@@ -53,8 +56,8 @@ func (c Client) Follow(id string, scrollback bool, interval time.Duration, show 
 	})
 }
 
-// exchange sends a request, and passes on each response, even one that is a failure.
-func (c Client) exchange(id string, request wire.Request, deadline time.Time, each func(wire.Response) error) error {
+// exchange sends a request, and passes on each response, even one that is a failure. timeout is for each response, and 0 is none.
+func (c Client) exchange(id string, request wire.Request, timeout time.Duration, each func(wire.Response) error) error {
 	if err := folder.CheckID(id); err != nil {
 		return err
 	}
@@ -63,7 +66,12 @@ func (c Client) exchange(id string, request wire.Request, deadline time.Time, ea
 		return c.whyUnreachable(id, err)
 	}
 	defer conn.Close()
-	_ = conn.SetDeadline(deadline) // it only fails on a closed connection
+	renewDeadline := func() {
+		if timeout > 0 {
+			_ = conn.SetDeadline(time.Now().Add(timeout)) // it only fails on a closed connection
+		}
+	}
+	renewDeadline()
 	request.Version = wire.Version
 	if err := json.NewEncoder(conn).Encode(request); err != nil {
 		return c.whyUnreachable(id, err)
@@ -84,6 +92,7 @@ func (c Client) exchange(id string, request wire.Request, deadline time.Time, ea
 		if err != nil || !response.More {
 			return err
 		}
+		renewDeadline()
 	}
 }
 

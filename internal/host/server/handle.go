@@ -16,7 +16,7 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		release := s.keepAlive()
 		defer release()
 	}
-	driver, started := s.program()
+	driver, commands, started := s.program()
 	terminal := driver.Terminal
 	var err error
 	switch request.Op {
@@ -33,6 +33,12 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		response, err := s.act(ctx, driver, request)
 		response.Notices = append(response.Notices, s.newWarnings()...)
 		return response, err
+	case wire.OpExec:
+		return s.exec(ctx, commands, request, send)
+	case wire.OpRead:
+		awaitFirstPaint(ctx, terminal, started)
+		awaitReaction(ctx, terminal)
+		return s.read(ctx, commands), nil
 	case wire.OpWatch:
 		return watch(ctx, terminal, request), nil
 	case wire.OpFollow:

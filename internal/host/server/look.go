@@ -6,6 +6,7 @@ import (
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/host/wire"
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/wait"
 )
@@ -40,6 +41,9 @@ func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Re
 	response.Snapshot = frame.Snapshot()
 	response.Size = frame.Size
 	response.Modes = frame.Modes
+	if waiting := terminal.Snapshot().IsWaiting(); waiting != child.Unsure || response.ExitCode != nil {
+		response.Waiting = new(waiting == child.Yes && response.ExitCode == nil)
+	}
 	return response
 }
 

@@ -23,6 +23,7 @@ import (
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/trace"
+	"terminal-capture/internal/repl"
 )
 
 // gcPercent keeps a host small; its heap is too small for collections to cost much.
@@ -45,13 +46,14 @@ type server struct {
 	endErr   error
 	requests sync.WaitGroup
 
-	mu      sync.Mutex
-	driver  *drive.Driver
-	started time.Time
-	users   int // requests in progress that keep the session from expiring
-	expiry  *time.Timer
-	closing bool
-	killers []*net.UnixConn // left open, so that each sees this process end
+	mu       sync.Mutex
+	driver   *drive.Driver
+	commands *repl.Session
+	started  time.Time
+	users    int // requests in progress that keep the session from expiring
+	expiry   *time.Timer
+	closing  bool
+	killers  []*net.UnixConn // left open, so that each sees this process end
 
 	noticesMu sync.Mutex // not mu, which is held while the rules are stopped
 	notices   []string   // of rules, for the next response
@@ -147,11 +149,14 @@ func (s *server) setUp(paths drive.Paths) error {
 
 // start runs the program, and adds it to the record.
 func (s *server) start() error {
+	commands := repl.NewSession(s.opts.Size, s.opts.Scrollback)
+	commands.Configure(&s.opts)
 	program, err := drive.Start(context.Background(), s.opts)
 	if err != nil {
 		return err
 	}
-	s.driver = program
+	commands.Attach(program, s.records)
+	s.driver, s.commands = program, commands
 	s.started = time.Now()
 	return json.NewEncoder(s.record).Encode(folder.Record{
 		Version:    folder.Version,
@@ -227,10 +232,10 @@ func (s *server) endProgram() (ruleFailure, err error) {
 }
 
 // program returns the session's program, and when it was started.
-func (s *server) program() (*drive.Driver, time.Time) {
+func (s *server) program() (*drive.Driver, *repl.Session, time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.driver, s.started
+	return s.driver, s.commands, s.started
 }
 
 // keepAlive keeps the session from expiring. Its time starts again when the last user calls release.

@@ -11,7 +11,8 @@ type Class string
 // The classes.
 const (
 	Failed     Class = "failed"
-	NotShown   Class = "not_shown" // the text that guards an input is not on the screen
+	NotShown   Class = "not_shown"  // the text that guards an input is not on the screen
+	Unfinished Class = "unfinished" // a command has timed out, or stands at a question
 	NoSession  Class = "no_session"
 	Taken      Class = "taken"   // there is a session of that id already
 	Silent     Class = "silent"  // the host lives, and does not answer

@@ -28,6 +28,8 @@ const (
 	OpLook    Op = "look"
 	OpText    Op = "text"  // the screen as plain text
 	OpAct     Op = "act"   // take Steps
+	OpExec    Op = "exec"  // run a command at the prompt; its output comes in responses with More
+	OpRead    Op = "read"  // the lines since the last OpRead or OpExec
 	OpWatch   Op = "watch" // the program's Progress, and with Scrollback its snapshot
 	OpFollow  Op = "follow"
 	OpHold    Op = "hold" // keep Modifier down
@@ -53,6 +55,7 @@ type Request struct {
 	SkipPauses bool          `json:"skip_pauses,omitempty"` // see input.Sending
 	Show       bool          `json:"show,omitempty"`        // the screen, afterwards
 
+	Exec       *Exec         `json:"exec,omitempty"`
 	Watch      Watch         `json:"watch,omitzero"`
 	Modifier   string        `json:"modifier,omitempty"`
 	Size       screen.Size   `json:"size,omitzero"`
@@ -88,6 +91,14 @@ func (r Request) Longest() time.Duration {
 		return r.InputLimit() + r.Timeout
 	}
 	return r.InputLimit()
+}
+
+// An Exec is the command of an OpExec. The fields are as in repl.Command.
+type Exec struct {
+	Command  []byte  `json:"command"`
+	Prompt   *string `json:"prompt,omitempty"`
+	Status   string  `json:"status,omitempty"`
+	NoStatus bool    `json:"no_status,omitempty"`
 }
 
 // A Watch says what an OpWatch waits for, up to the request's timeout. With no field set, it looks at once.
@@ -135,6 +146,11 @@ type Response struct {
 	Snapshot []byte      `json:"snapshot,omitempty"`
 	Progress *Progress   `json:"progress,omitempty"`
 	Modes    term.Modes  `json:"modes,omitzero"`
+	// Waiting says whether the program needs input. It is nil if that cannot be told.
+	Waiting *bool `json:"waiting,omitempty"`
+	// Output is that of an OpExec or an OpRead, and Dropped counts the lines that an OpRead has missed.
+	Output  []byte `json:"output,omitempty"`
+	Dropped int    `json:"dropped,omitempty"`
 
 	Outcome Outcome       `json:"outcome,omitempty"`
 	Elapsed time.Duration `json:"elapsed,omitempty"`
@@ -142,7 +158,7 @@ type Response struct {
 	Groups  []string      `json:"groups,omitzero"` // of its regular expression
 	// StepLimit is set if that of a step-timeout has been reached, and not the request's.
 	StepLimit time.Duration `json:"step_limit,omitempty"`
-	// Status is the exit status that an exit step has asked for.
+	// Status is the exit status that an exit step has asked for, or that of an OpExec.
 	Status *int `json:"status,omitempty"`
 	// Remark is the end of a message about a wait that is not met, as state.Condition gives it.
 	Remark  string   `json:"remark,omitempty"`

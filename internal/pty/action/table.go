@@ -33,6 +33,7 @@ const (
 	MayStop                        // the program may be suspended by it or before it
 	Resizes                        // it changes the size of the screen
 	Selects                        // it limits the cells that the next step sees
+	PrintsMatch                    // ptyctl wait prints what has matched
 	readsFile                      // its text names a file that it reads
 	looksForText                   // a selector applies to it
 	forTests                       // the help lists it among the steps for tests
@@ -149,6 +150,10 @@ var stepTable = []definition{
 	{
 		name: "wait-title", argument: "RE", role: roleWait, compile: waitTitle, awaits: "a title that matches %s",
 		help: "Wait until the title matches RE.",
+	},
+	{
+		name: "wait-input", role: roleWait, traits: PrintsMatch, compile: waitInput, awaits: "the program to need input",
+		help: "Wait until the program needs input.",
 	},
 	{
 		name: "wait-exit", role: roleWait, traits: AwaitsEnd, compile: waitExit, awaits: "the program to end",

@@ -151,6 +151,13 @@ func waitTitle(a Action) (runFunc, error) {
 	}, nil
 }
 
+func waitInput(Action) (runFunc, error) {
+	return func(ctx context.Context, r *Runner) (err error) {
+		r.met.Text, err = wait.Input(ctx, r.Terminal)
+		return err
+	}, nil
+}
+
 func waitExit(Action) (runFunc, error) { return awaitExit, nil }
 
 func awaitExit(ctx context.Context, r *Runner) error {

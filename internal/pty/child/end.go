@@ -65,6 +65,11 @@ func (c *Child) Stop(grace Grace) (stopped Stopped, err error) {
 		}
 	}
 	k := newKiller(grace, c.members, left)
+	for _, p := range left { // a daemon such as gpg-agent takes SIGHUP for a request to reload, and stays
+		if p.session != c.tree.Leader && (p.parent == c.tree.owner || p.parent == 1) {
+			k.handlers[p.identity] = false
+		}
+	}
 	c.hangUp()
 	k.rescan = c.reaped
 	if c.tree.adoptsOrphans {

@@ -64,9 +64,23 @@ func (id identity) current() (process, bool) {
 // signals that would stop it. It is false where the system does not show that.
 func (c *Child) IsShell() bool {
 	const stopSignals = 1<<(syscall.SIGTSTP-1) | 1<<(syscall.SIGTTOU-1)
-	leader := cmp.Or(c.foreground(), c.tree.Leader)
-	return ignoredSignals(leader)&stopSignals == stopSignals
+	return ignoredSignals(c.jobLeader())&stopSignals == stopSignals
 }
+
+// Foreground identifies the leader of the foreground job. Name is "" where the system does not show it.
+type Foreground struct {
+	Pid  int
+	Name string
+}
+
+// Foreground returns the program that has the terminal now.
+func (c *Child) Foreground() Foreground {
+	leader := c.jobLeader()
+	return Foreground{Pid: leader, Name: nameOf(leader)}
+}
+
+// jobLeader returns the leader of the foreground job.
+func (c *Child) jobLeader() int { return cmp.Or(c.foreground(), c.tree.Leader) }
 
 // childrenByScan lists a process's children the slow way, from the whole table.
 // Where that is refused, it finds those in the parent's own group.

@@ -135,3 +135,20 @@ func withFd(file *os.File, use func(fd int)) {
 		_ = conn.Control(func(fd uintptr) { use(int(fd)) })
 	}
 }
+
+// DeliversEOF reports whether Ctrl+D ends a read in canonical mode, which it tries on a new terminal. In older gVisor it does not.
+func DeliversEOF() bool {
+	t, tty, err := openTerminal(screen.Size{Rows: 1, Cols: 1})
+	if err != nil {
+		return true
+	}
+	defer t.hangUp()
+	defer tty.Close()
+	_, _ = t.master.Write([]byte{t.Discipline().EOF}) // the read shows a failure
+	var n int
+	withFd(t.slave, func(fd int) {
+		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(unsureLimit.Milliseconds()))
+		n, err = unix.Read(fd, make([]byte, 1))
+	})
+	return n == 0 && err == nil
+}

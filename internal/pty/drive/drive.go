@@ -61,8 +61,8 @@ type Driver struct {
 	records      *Records
 	rules        *rules
 	keepsDaemons bool // see child.Spec
-	// condition is the state of the program when End was called.
-	condition state.Condition
+	// atEnd is the state of the program when End was called after a failure, or nil.
+	atEnd *state.Condition
 }
 
 // Start runs the program. The rules see all of its output, and apply until ctx ends.

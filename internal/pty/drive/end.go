@@ -40,7 +40,7 @@ func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
 	d.rules.finish()
 	cause = cmp.Or(d.RuleFailure(), cause)
 	if cause != nil {
-		d.condition = d.Terminal.Condition()
+		d.atEnd = new(d.Terminal.Condition())
 	}
 	stopErr := d.stop(ctx, how)
 	isStalled, writeErr := d.drain(ctx, how.Flush)
@@ -48,7 +48,7 @@ func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
 	if writeErr != nil && (!isFailure(cause) || errors.Is(cause, live.ErrEnded)) {
 		cause = writeErr
 	}
-	err := d.explain(cause, how.Pending, how.Timeout)
+	err := d.Explain(cause, how.Pending, how.Timeout)
 	if isStalled {
 		AddRemark(err, "the reader of the output had stopped reading")
 	}

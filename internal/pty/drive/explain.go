@@ -46,16 +46,23 @@ func TimeoutFailure(message string) error {
 	return Failure(&reworded{message: message, cause: ErrTimeout})
 }
 
-// explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
+// Explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
 // errors as they are. pending is what the run was waiting for, unless err names a step.
-func (d *Driver) explain(err error, pending string, timeout time.Duration) error {
+func (d *Driver) Explain(err error, pending string, timeout time.Duration) error {
+	if err == nil {
+		return nil
+	}
+	condition := d.Terminal.Condition()
+	if d.atEnd != nil {
+		condition = *d.atEnd
+	}
 	if step, ok := errors.AsType[*StepError](err); ok {
 		pending = step.Label()
 	}
 	if own, ok := errors.AsType[*StepTimeout](err); ok {
 		timeout = own.Limit
 	}
-	u := &Unfinished{Status: StatusUnmet, Program: d.condition.String()}
+	u := &Unfinished{Status: StatusUnmet, Program: condition.String()}
 	question, isQuestion := errors.AsType[*state.NeedsInput](err)
 	exit, isExit := errors.AsType[*action.Exit](err)
 	switch {
@@ -65,8 +72,8 @@ func (d *Driver) explain(err error, pending string, timeout time.Duration) error
 		u.Status = exit.Status
 	case errors.Is(err, ErrTimeout) || isQuestion:
 		u.Status = StatusTimeout
-	case errors.Is(err, live.ErrCrashed) && d.condition.HasCrashed():
-		u.Status = d.condition.Status
+	case errors.Is(err, live.ErrCrashed) && condition.HasCrashed():
+		u.Status = condition.Status
 	}
 	_, isOfProgram := errors.AsType[*failure](err)
 	_, isUnmet := errors.AsType[*action.Unmet](err)
@@ -93,7 +100,7 @@ func (d *Driver) explain(err error, pending string, timeout time.Duration) error
 	default:
 		return err
 	}
-	u.Message += wait.OldTextRemark(err) + d.condition.Remark()
+	u.Message += wait.OldTextRemark(err) + condition.Remark()
 	u.Screen = d.ScreenExcerpt()
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
 		u.Diff = mismatch.Diff

@@ -121,8 +121,13 @@ func (r *rules) finish() {
 	<-r.done
 }
 
-// summary says which rules have fired, as the end of a message. Call it after finish.
+// summary says which rules have fired, as the end of a message. It is "" until they have stopped.
 func (r *rules) summary() string {
+	select {
+	case <-r.done:
+	default:
+		return ""
+	}
 	var fired []string
 	for i, count := range r.fired {
 		if count > 0 {

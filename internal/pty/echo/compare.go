@@ -1,6 +1,8 @@
 package echo
 
 import (
+	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,11 +34,12 @@ type inputLine struct {
 
 	// These fields record what the screen has shown since.
 	isProven  bool
-	isAwaited bool // see Tracker.Accept
-	isBatched bool // a batch is not yet confirmed
-	tookBatch bool // a batch has been confirmed
-	skipped   int  // how many bytes of keys came before the echo began, as vim's i does
-	otherText int  // how many bytes of the compact screen are not the echo
+	isAwaited bool   // see Tracker.Accept
+	isBatched bool   // a batch is not yet confirmed
+	tookBatch bool   // a batch has been confirmed
+	skipped   int    // how many bytes of keys came before the echo began, as vim's i does
+	printed   []byte // the latest output, as much as one drawing of the line can take
+	otherText int    // how many bytes of the compact screen are not the echo
 }
 
 func (l *inputLine) add(w Write) {
@@ -57,6 +60,9 @@ func (l *inputLine) compare(s Screen) Result {
 	if result.LacksKeys() && strings.ContainsFunc(l.text, isJoined) {
 		result.State = Rewritten
 	}
+	if result.State != Confirmed && (l.isPrintedToMargin() || s.TakesPastes && l.isPrintedWithWrapMarks()) {
+		result.State = Confirmed
+	}
 	if result.State == Confirmed && l.isBatched {
 		l.isBatched, l.tookBatch = false, true
 	}
@@ -64,8 +70,35 @@ func (l *inputLine) compare(s Screen) Result {
 	result.IsProven = l.isProven
 	result.IsBatched = l.isBatched
 	result.IsOnCommandLine = result.AtCursor && s.Alternate && s.IsOnLastRow
-	result.IsShorter = result.State == Rewritten && len(compact(strings.Join(l.rows(s), ""))) < len(compact(l.prompt))+len(l.keys)
+	result.IsShorter = result.State == Rewritten && !l.isTallerThan(s) && len(compact(strings.Join(l.rows(s), ""))) < len(compact(l.prompt))+len(l.keys)
 	return result
+}
+
+// isTallerThan reports whether the line has more rows than the screen, so that an editor shows only its end.
+func (l *inputLine) isTallerThan(s Screen) bool {
+	return s.IsOnLastRow && strings.Count(l.text, "\n") >= strings.Count(s.Text(), "\n")
+}
+
+// isPrintedToMargin reports whether readline has printed the line, and then forced a wrap. If its prompt
+// did not start a row, that leaves the cursor before the end of the line.
+func (l *inputLine) isPrintedToMargin() bool { return bytes.HasSuffix(l.printed, []byte(l.text+" \r")) }
+
+var sequences = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]|[\r\n]`)
+
+// isPrintedWithWrapMarks reports whether an editor that ends each full row with a backslash has printed the line.
+// The screen may not show it: the editor of Python 3.14 draws over a key if its prompt did not start a
+// row, and may draw the last row only at Enter.
+func (l *inputLine) isPrintedWithWrapMarks() bool {
+	printed := sequences.ReplaceAllString(string(l.printed), "")
+	if strings.Count(printed, `\`) <= strings.Count(l.text, `\`) {
+		return false
+	}
+	lacksLastRow := strings.HasSuffix(printed, `\`)
+	printed, typed := strings.ReplaceAll(printed, `\`, ""), strings.ReplaceAll(l.text, `\`, "")
+	if tail := lastKeys(printed, tailKeys); lacksLastRow && strings.Contains(typed, tail) {
+		typed = typed[:strings.Index(typed, tail)+len(tail)]
+	}
+	return strings.Contains(printed, typed)
 }
 
 // rows returns the lines from the prompt's up to the cursor. Text after the cursor may be a suggestion.
@@ -95,7 +128,7 @@ func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 
 	shown := compact(strings.Join(rows, "")[len(l.prompt):])
 	isTall := strings.Count(l.text, "\n") >= len(rows) && len(rows) > 1 && a.matched > 0 && !a.endsAtCursor // readline piles the rest on one row
-	hasScrolled := strings.HasSuffix(l.keys, shown) && (l.followsKey || s.IsCropped() || isAtBorder(s))
+	hasScrolled := strings.HasSuffix(l.keys, shown) && (l.followsKey || l.isTallerThan(s) || s.IsCropped() || isAtBorder(s))
 	switch {
 	case a.matched == len(l.keys) && a.lacksSpace:
 		result.State = Partial

@@ -22,6 +22,8 @@ type Sent struct {
 	HidesEnter bool
 	// InEditor means that bracketed paste is on.
 	InEditor bool
+	// FillsRow means that the line ends at the right margin, so that the cursor is already in the row below it.
+	FillsRow bool
 }
 
 var (
@@ -44,7 +46,7 @@ func (e Sent) End(data []byte, isAll bool) (length int, isKnown bool) {
 		if release < 0 && !isAll {
 			return 0, false
 		}
-		if release >= 0 && !e.IsHidden && isRedrawn(data[:release]) {
+		if release >= 0 && !e.IsHidden && e.isRedrawn(data[:release]) {
 			return e.endAfterRelease(data, release, isAll)
 		}
 	}
@@ -56,10 +58,11 @@ func (e Sent) End(data []byte, isAll bool) (length int, isKnown bool) {
 	return e.endOfLine(data, isAll)
 }
 
-// isRedrawn reports whether all of data can be the editor's. Text below the line is not, unless it has gone up first.
-func isRedrawn(data []byte) bool {
+// isRedrawn reports whether all of data can be the editor's. Text below the line is not, unless
+// the editor has gone up first, or that text is the line's last row.
+func (e Sent) isRedrawn(data []byte) bool {
 	_, below, _ := bytes.Cut(data, []byte("\n"))
-	return goesUp.Match(data) || !HasText(below)
+	return goesUp.Match(data) || strings.HasSuffix(compact(e.Text), compact(strip.Text(below)))
 }
 
 // endAfterRelease allows for both orders: readline ends the line and then lets go.
@@ -89,6 +92,8 @@ func (e Sent) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 		isFeed := move[0] == '\n'
 		rows := rowsDown(move)
 		switch {
+		case at == 0 && rows == -1 && e.FillsRow: // readline goes back up to draw the last key again
+			below = 1
 		case below > 0 && isFeed && HasText(row): // a line of output
 			return length, true
 		case wentUp && e.hasEndOfCommand(row): // it has wrapped or scrolled on the way
@@ -166,4 +171,16 @@ func (e Sent) Ends(row string) bool {
 func (e Sent) MaxBytes() int {
 	const bytesPerKey, forPrompt = 16, 16 << 10
 	return bytesPerKey*len(e.Text) + forPrompt
+}
+
+// Redraws reports whether terminal output moves the cursor, as a line editor does to draw its line again.
+func Redraws(data []byte) bool { return movesCursor.Match(data) }
+
+// IsEchoedAgain reports whether an output has the prompt and the line once more, as it does if the line was typed ahead.
+func (e Sent) IsEchoedAgain(output string) bool {
+	if compact(e.Prompt) == "" || compact(e.Text) == "" {
+		return false
+	}
+	firstKeys := e.Text[:min(len(e.Text), tailKeys)] // an editor may break a long line
+	return strings.Contains(output, e.Prompt+firstKeys) && strings.Contains(compact(output), e.tail())
 }

@@ -13,6 +13,7 @@
 package echo
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"time"
@@ -133,6 +134,7 @@ type Tracker struct {
 	lastState State
 	entered   enteredLines
 
+	firstPrompt string // at which a line was typed
 	// knownPrompt is the last prompt at which a batch of keys was echoed whole and entered.
 	knownPrompt string
 	// enter is the position at the last input, if that was Enter.
@@ -172,6 +174,14 @@ func (t *Tracker) Note(w Write, s Screen) {
 	t.result = nil
 }
 
+// NoteOutput records what the program prints while a line is being typed in raw mode.
+func (t *Tracker) NoteOutput(data []byte) {
+	if l := t.line; l != nil && l.isRaw && !l.isKeyByKey {
+		l.printed = append(l.printed, data...)
+		l.printed = l.printed[max(len(l.printed)-Sent{Text: l.text}.MaxBytes(), 0):]
+	}
+}
+
 // continuesLine reports whether the cursor is still at the end of the input line's echo.
 func (t *Tracker) continuesLine(s Screen) bool {
 	result := t.Read(s)
@@ -189,6 +199,7 @@ func (t *Tracker) addText(w Write, s Screen) {
 			followsKey: t.followsKey,
 			isProven:   w.IsBatched, // at the known prompt
 		}
+		t.firstPrompt = cmp.Or(t.firstPrompt, s.Before)
 		if w.Raw {
 			t.line.screen = compact(s.Text())
 			t.line.otherText = len(t.line.screen)
@@ -311,6 +322,9 @@ func (t *Tracker) Prompt() (prompt string, isOpen bool) {
 	}
 	return t.last.prompt, false
 }
+
+// FirstPrompt returns the text before the first line that was typed at a prompt.
+func (t *Tracker) FirstPrompt() string { return t.firstPrompt }
 
 // HasOnlyEchoed reports whether the last input was Enter, and the program has drawn nothing since but the line's echo.
 func (t *Tracker) HasOnlyEchoed(s Screen) bool {

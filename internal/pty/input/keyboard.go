@@ -33,8 +33,12 @@ type Options struct {
 	Secrets *secret.Set
 	// Trace, if set, receives each chunk.
 	Trace *trace.Log
-	// RefusesSecret, if set, says where no rule may type a secret. It is called with the screen locked.
-	RefusesSecret func(state.Snapshot) bool
+	// RefusesAnswer, if set, says where a rule may not send an input. It is called with the screen locked.
+	RefusesAnswer func(at state.Snapshot, isSecret bool) bool
+	// ChecksAnswers reports whether RefusesAnswer applies now. It is called with the screen locked.
+	ChecksAnswers func() bool
+	// BeforeSecret, if set, is called with the screen locked, just before a rule types a secret.
+	BeforeSecret func()
 }
 
 // A Keyboard sends input to one program. Its methods may be called concurrently.

@@ -14,22 +14,31 @@ import (
 //	Password: must be changed by Friday
 //	server$ █
 
-// ErrNotAsked means that a rule's secret was not sent, because the program is not at the text that the rule answers.
-var ErrNotAsked = errors.New("the program is not waiting at the text that asked for the secret")
+// ErrNotAsked means that a rule's input was not sent, because the program is not at the text that the rule answers.
+var ErrNotAsked = errors.New("the program is not waiting at the text that fired the rule")
 
 // ErrNoPlaceForSecret means that a step's secret was not sent, because the program is blocked at a shell's prompt.
 var ErrNoPlaceForSecret = errors.New("the secret was not typed, because the program is at a shell's prompt; " +
 	"if the question does not always come, answer it with --once")
 
-// delaySecret is delay for the first key of a secret. It checks the place before that delay, and again after it.
+// needsPlace reports whether a chunk starts a secret, or an answer that Options.RefusesAnswer may refuse.
+func (k *Keyboard) needsPlace(next chunk) bool {
+	if !next.first || next.secret {
+		return next.first
+	}
+	mayBeRefused := next.isAnswer && k.RefusesAnswer != nil && !next.signals() && !k.submitsText(next)
+	return mayBeRefused && live.Get(k.terminal, func(live.Screen) bool { return k.ChecksAnswers() })
+}
+
+// delayAtPlace is delay for input that must not go to a prompt; see needsPlace. It checks the place before that delay, and again after it.
 // At a wrong place, a rule's secret is refused, and a step's waits for a right one.
-func (k *Keyboard) delaySecret(ctx context.Context, how Sending, next chunk) (pacing, error) {
+func (k *Keyboard) delayAtPlace(ctx context.Context, how Sending, next chunk) (pacing, error) {
 	for {
 		var refusal error
 		err := k.terminal.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
 			v := o.ReadsNext()
 			switch {
-			case !v.IsOver || k.takesSecret(o, next):
+			case !v.IsOver || k.isRightPlace(o, next):
 			case next.isAnswer:
 				refusal = ErrNotAsked
 			case o.ReadsAlone && o.Idle >= state.BlockedDelay && !o.HasOpenTrigger:
@@ -45,19 +54,21 @@ func (k *Keyboard) delaySecret(ctx context.Context, how Sending, next chunk) (pa
 			return pacing{}, errors.Join(err, refusal)
 		}
 		facts, err := k.delay(ctx, how, next)
-		if err != nil || k.takesSecret(facts.Observation, next) {
+		if err != nil || k.isRightPlace(facts.Observation, next) {
 			return facts, err
 		}
 	}
 }
 
-// takesSecret reports whether the program is where the secret may be typed.
-func (k *Keyboard) takesSecret(o state.Observation, next chunk) bool {
+// isRightPlace reports whether the program is where the input may be sent.
+func (k *Keyboard) isRightPlace(o state.Observation, next chunk) bool {
 	return live.Get(k.terminal, func(shown live.Screen) bool {
 		at, question := shown.Snapshot(o), shown.Question()
 		switch {
-		case next.isAnswer && k.RefusesSecret != nil && k.RefusesSecret(at):
+		case next.isAnswer && k.RefusesAnswer != nil && k.ChecksAnswers() && k.RefusesAnswer(at, next.secret):
 			return false
+		case !next.secret:
+			return true
 		case !next.isAnswer || question == nil:
 			return at.TakesSecret()
 		}

@@ -134,8 +134,8 @@ func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error 
 // awaitReady waits until a chunk can be sent, and sets how much of the remaining text it holds. method says why, for the trace.
 func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, rest string, isSlow bool) (method string, err error) {
 	delay := k.delay
-	if next.secret && next.first {
-		delay = k.delaySecret
+	if k.needsPlace(*next) {
+		delay = k.delayAtPlace
 	}
 	facts, err := delay(ctx, how, *next)
 	if err != nil {
@@ -228,6 +228,9 @@ func (k *Keyboard) prepareChunk(shown live.Screen, how Sending, next chunk) (dat
 	if next.first {
 		if next.secret {
 			k.Secrets.NoteTyped(next.text, shown.Visible().Text())
+		}
+		if next.secret && next.isAnswer && k.BeforeSecret != nil {
+			k.BeforeSecret()
 		}
 		k.checkpoint(shown, next)
 		if how.BeforeWrite != nil {

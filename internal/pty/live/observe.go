@@ -101,6 +101,12 @@ func PollInterval(waited time.Duration) time.Duration {
 	return min(max(waited/8, state.MinPoll), state.MaxPoll)
 }
 
+// Snapshot polls the program once.
+func (t *Terminal) Snapshot() state.Snapshot {
+	o := (&observer{t: t}).poll()
+	return Get(t, func(s Screen) state.Snapshot { return s.Snapshot(o) })
+}
+
 // Listening reports whether the program is in raw mode and waits for its terminal, as far as can be told.
 func (t *Terminal) Listening() bool {
 	return t.program.Discipline().Raw && t.program.Activity().Waiting != child.No

@@ -100,6 +100,8 @@ func (t *Terminal) takeIn(data []byte) (taken int, again time.Time) {
 		t.endWrite()
 	}
 	f.write.readSize = len(data)
+	t.echo.NoteOutput(data)
+	t.link.note(len(data), now.Sub(f.lastOutput), f.version != t.lastInput.Version)
 	for taken < len(data) && t.reading.Err() == nil {
 		taken += t.takePiece(data[taken:], now)
 	}
@@ -133,4 +135,28 @@ func (t *Terminal) takePiece(data []byte, now time.Time) int {
 		t.showFrame(now, true)
 	}
 	return len(data)
+}
+
+// A link measures the gaps in output that arrives a few bytes at a time, as over a serial line.
+type link struct {
+	smallReads int // that have closely followed other output
+	longestGap time.Duration
+}
+
+// note takes the size of a read, and the time since the one before. followsOutput is false for the first read after an input.
+func (l *link) note(size int, gap time.Duration, followsOutput bool) {
+	const smallRead = 4
+	if size <= smallRead && followsOutput && gap < state.DialogDelay {
+		l.smallReads++
+		l.longestGap = max(l.longestGap, gap)
+	}
+}
+
+// quietTime returns how long the link must be silent to have passed on a whole write, or 0 if it keeps writes whole.
+func (l *link) quietTime() time.Duration {
+	const evidence = 3
+	if l.smallReads < evidence {
+		return 0
+	}
+	return max(3*l.longestGap, state.MaxRepaint)
 }

@@ -23,6 +23,7 @@ type Program interface {
 	OutputPending() bool
 	Relays() bool
 	IsShell() bool
+	Foreground() child.Foreground
 	IsSuspended() bool
 	ChangedSettings() (names []string, isKnown bool)
 	Signal(syscall.Signal) error

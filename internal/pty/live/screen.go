@@ -94,7 +94,9 @@ func (s Screen) Find(pattern match.Pattern) []match.Match {
 // Cursor returns where the cursor is.
 func (s Screen) Cursor() state.Cursor {
 	if s.t.knownCursor == nil { // each key asks several times
-		line, _, before := s.t.log.BeforeCursor(s.Shown())
+		shown := s.Shown()
+		_, shown.Cursor.Col = s.t.term.Position() // past the last column, if the next character will wrap
+		line, _, before := s.t.log.BeforeCursor(shown)
 		s.t.knownCursor = &state.Cursor{Line: line, Before: before}
 	}
 	return *s.t.knownCursor
@@ -124,6 +126,9 @@ func (s Screen) Snapshot(o state.Observation) state.Snapshot {
 		CursorHidden: shown.CursorHidden,
 		TakesPastes:  shown.TakesPastes,
 		IsShell:      s.t.program.IsShell,
+		FirstPrompt:  s.t.echo.FirstPrompt(),
+		LinkQuiet:    s.t.link.quietTime(),
+		Foreground:   s.t.program.Foreground,
 		IsPiped:      s.t.isPiped,
 		MayRelay:     o.Raw && s.t.MayRelay(o),
 		IsAnswered:   s.t.echo.HasOnlyEchoed(shown),

@@ -84,6 +84,7 @@ type Terminal struct {
 	term        *term.Terminal
 	decoder     io.Writer // in front of term, so that waits see what vtrender prints
 	frames      frames
+	link        link
 	log         match.Log
 	reports     reports
 	triggers    triggers

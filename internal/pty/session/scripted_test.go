@@ -276,3 +276,5 @@ func (p *scripted) IsSuspended() bool                 { return false }
 func (p *scripted) Status() int                       { return 0 }
 func (p *scripted) AskToEnd(context.Context)          {}
 func (p *scripted) Release()                          {}
+
+func (*scripted) Foreground() child.Foreground { return child.Foreground{} }

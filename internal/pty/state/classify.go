@@ -10,6 +10,7 @@ package state
 
 import (
 	"strings"
+	"time"
 
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/vt/screen"
@@ -34,12 +35,18 @@ type Snapshot struct {
 	IsPiped bool
 	// MayRelay means that the program may be passing on another terminal, as ssh -t does, or cannot be observed.
 	MayRelay bool
+	// LinkQuiet is how long a relay must be silent to have passed on a whole write. It is 0 unless bytes arrive singly.
+	LinkQuiet time.Duration
+	// Foreground, if set, identifies the foreground program.
+	Foreground func() child.Foreground
 	// IsShell, if set, reports whether the foreground program is seen to be an interactive shell. It is too slow for every poll.
 	IsShell func() bool
 
 	// InputPrompt is the text that stood before the last typed line. IsTyping means that this line has not been entered.
 	InputPrompt string
 	IsTyping    bool
+	// FirstPrompt is the text that stood before the first typed line.
+	FirstPrompt string
 	// IsAnswered means that the last input was Enter, and nothing but its echo has been drawn since.
 	IsAnswered bool
 	// IsHandedOver means that a line editor has released the terminal since the last input, which was Enter.
@@ -117,4 +124,18 @@ func (s Snapshot) IsAtPrompt() bool {
 	// A shell inside tmux is on the alternate screen, and a command may have left the cursor hidden.
 	s.Alternate, s.CursorHidden = s.Alternate && s.CursorHidden, false
 	return s.classifyScreen() == AtPrompt
+}
+
+// IsLinkQuiet reports whether no more of a remote write can be on its way.
+func (s Snapshot) IsLinkQuiet() bool { return !s.MayRelay || s.Silent >= s.LinkQuiet }
+
+// IsWaiting says whether the program needs input.
+func (s Snapshot) IsWaiting() child.Answer {
+	switch state := s.Classify(); {
+	case state == Working || s.Unread:
+		return child.No
+	case s.IsBlocked(), state != Unknown && (s.IsSeen() || !s.IsAnswered), s.IsTyping && s.IsSeen():
+		return child.Yes
+	}
+	return child.Unsure
 }

@@ -75,7 +75,7 @@ func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 
 // isInOpenCommand reports whether a line has been entered at a shell's prompt, and a continuation prompt has followed.
 func (s Snapshot) isInOpenCommand() bool {
-	return IsContinuation(s.Before) && s.InputPrompt != "" && s.InputPrompt != s.Before && s.isShell()
+	return IsContinuation(s.Before) && s.FirstPrompt != "" && s.FirstPrompt != s.Before && s.isShell()
 }
 
 func (s Snapshot) whyWorking() string {

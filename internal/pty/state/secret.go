@@ -28,7 +28,7 @@ func (s Snapshot) TakesSecret() bool {
 	switch {
 	case s.HidesInput() || s.IsTyping:
 		return true
-	case !s.Raw && !s.MayWait():
+	case !s.Raw && !s.MayWait(), WordingOf(s.Before) == Consent:
 		return false
 	case s.IsSeen() && s.isShell(): // its own read builtin may be asking
 		return !s.TakesPastes && endsAsField(s.Before) && NamesSecret(s.Before)

@@ -36,6 +36,9 @@ var wordings = map[Wording]func() *regexp.Regexp{
 // WordingOf returns what a line asks for.
 func WordingOf(line string) Wording {
 	end := lineEnd(strings.TrimSpace(line))
+	if sentence().MatchString(end) && !wordings[Password]().MatchString(end+":") {
+		return Anything
+	}
 	for w := Password; w > Plain; w-- {
 		if wordings[w]().MatchString(end) {
 			return w
@@ -58,7 +61,10 @@ func NamesSecret(text string) bool { return namesSecret().MatchString(text) }
 var (
 	promptSign = pattern(`[$#%>❯»]\s*$`)
 	shellSign  = pattern(`(^|[^=*!])[$#%❯]\s*$`)
-	percentage = pattern(`\d%$`)
+	// percentage matches progress that ends as a prompt does. zsh's prompt on the host web1 is "web1% ".
+	percentage = pattern(`(\d%|(^|[^\w@.-])[\d.]+% +|## *)$`)
+	// sentence matches a question that ends as a prompt does, as in "Your choice> ".
+	sentence = pattern(`^\p{Lu}\p{Ll}+( \p{Ll}+)+ ?[>#%] ?$`)
 	// promptShape matches the end of a prompt at which a line is run. A bare > or » is not enough, because questions use them too.
 	promptShape = pattern(`([$#%❯]|[\w>)\]~/]>|^In \[\d+\]:|^\(\w*db\)) ?$`)
 	barePrompt  = pattern(`^[>»] ?$`)
@@ -87,12 +93,17 @@ const zshConstructs = `for|foreach|while|until|if|then|elif|elif-then|else|case|
 // IsPrompt reports whether a text ends like the prompt of a shell or a REPL.
 func IsPrompt(text string) bool {
 	end := lineEnd(text)
-	return promptShape().MatchString(end) && !percentage().MatchString(end)
+	return promptShape().MatchString(end) && !percentage().MatchString(end) && !sentence().MatchString(end)
 }
 
 // endsAsField reports whether a text ends as the label of an input field does.
 func endsAsField(text string) bool {
 	return fieldEnd().MatchString(lineEnd(text)) || WordingOf(text) != Plain
+}
+
+// MayAskSecret reports whether a text, in whatever language, could be a password question and is no usual prompt.
+func MayAskSecret(text string) bool {
+	return endsAsField(text) && !IsPrompt(text) && !IsContinuation(text)
 }
 
 // IsShellPrompt reports whether a text ends like the prompt of a shell.

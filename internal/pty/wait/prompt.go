@@ -3,7 +3,10 @@ package wait
 import (
 	"cmp"
 	"context"
+	"errors"
+	"strings"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
@@ -28,7 +31,9 @@ func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot
 			if s.FireBeforeInput() {
 				return state.NotYet("a rule is being carried out")
 			}
-			at = s.Snapshot(o)
+			if at = s.Snapshot(o); !at.IsLinkQuiet() {
+				return state.NotYet("more bytes may be on their way")
+			}
 			if reason := whyPrompt(at); reason != "" {
 				return state.Over(reason)
 			}
@@ -56,6 +61,21 @@ func mayBePrompting(t *live.Terminal, o state.Observation) state.Verdict {
 		return state.NotYet("it may still be starting")
 	}
 	return state.Over("it waits for input")
+}
+
+// Input returns the cursor's line when the program needs input.
+func Input(ctx context.Context, t *live.Terminal) (line string, err error) {
+	Reaction(ctx, t)
+	at, err := Prompt(ctx, t, func(at state.Snapshot) string {
+		if at.IsWaiting() == child.Yes {
+			return "it needs input"
+		}
+		return ""
+	})
+	if _, isQuestion := errors.AsType[*state.NeedsInput](err); err != nil && !isQuestion {
+		return "", err
+	}
+	return live.Get(t, func(s live.Screen) string { return strings.Join(s.Lines(at.Line, at.Line+1), "") }), nil
 }
 
 // Echo returns when the text since the last Enter has been echoed, or when it is clear that the program does

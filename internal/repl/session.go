@@ -1,0 +1,193 @@
+package repl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/pty/wait"
+	"terminal-capture/internal/vt/screen"
+)
+
+// A Session runs single commands in a program that stays open, for ptyctl exec, and keeps
+// the lines that the program prints between those commands, for ptyctl read.
+type Session struct {
+	run
+	turn chan struct{} // holds a value during Exec
+}
+
+// NewSession returns a session that keeps up to maxUnread lines for Read. Call Configure, and then Attach.
+func NewSession(size screen.Size, maxUnread int) *Session {
+	s := &Session{turn: make(chan struct{}, 1)}
+	s.output = &output{out: io.Discard, isLenient: true}
+	s.prompts = newPrompts(nil, s.notice)
+	s.stream = newStream(s.output, size, nil)
+	s.stream.unread = &unread{scratch: newScratch(size), most: maxUnread + size.Rows}
+	s.stream.stray = s.stream.unread.addLine
+	return s
+}
+
+// Configure sets the options with which the program must be started.
+func (s *Session) Configure(opts *drive.Options) {
+	s.configure(&opts.Options)
+}
+
+// Attach gives the session its program.
+func (s *Session) Attach(driver *drive.Driver, records *drive.Records) {
+	s.driver, s.terminal, s.records = driver, driver.Terminal, records
+}
+
+// A Command is one call of Exec.
+type Command struct {
+	Text string
+	// Prompt, Status and Timeout are as in Options. Timeout includes the wait for the prompt before the command.
+	Prompt  *regexp.Regexp
+	Status  string
+	Timeout time.Duration
+	// NoStatus means that the command's exit status is not wanted.
+	NoStatus bool
+	Output   io.Writer
+	Notice   func(message string)
+}
+
+// ErrNeedsStatus means that a command was not sent, because there is no way to learn its exit status.
+var ErrNeedsStatus = errors.New("nothing was sent, because the program cannot be identified, as behind ssh; " +
+	"give --status with a command that prints the last exit status, such as 'echo $?', or --no-status")
+
+var errFullScreen = errors.New("nothing was sent, because a full-screen program is running; use type, press and screenshot")
+
+// Exec waits for the prompt, sends a command, and writes its output. status is nil if the program has none to give.
+// If the command does not finish, the error is a *drive.Unfinished, and the command keeps running.
+func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) {
+	limited, cancel := context.WithTimeoutCause(ctx, c.Timeout, drive.ErrTimeout)
+	defer cancel()
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-limited.Done():
+		return nil, s.driver.Explain(context.Cause(limited), "another exec to finish", c.Timeout)
+	}
+	ctx, stop := s.driver.UntilRuleFails(ctx)
+	defer stop()
+	s.begin(c)
+	err = cmp.Or(s.driver.RuleFailure(), s.withTimeout(ctx, func(ctx context.Context) (err error) {
+		status, err = s.exec(ctx, c)
+		return err
+	}))
+	err = cmp.Or(s.driver.RuleFailure(), err, s.end(err))
+	return status, s.driver.Explain(err, s.pending, c.Timeout)
+}
+
+func (s *Session) begin(c Command) {
+	s.Options = Options{Prompt: c.Prompt, Timeout: c.Timeout}
+	s.notices = c.Notice
+	s.output.redirect(c.Output)
+	s.terminal.With(func(shown live.Screen) {
+		s.Size = shown.Size()
+		if fmt.Sprint(c.Prompt) != fmt.Sprint(s.prompts.re) {
+			s.prompts = newPrompts(c.Prompt, s.notice)
+		}
+	})
+}
+
+// end writes the output of a command that has not finished, and leaves what follows to Read.
+func (s *Session) end(cause error) error {
+	s.terminal.With(func(live.Screen) { s.isRunning = false })
+	err := s.finishOutput(cause, s.terminal.Listening())
+	s.output.redirect(io.Discard)
+	return err
+}
+
+func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) {
+	s.pending = "the prompt, so nothing was sent; if the screen shows a prompt, give it with --prompt"
+	if err := s.awaitReady(ctx); err != nil {
+		return nil, err
+	}
+	if _, isKnown := s.statusCommand(); !isKnown && c.Status == "" && !c.NoStatus {
+		return nil, ErrNeedsStatus
+	}
+	s.terminal.With(func(live.Screen) { s.isRunning = true })
+	s.stream.forgetUnread()
+	label := "the command " + s.records.Quote(c.Text)
+	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
+	text := c.Text
+	if strings.Contains(text, "\n") { // a blank line closes a block, and is sent only if one is open
+		text += "\n"
+	}
+	err = s.runEntered(ctx, 1, label, text)
+	if exit, hasEnded := s.terminal.ExitStatus(); hasEnded && errors.Is(err, live.ErrEnded) {
+		return &exit, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.prompts.last.isContinuation {
+		return nil, drive.Failure(fmt.Errorf("%s is incomplete, and has not run; press Ctrl+C to discard it", label))
+	}
+	own, _ := s.statusCommand()
+	if s.Status = cmp.Or(c.Status, own); s.Status == "" || c.NoStatus {
+		return nil, nil
+	}
+	number, err := s.askStatus(ctx, label)
+	return &number, err
+}
+
+// awaitReady waits until the program is at an empty prompt, whatever has been typed into it since the last command.
+func (s *Session) awaitReady(ctx context.Context) (err error) {
+	isUntouched := live.Get(s.terminal, live.Screen.LastInput).At.IsZero()
+	if live.Get(s.terminal, live.Screen.Shown).Alternate {
+		return drive.Failure(errFullScreen)
+	}
+	wait.Reaction(ctx, s.terminal)
+	s.atPrompt, err = wait.Prompt(ctx, s.terminal, func(at state.Snapshot) string {
+		if at.Alternate {
+			return "it is a full-screen program"
+		}
+		return s.stream.look(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, isUntouched) })
+	})
+	if err == nil && s.atPrompt.Alternate {
+		return drive.Failure(errFullScreen)
+	}
+	return err
+}
+
+// statusCommands print the last exit status, in the shells that do not understand echo $?.
+var statusCommands = map[string]string{
+	"fish": "echo $status", "csh": "echo $status", "tcsh": "echo $status", "nu": "print $env.LAST_EXIT_CODE",
+	"sh": "", "bash": "", "dash": "", "ash": "", "ksh": "", "zsh": "", "busybox": "",
+}
+
+// statusCommand returns the command that prints the last exit status, or "" for a REPL, which has none.
+func (s *Session) statusCommand() (command string, isKnown bool) {
+	name := s.terminal.Program().Foreground().Name
+	command, hasShellName := statusCommands[name]
+	switch {
+	case s.atPrompt.MayRelay || name == "":
+		return "", false
+	case command != "" || s.terminal.Program().IsShell():
+		return cmp.Or(command, "echo $?"), true
+	}
+	// A shell without job control cannot be told from a script that has a prompt.
+	return "", !hasShellName || !state.IsShellPrompt(s.prompts.last.text)
+}
+
+// Read returns the lines that have been finished since the last Read or Exec, and how many older lines were dropped.
+func (s *Session) Read(ctx context.Context) (text string, dropped int) {
+	_ = s.terminal.Observe(ctx, live.WakeOnOutput, func(o state.Observation) bool { return !o.Writing }) // ctx only bounds this wait
+	_, hasEnded := s.terminal.ExitStatus()
+	if hasEnded {
+		select {
+		case <-s.terminal.Drained():
+		case <-ctx.Done():
+		}
+	}
+	return s.stream.takeUnread(hasEnded)
+}
