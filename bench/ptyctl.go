@@ -35,6 +35,7 @@ func (b *bench) sessions() {
 
 	b.launching()
 	b.acting()
+	b.executing()
 	b.idling()
 }
 

@@ -18,6 +18,8 @@ const expectCommands = `
 	send "\004"
 	expect eof`
 
+const largeOutput = "yes 'a line of a log, which goes on for a usual while' | head -c 1000000000"
+
 func shortCommands(count int) string {
 	var commands strings.Builder
 	for i := range count {
@@ -37,7 +39,7 @@ func (b *bench) commands() {
 		peers: []runner{b.process("expect", input, slices.Concat([]string{"expect", "--", script}, bash)...)},
 	})
 	b.replMemory("10,000 commands", shortCommands(10_000))
-	b.replMemory("one command with 1 GB of lines", "yes 'a line of a log, which goes on for a usual while' | head -c 1000000000\n")
+	b.replMemory("one command with 1 GB of lines", largeOutput+"\n")
 }
 
 func (b *bench) replMemory(name, commands string) {

@@ -143,7 +143,7 @@ func TestRecipeRemoteStatuses(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	setUp := serveSSH(sh, "ada", "#!/bin/sh\nexec /bin/sh\n") + trustServer
-	got := sh.fails(1, setUp+recipe(t, "sh", "ada@far"))
+	got := sh.fails(1, setUp+recipe(t, "sh", "test -d missing"))
 	want := `{"input":"cd /usr","output":"","status":0}
 {"input":"pwd","output":"/usr\n","status":0}
 {"input":"test -d missing","output":"","status":1}
@@ -152,6 +152,13 @@ ptyrepl: command 3 ("test -d missing") has failed with status 1
 	if got != want {
 		t.Errorf("it prints\n%s", got)
 	}
+}
+
+func TestRecipeRemoteRetries(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	setUp := serveSSH(sh, "ada", "#!/bin/sh\nexec /bin/sh\n") + trustServer
+	sh.prints(setUp+recipe(t, "sh", "for try in"), "try 1 has failed\n/usr\n")
 }
 
 func TestRecipeTarThroughALogin(t *testing.T) {

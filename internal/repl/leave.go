@@ -25,7 +25,7 @@ func (r *run) checkLastPrompt() error {
 	isUnlikeFirst := r.Prompt != nil && state.PromptSign(last.text) == "" && state.PromptSign(first.text) != ""
 	if last.isContinuation || isUnlikeFirst {
 		return drive.Failure(fmt.Errorf("stdin ended at the continuation prompt %q, so the last command has not run; "+
-			"complete it, as with a blank line or a semicolon", last.text))
+			"complete it, as with a blank line or a semicolon, or end stdin with the program's command to exit", last.text))
 	}
 	return nil
 }

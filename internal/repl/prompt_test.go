@@ -15,7 +15,7 @@ func local(text string) (state.Snapshot, progress) {
 }
 
 func far(text string) (state.Snapshot, progress) {
-	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true}, progress{hasReacted: true}
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true, Observation: state.Observation{Silent: state.Reaction}}, progress{hasReacted: true}
 }
 
 func marked(text string) (state.Snapshot, progress) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/strip"
 	"terminal-capture/internal/vt/screen"
 )
@@ -347,8 +348,8 @@ func (s *stream) hasContinued() bool {
 	}
 	text := strip.Text(s.held)
 	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
-	if s.phase == leaving {
-		return strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
+	if s.phase == leaving { // a console may start its shell again, with a banner
+		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
 	}
 	return strings.Contains(between, "\n") && !echo.Redraws(s.held)
 }

@@ -163,3 +163,29 @@ func TestARepaintedScreenIsNoOutput(t *testing.T) {
 		}
 	})
 }
+
+func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
+	for name, c := range map[string]struct {
+		atPrompt, afterEnter string
+		hasContinued         bool
+	}{
+		"nothing more":                    {"", "\r\n2\r\n$ ", false},
+		"a job's news":                    {"done\r\n", "\r\n2\r\n$ ", false},
+		"the rest, and the real prompt":   {"rest\r\n$ ", "\r\n2\r\n$ ", true},
+		"the next command is typed ahead": {"", "\r\nrest\r\n$ show all\r\n2\r\n$ ", true},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s, _, _ := entering(echo.Sent{Prompt: "$ ", Text: "first"})
+			s.say("\r\n$ ")
+			s.look(func(progress) (shownPrompt, bool) { return shownPrompt{text: "$ ", isGuess: true}, true })
+			s.say(c.atPrompt)
+			s.leavePrompt(typing, smallScreen)
+			s.expect(echo.Sent{Prompt: "$ ", Text: "show all"}, upperLines{}, nil)
+			s.say(c.afterEnter)
+			s.reachPrompt()
+			if got := s.hasContinued(); got != c.hasContinued {
+				t.Errorf("%s: got %t", name, got)
+			}
+		})
+	}
+}

@@ -1,7 +1,6 @@
 package echo
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,11 +78,15 @@ func (l *inputLine) isTallerThan(s Screen) bool {
 	return s.IsOnLastRow && strings.Count(l.text, "\n") >= strings.Count(s.Text(), "\n")
 }
 
-// isPrintedToMargin reports whether readline has printed the line, and then forced a wrap. If its prompt
-// did not start a row, that leaves the cursor before the end of the line.
-func (l *inputLine) isPrintedToMargin() bool { return bytes.HasSuffix(l.printed, []byte(l.text+" \r")) }
-
 var sequences = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]|[\r\n]`)
+
+// isPrintedToMargin reports whether readline has printed the line, with a space and CR to force a wrap. The screen
+// may not show it: the wrap is in the wrong place if the prompt did not start a row, and may part a letter from its accent.
+func (l *inputLine) isPrintedToMargin() bool {
+	const forcedWrap = " \r"
+	printed := string(l.printed)
+	return strings.Contains(printed, forcedWrap) && strings.HasSuffix(sequences.ReplaceAllString(strings.ReplaceAll(printed, forcedWrap, ""), ""), l.text)
+}
 
 // isPrintedWithWrapMarks reports whether an editor that ends each full row with a backslash has printed the line.
 // The screen may not show it: the editor of Python 3.14 draws over a key if its prompt did not start a

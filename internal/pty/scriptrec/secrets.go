@@ -129,6 +129,7 @@ func withoutSecrets(steps []step) (clean []step, variables []string) {
 		}
 		if isSecret(st) && utf8.RuneCountInString(st.text) >= shortestSecret {
 			secrets.Add(st.text)
+			secrets.NoteTyped(st.text, st.typed.before)
 		}
 	}
 	for _, st := range steps {

@@ -167,3 +167,23 @@ func TestARuleChecksItsQuestionAgainJustBeforeItTypesASecret(t *testing.T) {
 		}
 	})
 }
+
+func TestAPromptWaitsOutTheGapsOfASerialLine(t *testing.T) {
+	drive(t, func(p *scripted) {
+		p.locked(func() { p.relays = true })
+		p.say("# ")
+		p.read()
+		for _, b := range "\r\nspeed\r\n# a comment\r\n# " {
+			p.spend(20*ms, inRead)
+			p.say(string(b))
+		}
+		p.listen()
+	}, func(r *rig) {
+		r.send(r.key("Enter"))
+		_, err := wait.Prompt(r.ctx, r.Terminal, func(at state.Snapshot) string {
+			return map[bool]string{true: "it is the prompt"}[at.Before == "# " && at.Line > 0]
+		})
+		r.must(err)
+		r.wantText("#\nspeed\n# a comment\n#")
+	})
+}
