@@ -37,9 +37,10 @@ type options struct {
 	Grace       *time.Duration `group:"Ending" placeholder:"D" help:"Time between SIGHUP and SIGKILL. Default: 5s for a program that handles SIGHUP, else 500ms."`
 	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
 
-	Update     bool     `group:"Comparing screens" help:"Have each --check write its file, and say which have changed."`
-	Ignore     []string `group:"Comparing screens" placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
-	SaveScript string   `group:"Ending" placeholder:"FILE" help:"With --interact, write what the person does as a script for --script."`
+	Update      bool     `group:"Comparing screens" help:"Have each --check write its file, and say which have changed."`
+	Ignore      []string `group:"Comparing screens" placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
+	IgnoreWhere []string `group:"Comparing screens" placeholder:"SELECTOR" sep:"none" help:"Cells that do not count when screens are compared, such as row=0,col=60-79."`
+	SaveScript  string   `group:"Ending" placeholder:"FILE" help:"With --interact, write what the person does as a script for --script."`
 
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
 	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`

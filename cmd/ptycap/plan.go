@@ -14,7 +14,6 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/vt/screen"
 )
 
@@ -33,19 +32,20 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	if hasNegative(opts) {
 		return opts, errors.New("a duration or a number of lines cannot be negative")
 	}
-	opts.Ignore, err = match.CompileAll(o.Ignore)
-	if err != nil {
-		return opts, cli.Usagef("--ignore: %v", err)
-	}
 	opts.Plan, err = action.FromFlags(env.Parsed)
 	if err != nil {
 		return opts, err
 	}
+	opts.Masks, err = action.ParseMasks(slices.Concat(o.Ignore, opts.Ignore), slices.Concat(o.IgnoreWhere, opts.IgnoreWhere))
+	if err != nil {
+		return opts, cli.Usagef("%v", err)
+	}
 	if size, known := console.Size(os.Stdout); known && opts.Interact {
 		opts.Size = size
 	}
+	configureErr := opts.Configure(&opts.Spec, opts.Masks)
 	outputs := map[string]string{"--record": o.Record, "--trace": o.Trace, "--tee": o.Tee, "--save-script": o.SaveScript}
-	return opts, cmp.Or(o.checkTogether(opts.Plan), opts.CheckOutputs(opts.Args, outputs))
+	return opts, cmp.Or(o.checkTogether(opts.Plan), opts.CheckOutputs(opts.Args, outputs), configureErr)
 }
 
 // captureOptions applies the flags that need no parsing, and their defaults.

@@ -11,7 +11,6 @@ import (
 	"terminal-capture/internal/host/wire"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/secret"
 )
 
@@ -87,7 +86,7 @@ func checkSteps(request wire.Request) error {
 			return err
 		}
 	}
-	_, err := match.CompileAll(request.Ignore)
+	_, err := action.ParseMasks(request.Ignore, request.IgnoreWhere)
 	return err
 }
 
@@ -164,7 +163,7 @@ func whyNotMet(request wire.Request, response wire.Response) error {
 // awaited says what the request was waiting for when it failed at that step.
 func awaited(request wire.Request, step int) string {
 	if !request.Waits {
-		return fmt.Sprintf("step %d (%v)", step, request.Steps[step-1])
+		return fmt.Sprintf("step %d (%v)%s", step, request.Steps[step-1], request.Steps[step-1].At())
 	}
 	return request.Steps[len(request.Steps)-1].Awaited()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"terminal-capture/internal/cli"
@@ -10,10 +11,11 @@ import (
 
 // A doCommand also has the flags of action.Steps.
 type doCommand struct {
-	Timeout   duration      `short:"t" default:"30000" help:"The limit for all the steps, in milliseconds or as a duration."`
-	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character."`
-	Ignore    []string      `placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
-	Update    bool          `help:"Have each --check write its file, and say which have changed."`
+	Timeout     duration      `short:"t" default:"30000" help:"The limit for all the steps, in milliseconds or as a duration."`
+	TypeDelay   time.Duration `placeholder:"D" help:"A fixed pause after each character."`
+	Ignore      []string      `placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
+	IgnoreWhere []string      `placeholder:"SELECTOR" sep:"none" help:"Cells that do not count when screens are compared, such as row=0,col=60-79."`
+	Update      bool          `help:"Have each --check write its file, and say which have changed."`
 }
 
 func (o *doCommand) run(c *invocation) error {
@@ -24,6 +26,8 @@ func (o *doCommand) run(c *invocation) error {
 	switch {
 	case len(plan.Rules) > 0 || plan.Until != nil || plan.Interact:
 		return cli.Usagef("do takes steps, but not the rules or the ending of a script for ptycap; give rules to run")
+	case len(plan.Env) > 0:
+		return cli.Usagef("do cannot set a script's env, because the program is running; give --env to run")
 	case len(plan.Steps) == 0:
 		return cli.Usagef("do needs a step, such as --line or --expect; see ptyctl do --help")
 	}
@@ -37,11 +41,12 @@ func (o *doCommand) run(c *invocation) error {
 		}
 	}
 	return c.act(wire.Request{
-		Steps:     plan.Steps,
-		Ignore:    o.Ignore,
-		Update:    o.Update,
-		TypeDelay: o.TypeDelay,
-		Timeout:   o.Timeout.Duration,
-		Show:      true,
+		Steps:       plan.Steps,
+		Ignore:      slices.Concat(o.Ignore, plan.Ignore),
+		IgnoreWhere: slices.Concat(o.IgnoreWhere, plan.IgnoreWhere),
+		Update:      o.Update,
+		TypeDelay:   o.TypeDelay,
+		Timeout:     o.Timeout.Duration,
+		Show:        true,
 	})
 }

@@ -126,12 +126,15 @@ func (o *findCommand) run(c *invocation) error {
 	if err != nil {
 		return cli.Usagef("%v", err)
 	}
-	if o.Where != nil {
-		pattern = pattern.Where(*o.Where)
-	}
 	_, response, err := c.call(wire.Request{Op: wire.OpLook})
 	if err != nil {
 		return err
+	}
+	if o.Where != nil {
+		if err := o.Where.Check(response.Size); err != nil {
+			return cli.Usagef("--where: %v", err)
+		}
+		pattern = pattern.Where(o.Where.On(response.Size))
 	}
 	shown, err := client.Screen(response)
 	if err != nil {

@@ -121,6 +121,12 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	case plan.Until != nil || plan.Interact:
 		return opts, errors.New("the commands follow the steps, so a script cannot have until or interact")
 	}
+	if opts.Masks, err = action.ParseMasks(plan.Ignore, plan.IgnoreWhere); err != nil {
+		return opts, err
+	}
+	if err := plan.Configure(&opts.Spec, opts.Masks); err != nil {
+		return opts, err
+	}
 	opts.Steps = plan.Steps
 	opts.Rules = plan.Rules
 	return opts, plan.CheckOutputs(opts.Args, map[string]string{"--record": o.Record, "--trace": o.Trace})

@@ -11,11 +11,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/console"
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
@@ -31,8 +32,8 @@ type Options struct {
 	action.Plan
 	// OptionalSteps means that steps that are never met are no failure.
 	OptionalSteps bool
-	// Ignore is what is overlooked in a screen that is compared with another.
-	Ignore []*regexp.Regexp
+	// Masks say what does not count in a screen that is compared with another.
+	Masks golden.Masks
 	// Update means that each check writes its file.
 	Update bool
 	// SaveScript, if set, names a file for what the person does under Interact.
@@ -115,6 +116,11 @@ func (r *run) finish(ctx context.Context, flush func() error, cause error) error
 	hint := r.hint(cause)
 	err := r.driver.End(ctx, cause, how)
 	drive.AddRemark(err, hint)
+	if step, ok := errors.AsType[*drive.StepError](cause); ok && errors.Is(err, cli.ErrReaderGone) && !r.OptionalSteps {
+		if slices.ContainsFunc(r.Steps[step.Number-1:], func(a action.Action) bool { return a.Has(action.ForTests) }) {
+			err = &drive.Unfinished{Status: drive.StatusUnmet, Message: "stdout was closed during " + step.Label() + ", so not every check was made"}
+		}
+	}
 	if notice := r.driver.Terminal.DroppedNotice(); notice != "" {
 		r.records.Notice(notice)
 	}
@@ -196,7 +202,7 @@ func (r *run) driveOptions() drive.Options {
 }
 
 func (r *run) style() drive.Style {
-	style := drive.Style{Ignore: r.Ignore, Update: r.Update, TypeDelay: r.TypeDelay}
+	style := drive.Style{Masks: r.Masks, Update: r.Update, TypeDelay: r.TypeDelay}
 	switch {
 	case r.SharesStdin(): // nobody can see the terminal
 		style.Stuck = state.Snapshot.Unanswered

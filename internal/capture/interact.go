@@ -31,7 +31,7 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 		return 0, err
 	}
 	if r.SaveScript != "" {
-		r.script = scriptrec.New(r.Ignore)
+		r.script = scriptrec.New(r.Masks.Text)
 		r.script.Resize(live.Get(r.driver.Terminal, live.Screen.Size))
 		defer func() { err = cmp.Or(r.saveScript(), err) }()
 	}

@@ -32,7 +32,7 @@ func (r *run) followPlan(ctx context.Context) (status int, err error) {
 		return 0, nil
 	}
 	if r.Until != nil {
-		r.pending = r.records.Name(*r.Until)
+		r.pending = r.records.Name(*r.Until) + r.Until.At()
 		return r.awaitUntil(ctx, steps)
 	}
 	r.pending, r.isAwaitingEnd = "the program to end", true
@@ -127,7 +127,7 @@ func (r *run) endsWithScreenStep() bool {
 		return false
 	}
 	isStopped := last.Has(action.AwaitsEnd)
-	return isStopped || last.Has(action.WholeScreen) && r.driver.Terminal.Listening()
+	return isStopped || last.Has(action.WholeScreen) && r.driver.Terminal.Snapshot().MayWait()
 }
 
 // awaitEnd waits for the program to exit, or for --idle, or for the default ending.

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -26,6 +28,14 @@ func MakePrivate(file *os.File) error {
 func Replace(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if target, err := os.Readlink(path); err == nil { // its target is not there yet
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + "/" + target
+		}
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) { // as in a loop of links
+			return err
+		}
+		return Replace(target, content)
 	}
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // such as /dev/stdout
 		return os.WriteFile(path, content, 0)

@@ -73,7 +73,7 @@ func TestTheDefaultPromptIsFollowed(t *testing.T) {
 	} {
 		p := newPrompts(nil, nil)
 		at, now := c.firstAs(c.first)
-		at.Idle = time.Minute
+		at.Idle, at.Silent = time.Minute, time.Minute
 		p.findFirst(at, now)
 		got := none
 		if found, isFound := p.find(c.nextAs(c.next)); isFound {

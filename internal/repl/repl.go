@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"terminal-capture/internal/capture"
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
@@ -44,6 +45,7 @@ type Options struct {
 	// Steps are taken before the first prompt.
 	Steps []action.Action
 	Rules []action.Rule
+	Masks golden.Masks // for those steps
 	// Prompt is nil to learn it from the program.
 	Prompt *regexp.Regexp
 	// Timeout is for each command, for the steps, for the first prompt and for the end; 0 is none.
@@ -129,7 +131,7 @@ func (r *run) noteStray(line string) {
 }
 
 func (r *run) style() drive.Style {
-	return drive.Style{TypeDelay: r.TypeDelay, Stuck: state.Snapshot.Stuck}
+	return drive.Style{Masks: r.Masks, TypeDelay: r.TypeDelay, Stuck: state.Snapshot.Stuck}
 }
 
 func (r *run) sessionOptions() session.Options {

@@ -1,7 +1,7 @@
-// Package golden compares a screen with one that is stored in a file, and says how they differ.
+// Package golden compares a screen with one that is stored in a file, and says how they differ (diff.go).
 //
-// A file whose name ends in .marked has the marked format, and any other plain text. Two screens
-// are the same if they look the same, less what is ignored; see [Comparison.Key].
+// A file whose name ends in .marked has the marked format and the cursor, and any other has plain text.
+// Two screens are the same if they look the same, apart from what is masked; see [Comparison.Key].
 package golden
 
 import (
@@ -11,45 +11,119 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/rogpeppe/go-internal/diff"
 
 	"terminal-capture/internal/format/render"
 	"terminal-capture/internal/format/textenc"
 	"terminal-capture/internal/vt/screen"
 )
 
+// Masks say what does not count when screens are compared.
+type Masks struct {
+	// Text matches text that may change. Each match counts as one placeholder.
+	Text []*regexp.Regexp
+	// Cells picks cells that count as blank.
+	Cells []screen.Selector
+}
+
 // A Comparison says what counts in a screen.
 type Comparison struct {
-	HasStyles bool
-	Ignore    []*regexp.Regexp
+	HasStyles, HasCursor bool
+	Masks
+	// Where, if set, picks the only cells that count.
+	Where *screen.Selector
+	// Size is that of the screen, from whose last row a selector may count.
+	Size screen.Size
 }
 
 // For returns the comparison with the file of that name.
-func For(name string, ignore []*regexp.Regexp) Comparison {
-	return Comparison{HasStyles: strings.EqualFold(filepath.Ext(name), ".marked"), Ignore: ignore}
+func For(name string, masks Masks, where *screen.Selector, size screen.Size) Comparison {
+	hasStyles := strings.EqualFold(filepath.Ext(name), ".marked")
+	return Comparison{HasStyles: hasStyles, HasCursor: hasStyles && where == nil, Masks: masks, Where: where, Size: size}
 }
 
 // Text returns a screen as its file would have it.
 func (c Comparison) Text(shown screen.Screen) string {
+	if c.Where != nil || len(c.Cells) > 0 {
+		shown.Lines = slices.Clone(shown.Lines)
+		for row, line := range shown.Lines {
+			shown.Lines[row] = c.blanked(line, row, true)
+		}
+	}
 	if !c.HasStyles {
 		return render.Text(shown)
 	}
 	text, _ := render.Document(nil, shown, render.Options{Format: "marked"}) // this format never fails
-	return string(text)
+	switch {
+	case !c.HasCursor:
+		return string(text)
+	case !shown.Cursor.Visible:
+		return string(text) + "«cursor|hidden»\n"
+	}
+	return fmt.Sprintf("%s«cursor|%d,%d»\n", text, shown.Cursor.Row, shown.Cursor.Col)
+}
+
+// blanked returns a row with a blank for each cell that does not count. Without styles, only selectors of places apply.
+func (c Comparison) blanked(line screen.Line, row int, hasStyles bool) screen.Line {
+	if c.Where == nil && len(c.Cells) == 0 {
+		return line
+	}
+	var built screen.Builder
+	for cell := range line.Cells() {
+		applies := func(s screen.Selector) bool { return hasStyles || !s.HasStyles() }
+		picks := func(s screen.Selector) bool { return applies(s) && s.On(c.Size).Picks(cell, row) }
+		if c.Where != nil && applies(*c.Where) && !picks(*c.Where) || slices.ContainsFunc(c.Cells, picks) {
+			cell.Text, cell.Style = strings.Repeat(" ", cell.Width), screen.Style{}
+		}
+		built.Add(cell.Text, cell.Style)
+	}
+	return built.Line()
+}
+
+var cursorLine = regexp.MustCompile(`(?:\A|\n)«cursor\|(hidden|(\d{1,4}),(\d{1,4}))»\s*\z`)
+
+// split separates the rows of a text from its last line about the cursor. cursor is nil without such a line.
+func (c Comparison) split(text string) (rows string, cursor *screen.Cursor) {
+	start := strings.LastIndex(text, "«cursor|")
+	if start < 0 || !c.HasStyles {
+		return text, nil
+	}
+	found := cursorLine.FindStringSubmatch(text[max(start-1, 0):])
+	if found == nil {
+		return text, nil
+	}
+	cursor = &screen.Cursor{Visible: found[1] != "hidden"}
+	cursor.Row, _ = strconv.Atoi(found[2]) // a hidden cursor has no place
+	cursor.Col, _ = strconv.Atoi(found[3])
+	return text[:start], cursor
+}
+
+// StoresCursor reports whether a text has a line about the cursor.
+func (c Comparison) StoresCursor(text string) bool {
+	_, cursor := c.split(text)
+	return cursor != nil
 }
 
 // Decode returns the text of a file, as an editor or git may have saved it, with the line ends that Text has.
 func (c Comparison) Decode(content []byte) (string, error) {
 	decoded, _ := io.ReadAll(textenc.Decode(bytes.NewReader(content))) // a bytes.Reader does not fail
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	for i, line := range strings.Split(text, "\n") {
+	rows, _ := c.split(text)
+	if strings.Count(rows, "\n") > screen.MaxRows+1 {
+		return "", fmt.Errorf("it has more than %d lines, which no screen has", screen.MaxRows)
+	}
+	const mostBytesPerCell = 128
+	for i, line := range strings.Split(rows, "\n") {
 		if at := strings.IndexFunc(line, unicode.IsControl); at >= 0 {
-			return "", fmt.Errorf("line %d has the character %q, which no screen has", i+1, []rune(line[at:])[0])
+			return "", fmt.Errorf("line %d has the character %q, which no screen has", i+1, []rune(line[at:min(at+4, len(line))])[0])
 		}
-		if _, err := c.parse(line); err != nil {
+		parsed, err := c.parse(line[:min(len(line), screen.MaxCols*mostBytesPerCell)])
+		if err == nil && screen.Width(strings.TrimRight(parsed.Text, " ")) > screen.MaxCols || len(line) > screen.MaxCols*mostBytesPerCell {
+			err = fmt.Errorf("it has more than %d columns, which no screen has", screen.MaxCols)
+		}
+		if err != nil {
 			return "", fmt.Errorf("line %d: %w", i+1, err)
 		}
 	}
@@ -63,98 +137,115 @@ func (c Comparison) parse(line string) (screen.Line, error) {
 	return render.ParseMarked(line)
 }
 
-// Key returns what must be equal for two texts, from Text or Decode, to be the same screen.
-// It leaves out what is ignored, blanks at the ends, and what cannot be seen of a blank's style.
-func (c Comparison) Key(text string) string {
-	return strings.TrimRight(strings.Join(c.lineKeys(text), "\n"), "\n")
+// A row is one line of a text, with what Masks.Text matches in it.
+type row struct {
+	screen.Line
+	isIgnored []bool // for each byte
 }
 
-// lineKeys returns a key for each line of the text.
-func (c Comparison) lineKeys(text string) (keys []string) {
+// rowsOf parses the rows of a text from Text or Decode.
+func (c Comparison) rowsOf(text string) (rows []row) {
 	var plain []byte
-	var styles []screen.Style // one for each byte of plain
 	for line := range strings.SplitSeq(text, "\n") {
 		parsed, _ := c.parse(line) // it has been checked
-		for part, style := range parsed.Styled() {
-			plain = append(plain, part...)
-			styles = append(styles, slices.Repeat([]screen.Style{style}, len(part))...)
-		}
-		plain = append(plain, '\n')
-		styles = append(styles, screen.Style{})
+		parsed = c.blanked(parsed, len(rows), c.HasStyles)
+		rows = append(rows, row{Line: parsed})
+		plain = append(append(plain, parsed.Text...), '\n')
 	}
-	isIgnored := c.ignored(plain)
-	var key strings.Builder
-	var current screen.Style
-	for i, b := range plain {
-		style := styles[i]
-		if b == ' ' {
-			style = style.OnSpace()
-		}
-		if isIgnored[i] && b != '\n' {
-			continue
-		}
-		if style != current {
-			key.WriteString("\x00" + style.Name() + "\x00")
-			current = style
-		}
-		if b != '\n' {
-			key.WriteByte(b)
-			continue
-		}
-		keys = append(keys, strings.TrimRight(key.String(), " "))
-		key.Reset()
-	}
-	return keys
-}
-
-// ignored says of each byte whether an expression matches it.
-func (c Comparison) ignored(text []byte) []bool {
-	isIgnored := make([]bool, len(text))
-	for _, re := range c.Ignore {
-		for _, span := range re.FindAllIndex(text, -1) {
+	isIgnored := make([]bool, len(plain))
+	for _, re := range c.Masks.Text {
+		for _, span := range re.FindAllIndex(plain, -1) {
 			for i := span[0]; i < span[1]; i++ {
 				isIgnored[i] = true
 			}
 		}
 	}
-	return isIgnored
+	for i := range rows {
+		rows[i].isIgnored, isIgnored = isIgnored[:len(rows[i].Text)], isIgnored[len(rows[i].Text)+1:]
+	}
+	return rows
 }
 
-// Diff returns a unified diff that makes the file of that name and content hold the screen's
-// text. A line that is the same but for what is ignored stays as it is, so only the cause shows.
-func (c Comparison) Diff(name string, content []byte, shown string) string {
-	stored, _ := c.Decode(content) // it has been checked
-	storedKeys := c.lineKeys(stored)
-	rawLines := strings.SplitAfter(string(content), "\n")
-	isUTF8 := len(rawLines) == len(storedKeys) && !bytes.Contains(content, []byte{0})
-	if !isUTF8 { // patch cannot read it, but a person can still read the diff
-		content = []byte(stored)
-		rawLines = strings.SplitAfter(stored, "\n")
+// placeholder stands for ignored text. No screen has this character.
+const placeholder = "\x01"
+
+// key returns what counts in a row. It leaves out blanks at the end, and what cannot be seen of a blank's style.
+func (r row) key() string {
+	var key strings.Builder
+	var current screen.Style
+	at := 0
+	for part, style := range r.Styled() {
+		for i := range len(part) {
+			visible := style
+			if part[i] == ' ' {
+				visible = style.OnSpace()
+			}
+			switch {
+			case r.isIgnored[at+i] && (at+i == 0 || !r.isIgnored[at+i-1]):
+				key.WriteString(placeholder)
+			case r.isIgnored[at+i]:
+			case visible != current:
+				key.WriteString("\x00" + visible.Name() + "\x00")
+				current = visible
+				fallthrough
+			default:
+				key.WriteByte(part[i])
+			}
+		}
+		at += len(part)
 	}
-	lineEnd := "\n"
-	if bytes.Contains(content, []byte("\r\n")) {
-		lineEnd = "\r\n"
+	if current != (screen.Style{}) { // so that blanks with a visible style stay
+		key.WriteString("\x00" + screen.Style{}.Name() + "\x00")
 	}
-	var wanted strings.Builder
-	shownKeys := c.lineKeys(shown)
-	shownLines := slices.Collect(strings.Lines(shown))
-	for i, line := range shownLines {
-		isSame := i < len(storedKeys) && storedKeys[i] == shownKeys[i]
-		mayStay := isSame && (strings.HasSuffix(rawLines[i], "\n") || i == len(shownLines)-1)
-		if mayStay {
-			wanted.WriteString(rawLines[i])
-		} else {
-			wanted.WriteString(strings.TrimSuffix(line, "\n") + lineEnd)
+	return strings.TrimRight(key.String(), " ")
+}
+
+// Key returns what must be equal for two texts, from Text or Decode, to be the same screen.
+func (c Comparison) Key(text string) string {
+	body, cursor := c.split(text)
+	rows := c.rowsOf(body)
+	var key strings.Builder
+	for _, r := range rows {
+		key.WriteString(r.key() + "\n")
+	}
+	return strings.TrimRight(key.String(), "\n") + c.cursorKey(rows, cursor)
+}
+
+// cursorKey counts ignored text before the cursor as one column, because its width may change.
+func (c Comparison) cursorKey(rows []row, cursor *screen.Cursor) string {
+	switch {
+	case cursor == nil || !c.HasCursor:
+		return ""
+	case !cursor.Visible:
+		return "\nhidden"
+	}
+	col := cursor.Col
+	if cursor.Row < len(rows) {
+		for _, t := range rows[cursor.Row].tokens() {
+			if t.Text == placeholder && t.Col < cursor.Col {
+				col -= min(t.Width, cursor.Col-t.Col) - 1
+			}
 		}
 	}
-	_, unified, _ := strings.Cut(string(diff.Diff(quoted(name), content, quoted(name), []byte(wanted.String()))), "\n")
-	return unified
+	return fmt.Sprintf("\n%d,%d", cursor.Row, col)
 }
 
-// quoted returns a file's name as patch reads it.
-func quoted(name string) string {
-	if strings.ContainsAny(name, " \"\\") || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Sprintf("%q", name)
+// tokens returns the cells of a row as they count, with one placeholder for each ignored text.
+func (r row) tokens() (tokens []screen.Span) {
+	at := 0
+	for cell := range r.Cells() {
+		isIgnored, continues := r.isIgnored[at], at > 0 && r.isIgnored[at-1]
+		at += len(cell.Text)
+		switch {
+		case isIgnored && continues && len(tokens) > 0:
+			tokens[len(tokens)-1].Width += cell.Width
+			continue
+		case isIgnored:
+			cell.Text, cell.Style = placeholder, screen.Style{}
+		case cell.Text == " ":
+			cell.Style = cell.Style.OnSpace()
+		}
+		tokens = append(tokens, cell)
 	}
-	return name
+	return tokens
 }

@@ -1,6 +1,10 @@
 package render
 
-import "terminal-capture/internal/vt/screen"
+import (
+	"fmt"
+
+	"terminal-capture/internal/vt/screen"
+)
 
 // A selection passes on the cells that a selector picks, as a line for each row that has any.
 type selection struct {
@@ -15,6 +19,10 @@ func (s *selection) Line(line screen.Line) {
 }
 
 func (s *selection) Finish(shown screen.Screen) error {
+	if err := s.where.Check(shown.Size); err != nil {
+		return fmt.Errorf("--where: %w", err)
+	}
+	s.where = s.where.On(shown.Size)
 	var lines []screen.Line
 	for row, line := range shown.Lines {
 		if part, _ := s.where.Select(line, row); part.Text != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/host/wire"
@@ -11,7 +12,6 @@ import (
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/wait"
 )
 
@@ -25,7 +25,7 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	}
 	style := drive.Style{Update: request.Update, TypeDelay: request.TypeDelay, SkipPauses: request.SkipPauses}
 	style.Notice = func(_, message string) { response.Notices = append(response.Notices, message) }
-	style.Ignore, err = match.CompileAll(request.Ignore)
+	style.Masks, err = action.ParseMasks(request.Ignore, request.IgnoreWhere)
 	if err != nil {
 		return response, err
 	}
@@ -37,6 +37,9 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	response.Elapsed = time.Since(start)
 	if err != nil {
 		return s.failed(ctx, driver, request, response, err)
+	}
+	if slices.ContainsFunc(request.Steps, func(a action.Action) bool { return a.Has(action.WholeScreen) }) && !steps.HasCheckedExit() {
+		response.Notices = append(response.Notices, exitNotice(driver.Terminal)...)
 	}
 	if steps.Met != nil {
 		response.Outcome = wire.Met
@@ -158,7 +161,7 @@ func explain(failure *drive.StepError, request wire.Request) string {
 		}
 		message = fmt.Sprintf("nothing was sent: %q is not on the screen", guard.Text)
 	}
-	if request.SharesTimeout() && len(request.Steps) > 1 {
+	if request.SharesTimeout() && len(request.Steps) > 1 || failure.Step.Origin != "" {
 		return failure.Label() + ": " + message
 	}
 	return message

@@ -28,7 +28,7 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 	case wire.OpText:
 		awaitFirstPaint(ctx, terminal, started)
 		awaitReaction(ctx, terminal)
-		return wire.Response{Text: new(visibleText(ctx, terminal))}, nil
+		return wire.Response{Text: new(visibleText(ctx, terminal)), Notices: exitNotice(terminal)}, nil
 	case wire.OpAct:
 		response, err := s.act(ctx, driver, request)
 		response.Notices = append(response.Notices, s.newWarnings()...)

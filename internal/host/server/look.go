@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"terminal-capture/internal/format/render"
@@ -35,6 +36,7 @@ func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Re
 	frame := awaitFrame(ctx, terminal, scrollback)
 	if !scrollback { // a capture is exact, and a screenshot is masked
 		frame.Screen, _ = terminal.Masked(frame.Screen)
+		response.Notices = exitNotice(terminal)
 	} else if notice := terminal.DroppedNotice(); notice != "" {
 		response.Notices = append(response.Notices, notice)
 	}
@@ -45,6 +47,15 @@ func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Re
 		response.Waiting = new(waiting == child.Yes && response.ExitCode == nil)
 	}
 	return response
+}
+
+// exitNotice says that a screen is the last one of a program that has exited, or is nil.
+func exitNotice(terminal *live.Terminal) []string {
+	status, hasExited := terminal.ExitStatus()
+	if !hasExited {
+		return nil
+	}
+	return []string{fmt.Sprintf("this is the last screen: the program has exited with status %d%s", status, terminal.Condition().Remark())}
 }
 
 // visibleText returns the screen's text with the secrets masked, which saves the client from playing a snapshot.

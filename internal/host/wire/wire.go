@@ -49,11 +49,12 @@ type Request struct {
 	// Waits means that the last step is a wait, which has Timeout to itself.
 	Waits bool `json:"waits,omitempty"`
 
-	Ignore     []string      `json:"ignore,omitempty"`
-	Update     bool          `json:"update,omitempty"` // each check writes its file
-	TypeDelay  time.Duration `json:"type_delay,omitempty"`
-	SkipPauses bool          `json:"skip_pauses,omitempty"` // see input.Sending
-	Show       bool          `json:"show,omitempty"`        // the screen, afterwards
+	Ignore      []string      `json:"ignore,omitempty"`
+	IgnoreWhere []string      `json:"ignore_where,omitempty"`
+	Update      bool          `json:"update,omitempty"` // each check writes its file
+	TypeDelay   time.Duration `json:"type_delay,omitempty"`
+	SkipPauses  bool          `json:"skip_pauses,omitempty"` // see input.Sending
+	Show        bool          `json:"show,omitempty"`        // the screen, afterwards
 
 	Exec       *Exec         `json:"exec,omitempty"`
 	Watch      Watch         `json:"watch,omitzero"`

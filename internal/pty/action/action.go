@@ -27,6 +27,8 @@ type Action struct {
 	// Value is what Text names: a file's content or its whole path, or a variable's value. It is
 	// found where the action is parsed, which need not be where it is run.
 	Value []byte `json:"value,omitempty"`
+	// Origin is the file and line of the script that has the action, such as "save.steps:7", or "".
+	Origin string `json:"origin,omitempty"`
 	// Stdin means that the text is to be read from stdin.
 	Stdin bool `json:"-"`
 }
@@ -41,6 +43,14 @@ func (a Action) String() string {
 		return fmt.Sprintf("--%s %q...", a.Name, string(runes[:shown]))
 	}
 	return fmt.Sprintf("--%s %q", a.Name, a.Text)
+}
+
+// At returns " at FILE:LINE" for an action of a script, and else "".
+func (a Action) At() string {
+	if a.Origin == "" {
+		return ""
+	}
+	return " at " + a.Origin
 }
 
 // IsWait reports whether the action is a condition, which fails if the program ends first.

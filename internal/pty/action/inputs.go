@@ -95,12 +95,29 @@ func readStdin(buf []byte) <-chan readResult {
 	return result
 }
 
+// maxPresses is the most presses of a key in one action.
+const maxPresses = 10000
+
+// key takes NAME, or NAME and a count.
 func key(a Action) (runFunc, error) {
-	pressed, err := keys.Parse(string(a.Text))
+	name, count := string(a.Text), 1
+	if fields := strings.Fields(name); len(fields) == 2 {
+		var err error
+		if count, err = strconv.Atoi(fields[1]); err != nil || count < 1 || count > maxPresses {
+			return nil, fmt.Errorf("%q is not a count from 1 to %d, as in 'Down 3'", fields[1], maxPresses)
+		}
+		name = fields[0]
+	}
+	pressed, err := keys.Parse(name)
 	if err != nil {
 		return nil, err
 	}
-	return sending(input.Key(pressed)), nil
+	return func(ctx context.Context, r *Runner) (err error) {
+		for i := 0; i < count && err == nil; i++ { // a rule may come between two presses
+			err = r.send(ctx, input.Key(pressed))
+		}
+		return err
+	}, nil
 }
 
 // guard only notes its pattern. The next input checks it, at the moment that it goes.

@@ -22,10 +22,13 @@ type Plan struct {
 	Until *Action
 	// Interact hands the program to a person once the steps are done.
 	Interact bool
+	// Env, Ignore and IgnoreWhere are the values of the script lines with those names.
+	Env, Ignore, IgnoreWhere []string
 	// ReadsStdin means that a step, or the script, is stdin.
 	ReadsStdin bool
 
 	scripts []string // the files that it was read from
+	origin  string   // of the line that is being read
 	inRule  bool     // the last flag or line was an --on or a --do, so a --do may follow
 }
 
@@ -70,7 +73,7 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 	case "script":
 		return p.loadScript(text)
 	case "on", "on-regex", "once", "once-regex", "fail-on", "fail-on-regex":
-		return p.addRule(New(name, text))
+		return p.addRule(Action{Name: name, Text: []byte(text), Origin: p.origin})
 	case "do":
 		if !wasInRule {
 			return fmt.Errorf("%v needs an --on just before it", New(name, text))
@@ -81,6 +84,7 @@ func (p *Plan) add(name, text string, parse func(name, text string) (Action, err
 	if err != nil {
 		return err
 	}
+	a.Origin = p.origin
 	if isEnd(name) {
 		return p.setUntil(a)
 	}
@@ -123,6 +127,7 @@ func (p *Plan) addToRule(line string) error {
 	if err != nil {
 		return fmt.Errorf("%v: %w", New("do", line), err)
 	}
+	a.Origin = p.origin
 	rule := &p.Rules[len(p.Rules)-1]
 	rule.Steps = append(rule.Steps, a)
 	p.inRule = true
@@ -182,7 +187,7 @@ func checkSelectors(all []Action) error {
 		}
 	}
 	if unused != nil {
-		return fmt.Errorf("%v needs a later step that looks for text, such as --wait", unused)
+		return fmt.Errorf("%v needs a later step that looks for text, such as --wait or --check", unused)
 	}
 	return nil
 }

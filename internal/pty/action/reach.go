@@ -54,13 +54,13 @@ func keyUntil(twin func(func(match.Pattern) runFunc) compileFunc) compileFunc {
 func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
 		defer func() { r.guard = nil }() // also if no key goes
-		look := wait.Look{Key: r.appearance}
+		query := wait.Query{Key: r.appearance}
 		if selector, hasOne := pattern.Selector(); hasOne { // what else the key draws at first is no reaction yet
-			look.Key = func(shown screen.Screen) string { return r.appearance(selected(shown, selector)) }
+			query.Key = func(shown screen.Screen) string { return r.appearance(selected(shown, selector)) }
 		}
 		isPast := map[[sha256.Size]byte]bool{}
 		for {
-			shown, err := wait.Screen(ctx, r.Terminal, look)
+			shown, err := wait.Screen(ctx, r.Terminal, query)
 			if err != nil {
 				return err
 			}
@@ -68,7 +68,7 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 			case len(found) > 0 && len(isPast) == 0:
 				return r.noteMatch(found[0], nil)
 			case len(found) > 0:
-				return r.confirm(ctx, look, pattern)
+				return r.confirm(ctx, query, pattern)
 			}
 			digest := sha256.Sum256([]byte(r.appearance(shown)))
 			if isPast[digest] {
@@ -83,9 +83,9 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 }
 
 // confirm fails if the text goes again, as it does when the program is still working through the presses.
-func (r *Runner) confirm(ctx context.Context, look wait.Look, pattern match.Pattern) error {
-	look.IsLast = true
-	if _, err := wait.Screen(ctx, r.Terminal, look); err != nil {
+func (r *Runner) confirm(ctx context.Context, query wait.Query, pattern match.Pattern) error {
+	query.IsLast = true
+	if _, err := wait.Screen(ctx, r.Terminal, query); err != nil {
 		return err
 	}
 	found := r.find(pattern)

@@ -2,9 +2,9 @@ package action
 
 import (
 	"context"
-	"regexp"
 	"time"
 
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
@@ -16,8 +16,8 @@ import (
 type Runner struct {
 	// Session has the Terminal and the Keyboard.
 	*session.Session
-	// Ignore is what is overlooked in a screen that is compared with another.
-	Ignore []*regexp.Regexp
+	// Masks say what does not count in a screen that is compared with another.
+	Masks golden.Masks
 	// Update means that a check writes its file.
 	Update bool
 	// HasCheckedExit is set once the program's exit status has been found right.
@@ -36,11 +36,12 @@ type Runner struct {
 	// Notice, if set, is told what is worth knowing, as when input may not arrive as it was meant.
 	Notice func(a Action, message string)
 
-	current  Action           // for notices
-	met      Met              // of the current action
-	guard    *match.Pattern   // what must be on the screen for the next input to go
-	where    *screen.Selector // the cells that the next step which looks for text sees
-	fromLine int              // the line of the last match, before which the next wait does not look
+	current  Action            // for notices
+	met      Met               // of the current action
+	guard    *match.Pattern    // what must be on the screen for the next input to go
+	where    *screen.Selector  // the cells that the next step which looks for text sees
+	updated  map[string]string // the key of each golden file that Update has covered, by its path
+	fromLine int               // the line of the last match, before which the next wait does not look
 }
 
 // Met is what has met a wait: a text, a title or a state.
@@ -57,6 +58,13 @@ func (r *Runner) Run(ctx context.Context, a Action) (Met, error) {
 	run, err := a.compile()
 	if err != nil {
 		return Met{}, err
+	}
+	if r.where != nil && a.Has(looksForText) {
+		size := live.Get(r.Terminal, live.Screen.Size)
+		if err := r.where.Check(size); err != nil {
+			return Met{}, err
+		}
+		r.where = new(r.where.On(size))
 	}
 	r.current = a
 	r.met = Met{}

@@ -32,7 +32,7 @@ func (u *Unmet) Error() string { return u.Reason }
 // A Mismatch is the failure of a wait for a golden screen.
 type Mismatch struct {
 	Err error // what has ended the wait
-	// Diff makes the file hold the last screen. It is "" if that may show a secret.
+	// Diff names the first difference, and makes the file hold the last screen. It is "" if that may show a secret.
 	Diff string
 }
 
@@ -90,7 +90,8 @@ func check(a Action) (runFunc, error) {
 		return nil, errors.New("a golden screen is text, or with the ending .marked has styles too; --shot writes pictures")
 	}
 	return func(ctx context.Context, r *Runner) error {
-		comparison := golden.For(file.name, r.Ignore)
+		comparison := golden.For(file.name, r.Masks, r.where, live.Get(r.Terminal, live.Screen.Size))
+		r.where = nil
 		if r.Update {
 			return r.update(ctx, file, comparison)
 		}
@@ -118,8 +119,9 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.name, err)
 	}
+	comparison.HasCursor = comparison.HasCursor && comparison.StoresCursor(stored)
 	want := comparison.Key(stored)
-	shown, err := wait.Screen(ctx, r.Terminal, wait.Look{Key: r.keyBy(comparison), Want: &want})
+	shown, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: r.keyBy(comparison), Want: &want})
 	if err == nil {
 		return nil
 	}
@@ -132,7 +134,7 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 
 // update leaves a file as it is if it would pass.
 func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.Comparison) error {
-	shown, err := wait.Screen(ctx, r.Terminal, wait.Look{Key: r.keyBy(comparison), IsToKeep: true})
+	shown, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: r.keyBy(comparison), IsToKeep: true})
 	if err != nil {
 		return err
 	}
@@ -141,6 +143,13 @@ func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.
 		return errShowsSecret
 	}
 	text := comparison.Text(masked)
+	if earlier, isThere := r.updated[file.path]; isThere && earlier != comparison.Key(text) {
+		return &Unmet{Reason: "an earlier step has stored another screen in that file; give each screen a file of its own"}
+	}
+	if r.updated == nil {
+		r.updated = map[string]string{}
+	}
+	r.updated[file.path] = comparison.Key(text)
 	content, readErr := file.read()
 	stored, decodeErr := comparison.Decode(content)
 	if readErr == nil && decodeErr == nil && comparison.Key(stored) == comparison.Key(text) {
@@ -179,17 +188,13 @@ func shot(a Action) (runFunc, error) {
 
 // settledScreen returns the screen once the program has drawn what it makes of the last input.
 func (r *Runner) settledScreen(ctx context.Context) (screen.Screen, error) {
-	return wait.Screen(ctx, r.Terminal, wait.Look{Key: r.appearance})
+	return wait.Screen(ctx, r.Terminal, wait.Query{Key: r.appearance})
 }
 
 // appearance returns all that tells one screen from another, less what is ignored.
 func (r *Runner) appearance(shown screen.Screen) string {
-	comparison := golden.Comparison{HasStyles: true, Ignore: r.Ignore}
-	key := comparison.Key(comparison.Text(shown))
-	if shown.Cursor.Visible {
-		key += fmt.Sprint(shown.Cursor)
-	}
-	return key
+	comparison := golden.Comparison{HasStyles: true, HasCursor: true, Masks: r.Masks, Size: shown.Size}
+	return comparison.Key(comparison.Text(shown))
 }
 
 func (r *Runner) writeShot(file screenFile, format string, shown screen.Screen) error {

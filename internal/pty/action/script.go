@@ -25,7 +25,9 @@ const maxFile = 64 << 20
 func (p *Plan) loadScript(path string) error {
 	var content []byte
 	var err error
+	name := path
 	if path == "-" {
+		name = "stdin"
 		p.ReadsStdin = true
 		content, err = readText(os.Stdin)
 	} else {
@@ -44,10 +46,12 @@ func (p *Plan) loadScript(path string) error {
 		if line == "" || line[0] == '#' {
 			continue
 		}
+		p.origin = fmt.Sprintf("%s:%d", name, i+1)
 		if err := p.addLine(line); err != nil {
 			return fmt.Errorf("%s: line %d: %w", path, i+1, err)
 		}
 	}
+	p.origin = ""
 	return nil
 }
 
@@ -58,6 +62,8 @@ func (p *Plan) addLine(text string) error {
 		return err
 	case line.name == "script":
 		return errors.New("a script cannot take in another; give --script once for each")
+	case line.name == "env", line.name == "ignore", line.name == "ignore-where":
+		return p.addSetting(line)
 	case line.quoted:
 		return p.add(line.name, line.text, parseLiteral)
 	}

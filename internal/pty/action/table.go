@@ -36,7 +36,7 @@ const (
 	PrintsMatch                    // ptyctl wait prints what has matched
 	readsFile                      // its text names a file that it reads
 	looksForText                   // a selector applies to it
-	forTests                       // the help lists it among the steps for tests
+	ForTests                       // the help lists it among the steps for tests
 	takesRegexp                    // a rule's text is a regular expression
 	firesOnce                      // a rule fires only the first time
 	failsRun                       // a rule ends the run
@@ -89,7 +89,7 @@ var stepTable = []definition{
 	},
 	{
 		name: "key", argument: "NAME", role: roleInput, compile: key,
-		help: "Press a key, such as Enter, Down, Ctrl+C, Shift+Tab or F5.",
+		help: "Press a key, such as Enter, Ctrl+C or F5. 'Down 3' presses it three times.",
 	},
 	{
 		name: "click", argument: "ROW,COL", role: roleInput, compile: click,
@@ -160,43 +160,43 @@ var stepTable = []definition{
 		help: "Wait until the program ends.",
 	},
 	{
-		name: "where", argument: "SELECTOR", role: roleOther, traits: Selects | forTests, compile: where,
-		help: "Have the next step that looks for text see only these cells, such as reverse or fg=1,row=2-5.",
+		name: "where", argument: "SELECTOR", role: roleOther, traits: Selects | ForTests, compile: where,
+		help: "Limit the next wait for text, or the next --check, to these cells, such as reverse or row=-1.",
 	},
 	{
-		name: "key-until", argument: "'KEY TEXT'", role: roleReach, traits: looksForText | forTests, compile: keyUntil(literal),
+		name: "key-until", argument: "'KEY TEXT'", role: roleReach, traits: looksForText | ForTests, compile: keyUntil(literal),
 		help: "Press the key until TEXT is on the screen. Fail if the screen comes round again first.",
 	},
 	{
-		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, traits: looksForText | forTests, compile: keyUntil(regex),
+		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, traits: looksForText | ForTests, compile: keyUntil(regex),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "click-text", argument: "TEXT", role: roleReach, traits: looksForText | forTests, compile: literal(clickText),
+		name: "click-text", argument: "TEXT", role: roleReach, traits: looksForText | ForTests, compile: literal(clickText),
 		help: "Wait for TEXT, and click it. Fail if it is there twice.",
 	},
 	{
-		name: "click-text-regex", argument: "RE", role: roleReach, traits: looksForText | forTests, compile: regex(clickText),
+		name: "click-text-regex", argument: "RE", role: roleReach, traits: looksForText | ForTests, compile: regex(clickText),
 		help: "The same for a regular expression.",
 	},
 	{
-		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | readsFile | forTests, readValue: absolutePath, compile: check,
+		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | readsFile | looksForText | ForTests, readValue: absolutePath, compile: check,
 		help: "Wait until the screen is the one in FILE: as text, or with styles if the name ends in .marked.",
 	},
 	{
-		name: "shot", argument: "FILE", role: roleOther, traits: WholeScreen | forTests, readValue: absolutePath, compile: shot,
+		name: "shot", argument: "FILE", role: roleOther, traits: WholeScreen | ForTests, readValue: absolutePath, compile: shot,
 		help: "Write the screen to a .txt, .marked, .ansi, .json, .html, .svg or .png file.",
 	},
 	{
-		name: "signal", argument: "NAME", role: roleOther, traits: MayStop | forTests, compile: signal,
+		name: "signal", argument: "NAME", role: roleOther, traits: MayStop | ForTests, compile: signal,
 		help: "Send a signal, such as TERM, to the foreground job.",
 	},
 	{
-		name: "check-exit", argument: "N", role: roleWait, traits: AwaitsEnd | forTests, compile: checkExit,
+		name: "check-exit", argument: "N", role: roleWait, traits: AwaitsEnd | ForTests, compile: checkExit,
 		help: "Wait until the program ends, and fail unless that is its status.",
 	},
 	{
-		name: "check-restored", role: roleWait, traits: AwaitsEnd | MayStop | forTests, compile: checkRestored,
+		name: "check-restored", role: roleWait, traits: AwaitsEnd | MayStop | ForTests, compile: checkRestored,
 		help: "Wait until it ends or stops, and fail unless it has put the terminal back as it was.",
 	},
 	{
@@ -305,7 +305,7 @@ func (d definition) keepsSpaces() bool {
 // heading returns the title of the step's group in the help.
 func (d definition) heading() string {
 	switch {
-	case d.traits&forTests != 0:
+	case d.traits&ForTests != 0:
 		return "Steps for tests"
 	case d.role == roleInput, d.role == roleGuard:
 		return "Steps that send"

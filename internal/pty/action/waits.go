@@ -86,7 +86,7 @@ func waitStable(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) error {
-		return r.noteFailure(wait.Stable(ctx, r.Terminal, d, r.Ignore))
+		return r.noteFailure(wait.Stable(ctx, r.Terminal, d, r.Masks))
 	}, nil
 }
 
@@ -100,7 +100,7 @@ func untilStable(a Action) (runFunc, error) {
 		if err := wait.AnyText(ctx, r.Terminal); err != nil && !errors.Is(err, live.ErrEnded) {
 			return err
 		}
-		return wait.Stable(ctx, r.Terminal, d, r.Ignore)
+		return wait.Stable(ctx, r.Terminal, d, r.Masks)
 	}, nil
 }
 

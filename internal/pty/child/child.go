@@ -14,6 +14,8 @@ type Child struct {
 	*terminal
 	tree    Tree
 	monitor *monitor
+	// lastReport returns what a holder has written as it exited: the bits of changedSettings, or nothing.
+	lastReport func() []byte
 
 	exited chan struct{} // closed when the program has ended, and the next two are set
 	status int
@@ -28,13 +30,14 @@ type Child struct {
 // end with the last of the processes, which Stop brings about.
 func newChild(tree Tree, terminal *terminal) *Child {
 	c := &Child{
-		terminal:  terminal,
-		tree:      tree,
-		monitor:   newMonitor(newSampler(tree, terminal.slave)),
-		exited:    make(chan struct{}),
-		reaped:    make(chan struct{}, 1),
-		childless: make(chan struct{}),
-		hadIO:     make(chan struct{}, 1),
+		terminal:   terminal,
+		lastReport: func() []byte { return nil },
+		tree:       tree,
+		monitor:    newMonitor(newSampler(tree, terminal.slave)),
+		exited:     make(chan struct{}),
+		reaped:     make(chan struct{}, 1),
+		childless:  make(chan struct{}),
+		hadIO:      make(chan struct{}, 1),
 	}
 	go c.reap()
 	if !tree.adoptsOrphans {

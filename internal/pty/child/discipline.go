@@ -39,29 +39,41 @@ func (t *terminal) Discipline() Discipline {
 	}
 }
 
-// ChangedSettings names the terminal's settings that are not as the program found them.
-func (t *terminal) ChangedSettings() (names []string, isKnown bool) {
-	now, first := t.settings(), t.firstSettings
-	if now == nil || first == nil {
+// settingNames has a name for each bit that changedSettings returns.
+var settingNames = []string{"echo", "line editing", "signal keys", "input processing", "output processing", "control characters"}
+
+// ChangedSettings names the terminal's settings that are not as the program found them. macOS revokes
+// a terminal when its session's leader exits, so after that they are known only from a holder's report.
+func (c *Child) ChangedSettings() (names []string, isKnown bool) {
+	var changed byte
+	now := c.settings()
+	switch isRevoked := revokesAtExit && c.hasExited(); {
+	case !isRevoked && now != nil && c.firstSettings != nil:
+		changed = changedSettings(c.firstSettings, now)
+	case c.hasExited() && len(c.lastReport()) > 0:
+		changed = c.lastReport()[0]
+	default:
 		return nil, false
 	}
-	local := now.Lflag ^ first.Lflag
-	for _, setting := range []struct {
-		name      string
-		isChanged bool
-	}{
-		{"echo", local&unix.ECHO != 0},
-		{"line editing", local&(unix.ICANON|unix.IEXTEN) != 0},
-		{"signal keys", local&unix.ISIG != 0},
-		{"input processing", now.Iflag != first.Iflag},
-		{"output processing", now.Oflag != first.Oflag},
-		{"control characters", controlCharacters(now) != controlCharacters(first)},
-	} {
-		if setting.isChanged {
-			names = append(names, setting.name)
+	for i, name := range settingNames {
+		if changed&(1<<i) != 0 {
+			names = append(names, name)
 		}
 	}
 	return names, true
+}
+
+func changedSettings(first, now *unix.Termios) (bits byte) {
+	local := now.Lflag ^ first.Lflag
+	for i, isChanged := range []bool{
+		local&unix.ECHO != 0, local&(unix.ICANON|unix.IEXTEN) != 0, local&unix.ISIG != 0,
+		now.Iflag != first.Iflag, now.Oflag != first.Oflag, controlCharacters(now) != controlCharacters(first),
+	} {
+		if isChanged {
+			bits |= 1 << i
+		}
+	}
+	return bits
 }
 
 // controlCharacters leaves out the two numbers that count only in raw mode.

@@ -52,27 +52,26 @@ const reportNoDevTTY = syscall.Errno(255)
 // errNoHolder is a failure to start for which the program is not to blame.
 var errNoHolder = errors.New("cannot start a second copy of this executable")
 
-// forkExecHeld is forkExec by way of a holder. It returns the holder's id, once the program is running.
-func forkExecHeld(path string, spec Spec, attr *syscall.ProcAttr, tty *os.File) (pid int, err error) {
+// forkExecHeld is forkExec by way of a holder. It returns the holder's id and the pipe of its reports, once the program is running.
+func forkExecHeld(path string, spec Spec, attr *syscall.ProcAttr, tty *os.File) (pid int, report *os.File, err error) {
 	self, err := executable()
 	if err != nil {
-		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
 	// The holder inherits its files under the numbers that they have here. A fixed number
 	// could displace a file that the caller passes to the program, as with 3<list.
 	terminal, err := syscall.Dup(int(tty.Fd()))
 	if err != nil {
-		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
 	defer syscall.Close(terminal)
 	var ends [2]int
 	if err := syscall.Pipe(ends[:]); err != nil {
-		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
 	ours, theirs := ends[0], ends[1]
 	syscall.CloseOnExec(ours)
-	report := os.NewFile(uintptr(ours), "holder")
-	defer report.Close()
+	report = os.NewFile(uintptr(ours), "holder")
 
 	holderArgs := append([]string{os.Args[0], holderFlag, strconv.Itoa(theirs), strconv.Itoa(terminal), path}, spec.Args...)
 	holderAttr := *attr
@@ -81,13 +80,15 @@ func forkExecHeld(path string, spec Spec, attr *syscall.ProcAttr, tty *os.File) 
 	pid, err = syscall.ForkExec(self, holderArgs, &holderAttr)
 	syscall.Close(theirs)
 	if err != nil {
-		return 0, fmt.Errorf("%w: %w", errNoHolder, err)
+		report.Close()
+		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
 	if err := readReport(report); err != nil {
 		_, _ = syscall.Wait4(pid, nil, 0, nil) // it ends after a failure
-		return 0, err
+		report.Close()
+		return 0, nil, err
 	}
-	return pid, nil
+	return pid, report, nil
 }
 
 // executable is os.Executable, also where there is no /proc.
@@ -138,7 +139,6 @@ func readReport(report io.Reader) error {
 func writeReport(fd int, startErr error) {
 	errno, _ := errors.AsType[syscall.Errno](startErr) // startInForeground has no other kind of error
 	_, _ = syscall.Write(fd, []byte{byte(errno)})      // it fails only if the owner has gone
-	syscall.Close(fd)
 }
 
 // HoldIfHolder makes this process a holder, and ends it afterwards, if it was
@@ -164,6 +164,7 @@ func hold(report, terminal int, path string, args []string) int {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM)
 
+	first, _ := unix.IoctlGetTermios(terminal, getTermios) // the program cannot start if this fails
 	program, err := startInForeground(terminal, path, args)
 	writeReport(report, err)
 	if err != nil {
@@ -174,6 +175,9 @@ func hold(report, terminal int, path string, args []string) int {
 
 	isInPipe := !isSameFile(syscall.Stdin, terminal)
 	status := awaitExit(program, isInPipe)
+	if now, err := unix.IoctlGetTermios(terminal, getTermios); err == nil {
+		_, _ = syscall.Write(report, []byte{changedSettings(first, now)}) // it fails only if the owner has gone
+	}
 	keeps := os.Getenv(keepsDaemons) == "true"
 	if keeps {
 		awaitDetached(program, hungUp)

@@ -15,6 +15,8 @@ const (
 	// MaxLine is the longest line that canonical mode takes without cutting it.
 	MaxLine = 1000
 
+	revokesAtExit = true // the terminal, when the leader of its session exits
+
 	echoesEOF = true // as ^D and two backspaces
 
 	// keepsEOFQueued means that a read which fills its buffer leaves the EOF character

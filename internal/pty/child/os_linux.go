@@ -16,6 +16,7 @@ const (
 	MaxLine = 4095
 
 	echoesEOF      = false
+	revokesAtExit  = false
 	keepsEOFQueued = false
 	endsWithOwner  = true // see sessionLeader
 )

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -71,8 +73,9 @@ func Start(spec Spec) (*Child, error) {
 
 	terminal.firstSettings = terminal.settings()
 	defer withDefaultSignals()()
+	var report *os.File
 	if attr := spec.procAttr(env, tty); spec.hasHolder() {
-		tree.Leader, err = forkExecHeld(path, spec, attr, tty)
+		tree.Leader, report, err = forkExecHeld(path, spec, attr, tty)
 	} else {
 		tree.Leader, err = forkExec(path, spec.Args, attr)
 	}
@@ -89,6 +92,11 @@ func Start(spec Spec) (*Child, error) {
 	c := newChild(tree, terminal)
 	if spec.hasHolder() {
 		c.monitor.holder = tree.Leader
+		c.lastReport = sync.OnceValue(func() []byte {
+			defer report.Close()
+			last, _ := io.ReadAll(report) // a holder that was killed has written nothing
+			return last
+		})
 	}
 	return c, nil
 }

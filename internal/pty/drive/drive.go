@@ -13,9 +13,9 @@ package drive
 import (
 	"context"
 	"io"
-	"regexp"
 	"time"
 
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
@@ -41,7 +41,7 @@ type Options struct {
 // A Style is how a series of steps is taken. The zero value is the usual way.
 type Style struct {
 	// These are as in action.Runner.
-	Ignore     []*regexp.Regexp
+	Masks      golden.Masks
 	Update     bool
 	TypeDelay  time.Duration
 	SkipPauses bool

@@ -77,13 +77,14 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	}
 	_, isOfProgram := errors.AsType[*failure](err)
 	_, isUnmet := errors.AsType[*action.Unmet](err)
+	_, isUnsupported := errors.AsType[input.Unsupported](err)
 	status, _ := d.Terminal.Status()
 	switch {
 	case isOfProgram:
 		u.Message = err.Error()
 	case errors.Is(err, ErrTimeout):
 		u.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, d.rules.summary())
-	case isUnmet, isExit, errors.Is(err, input.ErrNoPlaceForSecret):
+	case isUnmet, isUnsupported, isExit, errors.Is(err, input.ErrNoPlaceForSecret):
 		u.Message = fmt.Sprintf("%s: %v", pending, err)
 	case isQuestion:
 		u.Message = fmt.Sprintf("%s; gave up waiting for %s%s", d.describeNeed(question), pending, d.rules.summary())
@@ -98,6 +99,9 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	case errors.Is(err, echo.ErrLostKeys):
 		u.Message = fmt.Sprintf("%s: %v", pending, echo.ErrLostKeys)
 	default:
+		if step, ok := errors.AsType[*StepError](err); ok && step.Step.Origin != "" && statusOf(0, err) == StatusOwn {
+			return fmt.Errorf("%s: %w", pending, err)
+		}
 		return err
 	}
 	u.Message += wait.OldTextRemark(err) + condition.Remark()

@@ -103,11 +103,11 @@ func (r *rules) take(ctx context.Context, index int) error {
 	case ended && !failure.Step.IsWait():
 		return nil
 	}
-	return Failure(fmt.Errorf("%s of the rule %s: %w", failure.name, r.steps.rule, failure.Err))
+	return Failure(fmt.Errorf("%s%s of the rule %s: %w", failure.name, failure.Step.At(), r.steps.rule, failure.Err))
 }
 
 func (r *rules) appeared(index int) error {
-	return Failure(fmt.Errorf("the text of %s has appeared", r.name(index)))
+	return Failure(fmt.Errorf("the text of %s%s has appeared", r.name(index), r.all[index].On.At()))
 }
 
 // finish returns when the rules have stopped.

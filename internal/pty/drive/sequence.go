@@ -40,8 +40,10 @@ type StepError struct {
 	name   string // of Step, with its secrets masked
 }
 
-// Label says which step it was, as in: step 3 (--wait "Saved").
-func (e *StepError) Label() string { return fmt.Sprintf("step %d (%s)", e.Number, e.name) }
+// Label says which step it was, as in: step 3 (--wait "Saved") at save.steps:7.
+func (e *StepError) Label() string {
+	return fmt.Sprintf("step %d (%s)%s", e.Number, e.name, e.Step.At())
+}
 
 // Error leaves the step out, because each command words that in its own way.
 func (e *StepError) Error() string { return e.Err.Error() }
@@ -69,7 +71,7 @@ func (d *Driver) Sequence(style Style) *Sequence {
 	}
 	return &Sequence{driver: d, stuck: style.Stuck, runner: action.Runner{
 		Session:    d.Session,
-		Ignore:     style.Ignore,
+		Masks:      style.Masks,
 		Update:     style.Update,
 		TypeDelay:  style.TypeDelay,
 		SkipPauses: style.SkipPauses,

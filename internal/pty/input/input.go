@@ -62,11 +62,21 @@ func (in Input) encode(part string, modes term.Modes, size screen.Size) (string,
 	case pasted:
 		return keys.Paste(in.text, modes), nil
 	case pressed:
-		return in.key.Encode(modes), in.key.Check(modes)
+		return in.key.Encode(modes), unsupported(in.key.Check(modes))
 	case clicked:
 		return in.encodeMouse(modes, size)
 	}
 	return in.text, nil
+}
+
+// An Unsupported error is an input that the program cannot receive in the modes that it has set.
+type Unsupported struct{ error }
+
+func unsupported(err error) error {
+	if err == nil {
+		return nil
+	}
+	return Unsupported{err}
 }
 
 const escape = "\x1b"

@@ -1,12 +1,15 @@
 package input
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
+	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/keys"
 	"terminal-capture/internal/vt/screen"
 	"terminal-capture/internal/vt/term"
@@ -65,5 +68,24 @@ func (in Input) encodeMouse(modes term.Modes, size screen.Size) (string, error) 
 	if err := CheckCell(in.at, size); err != nil {
 		return "", err
 	}
-	return in.mouse.Encode(in.at.Row, in.at.Col, modes)
+	data, err := in.mouse.Encode(in.at.Row, in.at.Col, modes)
+	return data, unsupported(err)
+}
+
+// writeReports writes the press and the release of a click apart, as a person's mouse does. ncurses keeps only the last of
+// the reports that it finds together. The gap stays short, because ncurses takes a slow press and release for no click.
+func (k *Keyboard) writeReports(ctx context.Context, data string, discipline child.Discipline) error {
+	for {
+		report := NextKey(data)
+		if err := k.write(ctx, report, discipline); err != nil || report == data {
+			return err
+		}
+		data = data[len(report):]
+		err := k.terminal.Observe(ctx, live.WakeOnOutput, func(o state.Observation) bool {
+			return !o.Unread && (o.IsIdle && o.Elapsed >= state.Tick || o.UsedCPU >= state.Flicker) || o.Elapsed >= state.MaxBusy
+		})
+		if err != nil || live.Get(k.terminal, live.Screen.Modes).Mouse == 0 { // the press has ended the program, or its use of the mouse
+			return context.Cause(ctx)
+		}
+	}
 }

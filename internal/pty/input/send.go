@@ -200,6 +200,9 @@ func (k *Keyboard) sendChunk(ctx context.Context, how Sending, next chunk) error
 		how.notice(fmt.Sprintf("%v arrives as %s, because the program has not asked for a keyboard protocol that tells them apart",
 			next.key, arrivesAs))
 	}
+	if next.kind == clicked {
+		return k.writeReports(ctx, data, next.discipline)
+	}
 	return k.write(ctx, data, next.discipline)
 }
 

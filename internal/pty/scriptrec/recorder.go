@@ -40,8 +40,6 @@ type step struct {
 	name, text string
 	// typed is set for text that the person has typed.
 	typed *typing
-	// isLoose means that it waits for text from anywhere on the screen, which may be a part of a password.
-	isLoose bool
 }
 
 func (st step) is(name, text string) bool { return st.name == name && st.text == text }
@@ -124,6 +122,7 @@ func (s *Recorder) takeText(text string, at live.UserView) {
 	if s.text == nil {
 		s.text = &typing{start: at.Cursor, before: at.Text, isInForm: at.IsLaidOut}
 	}
+	s.text.hasRedrawn = s.text.hasRedrawn || at.Text != s.text.before
 	s.text.text += text
 	s.text.isSecret = s.text.isSecret || asksForSecret(at) // which may be only after its first keys
 	s.lastKey = ""
@@ -155,7 +154,11 @@ func (s *Recorder) add(name, text string) {
 func (s *Recorder) Script(at live.UserView, hasEnded bool) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.endText(at, "Enter")
+	by := "Enter" // an unfinished line may be a password, but the last keys in a full-screen program are its command to quit
+	if s.text != nil && s.text.isInForm && hasEnded {
+		by = ""
+	}
+	s.endText(at, by)
 	s.confirmEchoes(at)
 	s.findTypedAhead(at)
 	steps, variables := withoutSecrets(s.steps)

@@ -21,6 +21,8 @@ type typing struct {
 	before string
 	// isInForm means that the screen was laid out then.
 	isInForm bool
+	// hasRedrawn means that the screen has changed between two of its keys.
+	hasRedrawn bool
 
 	// isSecret means that it was asked for as a password.
 	isSecret bool
@@ -47,8 +49,10 @@ func (t *typing) isHidden(at live.UserView, by string) bool {
 	}
 	isUnmoved := at.Cursor == t.start
 	isShort := keys < shortestSecret
-	if at.IsLaidOut { // where keys that are not shown are most often commands, which change something
-		return isUnmoved && at.Text == t.before && (!isShort || state.NamesSecret(at.Text))
+	if t.isInForm || at.IsLaidOut { // keys that are not shown there are most often commands, which change something
+		endsField := by == "Enter" || by == "Tab" || isEdit(by)
+		isStill := isUnmoved && at.Text == t.before && !t.hasRedrawn
+		return isStill && (!isShort || endsField && state.NamesSecret(at.Text))
 	}
 	isReply := isShort && state.WordingOf(t.start.Before) != state.Plain
 	endsAnswer := by == "Enter" || isEdit(by)
@@ -133,14 +137,13 @@ func withoutSecrets(steps []step) (clean []step, variables []string) {
 		}
 	}
 	for _, st := range steps {
-		_, isSafe := secrets.Screen(st.text)
 		holdsSecret := secrets.Mask(st.text) != st.text
 		switch {
 		case isSecret(st):
 			clean = append(clean, step{name: "send-env", text: variables[slices.Index(values, st.text)]})
 		case st.typed != nil && holdsSecret:
 			clean = append(clean, aroundSecrets(st, values, variables)...)
-		case st.isWait() && holdsSecret, st.isLoose && !isSafe: // it is left out
+		case st.isWait() && (holdsSecret || secrets.HasPiece(st.text)): // it is left out
 		default:
 			clean = append(clean, st)
 		}

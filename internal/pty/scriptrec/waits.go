@@ -102,7 +102,7 @@ func (s *Recorder) waitForWords(at live.UserView) (wait step, isFound bool) {
 			text = text[:strings.LastIndexByte(text, ' ')]
 		}
 		if len(text) >= shortest && !s.mayBeEcho(text) && at.IsNew(text) {
-			return step{name: "expect", text: text, isLoose: true}, true
+			return step{name: "expect", text: text}, true
 		}
 	}
 	return wait, false

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/state"
@@ -126,7 +127,7 @@ func TestAScreenThatNeverRests(t *testing.T) {
 		drive(t, neverRest, func(r *rig) {
 			ctx, cancel := context.WithTimeout(r.ctx, 5*time.Second)
 			defer cancel()
-			r.wantTimeout(wait.Stable(ctx, r.Terminal, 300*ms, nil))
+			r.wantTimeout(wait.Stable(ctx, r.Terminal, 300*ms, golden.Masks{}))
 		})
 	})
 }

@@ -13,7 +13,7 @@ import (
 func (r *rig) tryCheck(want string) error {
 	ctx, cancel := context.WithTimeout(r.ctx, 20*time.Second)
 	defer cancel()
-	_, err := wait.Screen(ctx, r.Terminal, wait.Look{Key: render.Text, Want: &want})
+	_, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: render.Text, Want: &want})
 	return err
 }
 
@@ -82,7 +82,7 @@ func TestAGoldenScreenIsOneThatHasStoodStill(t *testing.T) {
 		}
 	}), func(r *rig) {
 		r.send(r.key("Down"))
-		shown, err := wait.Screen(r.ctx, r.Terminal, wait.Look{Key: render.Text, IsToKeep: true})
+		shown, err := wait.Screen(r.ctx, r.Terminal, wait.Query{Key: render.Text, IsToKeep: true})
 		if got := render.Text(shown); err != nil || got != "last\n" {
 			t.Errorf("got %q, %v", got, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/state"
@@ -143,7 +144,7 @@ func TestTimeInWhichWeHoldTheProgramUpDoesNotCount(t *testing.T) {
 	const held, quiet = 5 * time.Second, time.Second
 	for name, wait := range map[string]func(*rig) error{
 		"silence":   func(r *rig) error { return wait.Silence(r.ctx, r.Terminal, quiet) },
-		"stability": func(r *rig) error { return wait.Stable(r.ctx, r.Terminal, quiet, nil) },
+		"stability": func(r *rig) error { return wait.Stable(r.ctx, r.Terminal, quiet, golden.Masks{}) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			driveWith(t, Options{Output: slowReader(held)}, func(p *scripted) {

@@ -11,22 +11,24 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Look says which screen to wait for. It is always one that has followed the program's reaction to the last input.
-type Look struct {
+// A Query says which screen to wait for. It is always one that has followed the program's reaction to the last input.
+type Query struct {
 	// Key returns what counts in a screen. It must not use the terminal.
 	Key func(screen.Screen) string
 	// Want, if set, is the key to wait for.
 	Want *string
 	// IsToKeep means that the screen must have stood still for long enough to be stored as the right one.
 	IsToKeep bool
+	// AwaitsRead means that the program must be waiting for its terminal again, unless that takes too long.
+	AwaitsRead bool
 	// IsLast means that a program with a timer running gets the time to react to earlier inputs too.
 	IsLast bool
 }
 
-// looking has the facts by which a screen is taken or not.
-type looking struct {
+// screenWait has the facts by which a screen is taken or not.
+type screenWait struct {
 	state.Observation
-	look Look
+	query Query
 
 	isWanted bool
 	// isCurrent means that the program has written nothing since the frame that has the key.
@@ -41,15 +43,19 @@ type looking struct {
 }
 
 // decide says whether the screen is the one to take.
-func (l looking) decide() state.Verdict {
+func (l screenWait) decide() state.Verdict {
 	isIdle := l.IsIdle && l.WaitsWithoutTimer() && !l.mayRelay
-	isWaitedFor := l.look.Want != nil
-	hasLasted := l.stillFor >= state.Flicker && (l.IsIdle || isWaitedFor)
-	if l.look.IsLast {
+	isWaitedFor := l.query.Want != nil
+	hasLasted := l.stillFor >= state.Flicker && l.IsIdle
+	if isWaitedFor { // any thread or process may have a timer that replaces the screen
+		isIdle, hasLasted = isIdle && l.ReadsAlone, l.stillFor >= stillToKeep
+	}
+	isWorking := !l.MayWait() || l.Report.State == screen.Working
+	if l.query.IsLast {
 		hasLasted = l.stillFor >= state.Reaction
 	}
 	staysBusy := l.Elapsed >= state.MaxAnimation
-	if l.look.IsToKeep || isWaitedFor {
+	if l.query.IsToKeep || isWaitedFor {
 		staysBusy = l.stillFor >= state.MaxBusy
 	}
 	neverStopsDrawing := l.behindFor >= state.MaxBusy
@@ -60,7 +66,9 @@ func (l looking) decide() state.Verdict {
 		return state.NotYet("the screen differs")
 	case l.isOld && !l.reacted().IsOver:
 		return state.NotYet("the screen is as it was before the last input, and " + l.reacted().Reason)
-	case l.look.IsToKeep && l.stillFor < stillToKeep:
+	case isWorking && (l.query.IsToKeep || l.query.AwaitsRead && l.Elapsed < state.MaxReaction):
+		return state.NotYet("it is not waiting for its terminal")
+	case l.query.IsToKeep && l.stillFor < stillToKeep:
 		return state.NotYet("the screen has changed")
 	case l.isCurrent && (hasLasted || isIdle):
 		return state.Over("it has drawn the screen, and has stopped")
@@ -71,7 +79,7 @@ func (l looking) decide() state.Verdict {
 }
 
 // reacted decides whether a screen that has not changed is the program's reaction to the last input.
-func (l looking) reacted() state.Verdict {
+func (l screenWait) reacted() state.Verdict {
 	switch {
 	case l.mayRelay:
 		return l.Reacted(state.SlowReaction)
@@ -81,26 +89,26 @@ func (l looking) reacted() state.Verdict {
 	return l.Reacted(state.Reaction)
 }
 
-// Screen returns the screen that look asks for. If it fails, it returns the last that it saw.
+// Screen returns the screen that query asks for. If it fails, it returns the last that it saw.
 // The last screen of a program that has ended will do, unless that has crashed.
-func Screen(ctx context.Context, t *live.Terminal, look Look) (shown screen.Screen, err error) {
-	if showsStart := look.Want != nil && *look.Want != ""; !showsStart {
+func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Screen, err error) {
+	if showsStart := query.Want != nil && *query.Want != ""; !showsStart {
 		err = Start(ctx, t)
 	}
-	l := looking{look: look}
+	l := screenWait{query: query}
 	var key, oldKey string
 	version := -1
 	before := live.Get(t, live.Screen.BeforeInput)
 	if before != nil {
-		oldKey = look.Key(*before)
+		oldKey = query.Key(*before)
 	}
 	take := func(now screen.Screen) {
 		shown = now
-		if next := look.Key(now); next != key {
+		if next := query.Key(now); next != key {
 			key = next
 			l.stillFor = 0
 		}
-		l.isWanted = look.Want == nil || key == *look.Want
+		l.isWanted = query.Want == nil || key == *query.Want
 		l.isOld = before != nil && key == oldKey
 	}
 	if err == nil {
@@ -116,8 +124,8 @@ func Screen(ctx context.Context, t *live.Terminal, look Look) (shown screen.Scre
 			if l.isCurrent = version == o.Version && !o.Writing; l.isCurrent {
 				l.behindFor = 0
 			}
-			needsRest := l.isOld || look.IsLast
-			l.mayRelay = needsRest && l.isWanted && o.Raw && t.MayRelay(o)
+			needsReaction := l.isOld || query.IsLast
+			l.mayRelay = needsReaction && l.isWanted && o.Raw && t.MayRelay(o)
 			return l.decide()
 		})
 	}
@@ -136,7 +144,7 @@ func Screen(ctx context.Context, t *live.Terminal, look Look) (shown screen.Scre
 }
 
 // follow carries the times on to another poll.
-func (l *looking) follow(o state.Observation) {
+func (l *screenWait) follow(o state.Observation) {
 	l.readsAgain = l.OnlyReads && o.OnlyReads && o.Idle > 0
 	l.Observation = o
 	l.stillFor += o.Step
@@ -159,7 +167,7 @@ type pastScreen struct {
 	version int
 }
 
-// stillToKeep is how long a screen must stand still to become a golden one:
+// stillToKeep is how long a screen must stand still to become a golden one, or to pass as one unless the program is blocked:
 //
 //	it draws a frame → 200 ms → it fills the list in → stillToKeep → that is stored
 const stillToKeep = 300 * time.Millisecond

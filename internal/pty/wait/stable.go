@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/vt/screen"
 )
 
 // Gone waits until text is not on the screen, and is not just being drawn again.
@@ -19,8 +22,23 @@ func Gone(ctx context.Context, t *live.Terminal, pattern match.Pattern) error {
 	if err := Settled(ctx, t); err != nil {
 		return err
 	}
-	if err := awaitAbsence(ctx, t, pattern); err != nil {
-		return err
+	awaitsReaction := ctx.Err() == nil && !live.Get(t, live.Screen.LastInput).At.IsZero() // with no time left, one frame decides
+	isShown := func(shown screen.Screen) string {
+		return strconv.FormatBool(len(pattern.Find(match.ScreenPage(shown), 1)) > 0)
+	}
+	for isThere := true; isThere; {
+		if err := awaitAbsence(ctx, t, pattern); err != nil {
+			return err
+		}
+		if !awaitsReaction {
+			break
+		}
+		// The program may be about to draw the text, in its reaction to the last input.
+		shown, err := Screen(ctx, t, Query{Key: isShown, AwaitsRead: true})
+		if err != nil {
+			return err
+		}
+		isThere = isShown(shown) == "true"
 	}
 	// A program restores the terminal before it dies. If ctx ends meanwhile, the text has still gone.
 	_ = t.Observe(ctx, live.WakeOnOutput, func(o state.Observation) bool {
@@ -64,15 +82,19 @@ func awaitAbsence(ctx context.Context, t *live.Terminal, pattern match.Pattern) 
 }
 
 // Stable returns when the screen's text has not changed for d, or the program has
-// ended. What ignore matches does not count, and nor does time in which we held the program up.
-func Stable(ctx context.Context, t *live.Terminal, d time.Duration, ignore []*regexp.Regexp) error {
+// ended. What is masked does not count, and nor does time in which we held the program up.
+func Stable(ctx context.Context, t *live.Terminal, d time.Duration, masks golden.Masks) error {
 	if err := Settled(ctx, t); err != nil {
 		return err
 	}
 	var last string
 	changed := true
 	w := t.StartWatch(func(s live.Screen, _ time.Time) (bool, time.Time) {
-		text := without(s.Visible().Text(), ignore)
+		text := s.Visible().Text()
+		if len(masks.Cells) > 0 {
+			text = golden.Comparison{Masks: masks, Size: s.Size()}.Text(s.Shown())
+		}
+		text = without(text, masks.Text)
 		changed = changed || text != last
 		last = text
 		return false, time.Time{}

@@ -1,0 +1,76 @@
+package action
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"terminal-capture/internal/format/golden"
+	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/match"
+	"terminal-capture/internal/vt/screen"
+)
+
+// This file has what a script may set besides its steps: variables, masks and the starting size.
+
+// addSetting takes a line of a script that stands for the option of that name.
+func (p *Plan) addSetting(line scriptLine) (err error) {
+	p.inRule = false
+	switch line.name {
+	case "env":
+		p.Env = append(p.Env, line.text)
+		if name, _, hasValue := strings.Cut(line.text, "="); !hasValue || name == "" {
+			err = fmt.Errorf("env %q is not NAME=VALUE", line.text)
+		}
+	case "ignore":
+		p.Ignore = append(p.Ignore, line.text)
+		_, err = ParseMasks([]string{line.text}, nil)
+	default:
+		p.IgnoreWhere = append(p.IgnoreWhere, line.text)
+		_, err = ParseMasks(nil, []string{line.text})
+	}
+	return err
+}
+
+// ParseMasks reads the values of --ignore and --ignore-where.
+func ParseMasks(ignore, ignoreWhere []string) (masks golden.Masks, err error) {
+	if masks.Text, err = match.CompileAll(ignore); err != nil {
+		return masks, fmt.Errorf("--ignore: %w", err)
+	}
+	masks.Cells = make([]screen.Selector, len(ignoreWhere))
+	for i, text := range ignoreWhere {
+		if err := masks.Cells[i].UnmarshalText([]byte(text)); err != nil {
+			return masks, fmt.Errorf("--ignore-where: %w", err)
+		}
+	}
+	return masks, nil
+}
+
+// Configure applies a script's variables and its starting size to the program that is about to be started.
+// A resize that is a script's first step is then no longer a step. It fails if a selector lies off the screen.
+func (p *Plan) Configure(spec *child.Spec, masks golden.Masks) error {
+	spec.Env = slices.Concat(p.Env, spec.Env)
+	if len(p.Steps) > 0 && p.Steps[0].Has(Resizes) && p.Steps[0].Origin != "" && !p.Interact {
+		spec.Size, _ = parseSize(string(p.Steps[0].Text)) // the steps have been checked
+		p.Steps = p.Steps[1:]
+	}
+	size, largest := spec.Size, spec.Size
+	for _, a := range p.Steps {
+		var selector screen.Selector
+		switch {
+		case a.Has(Resizes):
+			size, _ = parseSize(string(a.Text))
+			largest = screen.Size{Rows: max(largest.Rows, size.Rows), Cols: max(largest.Cols, size.Cols)}
+		case a.Has(Selects) && selector.UnmarshalText(a.Text) == nil:
+			if err := selector.Check(size); err != nil {
+				return fmt.Errorf("%v%s: %w", a, a.At(), err)
+			}
+		}
+	}
+	for _, selector := range masks.Cells {
+		if err := selector.Check(largest); err != nil {
+			return fmt.Errorf("--ignore-where: %w", err)
+		}
+	}
+	return nil
+}
