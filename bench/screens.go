@@ -40,7 +40,7 @@ func (b *bench) goldenScreens() {
 		b.do(tmux(socket, "kill-server")...)
 	}
 	b.race(race{
-		work: work, rounds: 21, target: 1, withoutBase: true,
+		work: work, rounds: 21, target: 0.5, withoutBase: true,
 		agree: unrelated, // each fails unless it sees every screen
 		ours:  b.ours(noInput, slices.Concat(ours, []string{"--"}, program)...),
 		peers: []runner{{name: "tmux", run: byTmux}},

@@ -20,6 +20,7 @@ type actResult struct {
 	*waitResult
 	ExitCode   *int    `json:"exit_code,omitempty"`
 	Screenshot *string `json:"screenshot,omitempty"`
+	Difference string  `json:"difference,omitempty"`
 	Diff       string  `json:"diff,omitempty"`
 }
 
@@ -108,6 +109,9 @@ func selecting(selector *string, step action.Action) []action.Action {
 
 func resultOf(id string, response wire.Response) actResult {
 	outcome := actResult{result: result{SessionID: id}, ExitCode: response.ExitCode, Diff: response.Diff}
+	if !strings.HasPrefix(response.Diff, "---") { // a line about the first difference comes before the diff
+		outcome.Difference, outcome.Diff, _ = strings.Cut(response.Diff, "\n")
+	}
 	if response.Outcome != "" {
 		outcome.waitResult = &waitResult{
 			Found:   response.Outcome == wire.Met,

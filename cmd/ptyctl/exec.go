@@ -70,7 +70,7 @@ func (o *execCommand) run(c *invocation) error {
 	for _, notice := range last.Notices {
 		c.Warn(notice)
 	}
-	if _, isOfHost := errors.AsType[*wire.Error](err); err != nil && !(isOfHost && (hasBegun || last.Error != nil)) {
+	if _, isHostError := errors.AsType[*wire.Error](err); err != nil && !(isHostError && (hasBegun || last.Error != nil)) {
 		return err
 	}
 	return cmp.Or(o.finish(c, id, last, err), exitWith(last.Status))
@@ -116,7 +116,7 @@ func (*readCommand) run(c *invocation) error {
 		Dropped int    `json:"dropped"`
 	}{result{Success: response.Dropped == 0, SessionID: id}, string(response.Output), response.Dropped}
 	if response.Dropped > 0 {
-		outcome.Error = fmt.Sprintf("%d older lines were dropped unread; read more often, or give run a larger --scrollback", response.Dropped)
+		outcome.Error = fmt.Sprintf("%d older lines were dropped unread; read more often, or give run a larger --scrollback (at most 8 MiB are kept)", response.Dropped)
 		c.Fail(errors.New(outcome.Error))
 	}
 	return report(c, outcome, outcome.Output)

@@ -85,8 +85,11 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return err
 		}
 		isPrompt, err := r.awaitPrompt(ctx, func(at state.Snapshot) bool {
+			if r.answersNothing || !moreText { // a blank line would accept a question's default
+				return !isLast && state.IsContinuation(at.Before) && asksForMore(at) && at.Raw == r.atPrompt.Raw
+			}
 			mayAskSecret := at.HidesInput() && !r.prompts.mayBeUp(at) || state.WordingOf(at.Before) == state.Password
-			return !mayAskSecret && (!isLast && asksForMore(at) || moreText && at.IsInPlainRead())
+			return !mayAskSecret && (asksForMore(at) || at.IsInPlainRead())
 		})
 		if err != nil {
 			return err
@@ -104,7 +107,7 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			r.notice("the output of " + r.records.Quote(command) + " is not valid UTF-8, so some bytes were read as Latin-1; pipe it through base64 to keep them")
 		}
 		last := r.prompts.last
-		isComplete := !last.isContinuation && (r.Prompt == nil || shapeOf(last.text) == shapeOf(promptBefore))
+		isComplete := !last.isContinuation && (r.Prompt == nil || r.answersNothing || shapeOf(last.text) == shapeOf(promptBefore))
 		if isPrompt && isComplete && !moreText {
 			break
 		}
@@ -132,11 +135,11 @@ func asksForMore(at state.Snapshot) bool {
 func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot) bool) (isPrompt bool, err error) {
 	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		return r.stream.look(func(now progress) (found shownPrompt, isFound bool) {
+			if now.isBackInEditor(at) {
+				return shownPrompt{text: at.Before, isRefusal: true, reason: "it has put the command back in its editor"}, at.Idle >= bannerPause
+			}
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
-			}
-			if now.isBackInEditor(at) {
-				return shownPrompt{text: at.Before, isRefusal: true, reason: "it has put the command back in its editor"}, true
 			}
 			hasReacted := now.hasReacted || at.IsInPlainRead()
 			found = shownPrompt{text: at.Before, isContinuation: true, reason: "it waits for the command's next line"}

@@ -115,3 +115,26 @@ func withoutPad(data []byte, cols int) []byte {
 	}
 	return append(data[:end:end], rest...)
 }
+
+// dropBeforeMark drops what a shell's hooks have printed before its mark for the start of the output.
+// A mark that follows that of a prompt is itself output, as when a recording is printed.
+func (s *stream) dropBeforeMark() {
+	if s.isMarked || s.hasLines || !s.prompt.mark.isSemantic {
+		return
+	}
+	before, _, isThere := bytes.Cut(s.held, []byte(commandBegins))
+	sinceEditor := before[max(lastIndex(before, pasteOff), 0):]
+	if isThere && (s.editorHolds || !bytes.Contains(sinceEditor, []byte(promptBegins))) {
+		s.drop(len(before))
+		s.scratch.renew(s.size)
+		s.isMarked, s.phase = true, running
+	}
+}
+
+// outputEnd returns how many of the first held bytes precede the shell's mark for the end of the output.
+func (s *stream) outputEnd(length int) int {
+	if at := lastIndex(s.held[:length], commandEnds); at >= 0 && s.isMarked {
+		return at
+	}
+	return length
+}

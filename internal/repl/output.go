@@ -17,9 +17,9 @@ type output struct {
 	out     io.Writer
 	json    bool // see Options
 	records bool
-	// isLenient means that a failed write does not end the capture, because the program outlives each reader.
-	isLenient bool
-	blocked   stopwatch.Stopwatch // runs during each write
+	// ignoresWriteErrors means that a failed write does not end the capture, because the program outlives each reader.
+	ignoresWriteErrors bool
+	blocked            stopwatch.Stopwatch // runs during each write
 
 	writing sync.Mutex // held for a write, which may block
 	failure error      // of a write; writing guards it

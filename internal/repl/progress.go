@@ -2,6 +2,7 @@ package repl
 
 import (
 	"bytes"
+	"strings"
 
 	"terminal-capture/internal/pty/echo"
 	"terminal-capture/internal/pty/state"
@@ -20,8 +21,7 @@ type progress struct {
 
 // isBackInEditor reports whether the program has complained of the command, and waits for it to be mended, as fish does.
 func (now progress) isBackInEditor(at state.Snapshot) bool {
-	showsCommand := now.sent.Ends(at.Before)
-	return now.editorHolds && now.hasOutput && showsCommand && at.Idle >= bannerPause
+	return (now.editorHolds || now.isSet) && now.hasOutput && now.sent.Ends(at.Before) && !strings.HasSuffix(now.sent.Prompt, at.Before)
 }
 
 // look calls decide, and if that finds a prompt, ends the output before it, and returns its reason. No bytes come in between.

@@ -31,6 +31,8 @@ type shownPrompt struct {
 	isRefusal bool
 	// isGuess means that neither a mark, the system nor --prompt shows that the program waits there, so that it may be output.
 	isGuess bool
+	// isRaw is the terminal's mode at that prompt.
+	isRaw bool
 	// reason says why it is taken for a prompt.
 	reason string
 	// after is what a job in the background has printed after it.
@@ -79,7 +81,7 @@ func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool)
 	if !p.matchesWhole {
 		text = at.Before
 	}
-	found := shownPrompt{text: text, mark: now.mark, reason: "it waits at its first prompt"}
+	found := shownPrompt{text: text, mark: now.mark, isRaw: at.Raw, reason: "it waits at its first prompt"}
 	if p.re == nil {
 		found.text = markedText(at.Before, now.mark)
 	}
@@ -94,8 +96,18 @@ func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool)
 	return found, true
 }
 
-// findReady reports whether the program of a Session is at an empty prompt. isUntouched means that it has had no input.
-func (p *prompts) findReady(at state.Snapshot, now progress, isUntouched bool) (shownPrompt, bool) {
+// A history says what has been sent to a Session's program since its last command.
+type history uint8
+
+const (
+	untouched  history = iota // nothing, and there has been no command
+	finished                  // nothing, and that command has come back to its prompt
+	unfinished                // nothing, and that command has not
+	typedInto                 // other input
+)
+
+// findReady reports whether the program of a Session is at an empty prompt.
+func (p *prompts) findReady(at state.Snapshot, now progress, since history) (shownPrompt, bool) {
 	if at.IsTyping || at.IsAnswered && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
@@ -109,8 +121,16 @@ func (p *prompts) findReady(at state.Snapshot, now progress, isUntouched bool) (
 			return found, !found.isContinuation
 		}
 	}
+	// A job in the background may have printed over the prompt.
+	isIdleShell := at.IsSeen() && at.HasLineEditor && at.Before == "" && at.IsShell()
+	if len(p.known) > 0 && !p.last.isContinuation && foregroundOf(at) == p.program && (since == finished || since == typedInto && isIdleShell) {
+		buried := p.last
+		buried.reason = "it has had no command since its last prompt"
+		return buried, true
+	}
 	// The user may have gone to another program, or to a question of this one.
-	if isUntouched || p.re != nil || at.IsAtPrompt() && !(state.IsContinuation(at.Before) && p.program == foregroundOf(at)) {
+	isNewPrompt := since == typedInto && at.IsAtPrompt() && (at.Raw || at.IsShell()) && !(state.IsContinuation(at.Before) && p.program == foregroundOf(at))
+	if since == untouched || p.re != nil || isNewPrompt {
 		return p.findFirst(at, now)
 	}
 	return shownPrompt{}, false
@@ -154,7 +174,7 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	if !now.hasReacted && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
-	found := shownPrompt{mark: now.mark}
+	found := shownPrompt{mark: now.mark, isRaw: at.Raw}
 	found.text, found.reason = p.recognise(at, now)
 	if p.re == nil && !p.isKnown(found.text) && p.isOtherREPL(at) {
 		found.text, found.reason = at.Before, "another program waits at its prompt"
@@ -162,6 +182,9 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	}
 	if found.reason == "" {
 		return p.findBuried(now)
+	}
+	if p.last.isRaw && !at.Raw && at.IsSeen() && foregroundOf(at) == p.program {
+		return shownPrompt{}, false // the program is reading without its line editor, so this is a question
 	}
 	found.isGuess = p.re == nil && !found.mark.isSet && !at.IsInPlainRead()
 	// A remote shell without a line editor gives no sign of a line that was typed ahead, so its output gets time to go on.
@@ -179,9 +202,9 @@ func (p *prompts) isKnown(text string) bool {
 	return slices.ContainsFunc(p.known, func(known shownPrompt) bool { return known.text == text })
 }
 
-// isOtherREPL reports whether a command has started a local program with a line editor, which is at its prompt.
+// isOtherREPL reports whether a command has started a local shell, or a local program with a line editor, which is at its prompt.
 func (p *prompts) isOtherREPL(at state.Snapshot) bool {
-	return at.IsSeen() && at.Raw && foregroundOf(at) != p.program && at.IsAtPrompt()
+	return at.IsSeen() && foregroundOf(at) != p.program && at.IsAtPrompt() && (at.Raw || at.IsShell())
 }
 
 // lacksItsMark reports whether the text has been a marked prompt, and so now may be output that looks like it.

@@ -11,11 +11,17 @@ import (
 
 // These are the ways in which a program can be at a text.
 func local(text string) (state.Snapshot, progress) {
-	return state.Snapshot{Cursor: state.Cursor{Before: text}, Observation: state.Observation{Activity: child.Activity{Waiting: child.Yes, OnlyReads: true}}}, progress{hasReacted: true}
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, Observation: state.Observation{Activity: child.Activity{Waiting: child.Yes, OnlyReads: true}, Discipline: child.Discipline{Echo: true}}}, progress{hasReacted: true}
 }
 
 func far(text string) (state.Snapshot, progress) {
-	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true, Observation: state.Observation{Silent: state.Reaction}}, progress{hasReacted: true}
+	return state.Snapshot{Cursor: state.Cursor{Before: text}, MayRelay: true, Observation: state.Observation{Silent: state.Reaction, Discipline: child.Discipline{Raw: true}}}, progress{hasReacted: true}
+}
+
+func localEditor(text string) (state.Snapshot, progress) {
+	at, now := local(text)
+	at.Discipline = child.Discipline{Raw: true}
+	return at, now
 }
 
 func marked(text string) (state.Snapshot, progress) {
@@ -69,7 +75,8 @@ func TestTheDefaultPromptIsFollowed(t *testing.T) {
 		{marked, ">>> ", marked, "(Pdb) ", "(Pdb) "},
 		{marked, "ada$ ", local, "> ", none},
 		{marked, "ada$ ", far, "ada$ ", none},
-		{marked, "ada$ ", local, "ada$ ", "ada$ "},
+		{marked, "ada$ ", localEditor, "ada$ ", "ada$ "},
+		{marked, "ada$ ", local, "ada$ ", none},
 	} {
 		p := newPrompts(nil, nil)
 		at, now := c.firstAs(c.first)

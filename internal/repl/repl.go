@@ -83,9 +83,11 @@ type run struct {
 	atPrompt  state.Snapshot // at the last prompt
 	lacksEcho bool           // nothing has come back for the last line
 	// isRunning means that commands are being sent, so that no rule may type at the prompt. The screen's lock guards it.
-	isRunning   bool
-	notices     func(message string)
-	keepsIndent string // the shape of a continuation prompt at which Ctrl+U erases nothing
+	isRunning bool
+	// answersNothing means that a command's later lines go only to prompts, and never to what its earlier lines read.
+	answersNothing bool
+	showNotice     func(message string)
+	keepsIndent    string // the shape of a continuation prompt at which Ctrl+U erases nothing
 }
 
 // Run returns 0 after the last command, or the program's status if that command
@@ -97,7 +99,7 @@ func Run(ctx context.Context, opts Options) (status int, err error) {
 	}
 	r := &run{Options: opts, records: records, output: &output{out: opts.Output, json: opts.JSON, records: opts.Records}}
 	r.prompts = newPrompts(opts.Prompt, records.Notice)
-	r.notices = records.Notice
+	r.showNotice = records.Notice
 	r.stream = newStream(r.output, opts.Size, r.noteStray)
 	status, err = r.run(ctx)
 	return status, records.Close(status, trace.Why{}, err)
@@ -124,7 +126,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	return status, r.driver.End(ctx, cause, drive.Ending{Flush: flush, WarnsOfDaemons: true, Pending: r.pending, Timeout: r.Timeout})
 }
 
-func (r *run) notice(message string) { r.notices(message) }
+func (r *run) notice(message string) { r.showNotice(message) }
 
 func (r *run) noteStray(line string) {
 	r.records.Notice("printed between commands: " + r.records.QuoteAll(line))

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
+	"slices"
 	"time"
 
 	"terminal-capture/internal/pty/drive"
@@ -22,15 +22,19 @@ import (
 type Session struct {
 	run
 	turn chan struct{} // holds a value during Exec
+	// writes is the count of inputs at the end of the last command, and outcome is how that command ended.
+	writes  int
+	outcome history
 }
 
 // NewSession returns a session that keeps up to maxUnread lines for Read. Call Configure, and then Attach.
 func NewSession(size screen.Size, maxUnread int) *Session {
 	s := &Session{turn: make(chan struct{}, 1)}
-	s.output = &output{out: io.Discard, isLenient: true}
+	s.answersNothing = true
+	s.output = &output{out: io.Discard, ignoresWriteErrors: true}
 	s.prompts = newPrompts(nil, s.notice)
 	s.stream = newStream(s.output, size, nil)
-	s.stream.unread = &unread{scratch: newScratch(size), most: maxUnread + size.Rows}
+	s.stream.unread = &unread{scratch: newScratch(size), maxLines: maxUnread + size.Rows}
 	s.stream.stray = s.stream.unread.addLine
 	return s
 }
@@ -77,18 +81,26 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	ctx, stop := s.driver.UntilRuleFails(ctx)
 	defer stop()
+	if err = s.driver.RuleFailure(); err != nil {
+		return nil, s.driver.Explain(err, "", 0)
+	}
 	s.begin(c)
-	err = cmp.Or(s.driver.RuleFailure(), s.withTimeout(ctx, func(ctx context.Context) (err error) {
+	deadline, _ := limited.Deadline()
+	s.Timeout = max(time.Until(deadline), time.Millisecond)
+	err = s.withTimeout(ctx, func(ctx context.Context) (err error) {
 		status, err = s.exec(ctx, c)
 		return err
-	}))
-	err = cmp.Or(s.driver.RuleFailure(), err, s.end(err))
-	return status, s.driver.Explain(err, s.pending, c.Timeout)
+	})
+	writeErr := s.end(err)
+	if errors.Is(err, live.ErrEnded) {
+		err = drive.Failure(errors.New("the program has exited, or the session was restarted or killed"))
+	}
+	return status, s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
 }
 
 func (s *Session) begin(c Command) {
-	s.Options = Options{Prompt: c.Prompt, Timeout: c.Timeout}
-	s.notices = c.Notice
+	s.Options = Options{Prompt: c.Prompt}
+	s.showNotice = c.Notice
 	s.output.redirect(c.Output)
 	s.terminal.With(func(shown live.Screen) {
 		s.Size = shown.Size()
@@ -100,7 +112,15 @@ func (s *Session) begin(c Command) {
 
 // end writes the output of a command that has not finished, and leaves what follows to Read.
 func (s *Session) end(cause error) error {
-	s.terminal.With(func(live.Screen) { s.isRunning = false })
+	s.terminal.With(func(shown live.Screen) {
+		if s.isRunning {
+			s.writes, s.outcome = shown.Writes(), unfinished
+		}
+		if s.isRunning && cause == nil {
+			s.outcome = finished
+		}
+		s.isRunning = false
+	})
 	err := s.finishOutput(cause, s.terminal.Listening())
 	s.output.redirect(io.Discard)
 	return err
@@ -115,16 +135,14 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 		return nil, ErrNeedsStatus
 	}
 	s.terminal.With(func(live.Screen) { s.isRunning = true })
-	s.stream.forgetUnread()
+	if s.stream.restartUnread(s.outcome == unfinished) {
+		s.notice("the last command printed more after its exec had ended; ptyctl read prints that")
+	}
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
-	text := c.Text
-	if strings.Contains(text, "\n") { // a blank line closes a block, and is sent only if one is open
-		text += "\n"
-	}
-	err = s.runEntered(ctx, 1, label, text)
-	if exit, hasEnded := s.terminal.ExitStatus(); hasEnded && errors.Is(err, live.ErrEnded) {
-		return &exit, nil
+	err = s.runEntered(ctx, 1, label, c.Text+"\n") // a blank line closes a block, and is sent only if one is open
+	if errors.Is(err, live.ErrEnded) && s.terminal.Condition().HasEnded {
+		return new(s.terminal.Condition().Status), nil
 	}
 	if err != nil {
 		return nil, err
@@ -142,7 +160,10 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 
 // awaitReady waits until the program is at an empty prompt, whatever has been typed into it since the last command.
 func (s *Session) awaitReady(ctx context.Context) (err error) {
-	isUntouched := live.Get(s.terminal, live.Screen.LastInput).At.IsZero()
+	since := s.outcome
+	if live.Get(s.terminal, live.Screen.Writes) != s.writes {
+		since = typedInto
+	}
 	if live.Get(s.terminal, live.Screen.Shown).Alternate {
 		return drive.Failure(errFullScreen)
 	}
@@ -151,7 +172,7 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 		if at.Alternate {
 			return "it is a full-screen program"
 		}
-		return s.stream.look(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, isUntouched) })
+		return s.stream.look(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, since) })
 	})
 	if err == nil && s.atPrompt.Alternate {
 		return drive.Failure(errFullScreen)
@@ -162,21 +183,23 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 // statusCommands print the last exit status, in the shells that do not understand echo $?.
 var statusCommands = map[string]string{
 	"fish": "echo $status", "csh": "echo $status", "tcsh": "echo $status", "nu": "print $env.LAST_EXIT_CODE",
-	"sh": "", "bash": "", "dash": "", "ash": "", "ksh": "", "zsh": "", "busybox": "",
 }
+
+var posixShells = []string{"sh", "bash", "dash", "ash", "ksh", "zsh", "busybox"}
 
 // statusCommand returns the command that prints the last exit status, or "" for a REPL, which has none.
 func (s *Session) statusCommand() (command string, isKnown bool) {
 	name := s.terminal.Program().Foreground().Name
-	command, hasShellName := statusCommands[name]
 	switch {
+	case statusCommands[name] != "":
+		return statusCommands[name], true
 	case s.atPrompt.MayRelay || name == "":
 		return "", false
-	case command != "" || s.terminal.Program().IsShell():
-		return cmp.Or(command, "echo $?"), true
+	case s.terminal.Program().IsShell():
+		return "echo $?", true
 	}
 	// A shell without job control cannot be told from a script that has a prompt.
-	return "", !hasShellName || !state.IsShellPrompt(s.prompts.last.text)
+	return "", !slices.Contains(posixShells, name) || !state.IsShellPrompt(s.prompts.last.text)
 }
 
 // Read returns the lines that have been finished since the last Read or Exec, and how many older lines were dropped.

@@ -3,13 +3,11 @@ package repl
 import (
 	"bytes"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"terminal-capture/internal/pty/echo"
-	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/strip"
 	"terminal-capture/internal/vt/screen"
 )
@@ -70,7 +68,7 @@ func newStream(out *output, size screen.Size, stray func(line string)) *stream {
 // Write is the session's output. It writes the lines that are sure, so that a slow reader holds the program up.
 func (s *stream) Write(data []byte) (int, error) {
 	s.add(data)
-	if err := s.output.flush(); !s.output.isLenient {
+	if err := s.output.flush(); !s.output.ignoresWriteErrors {
 		return len(data), err
 	}
 	return len(data), nil
@@ -113,53 +111,6 @@ func (s *stream) drop(length int) {
 	s.answerAt = max(s.answerAt-length, -1)
 }
 
-// dropBeforeMark drops what a shell's hooks have printed before its mark for the start of the output.
-// A mark that follows that of a prompt is itself output, as when a recording is printed.
-func (s *stream) dropBeforeMark() {
-	if s.isMarked || s.hasLines || !s.prompt.mark.isSemantic {
-		return
-	}
-	before, _, isThere := bytes.Cut(s.held, []byte(commandBegins))
-	sinceEditor := before[max(lastIndex(before, pasteOff), 0):]
-	if isThere && (s.editorHolds || !bytes.Contains(sinceEditor, []byte(promptBegins))) {
-		s.drop(len(before))
-		s.scratch.renew(s.size)
-		s.isMarked, s.phase = true, running
-	}
-}
-
-// outputEnd returns how many of the first held bytes precede the shell's mark for the end of the output.
-func (s *stream) outputEnd(length int) int {
-	if at := lastIndex(s.held[:length], commandEnds); at >= 0 && s.isMarked {
-		return at
-	}
-	return length
-}
-
-// dropQuestion removes the unfinished line at which a rule is about to type a secret.
-func (s *stream) dropQuestion() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.phase == entered {
-		s.endEcho(true)
-	}
-	if s.phase == running {
-		s.held = s.held[:bytes.LastIndexByte(s.held, '\n')+1]
-		s.answerAt = len(s.held)
-	}
-}
-
-// maskedAnswer matches what a program draws for a secret and its Enter.
-var maskedAnswer = regexp.MustCompile(`\A(?:[*•\x08 \r]|\x1b\[[\d;?]*[A-Za-z])*\n`)
-
-// dropAnswer removes the rest of the line that dropQuestion has begun to remove.
-func (s *stream) dropAnswer() {
-	if at := s.answerAt; at >= 0 && bytes.IndexByte(s.held[at:], '\n') >= 0 {
-		s.held = slices.Delete(s.held, at, at+len(maskedAnswer.Find(s.held[at:])))
-		s.answerAt = -1
-	}
-}
-
 // endEcho drops the rest of the echo, if that has come. With isAll, no more is waited for.
 func (s *stream) endEcho(isAll bool) {
 	length, isKnown := s.echo.End(s.held, isAll)
@@ -187,9 +138,6 @@ func (s *stream) passOnAll() {
 	s.release(len(s.held))
 	s.emit(s.scratch.finish())
 }
-
-// noSuchEvent is how bash and zsh refuse a line. They leave the exit status of the command before.
-var noSuchEvent = regexp.MustCompile(`\A-?(ba|z)?sh: .*event not found.*\n\z`)
 
 func (s *stream) emit(text string) {
 	switch {
@@ -336,44 +284,4 @@ func (s *stream) addStray(line string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.stray(line)
-}
-
-// hasContinued reports whether a command has gone on printing after the text that was taken for its prompt.
-// Since then, the program has printed other text and then the real prompt, or has echoed the next command a second time.
-func (s *stream) hasContinued() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.isFalse || !s.prompt.isGuess || s.phase != typing && s.phase != leaving {
-		return s.isFalse
-	}
-	text := strip.Text(s.held)
-	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
-	if s.phase == leaving { // a console may start its shell again, with a banner
-		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
-	}
-	return strings.Contains(between, "\n") && !echo.Redraws(s.held)
-}
-
-// hasRepaired reports whether the last output had bytes that are not UTF-8.
-func (s *stream) hasRepaired() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.scratch.hasRepaired
-}
-
-// fault says why the last command's output is not whole, or returns "".
-func (s *stream) fault() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case s.scratch.usedAlternate:
-		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
-	case s.isUnexpanded:
-		return "was not run, because the shell took its ! for a history reference; quote it, or run set +H first"
-	case s.prompt.isRefusal:
-		return "was not run: the program has put it back in its editor"
-	case s.isRepainted && !s.prompt.isContinuation:
-		return "was answered by redrawing the screen around the prompt, so its output cannot be told; use ptycap"
-	}
-	return ""
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -21,13 +22,14 @@ func (s *server) exec(ctx context.Context, commands *repl.Session, request wire.
 	if request.Exec == nil {
 		return response, errors.New("there is no command to run")
 	}
+	output := s.records.MaskedWriter(writerFunc(func(data []byte) error { return send(wire.Response{More: true, Output: data}) }))
 	command := repl.Command{
 		Text:     string(request.Exec.Command),
 		Status:   request.Exec.Status,
 		NoStatus: request.Exec.NoStatus,
 		Timeout:  request.Timeout,
 		Notice:   s.keepNotice,
-		Output:   writerFunc(func(data []byte) error { return send(wire.Response{More: true, Output: s.maskOutput(string(data))}) }),
+		Output:   output,
 	}
 	if request.Exec.Prompt != nil {
 		if command.Prompt, err = match.CompileRegexp(*request.Exec.Prompt); err != nil {
@@ -35,6 +37,7 @@ func (s *server) exec(ctx context.Context, commands *repl.Session, request wire.
 		}
 	}
 	response.Status, err = commands.Exec(ctx, command)
+	err = cmp.Or(err, output.Flush())
 	response.Notices = s.newWarnings()
 	unfinished, ok := errors.AsType[*drive.Unfinished](err)
 	if !ok {
@@ -52,7 +55,5 @@ func (s *server) read(ctx context.Context, commands *repl.Session) wire.Response
 	ctx, cancel := context.WithTimeout(ctx, wholeFrame)
 	defer cancel()
 	text, dropped := commands.Read(ctx)
-	return wire.Response{Output: s.maskOutput(text), Dropped: dropped}
+	return wire.Response{Output: []byte(s.records.Mask(text)), Dropped: dropped}
 }
-
-func (s *server) maskOutput(text string) []byte { return []byte(s.records.Mask(text)) }

@@ -224,7 +224,11 @@ func (s *server) stopProgram() error {
 
 // endProgram ends the program. It returns the failure of a rule apart from a failure to end it.
 func (s *server) endProgram() (ruleFailure, err error) {
-	err = s.driver.End(context.Background(), nil, drive.Ending{})
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel() // so that a client that has stopped reading the output of its exec cannot hold the end up
+	if err = s.driver.End(ctx, nil, drive.Ending{}); errors.Is(err, context.Canceled) {
+		return nil, nil
+	}
 	if _, isOfRule := errors.AsType[*drive.Unfinished](err); isOfRule {
 		return err, nil
 	}

@@ -19,7 +19,6 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
-	"terminal-capture/internal/pty/secret"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
 )
@@ -87,7 +86,7 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 	opts.Input.Secrets = &records.secrets
 	opts.Input.Trace = records.trace
 	if opts.MaskedOutput != nil {
-		records.echo = secret.NewWriter(opts.MaskedOutput, &records.secrets)
+		records.echo = records.MaskedWriter(opts.MaskedOutput)
 		opts.Output = AllOf(opts.Output, records.echo)
 	}
 	if records.recorder != nil {

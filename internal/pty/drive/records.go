@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/action"
@@ -66,6 +67,11 @@ func (r *Records) AddSecrets(steps []action.Action) (err error) {
 
 // Mask replaces each secret in a message with asterisks. It is for messages that go out by another way than Records.
 func (r *Records) Mask(message string) string { return r.secrets.Message(message) }
+
+// MaskedWriter returns a writer that masks the secrets in a program's output.
+func (r *Records) MaskedWriter(out io.Writer) *secret.Writer {
+	return secret.NewWriter(out, &r.secrets)
+}
 
 // Quote returns the start of a text in quotes. It masks first, because a secret that is cut short cannot be masked later.
 func (r *Records) Quote(text string) string { return r.quote("%.60q", text) }

@@ -28,6 +28,7 @@ func (s Screen) BeforeInput() *screen.Screen { return s.t.beforeInput }
 // NoteWrite records input that is about to be written, for the echo tracker and for the waits that follow.
 func (s Screen) NoteWrite(w echo.Write) {
 	s.t.echo.Note(w, s.ForEcho())
+	s.t.writes++
 	s.t.releasesAtEnter = nil
 	if w.IsEnter {
 		s.t.releasesAtEnter = new(s.t.releases)
@@ -41,6 +42,9 @@ func (s Screen) NoteEvent() {
 	s.t.lastInput = state.LastInput{At: time.Now(), Version: s.Version()}
 	s.t.hasReacted = false
 }
+
+// Writes counts the writes of input.
+func (s Screen) Writes() int { return s.t.writes }
 
 // LastInput describes the last key, resize or signal.
 func (s Screen) LastInput() state.LastInput { return s.t.lastInput }

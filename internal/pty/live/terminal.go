@@ -100,6 +100,7 @@ type Terminal struct {
 	onSnapshot         signal
 
 	// These fields describe the last input.
+	writes          int
 	lastInput       state.LastInput
 	beforeInput     *screen.Screen // nil until the first input
 	hasReacted      bool           // the program has been seen to finish reacting to it

@@ -173,12 +173,14 @@ func (w *Writer) Write(data []byte) (int, error) {
 }
 
 // Flush writes what is held back. On a nil Writer it does nothing.
-func (w *Writer) Flush() error {
+func (w *Writer) Flush() (err error) {
 	if w == nil {
 		return nil
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, err := w.out.Write(w.stream.Rest())
+	if rest := w.stream.Rest(); len(rest) > 0 {
+		_, err = w.out.Write(rest)
+	}
 	return err
 }

@@ -1,0 +1,55 @@
+package repl
+
+import (
+	"regexp"
+	"strings"
+
+	"terminal-capture/internal/pty/echo"
+	"terminal-capture/internal/pty/state"
+	"terminal-capture/internal/strip"
+)
+
+// This file tells whether an output that has been cut is whole and right.
+
+// noSuchEvent is how bash and zsh refuse a line. They leave the exit status of the command before.
+var noSuchEvent = regexp.MustCompile(`\A-?(ba|z)?sh: .*event not found.*\n\z`)
+
+// hasContinued reports whether a command has gone on printing after the text that was taken for its prompt.
+// Since then, the program has printed other text and then the real prompt, or has echoed the next command a second time.
+func (s *stream) hasContinued() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isFalse || !s.prompt.isGuess || s.phase != typing && s.phase != leaving {
+		return s.isFalse
+	}
+	text := strip.Text(s.held)
+	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
+	if s.phase == leaving { // a console may start its shell again, with a banner
+		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
+	}
+	return strings.Contains(between, "\n") && !echo.Redraws(s.held)
+}
+
+// hasRepaired reports whether the last output had bytes that are not UTF-8.
+func (s *stream) hasRepaired() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.scratch.hasRepaired
+}
+
+// fault says why the last command's output is not whole, or returns "".
+func (s *stream) fault() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.scratch.usedAlternate:
+		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
+	case s.isUnexpanded:
+		return "was not run, because the shell took its ! for a history reference; quote it, or run set +H first"
+	case s.prompt.isRefusal:
+		return "was not run: the program has put it back in its editor"
+	case s.isRepainted && !s.prompt.isContinuation:
+		return "was answered by redrawing the screen around the prompt, so its output cannot be told; use ptycap"
+	}
+	return ""
+}
