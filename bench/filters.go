@@ -18,13 +18,13 @@ func (b *bench) rendering() {
 			b.process("tmux", workload, "render-tmux", "40", "120"),
 		}
 		b.race(race{
-			work: "`vtrender`", workload: workload, rounds: 5, aim: 2.5,
+			work: "`vtrender`", workload: workload, rounds: 5, target: 0.4,
 			agree: strings.HasSuffix, // ours has the scrollback too
 			ours:  b.ours(workload, "vtrender"),
 			peers: peers,
 		})
 		b.race(race{
-			work: "`vtrender --screen`", workload: workload, rounds: 5, aim: 2,
+			work: "`vtrender --screen`", workload: workload, rounds: 5, target: 0.5,
 			agree: equal,
 			ours:  b.ours(workload, "vtrender", "--screen"),
 			peers: peers,
@@ -33,7 +33,7 @@ func (b *bench) rendering() {
 			continue
 		}
 		b.race(race{
-			work: "`vtrender --screen`", workload: workload, rounds: 5, aim: 1.5,
+			work: "`vtrender --screen`", workload: workload, rounds: 5, target: 0.67,
 			agree: equal,
 			ours:  b.ours(workload, "vtrender", "--screen"),
 			peers: []runner{b.process("bare vt10x", workload, "barevt10x")},
@@ -68,7 +68,7 @@ func (b *bench) snapshots() {
 		}
 		file := b.write(kind, series.String())
 		b.race(race{
-			work: work + kind, rounds: 11, aim: 4,
+			work: work + kind, rounds: 11, target: 0.25,
 			agree: equal,
 			ours:  b.ours(file, "vtrender", "-z"),
 			peers: []runner{b.process("bare vt10x", file, "barevt10x", "-z", "-cols", strconv.Itoa(cols))},
@@ -80,10 +80,10 @@ func (b *bench) stripping() {
 	equalButForCR := func(ours, theirs string) bool {
 		return strings.ReplaceAll(ours, "\r", "") == strings.ReplaceAll(theirs, "\r", "")
 	}
-	aims := map[string]float64{"ascii": 3, "sgr": 4}
+	targets := map[string]float64{"ascii": 0.33, "sgr": 0.25}
 	for _, workload := range []string{"ascii", "sgr"} {
 		b.race(race{
-			work: "`stripansi`", workload: workload, rounds: 21, aim: aims[workload],
+			work: "`stripansi`", workload: workload, rounds: 21, target: targets[workload],
 			agree: equalButForCR,
 			ours:  b.ours(workload, "stripansi"),
 			peers: []runner{
@@ -107,7 +107,7 @@ func (b *bench) starting() {
 			ours.run = func(io.Writer) { _ = exec.Command(tool).Run() }
 		}
 		b.race(race{
-			work: "start-up of `" + tool + "`", rounds: 501, aim: 1 / 1.5,
+			work: "start-up of `" + tool + "`", rounds: 501, target: 1.5,
 			agree: unrelated,
 			ours:  ours,
 			peers: []runner{b.process("an empty kong program", noInput, "emptykong")},

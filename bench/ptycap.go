@@ -9,7 +9,7 @@ import (
 func (b *bench) capturing() {
 	for _, workload := range []string{"ascii", "sgr"} {
 		b.race(race{
-			work: "`ptycap -- cat`", workload: workload, rounds: 21, aim: 1,
+			work: "`ptycap -- cat`", workload: workload, rounds: 21, target: 1,
 			agree: equal,
 			ours:  b.ours(noInput, "ptycap", "--", "cat", workload),
 			peers: []runner{b.process("script", noInput, "script", "-qc", "cat "+workload, os.DevNull)},
@@ -23,13 +23,13 @@ func (b *bench) piping() {
 	text := strings.Repeat("a line of a build's log, of a usual length\n", 80)
 	lines := b.write("lines", text)
 	b.race(race{
-		work: "`ptycap --pipe -- cat`, 80 lines on stdin", rounds: 101, aim: 1,
+		work: "`ptycap --pipe -- cat`, 80 lines on stdin", rounds: 101, target: 1,
 		agree: func(ours, _ string) bool { return ours == text },
 		ours:  b.ours(lines, "ptycap", "--pipe", "--", "cat"),
 		peers: []runner{b.process("unbuffer -p", lines, "unbuffer", "-p", "cat")},
 	})
 	b.race(race{
-		work: "`ptycap --pipe -- cat FILE`", workload: "ascii", rounds: 7, aim: 1,
+		work: "`ptycap --pipe -- cat FILE`", workload: "ascii", rounds: 7, target: 1,
 		agree: equal,
 		ours:  b.ours(noInput, "ptycap", "--pipe", "--", "cat", "ascii"),
 		peers: []runner{b.process("unbuffer", noInput, "unbuffer", "cat", "ascii")},
@@ -63,7 +63,7 @@ func (b *bench) typing() {
 		}
 		script.WriteString("expect >>>\nkey Ctrl+D\n")
 		b.race(race{
-			work: "200 rounds with the Python REPL, `--" + step.name + "`", rounds: 31, aim: 0.8,
+			work: "200 rounds with the Python REPL, `--" + step.name + "`", rounds: 31, target: 1.25,
 			agree: equal,
 			ours:  b.ours(noInput, "ptycap", "--script", b.write("steps", script.String()), "--", python, "-q"),
 			peers: []runner{b.process("expect", noInput, "expect", theirScript, python)},

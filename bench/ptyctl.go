@@ -53,11 +53,11 @@ func (b *bench) launching() {
 			servers++
 		},
 	}
-	b.race(race{work: "`ptyctl run`, the first session", rounds: 101, aim: 1, agree: unrelated, ours: ours, peers: []runner{newServer}})
+	b.race(race{work: "`ptyctl run`, the first session", rounds: 101, target: 1, agree: unrelated, ours: ours, peers: []runner{newServer}})
 
 	oldServer := b.process("tmux", noInput, tmuxRun("warm", "new")...)
 	oldServer.after = func() { b.do(tmux("warm", "kill-session", "-t", "new")...) }
-	b.race(race{work: "`ptyctl run`, a later session", rounds: 101, aim: 1, agree: unrelated, ours: ours, peers: []runner{oldServer}})
+	b.race(race{work: "`ptyctl run`, a later session", rounds: 101, target: 1, agree: unrelated, ours: ours, peers: []runner{oldServer}})
 }
 
 // A counter gives each side the same lines to type, so that their screens agree.
@@ -110,10 +110,10 @@ func (b *bench) acting() {
 	b.withEachBuild(func() { b.medians(40, typeOurs) })
 	b.medians(40, typeTheirs)
 
-	b.race(race{work: "`ptyctl type --wait`", rounds: 301, aim: 1, agree: sameText, ours: typeOurs, peers: []runner{typeTheirs}})
-	b.race(race{work: "ten such rounds by one `ptyctl do`", rounds: 101, aim: 2, agree: sameText, ours: doOurs, peers: []runner{doTheirs}})
+	b.race(race{work: "`ptyctl type --wait`", rounds: 301, target: 1, agree: sameText, ours: typeOurs, peers: []runner{typeTheirs}})
+	b.race(race{work: "ten such rounds by one `ptyctl do`", rounds: 101, target: 0.5, agree: sameText, ours: doOurs, peers: []runner{doTheirs}})
 	b.race(race{
-		work: "`ptyctl screenshot`", rounds: 501, aim: 1,
+		work: "`ptyctl screenshot`", rounds: 501, target: 1,
 		agree: sameText,
 		ours:  b.ours(noInput, "ptyctl", "-s", "main", "screenshot"),
 		peers: []runner{b.process("tmux", noInput, look...)},

@@ -74,8 +74,7 @@ type race struct {
 	work        string
 	workload    string // that the runners read, if any
 	rounds      int
-	aim         float64 // the least speed-up that is wanted, or 0 for none
-	target      float64 // in place of aim: the most that our time may be, over the peer's
+	target      float64 // the most that our time may be, over the peer's, or 0 for no limit
 	withoutBase bool    // the base build cannot do this work
 	agree       func(ours, theirs string) bool
 	ours        runner
@@ -123,22 +122,15 @@ func (b *bench) race(r race) {
 func (result *row) compareWithPeers(r race, own time.Duration, peers []time.Duration) {
 	best := slices.Min(peers)
 	result.against = r.peers[slices.Index(peers, best)].name + ", " + millis(best)
-	if r.target > 0 {
-		overPeer := float64(own) / float64(best)
-		result.ratio = fmt.Sprintf("%.2f× the time (target %g×)", overPeer, r.target)
-		result.aim = fmt.Sprintf("at most %g× the time", r.target)
-		result.aimMet = overPeer <= r.target
-		return
-	}
-	speedUp := float64(best) / float64(own)
-	result.ratio = fmt.Sprintf("%.2f×", speedUp)
-	result.aim = fmt.Sprintf("%.2g×", r.aim)
-	result.aimMet = speedUp >= r.aim
+	overPeer := float64(own) / float64(best)
+	result.ratio = fmt.Sprintf("%.2f×", overPeer)
+	result.aim = fmt.Sprintf("at most %g×", r.target)
+	result.aimMet = r.target == 0 || overPeer <= r.target
 }
 
 func (result *row) compareWithBase(own, base time.Duration) {
 	result.base = millis(base)
-	result.overBase = fmt.Sprintf("%.2f× the time", float64(own)/float64(base))
+	result.overBase = fmt.Sprintf("%.2f×", float64(own)/float64(base))
 }
 
 func millis(d time.Duration) string {

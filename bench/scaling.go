@@ -61,7 +61,7 @@ func (b *bench) scale(command string, makeInput func() string) {
 		work:    work,
 		ours:    fmt.Sprintf("%s, %.0f MB", millis(times[1]), large),
 		against: fmt.Sprintf("once, %s, %.0f MB", millis(times[0]), small),
-		ratio:   fmt.Sprintf("%.1f× the time", ratio),
+		ratio:   fmt.Sprintf("%.1f×", ratio),
 		aim:     "at most 11× the time, in the same memory",
 		aimMet:  ratio <= maxTime && large <= small*maxMemory,
 	}

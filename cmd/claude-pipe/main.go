@@ -66,12 +66,13 @@ func main() {
 	ownArgs, claudeArgs := cmdline.SplitArgs(os.Args[1:], valuedFlags...)
 	o := &options{claudeArgs: claudeArgs}
 	os.Exit(cli.Main(cli.Tool{
-		Name:     "claude-pipe",
-		Summary:  "Ask the interactive Claude Code one thing, and print its exact answer.",
-		Examples: examples,
-		Args:     ownArgs,
-		CleansUp: true,
-		Streams:  func(*kong.Context) bool { return o.streams() },
+		Name:        "claude-pipe",
+		Summary:     "Ask the interactive Claude Code one thing, and print its exact answer.",
+		CommonFlags: []string{"policy", "keep"},
+		Examples:    examples,
+		Args:        ownArgs,
+		CleansUp:    true,
+		Streams:     func(*kong.Context) bool { return o.streams() },
 	}, o))
 }
 

@@ -55,7 +55,7 @@ const examples = `
   ptycap --expect '>>>' --line '6*7' --expect '>>>' --key Ctrl+D -- python3 -q | vtrender
   ptycap --until 'Load average' -- htop | vtrender --screen
   tar c . | ptycap --dev-tty --once password: --do 'line-env PW' -- ssh host tar x
-  ptycap --where reverse --key-until 'Down Save' --check menu.marked -- ./app >/dev/null
+  ptycap --wait Save --key Down --check menu.marked -- ./app >/dev/null
   ptycap -z -- claude 'Why?' | vtrender -z | claudeparse -z --format text | prefixdelta
 `
 
@@ -65,6 +65,8 @@ func main() {
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptycap",
 		Summary:       "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
+		Usage:         "[flags] -- PROGRAM [ARG ...]",
+		CommonFlags:   []string{"snapshots", "timeout", "until", "line", "line-env", "key", "wait", "expect", "check", "script", "on", "do"},
 		Examples:      examples,
 		UsageStatus:   drive.StatusOwn,
 		FailureStatus: drive.StatusOwn,

@@ -31,8 +31,8 @@ type definition struct {
 // commands returns the table, with flags that nothing has been parsed into.
 func commands() []definition {
 	return []definition{
-		{"run", "Start a program in a new session, and print the session's id.", new(runCommand)},
-		{"exec", "Run one command at the prompt, print its output, and exit with its status.", new(execCommand)},
+		{"run", "Start a program in a new session, and print its id.", new(runCommand)},
+		{"exec", "Run one command, print its output, and exit with its status.", new(execCommand)},
 		{"read", "Print the lines that are new since the last read or exec.", new(readCommand)},
 		{"screenshot", "Print the screen.", new(screenshotCommand)},
 		{"find", "Print the row and column of a text, counted from 0.", new(findCommand)},
@@ -40,15 +40,15 @@ func commands() []definition {
 		{"type", "Type text as it is.", new(typeCommand)},
 		{"paste", "Paste text, in brackets if the program wants them.", new(pasteCommand)},
 		{"press", "Press keys, such as Enter, Down, Ctrl+C or F5.", new(pressCommand)},
-		{"click", "Click a cell or a text, in a program that has turned the mouse on.", new(clickCommand)},
-		{"scroll", "Turn the mouse wheel, or without a mouse press an arrow key.", new(scrollCommand)},
+		{"click", "Click a cell or a text. The program must use the mouse.", new(clickCommand)},
+		{"scroll", "Turn the mouse wheel, or else press an arrow key.", new(scrollCommand)},
 		{"wait", "Wait for a text, a stable screen or the program's exit.", new(waitCommand)},
-		{"do", "Take several of ptycap's steps in one call, and print the screen.", new(doCommand)},
+		{"do", "Take several of ptycap's steps, and print the screen.", new(doCommand)},
 		{"resize", "Change the size of the screen.", new(resizeCommand)},
 		{"restart", "End the program and run it again, in the same session.", new(restartCommand)},
 		{"kill", "End the session and all its processes.", new(killCommand)},
 		{"sessions", "List and manage sessions.", new(sessionsCommand)},
-		{"env", "Print the folder of sessions, and the variables that count.", new(envCommand)},
+		{"env", "Print the sessions directory and the variables in use.", new(envCommand)},
 
 		// These are for scripts that were written for agent-tui.
 		{"daemon", "For scripts that were written for agent-tui.", new(daemonCommand)},
@@ -62,7 +62,7 @@ func commands() []definition {
 }
 
 // unlisted are the commands that the help leaves out.
-var unlisted = []string{"input", "version", "completions", "live", "action", "scroll-into-view"}
+var unlisted = []string{"daemon", "input", "version", "completions", "live", "action", "scroll-into-view"}
 
 // grammar returns the command of that name, or all if there is none. Modelling
 // them all takes kong as long as the rest of a run.

@@ -70,7 +70,9 @@ func (o *execCommand) run(c *invocation) error {
 	for _, notice := range last.Notices {
 		c.Warn(notice)
 	}
-	if _, isHostError := errors.AsType[*wire.Error](err); err != nil && !(isHostError && (hasBegun || last.Error != nil)) {
+	_, isHostError := errors.AsType[*wire.Error](err)
+	hasResult := err == nil || isHostError && (hasBegun || last.Error != nil)
+	if !hasResult {
 		return err
 	}
 	return cmp.Or(o.finish(c, id, last, err), exitWith(last.Status))

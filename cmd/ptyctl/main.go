@@ -48,6 +48,7 @@ func main() {
 	os.Exit(cli.Main(cli.Tool{
 		Name:        "ptyctl",
 		Summary:     "Keep a terminal program open, to look at it, act on it and wait for it.",
+		CommonFlags: []string{"line", "key", "wait", "expect", "check", "on", "do"},
 		Examples:    examples,
 		UsageStatus: statusUsage,
 		Args:        args,

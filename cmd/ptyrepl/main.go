@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,13 +53,33 @@ func main() {
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptyrepl",
 		Summary:       "Send each line of stdin to a program at its prompt, and write that command's output.",
+		Usage:         "[flags] -- PROGRAM [ARG ...]",
+		CommonFlags:   []string{"line-env", "once", "do"},
 		Examples:      examples,
 		UsageStatus:   drive.StatusOwn,
 		FailureStatus: drive.StatusOwn,
 		CleansUp:      true,
 		Streams:       func(*kong.Context) bool { return true },
-		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Steps, action.Rules).Interface())},
+		Grammar:       []kong.Option{kong.Embed(action.Flags(action.Steps, action.Rules).Interface()), kong.PostBuild(listLoginSteps)},
 	}, &options{}))
+}
+
+// loginSteps are the steps that help to reach a prompt. The other steps work too, but the help omits them.
+var loginSteps = []string{
+	"send", "line", "send-env", "line-env", "key", "if", "if-regex", "wait", "wait-regex", "expect", "expect-regex",
+	"exit", "sleep", "step-timeout", "script",
+}
+
+// listLoginSteps fits the help of the steps to ptyrepl, whose stdin has the commands.
+func listLoginSteps(parser *kong.Kong) error {
+	for _, flag := range parser.Model.Flags {
+		if flag.Group != nil && flag.Group.Key != action.Rules {
+			flag.Hidden = !slices.Contains(loginSteps, flag.Name)
+			flag.Help = strings.TrimSuffix(flag.Help, " - is stdin.")
+			flag.Group = &kong.Group{Key: action.Steps, Title: "Steps before the first prompt"}
+		}
+	}
+	return nil
 }
 
 func (o *options) Run(env *cli.Env) error {

@@ -38,7 +38,7 @@ type options struct {
 }
 
 const examples = `
-  ptycap -- htop | vtrender --screen
+  ptycap --until "Load average" -- htop | vtrender --screen
   vtrender build.log                        # a log without its progress bars
   tail -f build.log | vtrender --follow --join
   vtrender --at 3s --format svg demo.cast > demo.svg

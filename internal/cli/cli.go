@@ -13,7 +13,6 @@ import (
 	"os"
 	"reflect"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/alecthomas/kong"
@@ -23,6 +22,10 @@ import (
 type Tool struct {
 	Name    string
 	Summary string
+	// Usage, if set, follows the name in the usage line. kong's own line puts the flags after the arguments.
+	Usage string
+	// CommonFlags names the flags in groups that -h lists. It lists every flag that is in no group.
+	CommonFlags []string
 	// Examples is printed verbatim at the end of the help.
 	Examples string
 	// UsageStatus and FailureStatus replace the usual 2 and 1.
@@ -103,6 +106,10 @@ func Main(tool Tool, command Command) int {
 func (e *Env) parse(command Command) (proceed bool, err error) {
 	var standard standardFlags
 	helped := false
+	args := e.tool.Args
+	if args == nil {
+		args = os.Args[1:]
+	}
 	options := slices.Concat(e.tool.Grammar, []kong.Option{
 		kong.Name(e.tool.Name),
 		kong.Description(e.tool.Summary),
@@ -110,20 +117,17 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 		kong.WithHyphenPrefixedParameters(true),
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
 		kong.Exit(func(int) { helped = true }), // kong exits after it has printed the help
+		kong.Help(e.tool.helpPrinter(args)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 	})
 	parser, err := kong.New(command, options...)
 	if err != nil {
 		return false, err
 	}
-	args := e.tool.Args
-	if args == nil {
-		args = os.Args[1:]
-	}
 	e.Parsed, err = parser.Parse(args)
 	switch {
 	case helped:
-		_, err = fmt.Fprintf(e.Stdout, "\nExamples:\n%s\n", strings.Trim(e.tool.Examples, "\n"))
+		err = nil // the help needs none of the required arguments
 	case given(e.Parsed, err, "version") != nil:
 		_, err = fmt.Fprintln(e.Stdout, e.tool.Name, Version())
 	case given(e.Parsed, err, "completion") != nil:

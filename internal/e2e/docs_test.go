@@ -47,6 +47,47 @@ func TestEveryFlagIsInItsManPage(t *testing.T) {
 	}
 }
 
+func TestShortHelpFitsOnAScreen(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	commands := []string{"ptyctl run", "ptyctl do", "ptyctl wait"}
+	for _, entry := range must(os.ReadDir(binDir)) {
+		commands = append(commands, entry.Name())
+	}
+	for _, command := range commands {
+		if lines := strings.Count(sh.run(command+" -h"), "\n"); lines > 45 {
+			t.Errorf("%s -h has %d lines", command, lines)
+		}
+	}
+}
+
+// helpExampleFiles makes the files that the examples in the help read.
+const helpExampleFiles = `
+printf 'all:\n\t@echo built\n' >Makefile
+printf '10%%\r100%%\n' | tee build.log >download.log
+echo one >before.txt; printf 'one\ntwo\n' >after.txt
+echo 'select 42;' >queries.sql
+printf '{"version":2,"width":9,"height":2}\n[1,"o","one"]\n[4,"o","two"]\n' >demo.cast
+`
+
+func TestHelpExamplesRun(t *testing.T) {
+	t.Parallel()
+	// These need an account, a remote host or the user's program, or never end.
+	cannotRun := regexp.MustCompile(`(?m)^.*(claude|ssh |\./app|tail -f).*\n`)
+	for _, tool := range []string{"ptycap", "ptyrepl", "ptyctl", "vtrender", "stripansi", "prefixdelta"} {
+		t.Run(tool, func(t *testing.T) {
+			t.Parallel()
+			sh := newShell(t)
+			_, examples, _ := strings.Cut(sh.run(tool+" --help"), "\nExamples:\n")
+			examples = cannotRun.ReplaceAllString(examples, "")
+			fixture.Need(t, regexp.MustCompile(`\b(python3|jq|htop|top|make|sqlite3)\b`).FindAllString(examples, -1)...)
+			if sh.run(helpExampleFiles+examples) == "" {
+				t.Errorf("these examples print nothing:\n%s", examples)
+			}
+		})
+	}
+}
+
 // codeBlocks returns the fenced blocks of one language in a Markdown file.
 func codeBlocks(t *testing.T, file, language string) (blocks []string) {
 	t.Helper()
@@ -62,7 +103,7 @@ func codeBlocks(t *testing.T, file, language string) (blocks []string) {
 // A console block has commands after "$ ", each followed by its stdout.
 func TestExamplesPrintWhatTheyShow(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"README.md", "docs/recipes.md"} {
+	for _, file := range []string{"README.md", "docs/recipes.md", "docs/terminal.md"} {
 		for _, block := range codeBlocks(t, file, "console") {
 			t.Run(file, func(t *testing.T) {
 				t.Parallel()

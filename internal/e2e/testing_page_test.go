@@ -16,6 +16,7 @@ func TestTheWorkedExampleOfScreenTests(t *testing.T) {
 	scripts, texts := codeBlocks(t, page, "sh"), codeBlocks(t, page, "text")
 	sh := newShell(t)
 	sh.run(scripts[0])
+	sh.prints(codeBlocks(t, "README.md", "sh")[1]+"cat chosen", "copy")
 
 	// The outer ptycap is the person.
 	sh.run("ptycap --rows 24 --cols 80 --wait Delete --key Down --key Down --key Enter --wait-exit -- " + texts[0])

@@ -81,7 +81,7 @@ func (r *run) checkGrants(result *Result) {
 	isUnasked := result.Turn.Opening.Mode == cmdline.AutoMode && cmdline.NamedMode(r.startFlags) != cmdline.AutoMode
 	hooksAreOff := r.plugin.FirstMode() == "" // 2.1.220 can record auto for a prompt that its hook sees in the default mode
 	if isUnasked && hooksAreOff && r.Prompt != "" && !result.IsError {
-		result.Fail(result.State, errors.New("Claude Code ran in auto mode, so it may have run calls that claude -p denies; "+
+		result.Fail(result.State, errors.New("the turn ran in auto mode, so Claude Code may have run calls that claude -p denies; "+
 			"name a mode with --permission-mode"))
 	}
 }

@@ -80,7 +80,7 @@ func (r *run) findRepliedRequest() (plugin.Request, error) {
 		return plugin.Request{}, fmt.Errorf("the pending call asks for permission, which only --allow %s or --deny %[1]s answers", open[0].ID)
 	}
 	r.pending = nil // or a script that repeats its --answer would then answer a question that it has not read
-	return plugin.Request{}, errors.New("Claude is asking something new, which no call has reported yet; read it with --await")
+	return plugin.Request{}, errors.New("a new question is open, which no earlier run has reported; read it with --await")
 }
 
 // decision returns what the reply means for a request, or why it does not fit.

@@ -20,7 +20,7 @@ func signal(a Action) (runFunc, error) {
 		return nil, errors.New("not the name of a signal, such as TERM, INT, HUP, KILL, TSTP, CONT or WINCH")
 	}
 	return func(ctx context.Context, r *Runner) error {
-		err := r.Session.Signal(ctx, number)
+		err := r.Signal(ctx, number)
 		if errors.Is(err, live.ErrEnded) {
 			return &Unmet{Reason: "the program had ended, so no signal was sent"}
 		}

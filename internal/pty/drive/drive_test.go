@@ -101,7 +101,9 @@ func TestRecordsMaskEachMessage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	records.AddSecrets([]action.Action{{Name: "send-env", Value: []byte(password)}})
+	if err := records.AddSecrets([]action.Action{{Name: "send-env", Value: []byte(password)}}); err != nil {
+		t.Fatal(err)
+	}
 	records.Notice("plain " + password)
 	records.Warn(fmt.Sprintf("quoted %q", password))
 	cutShort := strings.Repeat("x", 50) + password

@@ -18,7 +18,7 @@ const (
 // that it wants, and an exit step may ask for status 0.
 func isFailure(err error) bool {
 	exit, isExit := errors.AsType[*cli.ExitError](err)
-	return err != nil && !errors.Is(err, cli.ErrReaderGone) && !(isExit && exit.Status == 0)
+	return err != nil && !errors.Is(err, cli.ErrReaderGone) && (!isExit || exit.Status != 0)
 }
 
 // statusOf returns the exit status for the result of a run.

@@ -147,7 +147,8 @@ func (s Selector) Select(line Line, row int) (part Line, firstCol int) {
 	for cell := range line.Cells() {
 		isSelected := s.Picks(cell, row)
 		isCharacter := isSelected && cell.Text != " "
-		if length == 0 && !isCharacter && !(keepsIndent && isSelected) {
+		isIndent := keepsIndent && isSelected
+		if length == 0 && !isCharacter && !isIndent {
 			firstCol = cell.Col + cell.Width
 			continue
 		}
