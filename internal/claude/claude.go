@@ -7,7 +7,7 @@
 // screen, and a [Follower] the series of screens of a run.
 //
 // It errs on the side of no answer: a screen that it does not recognise is
-// Unknown, and an answer is Complete only on positive signs. docs/claude.md
+// Unknown, and an answer is Complete only on positive signs. README.md in this directory
 // gives the rules and their limits.
 package claude
 

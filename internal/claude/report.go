@@ -5,7 +5,7 @@ import "encoding/json"
 // A State is how the conversation stands.
 type State string
 
-// The states. docs/claude.md gives the signs of each.
+// The states. README.md in this directory gives the signs of each.
 const (
 	Complete    State = "complete"
 	Working     State = "working"

@@ -41,7 +41,7 @@ type Comparison struct {
 // For returns the comparison with the file of that name.
 func For(name string, masks Masks, where *screen.Selector, size screen.Size) Comparison {
 	hasStyles := strings.EqualFold(filepath.Ext(name), ".marked")
-	return Comparison{HasStyles: hasStyles, HasCursor: hasStyles && where == nil, Masks: masks, Where: where, Size: size}
+	return Comparison{HasStyles: hasStyles, HasCursor: hasStyles, Masks: masks, Where: where, Size: size}
 }
 
 // Text returns a screen as its file would have it.
@@ -57,7 +57,7 @@ func (c Comparison) Text(shown screen.Screen) string {
 	}
 	text, _ := render.Document(nil, shown, render.Options{Format: "marked"}) // this format never fails
 	switch {
-	case !c.HasCursor:
+	case !c.countsCursor(shown.Cursor):
 		return string(text)
 	case !shown.Cursor.Visible:
 		return string(text) + "«cursor|hidden»\n"
@@ -65,7 +65,7 @@ func (c Comparison) Text(shown screen.Screen) string {
 	return fmt.Sprintf("%s«cursor|%d,%d»\n", text, shown.Cursor.Row, shown.Cursor.Col)
 }
 
-// blanked returns a row with a blank for each cell that does not count. Without styles, only selectors of places apply.
+// blanked returns a row with a blank for each cell that does not count. Without styles, only row and column selectors apply.
 func (c Comparison) blanked(line screen.Line, row int, hasStyles bool) screen.Line {
 	if c.Where == nil && len(c.Cells) == 0 {
 		return line
@@ -120,7 +120,8 @@ func (c Comparison) Decode(content []byte) (string, error) {
 			return "", fmt.Errorf("line %d has the character %q, which no screen has", i+1, []rune(line[at:min(at+4, len(line))])[0])
 		}
 		parsed, err := c.parse(line[:min(len(line), screen.MaxCols*mostBytesPerCell)])
-		if err == nil && screen.Width(strings.TrimRight(parsed.Text, " ")) > screen.MaxCols || len(line) > screen.MaxCols*mostBytesPerCell {
+		isTooWide := err == nil && screen.Width(strings.TrimRight(parsed.Text, " ")) > screen.MaxCols
+		if isTooWide || len(line) > screen.MaxCols*mostBytesPerCell {
 			err = fmt.Errorf("it has more than %d columns, which no screen has", screen.MaxCols)
 		}
 		if err != nil {
@@ -211,23 +212,49 @@ func (c Comparison) Key(text string) string {
 	return strings.TrimRight(key.String(), "\n") + c.cursorKey(rows, cursor)
 }
 
+// SelectsNothing reports whether the selectors leave nothing visible in a text, so that a blank screen would match it.
+func (c Comparison) SelectsNothing(text string) bool {
+	c.HasCursor = false
+	return (c.Where != nil || len(c.Cells) > 0) && c.Key(text) == ""
+}
+
+// HasTextOutsideRegion reports whether a text has visible cells that Where does not select.
+func (c Comparison) HasTextOutsideRegion(text string) bool {
+	whole := c
+	whole.Where = nil
+	return whole.Key(text) != c.Key(text)
+}
+
+// countsCursor reports whether the cursor is compared. With Where, it must be visible inside those rows and columns.
+func (c Comparison) countsCursor(cursor screen.Cursor) bool {
+	return c.HasCursor && (c.Where == nil || cursor.Visible && c.picksCursor(*c.Where, cursor))
+}
+
+func (c Comparison) picksCursor(s screen.Selector, cursor screen.Cursor) bool {
+	return !s.HasStyles() && s.On(c.Size).Picks(screen.Span{Col: cursor.Col, Width: 1}, cursor.Row)
+}
+
 // cursorKey counts ignored text before the cursor as one column, because its width may change.
 func (c Comparison) cursorKey(rows []row, cursor *screen.Cursor) string {
 	switch {
-	case cursor == nil || !c.HasCursor:
+	case cursor == nil || !c.countsCursor(*cursor):
 		return ""
 	case !cursor.Visible:
 		return "\nhidden"
 	}
-	col := cursor.Col
+	if slices.ContainsFunc(c.Cells, func(s screen.Selector) bool { return c.picksCursor(s, *cursor) }) {
+		return fmt.Sprintf("\n%d, masked", cursor.Row)
+	}
+	col, isInsideMatch := cursor.Col, false
 	if cursor.Row < len(rows) {
 		for _, t := range rows[cursor.Row].tokens() {
 			if t.Text == placeholder && t.Col < cursor.Col {
 				col -= min(t.Width, cursor.Col-t.Col) - 1
+				isInsideMatch = cursor.Col < t.Col+t.Width
 			}
 		}
 	}
-	return fmt.Sprintf("\n%d,%d", cursor.Row, col)
+	return fmt.Sprintf("\n%d,%d,%t", cursor.Row, col, isInsideMatch)
 }
 
 // tokens returns the cells of a row as they count, with one placeholder for each ignored text.

@@ -40,7 +40,7 @@ type Runner struct {
 	met      Met               // of the current action
 	guard    *match.Pattern    // what must be on the screen for the next input to go
 	where    *screen.Selector  // the cells that the next step which looks for text sees
-	updated  map[string]string // the key of each golden file that Update has covered, by its path
+	updated  map[string]string // the key of each golden file that this run has checked or written, by its path
 	fromLine int               // the line of the last match, before which the next wait does not look
 }
 

@@ -41,6 +41,10 @@ func (m *Mismatch) Unwrap() error { return m.Err }
 
 var errShowsSecret = &Unmet{Reason: "nothing was written, because the screen may show a part of a secret"}
 
+var errEmptySelection = &Unmet{
+	Reason: "the selectors leave nothing to compare; correct them, or test that text is absent with --wait-gone",
+}
+
 // A screenFile is one that a step names.
 type screenFile struct {
 	name string // as it was given
@@ -120,6 +124,9 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 		return fmt.Errorf("%s: %w", file.name, err)
 	}
 	comparison.HasCursor = comparison.HasCursor && comparison.StoresCursor(stored)
+	if comparison.SelectsNothing(stored) {
+		return errEmptySelection
+	}
 	want := comparison.Key(stored)
 	shown, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: r.keyBy(comparison), Want: &want})
 	if err == nil {
@@ -134,7 +141,7 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 
 // update leaves a file as it is if it would pass.
 func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.Comparison) error {
-	shown, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: r.keyBy(comparison), IsToKeep: true})
+	shown, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: r.keyBy(comparison), ForUpdate: true})
 	if err != nil {
 		return err
 	}
@@ -143,8 +150,11 @@ func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.
 		return errShowsSecret
 	}
 	text := comparison.Text(masked)
+	if comparison.SelectsNothing(text) {
+		return errEmptySelection
+	}
 	if earlier, isThere := r.updated[file.path]; isThere && earlier != comparison.Key(text) {
-		return &Unmet{Reason: "an earlier step has stored another screen in that file; give each screen a file of its own"}
+		return &Unmet{Reason: "an earlier step has stored a different screen in this file; give each screen a file of its own"}
 	}
 	if r.updated == nil {
 		r.updated = map[string]string{}
@@ -154,6 +164,9 @@ func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.
 	stored, decodeErr := comparison.Decode(content)
 	if readErr == nil && decodeErr == nil && comparison.Key(stored) == comparison.Key(text) {
 		return nil
+	}
+	if readErr == nil && decodeErr == nil && comparison.HasTextOutsideRegion(stored) {
+		return &Unmet{Reason: "the file has text outside the region of --where, which would be lost; delete the file, or name another"}
 	}
 	if err := file.write([]byte(text)); err != nil {
 		return err

@@ -42,6 +42,9 @@ func ParseMasks(ignore, ignoreWhere []string) (masks golden.Masks, err error) {
 		if err := masks.Cells[i].UnmarshalText([]byte(text)); err != nil {
 			return masks, fmt.Errorf("--ignore-where: %w", err)
 		}
+		if masks.Cells[i].HasStyles() {
+			return masks, fmt.Errorf("--ignore-where %q would hide any text in that style; use only row and col", text)
+		}
 	}
 	return masks, nil
 }
@@ -56,14 +59,18 @@ func (p *Plan) Configure(spec *child.Spec, masks golden.Masks) error {
 	}
 	size, largest := spec.Size, spec.Size
 	for _, a := range p.Steps {
-		var selector screen.Selector
-		switch {
-		case a.Has(Resizes):
+		if a.Has(Resizes) {
 			size, _ = parseSize(string(a.Text))
 			largest = screen.Size{Rows: max(largest.Rows, size.Rows), Cols: max(largest.Cols, size.Cols)}
-		case a.Has(Selects) && selector.UnmarshalText(a.Text) == nil:
-			if err := selector.Check(size); err != nil {
-				return fmt.Errorf("%v%s: %w", a, a.At(), err)
+		}
+		if err := checkSelector(a, size); err != nil {
+			return err
+		}
+	}
+	for _, rule := range p.Rules {
+		for _, a := range rule.Steps {
+			if err := checkSelector(a, largest); err != nil {
+				return err
 			}
 		}
 	}
@@ -71,6 +78,16 @@ func (p *Plan) Configure(spec *child.Spec, masks golden.Masks) error {
 		if err := selector.Check(largest); err != nil {
 			return fmt.Errorf("--ignore-where: %w", err)
 		}
+	}
+	return nil
+}
+
+// checkSelector fails if the step is a selector that lies off a screen of that size.
+func checkSelector(a Action, size screen.Size) error {
+	var selector screen.Selector
+	isSelector := a.Has(Selects) && selector.UnmarshalText(a.Text) == nil
+	if err := selector.Check(size); isSelector && err != nil {
+		return fmt.Errorf("%v%s: %w", a, a.At(), err)
 	}
 	return nil
 }

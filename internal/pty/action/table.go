@@ -36,7 +36,7 @@ const (
 	PrintsMatch                    // ptyctl wait prints what has matched
 	readsFile                      // its text names a file that it reads
 	looksForText                   // a selector applies to it
-	ForTests                       // the help lists it among the steps for tests
+	ForTests                       // it is a step for tests, so a run that skips it fails even if stdout was closed
 	takesRegexp                    // a rule's text is a regular expression
 	firesOnce                      // a rule fires only the first time
 	failsRun                       // a rule ends the run

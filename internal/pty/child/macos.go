@@ -15,7 +15,7 @@ const (
 	// MaxLine is the longest line that canonical mode takes without cutting it.
 	MaxLine = 1000
 
-	revokesAtExit = true // the terminal, when the leader of its session exits
+	revokesAtExit = true // macOS revokes the terminal when the session leader exits
 
 	echoesEOF = true // as ^D and two backspaces
 

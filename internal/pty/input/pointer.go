@@ -72,8 +72,8 @@ func (in Input) encodeMouse(modes term.Modes, size screen.Size) (string, error) 
 	return data, unsupported(err)
 }
 
-// writeReports writes the press and the release of a click apart, as a person's mouse does. ncurses keeps only the last of
-// the reports that it finds together. The gap stays short, because ncurses takes a slow press and release for no click.
+// writeReports sends the press and the release of a click in separate writes, because ncurses keeps only the last of
+// the reports that it reads together. The gap stays short, because ncurses reports no click for a slow press and release.
 func (k *Keyboard) writeReports(ctx context.Context, data string, discipline child.Discipline) error {
 	for {
 		report := NextKey(data)

@@ -82,7 +82,7 @@ func TestAGoldenScreenIsOneThatHasStoodStill(t *testing.T) {
 		}
 	}), func(r *rig) {
 		r.send(r.key("Down"))
-		shown, err := wait.Screen(r.ctx, r.Terminal, wait.Query{Key: render.Text, IsToKeep: true})
+		shown, err := wait.Screen(r.ctx, r.Terminal, wait.Query{Key: render.Text, ForUpdate: true})
 		if got := render.Text(shown); err != nil || got != "last\n" {
 			t.Errorf("got %q, %v", got, err)
 		}

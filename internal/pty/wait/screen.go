@@ -17,8 +17,8 @@ type Query struct {
 	Key func(screen.Screen) string
 	// Want, if set, is the key to wait for.
 	Want *string
-	// IsToKeep means that the screen must have stood still for long enough to be stored as the right one.
-	IsToKeep bool
+	// ForUpdate means that the screen must have stood still for long enough to be stored as the right one.
+	ForUpdate bool
 	// AwaitsRead means that the program must be waiting for its terminal again, unless that takes too long.
 	AwaitsRead bool
 	// IsLast means that a program with a timer running gets the time to react to earlier inputs too.
@@ -43,50 +43,50 @@ type screenWait struct {
 }
 
 // decide says whether the screen is the one to take.
-func (l screenWait) decide() state.Verdict {
-	isIdle := l.IsIdle && l.WaitsWithoutTimer() && !l.mayRelay
-	isWaitedFor := l.query.Want != nil
-	hasLasted := l.stillFor >= state.Flicker && l.IsIdle
+func (w screenWait) decide() state.Verdict {
+	isIdle := w.IsIdle && w.WaitsWithoutTimer() && !w.mayRelay
+	isWaitedFor := w.query.Want != nil
+	hasLasted := w.stillFor >= state.Flicker && w.IsIdle
 	if isWaitedFor { // any thread or process may have a timer that replaces the screen
-		isIdle, hasLasted = isIdle && l.ReadsAlone, l.stillFor >= stillToKeep
+		isIdle, hasLasted = isIdle && w.ReadsAlone, w.stillFor >= minStableTime
 	}
-	isWorking := !l.MayWait() || l.Report.State == screen.Working
-	if l.query.IsLast {
-		hasLasted = l.stillFor >= state.Reaction
+	isWorking := !w.MayWait() || w.Report.State == screen.Working
+	if w.query.IsLast {
+		hasLasted = w.stillFor >= state.Reaction
 	}
-	staysBusy := l.Elapsed >= state.MaxAnimation
-	if l.query.IsToKeep || isWaitedFor {
-		staysBusy = l.stillFor >= state.MaxBusy
+	staysBusy := w.Elapsed >= state.MaxAnimation
+	if w.query.ForUpdate || isWaitedFor {
+		staysBusy = w.stillFor >= state.MaxBusy
 	}
-	neverStopsDrawing := l.behindFor >= state.MaxBusy
+	neverStopsDrawing := w.behindFor >= state.MaxBusy
 	switch {
-	case l.Unread:
-		return state.NotYet(l.WhyNotIdle())
-	case !l.isWanted:
+	case w.Unread:
+		return state.NotYet(w.WhyNotIdle())
+	case !w.isWanted:
 		return state.NotYet("the screen differs")
-	case l.isOld && !l.reacted().IsOver:
-		return state.NotYet("the screen is as it was before the last input, and " + l.reacted().Reason)
-	case isWorking && (l.query.IsToKeep || l.query.AwaitsRead && l.Elapsed < state.MaxReaction):
+	case w.isOld && !w.reacted().IsOver:
+		return state.NotYet("the screen is as it was before the last input, and " + w.reacted().Reason)
+	case isWorking && (w.query.ForUpdate || w.query.AwaitsRead && w.Elapsed < state.MaxReaction):
 		return state.NotYet("it is not waiting for its terminal")
-	case l.query.IsToKeep && l.stillFor < stillToKeep:
+	case w.query.ForUpdate && w.stillFor < minStableTime:
 		return state.NotYet("the screen has changed")
-	case l.isCurrent && (hasLasted || isIdle):
+	case w.isCurrent && (hasLasted || isIdle):
 		return state.Over("it has drawn the screen, and has stopped")
-	case staysBusy && (l.isCurrent || neverStopsDrawing):
+	case staysBusy && (w.isCurrent || neverStopsDrawing):
 		return state.Over("limit: it has drawn the screen, and goes on drawing or computing")
 	}
 	return state.NotYet("it may be about to draw more")
 }
 
 // reacted decides whether a screen that has not changed is the program's reaction to the last input.
-func (l screenWait) reacted() state.Verdict {
+func (w screenWait) reacted() state.Verdict {
 	switch {
-	case l.mayRelay:
-		return l.Reacted(state.SlowReaction)
-	case l.readsAgain:
+	case w.mayRelay:
+		return w.Reacted(state.SlowReaction)
+	case w.readsAgain:
 		return state.Over("it has read the input, and waits for more")
 	}
-	return l.Reacted(state.Reaction)
+	return w.Reacted(state.Reaction)
 }
 
 // Screen returns the screen that query asks for. If it fails, it returns the last that it saw.
@@ -95,7 +95,7 @@ func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Sc
 	if showsStart := query.Want != nil && *query.Want != ""; !showsStart {
 		err = Start(ctx, t)
 	}
-	l := screenWait{query: query}
+	w := screenWait{query: query}
 	var key, oldKey string
 	version := -1
 	before := live.Get(t, live.Screen.BeforeInput)
@@ -106,27 +106,27 @@ func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Sc
 		shown = now
 		if next := query.Key(now); next != key {
 			key = next
-			l.stillFor = 0
+			w.stillFor = 0
 		}
-		l.isWanted = query.Want == nil || key == *query.Want
-		l.isOld = before != nil && key == oldKey
+		w.isWanted = query.Want == nil || key == *query.Want
+		w.isOld = before != nil && key == oldKey
 	}
 	if err == nil {
 		latest, stop := followFrames(t)
 		defer stop()
 		t.AwaitAnswer()
 		err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
-			l.follow(o)
+			w.follow(o)
 			if frame := latest(); frame != nil && frame.version != version {
 				version = frame.version
 				take(frame.screen)
 			}
-			if l.isCurrent = version == o.Version && !o.Writing; l.isCurrent {
-				l.behindFor = 0
+			if w.isCurrent = version == o.Version && !o.Writing; w.isCurrent {
+				w.behindFor = 0
 			}
-			needsReaction := l.isOld || query.IsLast
-			l.mayRelay = needsReaction && l.isWanted && o.Raw && t.MayRelay(o)
-			return l.decide()
+			needsReaction := w.isOld || query.IsLast
+			w.mayRelay = needsReaction && w.isWanted && o.Raw && t.MayRelay(o)
+			return w.decide()
 		})
 	}
 	if err == nil {
@@ -137,18 +137,18 @@ func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Sc
 	switch ended := errors.Is(err, live.ErrEnded); {
 	case ended && t.Condition().HasCrashed():
 		return shown, live.ErrCrashed
-	case ended && l.isWanted && t.Condition().HasEnded:
+	case ended && w.isWanted && t.Condition().HasEnded:
 		return shown, nil
 	}
 	return shown, err
 }
 
 // follow carries the times on to another poll.
-func (l *screenWait) follow(o state.Observation) {
-	l.readsAgain = l.OnlyReads && o.OnlyReads && o.Idle > 0
-	l.Observation = o
-	l.stillFor += o.Step
-	l.behindFor += o.Step
+func (w *screenWait) follow(o state.Observation) {
+	w.readsAgain = w.OnlyReads && o.OnlyReads && o.Idle > 0
+	w.Observation = o
+	w.stillFor += o.Step
+	w.behindFor += o.Step
 }
 
 // followFrames returns a function that gives the latest whole frame, or nil before the first, until stop is called.
@@ -167,7 +167,7 @@ type pastScreen struct {
 	version int
 }
 
-// stillToKeep is how long a screen must stand still to become a golden one, or to pass as one unless the program is blocked:
+// minStableTime is how long a screen must stand still to become a golden one, or to pass as one unless the program is blocked:
 //
-//	it draws a frame → 200 ms → it fills the list in → stillToKeep → that is stored
-const stillToKeep = 300 * time.Millisecond
+//	it draws a frame → 200 ms → it fills the list in → minStableTime → that is stored
+const minStableTime = 300 * time.Millisecond
