@@ -73,7 +73,7 @@ func (c *invocation) programStatus(id string) error {
 		return err
 	}
 	if info.ExitCode == nil {
-		return errors.New("it was killed or restarted, so it has no status of its own")
+		return errors.New("the program was killed or restarted, so it has no exit status of its own")
 	}
 	return &cli.ExitError{Status: *info.ExitCode}
 }

@@ -25,11 +25,11 @@ func (o *doCommand) run(c *invocation) error {
 	}
 	switch {
 	case len(plan.Rules) > 0 || plan.Until != nil || plan.Interact:
-		return cli.Usagef("do takes steps, but not the rules or the ending of a script for ptycap; give rules to run")
+		return cli.Usagef("ptyctl do takes only steps, not rules, until or interact; give rules to ptyctl run")
 	case len(plan.Env) > 0:
-		return cli.Usagef("do cannot set a script's env, because the program is running; give --env to run")
+		return cli.Usagef("ptyctl do cannot apply a script's env line, because the program is already running; give --env to ptyctl run")
 	case len(plan.Steps) == 0:
-		return cli.Usagef("do needs a step, such as --line or --expect; see ptyctl do --help")
+		return cli.Usagef("ptyctl do needs a step, such as --line or --expect; see ptyctl do --help")
 	}
 	for i, step := range plan.Steps {
 		if !step.Stdin {

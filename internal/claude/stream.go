@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-var errRedrawn = errors.New("the streamed text differs from the final answer, because Claude Code drew it anew; " +
+var errRedrawn = errors.New("the streamed text differs from the final answer, because Claude Code redrew the answer; " +
 	"do not rely on it, and ask for the whole answer at once (claudeparse -z --last)")
 
 // A stream remembers the text that a Follower has returned. That may have been

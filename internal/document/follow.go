@@ -196,7 +196,7 @@ func (f *follower) observe(lines []shownLine, cursor int, now time.Time) {
 
 func (f *follower) write(l *lineState, rows ...screen.Line) {
 	if l.writtenText != "" && !f.warnedOfRedraw {
-		f.warn("a line was redrawn after it had been written, so it comes twice; without --follow only its last state does")
+		f.warn("a line was redrawn after it had been written, so it appears twice; without --follow only its last state appears")
 		f.warnedOfRedraw = true
 	}
 	for _, row := range rows {

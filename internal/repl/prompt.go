@@ -330,7 +330,7 @@ func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
 		if found.text == p.last.text {
 			found.mark = mark{isSet: found.mark.isSet}
 		} else {
-			p.notice(fmt.Sprintf("%.200q is taken for a new prompt, and not for output", strings.Join(lines, "\n")))
+			p.notice(fmt.Sprintf("%.200q is treated as a new prompt, not as output", strings.Join(lines, "\n")))
 		}
 	}
 	if foreground := foregroundOf(at); foreground != p.program && !found.isContinuation {
@@ -357,7 +357,7 @@ func (p *prompts) checkUpper(at state.Snapshot, isContinuation bool) {
 	p.upper.isConfirmed = isAbove
 	p.upper.hasLine = p.upper.isConfirmed
 	if p.upper.isConfirmed {
-		p.notice(fmt.Sprintf("the line %.200q is taken for a part of the prompt; give --prompt to say otherwise", p.upper.line))
+		p.notice(fmt.Sprintf("the line %.200q is treated as part of the prompt; if it is output, give --prompt", p.upper.line))
 	}
 }
 

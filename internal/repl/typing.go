@@ -153,6 +153,6 @@ func (r *run) pasteTabs(ctx context.Context, text string) error {
 }
 
 func (r *run) tabRefused(text string) error {
-	return drive.Failure(fmt.Errorf("%s was not entered, because the program takes its tab for a key; "+
+	return drive.Failure(fmt.Errorf("%s was not entered, because the program treats its tab as a key press; "+
 		"write that as spaces or an escape", r.records.Quote(text)))
 }

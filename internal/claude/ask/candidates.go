@@ -84,7 +84,7 @@ func (c *candidates) findPrompt() {
 // findShown finds the turn that the screen ends with, for a run that has sent no prompt.
 func (c *candidates) findShown(shown claude.Report) {
 	if c.ID == "" {
-		c.whyNone = errors.New("it is not known which transcript is the session's")
+		c.whyNone = errors.New("the transcript of this session cannot be identified")
 		return
 	}
 	turns, err := c.finder.Find()

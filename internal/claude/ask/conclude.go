@@ -49,7 +49,7 @@ func (r *run) conclude(end ending, cause error) *Result {
 		if r.Await && progress.GaveUp && !result.IsError {
 			// Claude Code has taken the prompt off the screen, and the answer that is left is that of the turn before.
 			result = &Result{Report: emptyReport(result.Report)}
-			result.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; it was interrupted, or a hook blocked the prompt"))
+			result.Fail(claude.Interrupted, errors.New("no answer: Claude Code abandoned the turn; it was interrupted, or a hook blocked the prompt"))
 		}
 		if isAsking(result.State) && r.view.asksAboutCall() {
 			r.explainUnreported(result)
@@ -120,7 +120,7 @@ func (r *run) applyStatus(report *claude.Report, status screen.Status) {
 		report.Fail(claude.Unknown, errors.New("no answer: the command has ended, "+
 			"and has drawn nothing that can be read as its output"))
 	case status.State == screen.Idle:
-		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code gave the turn up; a hook may have blocked the prompt"))
+		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code abandoned the turn; a hook may have blocked the prompt"))
 	}
 }
 

@@ -102,7 +102,7 @@ func yield() error {
 	}
 	next := nextOnPath(s.Tried)
 	if !isOurs || s.IsNamed || next == "" {
-		return errors.New("what was run as claude leads back to this command; " + advice)
+		return errors.New("the claude program that was found runs this command again; " + advice)
 	}
 	s.Tried = append(s.Tried, next)
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, startVariable+"=") })

@@ -28,7 +28,7 @@ func Notice(reason error) string {
 }
 
 // ErrOpenTask means that Claude's last message is not its answer.
-var ErrOpenTask = errors.New("no answer: Claude started a background task, and has not heard how it ended")
+var ErrOpenTask = errors.New("no answer: Claude started a background task, and has not received its result")
 
 // Check says why a turn cannot be the ended one that the screen shows, if it
 // cannot. A turn that is surely this run's, and that the transcript itself shows

@@ -13,7 +13,7 @@ import (
 // Why Search has no result.
 var (
 	ErrNotLive = errors.New("no turn with this prompt has ended in the transcripts since claudeparse started")
-	ErrSeveral = errors.New("several runs have just given answers that are drawn the same")
+	ErrSeveral = errors.New("several recent runs gave answers that look the same on the screen")
 )
 
 // Search returns a complete screen's report with the texts of its turn, which it looks for among the turns that

@@ -51,7 +51,7 @@ func TestReader(t *testing.T) {
 		{`{"height":2,"stdout":[[1,"a"]],"version":1,"width":8}`, `1s "a" <nil>, EOF`},
 		{v1 + `[1,"a"],[2,"b`, `1s "a" <nil>, asciicast frame 2: not of the form`},
 		{v1 + `[1,"a"]`, `1s "a" <nil>, asciicast`},
-		{v1 + `]}` + v1, `asciicast: more follows`},
+		{v1 + `]}` + v1, `asciicast: there is data after`},
 		{"\n" + v2 + `[1,"o","a"]`, `1s "a" <nil>, EOF`},
 		{`{"version":4,"width":8,"height":2}`, unusable + "version 4"},
 		{`{"version":"2","width":8,"height":2}`, unusable + `it needs a whole number as "version"`},

@@ -77,7 +77,7 @@ func (r *Reader) endFrames() error {
 		return fmt.Errorf("asciicast: the JSON is cut short or not valid after frame %d", r.number-1)
 	}
 	if _, err := r.object.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("asciicast: more follows the end of the recording")
+		return errors.New("asciicast: there is data after the end of the recording")
 	}
 	return io.EOF
 }

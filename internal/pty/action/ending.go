@@ -71,7 +71,7 @@ func checkRestored(Action) (runFunc, error) {
 			return err
 		}
 		if !left.HasSettings {
-			r.notice("this system forgets a terminal's settings when its program ends, so only the modes were checked")
+			r.notice("this system discards a terminal's settings when its program ends, so only the modes were checked")
 		}
 		var faults []string
 		if len(left.Modes) > 0 {

@@ -54,7 +54,7 @@ func (r Rule) Trigger() (live.Trigger, error) {
 		return live.Trigger{}, fmt.Errorf("%v: %w", r.On, err)
 	}
 	if pattern.MatchesEmpty() {
-		return live.Trigger{}, fmt.Errorf("%v: it matches the empty text, and so everywhere", r.On)
+		return live.Trigger{}, fmt.Errorf("%v: the pattern matches empty text, so it would always match", r.On)
 	}
 	return live.Trigger{Pattern: pattern, Fatal: r.Fails(), Once: r.has(firesOnce)}, nil
 }

@@ -90,7 +90,7 @@ func (r *Runner) confirm(ctx context.Context, query wait.Query, pattern match.Pa
 	}
 	found := r.find(pattern)
 	if len(found) == 0 {
-		return &Unmet{Reason: "the text has come and gone, because the program answers keys late; give --ignore for what it draws first"}
+		return &Unmet{Reason: "the text appeared and then disappeared, because the program responds to keys late; give --ignore for the text that it draws first"}
 	}
 	return r.noteMatch(found[0], nil)
 }

@@ -61,7 +61,7 @@ func (p *Plan) addLine(text string) error {
 	case err != nil:
 		return err
 	case line.name == "script":
-		return errors.New("a script cannot take in another; give --script once for each")
+		return errors.New("a script cannot include another script; give --script once for each")
 	case line.name == "env", line.name == "ignore", line.name == "ignore-where":
 		return p.addSetting(line)
 	case line.quoted:

@@ -38,7 +38,7 @@ func (k *Keyboard) delay(ctx context.Context, how Sending, next chunk) (pacing, 
 	}
 	if err == nil && decided == unchecked {
 		k.terminal.With(abandonLine)
-		how.notice("the program has not shown the text as it was typed, so whether all of it arrived is not known; " +
+		how.notice("the program has not shown the text as it was typed, so some of it may not have arrived; " +
 			"if it loses keys, give --type-delay")
 	}
 	if err == nil {

@@ -151,7 +151,7 @@ func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, res
 		next.part = rest
 	case isSlow:
 		next.part = rest
-		how.notice("typing was taking long, so the rest of the text went at once; paste a long text instead")
+		how.notice("typing was taking long, so the rest of the text was sent in one write; paste a long text instead")
 	case !facts.Raw:
 		next.part = nextLine(rest)
 	case !next.secret && rest != "" && len(next.text) <= maxTyped:

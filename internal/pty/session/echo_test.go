@@ -213,7 +213,7 @@ func TestEnterFollowsAnEchoThatIsRewritten(t *testing.T) {
 	drive(t, shell(pastesOn, inRead, expands), func(r *rig) {
 		r.send(slices.Concat(input.Line("false"), input.Line("g log"))...)
 		r.wantReads("f", "a", "l", "se", "\r", "g log", "\r")
-		r.wantNotice("whether all of it arrived is not known")
+		r.wantNotice("some of it may not have arrived")
 	})
 }
 

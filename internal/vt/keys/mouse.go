@@ -101,7 +101,7 @@ func (m Mouse) IsReported(modes term.Modes) bool {
 func (m Mouse) Encode(row, col int, modes term.Modes) (string, error) {
 	switch {
 	case modes.Mouse == 0:
-		return "", errors.New("the program has not turned the mouse on; use keys")
+		return "", errors.New("the program has not turned the mouse on; use keys instead")
 	case !modes.MouseSGR && max(row, col) > maxLegacy:
 		return "", fmt.Errorf("the program's mouse mode cannot report a row or column past %d", maxLegacy)
 	}
