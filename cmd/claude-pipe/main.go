@@ -126,7 +126,7 @@ func (o *options) Run(env *cli.Env) error {
 			opts.Policy, err = exec.LookPath(path)
 		}
 		if err != nil {
-			return cli.Usagef("--policy %s is not an executable file: %v", *o.Policy, cli.Cause(errors.Unwrap(err)))
+			return cli.Usagef("--policy %s is not an executable file: %v; check its path, and run chmod +x on it", *o.Policy, cli.Cause(errors.Unwrap(err)))
 		}
 	}
 	prompt, checkLate, err := o.readPrompt(env)

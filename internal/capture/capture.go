@@ -163,7 +163,10 @@ func (r *run) timeLimit() time.Duration {
 func (r *run) hint(err error) string {
 	_, isQuestion := errors.AsType[*state.NeedsInput](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
+	_, isMismatch := errors.AsType[*action.Mismatch](err)
 	switch {
+	case isMismatch:
+		return "the screen differs from the file; if that is intended, run with --update"
 	case isQuestion && r.Piped: // the program has asked where no input can go
 		return "to answer it, use --dev-tty in place of --pipe"
 	case isQuestion && r.SharesStdin():

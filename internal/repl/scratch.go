@@ -99,8 +99,8 @@ func (s *scratch) rollUp() {
 // rollOff takes all rows off the terminal, and leaves the cursor at the top left. The
 // text then has the cursor's row as far as it is drawn, or as the cursor has gone, and no blank row below it.
 func (s *scratch) rollOff() {
+	_, col := s.term.Position() // before rollUp, which cancels a pending wrap
 	s.rollUp()
-	_, col := s.term.Position()
 	start := len(s.text)
 	s.command(s.term.Size().Rows, "S")
 	s.command(1, "H")

@@ -50,7 +50,8 @@ func (r *run) askStatus(ctx context.Context, label string) (int, error) {
 		}
 	}
 	if len(numbers) != 1 {
-		return 0, drive.Failure(fmt.Errorf("--status %q gave %s after %s, which is not one number",
+		return 0, drive.Failure(fmt.Errorf("--status %q gave %s after %s, which is not one number; "+
+			"give a command in this program's language, or omit --status",
 			r.Status, r.records.Quote(reply.String()), label))
 	}
 	for _, line := range others {

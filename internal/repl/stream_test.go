@@ -53,6 +53,7 @@ func TestTheOutputIsWhatComesBetweenEchoAndPrompt(t *testing.T) {
 		bytes, want string
 	}{
 		{"no output", plain, "\r\n$ ", ""},
+		{"blanks up to the margin", editor, readline + "a\r\n" + strings.Repeat(" ", 40) + pasteOn + "$ ", "a\n" + strings.Repeat(" ", 40) + "\n"},
 		{"blanks", plain, "\r\n\r\na\tb  \r\n\r\nc  $ ", "\na\tb  \n\nc  \n"},
 		{"more than is held back", plain, "\r\n" + numbers(20000, "\r\n") + "$ ", numbers(20000, "\n")},
 		{"one long line", plain, "\r\n" + strings.Repeat("日本 ", 30000) + "$ ", strings.Repeat("日本 ", 30000) + "\n"},

@@ -57,7 +57,7 @@ func TestAnswerNeedsAReportedQuestion(t *testing.T) {
 	host, isWaiting := sessionAsking(t, questionCall)
 	yes := Reply{Answers: []plugin.Answer{{Text: "Yes"}}}
 	for range 2 {
-		if refusal, _ := reply(t, host, yes); !strings.Contains(refusal, "no call has reported") || !isWaiting() {
+		if refusal, _ := reply(t, host, yes); !strings.Contains(refusal, "no earlier run has reported") || !isWaiting() {
 			t.Fatalf("got %q", refusal)
 		}
 	}
