@@ -44,7 +44,7 @@ func (s *stream) passOnAged() {
 	sure = sure[:min(s.outputEnd(len(s.held)), len(sure))]
 	s.release(bytes.LastIndexByte(sure, '\n') + 1)
 	if !s.scratch.repaints && !echo.GoesUp(s.held) {
-		s.scratch.rollUp()
+		s.scratch.term.ScrollToCursor()
 		s.wasStreamed = s.wasStreamed || len(s.scratch.text) > 0
 	}
 	s.passOn()

@@ -88,19 +88,11 @@ func (s *scratch) command(number int, final string) {
 	parser.Parse([]byte("\x1b["+strconv.Itoa(number)+final), s.to)
 }
 
-// rollUp takes the rows above the cursor's off the terminal.
-func (s *scratch) rollUp() {
-	if row, _ := s.term.Position(); row > 0 {
-		s.command(row, "S")
-		s.command(row, "A")
-	}
-}
-
 // rollOff takes all rows off the terminal, and leaves the cursor at the top left. The
 // text then has the cursor's row as far as it is drawn, or as the cursor has gone, and no blank row below it.
 func (s *scratch) rollOff() {
-	_, col := s.term.Position() // before rollUp, which cancels a pending wrap
-	s.rollUp()
+	s.term.ScrollToCursor()
+	_, col := s.term.Position()
 	start := len(s.text)
 	s.command(s.term.Size().Rows, "S")
 	s.command(1, "H")

@@ -28,15 +28,15 @@ func (r *run) withTimeout(ctx context.Context, do func(context.Context) error) e
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	start := time.Now()
+	start, timeout := time.Now(), r.Timeout // the goroutine may outlive this command, and the next changes r.Timeout
 	blockedBefore := r.output.blocked.Total()
 	timeLeft := func() time.Duration {
 		elapsed := time.Since(start)
 		blocked := r.output.blocked.Total() - blockedBefore
-		return r.Timeout - elapsed + blocked
+		return timeout - elapsed + blocked
 	}
 	go func() { // ends with ctx
-		for left := r.Timeout; left > 0; left = timeLeft() {
+		for left := timeout; left > 0; left = timeLeft() {
 			select {
 			case <-time.After(max(left, state.Tick)): // while the clock is stopped, a tiny rest must not spin
 			case <-ctx.Done():

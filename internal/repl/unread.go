@@ -60,7 +60,7 @@ func (s *stream) takeUnread(isAll bool) (text string, dropped int) {
 	if isAll {
 		u.scratch.breakLine()
 	}
-	u.scratch.rollUp()
+	u.scratch.term.ScrollToCursor()
 	u.collect()
 	text, dropped = string(u.text), u.dropped
 	u.text, u.lines, u.dropped = nil, 0, 0
@@ -73,7 +73,7 @@ func (s *stream) restartUnread(keepsLines bool) (hasLines bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	u := s.unread
-	u.scratch.rollUp()
+	u.scratch.term.ScrollToCursor()
 	u.collect()
 	u.scratch.renew(s.size)
 	if !keepsLines {

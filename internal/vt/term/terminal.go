@@ -153,6 +153,15 @@ func (t *Terminal) Position() (row, col int) {
 	return t.y, t.nextColumn()
 }
 
+// ScrollToCursor scrolls the rows above the cursor off the screen. Unlike a cursor movement, it keeps a pending wrap.
+func (t *Terminal) ScrollToCursor() {
+	if rows, wrapNext := t.y, t.wrapNext; rows > 0 {
+		t.scrollUp(rows)
+		t.cursorUp(rows)
+		t.wrapNext = wrapNext
+	}
+}
+
 // Size returns the size of the screen.
 func (t *Terminal) Size() screen.Size { return t.opts.Size }
 
