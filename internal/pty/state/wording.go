@@ -27,7 +27,7 @@ const (
 const passwordWords = `(?i)(pass ?(word|phrase|code)|\b(pin|otp|token)\b|verification code)`
 
 var wordings = map[Wording]func() *regexp.Regexp{
-	Anything: pattern(`(?i)([\pL\d'"’)]\?|-- ?more ?--.*|^--.* more\b.*--|\(END\)|\b(press|hit) (enter|return|any key)\b.*)$`),
+	Anything: pattern(`(?i)([\pL\d'"’).…]\?|-- ?more ?--.*|^--.* more\b.*--|\(END\)|\b(press|hit) (enter|return|any key)\b.*)$`),
 	Consent:  pattern(`(?i)([\[(<]\[?y(es)?\]? ?(/|or) ?\[?no?\b.{0,24}|\[confirm\])$`),
 	Name:     pattern(`(?i)\b(login|user ?name)( as| for .*)?:$`),
 	Password: pattern(passwordWords + `.*[:?]$`),
