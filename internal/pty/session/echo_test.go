@@ -173,13 +173,13 @@ func TestEnterIsNotRefusedForAnEchoThatIsOnlyDrawnOtherwise(t *testing.T) {
 			}
 			return "> " + text
 		}), ""},
-		"a field is cropped at the margin": {redraws(hideCursor, func(text string) string { return "> " + text[:min(len(text), 38)] }), "not known"},
+		"a field is cropped at the margin": {redraws(hideCursor, func(text string) string { return "> " + text[:min(len(text), 38)] }), "may not have arrived"},
 		"vim takes its last keys for a command": {redraws("\x1b[?1049h", func(text string) string {
 			if typed, isMapped := strings.CutSuffix(text, " ten"); isMapped {
 				return typed
 			}
 			return "\x1b[5H-- INSERT --\x1b[H" + text
-		}), "not known"},
+		}), "may not have arrived"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {
@@ -404,7 +404,7 @@ func TestALineGoesAfterTheEchoIsTurnedOff(t *testing.T) {
 	}
 	drive(t, shell(pastesOn, inRead, untilOff), func(r *rig) {
 		r.send(slices.Concat(input.Line("noecho"), input.Line("one"), input.Line("two"))...)
-		r.wantNotice("is not known")
+		r.wantNotice("may not have arrived")
 		r.wantReads("n", "o", "e", "cho", "\r", "one", "\r", "t", "w", "o", "\r")
 	})
 }
