@@ -129,7 +129,8 @@ func (p *prompts) findReady(at state.Snapshot, now progress, since history) (sho
 		return buried, true
 	}
 	// The user may have gone to another program, or to a question of this one.
-	isNewPrompt := since == typedInto && at.IsAtPrompt() && (at.Raw || at.IsShell()) && !(state.IsContinuation(at.Before) && p.program == foregroundOf(at))
+	isContinuation := state.IsContinuation(at.Before) && p.program == foregroundOf(at)
+	isNewPrompt := since == typedInto && at.IsAtPrompt() && (at.Raw || at.IsShell()) && !isContinuation
 	if since == untouched || p.re != nil || isNewPrompt {
 		return p.findFirst(at, now)
 	}

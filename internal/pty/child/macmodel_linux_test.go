@@ -16,7 +16,7 @@ func TestOrphansAreEndedWithoutATableOfProcesses(t *testing.T) {
 func TestEndWithoutATableEndsWhatItFindsAndFails(t *testing.T) {
 	t.Setenv(sandboxVariable, "1")
 	r := start(t, "cat")
-	if err := r.tree.End(0); err == nil || !strings.Contains(err.Error(), "sandbox") {
+	if err := r.tree.End(Grace{}); err == nil || !strings.Contains(err.Error(), "sandbox") {
 		t.Errorf("got %v", err)
 	}
 	r.await("the end", r.hasExited)

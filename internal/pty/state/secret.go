@@ -66,7 +66,7 @@ func (s Snapshot) IsAsking(question string, lines []string, wholeScreen string) 
 		return s.IsSeen() || s.HidesInput() || !goesOnAsProse
 	case s.HidesInput():
 		return screen.Compact(strings.Join(below, "")) == "" || len(below) == 1 && WordingOf(s.Before) != Password
-	case goesOnAsProse && !(s.IsSeen() && !s.isShell()), s.IsSeen() && s.isShell() && s.HasLineEditor:
+	case goesOnAsProse && (!s.IsSeen() || s.isShell()), s.IsSeen() && s.isShell() && s.HasLineEditor:
 		return false
 	}
 	isBareField := len(below) == 1 && bareField().MatchString(s.Before) && s.Before != s.InputPrompt
