@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -33,6 +34,13 @@ func TestScripts(t *testing.T) {
 			env.Values["t"] = env.T()
 			env.Defer(func() { endSessions(env.WorkDir) })
 			return nil
+		},
+		// [procfs] holds where the system shows what a process waits for, and which processes read a pipe.
+		Condition: func(name string) (bool, error) {
+			if name != "procfs" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return runtime.GOOS == "linux" && !strings.Contains(buildTags(), "macmodel"), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits,
