@@ -24,7 +24,7 @@ import (
 type Masks struct {
 	// Text matches text that may change. Each match counts as one placeholder.
 	Text []*regexp.Regexp
-	// Cells picks cells that count as blank.
+	// Cells selects, by row and column only, cells that count as blank.
 	Cells []screen.Selector
 }
 
@@ -65,16 +65,16 @@ func (c Comparison) Text(shown screen.Screen) string {
 	return fmt.Sprintf("%s«cursor|%d,%d»\n", text, shown.Cursor.Row, shown.Cursor.Col)
 }
 
-// blanked returns a row with a blank for each cell that does not count. Without styles, only row and column selectors apply.
+// blanked returns a row with a blank for each cell that does not count. If the row has no styles, a Where that names a style is skipped.
 func (c Comparison) blanked(line screen.Line, row int, hasStyles bool) screen.Line {
-	if c.Where == nil && len(c.Cells) == 0 {
+	usesWhere := c.Where != nil && (hasStyles || !c.Where.HasStyles())
+	if !usesWhere && len(c.Cells) == 0 {
 		return line
 	}
 	var built screen.Builder
 	for cell := range line.Cells() {
-		applies := func(s screen.Selector) bool { return hasStyles || !s.HasStyles() }
-		picks := func(s screen.Selector) bool { return applies(s) && s.On(c.Size).Picks(cell, row) }
-		if c.Where != nil && applies(*c.Where) && !picks(*c.Where) || slices.ContainsFunc(c.Cells, picks) {
+		picks := func(s screen.Selector) bool { return s.On(c.Size).Picks(cell, row) }
+		if usesWhere && !picks(*c.Where) || slices.ContainsFunc(c.Cells, picks) {
 			cell.Text, cell.Style = strings.Repeat(" ", cell.Width), screen.Style{}
 		}
 		built.Add(cell.Text, cell.Style)

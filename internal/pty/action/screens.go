@@ -153,19 +153,21 @@ func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.
 	if comparison.SelectsNothing(text) {
 		return errEmptySelection
 	}
-	if earlier, isThere := r.updated[file.path]; isThere && earlier != comparison.Key(text) {
+	key := comparison.Key(text)
+	if earlier, isThere := r.updated[file.path]; isThere && earlier != key {
 		return &Unmet{Reason: "an earlier step has stored a different screen in this file; give each screen a file of its own"}
 	}
 	if r.updated == nil {
 		r.updated = map[string]string{}
 	}
-	r.updated[file.path] = comparison.Key(text)
+	r.updated[file.path] = key
 	content, readErr := file.read()
 	stored, decodeErr := comparison.Decode(content)
-	if readErr == nil && decodeErr == nil && comparison.Key(stored) == comparison.Key(text) {
+	isStored := readErr == nil && decodeErr == nil
+	if isStored && comparison.Key(stored) == key {
 		return nil
 	}
-	if readErr == nil && decodeErr == nil && comparison.HasTextOutsideRegion(stored) {
+	if isStored && comparison.HasTextOutsideRegion(stored) {
 		return &Unmet{Reason: "the file has text outside the region of --where, which would be lost; delete the file, or name another"}
 	}
 	if err := file.write([]byte(text)); err != nil {
@@ -192,19 +194,19 @@ func shot(a Action) (runFunc, error) {
 	}
 	return func(ctx context.Context, r *Runner) error {
 		shown, err := r.settledScreen(ctx)
-		if err != nil && !errors.Is(err, live.ErrEnded) { // a crash is worth a picture
+		if err != nil && !errors.Is(err, live.ErrEnded) { // the screen of a program that has crashed is written too
 			return err
 		}
 		return r.writeShot(file, format, shown)
 	}, nil
 }
 
-// settledScreen returns the screen once the program has drawn what it makes of the last input.
+// settledScreen returns the screen once the program has reacted to the last input.
 func (r *Runner) settledScreen(ctx context.Context) (screen.Screen, error) {
 	return wait.Screen(ctx, r.Terminal, wait.Query{Key: r.appearance})
 }
 
-// appearance returns all that tells one screen from another, less what is ignored.
+// appearance returns the comparison key of a screen's text, styles and cursor, without the ignored parts.
 func (r *Runner) appearance(shown screen.Screen) string {
 	comparison := golden.Comparison{HasStyles: true, HasCursor: true, Masks: r.Masks, Size: shown.Size}
 	return comparison.Key(comparison.Text(shown))
