@@ -47,7 +47,7 @@ func main() {
 func (o *options) Run(env *cli.Env) error {
 	switch {
 	case len(o.Prompt) > 1:
-		return cli.Usagef("more than one prompt; put it in quotes")
+		return cli.Usagef("there is more than one prompt argument; put the whole prompt in quotes")
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}

@@ -14,15 +14,15 @@ import (
 
 // conversationFlags are those for a session that stays open.
 type conversationFlags struct {
-	Keep            *string  `placeholder:"NAME" help:"Ask in the ptyctl session NAME, start it if need be, and leave it open. The flags below need it."`
-	Await           bool     `help:"Send nothing, and wait for the turn that is under way."`
-	Allow           *string  `placeholder:"ID" help:"Grant the pending call this one time, and go on as --await."`
-	Deny            *string  `placeholder:"ID" help:"Refuse the pending call, and go on as --await. Without --reason, the turn ends."`
-	Reason          *string  `placeholder:"TEXT" help:"With --deny, tell Claude why, and let the turn go on."`
-	Answer          []string `sep:"none" placeholder:"LABEL" help:"Choose that option of a question or a plan, and go on as --await. Repeat it for several."`
-	AnswerText      []string `sep:"none" placeholder:"TEXT" help:"The same, with a free answer."`
-	Interrupt       bool     `help:"Stop the turn that is under way."`
-	LeaveBackground bool     `help:"Wait for no command that runs in the background."`
+	Keep            *string  `placeholder:"NAME" help:"Use the ptyctl session NAME, start it if necessary, and leave it open. The flags below need --keep."`
+	Await           bool     `help:"Send nothing, and wait for the current turn to end."`
+	Allow           *string  `placeholder:"ID" help:"Allow the pending call once, then wait like --await."`
+	Deny            *string  `placeholder:"ID" help:"Deny the pending call, then wait like --await. Without --reason, the turn ends."`
+	Reason          *string  `placeholder:"TEXT" help:"With --deny, give Claude this reason, and let the turn continue."`
+	Answer          []string `sep:"none" placeholder:"LABEL" help:"Choose this option of a question or a plan, then wait like --await. Repeat the flag for several options."`
+	AnswerText      []string `sep:"none" placeholder:"TEXT" help:"Answer a question with your own text, then wait like --await."`
+	Interrupt       bool     `help:"Stop the current turn."`
+	LeaveBackground bool     `help:"Do not wait for commands that run in the background."`
 	End             bool     `help:"End the session, and let its SessionEnd hooks finish."`
 }
 
@@ -59,11 +59,11 @@ func (o *options) checkConversation() error {
 	case len(actions) > 1:
 		return cli.Usagef("%s and %s cannot be used together", actions[0], actions[1])
 	case len(actions) == 1 && (o.Keep == nil || o.hasPromptArgument()):
-		return cli.Usagef("%s needs --keep, and takes no prompt or command", actions[0])
+		return cli.Usagef("%s needs --keep, and cannot be used with a prompt or --command", actions[0])
 	case o.Reason != nil && (o.Deny == nil || isBlank(*o.Reason)):
-		return cli.Usagef("--reason needs --deny, and a text that is not empty")
+		return cli.Usagef("--reason needs --deny, and its text cannot be empty")
 	case o.LeaveBackground && o.Keep == nil:
-		return cli.Usagef("--leave-background needs --keep, or the commands would end with Claude Code")
+		return cli.Usagef("--leave-background needs --keep; without --keep, background commands are killed when Claude Code exits")
 	case o.Keep != nil && folder.CheckID(*o.Keep) != nil:
 		return cli.Usagef("--keep: %v", folder.CheckID(*o.Keep))
 	case slices.ContainsFunc(values, isBlank):

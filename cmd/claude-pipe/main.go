@@ -23,11 +23,11 @@ import (
 
 type options struct {
 	Format       string `enum:",json,text,turns" default:"" placeholder:"FORMAT" help:"json, text or turns. Default: json, or text with --stream or -p."`
-	Stream       bool   `help:"Print the answer as it comes."`
-	Print        bool   `short:"p" help:"As claude -p: deny each call that nothing allows, let the turn go on, and print text."`
+	Stream       bool   `help:"Print the answer as it arrives."`
+	Print        bool   `short:"p" help:"Act like claude -p: deny each call that nothing allows, let the turn continue, and print text."`
 	OutputFormat string `enum:",text,json,stream-json" default:"" placeholder:"FORMAT" help:"text, json or stream-json, as in claude -p."`
-	InputFormat  string `enum:"text,stream-json" default:"text" placeholder:"FORMAT" help:"Only text, as is the default of claude -p."`
-	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text from the screen or the transcript alone, or fail."`
+	InputFormat  string `enum:"text,stream-json" default:"text" placeholder:"FORMAT" help:"Only text is supported, which is the default of claude -p."`
+	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text only from the screen or only from the transcript, and fail if that source lacks it."`
 
 	Policy *string `group:"Permissions" placeholder:"FILE" help:"Run this executable for each call that needs permission, with the call as JSON on its stdin. Exit 0 allows the call; exit 1 denies it, with stdout as the reason."`
 	Trust  bool    `group:"Permissions" help:"Accept the dialog that asks whether to trust the folder. Claude Code remembers the answer."`
@@ -67,7 +67,7 @@ func main() {
 	o := &options{claudeArgs: claudeArgs}
 	os.Exit(cli.Main(cli.Tool{
 		Name:        "claude-pipe",
-		Summary:     "Ask the interactive Claude Code one thing, and print its exact answer.",
+		Summary:     "Send a prompt to interactive Claude Code, and print its exact answer.",
 		CommonFlags: []string{"policy", "keep"},
 		Examples:    examples,
 		Args:        ownArgs,
@@ -88,20 +88,20 @@ func (o *options) format() string {
 func (o *options) check() error {
 	switch {
 	case len(o.Prompt) > 1:
-		return cli.Usagef("more than one prompt; put it in quotes")
+		return cli.Usagef("there is more than one prompt argument; put the whole prompt in quotes")
 	case len(o.Prompt) > 0 && o.Command != nil:
-		return cli.Usagef("--command takes the place of the prompt; put its arguments inside its quotes")
+		return cli.Usagef("--command cannot be used with a prompt; quote the command together with its arguments, as in --command '/review 12'")
 	case o.Format != "" && o.OutputFormat != "" && o.Format != o.OutputFormat:
 		return cli.Usagef("--format and --output-format disagree; give one of them")
 	case o.OutputFormat == "stream-json" && o.Source == "screen":
-		return cli.Usagef("stream-json has the messages of the transcript, so it cannot be used with --source screen")
+		return cli.Usagef("stream-json prints the transcript's messages, so it cannot be used with --source screen")
 	case o.OutputFormat == "json" && cmdline.Has(o.claudeArgs, "--verbose"):
-		return cli.Usagef("--verbose with --output-format json makes claude -p print an array of events, which claude-pipe cannot; " +
+		return cli.Usagef("--verbose with --output-format json makes claude -p print an array of events, which claude-pipe cannot print; " +
 			"drop --verbose, or use --output-format stream-json")
 	case o.InputFormat != "text":
-		return cli.Usagef("--input-format %s is honoured only by claude -p; hold a conversation with --keep, or run claude -p itself", o.InputFormat)
+		return cli.Usagef("--input-format %s works only with claude -p; hold a conversation with --keep, or run claude -p instead", o.InputFormat)
 	case o.Keep != nil && o.Raw != "":
-		return cli.Usagef("--raw cannot be used with --keep; ptyctl capture has the session's screen")
+		return cli.Usagef("--raw cannot be used with --keep; use ptyctl capture to get the session's screen")
 	case o.Timeout < 0:
 		return cli.Usagef("--timeout cannot be negative")
 	}

@@ -40,7 +40,7 @@ func (o *options) checkPrompt(text string) error {
 		return nil
 	case mayBeFlagValue: // as in --allowedTools Bash 'Why?'
 		last := o.claudeArgs[len(o.claudeArgs)-1]
-		return cli.Usagef("the prompt is empty; if it is %.40q, the flag before it has read it as its value, so put the prompt first", last)
+		return cli.Usagef("the prompt is empty; if you meant %.40q as the prompt, put it first, because the preceding flag took it as a value", last)
 	}
 	if err := ask.CheckPrompt(text); err != nil {
 		return cli.Usagef("%v", err)

@@ -22,7 +22,7 @@ type options struct {
 	Source    string  `enum:"auto,screen,transcript" default:"auto" help:"Where the text comes from. auto: the transcript, if the turn has ended since claudeparse started, and else the screen. screen reads no file; transcript fails without one."`
 	SessionID *string `placeholder:"ID" help:"Take the exact texts from the transcript of this session, however old the turn is."`
 
-	Null      bool `group:"Streaming" short:"z" help:"Read NUL-ended screens, write a record for each change, and exit when the turn has ended."`
+	Null      bool `group:"Streaming" short:"z" help:"Read NUL-terminated screens, write a record for each change, and exit when the turn has ended."`
 	Turns     *int `group:"Streaming" placeholder:"N" help:"Exit when the Nth prompt has ended. Default: 1."`
 	Follow    bool `group:"Streaming" help:"Exit only at the end of the input."`
 	Last      bool `group:"Streaming" help:"Write only the last record, without a NUL."`
@@ -84,7 +84,7 @@ func (o *options) check() error {
 		return cli.Usagef("--turns, --follow, --last, --resumed and --copy need -z")
 	}
 	if o.SessionID != nil && !transcript.IsID(*o.SessionID) {
-		return cli.Usagef("--session-id %q is not a UUID; give the id that claude was given", *o.SessionID)
+		return cli.Usagef("--session-id %q is not a UUID; give the same id that you gave to claude", *o.SessionID)
 	}
 	if o.SessionID != nil && o.Source == "screen" {
 		return cli.Usagef("--session-id reads a transcript, so it cannot be used with --source screen")

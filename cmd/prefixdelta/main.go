@@ -15,7 +15,7 @@ import (
 type options struct {
 	Strict bool     `help:"Write exactly what follows the common prefix with the previous text."`
 	Null   bool     `short:"z" help:"End each delta with NUL."`
-	Files  []string `arg:"" optional:"" name:"file" help:"One file of NUL-ended texts (default: stdin), or two files to compare."`
+	Files  []string `arg:"" optional:"" name:"file" help:"One file of NUL-terminated texts (default: stdin), or two files to compare."`
 }
 
 const examples = `
@@ -25,22 +25,22 @@ const examples = `
 `
 
 var warnings = map[delta.Doubt]string{
-	delta.Gap:       "a text has too little in common with the one before, so lines may be missing; " + delta.Advice,
-	delta.Ambiguous: "the lines that two texts have in common repeat, so some may be missing; " + delta.Advice,
-	delta.Repeated: "a text changed above its end, so lines are repeated, or others missing; " +
+	delta.Gap:       "a text has too little in common with the previous text, so lines may be missing; " + delta.Advice,
+	delta.Ambiguous: "two texts overlap in repeated lines, so the size of the overlap is unknown and lines may be missing; " + delta.Advice,
+	delta.Repeated: "a text changed in lines that were already written, so lines may be repeated or missing; " +
 		"for a program that redraws, use `ptycap -- CMD | vtrender --follow`",
 }
 
 var fileWarnings = map[delta.Doubt]string{
 	delta.Gap:       "the files have too little in common, so lines may be missing between them",
-	delta.Ambiguous: "the lines that the files have in common repeat, so some may be missing between them",
-	delta.Repeated:  "the files differ above their ends, so lines that both have are repeated",
+	delta.Ambiguous: "the files overlap in repeated lines, so the size of the overlap is unknown and lines may be missing",
+	delta.Repeated:  "the second file changes lines of the first, so the output repeats lines that are in both",
 }
 
 func main() {
 	os.Exit(cli.Main(cli.Tool{
 		Name:     "prefixdelta",
-		Summary:  "Write what each of a series of texts adds.",
+		Summary:  "Read a series of texts, and write only what each text adds to the previous text.",
 		Examples: examples,
 	}, &options{}))
 }

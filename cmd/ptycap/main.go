@@ -22,25 +22,25 @@ type options struct {
 	Cwd  string   `placeholder:"DIR" help:"Run the program in this folder."`
 	Env  []string `placeholder:"K=V" sep:"none" help:"Set a variable for the program."`
 
-	Snapshots  bool          `group:"Output" short:"z" help:"Write NUL-ended snapshots of the screen, not raw bytes."`
-	Interval   time.Duration `group:"Output" default:"100ms" help:"The least time between snapshots."`
-	Scrollback int           `group:"Output" default:"10000" help:"Lines above the screen that a snapshot holds."`
+	Snapshots  bool          `group:"Output" short:"z" help:"Write NUL-terminated snapshots of the screen instead of raw bytes."`
+	Interval   time.Duration `group:"Output" default:"100ms" help:"The minimum time between snapshots."`
+	Scrollback int           `group:"Output" default:"10000" help:"The number of scrollback lines in each snapshot."`
 	Record     string        `group:"Output" placeholder:"FILE" help:"Also write an asciicast v2 file."`
 	Trace      string        `group:"Output" placeholder:"FILE" help:"Also write a line of JSON for each step and input, with its time and its reason."`
 	Tee        string        `group:"Output" placeholder:"FILE" help:"Also write the raw bytes to a file."`
-	Pipe       bool          `group:"Output" help:"Only stdout is a terminal: stdin and stderr are the caller's, and no CR is added."`
-	DevTTY     bool          `group:"Output" name:"dev-tty" help:"Only /dev/tty is ours, to answer a password: stdin, stdout and stderr are the caller's."`
-	Quiet      bool          `group:"Output" short:"q" help:"Print no notices on stderr, only errors."`
+	Pipe       bool          `group:"Output" help:"Connect only the program's stdout to the terminal, and add no CR. The program inherits stdin and stderr."`
+	DevTTY     bool          `group:"Output" name:"dev-tty" help:"Connect only /dev/tty to the terminal, to answer a password. The program inherits stdin, stdout and stderr."`
+	Quiet      bool          `group:"Output" short:"q" help:"Print only errors on stderr, and no warnings."`
 
 	Idle        *time.Duration `group:"Ending" placeholder:"D" help:"End after this much silence, whatever the program is doing; 0 is never. By default, silence ends a run only at a prompt or in a full-screen program, and an unanswered question exits 124."`
-	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The hard limit; 0 is none. Default: 60s, or 10m once the program has reported that it is working; none with --pipe or --dev-tty."`
+	Timeout     *time.Duration `group:"Ending" placeholder:"D" help:"The time limit for the whole run; 0 is no limit. Default: 60s, or 10m once the program has reported that it is working; none with --pipe or --dev-tty."`
 	Grace       *time.Duration `group:"Ending" placeholder:"D" help:"Time between SIGHUP and SIGKILL. Default: 5s for a program that handles SIGHUP, else 500ms."`
-	KeepDaemons bool           `group:"Ending" help:"When the program ends by itself, leave what it has detached."`
+	KeepDaemons bool           `group:"Ending" help:"When the program exits by itself, leave its daemons running."`
 
-	Update      bool     `group:"Comparing screens" help:"Have each --check write its file, and say which have changed."`
-	Ignore      []string `group:"Comparing screens" placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
-	IgnoreWhere []string `group:"Comparing screens" placeholder:"SELECTOR" sep:"none" help:"Cells that do not count when screens are compared, such as row=0,col=60-79."`
-	SaveScript  string   `group:"Ending" placeholder:"FILE" help:"With --interact, write what the person does as a script for --script."`
+	Update      bool     `group:"Comparing screens" help:"Make each --check write its golden file, and list the files that changed."`
+	Ignore      []string `group:"Comparing screens" placeholder:"REGEX" sep:"none" help:"Ignore changes in matching text, such as a clock, when screens are compared."`
+	IgnoreWhere []string `group:"Comparing screens" placeholder:"SELECTOR" sep:"none" help:"Ignore these cells, such as row=0,col=60-79, when screens are compared."`
+	SaveScript  string   `group:"Ending" placeholder:"FILE" help:"With --interact, save your input as a script for --script."`
 
 	Warmup        time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause before the first step, instead of waiting for the program to settle."`
 	StepDelay     time.Duration `group:"Pacing" placeholder:"D" help:"A fixed pause between steps."`
@@ -64,7 +64,7 @@ func main() {
 	flags := new(options)
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptycap",
-		Summary:       "Run a program on a pseudo-terminal, take the steps in order, and write what it draws.",
+		Summary:       "Run a program on a pseudo-terminal, type into it, and write its output to stdout.",
 		Usage:         "[flags] -- PROGRAM [ARG ...]",
 		CommonFlags:   []string{"snapshots", "timeout", "until", "line", "line-env", "key", "wait", "expect", "check", "script", "on", "do"},
 		Examples:      examples,

@@ -126,10 +126,10 @@ func (o *options) checkTogether(plan action.Plan) error {
 	steps := plan.All()
 	if typing := slices.IndexFunc(steps, action.Action.IsInput); typing >= 0 && o.Pipe {
 		return fmt.Errorf("%v cannot be used with --pipe, because the program reads stdin, and not the terminal; "+
-			"--dev-tty answers a password", steps[typing])
+			"use --dev-tty to answer a password question", steps[typing])
 	}
 	if o.SaveScript != "" && !plan.Interact {
-		return errors.New("--save-script writes what a person does, so it needs --interact")
+		return errors.New("--save-script records what you type, so it needs --interact")
 	}
 	if !plan.Interact {
 		return nil

@@ -159,9 +159,9 @@ func whyNotMet(request wire.Request, response wire.Response) error {
 		limit := cmp.Or(response.StepLimit, request.Timeout)
 		return fmt.Errorf("timed out after %v, waiting for %s%s; the session is still open", limit, what, response.Remark)
 	case response.Outcome == wire.Exited && response.ExitCode != nil:
-		return fmt.Errorf("the program ended with status %d, while waiting for %s%s", *response.ExitCode, what, response.Remark)
+		return fmt.Errorf("the program ended with status %d while ptyctl was waiting for %s%s", *response.ExitCode, what, response.Remark)
 	}
-	return errors.New("the program was killed, while waiting for " + what)
+	return errors.New("the program was killed while ptyctl was waiting for " + what)
 }
 
 // awaited says what the request was waiting for when it failed at that step.

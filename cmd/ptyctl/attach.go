@@ -13,7 +13,7 @@ import (
 
 type attachCommand struct {
 	idArgument
-	DetachKeys []string `default:"Ctrl+P,Ctrl+B" placeholder:"KEY" help:"The keys that detach, one after the other."`
+	DetachKeys []string `default:"Ctrl+P,Ctrl+B" placeholder:"KEY" help:"The sequence of keys that detaches."`
 	Resize     bool     `help:"Give the session the size of this terminal."`
 	NoTTY      bool     `short:"T" name:"no-tty" hidden:""` // agent-tui's
 }
@@ -28,7 +28,7 @@ func (o *attachCommand) run(c *invocation) error {
 	}
 	hasTerminal := cli.IsTerminal(os.Stdin) && cli.IsTerminal(os.Stdout)
 	if detachKeys == "" || !hasTerminal {
-		return cli.Usagef("attach needs a terminal, and keys to detach with; a script can use capture --follow")
+		return cli.Usagef("attach needs a terminal and a key sequence that detaches; in a script, use capture --follow")
 	}
 	id, err := c.id(o.ID)
 	if err != nil {

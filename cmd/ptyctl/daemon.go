@@ -8,7 +8,7 @@ import (
 
 // There is no daemon. These commands give agent-tui's scripts what they expect of one.
 type daemonCommand struct {
-	Start      daemonStart  `cmd:"" help:"Succeed: nothing needs starting."`
+	Start      daemonStart  `cmd:"" help:"Do nothing, because ptyctl needs no daemon."`
 	Foreground daemonRun    `cmd:"" name:"run" help:"Block until a signal or daemon stop."`
 	Stop       daemonStop   `cmd:"" help:"End every session."`
 	Restart    daemonStop   `cmd:"" help:"The same as stop."`

@@ -11,11 +11,11 @@ import (
 
 // A doCommand also has the flags of action.Steps.
 type doCommand struct {
-	Timeout     duration      `short:"t" default:"30000" help:"The limit for all the steps, in milliseconds or as a duration."`
+	Timeout     duration      `short:"t" default:"30000" help:"The time limit for all the steps, in milliseconds or as a duration."`
 	TypeDelay   time.Duration `placeholder:"D" help:"A fixed pause after each character."`
-	Ignore      []string      `placeholder:"REGEX" sep:"none" help:"Text that a golden or a stable screen may differ in, such as a clock."`
-	IgnoreWhere []string      `placeholder:"SELECTOR" sep:"none" help:"Cells that do not count when screens are compared, such as row=0,col=60-79."`
-	Update      bool          `help:"Have each --check write its file, and say which have changed."`
+	Ignore      []string      `placeholder:"REGEX" sep:"none" help:"Ignore changes in matching text, such as a clock, when screens are compared."`
+	IgnoreWhere []string      `placeholder:"SELECTOR" sep:"none" help:"Ignore these cells, such as row=0,col=60-79, when screens are compared."`
+	Update      bool          `help:"Make each --check write its golden file, and list the files that changed."`
 }
 
 func (o *doCommand) run(c *invocation) error {
@@ -25,7 +25,7 @@ func (o *doCommand) run(c *invocation) error {
 	}
 	switch {
 	case len(plan.Rules) > 0 || plan.Until != nil || plan.Interact:
-		return cli.Usagef("ptyctl do takes only steps, not rules, until or interact; give rules to ptyctl run")
+		return cli.Usagef("ptyctl do accepts only steps, and not rules, until or interact; give rules to ptyctl run")
 	case len(plan.Env) > 0:
 		return cli.Usagef("ptyctl do cannot apply a script's env line, because the program is already running; give --env to ptyctl run")
 	case len(plan.Steps) == 0:

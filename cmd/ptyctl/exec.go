@@ -15,10 +15,10 @@ import (
 
 type execCommand struct {
 	Command  string   `arg:"" help:"The command, as one argument."`
-	Prompt   *string  `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: learn it."`
+	Prompt   *string  `placeholder:"RE" help:"A regular expression that matches the prompt, up to the cursor. By default, the prompt is learnt."`
 	Status   *string  `xor:"status" placeholder:"COMMAND" help:"A command that prints the last exit status, such as 'echo $$?'. Needed behind ssh."`
 	NoStatus bool     `xor:"status" help:"Do not ask for the exit status."`
-	Timeout  duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
+	Timeout  duration `short:"t" default:"30000" help:"The time limit, in milliseconds or as a duration."`
 }
 
 func (o *execCommand) request() (request wire.Request, err error) {
@@ -34,7 +34,7 @@ func (o *execCommand) request() (request wire.Request, err error) {
 	case err != nil:
 		return request, cli.Usagef("--prompt: %v", err)
 	case strings.TrimSpace(command) == "":
-		return request, cli.Usagef("the command is empty; to press Enter, use press")
+		return request, cli.Usagef("the command is empty; to press Enter, use ptyctl press Enter")
 	case o.Status != nil && strings.TrimSpace(*o.Status) == "":
 		return request, cli.Usagef("--status needs a command that prints a number, such as 'echo $?'")
 	case o.Timeout.Duration == 0:
@@ -118,7 +118,7 @@ func (*readCommand) run(c *invocation) error {
 		Dropped int    `json:"dropped"`
 	}{result{Success: response.Dropped == 0, SessionID: id}, string(response.Output), response.Dropped}
 	if response.Dropped > 0 {
-		outcome.Error = fmt.Sprintf("%d older lines were dropped unread; read more often, or give run a larger --scrollback (at most 8 MiB are kept)", response.Dropped)
+		outcome.Error = fmt.Sprintf("%d older lines were dropped before they were read; read more often, or give ptyctl run a larger --scrollback (at most 8 MiB are kept)", response.Dropped)
 		c.Fail(errors.New(outcome.Error))
 	}
 	return report(c, outcome, outcome.Output)

@@ -23,11 +23,11 @@ import (
 type conditions struct {
 	If         *string  `placeholder:"TEXT" help:"Send only if TEXT is on the screen."`
 	Wait       *string  `xor:"wait" placeholder:"TEXT" help:"Then wait for TEXT that is new, and print the screen."`
-	WaitStatus *string  `xor:"wait" placeholder:"STATES" help:"Then wait for the program to report one of these, and print the screen."`
+	WaitStatus *string  `xor:"wait" placeholder:"STATES" help:"Then wait for the program to report one of these states, and print the screen."`
 	WaitTitle  *string  `xor:"wait" placeholder:"RE" help:"Then wait for the title to match, and print the screen."`
-	Where      *string  `placeholder:"SELECTOR" help:"Look only at these cells: for --until or --text, or else for --wait, or else for --if."`
-	Regex      bool     `help:"The texts to look for are regular expressions."`
-	Timeout    duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
+	Where      *string  `placeholder:"SELECTOR" help:"Search only these cells. Applies to the first of --until, --text, --wait and --if that is given."`
+	Regex      bool     `help:"Treat the texts to search for as regular expressions."`
+	Timeout    duration `short:"t" default:"30000" help:"The time limit, in milliseconds or as a duration."`
 }
 
 func (o conditions) send(c *invocation, inputs ...action.Action) error {
@@ -92,7 +92,7 @@ func readStdin() ([]byte, error) {
 type typeCommand struct {
 	textArgument
 	Enter     bool          `help:"Then press Enter."`
-	Env       bool          `help:"The text names a variable. Type its value, and keep that out of messages and recordings."`
+	Env       bool          `help:"The text names an environment variable. Type its value as a secret, which is masked in messages and recordings."`
 	TypeDelay time.Duration `placeholder:"D" help:"A fixed pause after each character."`
 	conditions
 }
@@ -144,9 +144,9 @@ func (o *pasteCommand) run(c *invocation) error {
 type pressCommand struct {
 	Keys    []string `arg:"" name:"key" sep:"none" help:"The keys, in order."`
 	Hold    bool     `xor:"hold" help:"The key is Shift, Ctrl, Alt or Super. Keep it down for later keys and typed text."`
-	Release bool     `xor:"hold" help:"Let go of a key that is held."`
-	Until   *string  `xor:"hold" placeholder:"TEXT" help:"Press the key until TEXT is on the screen. Fail if the screen comes round again first."`
-	Ignore  []string `placeholder:"REGEX" sep:"none" help:"Text that --until overlooks in a screen that comes round, such as a clock."`
+	Release bool     `xor:"hold" help:"Release a key that --hold pressed."`
+	Until   *string  `xor:"hold" placeholder:"TEXT" help:"Press the key until TEXT is on the screen. Fail if an earlier screen reappears first."`
+	Ignore  []string `placeholder:"REGEX" sep:"none" help:"With --until, ignore changes in matching text, such as a clock, when screens are compared."`
 	conditions
 }
 
@@ -180,7 +180,7 @@ func (o *pressCommand) pressUntil(c *invocation) error {
 func (o *pressCommand) holdOrRelease(c *invocation) error {
 	hasCondition := cmp.Or(o.If, o.Wait, o.WaitStatus, o.WaitTitle) != nil
 	if len(o.Keys) > 1 || hasCondition {
-		return cli.Usagef("--hold and --release take one key, and no --if or wait")
+		return cli.Usagef("--hold and --release take exactly one key, and cannot be used with --if or a wait")
 	}
 	modifier, err := keys.ParseModifier(o.Keys[0])
 	if err != nil {
@@ -216,7 +216,7 @@ func (r *clickRow) Decode(ctx *kong.DecodeContext) error {
 type clickCommand struct {
 	Row    *clickRow `arg:"" optional:"" help:"Counted from 0."`
 	Col    *int      `arg:"" optional:"" help:"Counted from 0."`
-	Text   *string   `placeholder:"TEXT" help:"In place of a cell: wait for TEXT, and click it. Fail if it is there twice."`
+	Text   *string   `placeholder:"TEXT" help:"Instead of a cell, wait for TEXT and click it. Fail if it is on the screen more than once."`
 	Button string    `enum:"left,middle,right" default:"left" help:"One of ${enum}."`
 	conditions
 }
@@ -226,7 +226,7 @@ func (o *clickCommand) run(c *invocation) error {
 	case o.Text != nil && o.Row == nil && o.Button == "left":
 		return o.send(c, looking("click-text", *o.Text, o.Regex))
 	case o.Text != nil && o.Row == nil:
-		return cli.Usagef("--text clicks with the left button; for another, give the cell that find prints")
+		return cli.Usagef("--text clicks only with the left button; for another button, give the row and column that ptyctl find prints")
 	case o.Text != nil || o.Col == nil:
 		return cli.Usagef("click needs a row and a column, or --text")
 	}

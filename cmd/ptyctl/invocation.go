@@ -41,7 +41,7 @@ func (c *invocation) id(argument *string) (string, error) {
 	if id := c.sessions.Active(); id != "" {
 		return id, nil
 	}
-	return "", wire.Errorf(wire.NoSession, "there is no active session; start a new one with run, or name one with --session")
+	return "", wire.Errorf(wire.NoSession, "there is no active session; start a session with ptyctl run, or name one with --session")
 }
 
 // describe returns what is known of the session that is meant.

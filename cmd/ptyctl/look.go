@@ -19,8 +19,8 @@ import (
 type screenshotCommand struct {
 	StripANSI     bool             `name:"strip-ansi" help:"Print plain text, which is the default."`
 	RetainANSI    bool             `name:"retain-ansi" help:"Keep colours and styles in text and JSON."`
-	IncludeCursor bool             `help:"Print the cursor's position under the text. JSON always has it."`
-	Where         *screen.Selector `placeholder:"SELECTOR" help:"Print only these cells, such as reverse or fg=1,row=2-5: a line for each row that has any."`
+	IncludeCursor bool             `help:"Print the cursor's position under the text. JSON always includes the position."`
+	Where         *screen.Selector `placeholder:"SELECTOR" help:"Print only these cells, such as reverse or fg=1,row=2-5, with one line for each row that has such cells."`
 
 	// agent-tui's, which are refused.
 	Elements        bool    `short:"e" hidden:""`
@@ -45,7 +45,7 @@ type screenshot struct {
 func (o *screenshotCommand) run(c *invocation) error {
 	switch {
 	case o.Elements || o.Accessibility || o.InteractiveOnly:
-		return cli.Usagef("%s; screenshot without that flag prints the screen", noElements)
+		return cli.Usagef("%s; remove that flag to print the screen", noElements)
 	case o.Region != nil:
 		return cli.Usagef(noRegions)
 	case c.format == "png" && cli.IsTerminal(os.Stdout):
@@ -117,8 +117,8 @@ func (o *screenshotCommand) draw(c *invocation, shown screen.Screen) (string, er
 type findCommand struct {
 	Text  string           `arg:"" help:"The text."`
 	Regex bool             `help:"The text is a regular expression."`
-	Where *screen.Selector `placeholder:"SELECTOR" help:"Look only at these cells, such as reverse or fg=1,row=2-5."`
-	All   bool             `help:"Print every place, not only the first. JSON always has them."`
+	Where *screen.Selector `placeholder:"SELECTOR" help:"Search only these cells, such as reverse or fg=1,row=2-5."`
+	All   bool             `help:"Print every match, not only the first. JSON always lists every match."`
 }
 
 func (o *findCommand) run(c *invocation) error {
@@ -167,7 +167,7 @@ type findResult struct {
 
 type captureCommand struct {
 	Follow   bool          `help:"Write a snapshot at each change, until the program ends."`
-	Interval time.Duration `default:"100ms" help:"The least time between snapshots."`
+	Interval time.Duration `default:"100ms" help:"The minimum time between snapshots."`
 }
 
 func (o *captureCommand) run(c *invocation) error {

@@ -24,7 +24,7 @@ const (
 )
 
 type options struct {
-	Session *string `short:"s" placeholder:"ID" help:"The session. Default: $$PTYCTL_SESSION, else the active one."`
+	Session *string `short:"s" placeholder:"ID" help:"The session. Default: $$PTYCTL_SESSION, or else the active session."`
 	Format  string  `short:"f" enum:"text,json,marked,ansi,svg,png" default:"text" help:"text or json; for screenshot also marked, ansi, svg or png."`
 	JSON    bool    `help:"The same as --format json."`
 	NoColor bool    `hidden:""` // agent-tui's; nothing here is coloured, and nothing asks
@@ -47,7 +47,7 @@ func main() {
 	args = protectDashText(args)
 	os.Exit(cli.Main(cli.Tool{
 		Name:        "ptyctl",
-		Summary:     "Keep a terminal program open, to look at it, act on it and wait for it.",
+		Summary:     "Keep a terminal program running, so that later commands can read its screen and type into it.",
 		CommonFlags: []string{"line", "key", "wait", "expect", "check", "on", "do"},
 		Examples:    examples,
 		UsageStatus: statusUsage,
@@ -68,7 +68,7 @@ func (o *options) Run(env *cli.Env) error {
 	selected := action.Own(env.Parsed.Selected().Target).Interface().(command)
 	_, draws := selected.(*screenshotCommand)
 	if !draws && c.format != "text" && c.format != "json" {
-		return cli.Usagef("--format %s is for screenshot alone", c.format)
+		return cli.Usagef("--format %s works only with screenshot", c.format)
 	}
 
 	err := runInFolder(selected, c)

@@ -24,7 +24,7 @@ type runCommand struct {
 	Rows       int           `default:"40" help:"Screen height."`
 	Cols       int           `default:"120" help:"Screen width."`
 	Env        []string      `placeholder:"K=V" sep:"none" help:"Set a variable for the program."`
-	Scrollback int           `default:"10000" help:"Lines above the screen that capture gives."`
+	Scrollback int           `default:"10000" help:"The number of scrollback lines to keep for capture and read."`
 	TTL        time.Duration `name:"ttl" default:"24h" help:"End the session after this long without a command; 0 is never."`
 	Record     string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
 	Trace      string        `placeholder:"FILE" help:"Also write a line of JSON for each step and input, with its time and its reason."`
@@ -46,7 +46,7 @@ func (o *runCommand) run(c *invocation) error {
 	opts.Rules = plan.Rules
 	id, pid, err := c.launch(opts)
 	if wire.IsClass(err, wire.NotFound) && strings.Contains(opts.Args[0], " ") {
-		return fmt.Errorf("%w; no shell is used, so give each word as an argument of its own", err)
+		return fmt.Errorf("%w; ptyctl does not use a shell, so give each word as a separate argument", err)
 	}
 	if err != nil {
 		return err
@@ -139,8 +139,8 @@ func (o *resizeCommand) run(c *invocation) error {
 
 // confirmation has the flags of every command that ends a program.
 type confirmation struct {
-	Yes    bool `short:"y" help:"Accepted for agent-tui's scripts; nothing is ever asked."`
-	DryRun bool `help:"End nothing, and print the sessions that this would affect."`
+	Yes    bool `short:"y" help:"Has no effect. It is accepted for agent-tui's scripts."`
+	DryRun bool `help:"Only print the sessions that would be affected."`
 }
 
 // dryRun reports the session that is meant, if there is one, and leaves it alone.

@@ -28,18 +28,18 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 type waitCommand struct {
 	Text    *string  `arg:"" optional:"" help:"The text to wait for."`
 	Regex   bool     `help:"The text is a regular expression; ^ and $$ match at each line."`
-	Where   *string  `placeholder:"SELECTOR" help:"Look only at these cells, such as reverse or fg=1,row=2-5."`
+	Where   *string  `placeholder:"SELECTOR" help:"Search only these cells, such as reverse or fg=1,row=2-5."`
 	Gone    bool     `short:"g" xor:"goal" help:"Wait until the text is not on the screen."`
-	New     bool     `xor:"goal" help:"Only text that is new since the last input counts."`
+	New     bool     `xor:"goal" help:"Match only text that is new since the last input."`
 	Stable  bool     `xor:"goal" help:"Wait until the screen's text stops changing."`
-	For     duration `default:"300ms" help:"How long a stable screen has not changed."`
-	Ignore  []string `placeholder:"REGEX" sep:"none" help:"Text that --stable overlooks, such as a clock."`
+	For     duration `default:"300ms" help:"How long the screen must stay unchanged for --stable."`
+	Ignore  []string `placeholder:"REGEX" sep:"none" help:"With --stable, ignore changes in matching text, such as a clock."`
 	Input   bool     `xor:"goal" help:"Wait until the program needs input, and print the cursor's line."`
 	Exit    bool     `xor:"goal" help:"Wait until the program ends, and print its exit status."`
-	Status  *string  `xor:"goal" aliases:"wait-status" placeholder:"STATES" help:"Wait until the program reports one of these, such as done,blocked."`
-	Title   *string  `xor:"goal" aliases:"wait-title" placeholder:"RE" help:"Wait until the title matches RE."`
-	Timeout duration `short:"t" default:"30000" help:"The limit, in milliseconds or as a duration."`
-	Assert  bool     `help:"Exit 1 if the wait is not met, even when run as agent-tui."`
+	Status  *string  `xor:"goal" aliases:"wait-status" placeholder:"STATES" help:"Wait until the program reports one of these states, such as done,blocked."`
+	Title   *string  `xor:"goal" aliases:"wait-title" placeholder:"RE" help:"Wait until the window title matches RE."`
+	Timeout duration `short:"t" default:"30000" help:"The time limit, in milliseconds or as a duration."`
+	Assert  bool     `help:"Exit 1 if the wait times out, even when ptyctl runs under the name agent-tui."`
 	Element *string  `short:"e" hidden:""` // agent-tui's
 }
 
@@ -52,9 +52,9 @@ func (o *waitCommand) run(c *invocation) error {
 	case needsText != (o.Text != nil):
 		return cli.Usagef("wait needs one of: a text, --stable, --input, --exit, --status, --title")
 	case len(o.Ignore) > 0 && !o.Stable:
-		return cli.Usagef("--ignore is for --stable")
+		return cli.Usagef("--ignore works only with --stable")
 	case o.Where != nil && !needsText:
-		return cli.Usagef("--where is for a text")
+		return cli.Usagef("--where works only when waiting for a text")
 	case needsText:
 		wait = looking(wait.Name, *o.Text, o.Regex)
 	}

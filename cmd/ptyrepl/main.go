@@ -22,12 +22,12 @@ import (
 )
 
 type options struct {
-	Prompt      *string       `placeholder:"RE" help:"What the text before the cursor matches when the prompt is up. Default: learn it."`
-	Format      string        `enum:"text,json" default:"text" help:"Each command's output (text), or a line of JSON with its input and output."`
+	Prompt      *string       `placeholder:"RE" help:"A regular expression that matches the prompt, up to the cursor. By default, the prompt is learnt."`
+	Format      string        `enum:"text,json" default:"text" help:"text prints each command's output; json prints a line with its input and output."`
 	Null        bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
-	Status      *string       `placeholder:"COMMAND" help:"Send this after each command, to print its exit status. The first that is not 0 ends the run."`
-	KeepGoing   bool          `help:"Go on after a status that is not 0."`
-	Timeout     time.Duration `default:"60s" help:"The limit for each command; 0 is none."`
+	Status      *string       `placeholder:"COMMAND" help:"A command that prints the last exit status. It is sent after each command, and a status other than 0 ends the run."`
+	KeepGoing   bool          `help:"Continue after a command that fails."`
+	Timeout     time.Duration `default:"60s" help:"The time limit for each command; 0 is no limit."`
 	TypeDelay   time.Duration `placeholder:"D" help:"A fixed pause after each character, as a serial console needs."`
 	Record      string        `placeholder:"FILE" help:"Also write an asciicast v2 file."`
 	Trace       string        `placeholder:"FILE" help:"Also write a line of JSON for each command and input, with its time and its reason."`
@@ -138,9 +138,9 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	case err != nil:
 		return opts, err
 	case plan.ReadsStdin:
-		return opts, errors.New("stdin has the commands, so no step or script can read it")
+		return opts, errors.New("ptyrepl reads its commands from stdin, so a step or a script cannot read stdin")
 	case plan.Until != nil || plan.Interact:
-		return opts, errors.New("the commands follow the steps, so a script cannot have until or interact")
+		return opts, errors.New("a script for ptyrepl cannot contain until or interact, because the commands run after its steps")
 	}
 	if opts.Masks, err = action.ParseMasks(plan.Ignore, plan.IgnoreWhere); err != nil {
 		return opts, err

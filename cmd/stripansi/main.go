@@ -10,10 +10,10 @@ import (
 )
 
 type options struct {
-	Null   bool     `short:"z" help:"Read and write NUL-ended records."`
+	Null   bool     `short:"z" help:"Read and write NUL-terminated records."`
 	CR     string   `name:"cr" enum:"keep,drop,overwrite" default:"keep" help:"Keep each carriage return, drop it, or overwrite the line with what follows it."`
 	Spaces bool     `help:"Turn cursor moves into white space, so that words do not run together."`
-	Regex  bool     `help:"Use the regular expression of acarl005/stripansi, faults included."`
+	Regex  bool     `help:"Use the regular expression of acarl005/stripansi, which mishandles some sequences."`
 	Files  []string `arg:"" optional:"" name:"file" help:"Files to strip. Default: stdin."`
 }
 
@@ -37,7 +37,7 @@ func (o *options) Run(env *cli.Env) error {
 	opts := strip.Options{CR: crModes[o.CR], Spaces: o.Spaces, Records: o.Null}
 	changesLayout := opts.Spaces || opts.CR != strip.Keep
 	if o.Regex && changesLayout {
-		return cli.Usagef("--regex gives that library's exact output, so it cannot be used with --cr or --spaces")
+		return cli.Usagef("--regex reproduces the output of the acarl005/stripansi library, so it cannot be used with --cr or --spaces")
 	}
 	return env.EachInput(o.Files, func(in cli.Input) error {
 		text := textenc.FromUTF16(in)

@@ -20,20 +20,20 @@ import (
 )
 
 type options struct {
-	Rows       *int             `placeholder:"N" help:"Screen height. Default: the input's own, else 40."`
-	Cols       *int             `placeholder:"N" help:"Screen width. Default: the input's own, else 120."`
-	Null       bool             `short:"z" help:"Read NUL-ended snapshots, and write a NUL-ended record for each."`
-	Screen     bool             `help:"Print the visible grid alone, without scrollback."`
-	Join       bool             `help:"Join the rows of a soft-wrapped line. A log is given no margin."`
+	Rows       *int             `placeholder:"N" help:"Screen height. Default: the height that the input names, or 40."`
+	Cols       *int             `placeholder:"N" help:"Screen width. Default: the width that the input names, or 120."`
+	Null       bool             `short:"z" help:"Read NUL-terminated snapshots, and write a NUL-terminated record for each."`
+	Screen     bool             `help:"Print only the visible screen, without scrollback."`
+	Join       bool             `help:"Join the rows of a wrapped line. The lines of a log are not wrapped at all."`
 	Follow     bool             `help:"Write each line as soon as it is finished."`
-	Crop       *render.Crop     `placeholder:"ROW,COL,ROWS,COLS" help:"Print only this part, in cells from 0."`
-	Where      *screen.Selector `placeholder:"SELECTOR" help:"Print only these cells, such as reverse or fg=1,row=2-5: a line for each row that has any."`
+	Crop       *render.Crop     `placeholder:"ROW,COL,ROWS,COLS" help:"Print only this rectangle. Rows and columns are counted from 0."`
+	Where      *screen.Selector `placeholder:"SELECTOR" help:"Print only these cells, such as reverse or fg=1,row=2-5, with one line for each row that has such cells."`
 	Format     string           `enum:"text,marked,ansi,json,html,svg,png" default:"text" help:"One of ${enum}."`
-	Newline    string           `enum:"auto,tty,lf" default:"auto" help:"A bare LF only moves down (tty), also returns (lf), or is guessed (auto)."`
-	At         *time.Duration   `placeholder:"D" help:"Show this moment of an asciicast or a ttyrec."`
-	Scrollback int              `default:"10000" help:"Lines to hold above the screen. Older ones are written out."`
-	Clipboard  bool             `help:"With ansi, repeat what the program last copied (OSC 52)."`
-	Font       []string         `placeholder:"FILE" sep:"none" help:"With png, a font for the characters that the built-in ones lack."`
+	Newline    string           `enum:"auto,tty,lf" default:"auto" help:"What an LF without a CR does: tty moves down, lf also returns to column 0, and auto chooses from the input."`
+	At         *time.Duration   `placeholder:"D" help:"Show the screen at this time in an asciicast or a ttyrec recording."`
+	Scrollback int              `default:"10000" help:"The number of scrollback lines to keep in memory. Older lines are written immediately."`
+	Clipboard  bool             `help:"With --format ansi, also write the text that the program last copied (OSC 52)."`
+	Font       []string         `placeholder:"FILE" sep:"none" help:"With --format png, a font for characters that the built-in fonts lack."`
 	Files      []string         `arg:"" optional:"" name:"file" help:"Files to render, each on its own screen. Default: stdin."`
 }
 
@@ -120,19 +120,19 @@ func (o *options) check() error {
 	case o.Scrollback < 0 || atIsNegative:
 		return cli.Usagef("--scrollback and --at cannot be negative")
 	case o.Where != nil && o.Crop != nil:
-		return cli.Usagef("--where cannot be used with --crop; give it row=N-M and col=N-M")
+		return cli.Usagef("--where cannot be used with --crop; add row=N-M and col=N-M to --where instead")
 	case o.Follow && (o.Null || o.Screen):
 		return cli.Usagef("--follow writes lines as they come, so it cannot be used with -z or --screen")
 	case o.Follow && !slices.Contains([]string{"text", "marked", "ansi", "html"}, o.Format):
 		return cli.Usagef("--follow needs the format text, marked, ansi or html, not %s", o.Format)
 	case o.Format == "html" && concatenates:
-		return cli.Usagef("a page is made of one input, not %d", len(o.Files))
+		return cli.Usagef("--format html takes one input file, not %d", len(o.Files))
 	case o.Format == "png" && cli.IsTerminal(os.Stdout):
 		return cli.Usagef("a PNG is not written to a terminal; redirect it to a file")
 	case o.Format == "png" && o.Null:
-		return cli.Usagef("a PNG holds NUL bytes, so it cannot be a -z record; without -z the last snapshot is drawn")
+		return cli.Usagef("a PNG contains NUL bytes, so it cannot be written with -z; remove -z to draw the last snapshot")
 	case isPicture && concatenates:
-		return cli.Usagef("a picture is made of one input, not %d", len(o.Files))
+		return cli.Usagef("a picture takes one input file, not %d", len(o.Files))
 	}
 	return nil
 }

@@ -125,7 +125,7 @@ func (r *run) finish(ctx context.Context, flush func() error, cause error) error
 		r.records.Notice(notice)
 	}
 	if !r.SharesStdin() && !r.ReadsStdin && cli.StdinHoldsData() {
-		r.records.Notice("stdin holds data that nothing has read: type it with --send - (add --key Enter to submit it), or pass it on with --pipe")
+		r.records.Notice("the data on stdin was not used: type it with --send - (add --key Enter to submit it), or pass it on with --pipe")
 	}
 	return err
 }
@@ -174,7 +174,7 @@ func (r *run) hint(err error) string {
 	case isQuestion && r.isAwaitingEnd:
 		return "answer it with a step or a rule, or end the capture at this screen with --until or --idle"
 	case isQuestion:
-		return "if it will go on by itself, add --idle 0"
+		return "if the program will continue without input, add --idle 0"
 	case errors.Is(err, drive.ErrTimeout) && r.Until != nil && r.Idle != nil && *r.Idle > 0:
 		return "a longer --idle or --timeout allows more time"
 	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.driver.Terminal.Listening():

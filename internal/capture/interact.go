@@ -23,7 +23,7 @@ import (
 func (r *run) interact(ctx context.Context) (status int, err error) {
 	before, err := tty.MakeRaw(syscall.Stdin)
 	if err != nil {
-		return 0, fmt.Errorf("cannot hand the terminal over: %w", err)
+		return 0, fmt.Errorf("cannot connect your terminal to the program: %w", err)
 	}
 	defer tty.Restore(syscall.Stdin, before) //nolint:errcheck // it fails only if the terminal has gone
 	modes := func() term.Modes { return live.Get(r.driver.Terminal, live.Screen.Modes) }
@@ -86,7 +86,7 @@ func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 	for ctx.Err() == nil {
 		n, err := os.Stdin.Read(buf)
 		if err != nil {
-			fail(errors.New("the terminal has gone"))
+			fail(errors.New("your terminal was closed"))
 			return
 		}
 		if r.script != nil {

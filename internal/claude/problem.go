@@ -23,7 +23,7 @@ func (c *Conversation) problem(r Report, opts Options) error {
 	case Ready:
 		return errors.New("no answer: Claude Code is waiting for a prompt")
 	case Interrupted:
-		return errors.New("no answer: the turn was interrupted (--partial accepts what there is)")
+		return errors.New("no answer: the turn was interrupted (--partial accepts the text so far)")
 	case Error:
 		return fmt.Errorf("no answer: Claude Code reports %q", r.Result)
 	case Permission:
@@ -41,7 +41,7 @@ func answerProblem(r Report) error {
 	case r.Truncated:
 		return errors.New("the answer is truncated: its start has scrolled away; " +
 			"run claude with CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1, and vtrender without --screen " +
-			"(--partial accepts the rest)")
+			"(--partial accepts the visible part)")
 	case r.Result == "":
 		return errors.New("no answer: the turn ended without a last message from Claude")
 	}
@@ -53,12 +53,12 @@ func (c *Conversation) workProblem() error {
 	switch {
 	case e.awaitsTasks && c.screen.Dialog != nil:
 		return errors.New("no answer yet: Claude Code has opened a dialog while a background command or agent runs; " +
-			"use claude-pipe, which waits behind it")
+			"use claude-pipe, which waits for the background work")
 	case e.awaitsTasks:
 		return errors.New("no answer yet: Claude Code is still working on a background command or agent; " +
-			"allow more time (--partial accepts what it has said)")
+			"allow more time (--partial accepts the text so far)")
 	case e.endsWithMessage && !c.screen.Styled && !c.IsBusy():
-		return errors.New("no answer yet: Claude Code may be still working, and plain text does not show if it is; " +
+		return errors.New("no answer yet: Claude Code may still be working, but plain text lacks the colours that show this; " +
 			"use vtrender --format ansi, or allow more time")
 	}
 	return errors.New("no answer yet: Claude Code is still working; " +
@@ -73,7 +73,7 @@ func (c *Conversation) dialogProblem(question string) error {
 		return fmt.Errorf("no answer: Claude Code is asking whether to trust this folder (%q); "+
 			"accept that with claude-pipe --trust, or run Claude Code there once by hand", question)
 	}
-	return fmt.Errorf("no answer: Claude Code is asking %q; run it once by hand, and answer that", question)
+	return fmt.Errorf("no answer: Claude Code is asking %q; run claude once by hand, and answer the question", question)
 }
 
 func (c *Conversation) inputProblem() error {
@@ -83,6 +83,6 @@ func (c *Conversation) inputProblem() error {
 	case c.screen.LastLine == "":
 		return errors.New("no answer: the input is empty")
 	}
-	return fmt.Errorf("no answer: not a screen of Claude Code in a known layout, "+
-		"or not rendered at the size it was captured at; its last line is %.*q", maxDetails, c.screen.LastLine)
+	return fmt.Errorf("no answer: the input is not a screen of Claude Code in a known layout, "+
+		"or was rendered at a different size than it was captured at; its last line is %.*q", maxDetails, c.screen.LastLine)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // ErrReaderGone means that nobody reads stdout any more. It is not a failure.
-var ErrReaderGone = errors.New("the reader of the output has gone")
+var ErrReaderGone = errors.New("stdout was closed by its reader")
 
 // An outputError is a failure to write. Unlike one to read, it ends the whole command.
 type outputError struct{ error }

@@ -169,7 +169,7 @@ func (w *writer) warnOfClear(opts *playback.Options) {
 	opts.Started = func(terminal *term.Terminal) { playing = terminal }
 	opts.Terminal.Clearing = func() {
 		if playing != nil && len(screen.TrimBlank(playing.Primary())) > 0 {
-			w.Warn("the screen was cleared, so the lines that were on it are left out; --follow keeps them")
+			w.Warn("the screen was cleared, so its earlier lines are left out; use --follow to keep them")
 			playing = nil
 		}
 	}

@@ -246,7 +246,7 @@ func (f *follower) beforeClear() {
 	}
 	f.lines = nil
 	if len(rows) > 0 && !f.warnedOfClear {
-		f.warn("the screen was cleared, and the lines that were on it are kept; without --follow they are left out")
+		f.warn("the screen was cleared, but its earlier lines are kept; remove --follow to leave them out")
 		f.warnedOfClear = true
 	}
 }

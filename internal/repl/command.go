@@ -24,7 +24,7 @@ var errFalsePrompt = errors.New("the program went on printing after text that lo
 // program, its output is complete, and the error is live.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
 	label := fmt.Sprintf("command %d (%s)", number, r.records.Quote(command))
-	r.pending = fmt.Sprintf("the prompt %s after %s; if it is another, give both with --prompt", r.prompts.describe(), label)
+	r.pending = fmt.Sprintf("the prompt %s after %s; if the prompt changes, give a --prompt that matches each form", r.prompts.describe(), label)
 	err := r.withTimeout(ctx, func(ctx context.Context) error { return r.runEntered(ctx, len(r.Steps)+number, label, command) })
 	switch {
 	case errors.Is(err, live.ErrEnded):
@@ -101,7 +101,7 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(command), fault))
 		}
 		if r.stream.hasRewritten() {
-			r.notice(r.records.Quote(command) + " has redrawn lines that had been written, so they are there twice; --format json has them once")
+			r.notice(r.records.Quote(command) + " has redrawn lines that had been written, so they appear twice; use --format json to get them once")
 		}
 		if r.stream.hasRepaired() {
 			r.notice("the output of " + r.records.Quote(command) + " is not valid UTF-8, so some bytes were read as Latin-1; pipe it through base64 to keep them")
@@ -136,13 +136,13 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		return r.stream.look(func(now progress) (found shownPrompt, isFound bool) {
 			if now.isBackInEditor(at) {
-				return shownPrompt{text: at.Before, isRefusal: true, reason: "it has put the command back in its editor"}, at.Idle >= bannerPause
+				return shownPrompt{text: at.Before, isRefusal: true, reason: "the program has returned the command to its line editor"}, at.Idle >= bannerPause
 			}
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
 			}
 			hasReacted := now.hasReacted || at.IsInPlainRead()
-			found = shownPrompt{text: at.Before, isContinuation: true, reason: "it waits for the command's next line"}
+			found = shownPrompt{text: at.Before, isContinuation: true, reason: "the program waits for the command's next line"}
 			return found, hasReacted && takesNextLine(at)
 		})
 	})
@@ -183,7 +183,7 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 		return drive.Failure(errFalsePrompt)
 	}
 	if r.Prompt == nil && r.lacksEcho && state.MayAskSecret(prompt) {
-		return r.notSent(line, "the program does not echo it, and may be asking for a password; answer that with a rule, or give --prompt")
+		return r.notSent(line, "the program does not echo input, and may be asking for a password; answer the question with a rule, or give --prompt")
 	}
 	e := echo.Sent{
 		FillsRow:   live.Get(r.terminal, live.Screen.Shown).Cursor.Col == 0 && line != "",

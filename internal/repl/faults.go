@@ -43,13 +43,13 @@ func (s *stream) fault() string {
 	defer s.mu.Unlock()
 	switch {
 	case s.scratch.usedAlternate:
-		return "drew on the alternate screen, which is not output; turn off its pager, or use ptycap"
+		return "started a full-screen program, whose output cannot be captured here; turn off the pager, or use ptycap"
 	case s.isUnexpanded:
 		return "was not run, because the shell took its ! for a history reference; quote it, or run set +H first"
 	case s.prompt.isRefusal:
-		return "was not run: the program has put it back in its editor"
+		return "was not run: the program returned it to the line editor"
 	case s.isRepainted && !s.prompt.isContinuation:
-		return "was answered by redrawing the screen around the prompt, so its output cannot be told; use ptycap"
+		return "made the program redraw the screen around the prompt, so the output cannot be identified; use ptycap"
 	}
 	return ""
 }

@@ -46,7 +46,7 @@ func (r *run) leave(ctx context.Context) error {
 	case r.stream.hasContinued():
 		return drive.Failure(errFalsePrompt)
 	case !ended:
-		r.notice("the program did not exit at Ctrl+D, so it gets SIGHUP; if it must save its work, end stdin with its command for that")
+		r.notice("the program did not exit at Ctrl+D, so it was sent SIGHUP; if the program must save its work, end stdin with its command to exit")
 		return nil
 	case status == 0 || r.atPrompt.MayRelay && slices.ContainsFunc(r.driver.ScreenExcerpt(), hasClosedLink):
 		return nil
@@ -71,7 +71,7 @@ func (r *run) endInput(ctx context.Context) error {
 		if err := r.press(ctx, "Ctrl+D"); err != nil {
 			return err
 		}
-		at, err := r.awaitIdleWhere(ctx, "it stays after Ctrl+D", func(at state.Snapshot) bool {
+		at, err := r.awaitIdleWhere(ctx, "the program is still running after Ctrl+D", func(at state.Snapshot) bool {
 			if isUnmoved(at) {
 				return at.IsInPlainRead() || at.Idle >= bannerPause
 			}
@@ -111,7 +111,7 @@ func (r *run) awaitSaving(ctx context.Context, at state.Snapshot) error {
 		if err := r.press(ctx, "Ctrl+E"); err != nil {
 			return err
 		}
-		echoed, err := r.awaitIdleWhere(ctx, "it has dealt with Ctrl+E", func(now state.Snapshot) bool {
+		echoed, err := r.awaitIdleWhere(ctx, "the program has processed Ctrl+E", func(now state.Snapshot) bool {
 			return now.Cursor != at.Cursor || now.Idle >= state.SlowReaction
 		})
 		if err != nil {
@@ -125,7 +125,7 @@ func (r *run) awaitSaving(ctx context.Context, at state.Snapshot) error {
 	}
 	_, err := wait.Prompt(ctx, r.terminal, func(now state.Snapshot) string {
 		if now.Cursor != at.Cursor && r.prompts.mayBeUp(now) {
-			return "it prompts again"
+			return "the program prompts again"
 		}
 		return ""
 	})

@@ -81,7 +81,7 @@ func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool)
 	if !p.matchesWhole {
 		text = at.Before
 	}
-	found := shownPrompt{text: text, mark: now.mark, isRaw: at.Raw, reason: "it waits at its first prompt"}
+	found := shownPrompt{text: text, mark: now.mark, isRaw: at.Raw, reason: "the program waits at its first prompt"}
 	if p.re == nil {
 		found.text = markedText(at.Before, now.mark)
 	}
@@ -125,7 +125,7 @@ func (p *prompts) findReady(at state.Snapshot, now progress, since history) (sho
 	isIdleShell := at.IsSeen() && at.HasLineEditor && at.Before == "" && at.IsShell()
 	if len(p.known) > 0 && !p.last.isContinuation && foregroundOf(at) == p.program && (since == finished || since == typedInto && isIdleShell) {
 		buried := p.last
-		buried.reason = "it has had no command since its last prompt"
+		buried.reason = "the program has had no command since its last prompt"
 		return buried, true
 	}
 	// The user may have gone to another program, or to a question of this one.
@@ -234,12 +234,12 @@ func (p *prompts) isContinuation(text string, at state.Snapshot, now progress) b
 func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason string) {
 	if p.re != nil {
 		if text, isFound := p.findGiven(at); isFound {
-			return text, "it waits at what --prompt matches"
+			return text, "the program waits at what --prompt matches"
 		}
 		return "", ""
 	}
 	if now.isSet && len(now.lines()) > 0 && now.drawn == p.last.mark.drawn { // wherever the editor has left the cursor
-		return p.last.text, "it has marked the same prompt again"
+		return p.last.text, "the program has marked the same prompt again"
 	}
 	line := at.Before
 	if now.isSet {
@@ -247,7 +247,7 @@ func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason strin
 	}
 	if p.isContinuation(line, at, now) {
 		if p.trustsContinuation(line, at, now) {
-			return line, "it waits at a continuation prompt"
+			return line, "the program waits at a continuation prompt"
 		}
 		return "", ""
 	}
@@ -256,19 +256,19 @@ func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason strin
 		if isAllPrompt {
 			start = 0
 		}
-		return line[start:], "it waits at a prompt that it has shown before"
+		return line[start:], "the program waits at a prompt that it has shown before"
 	}
 	switch {
 	case state.WordingOf(line) != state.Plain:
 		return "", ""
 	case now.isSet && p.mayBeNew(line):
-		return line, "it waits at a new prompt, which it has marked"
+		return line, "the program waits at a new prompt, which it has marked"
 	case now.isSet:
 		return "", ""
 	}
 	for _, known := range slices.Backward(p.known) {
 		if start, isThere := startOfVariant(known.text, line, at.IsInPlainRead()); isThere && !known.mark.isSet {
-			return line[start:], "it waits at a prompt that is like one before"
+			return line[start:], "the program waits at a prompt that resembles an earlier prompt"
 		}
 	}
 	return "", ""
@@ -318,7 +318,7 @@ func (p *prompts) findBuried(now progress) (shownPrompt, bool) {
 	}
 	known.mark.start = now.start
 	known.after = after
-	known.reason = "it has marked its prompt, and a job has printed after that"
+	known.reason = "the program has marked its prompt, and a job has printed after that"
 	return known, true
 }
 
@@ -350,7 +350,7 @@ func (p *prompts) checkUpper(at state.Snapshot, isContinuation bool) {
 	isAbove := len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
 	p.fault = ""
 	if p.upper.isConfirmed && !isAbove && !isContinuation && !modeLine.MatchString(p.upper.line) {
-		p.fault = "has changed the line above the prompt, which cannot be told from output; give --prompt with both lines, as '.*\\n\\$ $'"
+		p.fault = "changed the line above the prompt, and that line could also be output; give --prompt with both lines, as '.*\\n\\$ $'"
 	}
 	if !p.upper.hasLine || p.upper.isConfirmed || p.upper.line == "" {
 		return

@@ -127,7 +127,7 @@ func (s *Session) end(cause error) error {
 }
 
 func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) {
-	s.pending = "the prompt, so nothing was sent; if the screen shows a prompt, give it with --prompt"
+	s.pending = "the prompt, so nothing was sent; if the screen shows a prompt, describe it with --prompt"
 	if err := s.awaitReady(ctx); err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	s.terminal.With(func(live.Screen) { s.isRunning = true })
 	if s.stream.restartUnread(s.outcome == unfinished) {
-		s.notice("the last command printed more after its exec had ended; ptyctl read prints that")
+		s.notice("the previous command printed more output after its exec had ended; use ptyctl read to see that output")
 	}
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
@@ -170,7 +170,7 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 	wait.Reaction(ctx, s.terminal)
 	s.atPrompt, err = wait.Prompt(ctx, s.terminal, func(at state.Snapshot) string {
 		if at.Alternate {
-			return "it is a full-screen program"
+			return "the program is a full-screen program"
 		}
 		return s.stream.look(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, since) })
 	})

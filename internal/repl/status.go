@@ -17,7 +17,7 @@ type commandFailure struct {
 }
 
 func (f *commandFailure) Error() string {
-	return fmt.Sprintf("%s has failed with status %d", f.label, f.status)
+	return fmt.Sprintf("%s failed with status %d", f.label, f.status)
 }
 
 // exit returns the failure with the run's status.

@@ -37,7 +37,7 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	if err := r.press(ctx, "Ctrl+U"); err != nil {
 		return "", err
 	}
-	at, err := r.awaitIdleWhere(ctx, "it has dealt with Ctrl+U", func(at state.Snapshot) bool {
+	at, err := r.awaitIdleWhere(ctx, "the program has processed Ctrl+U", func(at state.Snapshot) bool {
 		isErased := at.Before != before && strings.TrimSpace(at.Before) != ""
 		return isErased || at.IsSeen() || at.Idle >= bannerPause
 	})
@@ -58,9 +58,9 @@ func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	case bracketed && hasTab:
 		return r.pasteTabs(ctx, line)
 	case !bracketed && strings.ContainsFunc(line, isControlKey):
-		return r.notSent(line, "the program would take its control character for a key; write that as an escape")
+		return r.notSent(line, "the program would treat its control character as a key press; write the character as an escape sequence")
 	case !bracketed && r.atPrompt.MayRelay && len(line) > maxRemoteLine:
-		return r.notSent(line, fmt.Sprintf("a remote terminal may cut a line of over %d bytes and still echo it; split it", maxRemoteLine))
+		return r.notSent(line, fmt.Sprintf("a remote terminal may cut a line of over %d bytes and still echo the whole line; split the line", maxRemoteLine))
 	case hasTab:
 		return r.typeTabs(ctx, prompt, line)
 	}
@@ -116,7 +116,7 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 // awaitRest returns when the program has dealt with what has been typed.
 func (r *run) awaitRest(ctx context.Context) (state.Snapshot, error) {
 	wait.Reaction(ctx, r.terminal)
-	return r.awaitIdleWhere(ctx, "it has dealt with the text", func(state.Snapshot) bool { return true })
+	return r.awaitIdleWhere(ctx, "the program has processed the text", func(state.Snapshot) bool { return true })
 }
 
 // quoteTabs writes the line again, with Ctrl+V before each tab.
@@ -127,7 +127,7 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, echo.LongTimeout, r.tabRefused(line))
 	defer cancel()
-	_, err := r.awaitIdleWhere(ctx, "it has echoed the tabs", func(at state.Snapshot) bool {
+	_, err := r.awaitIdleWhere(ctx, "the program has echoed the tabs", func(at state.Snapshot) bool {
 		return echo.ShowsTabs(at.Before, prompt+line, r.Size.Cols)
 	})
 	if _, isQuestion := errors.AsType[*state.NeedsInput](err); isQuestion {
@@ -154,5 +154,5 @@ func (r *run) pasteTabs(ctx context.Context, text string) error {
 
 func (r *run) tabRefused(text string) error {
 	return drive.Failure(fmt.Errorf("%s was not entered, because the program treats its tab as a key press; "+
-		"write that as spaces or an escape", r.records.Quote(text)))
+		"write the tab as spaces or as an escape sequence", r.records.Quote(text)))
 }

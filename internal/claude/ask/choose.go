@@ -80,6 +80,6 @@ func (r *run) declineOffer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.Notice("Claude Code's offer to make auto mode the default was in the way, and has been declined")
+	r.Notice("Claude Code offered to make auto mode the default, and the offer was declined")
 	return nil
 }

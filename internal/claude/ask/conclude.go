@@ -41,15 +41,15 @@ func (r *run) conclude(end ending, cause error) *Result {
 	case notSent:
 		return r.notSentResult()
 	case stalled:
-		result.Fail(claude.Unknown, errors.New("no answer: Claude Code is waiting at a screen that is not known; "+
-			"run it by hand to see what it wants"))
+		result.Fail(claude.Unknown, errors.New("no answer: Claude Code is waiting at an unrecognised screen; "+
+			"run claude by hand to see what it needs"))
 		result.Screen = r.view.lastLines()
 	case turnEnded:
 		r.useTranscript(result, progress)
 		if r.Await && progress.GaveUp && !result.IsError {
 			// Claude Code has taken the prompt off the screen, and the answer that is left is that of the turn before.
 			result = &Result{Report: emptyReport(result.Report)}
-			result.Fail(claude.Interrupted, errors.New("no answer: Claude Code abandoned the turn; it was interrupted, or a hook blocked the prompt"))
+			result.Fail(claude.Interrupted, errors.New("no answer: Claude Code abandoned the turn, because the turn was interrupted or a hook blocked the prompt"))
 		}
 		if isAsking(result.State) && r.view.asksAboutCall() {
 			r.explainUnreported(result)
@@ -111,14 +111,14 @@ func (r *run) applyStatus(report *claude.Report, status screen.Status) {
 	case isBlocked && status.Kind == "permission":
 		report.Question = status.Msg
 		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; "+
-			"allow it in its settings, or for a tool with --allowedTools", status.Msg))
+			"allow the action in Claude Code's settings, or allow the tool with --allowedTools", status.Msg))
 	case blocksAnswer:
 		report.Question = status.Msg
 		report.Fail(claude.Dialog, fmt.Errorf("no answer: Claude Code is asking something (%q); "+
-			"run it once by hand, and answer that", status.Msg))
+			"run claude once by hand, and answer the question", status.Msg))
 	case status.State == screen.Idle && r.IsCommand:
 		report.Fail(claude.Unknown, errors.New("no answer: the command has ended, "+
-			"and has drawn nothing that can be read as its output"))
+			"but the screen shows no output from it"))
 	case status.State == screen.Idle:
 		report.Fail(claude.Interrupted, errors.New("no answer: Claude Code abandoned the turn; a hook may have blocked the prompt"))
 	}
@@ -136,17 +136,17 @@ func (r *run) notSentResult() *Result {
 		result.Fail(last.State, r.refusal)
 	case r.pending != nil:
 		result.Fail(claude.Permission, fmt.Errorf("nothing was sent: Claude is waiting for a reply to its call of %s; "+
-			"--await gives that call, and --interrupt stops the turn", r.pending.Tool))
+			"use --await to see that call, or --interrupt to stop the turn", r.pending.Tool))
 	case r.asksTrust():
 		result.Fail(claude.Dialog, errors.New("nothing was sent: Claude Code is asking whether to trust this folder; accept that with --trust"))
 	case r.view.showsDialog():
 		result.Fail(claude.Dialog, fmt.Errorf("nothing was sent: a dialog is open (%q); "+
-			"--await says what it asks, and --interrupt closes it", last.Question))
+			"use --await to see its question, or --interrupt to close it", last.Question))
 	case r.onlyCommandsRun():
-		result.Fail(claude.Working, errors.New("nothing was sent: commands go on in the background; "+
+		result.Fail(claude.Working, errors.New("nothing was sent: commands are still running in the background; "+
 			"add --leave-background, or wait for them with --await"))
 	default:
-		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still under way; "+
+		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still in progress; "+
 			"wait for it with --await, or stop it with --interrupt"))
 	}
 	// After a prompt that has not been sent, a script that replied would get the answer to the one before.
@@ -175,8 +175,8 @@ func (r *run) useCommandOutput(result *Result) {
 		result.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", text))
 	case isCut:
 		result.Truncated = true
-		result.Fail(claude.Complete, errors.New("the panel is truncated: it has more rows than it shows at once; "+
-			"page through it with ptyctl"))
+		result.Fail(claude.Complete, errors.New("the panel is truncated: it has more rows than fit on the screen; "+
+			"use ptyctl to scroll through the panel"))
 	case r.Source == claude.FromTranscript && result.Source != claude.FromTranscript:
 		result.Fail(claude.Complete, errors.New("no answer: this command's output is only on the screen; drop --source transcript"))
 	}

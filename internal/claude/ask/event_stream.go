@@ -55,7 +55,7 @@ func (s *EventStream) Finish(turn *transcript.Turn) error {
 		events = append(events, initEvent(turn))
 	}
 	if s.opening != turn.Opening.UUID || s.written > len(turn.Entries) {
-		return errors.New("the messages that were streamed are not those of the final answer; the transcript has changed under the run")
+		return errors.New("the messages that were streamed are not those of the final answer; the transcript changed during the run")
 	}
 	for _, entry := range turn.Entries[s.written:] {
 		if isStreamed(entry) {

@@ -134,6 +134,6 @@ func (s *keptSession) act(ctx context.Context, request wire.Request) error {
 	}
 	// The host's message names its steps, which mean nothing to the user. Look for a better reason.
 	s.watch(wire.Request{})
-	notTaken := fmt.Errorf("session %s is not taking input; look with ptyctl -s %[1]s screenshot", s.id)
+	notTaken := fmt.Errorf("session %s is not accepting input; see its screen with ptyctl -s %[1]s screenshot", s.id)
 	return cmp.Or(context.Cause(ctx), s.failure, notTaken)
 }

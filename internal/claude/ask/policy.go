@@ -35,7 +35,7 @@ func (r *run) decideRequests(ctx context.Context) error {
 		if !r.decidesItself(request) {
 			continue
 		}
-		decision := request.Deny("Nobody is there to grant it.")
+		decision := request.Deny("No user is present to grant it.")
 		if r.Policy != "" {
 			r.readTranscript()
 			call := r.callOf(request)
@@ -102,13 +102,13 @@ func runPolicy(ctx context.Context, path string, call claude.Call) (isAllowed bo
 	status, err := child.RunBeside(policy)
 	switch {
 	case errors.Is(err, syscall.ENOEXEC):
-		return false, "", errors.New("it is not a program; start a script with a #! line")
+		return false, "", errors.New("the file is not a program; start a script with a #! line")
 	case err != nil:
-		return false, "", fmt.Errorf("it cannot be run (check its #! line and its line ends): %w", cli.Cause(err))
+		return false, "", fmt.Errorf("the file cannot be run (check its #! line and its line endings): %w", cli.Cause(err))
 	case status.Signaled():
-		return false, "", fmt.Errorf("it was killed by signal %d", status.Signal())
+		return false, "", fmt.Errorf("the policy was killed by signal %d", status.Signal())
 	case status.ExitStatus() > 1:
-		return false, "", fmt.Errorf("it exited %d, and a policy must exit 0 to allow or 1 to deny", status.ExitStatus())
+		return false, "", fmt.Errorf("the policy exited %d, but must exit 0 to allow or 1 to deny", status.ExitStatus())
 	}
 	return status.ExitStatus() == 0, strings.TrimSpace(string(output)), nil
 }

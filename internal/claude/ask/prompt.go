@@ -50,7 +50,7 @@ func AddStdin(prompt string, warn func(message string)) (whole string, checkLate
 			if !hasBegun.Load() {
 				return nil
 			}
-			return errors.New("stdin began too late, and Claude has answered without it; save it to a file first, or put the prompt on stdin too")
+			return errors.New("data arrived on stdin too late, so Claude answered without it; save the data to a file first, or put the prompt on stdin too")
 		}, nil
 	}
 	piped, err := ReadPrompt(in)

@@ -71,16 +71,16 @@ func (r *run) findRepliedRequest() (plugin.Request, error) {
 	}
 	switch {
 	case len(open) == 0 && r.view.asksAboutCall():
-		return plugin.Request{}, errors.New("no hook has reported a call for the open dialog; --await says why")
+		return plugin.Request{}, errors.New("no hook has reported a call for the open dialog; use --await to see why")
 	case len(open) == 0:
 		return plugin.Request{}, errors.New("no call is pending")
 	case id != "":
-		return plugin.Request{}, fmt.Errorf("%q is not the id of a pending call; --await gives the pending call", id)
+		return plugin.Request{}, fmt.Errorf("%q is not the id of a pending call; use --await to see the pending call", id)
 	case reported[open[0].Name] != "":
-		return plugin.Request{}, fmt.Errorf("the pending call asks for permission, which only --allow %s or --deny %[1]s answers", open[0].ID)
+		return plugin.Request{}, fmt.Errorf("the pending call asks for permission; reply with --allow %s or --deny %[1]s", open[0].ID)
 	}
 	r.pending = nil // or a script that repeats its --answer would then answer a question that it has not read
-	return plugin.Request{}, errors.New("a new question is open, which no earlier run has reported; read it with --await")
+	return plugin.Request{}, errors.New("Claude has asked a new question that you have not seen; read it with --await")
 }
 
 // decision returns what the reply means for a request, or why it does not fit.

@@ -17,7 +17,7 @@ const (
 	exitCommand = "/exit"
 )
 
-var errGoesOn = refusef("Escape does not stop the turn, as it does not stop a sub-agent in the background; use --await or --end")
+var errGoesOn = refusef("Escape did not stop the turn, probably because a sub-agent is running in the background; use --await or --end")
 
 // Interrupt stops the turn that is under way in the kept session, if any is, and returns once a prompt can be taken.
 func Interrupt(ctx context.Context, opts Options) error { return steer(ctx, opts, (*run).interrupt) }
@@ -82,9 +82,9 @@ func (r *run) stopTurn(ctx context.Context, kept *keptSession) error {
 		case end == noEnding:
 			return err
 		case end == stalled, r.view.conversation.IsAtSetUp(): // where Escape may end Claude Code
-			return refusef("Claude Code is at a screen that is no part of a turn; look with ptyctl -s %s screenshot", r.Keep)
+			return refusef("Claude Code shows a screen that does not belong to a turn; see it with ptyctl -s %s screenshot", r.Keep)
 		case r.onlyCommandsRun():
-			return refusef("no turn is under way, but commands go on in the background; add --leave-background, or use --end")
+			return refusef("no turn is in progress, but commands are still running in the background; add --leave-background, or use --end")
 		case escapes == maxEscapes:
 			return errGoesOn
 		}
@@ -148,7 +148,7 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 		err = r.choose(ctx, "Exit and stop tasks|Exit anyway")
 	}
 	if errors.Is(err, errScreenChanged) {
-		return refusef("Claude Code has not ended; look with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)
+		return refusef("Claude Code has not exited; see its screen with ptyctl -s %s screenshot, or end it with ptyctl -s %[1]s kill", r.Keep)
 	}
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func (r *run) submitPrompt(ctx context.Context, kept *keptSession) (ending, erro
 			return noEnding, err
 		}
 	}
-	return noEnding, refusef("nothing was sent: the input box keeps going away; look with ptyctl -s %s screenshot", r.Keep)
+	return noEnding, refusef("nothing was sent: the input box keeps disappearing; see the screen with ptyctl -s %s screenshot", r.Keep)
 }
 
 // A boxState is whether the input box would take a prompt.
@@ -179,7 +179,7 @@ func (r *run) edit(ctx context.Context, box, text string) error {
 	}
 	if !isDelivered {
 		return refusef("nothing was sent: Ctrl+G did not run claude-pipe's editor; check that keybindings.json leaves Ctrl+G "+
-			"as chat:externalEditor and that --settings does not set VISUAL, or look with ptyctl -s %s screenshot", r.Keep)
+			"as chat:externalEditor and that --settings does not set VISUAL, or see the screen with ptyctl -s %s screenshot", r.Keep)
 	}
 	// Claude Code reads no key while the editor runs, and an old release takes long to draw a long text.
 	isDrawn := func() bool {
@@ -189,12 +189,12 @@ func (r *run) edit(ctx context.Context, box, text string) error {
 	if _, err := r.lookUntil(ctx, maxDrawing, isDrawn); err != nil || isDrawn() {
 		return err
 	}
-	return refusef("nothing was sent: the input box does not show the editor's text; look with ptyctl -s %s screenshot", r.Keep)
+	return refusef("nothing was sent: the input box does not show the prompt; see the screen with ptyctl -s %s screenshot", r.Keep)
 }
 
 // noticeChangedPrompt warns if Claude has not had the prompt byte for byte, apart from white space at its ends.
 func (r *run) noticeChangedPrompt(turn *transcript.Turn) {
 	if !r.Await && !r.IsCommand && strings.TrimSpace(turn.Prompt) != strings.TrimSpace(r.Prompt) {
-		r.Notice("Claude Code has changed line ends, accents or invisible characters in the prompt; claude -p does not")
+		r.Notice("Claude Code changed line endings, accents or invisible characters in the prompt; use claude -p to send them unchanged")
 	}
 }

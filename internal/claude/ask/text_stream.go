@@ -9,8 +9,8 @@ import (
 )
 
 // ErrStreamDiffers means that text was written which is not a part of the answer.
-var ErrStreamDiffers = errors.New("the text that was streamed differs from the final answer, which follows it; " +
-	"without --stream, only that is written")
+var ErrStreamDiffers = errors.New("the streamed text differs from the final answer, which is printed after it; " +
+	"remove --stream to print only the final answer")
 
 // A TextStream writes what Claude says, as soon as that is sure. The transcript
 // has each message once it is whole. Until then, the screen has its first lines.

@@ -40,10 +40,10 @@ func Compare(call, session []string, limitsPermissions bool) error {
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		values, isSet := has[name]
 		if !isSet {
-			return fmt.Errorf("it has no %s", name)
+			return fmt.Errorf("the session has no %s", name)
 		}
 		if !slices.Equal(values, wanted[name]) {
-			return fmt.Errorf("it has %s %q", name, values)
+			return fmt.Errorf("the session has %s %q", name, values)
 		}
 	}
 	if !limitsPermissions {
@@ -52,7 +52,7 @@ func Compare(call, session []string, limitsPermissions bool) error {
 	for name := range strings.FieldsSeq(granting) {
 		grantsNothing := name == "--permission-mode" && !slices.Contains(GrantingModes(), NamedMode(session))
 		if Has(session, name) && !Has(call, name) && !grantsNothing {
-			return fmt.Errorf("it also has %s", name)
+			return fmt.Errorf("the session also has %s", name)
 		}
 	}
 	return nil

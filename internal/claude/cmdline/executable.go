@@ -94,7 +94,7 @@ func YieldIfStartedAsClaude(command string) {
 }
 
 func yield() error {
-	const advice = "name the real one with --claude or $" + executableVariable
+	const advice = "name the real claude program with --claude or $" + executableVariable
 	s := inheritedStart()
 	args, isOurs := s.findArgs(os.Args[1:])
 	if !isOurs && s.Depth < maxDepth {

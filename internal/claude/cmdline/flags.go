@@ -158,10 +158,10 @@ func Read(args []string) (Conversation, error) {
 		value := strings.Join(flag.values, "")
 		switch name := flag.name; {
 		case among(printOnly, name):
-			return c, fmt.Errorf("%s is honoured only by claude -p, and the interactive program would ignore it; "+
-				"drop it, or run claude -p itself", name)
+			return c, fmt.Errorf("%s works only with claude -p, and interactive Claude Code would ignore it; "+
+				"remove the flag, or run claude -p instead", name)
 		case among(notInteractive, name):
-			return c, fmt.Errorf("%s would leave the interactive program; run claude %[1]s itself", name)
+			return c, fmt.Errorf("%s does not start interactive Claude Code in this terminal; run claude %[1]s instead", name)
 		case name == "--session-id":
 			c.ID = value
 		case name == "--fork-session":

@@ -92,7 +92,7 @@ func Report(turn *transcript.Turn, shown claude.Report, opts claude.Options) cla
 		r.Result = ""
 		r.Fail(claude.Complete, errors.New("no answer: the turn ended without a last message from Claude"))
 	case a.StopReason == "max_tokens" && !opts.Partial:
-		r.Fail(claude.Complete, errors.New("the answer is unfinished: it reached the model's limit on tokens"))
+		r.Fail(claude.Complete, errors.New("the answer is unfinished, because it reached the model's token limit"))
 	}
 	return r
 }

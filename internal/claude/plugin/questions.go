@@ -87,7 +87,7 @@ func distribute(questions []Question, answers []Answer) ([][]Answer, error) {
 		count := 1
 		for count < len(answers)-len(later) && q.alsoTakes(answers[:count], answers[count]) {
 			if next := answers[count]; laterTakeMore && later[0].takes(next) {
-				return nil, fmt.Errorf("%q could be for %q or for %q", next.Text, q.Text, later[0].Text)
+				return nil, fmt.Errorf("the answer %q could be for the question %q or for %q", next.Text, q.Text, later[0].Text)
 			}
 			count++
 		}
@@ -95,7 +95,7 @@ func distribute(questions []Question, answers []Answer) ([][]Answer, error) {
 		answers = answers[count:]
 	}
 	if len(answers) > 0 {
-		return nil, fmt.Errorf("%q is left over: it is not offered, or its question takes only one answer", answers[0].Text)
+		return nil, fmt.Errorf("the answer %q fits no question: it is not offered, or its question takes only one answer", answers[0].Text)
 	}
 	return all, nil
 }

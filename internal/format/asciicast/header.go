@@ -72,7 +72,7 @@ func (f fields) term() fields {
 func (f fields) header() (Header, error) {
 	var header Header
 	if json.Unmarshal(f["version"], &header.Version) != nil {
-		return Header{}, errors.New(`it needs a whole number as "version"`)
+		return Header{}, errors.New(`"version" must be a whole number`)
 	}
 	if header.Version < 1 || header.Version > 3 {
 		return Header{}, fmt.Errorf("version %d is not supported, only 1 to 3", header.Version)
@@ -82,7 +82,7 @@ func (f fields) header() (Header, error) {
 		term = fields{"rows": f["height"], "cols": f["width"], "theme": f["theme"]}
 	}
 	if !readNumber(term["rows"], &header.Size.Rows) || !readNumber(term["cols"], &header.Size.Cols) {
-		return Header{}, errors.New(`it needs whole numbers as "width" and "height", or as "cols" and "rows" in "term"`)
+		return Header{}, errors.New(`"width" and "height", or "cols" and "rows" in "term", must be whole numbers`)
 	}
 	header.Theme, header.ThemeErr = parseTheme(term["theme"])
 	return header, nil
@@ -100,7 +100,7 @@ func parseTheme(raw json.RawMessage) (*screen.Theme, error) {
 	}
 	var given struct{ FG, BG, Palette string }
 	if json.Unmarshal(raw, &given) != nil {
-		return nil, errors.New(`it is not an object with the strings "fg", "bg" and "palette"`)
+		return nil, errors.New(`"theme" is not an object with the strings "fg", "bg" and "palette"`)
 	}
 	texts := []string{given.FG, given.BG}
 	if given.Palette != "" {

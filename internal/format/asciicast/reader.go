@@ -67,14 +67,14 @@ func NewReader(in io.Reader) (*Reader, error) {
 	r.lines.Scan() // the rest of the header's line
 	r.number = 1
 	if len(bytes.TrimSpace(r.lines.Bytes())) > 0 {
-		return nil, errors.New("asciicast line 1: not the header alone; each event needs a line of its own, ended by LF")
+		return nil, errors.New("asciicast line 1 has text after the header; each event needs its own line, ending in LF")
 	}
 	return r, nil
 }
 
 func (r *Reader) readHeader() (hasFrames bool, err error) {
 	if open, _ := r.object.Token(); open != json.Delim('{') {
-		return false, errors.New("it is missing, and the file starts with an event")
+		return false, errors.New("the file starts with an event instead of a header")
 	}
 	found := fields{}
 	hasFrames, err = found.read(r.object)
@@ -83,7 +83,7 @@ func (r *Reader) readHeader() (hasFrames bool, err error) {
 		err = r.holdFrames(found)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return false, errors.New("it is cut short")
+		return false, errors.New("the file ends in the middle of the header")
 	}
 	if err != nil {
 		return false, err

@@ -112,17 +112,17 @@ func (c Comparison) Decode(content []byte) (string, error) {
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
 	rows, _ := c.split(text)
 	if strings.Count(rows, "\n") > screen.MaxRows+1 {
-		return "", fmt.Errorf("it has more than %d lines, which no screen has", screen.MaxRows)
+		return "", fmt.Errorf("the file has more than %d lines, which is the limit for a screen", screen.MaxRows)
 	}
 	const mostBytesPerCell = 128
 	for i, line := range strings.Split(rows, "\n") {
 		if at := strings.IndexFunc(line, unicode.IsControl); at >= 0 {
-			return "", fmt.Errorf("line %d has the character %q, which no screen has", i+1, []rune(line[at:min(at+4, len(line))])[0])
+			return "", fmt.Errorf("line %d has the character %q, which cannot appear on a screen", i+1, []rune(line[at:min(at+4, len(line))])[0])
 		}
 		parsed, err := c.parse(line[:min(len(line), screen.MaxCols*mostBytesPerCell)])
 		isTooWide := err == nil && screen.Width(strings.TrimRight(parsed.Text, " ")) > screen.MaxCols
 		if isTooWide || len(line) > screen.MaxCols*mostBytesPerCell {
-			err = fmt.Errorf("it has more than %d columns, which no screen has", screen.MaxCols)
+			err = fmt.Errorf("the line has more than %d columns, which is the limit for a screen", screen.MaxCols)
 		}
 		if err != nil {
 			return "", fmt.Errorf("line %d: %w", i+1, err)

@@ -26,7 +26,7 @@ import (
 const headLength = 32 << 10
 
 // ErrNoClock refuses Options.At for input that has no times.
-var ErrNoClock = errors.New("--at needs an asciicast or a ttyrec recording; other input has no times")
+var ErrNoClock = errors.New("--at needs an asciicast or a ttyrec recording, because other input has no timestamps")
 
 // Options say how to play.
 type Options struct {
@@ -141,7 +141,7 @@ func (p *Player) resize(size screen.Size) error {
 	opts.Size.Rows = cmp.Or(opts.Size.Rows, size.Rows, screen.DefaultRows)
 	opts.Size.Cols = cmp.Or(opts.Size.Cols, size.Cols, screen.DefaultCols)
 	if err := opts.Size.Check(); err != nil {
-		return fmt.Errorf("the size that the input gives is refused: %w", err)
+		return fmt.Errorf("the input names an unsupported screen size: %w", err)
 	}
 	p.ownSize = size
 	if p.started {

@@ -19,10 +19,10 @@ func (p *Player) warnings(repair *textenc.Repair) (messages []string) {
 	}
 	const indented = "so some lines are indented as on a terminal; for a log, use --newline lf"
 	if p.term.Staircase() {
-		messages = append(messages, "the line ends are mixed, "+indented)
+		messages = append(messages, "the line endings are mixed, "+indented)
 	}
 	if p.term.AddressedLog() {
-		messages = append(messages, "the input addresses the cursor but has no CR LF, "+indented)
+		messages = append(messages, "the input moves the cursor but has no CR LF, "+indented)
 	}
 	messages = append(messages, p.term.Faults().Warnings()...)
 	return append(messages, p.sizeWarnings()...)
@@ -35,7 +35,7 @@ func (p *Player) sizeWarnings() (messages []string) {
 	size := p.term.Size()
 	if needed := misfit.Needed; needed != (screen.Size{}) {
 		messages = append(messages, fmt.Sprintf(
-			"text is drawn outside the screen of %d by %d; give the size that it was made for, at least --rows %d --cols %d",
+			"text is drawn outside the screen of %d by %d; give the size at which the input was captured, at least --rows %d --cols %d",
 			size.Rows, size.Cols, needed.Rows, needed.Cols))
 	}
 	if misfit.Narrow && size.Cols != p.ownSize.Cols {

@@ -72,7 +72,7 @@ func (c *cropper) Finish(s screen.Screen) error {
 	}
 	cols := max(s.Cols, c.widest)
 	if c.crop.Row >= c.row || c.crop.Col >= cols {
-		return fmt.Errorf("--crop starts at %d,%d, outside the %d rows and %d columns that there are",
+		return fmt.Errorf("--crop starts at %d,%d, outside the screen of %d rows and %d columns",
 			c.crop.Row, c.crop.Col, c.row, cols)
 	}
 	s.Lines = lines

@@ -78,7 +78,7 @@ func ParseMarked(text string) (screen.Line, error) {
 			}
 			rest = after
 		default:
-			return screen.Line{}, fmt.Errorf("a %s stands alone; double it if it is text", mark)
+			return screen.Line{}, fmt.Errorf("a %s is unmatched; write it twice if it is part of the text", mark)
 		}
 		text = rest
 	}

@@ -112,7 +112,7 @@ func (c Client) whyUnreachable(id string, cause error) error {
 			return err
 		}
 		if !record.HostLives {
-			const advice = "run `sessions cleanup`, and start a new one with run"
+			const advice = "run `sessions cleanup`, and start a new session with run"
 			return wire.Errorf(wire.NoSession, "session %s is dead: its host process was killed; %s", id, advice)
 		}
 		time.Sleep(pause)

@@ -72,7 +72,7 @@ func (c Client) awaitHostEnd(id string, record folder.Record) error {
 	deadline := time.Now().Add(killTimeout)
 	for child.Alive(record.Host) || c.isStillLocked(id, record) {
 		if time.Now().After(deadline) {
-			return fmt.Errorf("cannot end process %d, the host of session %s", record.Host, id)
+			return fmt.Errorf("cannot kill process %d, the host of session %s", record.Host, id)
 		}
 		time.Sleep(hostEndPause)
 	}

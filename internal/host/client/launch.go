@@ -56,7 +56,7 @@ func (c Client) Launch(opts Options) (id string, pid int, err error) {
 	defer conn.Close()
 	response, err := greet(conn, start)
 	if err != nil {
-		return "", 0, fmt.Errorf("the host process ended as it started: %w", err)
+		return "", 0, fmt.Errorf("the host process exited immediately: %w", err)
 	}
 	if response.Error != nil {
 		return "", 0, response.Error

@@ -88,13 +88,13 @@ func checkPrivate(path string) error {
 	}
 	switch {
 	case info.Mode&syscall.S_IFMT == syscall.S_IFLNK:
-		return errors.New("it is a symlink; set PTYCTL_DIR to a real folder")
+		return errors.New("the path is a symlink; set PTYCTL_DIR to a real folder")
 	case info.Mode&syscall.S_IFMT != syscall.S_IFDIR:
-		return errors.New("it is not a folder")
+		return errors.New("the path is not a folder")
 	case int(info.Uid) != os.Geteuid():
-		return fmt.Errorf("its owner is user %d; set PTYCTL_DIR to a folder of your own", info.Uid)
+		return fmt.Errorf("the folder belongs to user %d; set PTYCTL_DIR to a folder of your own", info.Uid)
 	case info.Mode&0o077 != 0:
-		return fmt.Errorf("its mode is %04o, which lets other users in; chmod it to 0700", info.Mode&0o777)
+		return fmt.Errorf("the folder's mode is %04o, which gives other users access; run chmod 0700 on it", info.Mode&0o777)
 	}
 	return nil
 }

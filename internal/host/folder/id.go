@@ -23,7 +23,7 @@ func CheckID(id string) error {
 	}
 	isWord := consistsOf(id, letters+digits+"_-") && consistsOf(id[:1], letters)
 	if !isWord || len(id) > maxID {
-		const form = "one starts with a letter, and has up to %d letters, digits, _ and -"
+		const form = "an id starts with a letter, and has up to %d letters, digits, _ and -"
 		return wire.Errorf(wire.NoSession, "%q is not a session id: "+form, id, maxID)
 	}
 	return nil

@@ -60,7 +60,7 @@ func (f Folder) Claim(id string) (*os.File, error) {
 		return flock(file, syscall.LOCK_EX)
 	})
 	if errors.Is(err, fs.ErrExist) {
-		return nil, wire.Errorf(wire.Taken, "there is a session %s already; kill it first", id)
+		return nil, wire.Errorf(wire.Taken, "session %s already exists; kill it first, or choose another name", id)
 	}
 	return file, err
 }
@@ -70,7 +70,7 @@ func (f Folder) Claim(id string) (*os.File, error) {
 func (f Folder) Read(id string) (Record, error) {
 	file, err := os.Open(f.file(id + recordSuffix))
 	if errors.Is(err, fs.ErrNotExist) {
-		const advice = "it was killed, its --ttl ran out, or it was never in this folder; start a new one with run"
+		const advice = "the session was killed, its --ttl ran out, or it was started with another sessions folder; start a new session with run"
 		return Record{}, wire.Errorf(wire.NoSession, "there is no session %s: %s", id, advice)
 	}
 	if err != nil {

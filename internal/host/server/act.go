@@ -63,7 +63,7 @@ func checkSteps(steps []action.Action) error {
 	for _, step := range steps {
 		err := step.Check()
 		if errors.Is(err, action.ErrUnknown) {
-			return wire.Mismatchf("it has no step %q", step.Name)
+			return wire.Mismatchf("the host does not know the step %q", step.Name)
 		}
 		if err != nil {
 			return err
@@ -114,7 +114,7 @@ func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.
 	response.Text = new(excerpt(ctx, terminal))
 	response.Remark = wait.OldTextRemark(err) + terminal.Condition().Remark()
 	if rule := driver.ActiveRule(); rule != "" {
-		response.Remark += "; the rule " + rule + " is still being carried out, and holds input back"
+		response.Remark += "; the rule " + rule + " is still running, which delays other input"
 	}
 	if exit, ok := errors.AsType[*action.Exit](err); ok {
 		response.Status = &exit.Status
@@ -151,7 +151,7 @@ func explain(failure *drive.StepError, request wire.Request) string {
 	message := failure.Error()
 	switch {
 	case errors.Is(failure, context.DeadlineExceeded) && failure.Step.IsInput():
-		message = fmt.Sprintf("the program had not taken the input after %v", request.InputLimit())
+		message = fmt.Sprintf("the program had not read the input after %v", request.InputLimit())
 	case errors.Is(failure, context.DeadlineExceeded):
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
 	case errors.Is(failure, input.ErrNotShown):

@@ -97,10 +97,10 @@ func readRequest(conn io.Reader) (wire.Request, error) {
 	in.DisallowUnknownFields()
 	err = in.Decode(&request)
 	if request.Version != wire.Version { // this explains an unknown field, so it comes first
-		return request, wire.Mismatchf("it speaks version %d of the wire, not %d", wire.Version, request.Version)
+		return request, wire.Mismatchf("the host uses protocol version %d, not %d", wire.Version, request.Version)
 	}
 	if err != nil {
-		return request, wire.Mismatchf("it cannot read the request (%v)", err)
+		return request, wire.Mismatchf("the host cannot read the request (%v)", err)
 	}
 	return request, nil
 }

@@ -57,7 +57,7 @@ func (s *server) handle(ctx context.Context, request wire.Request, send func(wir
 		<-s.ended
 		return wire.Response{Notices: s.newWarnings()}, s.endErr
 	default:
-		err = wire.Mismatchf("it has no operation %q", request.Op)
+		err = wire.Mismatchf("the host does not know the operation %q", request.Op)
 	}
 	return describe(terminal, wire.Response{}), err
 }

@@ -215,7 +215,7 @@ func (s *server) stopProgram() error {
 	}
 	status, _ := s.driver.Terminal.Status()
 	ruleFailure, err := s.endProgram()
-	closeErr := s.records.Close(status, trace.Why{Reason: "the session has been ended"}, cmp.Or(err, ruleFailure))
+	closeErr := s.records.Close(status, trace.Why{Reason: "the session was killed"}, cmp.Or(err, ruleFailure))
 	if err == nil && ruleFailure != nil { // the trace has that failure, but the session has ended as it should
 		return nil
 	}

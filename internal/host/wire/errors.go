@@ -56,7 +56,7 @@ func Errorf(class Class, format string, args ...any) *Error {
 // Mismatchf returns the failure of a host that is asked for something that its release does not have.
 func Mismatchf(format string, args ...any) *Error {
 	reason := fmt.Sprintf(format, args...)
-	return Errorf(Mismatch, "the session's host is from another release of ptyctl: %s; kill the session, and run it again", reason)
+	return Errorf(Mismatch, "the session's host is from another release of ptyctl: %s; kill the session, and start it again", reason)
 }
 
 // IsClass reports whether err is a failure of that class.

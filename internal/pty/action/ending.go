@@ -36,7 +36,7 @@ func (e *Exit) Error() string { return fmt.Sprintf("the run exits with status %d
 func parseStatus(text []byte) (int, error) {
 	status, err := strconv.ParseUint(string(text), 10, 8)
 	if err != nil {
-		return 0, errors.New("not an exit status from 0 to 255; an end by a signal is 128 plus its number")
+		return 0, errors.New("not an exit status from 0 to 255; a program that is killed by a signal has status 128 plus the signal's number")
 	}
 	return int(status), nil
 }
@@ -75,10 +75,10 @@ func checkRestored(Action) (runFunc, error) {
 		}
 		var faults []string
 		if len(left.Modes) > 0 {
-			faults = append(faults, "has left on "+strings.Join(left.Modes, ", "))
+			faults = append(faults, "did not turn off "+strings.Join(left.Modes, ", "))
 		}
 		if len(left.Settings) > 0 {
-			faults = append(faults, "has changed the terminal's settings for "+strings.Join(left.Settings, ", "))
+			faults = append(faults, "did not restore the terminal's settings for "+strings.Join(left.Settings, ", "))
 		}
 		if faults != nil {
 			return &Unmet{Reason: "the program " + strings.Join(faults, ", and ")}

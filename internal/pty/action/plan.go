@@ -105,7 +105,7 @@ func (p *Plan) addStep(a Action) error {
 // setUntil lets the last of one flag count, and refuses two different ones.
 func (p *Plan) setUntil(a Action) error {
 	if p.Until != nil && p.Until.Name != a.Name {
-		return fmt.Errorf("%v and %v are two ways to end; give one of them", p.Until, a)
+		return fmt.Errorf("%v and %v both end the run; give only one of them", p.Until, a)
 	}
 	p.Until = &a
 	return nil
@@ -140,7 +140,7 @@ func parseRuleStep(text string) (Action, error) {
 		return Action{}, err
 	}
 	if !isStep(line.name) {
-		return Action{}, fmt.Errorf("%q is not a step; write one as in a script, such as 'line yes'", line.name)
+		return Action{}, fmt.Errorf("%q is not a step; write the step as in a script, such as 'line yes'", line.name)
 	}
 	return parseLiteral(line.name, line.text)
 }
@@ -167,7 +167,7 @@ func checkGuards(all []Action) error {
 		next := slices.IndexFunc(all[i+1:], func(later Action) bool { return !later.Has(Selects) })
 		isBeforeInput := next >= 0 && all[i+1+next].IsInput()
 		if a.role() == roleGuard && !isBeforeInput {
-			return fmt.Errorf("%v must come just before the input that it guards", a)
+			return fmt.Errorf("%v must come just before a step that sends input", a)
 		}
 	}
 	return nil

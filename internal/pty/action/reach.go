@@ -72,7 +72,7 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 			}
 			digest := sha256.Sum256([]byte(r.appearance(shown)))
 			if isPast[digest] {
-				return &Unmet{Reason: fmt.Sprintf("the screen has come round again at press %d, without the text", len(isPast))}
+				return &Unmet{Reason: fmt.Sprintf("the text did not appear, and key press %d returned to an earlier screen", len(isPast))}
 			}
 			isPast[digest] = true
 			if err := r.send(ctx, input.Key(key)); err != nil {

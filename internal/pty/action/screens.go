@@ -53,7 +53,7 @@ type screenFile struct {
 
 func fileOf(a Action) (screenFile, error) {
 	if len(a.Text) == 0 {
-		return screenFile{}, errors.New("it needs the name of a file")
+		return screenFile{}, errors.New("the step needs a file name")
 	}
 	if a.Value == nil {
 		return screenFile{name: string(a.Text), path: string(a.Text)}, nil
@@ -72,7 +72,7 @@ func (f screenFile) read() ([]byte, error) {
 	defer file.Close()
 	content, err := io.ReadAll(io.LimitReader(file, maxGolden+1))
 	if len(content) > maxGolden {
-		return nil, fmt.Errorf("it is over the limit of %d MiB", maxGolden>>20)
+		return nil, fmt.Errorf("the file is over the limit of %d MiB", maxGolden>>20)
 	}
 	return content, err
 }
@@ -91,7 +91,7 @@ func check(a Action) (runFunc, error) {
 		return nil, err
 	}
 	if format := file.format(); format != "" && format != "text" && format != "marked" {
-		return nil, errors.New("a golden screen is text, or with the ending .marked has styles too; --shot writes pictures")
+		return nil, errors.New("a golden file holds text, with styles if its name ends in .marked; to write a picture, use --shot")
 	}
 	return func(ctx context.Context, r *Runner) error {
 		comparison := golden.For(file.name, r.Masks, r.where, live.Get(r.Terminal, live.Screen.Size))
@@ -114,7 +114,7 @@ func (r *Runner) keyBy(comparison golden.Comparison) func(screen.Screen) string 
 func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden.Comparison) error {
 	content, err := file.read()
 	if errors.Is(err, fs.ErrNotExist) {
-		return &Unmet{Reason: "there is no such file; --update writes it, in ptycap and ptyctl do"}
+		return &Unmet{Reason: "there is no such file; to create it, add --update to ptycap or ptyctl do"}
 	}
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", file.name, cli.Cause(err))

@@ -65,7 +65,7 @@ type runFunc func(ctx context.Context, r *Runner) error
 var stepTable = []definition{
 	{
 		name: "send", argument: "TEXT", role: roleInput, compile: send,
-		help: "Type TEXT, with no escapes or key names. - is stdin.",
+		help: "Type TEXT literally, without escapes or key names. - is stdin.",
 	},
 	{
 		name: "line", argument: "TEXT", role: roleInput, compile: line,
@@ -73,7 +73,7 @@ var stepTable = []definition{
 	},
 	{
 		name: "paste", argument: "TEXT", role: roleInput, compile: paste,
-		help: "Paste TEXT, in brackets if the program wants them.",
+		help: "Paste TEXT, with bracketed paste if the program has enabled it.",
 	},
 	{
 		name: "paste-file", argument: "FILE", role: roleInput, traits: readsFile, readValue: readFile, compile: pasteFile,
@@ -81,11 +81,11 @@ var stepTable = []definition{
 	},
 	{
 		name: "send-env", argument: "NAME", role: roleInput, traits: Secret, readValue: readVariable, compile: sendEnv,
-		help: "Type a variable's value, and keep it out of messages and recordings.",
+		help: "Type an environment variable's value as a secret, which is masked in messages and recordings.",
 	},
 	{
 		name: "line-env", argument: "NAME", role: roleInput, traits: Secret, readValue: readVariable, compile: lineEnv,
-		help: "Type a variable's value as a secret, then Enter.",
+		help: "Type an environment variable's value as a secret, then Enter.",
 	},
 	{
 		name: "key", argument: "NAME", role: roleInput, compile: key,
@@ -97,15 +97,15 @@ var stepTable = []definition{
 	},
 	{
 		name: "drag", argument: "ROW,COL,ROW,COL", role: roleInput, compile: drag,
-		help: "Press at the first cell, move, and let go at the second.",
+		help: "Drag the mouse from the first cell to the second.",
 	},
 	{
 		name: "move", argument: "ROW,COL", role: roleInput, compile: move,
-		help: "Move the pointer there, with no button down.",
+		help: "Move the mouse to a cell, with no button pressed.",
 	},
 	{
 		name: "scroll", argument: "DIRECTION", role: roleInput, compile: scroll,
-		help: "Turn the wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow.",
+		help: "Turn the mouse wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow.",
 	},
 	{
 		name: "if", argument: "TEXT", role: roleGuard, traits: looksForText, compile: literal(guard),
@@ -113,7 +113,7 @@ var stepTable = []definition{
 	},
 	{
 		name: "if-regex", argument: "RE", role: roleGuard, traits: looksForText, compile: regex(guard),
-		help: "The same for a regular expression; ^ and $ match at each line.",
+		help: "Like --if, with a regular expression; ^ and $ match at each line.",
 	},
 	{
 		name: "wait", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitFor),
@@ -121,7 +121,7 @@ var stepTable = []definition{
 	},
 	{
 		name: "wait-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitFor),
-		help: "The same for a regular expression.",
+		help: "Like --wait, with a regular expression.",
 	},
 	{
 		name: "expect", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitNew), awaits: "a new %s",
@@ -129,15 +129,15 @@ var stepTable = []definition{
 	},
 	{
 		name: "expect-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitNew), awaits: "a new %s",
-		help: "The same for a regular expression.",
+		help: "Like --expect, with a regular expression.",
 	},
 	{
-		name: "wait-gone", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitGone), awaits: "%s to go",
+		name: "wait-gone", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitGone), awaits: "%s to disappear",
 		help: "Wait until TEXT is not on the screen.",
 	},
 	{
-		name: "wait-gone-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitGone), awaits: "%s to go",
-		help: "The same for a regular expression.",
+		name: "wait-gone-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitGone), awaits: "%s to disappear",
+		help: "Like --wait-gone, with a regular expression.",
 	},
 	{
 		name: "wait-stable", argument: "D", role: roleWait, traits: MetBySilence, compile: waitStable, awaits: "a stable screen",
@@ -145,11 +145,11 @@ var stepTable = []definition{
 	},
 	{
 		name: "wait-status", argument: "STATES", role: roleWait, compile: waitStatus, awaits: "the status %s",
-		help: "Wait until the program reports one of these, such as done,blocked.",
+		help: "Wait until the program reports one of these states, such as done,blocked.",
 	},
 	{
 		name: "wait-title", argument: "RE", role: roleWait, compile: waitTitle, awaits: "a title that matches %s",
-		help: "Wait until the title matches RE.",
+		help: "Wait until the window title matches RE.",
 	},
 	{
 		name: "wait-input", role: roleWait, traits: PrintsMatch, compile: waitInput, awaits: "the program to need input",
@@ -157,7 +157,7 @@ var stepTable = []definition{
 	},
 	{
 		name: "wait-exit", role: roleWait, traits: AwaitsEnd, compile: waitExit, awaits: "the program to end",
-		help: "Wait until the program ends.",
+		help: "Wait until the program exits.",
 	},
 	{
 		name: "where", argument: "SELECTOR", role: roleOther, traits: Selects | ForTests, compile: where,
@@ -165,23 +165,23 @@ var stepTable = []definition{
 	},
 	{
 		name: "key-until", argument: "'KEY TEXT'", role: roleReach, traits: looksForText | ForTests, compile: keyUntil(literal),
-		help: "Press the key until TEXT is on the screen. Fail if the screen comes round again first.",
+		help: "Press the key until TEXT is on the screen. Fail if an earlier screen reappears first.",
 	},
 	{
 		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, traits: looksForText | ForTests, compile: keyUntil(regex),
-		help: "The same for a regular expression.",
+		help: "Like --key-until, with a regular expression.",
 	},
 	{
 		name: "click-text", argument: "TEXT", role: roleReach, traits: looksForText | ForTests, compile: literal(clickText),
-		help: "Wait for TEXT, and click it. Fail if it is there twice.",
+		help: "Wait for TEXT, and click it. Fail if it is on the screen more than once.",
 	},
 	{
 		name: "click-text-regex", argument: "RE", role: roleReach, traits: looksForText | ForTests, compile: regex(clickText),
-		help: "The same for a regular expression.",
+		help: "Like --click-text, with a regular expression.",
 	},
 	{
 		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | readsFile | looksForText | ForTests, readValue: absolutePath, compile: check,
-		help: "Wait until the screen is the one in FILE: as text, or with styles if the name ends in .marked.",
+		help: "Wait until the screen matches the golden FILE. Styles are compared too if the name ends in .marked.",
 	},
 	{
 		name: "shot", argument: "FILE", role: roleOther, traits: WholeScreen | ForTests, readValue: absolutePath, compile: shot,
@@ -193,23 +193,23 @@ var stepTable = []definition{
 	},
 	{
 		name: "check-exit", argument: "N", role: roleWait, traits: AwaitsEnd | ForTests, compile: checkExit,
-		help: "Wait until the program ends, and fail unless that is its status.",
+		help: "Wait until the program exits, and fail unless its exit status is N.",
 	},
 	{
 		name: "check-restored", role: roleWait, traits: AwaitsEnd | MayStop | ForTests, compile: checkRestored,
-		help: "Wait until it ends or stops, and fail unless it has put the terminal back as it was.",
+		help: "Wait until the program exits or is suspended, and fail unless it has restored the terminal.",
 	},
 	{
 		name: "exit", argument: "N", role: roleOther, compile: exit,
-		help: "End the run with that status; mainly for a rule.",
+		help: "End the run with exit status N. This step is mainly for rules.",
 	},
 	{
 		name: "sleep", argument: "D", role: roleOther, compile: sleep,
-		help: "Pause.",
+		help: "Pause for D.",
 	},
 	{
 		name: "step-timeout", argument: "D", role: roleOther, compile: stepTimeout,
-		help: "Limit each of the steps after this one to D; 0 is no limit.",
+		help: "Set the timeout of each later step to D; 0 is no limit.",
 	},
 	{
 		name: "resize", argument: "ROWSxCOLS", role: roleOther, traits: Resizes, compile: resize,
@@ -225,7 +225,7 @@ var endTable = []definition{
 	},
 	{
 		name: "until-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(until),
-		help: "The same for a regular expression.",
+		help: "Like --until, with a regular expression.",
 	},
 	{
 		name: "until-stable", argument: "D", role: roleWait, traits: MetBySilence, compile: untilStable,
@@ -242,40 +242,40 @@ var wireTable = []definition{
 var (
 	scriptFlag = definition{
 		name: "script", argument: "FILE",
-		help: "Take steps from a file, one a line. - is stdin.",
+		help: "Read steps from a file, one step per line. - is stdin.",
 	}
 	interactFlag = definition{
 		name: "interact",
-		help: "Once the steps are done, hand the program to the person at the terminal.",
+		help: "Once the steps are done, connect the program to your terminal.",
 	}
 	ruleFlags = []definition{
 		{
 			name: "on", argument: "TEXT",
-			help: "Each time TEXT is printed, take the --do steps that follow.",
+			help: "Each time TEXT is printed, run the --do steps that follow.",
 		},
 		{
 			name: "on-regex", argument: "RE", traits: takesRegexp,
-			help: "The same for a regular expression.",
+			help: "Like --on, with a regular expression.",
 		},
 		{
 			name: "once", argument: "TEXT", traits: firesOnce,
-			help: "As --on, but only the first time.",
+			help: "Like --on, but only the first time that TEXT is printed.",
 		},
 		{
 			name: "once-regex", argument: "RE", traits: firesOnce | takesRegexp,
-			help: "The same for a regular expression.",
+			help: "Like --once, with a regular expression.",
 		},
 		{
 			name: "do", argument: "STEP",
-			help: "A step of that rule, written as in a script: 'line yes'.",
+			help: "A step of the preceding rule, written as in a script: 'line yes'.",
 		},
 		{
 			name: "fail-on", argument: "TEXT", traits: failsRun,
-			help: "When TEXT appears, end with status 1.",
+			help: "Exit 1 as soon as TEXT appears.",
 		},
 		{
 			name: "fail-on-regex", argument: "RE", traits: failsRun | takesRegexp,
-			help: "The same for a regular expression.",
+			help: "Like --fail-on, with a regular expression.",
 		},
 	}
 )

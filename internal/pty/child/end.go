@@ -86,7 +86,7 @@ func (c *Child) Stop(grace Grace) (stopped Stopped, err error) {
 // awaitChildless returns when not even a zombie of the tree is left.
 func (c *Child) awaitChildless() error {
 	if !c.tree.adoptsOrphans && !canList() {
-		return errors.New("cannot look for what the program started: there is neither a subreaper nor /proc; mount /proc")
+		return errors.New("cannot find the processes that the program started: there is neither a subreaper nor /proc; mount /proc")
 	}
 	if len(c.tree.inherited) > 0 { // they live on, so this process will not be childless
 		return nil
@@ -95,7 +95,7 @@ func (c *Child) awaitChildless() error {
 	case <-c.childless:
 		return nil
 	case <-time.After(killTimeout):
-		return errors.New("cannot end a process that the program started: it cannot be found")
+		return errors.New("cannot kill a process that the program started, because the process cannot be found")
 	}
 }
 
@@ -135,7 +135,7 @@ func (t Tree) EndWithOwner(owner int, killOwner func(), grace Grace) error {
 		return err
 	}
 	if _, err := processes(); err != nil {
-		return fmt.Errorf("cannot look for all that process %d started: %w", t.Leader, err)
+		return fmt.Errorf("cannot find all the descendants of process %d: %w", t.Leader, err)
 	}
 	return nil
 }
@@ -203,7 +203,7 @@ func (k killer) run(left []process) error {
 			}
 		}
 		if len(left) > 0 && elapsed > killAt+killTimeout {
-			return fmt.Errorf("cannot end process %d and %d more; they may belong to another user", left[0].pid, len(left)-1)
+			return fmt.Errorf("cannot kill process %d and %d more; they may belong to another user", left[0].pid, len(left)-1)
 		}
 
 		select {

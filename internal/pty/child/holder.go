@@ -41,7 +41,7 @@ const (
 )
 
 const cutMessage = "output may be incomplete: a process that the program left behind had not finished; " +
-	"have the program wait for it"
+	"make the program wait for that process, or redirect the output of that process"
 
 // errNoDevTTY means that a program would read its secret from stdin. reportNoDevTTY stands for it in a holder's report.
 var errNoDevTTY = errors.New("--dev-tty cannot work here, because this system does not let a program open /dev/tty; " +
@@ -124,7 +124,7 @@ func programEnvironment() (env []string) {
 func readReport(report io.Reader) error {
 	var errno [1]byte
 	if _, err := io.ReadFull(report, errno[:]); err != nil {
-		return fmt.Errorf("%w: it ended as it started", errNoHolder)
+		return fmt.Errorf("%w: the copy exited immediately", errNoHolder)
 	}
 	switch reported := syscall.Errno(errno[0]); reported {
 	case 0:

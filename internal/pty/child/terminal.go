@@ -47,7 +47,7 @@ func openTerminal(size screen.Size) (t *terminal, tty *os.File, err error) {
 func explainOpen(err error) error {
 	switch {
 	case errors.Is(err, errNoTerminal):
-		return fmt.Errorf("the system has none left (%w)", err)
+		return fmt.Errorf("the system has no free pseudo-terminal (%w)", err)
 	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("%w; if this is a sandbox, allow pseudo-terminals in it, or run this command outside it", err)
 	}

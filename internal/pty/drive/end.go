@@ -75,11 +75,11 @@ func (d *Driver) stop(ctx context.Context, how Ending) (err error) {
 		stopped, err = d.Session.Stop(grace)
 	}
 	if hasExited && how.WarnsOfDaemons && len(stopped.Daemons) > 0 {
-		d.records.Warn("stopped what the program left running: " + strings.Join(stopped.Daemons, ", ") + "; --keep-daemons leaves daemons running")
+		d.records.Warn("killed the processes that the program left running: " + strings.Join(stopped.Daemons, ", ") + "; --keep-daemons leaves daemons running")
 		stopped.Killed = slices.DeleteFunc(stopped.Killed, func(name string) bool { return slices.Contains(stopped.Daemons, name) })
 	}
 	if len(stopped.Killed) > 0 {
-		d.records.Warn("killed what did not exit after SIGHUP, so its work may be lost: " + strings.Join(stopped.Killed, ", "))
+		d.records.Warn("killed the processes that did not exit after SIGHUP, so their work may be lost: " + strings.Join(stopped.Killed, ", "))
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	case isQuestion:
 		u.Message = fmt.Sprintf("%s; gave up waiting for %s%s", d.describeNeed(question), pending, d.rules.summary())
 	case errors.Is(err, live.ErrEnded):
-		outcome := "was met"
+		outcome := "matched"
 		if step, ok := errors.AsType[*StepError](err); ok && !step.Step.IsWait() {
 			outcome = "could be taken; --optional-steps allows that"
 		}

@@ -122,7 +122,7 @@ func (r *Records) Close(status int, why trace.Why, err error) error {
 		failure = &trace.Failure{Error: err.Error()}
 	}
 	if signal, ok := errors.AsType[*cli.ExitError](err); ok && signal.Err == nil && failure != nil {
-		failure.Error = "a signal has ended the run"
+		failure.Error = "a signal ended the run"
 	}
 	if unfinished, ok := errors.AsType[*Unfinished](err); ok {
 		failure.Program = unfinished.Program

@@ -88,7 +88,7 @@ func (r *rules) take(ctx context.Context, index int) error {
 	if errors.Is(failure, input.ErrNotAsked) {
 		r.driver.Terminal.Rearm(index)
 		r.fired[index]--
-		r.steps.runner.Notice(failure.Step, fmt.Sprintf("%v, so the rule %s was left out this time", failure.Err, r.steps.rule))
+		r.steps.runner.Notice(failure.Step, fmt.Sprintf("%v, so the rule %s was skipped this time", failure.Err, r.steps.rule))
 		return nil
 	}
 	_, exited := r.driver.Terminal.Status()
@@ -107,7 +107,7 @@ func (r *rules) take(ctx context.Context, index int) error {
 }
 
 func (r *rules) appeared(index int) error {
-	return Failure(fmt.Errorf("the text of %s%s has appeared", r.name(index), r.all[index].On.At()))
+	return Failure(fmt.Errorf("the text of %s%s appeared", r.name(index), r.all[index].On.At()))
 }
 
 // finish returns when the rules have stopped.

@@ -173,7 +173,7 @@ func plainly(err error, program state.Condition) string {
 	case errors.Is(err, context.DeadlineExceeded):
 		return ErrTimeout.Error()
 	case errors.Is(err, context.Canceled) || wasCut:
-		return "the run has ended first"
+		return "the run ended before this step did"
 	}
 	return err.Error()
 }

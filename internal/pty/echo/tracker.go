@@ -30,8 +30,8 @@ const (
 )
 
 // ErrLostKeys means that input was not sent, because the program, which was echoing, has not shown all of the text before it.
-var ErrLostKeys = errors.New("the program has shown only a part of the text that was typed, so nothing more was sent; " +
-	"if it loses keys, give --type-delay")
+var ErrLostKeys = errors.New("the program echoed only part of the typed text, so nothing more was sent; " +
+	"if the program loses keys, give --type-delay")
 
 // A Screen is what the tracker needs to know of the terminal at one moment.
 type Screen struct {

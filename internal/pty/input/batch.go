@@ -34,9 +34,9 @@ func batch(rest string, p pacing, isFirst bool) (part, reason string) {
 	case !isPrintable(key):
 		return key, ""
 	case !p.takesPastes && !hasLineEditor && !p.IsSynchronized:
-		return key, "key by key: it has neither bracketed paste, synchronized output nor a line editor, so it may take a read for one key"
+		return key, "key by key: the program has no bracketed paste, synchronized output or line editor, so it may treat each read as one key"
 	case !isProven:
-		return key, "key by key: it has yet to echo three keys"
+		return key, "key by key: the program has not yet echoed three keys"
 	}
 	part = printableStart(rest)
 	if !hasLineEditor {
@@ -48,13 +48,13 @@ func batch(rest string, p pacing, isFirst bool) (part, reason string) {
 	}
 	switch {
 	case isFirst:
-		return part, "at once: it has echoed a line at this prompt"
+		return part, "batched: the program has echoed a line at this prompt"
 	case p.takesPastes:
-		return part, "at once: it echoes, and has turned bracketed paste on"
+		return part, "batched: the program echoes, and has turned bracketed paste on"
 	case !hasLineEditor:
-		return part, "at once: it echoes, and draws with synchronized output"
+		return part, "batched: the program echoes, and draws with synchronized output"
 	}
-	return part, "at once: it echoes, and has set its terminal as a line editor does"
+	return part, "batched: the program echoes, and has the terminal settings of a line editor"
 }
 
 // beforeKeyName returns a text up to its first word that is the name of a key. Bubble Tea

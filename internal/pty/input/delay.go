@@ -38,15 +38,15 @@ func (k *Keyboard) delay(ctx context.Context, how Sending, next chunk) (pacing, 
 	}
 	if err == nil && decided == unchecked {
 		k.terminal.With(abandonLine)
-		how.notice("the program has not shown the text as it was typed, so some of it may not have arrived; " +
-			"if it loses keys, give --type-delay")
+		how.notice("the program did not echo the text as it was typed, so some keys may be lost; " +
+			"if the program loses keys, give --type-delay")
 	}
 	if err == nil {
 		k.terminal.SkipStart()
 	}
 	if k.typingAhead && !wasTypingAhead && !next.signals() {
-		how.notice("the program was not waiting for input, so this was typed ahead; " +
-			"wait for its prompt first if it may discard that")
+		how.notice("the program was not waiting for input, so this input was typed ahead; " +
+			"if the program may discard early input, wait for its prompt first")
 	}
 	return p, err
 }

@@ -60,11 +60,11 @@ func (p pacing) decide() (pace, string) {
 	case !isReady || !p.awaitsEcho():
 		return decided, reason
 	case p.forEcho < p.echo.Timeout(!p.isRelayed):
-		return unechoed, "the keys before have yet to be echoed"
+		return unechoed, "the previous keys have not been echoed yet"
 	case p.echo.LacksKeys():
-		return refused, "the keys before have not been echoed"
+		return refused, "the previous keys were not echoed"
 	case p.echo.IsBatched || p.echo.HasStopped:
-		return unchecked, "guess: it has rewritten the keys before, or has turned its echo off"
+		return unchecked, "guess: the program has rewritten the previous keys, or has turned its echo off"
 	}
 	return decided, reason
 }
@@ -88,9 +88,9 @@ func (p pacing) decideByProgram() (pace, string) {
 	case rest.IsOver:
 		return ready, rest.Reason
 	case p.isStillBusy() && p.waiting >= p.busyLimit():
-		return despiteWork, "limit: it waits for its terminal, but does not stop drawing or computing"
+		return despiteWork, "limit: the program waits for its terminal, but does not stop drawing or computing"
 	case p.isStillBusy() && p.waiting >= state.DialogDelay+state.Flicker:
-		return delayed, "it keeps drawing or computing"
+		return delayed, "the program keeps drawing or computing"
 	case p.isStillBusy():
 		return delayed, rest.Reason
 	}
@@ -132,13 +132,13 @@ func (p pacing) window() (time.Duration, string) {
 	}
 	switch {
 	case p.last.isEscape && p.WaitsWithoutTimer():
-		return escapeWindow, "a key just after Escape would be taken for Alt"
+		return escapeWindow, "a key just after Escape would be read as Alt"
 	case p.last.isEscape:
-		return longEscapeWindow, "a key just after Escape would be taken for Alt, and it has a timer running"
+		return longEscapeWindow, "a key just after Escape would be read as Alt, and the program has a timer running"
 	case p.submitsText(p.next) && !p.skipPauses && mayMisreadEnter:
-		return burstWindow, "Enter just after text would be taken for a part of a paste"
+		return burstWindow, "Enter just after text would be read as part of a paste"
 	case !answered && expectsAnswer:
-		return state.AnswerDelay, "it has drawn nothing for the last key yet"
+		return state.AnswerDelay, "the program has drawn nothing for the last key yet"
 	}
 	return 0, ""
 }
@@ -150,33 +150,33 @@ func (p pacing) readiness() state.Verdict {
 	hasMovedCursor := p.repeatsMove() && p.HasDrawnSinceInput() && p.showsCursor
 	switch {
 	case p.readsOnWhileComputing():
-		return state.Over("it has echoed the last key, and waits for the next")
+		return state.Over("the program has echoed the last key, and waits for the next")
 	case !p.IsIdle || !p.MayWait():
 		return state.NotYet(p.WhyNotWaiting())
 	case !p.hasStarted && p.Idle < p.StartDelay(p.hasDrawn):
-		return state.NotYet("it may still be starting")
+		return state.NotYet("the program may still be starting")
 	case !p.hasStarted:
-		return state.Over("it has started, and is idle")
+		return state.Over("the program has started, and is idle")
 	case p.WaitsWithoutTimer():
-		return state.Over("it waits for its terminal")
+		return state.Over("the program waits for its terminal")
 	case continues && p.hasEchoedAtCursor() && !p.IsSynchronized:
-		return state.Over("it has echoed the last key")
+		return state.Over("the program has echoed the last key")
 	case hasMovedCursor && p.Known && !p.IsSynchronized:
-		return state.Over("it has moved its cursor for the last key")
+		return state.Over("the program has moved its cursor for the last key")
 	case p.WaitsInEventLoop():
 		if p.Idle < state.Tick {
-			return state.NotYet("it may draw on a timer")
+			return state.NotYet("the program may draw on a timer")
 		}
 		if !continues && silence < state.DialogDelay {
-			return state.NotYet("it has a timer running, and may discard keys just after it has drawn")
+			return state.NotYet("the program has a timer running, and may discard keys just after it has drawn")
 		}
-		return state.Over("it waits for its terminal, with a timer running")
+		return state.Over("the program waits for its terminal, with a timer running")
 	}
 	needsSilence := !continues || !p.Known
 	if p.Idle < unsureBetweenKeys || needsSilence && silence < state.UnsureDelay {
-		return state.NotYet("its waiting cannot be seen, and it has only just stopped")
+		return state.NotYet("the program's reads cannot be seen, and it has only just become idle")
 	}
-	return state.Over("guess: its waiting cannot be seen, but it is idle")
+	return state.Over("guess: the program's reads cannot be seen, but it is idle")
 }
 
 // expectsNoDialog reports whether the program is still where the last chunk found it, so that the longer pauses are skipped.
@@ -227,22 +227,22 @@ func (p pacing) typeAhead() (pace, string) {
 	switch {
 	case p.typingAhead:
 		if p.Elapsed >= maxAfterLimit || hasReadLastKey {
-			return typedAhead, "limit: the input before was typed ahead too"
+			return typedAhead, "limit: the previous input was also typed ahead"
 		}
 	case isSignal:
 		if max(p.asleep, p.UsedCPU) >= maxBeforeSignal {
-			return typedAhead, "the key is a signal, which is meant for a program at work"
+			return typedAhead, "the key sends a signal, which is meant for a busy program"
 		}
 	case p.isStarting() && p.MayWait():
 		if p.Elapsed >= state.MaxStart {
-			return despiteStart, "limit: it has not finished starting"
+			return despiteStart, "limit: the program has not finished starting"
 		}
 	case p.asleep >= p.maxWait:
-		return typedAhead, "limit: it is asleep, and not waiting for its terminal"
+		return typedAhead, "limit: the program is asleep, and not waiting for its terminal"
 	case p.UsedCPU >= maxComputing && !p.isStarting():
-		return typedAhead, "limit: it goes on computing"
+		return typedAhead, "limit: the program is still computing"
 	case p.Elapsed >= state.MaxStart:
-		return typedAhead, "limit: it has not become idle"
+		return typedAhead, "limit: the program has not become idle"
 	}
 	return delayed, ""
 }

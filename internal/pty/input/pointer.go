@@ -18,7 +18,7 @@ import (
 // These say why a text was not clicked.
 var (
 	ErrAmbiguous = errors.New("the text is on the screen more than once, so nothing was clicked")
-	ErrGone      = errors.New("the text has gone from the screen, so nothing was clicked")
+	ErrGone      = errors.New("the text disappeared from the screen, so nothing was clicked")
 )
 
 // Mouse is something that the mouse does at a cell.

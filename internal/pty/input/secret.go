@@ -19,7 +19,7 @@ var ErrNotAsked = errors.New("the program is not waiting at the text that fired 
 
 // ErrNoPlaceForSecret means that a step's secret was not sent, because the program is blocked at a shell's prompt.
 var ErrNoPlaceForSecret = errors.New("the secret was not typed, because the program is at a shell's prompt; " +
-	"if the question does not always come, answer it with --once")
+	"if the program does not always ask for it, answer with a --once rule")
 
 // needsPlace reports whether a chunk starts a secret, or an answer that Options.RefusesAnswer may refuse.
 func (k *Keyboard) needsPlace(next chunk) bool {
@@ -46,7 +46,7 @@ func (k *Keyboard) delayAtPlace(ctx context.Context, how Sending, next chunk) (p
 			case o.HasOpenTrigger:
 				refusal = errTriggered
 			default:
-				return state.NotYet("it has not asked for the secret")
+				return state.NotYet("the program has not asked for the secret")
 			}
 			return v
 		})

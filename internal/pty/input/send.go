@@ -22,7 +22,7 @@ const (
 var ErrNotShown = errors.New("the text is not on the screen")
 
 // errTriggered means that a trigger fired just as input was about to be sent.
-var errTriggered = errors.New("a trigger comes first")
+var errTriggered = errors.New("a rule has fired, and runs first")
 
 // Sending says how to send.
 type Sending struct {
@@ -151,7 +151,7 @@ func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, res
 		next.part = rest
 	case isSlow:
 		next.part = rest
-		how.notice("typing was taking long, so the rest of the text was sent in one write; paste a long text instead")
+		how.notice("typing was slow, so the rest of the text was sent in one write; use --paste for long text")
 	case !facts.Raw:
 		next.part = nextLine(rest)
 	case !next.secret && rest != "" && len(next.text) <= maxTyped:

@@ -96,7 +96,7 @@ func (k *Keyboard) flushLine(ctx context.Context, next byte) (sent bool, err err
 		return false, writeFailure(ctx)
 	}
 	if err != nil {
-		return false, fmt.Errorf("cannot hand a long line to the program: %w", err)
+		return false, fmt.Errorf("cannot send a long line to the program: %w", err)
 	}
 	k.writer.column = 0
 	raw, err = k.awaitUnlessRaw(ctx, func(o state.Observation) bool { return !o.Unread })

@@ -36,7 +36,7 @@ import (
 var ErrEnded = errors.New("the program has ended")
 
 // ErrCrashed means that a wait would have been met, but only because the program has crashed. It is an ErrEnded too.
-var ErrCrashed = fmt.Errorf("%w with a crash", ErrEnded)
+var ErrCrashed = fmt.Errorf("%w: it crashed", ErrEnded)
 
 // Options configure a terminal.
 type Options struct {

@@ -294,7 +294,7 @@ func (t *Terminal) AwaitAnswered(ctx context.Context) error {
 		if !open {
 			return nil
 		}
-		accountOf(ctx).note(state.NotYet("a rule is being carried out"))
+		accountOf(ctx).note(state.NotYet("a rule is still running"))
 		select {
 		case <-changed:
 		case <-t.reading.Done():

@@ -301,7 +301,7 @@ func TestAnAccountHasWhatHeldAnInputLongest(t *testing.T) {
 		ctx, account := live.WithAccount(r.ctx)
 		r.must(r.Keyboard.Send(ctx, input.Sending{}, r.key("a"), r.key("b")))
 		why := account.Why()
-		if why.Reason != "it waits for its terminal" || !strings.Contains(why.WaitedFor, "something other than its terminal") {
+		if why.Reason != "the program waits for its terminal" || !strings.Contains(why.WaitedFor, "something other than its terminal") {
 			t.Errorf("got %+v", why)
 		}
 	})

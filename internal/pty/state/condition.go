@@ -42,9 +42,9 @@ func (c Condition) String() string {
 	case c.HasEnded:
 		return fmt.Sprintf("has ended with status %d", c.Status)
 	case c.IsStopped:
-		return "is stopped, as by Ctrl+Z, or has a job that is"
+		return "is stopped, as by Ctrl+Z, or one of its jobs is stopped"
 	case !c.Known:
-		return "cannot be seen to work or to wait"
+		return "may be working or waiting; the system does not show which"
 	case c.Busy:
 		return "is computing"
 	case c.Waiting == child.Yes:

@@ -60,17 +60,17 @@ func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 	case state == Working:
 		return NotYet(s.whyWorking()), nil
 	case state == AtPrompt && s.isInOpenCommand() && !goal.AskedForScreen:
-		return Over("it waits for the rest of a command"), s.needsInput()
+		return Over("the program waits for the rest of a command"), s.needsInput()
 	case state == AtPrompt && s.Raw:
-		return Over("it is at a prompt"), nil
+		return Over("the program is at a prompt"), nil
 	case goal.AskedForScreen && s.Raw && (state != Unknown || !s.MayRelay):
-		return Over("it shows the screen that the last step waited for"), nil
+		return Over("the program shows the screen that the last step waited for"), nil
 	case showsScreen && !goal.AnswersQuestions:
-		return Over("it shows a screen, and waits for a key"), nil
+		return Over("the program shows a screen, and waits for a key"), nil
 	case showsScreen, state == AtQuestion, s.IsBlocked():
-		return Over("it is waiting for input that nothing sends"), s.needsInput()
+		return Over("the program is waiting for input that nothing sends"), s.needsInput()
 	}
-	return NotYet("it is silent, but may be working"), nil
+	return NotYet("the program is silent, but may be working"), nil
 }
 
 // isInOpenCommand reports whether a line has been entered at a shell's prompt, and a continuation prompt has followed.
@@ -80,7 +80,7 @@ func (s Snapshot) isInOpenCommand() bool {
 
 func (s Snapshot) whyWorking() string {
 	if s.Report.State == screen.Working {
-		return "it reports that it is working"
+		return "the program reports that it is working"
 	}
 	return s.WhyNotWaiting()
 }

@@ -113,19 +113,19 @@ func (o Observation) SinceInput() time.Duration { return o.At.Sub(o.Input.At) }
 func (o Observation) WhyNotIdle() string {
 	switch {
 	case o.Unread:
-		return "it has not read its input"
+		return "the program has not read its input"
 	case o.Writing || o.InUpdate:
-		return "it is drawing"
+		return "the program is drawing"
 	case o.Busy:
-		return "it is computing"
+		return "the program is computing"
 	}
-	return "it has only just stopped"
+	return "the program has only just become idle"
 }
 
 // WhyNotWaiting is WhyNotIdle for a program that must also wait for its terminal.
 func (o Observation) WhyNotWaiting() string {
 	if o.IsIdle && !o.MayWait() {
-		return "it is waiting for something other than its terminal"
+		return "the program is waiting for something other than its terminal"
 	}
 	return o.WhyNotIdle()
 }

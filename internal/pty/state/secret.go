@@ -13,11 +13,11 @@ func (o Observation) ReadsNext() Verdict {
 	showsInput := o.Echo && !o.Raw
 	switch {
 	case o.OnlyReads && o.IsIdle, o.MayWait() && o.Idle >= UnsureDelay:
-		return Over("it waits for input")
+		return Over("the program waits for input")
 	case o.MayWait() && o.Elapsed >= MaxAnimation:
-		return Over("limit: it waits for its terminal, but does not stop drawing or computing")
+		return Over("limit: the program waits for its terminal, but does not stop drawing or computing")
 	case !showsInput && o.Elapsed >= MaxReaction:
-		return Over("limit: it has turned the echo off, and may read without waiting")
+		return Over("limit: the program has turned the echo off, and may read without waiting")
 	}
 	return NotYet(o.WhyNotWaiting())
 }

@@ -39,13 +39,13 @@ func (o Observation) StartDelay(hasDrawn bool) time.Duration {
 func (o Observation) Started(hasDrawn bool, drawnFor time.Duration) Verdict {
 	switch {
 	case o.Idle >= o.StartDelay(hasDrawn):
-		return Over("it has started, and is idle")
+		return Over("the program has started, and is idle")
 	case drawnFor >= MaxAnimation:
-		return Over("limit: it has started, and does not stop drawing")
+		return Over("limit: the program has started, and does not stop drawing")
 	case o.Elapsed >= MaxStart:
-		return Over("limit: it has not finished starting")
+		return Over("limit: the program has not finished starting")
 	}
-	return NotYet("it may still be starting")
+	return NotYet("the program may still be starting")
 }
 
 // AwaitsInput reports whether the program has stopped to wait for input.
@@ -71,15 +71,15 @@ func (o Observation) Reacted(delay time.Duration) Verdict {
 	case o.Input.At.IsZero():
 		return Over("there has been no input")
 	case onlyAnimates && o.Elapsed >= Flicker:
-		return Over("limit: it has read the last input, and does not stop drawing")
+		return Over("limit: the program has read the last input, and does not stop drawing")
 	case !o.IsIdle || delay > 0 && !o.MayWait():
 		return NotYet(o.WhyNotWaiting())
 	case !o.HasDrawnSinceInput() && o.SinceInput() < AnswerDelay:
-		return NotYet("it has drawn nothing for the last input yet")
+		return NotYet("the program has drawn nothing for the last input yet")
 	case mayDrawLate && o.Idle < Flicker, o.SinceInput() < delay:
-		return NotYet("it may draw on a timer")
+		return NotYet("the program may draw on a timer")
 	}
-	return Over("it has reacted to the last input")
+	return Over("the program has reacted to the last input")
 }
 
 // FinishedDrawing decides whether text that has just appeared or gone is all that the program
@@ -87,9 +87,9 @@ func (o Observation) Reacted(delay time.Duration) Verdict {
 func (o Observation) FinishedDrawing(maxCPU time.Duration) Verdict {
 	switch {
 	case !o.Busy && !o.Writing:
-		return Over("it has stopped drawing")
+		return Over("the program has stopped drawing")
 	case o.UsedCPU >= maxCPU || o.Elapsed >= MaxRepaint+maxCPU:
-		return Over("limit: it goes on working")
+		return Over("limit: the program is still working")
 	}
 	return NotYet(o.WhyNotIdle())
 }
@@ -98,11 +98,11 @@ func (o Observation) FinishedDrawing(maxCPU time.Duration) Verdict {
 func (o Observation) SilentFor(d time.Duration) Verdict {
 	switch {
 	case o.HasOpenTrigger:
-		return NotYet("a rule is being carried out")
+		return NotYet("a rule is still running")
 	case o.Silent < d:
-		return NotYet("it has not been silent for long enough")
+		return NotYet("the program has not been silent for long enough")
 	}
-	return Over("it has been silent")
+	return Over("the program has been silent")
 }
 
 // ReportDrawn decides whether the program has finished drawing what it reported that long ago.
@@ -111,20 +111,20 @@ func (o Observation) ReportDrawn(reportedFor time.Duration) Verdict {
 	isBlocked := o.Report.State == screen.Blocked
 	switch {
 	case reportedFor >= MaxReaction:
-		return Over("limit: it has reported its status, and does not stop drawing")
+		return Over("limit: the program has reported its status, and does not stop drawing")
 	case !o.IsWhole || o.Writing:
-		return NotYet("it is drawing")
+		return NotYet("the program is drawing")
 	case !o.Report.IsDrawn && o.Idle < beforeDrawing:
-		return NotYet("it has drawn nothing since its report")
+		return NotYet("the program has drawn nothing since its report")
 	case isBlocked && mayHaveTimer && o.SinceInput() < SlowReaction:
-		return NotYet("it may be holding a dialog back")
+		return NotYet("the program may be about to open a dialog")
 	case isBlocked && o.Idle < DialogDelay:
-		return NotYet("its dialog may close by itself")
+		return NotYet("the program's dialog may close by itself")
 	case o.IsSynchronized && o.WaitsInEventLoop(): // it has ended an update, and gone back to sleep
 	case o.Idle < Tick:
 		return NotYet(o.WhyNotIdle())
 	}
-	return Over("it has reported its status, and has drawn that")
+	return Over("the program has reported its status, and has drawn that")
 }
 
 // HasFinishedTurn reports whether the program has reported the end of its turn. In canonical mode it is expected to exit instead.
@@ -134,9 +134,9 @@ func (o Observation) HasFinishedTurn() bool { return o.Report.TurnEnded && o.Raw
 func (o Observation) Quiet(waitedFor, reportedFor time.Duration) Verdict {
 	switch {
 	case !o.MayWait():
-		return NotYet("it is not waiting for its terminal")
+		return NotYet("the program is not waiting for its terminal")
 	case o.HasOpenTrigger:
-		return NotYet("a rule is being carried out")
+		return NotYet("a rule is still running")
 	case o.HasFinishedTurn() && o.Busy:
 		return o.ReportDrawn(0) // work is no mere animation, so the limit does not count
 	case o.HasFinishedTurn():

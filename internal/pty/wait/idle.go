@@ -35,7 +35,7 @@ func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor 
 			at := s.Snapshot(o)
 			v = at.SilentUntilEnd()
 			if v.IsOver && s.FireBeforeInput() {
-				v = state.NotYet("a rule is being carried out")
+				v = state.NotYet("a rule is still running")
 			}
 			if v.IsOver {
 				silence = at.EndDelay()

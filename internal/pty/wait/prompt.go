@@ -26,10 +26,10 @@ func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot
 		}
 		return live.Get(t, func(s live.Screen) state.Verdict {
 			if s.Version() != o.Version || o.Writing {
-				return state.NotYet("it is drawing")
+				return state.NotYet("the program is drawing")
 			}
 			if s.FireBeforeInput() {
-				return state.NotYet("a rule is being carried out")
+				return state.NotYet("a rule is still running")
 			}
 			if at = s.Snapshot(o); !at.IsLinkQuiet() {
 				return state.NotYet("more bytes may be on their way")
@@ -38,9 +38,9 @@ func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot
 				return state.Over(reason)
 			}
 			if question = at.Unanswered(); question != nil {
-				return state.Over("it waits at a question")
+				return state.Over("the program waits at a question")
 			}
-			return state.NotYet("it waits for input, but not at its prompt")
+			return state.NotYet("the program waits for input, but not at its prompt")
 		})
 	})
 	if err == nil {
@@ -56,11 +56,11 @@ func mayBePrompting(t *live.Terminal, o state.Observation) state.Verdict {
 	case !o.AwaitsInput():
 		return state.NotYet(o.WhyNotWaiting())
 	case o.Report.State == screen.Working:
-		return state.NotYet("it reports that it is working")
+		return state.NotYet("the program reports that it is working")
 	case isStarting && o.Idle < o.StartDelay(live.Get(t, live.Screen.HasText)):
-		return state.NotYet("it may still be starting")
+		return state.NotYet("the program may still be starting")
 	}
-	return state.Over("it waits for input")
+	return state.Over("the program waits for input")
 }
 
 // Input returns the cursor's line when the program needs input.
@@ -68,7 +68,7 @@ func Input(ctx context.Context, t *live.Terminal) (line string, err error) {
 	Reaction(ctx, t)
 	at, err := Prompt(ctx, t, func(at state.Snapshot) string {
 		if at.IsWaiting() == child.Yes {
-			return "it needs input"
+			return "the program needs input"
 		}
 		return ""
 	})
@@ -91,13 +91,13 @@ func Echo(ctx context.Context, t *live.Terminal) (isHidden bool, err error) {
 		t.With(func(s live.Screen) { found = s.Echo().Read(s.ForEcho()) })
 		isHidden = found.State == echo.Hidden
 		if found.State == echo.Confirmed && (o.IsIdle || o.WaitsWithoutTimer()) {
-			return state.Over("it has echoed the text")
+			return state.Over("the program has echoed the text")
 		}
 		timeout := found.Timeout(o.WaitsWithoutTimer() && !t.MayRelay(o))
 		if o.MayWait() && (o.IsIdle && o.Idle >= timeout || !o.Unread && o.Silent >= echo.LongTimeout) {
-			return state.Over("it has not echoed the text as it was typed")
+			return state.Over("the program has not echoed the text as it was typed")
 		}
-		return state.NotYet("the text has yet to be echoed")
+		return state.NotYet("the text has not been echoed yet")
 	})
 	t.With(func(s live.Screen) { s.Echo().Accept() })
 	if err == nil && (found.LacksKeys() || found.IsShorter) {

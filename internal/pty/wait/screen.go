@@ -67,15 +67,15 @@ func (w screenWait) decide() state.Verdict {
 	case w.isOld && !w.reacted().IsOver:
 		return state.NotYet("the screen is as it was before the last input, and " + w.reacted().Reason)
 	case isWorking && (w.query.ForUpdate || w.query.AwaitsRead && w.Elapsed < state.MaxReaction):
-		return state.NotYet("it is not waiting for its terminal")
+		return state.NotYet("the program is not waiting for its terminal")
 	case w.query.ForUpdate && w.stillFor < minStableTime:
 		return state.NotYet("the screen has changed")
 	case w.isCurrent && (hasLasted || isIdle):
-		return state.Over("it has drawn the screen, and has stopped")
+		return state.Over("the program has drawn the screen, and has stopped")
 	case staysBusy && (w.isCurrent || neverStopsDrawing):
-		return state.Over("limit: it has drawn the screen, and goes on drawing or computing")
+		return state.Over("limit: the program has drawn the screen, and is still drawing or computing")
 	}
-	return state.NotYet("it may be about to draw more")
+	return state.NotYet("the program may be about to draw more")
 }
 
 // reacted decides whether a screen that has not changed is the program's reaction to the last input.
@@ -84,7 +84,7 @@ func (w screenWait) reacted() state.Verdict {
 	case w.mayRelay:
 		return w.Reacted(state.SlowReaction)
 	case w.readsAgain:
-		return state.Over("it has read the input, and waits for more")
+		return state.Over("the program has read the input, and waits for more")
 	}
 	return w.Reacted(state.Reaction)
 }

@@ -117,7 +117,7 @@ func Stable(ctx context.Context, t *live.Terminal, d time.Duration, masks golden
 		case (!o.IsWhole || o.Writing) && stillFor < d+live.MaxFrameWait: // the frame may turn out to differ
 			return state.NotYet("a frame is half drawn")
 		}
-		return state.Over("the screen's text has stood still")
+		return state.Over("the screen's text is stable")
 	})
 	return unlessEnded(err)
 }

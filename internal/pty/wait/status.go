@@ -18,7 +18,7 @@ import (
 // Status returns when the program has reported one of the states since the
 // last input, and the screen that follows the report is whole. Of several, it returns the latest.
 func Status(ctx context.Context, t *live.Terminal, states []screen.State) (met screen.State, err error) {
-	err = watch(ctx, t, "it has not reported that status", "it has reported that status", func(s live.Screen, _ time.Time) (isFound bool, _ time.Time) {
+	err = watch(ctx, t, "the program has not reported that status", "the program has reported that status", func(s live.Screen, _ time.Time) (isFound bool, _ time.Time) {
 		met, isFound = s.TakeStatus(states)
 		return isFound, time.Time{}
 	})
@@ -38,7 +38,7 @@ func ReportedScreen(ctx context.Context, t *live.Terminal) {
 func InputHandled(ctx context.Context, t *live.Terminal) error {
 	return t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
 		if o.Report.WorkedSinceInput { // any other report may have been on its way before the input
-			return state.Over("it has reported work")
+			return state.Over("the program has reported that it is working")
 		}
 		return o.Reacted(state.SlowReaction)
 	})
@@ -53,13 +53,13 @@ func Title(ctx context.Context, t *live.Terminal, re *regexp.Regexp) (title stri
 		t.With(func(s live.Screen) { title, isNew = s.TakeTitle(re) })
 		switch {
 		case isNew:
-			return state.Over("it has set such a title")
+			return state.Over("the program has set a matching title")
 		case !re.MatchString(title):
 			return state.NotYet("the title does not match")
 		case !hasSettled:
 			return state.NotYet("the title is from before the last input")
 		}
-		return state.Over("it has kept the title from before the last input")
+		return state.Over("the program has kept the title from before the last input")
 	}
 	err = t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict { return decide(o.Reacted(state.Reaction).IsOver) })
 	if errors.Is(err, live.ErrEnded) && decide(true).IsOver {

@@ -52,7 +52,7 @@ func Reaction(ctx context.Context, t *live.Terminal) {
 		case v.IsOver:
 			t.With(func(s live.Screen) { s.NoteReaction(o.Input) })
 		case staysBusy || o.Elapsed >= limit:
-			return state.Over("limit: it has not finished reacting to the last input")
+			return state.Over("limit: the program has not finished reacting to the last input")
 		}
 		return v
 	})
@@ -80,9 +80,9 @@ func Leaving(ctx context.Context, t *live.Terminal) (Leftovers, error) {
 	program := t.Program()
 	err := t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
 		if !o.Writing && !o.Busy && o.IsWhole && program.IsSuspended() {
-			return state.Over("it is stopped")
+			return state.Over("the program is stopped")
 		}
-		return state.NotYet("it has neither ended nor stopped")
+		return state.NotYet("the program has neither ended nor stopped")
 	})
 	if hasEnded := errors.Is(err, live.ErrEnded) && t.Condition().HasEnded; err != nil && !hasEnded {
 		return Leftovers{}, err

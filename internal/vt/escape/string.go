@@ -46,7 +46,7 @@ type Faults struct {
 func (f Faults) Warnings() (messages []string) {
 	if f.Unended > 0 {
 		messages = append(messages, fmt.Sprintf(
-			"%d control string(s) never ended; the rest of the line that each starts in is left out", f.Unended))
+			"%d control string(s) never ended; the rest of the line on which each string starts is left out", f.Unended))
 	}
 	if f.Swallowed > 0 {
 		messages = append(messages, fmt.Sprintf(

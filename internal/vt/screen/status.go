@@ -30,7 +30,7 @@ func ParseStates(list string) (states []State, err error) {
 	for name := range strings.SplitSeq(list, ",") {
 		state := State(strings.TrimSpace(name))
 		if !state.Known() {
-			return nil, fmt.Errorf("%q is not a status; name idle, working, done, blocked, error or clear, with commas between them", name)
+			return nil, fmt.Errorf("%q is not a status; give idle, working, done, blocked, error or clear, or several with commas between them", name)
 		}
 		states = append(states, state)
 	}
