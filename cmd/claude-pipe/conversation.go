@@ -14,7 +14,7 @@ import (
 
 // conversationFlags are those for a session that stays open.
 type conversationFlags struct {
-	Keep            *string  `placeholder:"NAME" help:"Use the ptyctl session NAME, start it if necessary, and leave it open. The flags below need --keep."`
+	Keep            *string  `placeholder:"NAME" help:"Hold a conversation in the session NAME, which starts if necessary and stays open."`
 	Await           bool     `help:"Send nothing, and wait for the current turn to end."`
 	Allow           *string  `placeholder:"ID" help:"Allow the pending call once, then wait like --await."`
 	Deny            *string  `placeholder:"ID" help:"Deny the pending call, then wait like --await. Without --reason, the turn ends."`

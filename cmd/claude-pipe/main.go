@@ -27,7 +27,7 @@ type options struct {
 	Print        bool   `short:"p" help:"Act like claude -p: deny each call that nothing allows, let the turn continue, and print text."`
 	OutputFormat string `enum:",text,json,stream-json" default:"" placeholder:"FORMAT" help:"text, json or stream-json, as in claude -p."`
 	InputFormat  string `enum:"text,stream-json" default:"text" placeholder:"FORMAT" help:"Only text is supported, which is the default of claude -p."`
-	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text only from the screen or only from the transcript, and fail if that source lacks it."`
+	Source       string `enum:",screen,transcript" default:"" placeholder:"SOURCE" help:"Take the text only from the screen, or only from the transcript."`
 
 	Policy *string `group:"Permissions" placeholder:"FILE" help:"Run this executable for each call that needs permission, with the call as JSON on its stdin. Exit 0 allows the call; exit 1 denies it, with stdout as the reason."`
 	Trust  bool    `group:"Permissions" help:"Accept the dialog that asks whether to trust the folder. Claude Code remembers the answer."`

@@ -64,7 +64,7 @@ func main() {
 	flags := new(options)
 	os.Exit(cli.Main(cli.Tool{
 		Name:          "ptycap",
-		Summary:       "Run a program on a pseudo-terminal, type into it, and write its output to stdout.",
+		Summary:       "Run a program on a pseudo-terminal, type into it, and print its output.",
 		Usage:         "[flags] -- PROGRAM [ARG ...]",
 		CommonFlags:   []string{"snapshots", "timeout", "until", "line", "line-env", "key", "wait", "expect", "check", "script", "on", "do"},
 		Examples:      examples,

@@ -114,3 +114,14 @@ func isFlag(parser *kong.Kong, word string) bool {
 	}
 	return slices.Contains(names, word)
 }
+
+// usageHint returns the advice for a command line that does not parse, or "" for the usual advice.
+func usageHint(command string) string {
+	switch command {
+	case "exec":
+		return "give the command as one argument, as in ptyctl exec 'ls -l'; see ptyctl exec --help"
+	case "type", "paste", "wait", "find":
+		return "give the text as one argument, in quotes; see ptyctl " + command + " --help"
+	}
+	return ""
+}

@@ -50,6 +50,7 @@ func main() {
 		Summary:     "Keep a terminal program running, so that later commands can read its screen and type into it.",
 		CommonFlags: []string{"line", "key", "wait", "expect", "check", "on", "do"},
 		Examples:    examples,
+		UsageHint:   usageHint(commandOf(args)),
 		UsageStatus: statusUsage,
 		Args:        args,
 		Grammar:     grammar(commandOf(args)),

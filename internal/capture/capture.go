@@ -115,7 +115,7 @@ func (r *run) finish(ctx context.Context, flush func() error, cause error) error
 	how := drive.Ending{Grace: r.Grace, WarnsOfDaemons: true, Flush: flush, Pending: r.pending, Timeout: r.timeLimit()}
 	hint := r.hint(cause)
 	err := r.driver.End(ctx, cause, how)
-	drive.AddRemark(err, hint)
+	drive.AddAdvice(err, hint)
 	if step, ok := errors.AsType[*drive.StepError](cause); ok && errors.Is(err, cli.ErrReaderGone) && !r.OptionalSteps {
 		if slices.ContainsFunc(r.Steps[step.Number-1:], func(a action.Action) bool { return a.Has(action.ForTests) }) {
 			err = &drive.Unfinished{Status: drive.StatusUnmet, Message: "stdout was closed during " + step.Label() + ", so not every check was made"}

@@ -6,6 +6,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ type Tool struct {
 	CommonFlags []string
 	// Examples is printed verbatim at the end of the help.
 	Examples string
+	// UsageHint, if set, replaces "see NAME --help" at the end of an error in the command line.
+	UsageHint string
 	// UsageStatus and FailureStatus replace the usual 2 and 1.
 	UsageStatus, FailureStatus int
 	// CleansUp means that the command watches its context, and must be left to
@@ -133,7 +136,7 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	case given(e.Parsed, err, "completion") != nil:
 		err = WriteCompletion(e.Stdout, parser.Model.Node, given(e.Parsed, err, "completion").String())
 	case err != nil:
-		err = Usagef("%v; see %s --help", err, e.tool.Name)
+		err = Usagef("%v; %s", err, cmp.Or(e.tool.UsageHint, "see "+e.tool.Name+" --help"))
 	default:
 		return true, nil
 	}

@@ -123,7 +123,7 @@ func TestFollowWritesWhatThePlainPathDoes(t *testing.T) {
 				plain.feed(piece, 0)
 				followed.feed(piece, time.Duration(pauses[i])*80*time.Millisecond)
 			}
-			withoutWarnings := strings.NewReplacer("(the line ends are mi)", "")
+			withoutWarnings := strings.NewReplacer("(the line endings are)", "")
 			if got, want := withoutWarnings.Replace(followed.end(t)), withoutWarnings.Replace(plain.end(t)); got != want {
 				t.Fatalf("got %q, want %q", got, want)
 			}

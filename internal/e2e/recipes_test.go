@@ -147,7 +147,7 @@ func TestRecipeRemoteStatuses(t *testing.T) {
 	want := `{"input":"cd /usr","output":"","status":0}
 {"input":"pwd","output":"/usr\n","status":0}
 {"input":"test -d missing","output":"","status":1}
-ptyrepl: command 3 ("test -d missing") has failed with status 1
+ptyrepl: command 3 ("test -d missing") failed with status 1
 `
 	if got != want {
 		t.Errorf("it prints\n%s", got)

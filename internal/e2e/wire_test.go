@@ -16,10 +16,10 @@ func TestHostRefusesWhatItDoesNotKnow(t *testing.T) {
 	t.Chdir(sh.dir) // the socket's whole path may be too long
 	sh.run("ptyctl -s old run -- puppet say:ready upto:. hang; ptyctl wait ready")
 	for _, c := range []struct{ request, want string }{
-		{`{"version":1,"op":"text"}`, "it speaks version 2 of the wire, not 1"},
-		{`{"version":2,"op":"teleport"}`, `it has no operation "teleport"`},
+		{`{"version":1,"op":"text"}`, "uses protocol version 2, not 1"},
+		{`{"version":2,"op":"teleport"}`, `does not know the operation "teleport"`},
 		{`{"version":2,"op":"act","steps":[{"name":"send","text":"eA=="}],"unless":{"text":"ready"}}`, `unknown field "unless"`},
-		{`{"version":2,"op":"act","steps":[{"name":"wait-blinking"}],"timeout":1}`, `it has no step "wait-blinking"`},
+		{`{"version":2,"op":"act","steps":[{"name":"wait-blinking"}],"timeout":1}`, `does not know the step "wait-blinking"`},
 		{`{"version":2,"op":"text"}`, ""},
 	} {
 		conn, err := net.Dial("unix", "sessions/old.sock")

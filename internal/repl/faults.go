@@ -43,7 +43,7 @@ func (s *stream) fault() string {
 	defer s.mu.Unlock()
 	switch {
 	case s.scratch.usedAlternate:
-		return "started a full-screen program, whose output cannot be captured here; turn off the pager, or use ptycap"
+		return "switched to the alternate screen, whose text ptyrepl and exec cannot capture; turn off the pager, or use ptycap"
 	case s.isUnexpanded:
 		return "was not run, because the shell took its ! for a history reference; quote it, or run set +H first"
 	case s.prompt.isRefusal:

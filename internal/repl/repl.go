@@ -123,7 +123,11 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 		fail(cause) // which limits the wait for the reader of the output
 	}
 	flush := func() error { return r.finishOutput(cmp.Or(r.driver.RuleFailure(), cause), isListening) }
-	return status, r.driver.End(ctx, cause, drive.Ending{Flush: flush, WarnsOfDaemons: true, Pending: r.pending, Timeout: r.Timeout})
+	err = r.driver.End(ctx, cause, drive.Ending{Flush: flush, WarnsOfDaemons: true, Pending: r.pending, Timeout: r.Timeout})
+	if _, atQuestion := errors.AsType[*state.NeedsInput](cause); atQuestion {
+		drive.AddAdvice(err, "to answer a question, add a rule such as --on TEXT --do 'line yes'")
+	}
+	return status, err
 }
 
 func (r *run) notice(message string) { r.showNotice(message) }

@@ -95,7 +95,11 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 	if errors.Is(err, live.ErrEnded) {
 		err = drive.Failure(errors.New("the program has exited, or the session was restarted or killed"))
 	}
-	return status, s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
+	explained := s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
+	if _, atQuestion := errors.AsType[*state.NeedsInput](err); atQuestion {
+		drive.AddAdvice(explained, "to answer, use ptyctl type --enter TEXT")
+	}
+	return status, explained
 }
 
 func (s *Session) begin(c Command) {

@@ -159,7 +159,7 @@ func TestARepaintedScreenIsNoOutput(t *testing.T) {
 		s, _, _ := entering(echo.Sent{Text: "hi", InEditor: true})
 		s.say("\x1b[?2026h\x1b[1;4r\x1b[4;1H\r\nanswer\x1b[r\x1b[6;1H$ \x1b[?2026l")
 		s.reachPrompt()
-		if !strings.Contains(s.fault(), "redrawing") {
+		if !strings.Contains(s.fault(), "redraw the screen") {
 			t.Errorf("the fault is %q", s.fault())
 		}
 	})

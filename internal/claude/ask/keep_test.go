@@ -104,7 +104,7 @@ func TestFirstCallDeclinesTheOfferOfAutoMode(t *testing.T) {
 			if want := []string{"Escape", "Ctrl+G", "Enter"}; !slices.Equal(host.inputs, want) {
 				t.Errorf("it sent %q, want %q", host.inputs, want)
 			}
-			if len(notices) != 1 || !strings.Contains(notices[0], "has been declined") {
+			if len(notices) != 1 || !strings.Contains(notices[0], "was declined") {
 				t.Errorf("the notices are %q, want one that the offer has been declined", notices)
 			}
 		})

@@ -57,7 +57,7 @@ func TestAnswerNeedsAReportedQuestion(t *testing.T) {
 	host, isWaiting := sessionAsking(t, questionCall)
 	yes := Reply{Answers: []plugin.Answer{{Text: "Yes"}}}
 	for range 2 {
-		if refusal, _ := reply(t, host, yes); !strings.Contains(refusal, "no earlier run has reported") || !isWaiting() {
+		if refusal, _ := reply(t, host, yes); !strings.Contains(refusal, "that you have not seen") || !isWaiting() {
 			t.Fatalf("got %q", refusal)
 		}
 	}
@@ -99,10 +99,10 @@ func TestOnlyExitStatusZeroAllows(t *testing.T) {
 	for script, want := range map[string]string{
 		"#!/bin/sh\nexit 0":                "true  <nil>",
 		"#!/bin/sh\necho Why not.; exit 1": "false Why not. <nil>",
-		"#!/bin/sh\nexit 2":                "false  it exited 2",
-		"#!/bin/sh\nkill -KILL $$":         "false  it was killed by signal 9",
-		"#!/bin/sh\r\nexit 0\r\n":          "false  it cannot be run",
-		"exit 0":                           "false  it is not a program",
+		"#!/bin/sh\nexit 2":                "false  the policy exited 2",
+		"#!/bin/sh\nkill -KILL $$":         "false  the policy was killed by signal 9",
+		"#!/bin/sh\r\nexit 0\r\n":          "false  the file cannot be run",
+		"exit 0":                           "false  the file is not a program",
 	} {
 		path := filepath.Join(t.TempDir(), "policy")
 		if err := os.WriteFile(path, []byte(script), 0o700); err != nil {

@@ -105,7 +105,7 @@ func TestEventStreamFailsIfTheTurnChanges(t *testing.T) {
 		if err := stream.Watch(Update{Turn: firstTurn(t, prompt+says("One."))}); err != nil {
 			t.Fatal(err)
 		}
-		if err := stream.Finish(firstTurn(t, final)); err == nil || !strings.Contains(err.Error(), "has changed") {
+		if err := stream.Finish(firstTurn(t, final)); err == nil || !strings.Contains(err.Error(), "transcript changed") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

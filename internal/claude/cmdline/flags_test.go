@@ -68,11 +68,11 @@ func TestArgsNameTheConversation(t *testing.T) {
 
 func TestCheckRefusesByName(t *testing.T) {
 	for line, want := range map[string]string{
-		"--max-turns 3":              "--max-turns is honoured only by claude -p",
-		"--model x --json-schema={}": "--json-schema is honoured only by claude -p",
-		"--max-budget-usd 1":         "--max-budget-usd is honoured only by claude -p",
-		"-cp":                        "-p would leave the interactive program",
-		"--background":               "--background would leave the interactive program",
+		"--max-turns 3":              "--max-turns works only with claude -p",
+		"--model x --json-schema={}": "--json-schema works only with claude -p",
+		"--max-budget-usd 1":         "--max-budget-usd works only with claude -p",
+		"-cp":                        "-p does not start interactive Claude Code",
+		"--background":               "--background does not start interactive Claude Code",
 	} {
 		if _, err := Read(words(line)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)

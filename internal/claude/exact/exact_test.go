@@ -150,7 +150,7 @@ func TestReport(t *testing.T) {
 		{name: "an error", lines: apiError, state: claude.Error, text: "API Error: 400", problem: `reports "API Error: 400"`},
 		{name: "interrupted", lines: user("[Request interrupted by user]"), state: claude.Interrupted, problem: "interrupted"},
 		{name: "no last message", lines: toolUse + closed, state: claude.Complete, problem: "without a last message"},
-		{name: "out of tokens", lines: stops("max_tokens", "Hal"), state: claude.Complete, text: "Hal", problem: "limit on tokens"},
+		{name: "out of tokens", lines: stops("max_tokens", "Hal"), state: claude.Complete, text: "Hal", problem: "token limit"},
 		{name: "partial", lines: stops("max_tokens", "Hal"), opts: claude.Options{Partial: true}, state: claude.Complete, text: "Hal"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -22,7 +22,7 @@ func TestDistribute(t *testing.T) {
 		{[]Question{one}, "b", "[[b]]"},
 		{[]Question{one}, "FREE", "[[FREE]]"},
 		{[]Question{one}, "c", "is not offered"},
-		{[]Question{one}, "a b", "is left over"},
+		{[]Question{one}, "a b", "fits no question"},
 		{[]Question{one, one}, "a", "there is no answer"},
 		{[]Question{one, one}, "a a", "[[a] [a]]"},
 		{[]Question{several}, "b FREE a", "[[b FREE a]]"},

@@ -52,7 +52,7 @@ func TestWhatCountsInAScreen(t *testing.T) {
 
 func TestAFileThatNoScreenCouldGiveIsAnError(t *testing.T) {
 	for content, want := range map[string]string{
-		"a\n«bold|b\n": "line 2: a « is not closed", "«shiny|b»": `"shiny" is not one of`, "a » b": "stands alone", "\x1b[1ma": `'\x1b'`,
+		"a\n«bold|b\n": "line 2: a « is not closed", "«shiny|b»": `"shiny" is not one of`, "a » b": "is unmatched", "\x1b[1ma": `'\x1b'`,
 	} {
 		if _, err := For("a.marked", Masks{}, nil, size).Decode([]byte(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", content, err)

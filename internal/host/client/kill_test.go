@@ -27,7 +27,7 @@ func TestKillFailsWhileTheHostKeepsItsLock(t *testing.T) {
 		if err := json.NewEncoder(lock).Encode(folder.Record{Host: noSuchPid, Created: time.Now()}); err != nil {
 			t.Fatal(err)
 		}
-		if err := sessions.Kill("hidden"); err == nil || !strings.Contains(err.Error(), "cannot end process") {
+		if err := sessions.Kill("hidden"); err == nil || !strings.Contains(err.Error(), "cannot kill process") {
 			t.Errorf("with the lock held, Kill gives %v", err)
 		}
 

@@ -60,7 +60,7 @@ func TestARequestWithAnUnknownStepSendsNothing(t *testing.T) {
 func TestAFailedRuleStopsLaterInput(t *testing.T) {
 	call := host(t, "echo error; read -r a", action.Rule{On: action.New("fail-on", "error")})
 	call(waitFor(action.New("wait", "never")))
-	if got := call(waitFor(action.New("line", "x"), action.New("wait-exit", ""))); got.Error == nil || !strings.Contains(got.Error.Message, "has appeared") {
+	if got := call(waitFor(action.New("line", "x"), action.New("wait-exit", ""))); got.Error == nil || !strings.Contains(got.Error.Message, "appeared") {
 		t.Errorf("got %+v", got)
 	}
 }

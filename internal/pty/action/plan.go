@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,7 +48,21 @@ func (r Rule) has(trait Trait) bool {
 	return at >= 0 && ruleFlags[at].traits&trait != 0
 }
 
-// Trigger returns what a session must look out for.
+// Matches reports whether the rule's text is in a line, as it is written or only if case is ignored.
+func (r Rule) Matches(line string) (exactly, ignoringCase bool) {
+	expr := string(r.On.Text)
+	if !r.has(takesRegexp) {
+		expr = regexp.QuoteMeta(strings.TrimSpace(expr))
+	}
+	exactly, _ = regexp.MatchString(expr, line) // Trigger has reported a bad expression
+	ignoringCase, _ = regexp.MatchString("(?i)"+expr, line)
+	return exactly, ignoringCase
+}
+
+// FiresOnce reports whether the rule fires only the first time.
+func (r Rule) FiresOnce() bool { return r.has(firesOnce) }
+
+// Trigger returns the pattern that the terminal must watch for.
 func (r Rule) Trigger() (live.Trigger, error) {
 	pattern, err := match.Compile(string(r.On.Text), r.has(takesRegexp))
 	if err != nil {

@@ -51,7 +51,7 @@ func TestPlanRefuses(t *testing.T) {
 		"on a|do until b":                 `--do "until b": `,
 		"on-regex (":                      `--on-regex "(": bad regular expression`,
 		"fail-on-regex a*":                `--fail-on-regex "a*": the pattern matches empty text`,
-		"until a|until-stable 1s":         `--until "a" and --until-stable "1s" are two ways to end`,
+		"until a|until-stable 1s":         `--until "a" and --until-stable "1s" both end the run`,
 	} {
 		if _, err := planOf(flags); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", flags, err, want)

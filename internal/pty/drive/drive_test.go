@@ -127,12 +127,12 @@ func TestTheStatusOfARun(t *testing.T) {
 		message      string
 	}{
 		{"the steps are met", "echo one; read -r a; echo two", []string{"wait", "one", "line", "", "wait", "two"}, 0, ""},
-		{"the program ends first", "echo one", []string{"wait", "two"}, StatusUnmet, `before step 1 (--wait "two") was met`},
+		{"the program ends first", "echo one", []string{"wait", "two"}, StatusUnmet, `before step 1 (--wait "two") matched`},
 		{"a step times out", "sleep 60", []string{"step-timeout", "1ms", "wait", "two"}, StatusTimeout, "timed out after 1ms"},
-		{"a fatal text", "echo error; sleep 60", []string{"fail-on", "error", "wait", "two"}, StatusUnmet, "has appeared"},
-		{"a fatal text that is erased", `printf 'error\r\033[Kfine\n'`, []string{"fail-on", "error", "wait-exit", ""}, StatusUnmet, "has appeared"},
+		{"a fatal text", "echo error; sleep 60", []string{"fail-on", "error", "wait", "two"}, StatusUnmet, "appeared"},
+		{"a fatal text that is erased", `printf 'error\r\033[Kfine\n'`, []string{"fail-on", "error", "wait-exit", ""}, StatusUnmet, "appeared"},
 		{"a fatal text that is only echoed", "read -r a; echo ok", []string{"fail-on", "error", "line", "no error", "wait", "ok"}, 0, ""},
-		{"an echo is not new text", "read -r a", []string{"line", "done", "expect", "done"}, StatusUnmet, "was met"},
+		{"an echo is not new text", "read -r a", []string{"line", "done", "expect", "done"}, StatusUnmet, "matched"},
 		{"a guard is not met", "echo one; read -r a", []string{"if", "two", "line", "x"}, StatusUnmet, "was not sent"},
 		{
 			"text goes with a crash", `echo busy; read -r a; printf '\033[H\033[2J'; kill -SEGV $$`,

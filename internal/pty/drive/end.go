@@ -49,8 +49,8 @@ func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
 		cause = writeErr
 	}
 	err := d.Explain(cause, how.Pending, how.Timeout)
-	if isStalled {
-		AddRemark(err, "the reader of the output had stopped reading")
+	if unfinished, ok := errors.AsType[*Unfinished](err); ok && isStalled {
+		unfinished.Message += "; the reader of the output had stopped reading"
 	}
 	if err != nil && stopErr != nil {
 		return fmt.Errorf("%s; %w", err.Error(), stopErr)
@@ -108,9 +108,10 @@ func (d *Driver) drain(ctx context.Context, flush func() error) (isStalled bool,
 	}
 }
 
-// AddRemark appends a remark to the message of an Unfinished error. It leaves other errors as they are.
-func AddRemark(err error, remark string) {
-	if unfinished, ok := errors.AsType[*Unfinished](err); ok && remark != "" {
-		unfinished.Message = fmt.Sprintf("%s; %s", unfinished.Message, remark)
+// AddAdvice appends advice to the message of an Unfinished error that has none yet. It leaves other errors as they are.
+func AddAdvice(err error, advice string) {
+	if unfinished, ok := errors.AsType[*Unfinished](err); ok && advice != "" && !unfinished.hasAdvice {
+		unfinished.Message += "; " + advice
+		unfinished.hasAdvice = true
 	}
 }

@@ -30,6 +30,8 @@ type Unfinished struct {
 	Program string   // what the program was doing
 	Screen  []string // as ScreenExcerpt gives it
 	Diff    string   // from a golden screen to that one, if a check has failed
+
+	hasAdvice bool // Message says what to do next
 }
 
 func (u *Unfinished) Error() string { return u.Message }
@@ -105,6 +107,9 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		return err
 	}
 	u.Message += wait.OldTextRemark(err) + condition.Remark()
+	if isQuestion {
+		AddAdvice(u, d.rules.advice(question.Question))
+	}
 	u.Screen = d.ScreenExcerpt()
 	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
 		u.Diff = mismatch.Diff

@@ -121,11 +121,31 @@ func (r *rules) finish() {
 	<-r.done
 }
 
-// summary says which rules have fired, as the end of a message. It is "" until they have stopped.
-func (r *rules) summary() string {
+func (r *rules) hasStopped() bool {
 	select {
 	case <-r.done:
+		return true
 	default:
+		return false
+	}
+}
+
+// advice says why a rule that was meant for a question has not answered it, or is "".
+func (r *rules) advice(question string) string {
+	for i, rule := range r.all {
+		switch exactly, ignoringCase := rule.Matches(question); {
+		case exactly && rule.FiresOnce() && r.hasStopped() && r.fired[i] > 0:
+			return "the program asked again, so it may have rejected the answer; check the answer, or add a second --once rule"
+		case ignoringCase && !exactly:
+			return fmt.Sprintf("%s does not match, because matching is case-sensitive", r.name(i))
+		}
+	}
+	return ""
+}
+
+// summary says which rules have fired, as the end of a message. It is "" until they have stopped.
+func (r *rules) summary() string {
+	if !r.hasStopped() {
 		return ""
 	}
 	var fired []string

@@ -173,13 +173,13 @@ func TestEnterIsNotRefusedForAnEchoThatIsOnlyDrawnOtherwise(t *testing.T) {
 			}
 			return "> " + text
 		}), ""},
-		"a field is cropped at the margin": {redraws(hideCursor, func(text string) string { return "> " + text[:min(len(text), 38)] }), "may not have arrived"},
+		"a field is cropped at the margin": {redraws(hideCursor, func(text string) string { return "> " + text[:min(len(text), 38)] }), "keys may be lost"},
 		"vim takes its last keys for a command": {redraws("\x1b[?1049h", func(text string) string {
 			if typed, isMapped := strings.CutSuffix(text, " ten"); isMapped {
 				return typed
 			}
 			return "\x1b[5H-- INSERT --\x1b[H" + text
-		}), "may not have arrived"},
+		}), "keys may be lost"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			drive(t, c.program, func(r *rig) {
@@ -213,7 +213,7 @@ func TestEnterFollowsAnEchoThatIsRewritten(t *testing.T) {
 	drive(t, shell(pastesOn, inRead, expands), func(r *rig) {
 		r.send(slices.Concat(input.Line("false"), input.Line("g log"))...)
 		r.wantReads("f", "a", "l", "se", "\r", "g log", "\r")
-		r.wantNotice("some of it may not have arrived")
+		r.wantNotice("some keys may be lost")
 	})
 }
 
@@ -404,7 +404,7 @@ func TestALineGoesAfterTheEchoIsTurnedOff(t *testing.T) {
 	}
 	drive(t, shell(pastesOn, inRead, untilOff), func(r *rig) {
 		r.send(slices.Concat(input.Line("noecho"), input.Line("one"), input.Line("two"))...)
-		r.wantNotice("may not have arrived")
+		r.wantNotice("keys may be lost")
 		r.wantReads("n", "o", "e", "cho", "\r", "one", "\r", "t", "w", "o", "\r")
 	})
 }

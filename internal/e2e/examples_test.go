@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -10,56 +9,7 @@ import (
 	"terminal-capture/internal/fixture"
 )
 
-// allHelp returns the help of a tool, and of each command that it lists.
-func allHelp(sh shell, tool string) string {
-	help := sh.run(tool + " --help")
-	if _, commands, ok := strings.Cut(help, "\nCommands:\n"); ok {
-		commands, _, _ = strings.Cut(commands, "\n\n")
-		for _, command := range regexp.MustCompile(`(?m)^  ([a-z]+(?: [a-z]+)?)  `).FindAllStringSubmatch(commands, -1) {
-			help += sh.run(tool + " " + command[1] + " --help")
-		}
-	}
-	return help
-}
-
-func TestEveryFlagIsInItsManPage(t *testing.T) {
-	t.Parallel()
-	sh := newShell(t)
-	flagLine := regexp.MustCompile(`(?m)^ +(?:(-[a-z]), )?(--[a-z-]+)`)
-	for _, entry := range must(os.ReadDir(binDir)) {
-		tool := entry.Name()
-		page := regexp.MustCompile(`\\f.|\\`).ReplaceAllString(string(fixture.Read(t, fixture.Root, "man", tool+".1")), "")
-		help := allHelp(sh, tool)
-		flags := flagLine.FindAllStringSubmatch(help, -1)
-		if len(flags) < 3 || !strings.Contains(help, "\nExamples:\n") || !strings.Contains(page, ".SH EXAMPLES") {
-			t.Errorf("%s lacks flags or examples", tool)
-		}
-		for _, names := range flags {
-			for _, name := range names[1:] {
-				if name != "" && !regexp.MustCompile(`[^\w-]`+name+`[^\w-]`).MatchString(page) {
-					t.Errorf("man/%s.1 lacks %s", tool, name)
-				}
-			}
-		}
-		if version := sh.run(tool + " --version"); !regexp.MustCompile(`^` + tool + ` \d+\.\d+\.\d+\n$`).MatchString(version) {
-			t.Errorf("%s --version prints %q", tool, version)
-		}
-	}
-}
-
-func TestShortHelpFitsOnAScreen(t *testing.T) {
-	t.Parallel()
-	sh := newShell(t)
-	commands := []string{"ptyctl run", "ptyctl do", "ptyctl wait"}
-	for _, entry := range must(os.ReadDir(binDir)) {
-		commands = append(commands, entry.Name())
-	}
-	for _, command := range commands {
-		if lines := strings.Count(sh.run(command+" -h"), "\n"); lines > 45 {
-			t.Errorf("%s -h has %d lines", command, lines)
-		}
-	}
-}
+// These tests run the examples of the help and of the manual. recipes_test.go and testing_page_test.go run those of two more pages.
 
 // helpExampleFiles makes the files that the examples in the help read.
 const helpExampleFiles = `
@@ -155,22 +105,52 @@ func TestSkillCommandsWork(t *testing.T) {
 	}
 }
 
-func TestCompletions(t *testing.T) {
+func TestTroubleshootingExamples(t *testing.T) {
 	t.Parallel()
-	for shell, script := range map[string]string{
-		"bash": `ptyctl --completion bash >c; . ./c; COMP_WORDS=(ptyctl wait --stab); COMP_CWORD=2; _ptyctl ptyctl --stab wait; echo "${COMPREPLY[@]}"`,
-		"fish": `ptyctl --completion fish >c; fish --no-config -c 'source c; complete -C "ptyctl wait --stab"'`,
-		"zsh": `ptyctl --completion zsh >_ptyctl; ptycap --env 'PS1=> ' --expect '>' --line 'fpath+=($PWD); autoload compinit; compinit -u -D' \
-			--expect '>' --send 'ptyctl wait --stab' --key Tab --until --stable -- zsh -f | vtrender`,
-		"zsh, sourced": `ptyctl --completion zsh >c; ptycap --env 'PS1=> ' --expect '>' --line 'autoload compinit; compinit -u -D; . ./c' \
-			--expect '>' --send 'ptyctl -s x wait --stab' --key Tab --until --stable -- zsh -f | vtrender`,
-	} {
-		t.Run(shell, func(t *testing.T) {
-			program, _, _ := strings.Cut(shell, ",")
-			fixture.Need(t, program)
-			if got := newShell(t).run(script); !strings.Contains(got, "--stable") {
-				t.Errorf("--stab is completed to %q", got)
-			}
-		})
+	fixture.Need(t, "vim", "htop", "jq")
+	const page = "docs/troubleshooting.md"
+	scripts := codeBlocks(t, page, "sh")
+	sh := newShell(t)
+
+	// The delay of the first key depends on the machine, but the delay after Escape does not.
+	_, afterEscape, _ := strings.Cut(strings.Split(codeBlocks(t, page, "text")[0], "\n")[1], " ms")
+	if delayed := sh.run(scripts[0]); !strings.Contains(delayed, afterEscape) {
+		t.Errorf("the delayed inputs lack %q:\n%s", afterEscape, delayed)
+	}
+	slowest := regexp.MustCompile("`(jq -s .*)`").FindSubmatch(fixture.Read(t, fixture.Root, page))[1]
+	sh.prints(string(slowest)+" | jq length", "3\n")
+
+	// htop wakes on a timer, so what the program is doing varies.
+	want, _, _ := strings.Cut(codeBlocks(t, page, "json")[0], `"program"`)
+	if failed := sh.run("set +e\n" + scripts[1]); !strings.HasPrefix(failed, want) {
+		t.Errorf("the failed step is\n%s", failed)
+	}
+}
+
+func TestInstallAsTheREADMESays(t *testing.T) {
+	t.Parallel()
+	fixture.Need(t, "make")
+	sh := newShell(t)
+	install := regexp.MustCompile(`(?m)^make install [^#]*`).FindString(codeBlocks(t, "README.md", "sh")[0])
+	// Without a go command, make installs the binaries that are already in bin.
+	sh.run("ln -s '" + fixture.Root + "'/{Makefile,cmd,internal,man} .; ln -s '" + binDir + "' bin\n" + install + " GO=no-go")
+	sh.prints("cd ~/.local; printf '\\033[1mhi' | bin/stripansi; test -s share/man/man1/ptycap.1 -a -s share/zsh/site-functions/_ptyctl", "hi")
+}
+
+func TestTheSkillIsInstalledAsTheREADMESays(t *testing.T) {
+	t.Parallel()
+	sh := newShell(t)
+	sh.run("ln -s '" + filepath.Join(fixture.Root, "skills") + "' skills\n" + codeBlocks(t, "README.md", "sh")[2])
+	sh.prints("cd ~; ls .claude/skills/*/SKILL.md .claude/agents .agents/skills/*/SKILL.md .gemini/agents | grep -c '[.]md$'", "4\n")
+}
+
+func TestTheMemoryExample(t *testing.T) {
+	t.Parallel()
+	fixture.Need(t, "python3", "/usr/bin/time")
+	sh := newShell(t)
+	oneMegabyte := strings.Replace(codeBlocks(t, "docs/performance.md", "sh")[1], "sgr 1000", "sgr 1", 1)
+	sh.run("ln -s '" + filepath.Join(fixture.Root, "bench") + "' bench; ln -s '" + binDir + "' bin")
+	if peak := sh.run("exec 2>&1\n" + oneMegabyte); !regexp.MustCompile(`^\d+ kB\n$`).MatchString(peak) {
+		t.Errorf("the example prints %q", peak)
 	}
 }
