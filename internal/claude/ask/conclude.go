@@ -32,6 +32,9 @@ func (r *run) conclude(end ending, cause error) *Result {
 	if result.Turn != nil {
 		result.Report = exact.Describe(result.Turn, result.Report)
 		r.noticeChangedPrompt(result.Turn)
+		if result.Turn.IsMisfiled() {
+			r.Notice("there is no session_id, because Claude Code did not save this turn in its session; upgrade Claude Code to continue conversations")
+		}
 	}
 	switch end {
 	case commandRan:

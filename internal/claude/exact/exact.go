@@ -100,7 +100,9 @@ func Report(turn *transcript.Turn, shown claude.Report, opts claude.Options) cla
 // Describe adds the session's id and the turn's figures to a report, and leaves its texts alone.
 func Describe(turn *transcript.Turn, r claude.Report) claude.Report {
 	a := turn.Answer()
-	r.SessionID = turn.Opening.SessionID
+	if !turn.IsMisfiled() {
+		r.SessionID = turn.Opening.SessionID
+	}
 	r.CostUSD = a.CostUSD
 	r.APITimeMS = a.APITimeMS
 	r.Denials = denials(turn)

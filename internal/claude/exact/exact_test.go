@@ -245,3 +245,12 @@ func TestAReminderBeforeAWakeUpKeepsTheEarlierReply(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMisfiledTurnHasNoSessionToResume(t *testing.T) {
+	for session, want := range map[string]string{`"s"`: "s", `"other"`: ""} {
+		turn := read(t, strings.Replace(user("Why?"), `"s"`, session, 1)+says("Because."))[0]
+		if got := Describe(turn, claude.Report{}).SessionID; got != want {
+			t.Errorf("a turn of the session %s in s.jsonl has the id %q, not %q", session, got, want)
+		}
+	}
+}

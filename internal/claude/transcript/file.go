@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -26,6 +28,12 @@ type Turn struct {
 	file    *file
 	offset  int64 // of its prompt in the file
 	damaged bool  // a line that may be one of its own cannot be read
+}
+
+// IsMisfiled reports whether the turn is in a file that is not named after its session, so that
+// resuming the session omits the turn. Claude Code 1.0.128 does that to some resumed conversations.
+func (t *Turn) IsMisfiled() bool {
+	return t.Opening.SessionID != "" && !strings.EqualFold(filepath.Base(t.file.path), t.Opening.SessionID+suffix)
 }
 
 // IsActiveSince reports whether the turn's last message is known to be from that time or later.
