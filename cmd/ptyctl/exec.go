@@ -9,7 +9,6 @@ import (
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/host/wire"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/repl"
 )
 
@@ -24,19 +23,12 @@ type execCommand struct {
 func (o *execCommand) request() (request wire.Request, err error) {
 	command := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(o.Command)
 	exec := wire.Exec{Command: []byte(command), Prompt: o.Prompt, NoStatus: o.NoStatus}
-	if o.Status != nil {
-		exec.Status = *o.Status
-	}
-	if o.Prompt != nil {
-		_, err = match.CompileRegexp(*o.Prompt)
-	}
+	_, exec.Status, err = repl.ParseFlags(o.Prompt, o.Status)
 	switch {
 	case err != nil:
-		return request, cli.Usagef("--prompt: %v", err)
+		return request, cli.Usagef("%v", err)
 	case strings.TrimSpace(command) == "":
 		return request, cli.Usagef("the command is empty; to press Enter, use ptyctl press Enter")
-	case o.Status != nil && strings.TrimSpace(*o.Status) == "":
-		return request, cli.Usagef("--status needs a command that prints a number, such as 'echo $?'")
 	case o.Timeout.Duration == 0:
 		return request, cli.Usagef("--timeout must be more than 0")
 	}

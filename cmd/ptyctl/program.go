@@ -45,9 +45,6 @@ func (o *runCommand) run(c *invocation) error {
 	}
 	opts.Rules = plan.Rules
 	id, pid, err := c.launch(opts)
-	if wire.IsClass(err, wire.NotFound) && strings.Contains(opts.Args[0], " ") {
-		return fmt.Errorf("%w; ptyctl does not use a shell, so give each word as a separate argument", err)
-	}
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
-	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/repl"
 	"terminal-capture/internal/vt/screen"
 )
@@ -122,16 +120,9 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 		return opts, errors.New("--timeout and --type-delay cannot be negative")
 	case o.Status == nil && o.KeepGoing:
 		return opts, errors.New("--keep-going needs --status")
-	case o.Status != nil && strings.TrimSpace(*o.Status) == "":
-		return opts, errors.New("--status needs a command that prints a number, such as 'echo $?'")
-	case o.Status != nil:
-		opts.Status = *o.Status
 	}
-	if o.Prompt != nil {
-		opts.Prompt, err = match.CompileRegexp(*o.Prompt)
-		if err != nil {
-			return opts, fmt.Errorf("--prompt: %w", err)
-		}
+	if opts.Prompt, opts.Status, err = repl.ParseFlags(o.Prompt, o.Status); err != nil {
+		return opts, err
 	}
 	plan, err := action.FromFlags(env.Parsed)
 	switch {

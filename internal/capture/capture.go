@@ -161,18 +161,20 @@ func (r *run) timeLimit() time.Duration {
 
 // hint names the option that helps with a failure, or is "".
 func (r *run) hint(err error) string {
-	_, isQuestion := errors.AsType[*state.NeedsInput](err)
+	need, isQuestion := errors.AsType[*state.NeedsInput](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
 	_, isMismatch := errors.AsType[*action.Mismatch](err)
 	switch {
 	case isMismatch:
-		return "the screen differs from the file; if that is intended, run with --update"
+		return "if the change is intended, run with --update"
 	case isQuestion && r.Piped: // the program has asked where no input can go
 		return "to answer it, use --dev-tty in place of --pipe"
 	case isQuestion && r.SharesStdin():
 		return "answer it with a rule, such as --once TEXT --do 'line-env NAME'"
 	case isQuestion && r.isAwaitingEnd:
 		return "answer it with a step or a rule, or end the capture at this screen with --until or --idle"
+	case isQuestion && need.Question != "":
+		return "answer it with a step or with a rule such as --on TEXT --do 'line y', or add --idle 0 if the question times out by itself"
 	case isQuestion:
 		return "if the program will continue without input, add --idle 0"
 	case errors.Is(err, drive.ErrTimeout) && r.Until != nil && r.Idle != nil && *r.Idle > 0:

@@ -15,6 +15,7 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/alecthomas/kong"
 )
@@ -119,6 +120,7 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 		kong.Embed(&standard),
 		kong.WithHyphenPrefixedParameters(true),
 		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
+		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeDuration)),
 		kong.Exit(func(int) { helped = true }), // kong exits after it has printed the help
 		kong.Help(e.tool.helpPrinter(args)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
@@ -168,5 +170,15 @@ func decodeString(ctx *kong.DecodeContext, target reflect.Value) error {
 		return errors.New("needs a value")
 	}
 	target.SetString(token.String())
+	return nil
+}
+
+// decodeDuration replaces kong's, whose error does not show how to write a duration.
+func decodeDuration(ctx *kong.DecodeContext, target reflect.Value) error {
+	d, err := time.ParseDuration(ctx.Scan.Pop().String())
+	if err != nil {
+		return errors.New("needs a duration with a unit, such as 600ms, 4s or 1m30s")
+	}
+	target.SetInt(int64(d))
 	return nil
 }

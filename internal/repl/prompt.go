@@ -405,3 +405,11 @@ func (p *prompts) describe() string {
 	}
 	return fmt.Sprintf("%q", p.last.text)
 }
+
+// advice says what to do if no prompt has been found.
+func (p *prompts) advice() string {
+	if p.re != nil {
+		return fmt.Sprintf("--prompt %s is a regular expression that must match the end of the prompt, so escape characters such as ( and $", p.describe())
+	}
+	return "if the screen shows a prompt, describe it with --prompt"
+}

@@ -176,7 +176,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 	if err != nil {
 		return 0, err
 	}
-	r.pending = "a prompt; if the screen shows a prompt, describe it with --prompt"
+	r.pending = "a prompt; " + r.prompts.advice()
 	err = r.withTimeout(ctx, r.awaitFirstPrompt)
 	r.terminal.With(func(live.Screen) { r.isRunning = true })
 	for number := 1; err == nil || errors.Is(err, live.ErrEnded); number++ {

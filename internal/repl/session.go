@@ -131,7 +131,7 @@ func (s *Session) end(cause error) error {
 }
 
 func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) {
-	s.pending = "the prompt, so nothing was sent; if the screen shows a prompt, describe it with --prompt"
+	s.pending = "the prompt, so nothing was sent; " + s.prompts.advice()
 	if err := s.awaitReady(ctx); err != nil {
 		return nil, err
 	}

@@ -2,12 +2,15 @@ package repl
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/match"
 )
 
 // A commandFailure ends a run because --status has given a number other than 0.
@@ -71,4 +74,19 @@ func (r *run) checkStatus(label string, status int) error {
 		return nil
 	}
 	return failure
+}
+
+// ParseFlags checks the values of --prompt and --status, each of which is nil if the flag was not given.
+func ParseFlags(prompt, status *string) (re *regexp.Regexp, statusCommand string, err error) {
+	if status != nil {
+		if statusCommand = *status; strings.TrimSpace(statusCommand) == "" {
+			return nil, "", errors.New("--status needs a command that prints a number, such as 'echo $?'")
+		}
+	}
+	if prompt != nil {
+		if re, err = match.CompileRegexp(*prompt); err != nil {
+			return nil, "", fmt.Errorf("--prompt: %w", err)
+		}
+	}
+	return re, statusCommand, nil
 }

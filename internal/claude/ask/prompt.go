@@ -45,7 +45,7 @@ func AddStdin(prompt string, warn func(message string)) (whole string, checkLate
 	select {
 	case <-peeked:
 	case <-time.After(maxStdinWait):
-		warn(fmt.Sprintf("no data arrived on stdin for %v, so the prompt is sent without stdin; add </dev/null to avoid the wait", maxStdinWait))
+		warn(fmt.Sprintf("no data arrived on stdin for %v, so the prompt is sent without stdin; save slow input to a file first, or add </dev/null if there is none", maxStdinWait))
 		return prompt, func() error {
 			if !hasBegun.Load() {
 				return nil

@@ -170,33 +170,16 @@ func (c Comparison) rowsOf(text string) (rows []row) {
 // placeholder stands for ignored text. No screen has this character.
 const placeholder = "\x01"
 
-// key returns what counts in a row. It leaves out blanks at the end, and what cannot be seen of a blank's style.
+// key returns the tokens of a row as one string, without the unstyled spaces at its end.
 func (r row) key() string {
 	var key strings.Builder
 	var current screen.Style
-	at := 0
-	for part, style := range r.Styled() {
-		for i := range len(part) {
-			visible := style
-			if part[i] == ' ' {
-				visible = style.OnSpace()
-			}
-			switch {
-			case r.isIgnored[at+i] && (at+i == 0 || !r.isIgnored[at+i-1]):
-				key.WriteString(placeholder)
-			case r.isIgnored[at+i]:
-			case visible != current:
-				key.WriteString("\x00" + visible.Name() + "\x00")
-				current = visible
-				fallthrough
-			default:
-				key.WriteByte(part[i])
-			}
+	for _, token := range append(r.tokens(), screen.Span{}) { // the last token closes a style, so styled spaces stay
+		if token.Style != current {
+			key.WriteString("\x00" + token.Style.Name() + "\x00")
+			current = token.Style
 		}
-		at += len(part)
-	}
-	if current != (screen.Style{}) { // so that blanks with a visible style stay
-		key.WriteString("\x00" + screen.Style{}.Name() + "\x00")
+		key.WriteString(token.Text)
 	}
 	return strings.TrimRight(key.String(), " ")
 }

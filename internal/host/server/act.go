@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,8 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	style := drive.Style{Update: request.Update, TypeDelay: request.TypeDelay, SkipPauses: request.SkipPauses}
 	style.Notice = func(_, message string) { response.Notices = append(response.Notices, message) }
 	style.Masks, err = action.ParseMasks(request.Ignore, request.IgnoreWhere)
-	if err != nil {
+	plan := action.Plan{Steps: request.Steps}
+	if err := cmp.Or(err, plan.CheckSelectors(live.Get(driver.Terminal, live.Screen.Size), style.Masks)); err != nil {
 		return response, err
 	}
 	steps := driver.Sequence(style)

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -100,9 +101,13 @@ func Parse(name, text string) (Action, error) {
 func parseLiteral(name, text string) (a Action, err error) {
 	a = New(name, text)
 	if known, _ := lookUp(name); known.readValue != nil {
-		if a.Value, err = known.readValue(text); err != nil {
-			return a, fmt.Errorf("%v: %w", a, err)
-		}
+		a.Value, err = known.readValue(text)
+	}
+	switch {
+	case err != nil && a.Has(Secret) && !upperCaseName.MatchString(text): // the text may be the secret itself
+		return a, fmt.Errorf("--%s: %w", name, err)
+	case err != nil:
+		return a, fmt.Errorf("%v: %w", a, err)
 	}
 	if err := a.Check(); err != nil {
 		return a, fmt.Errorf("%v: %w", a, err)
@@ -116,10 +121,12 @@ func absolutePath(name string) ([]byte, error) {
 	return []byte(path), err
 }
 
+var upperCaseName = regexp.MustCompile(`^[A-Z_]+\d?$`)
+
 func readVariable(name string) ([]byte, error) {
 	value, isSet := os.LookupEnv(name)
 	if !isSet {
-		return nil, errors.New("that variable is not set")
+		return nil, errors.New("that variable is not set; export it, and give its name, not its value")
 	}
 	return []byte(value), nil
 }

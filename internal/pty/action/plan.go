@@ -140,7 +140,7 @@ func (p *Plan) addRule(on Action) error {
 func (p *Plan) addToRule(line string) error {
 	a, err := parseRuleStep(line)
 	if err != nil {
-		return fmt.Errorf("%v: %w", New("do", line), err)
+		return fmt.Errorf("--do: %w", err)
 	}
 	a.Origin = p.origin
 	rule := &p.Rules[len(p.Rules)-1]

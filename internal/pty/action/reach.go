@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"terminal-capture/internal/format/golden"
 	"terminal-capture/internal/pty/input"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
@@ -55,8 +56,8 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
 		defer func() { r.guard = nil }() // also if no key goes
 		query := wait.Query{Key: r.appearance}
-		if selector, hasOne := pattern.Selector(); hasOne { // what else the key draws at first is no reaction yet
-			query.Key = func(shown screen.Screen) string { return r.appearance(selected(shown, selector)) }
+		if selector, hasSelector := pattern.Selector(); hasSelector { // a change in other cells is not yet the reaction to the key
+			query.Key = r.keyBy(golden.Comparison{HasStyles: true, Masks: r.Masks, Where: &selector, Size: live.Get(r.Terminal, live.Screen.Size)})
 		}
 		isPast := map[[sha256.Size]byte]bool{}
 		for {
@@ -93,17 +94,6 @@ func (r *Runner) confirm(ctx context.Context, query wait.Query, pattern match.Pa
 		return &Unmet{Reason: "the text appeared and then disappeared, because the program responds to keys late; give --ignore for the text that it draws first"}
 	}
 	return r.noteMatch(found[0], nil)
-}
-
-// selected returns a screen with only the cells that a selector picks, each in its row.
-func selected(shown screen.Screen, selector screen.Selector) screen.Screen {
-	lines := make([]screen.Line, len(shown.Lines))
-	for row, line := range shown.Lines {
-		lines[row], _ = selector.Select(line, row)
-	}
-	shown.Lines = lines
-	shown.Cursor = screen.Cursor{}
-	return shown
 }
 
 // clickText first lets the program react to the last input, which may take the text away or move it.

@@ -61,7 +61,7 @@ func (r *Runner) Run(ctx context.Context, a Action) (Met, error) {
 	}
 	if r.where != nil && a.Has(looksForText) {
 		size := live.Get(r.Terminal, live.Screen.Size)
-		if err := r.where.Check(size); err != nil {
+		if err := r.where.Check(size); err != nil { // the screen may have been resized since the steps were checked
 			return Met{}, err
 		}
 		r.where = new(r.where.On(size))

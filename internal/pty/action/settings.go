@@ -57,7 +57,12 @@ func (p *Plan) Configure(spec *child.Spec, masks golden.Masks) error {
 		spec.Size, _ = parseSize(string(p.Steps[0].Text)) // the steps have been checked
 		p.Steps = p.Steps[1:]
 	}
-	size, largest := spec.Size, spec.Size
+	return p.CheckSelectors(spec.Size, masks)
+}
+
+// CheckSelectors fails if a selector of a step or of a mask lies off the screen, which starts with that size.
+func (p *Plan) CheckSelectors(size screen.Size, masks golden.Masks) error {
+	largest := size
 	for _, a := range p.Steps {
 		if a.Has(Resizes) {
 			size, _ = parseSize(string(a.Text))

@@ -24,7 +24,13 @@ type ExecError struct {
 	Err     error
 }
 
-func (e *ExecError) Error() string { return fmt.Sprintf("cannot run %q: %v", e.Program, e.Err) }
+func (e *ExecError) Error() string {
+	message := fmt.Sprintf("cannot run %q: %v", e.Program, e.Err)
+	if e.Status() == 127 && strings.Contains(e.Program, " ") {
+		message += "; no shell is used, so give each word as a separate argument"
+	}
+	return message
+}
 
 // Status returns what env(1) would: 127 if the program was not found, else 126.
 func (e *ExecError) Status() int {

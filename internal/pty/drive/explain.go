@@ -81,9 +81,14 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	_, isUnmet := errors.AsType[*action.Unmet](err)
 	_, isUnsupported := errors.AsType[input.Unsupported](err)
 	status, _ := d.Terminal.Status()
+	mismatch, isMismatch := errors.AsType[*action.Mismatch](err)
 	switch {
 	case isOfProgram:
 		u.Message = err.Error()
+	case isMismatch && isQuestion:
+		u.Message = fmt.Sprintf("%s: the screen differs from the file, and the program is waiting for input", pending)
+	case isMismatch && errors.Is(err, ErrTimeout):
+		u.Message = fmt.Sprintf("%s: the screen differs from the file; timed out after %v", pending, timeout)
 	case errors.Is(err, ErrTimeout):
 		u.Message = fmt.Sprintf("timed out after %v, waiting for %s%s", timeout, pending, d.rules.summary())
 	case isUnmet, isUnsupported, isExit, errors.Is(err, input.ErrNoPlaceForSecret):
@@ -111,7 +116,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 		AddAdvice(u, d.rules.advice(question.Question))
 	}
 	u.Screen = d.ScreenExcerpt()
-	if mismatch, ok := errors.AsType[*action.Mismatch](err); ok {
+	if isMismatch {
 		u.Diff = mismatch.Diff
 	}
 	return u

@@ -61,6 +61,8 @@ func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 		return NotYet(s.whyWorking()), nil
 	case state == AtPrompt && s.isInOpenCommand() && !goal.AskedForScreen:
 		return Over("the program waits for the rest of a command"), s.needsInput()
+	case state == AtPrompt && s.mayBeNextQuestion(goal):
+		return Over("the program may be asking another question"), &NeedsInput{Question: s.lastLine()}
 	case state == AtPrompt && s.Raw:
 		return Over("the program is at a prompt"), nil
 	case goal.AskedForScreen && s.Raw && (state != Unknown || !s.MayRelay):
@@ -71,6 +73,16 @@ func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 		return Over("the program is waiting for input that nothing sends"), s.needsInput()
 	}
 	return NotYet("the program is silent, but may be working"), nil
+}
+
+// mayBeNextQuestion reports whether a run that answers questions has stopped at a label where no line has been entered.
+// Behind a relay, such a label is usually the prompt of a device, as in "Router>".
+//
+//	Name: bob
+//	Colour> █
+func (s Snapshot) mayBeNextQuestion(goal Goal) bool {
+	isAnswering := goal.AnswersQuestions || s.InputPrompt != "" && !IsShellPrompt(s.InputPrompt)
+	return isAnswering && !goal.AskedForScreen && !s.MayRelay && s.Before != s.InputPrompt && label().MatchString(s.Before)
 }
 
 // isInOpenCommand reports whether a line has been entered at a shell's prompt, and a continuation prompt has followed.

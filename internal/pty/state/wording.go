@@ -65,6 +65,8 @@ var (
 	percentage = pattern(`(\d%|(^|[^\w@.-])[\d.]+% +|## *)$`)
 	// sentence matches a question that ends as a prompt does, as in "Your choice> ".
 	sentence = pattern(`^\p{Lu}\p{Ll}+( \p{Ll}+)+ ?[>#%] ?$`)
+	// label matches a text that may be a question or a prompt, such as "Colour> " or "Prelude> ".
+	label = pattern(`^\p{Lu}\p{Ll}+ ?> ?$`)
 	// promptShape matches the end of a prompt at which a line is run. A bare > or » is not enough, because questions use them too.
 	promptShape = pattern(`([$#%❯]|[\w>)\]~/]>|^In \[\d+\]:|^\(\w*db\)) ?$`)
 	barePrompt  = pattern(`^[>»] ?$`)

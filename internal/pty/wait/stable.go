@@ -123,6 +123,7 @@ func Stable(ctx context.Context, t *live.Terminal, d time.Duration, masks golden
 }
 
 // without removes what the expressions match, and the white space that this leaves at the ends of lines.
+// It leaves no placeholder, unlike [golden.Comparison.Key], because a spinner that comes and goes must not count as a change.
 func without(text string, ignore []*regexp.Regexp) string {
 	for _, re := range ignore {
 		text = re.ReplaceAllLiteralString(text, "")
