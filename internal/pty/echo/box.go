@@ -11,13 +11,13 @@ import (
 // that draws its own cursor, in a full-screen program, or in a line that has scrolled.
 
 const (
-	// tailKeys is how many of the last keys stand for a text whose start may have been cropped or wrapped away.
+	// tailKeys is how many of the last keys identify a text whose start may have been cropped or wrapped out of view.
 	tailKeys = 16
 	// longestGutter is the most bytes that an editor draws before the text of a wrapped row.
 	longestGutter = 8
 )
 
-// compareAnywhere looks for the keys at the cursor, and then in the text that the screen has gained.
+// compareAnywhere searches for the keys at the cursor, and then in the text that is new on the screen since the first key.
 func (l *inputLine) compareAnywhere(s Screen) Result {
 	text := s.Text()
 	screen := compact(text)
@@ -48,7 +48,7 @@ func (l *inputLine) compareAnywhere(s Screen) Result {
 	switch {
 	case atCursor || isNew(tail):
 		return Result{State: Confirmed, AtCursor: atCursor}
-	case !s.Alternate && !l.isAhead && len(before) >= tailKeys && strings.Contains(keys, lastKeys(before, tailKeys)):
+	case !s.Alternate && !l.isTypedAhead && len(before) >= tailKeys && strings.Contains(keys, lastKeys(before, tailKeys)):
 		return Result{State: Pending}
 	case screen == l.screen:
 		return Result{State: Hidden}
@@ -67,7 +67,7 @@ func (l *inputLine) compareGain(screen, keys string) (state State, isLost bool) 
 	}
 	gained := screen[at:end]
 	if strings.HasPrefix(keys, gained) {
-		hasMore := strings.HasPrefix(screen[at:], keys[:len(gained)+1]) // then other text has changed too
+		hasMore := strings.HasPrefix(screen[at:], keys[:len(gained)+1]) // if so, other text has changed too
 		return Pending, !hasMore
 	}
 	return Partial, isSubsequence(gained, keys)
@@ -88,7 +88,7 @@ func (l *inputLine) lacksSpaceIn(text, screen, keys string) bool {
 	return true
 }
 
-// endsAfterGutter reports whether a row has only the last few keys of a long text, after at most a gutter.
+// endsAfterGutter reports whether a row contains only the last few keys of a long text, after an optional gutter.
 func endsAfterGutter(row, keys string) bool {
 	if len(keys) <= tailKeys {
 		return false
@@ -101,8 +101,8 @@ func endsAfterGutter(row, keys string) bool {
 	return false
 }
 
-// mayShowInRow reports whether a match is in an echo whose cells are not known. That is in the cursor's line
-// if the cursor shows, or in a row that holds the whole text or only a part of it, after at most a gutter.
+// mayShowInRow reports whether a match may be in an echo whose cells are not known. It may be if it is in the line of a visible
+// cursor, in a row that contains the whole typed text, or in a row that contains only an optional gutter and a part of that text.
 func (l *inputLine) mayShowInRow(m match.Match, s Screen) bool {
 	matched := compact(m.Text)
 	if matched == "" || !strings.Contains(l.keys, matched) {

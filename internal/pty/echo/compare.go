@@ -11,7 +11,7 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// proofKeys is how many keys must be echoed in a row to show that the program takes them as text.
+// proofKeys is how many consecutive keys must be echoed to prove that the program treats them as text.
 const proofKeys = 3
 
 // An inputLine is text that has been typed or pasted at one place.
@@ -22,27 +22,27 @@ type inputLine struct {
 	// isKeyByKey means that the last write had one key.
 	isKeyByKey bool
 
-	// These fields describe the moment of the first key.
-	prompt     string // the text before the cursor
-	number     int    // the number of the cursor's line
-	screen     string // the compact text of the screen
-	updates    int    // the count of synchronized updates
-	isRaw      bool
-	isAhead    bool // the cursor had not left the line of the previous Enter
-	followsKey bool // as in Tracker
+	// These fields are recorded at the first key.
+	prompt       string // the text before the cursor
+	number       int    // the number of the cursor's line
+	screen       string // the compact text of the screen
+	updates      int    // the count of synchronized updates
+	isRaw        bool
+	isTypedAhead bool // typed ahead: the cursor had not left the line of the previous Enter
+	followsKey   bool // as in Tracker
 
 	// These fields record what the screen has shown since.
-	isProven  bool
-	isAwaited bool   // see Tracker.Accept
-	isBatched bool   // a batch is not yet confirmed
-	tookBatch bool   // a batch has been confirmed
-	skipped   int    // how many bytes of keys came before the echo began, as vim's i does
-	printed   []byte // the latest output, as much as one drawing of the line can take
-	otherText int    // how many bytes of the compact screen are not the echo
+	isProven   bool
+	isAccepted bool   // see Tracker.Accept
+	isBatched  bool   // a batch is not yet confirmed
+	tookBatch  bool   // a batch has been confirmed
+	skipped    int    // how many bytes of keys were typed before the echo began, such as vim's i
+	printed    []byte // the latest output, limited to the size of one drawing of the line
+	otherText  int    // how many bytes of the compact screen are not the echo
 }
 
 func (l *inputLine) add(w Write) {
-	l.isAwaited = false
+	l.isAccepted = false
 	l.text += w.Text
 	l.keys += compact(w.Text)
 	l.isSecret = l.isSecret || w.IsSecret
@@ -80,17 +80,16 @@ func (l *inputLine) isTallerThan(s Screen) bool {
 
 var sequences = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]|[\r\n]`)
 
-// isPrintedToMargin reports whether readline has printed the line, with a space and CR to force a wrap. The screen
-// may not show it: the wrap is in the wrong place if the prompt did not start a row, and may part a letter from its accent.
+// isPrintedToMargin reports whether readline has printed the line, with a space and CR to force a wrap. The screen may not
+// show the line intact: the wrap is misplaced if the prompt did not start a row, and may separate a letter from its accent.
 func (l *inputLine) isPrintedToMargin() bool {
 	const forcedWrap = " \r"
 	printed := string(l.printed)
 	return strings.Contains(printed, forcedWrap) && strings.HasSuffix(sequences.ReplaceAllString(strings.ReplaceAll(printed, forcedWrap, ""), ""), l.text)
 }
 
-// isPrintedWithWrapMarks reports whether an editor that ends each full row with a backslash has printed the line.
-// The screen may not show it: the editor of Python 3.14 draws over a key if its prompt did not start a
-// row, and may draw the last row only at Enter.
+// isPrintedWithWrapMarks reports whether an editor that ends each full row with a backslash has printed the line. The screen may not show
+// the line intact: the editor of Python 3.14 draws over a key if its prompt did not start a row, and may draw the last row only at Enter.
 func (l *inputLine) isPrintedWithWrapMarks() bool {
 	printed := sequences.ReplaceAllString(string(l.printed), "")
 	if strings.Count(printed, `\`) <= strings.Count(l.text, `\`) {
@@ -104,7 +103,7 @@ func (l *inputLine) isPrintedWithWrapMarks() bool {
 	return strings.Contains(printed, typed)
 }
 
-// rows returns the lines from the prompt's up to the cursor. Text after the cursor may be a suggestion.
+// rows returns the lines from the prompt's line up to the cursor. Text after the cursor is omitted, because it may be a suggestion.
 func (l *inputLine) rows(s Screen) []string {
 	if s.Line <= l.number {
 		return []string{s.Before}
@@ -112,7 +111,7 @@ func (l *inputLine) rows(s Screen) []string {
 	return append(s.Lines(l.number, s.Line), s.Before)
 }
 
-// compareAtPrompt compares the keys with the cells after the prompt. isAligned is false if those cells do not settle the matter.
+// compareAtPrompt compares the keys with the cells after the prompt. isAligned is false if those cells are inconclusive.
 func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 	rows := l.rows(s)
 	if s.CursorHidden || s.Alternate || !strings.HasPrefix(rows[0], l.prompt) {
@@ -121,7 +120,7 @@ func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 	a := align(rows, s.Line-len(rows)+1, len(l.prompt), l.text, !state.IsContinuation(l.prompt))
 	result.cells = a.cells
 
-	// A router takes ? as a key: it lists what may follow, and draws the prompt and the line again without the ?.
+	// A router treats ? as a help key: it lists the completions, and redraws the prompt and the line without the ?.
 	redrawn, hasPrompt := strings.CutPrefix(s.Before, l.prompt)
 	if len(rows) > 1 && hasPrompt && compact(l.prompt) != "" && redrawn != "" && !strings.ContainsFunc(l.text, isLineEnd) {
 		rows = []string{s.Before}
@@ -139,7 +138,7 @@ func (l *inputLine) compareAtPrompt(s Screen) (result Result, isAligned bool) {
 		result.State, result.AtCursor = Confirmed, a.endsAtCursor
 	case shown == "":
 		result.State = Hidden
-	case isTall || l.isAhead || compact(s.Before) == "" && len(rows) > 1 && !l.isBatched:
+	case isTall || l.isTypedAhead || compact(s.Before) == "" && len(rows) > 1 && !l.isBatched:
 		return result, false
 	case a.endsAtCursor:
 		result.State = Pending
@@ -165,7 +164,7 @@ func isAtBorder(s Screen) bool {
 	return isFiller(next) && !unicode.IsSpace(next)
 }
 
-// A span is the part of one line that holds a part of the echo.
+// A span is the part of one line that contains a part of the echo.
 type span struct {
 	line       int
 	start, end int // in bytes
@@ -179,17 +178,17 @@ func covers(cells []span, m match.Match) bool {
 	})
 }
 
-// An alignment says how far the rows of a screen follow a typed text.
+// An alignment says how much of a typed text the rows of a screen match.
 type alignment struct {
 	cells   []span
-	matched int // how many bytes of the compact text the rows have
+	matched int // how many bytes of the compact text the rows match
 	// endsAtCursor means that the rows have no other text after those keys.
 	endsAtCursor bool
 	lacksSpace   bool
 }
 
-// align walks through the rows and the typed text together, from a column of the first row. A later row may start with
-// a gutter or a continuation prompt. An editor may redo indentation, so only checksIndent makes the first row's count.
+// align compares the rows with the typed text, starting at a byte offset (column) in the first row. A later row may start with a gutter
+// or a continuation prompt. An editor may reindent, so indentation is checked only in the first row, and only with checksIndent.
 //
 //	In [1]: print("a long te
 //	   ...: xt")█

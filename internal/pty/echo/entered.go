@@ -11,11 +11,11 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// maxEntered bounds the lines that are remembered.
+// maxEntered is the most entered lines that are remembered.
 const maxEntered = 256
 
-// enteredLines are the echoes of input that has been entered. An echo may be drawn after its Enter: over a slow
-// link it is late, and a line that is typed ahead is echoed twice, by the terminal and then at the next prompt.
+// enteredLines are the echoes of input that has been entered. An echo may be drawn after its Enter: a slow link
+// delays the echo, and a line that is typed ahead is echoed twice, by the terminal and then at the next prompt.
 type enteredLines struct {
 	lines []enteredLine // oldest first
 	// promptEnd is the last character of the latest prompt at which a line was typed.
@@ -25,9 +25,9 @@ type enteredLines struct {
 type enteredLine struct {
 	kind   echoKind
 	keys   string // compact
-	prompt string // the compact text before the keys, as far as the kind needs it
+	prompt string // the compact text before the keys, or the part of that text that kind needs
 	at     time.Time
-	// number is the line of the screen that has the echo if isPlaced, and else the first line that may have it.
+	// number is the screen line that has the echo if isPlaced. Otherwise it is the first line where the echo may appear.
 	number   int
 	isPlaced bool
 }
@@ -36,8 +36,8 @@ type echoKind uint8
 
 const (
 	firstEcho  echoKind = iota
-	secondEcho          // it follows a prompt that ends in promptEnd
-	editedLine          // its text is not known, so all of the editor's line counts, which starts like the prompt
+	secondEcho          // the repeated echo of a line that was typed ahead, after a prompt that ends in promptEnd
+	editedLine          // the text is unknown, so the editor's whole line counts; its first character identifies it
 )
 
 // add records where the echo of a line is or may appear, when the line is closed by the write w. line may be nil.
@@ -47,12 +47,12 @@ func (e *enteredLines) add(line *inputLine, result Result, w Write, s Screen) {
 	}
 	isShown := result.State == Confirmed || !line.isRaw && len(result.cells) > 0
 	prompt := compact(line.prompt)
-	isAtPrompt := prompt != "" && !line.isAhead && (isShown || !slices.ContainsFunc(e.lines, enteredLine.isAwaited))
+	isAtPrompt := prompt != "" && !line.isTypedAhead && (isShown || !slices.ContainsFunc(e.lines, enteredLine.isPending))
 	if isAtPrompt {
 		e.promptEnd = lastKeys(prompt, 1)
 	}
 	if isAtPrompt && isShown { // every earlier echo came before this one
-		e.lines = slices.DeleteFunc(e.lines, enteredLine.isAwaited)
+		e.lines = slices.DeleteFunc(e.lines, enteredLine.isPending)
 	}
 
 	mayBeLate := !w.IsIdle && !s.Alternate
@@ -66,7 +66,7 @@ func (e *enteredLines) add(line *inputLine, result Result, w Write, s Screen) {
 	case !line.isRaw && w.Echo: // the terminal is about to draw the line
 		e.addText(enteredLine{prompt: prompt, at: s.Now, number: line.number}, line.text)
 	case line.isRaw && (mayBeLate || !line.isKeyByKey && w.Text != ""):
-		isAnswer := state.WordingOf(line.prompt) == state.Password // its echo cannot come at a later prompt
+		isAnswer := state.WordingOf(line.prompt) == state.Password // a password's echo cannot appear at a later prompt
 		e.addText(enteredLine{prompt: prompt, at: s.Now, number: s.Line, isPlaced: isAnswer}, line.text)
 	}
 	if w.IsEnter && mayBeLate && !isAtPrompt && e.promptEnd != "" {
@@ -79,7 +79,7 @@ func (e *enteredLines) add(line *inputLine, result Result, w Write, s Screen) {
 	e.lines = e.lines[max(len(e.lines)-maxEntered, 0):]
 }
 
-// addText adds a copy of like for each line of a text.
+// addText adds an entry for each line of a text, with the other fields copied from like.
 func (e *enteredLines) addText(like enteredLine, text string) {
 	for line := range strings.FieldsFuncSeq(text, isLineEnd) {
 		like.keys = compact(line)
@@ -87,7 +87,7 @@ func (e *enteredLines) addText(like enteredLine, text string) {
 	}
 }
 
-func (l enteredLine) isAwaited() bool { return !l.isPlaced }
+func (l enteredLine) isPending() bool { return !l.isPlaced }
 
 // forgetPast drops the echoes that a new input makes old, and those that will never appear.
 func (e *enteredLines) forgetPast(s Screen) {
@@ -102,7 +102,7 @@ func (e *enteredLines) forgetPast(s Screen) {
 	})
 }
 
-// claim reports whether a match is in one of the echoes, and then fixes that echo's line. The echo may be incomplete:
+// claim reports whether a match is in one of the echoes. If so, it pins that echo to the match's line. The echo may be incomplete:
 //
 //	remote$ echo DONE; sle
 func (e *enteredLines) claim(m match.Match) bool {

@@ -10,13 +10,13 @@ import (
 	"terminal-capture/internal/strip"
 )
 
-// PasteOff turns bracketed paste off, which a line editor does as it hands a line over.
+// PasteOff turns bracketed paste off. A line editor prints it when it releases the terminal to run the line.
 const PasteOff = "\x1b[?2004l"
 
-// A Sent line is what is known of a line when Enter is pressed. It tells where the output starts in the bytes that follow.
+// Sent describes a line at the moment when Enter is pressed. Its methods find where the command's output starts in the later bytes.
 type Sent struct {
 	Prompt, Text string
-	// IsHidden means that the line has not been echoed, and IsLocal that no link can be delaying its echo.
+	// IsHidden means that the line has not been echoed. IsLocal means that no remote link can be delaying the echo.
 	IsHidden, IsLocal bool
 	// HidesEnter means that Enter will not be echoed either.
 	HidesEnter bool
@@ -27,16 +27,16 @@ type Sent struct {
 }
 
 var (
-	// lineEnd has the ways to get to the next line. Some switches delete the top line instead.
+	// lineEnd matches the ways to move to the next line. Some network switches delete the top line instead.
 	lineEnd      = regexp.MustCompile(`\n|\x1b[DE]|\x1b\[\d*[BEMS]`)
 	goesUp       = regexp.MustCompile(`\x1b\[\d*[AF]|\x1bM`)
 	verticalMove = regexp.MustCompile(lineEnd.String() + "|" + goesUp.String())
 	movesCursor  = regexp.MustCompile(`\x1b\[[\d;]*[A-K]`)
-	// erasesBack goes back and erases, with no text after that.
+	// erasesBack matches output that ends by moving left and erasing.
 	erasesBack = regexp.MustCompile(`\x1b\[\d*[DG]\x1b\[0?[JK](\x1b\[[\d;]*[A-Za-z]|\r)*\z`)
 )
 
-// End returns how much of data is the rest of the echo, if that can be told yet. With isAll, no more need be waited for.
+// End returns how many bytes at the start of data are the rest of the echo, if that is known yet. isAll means that data is complete.
 func (e Sent) End(data []byte, isAll bool) (length int, isKnown bool) {
 	if e.HidesEnter {
 		return 0, true
@@ -52,21 +52,21 @@ func (e Sent) End(data []byte, isAll bool) (length int, isKnown bool) {
 	}
 	first := verticalMove.FindIndex(data)
 	goesDownFirst := first != nil && rowsDown(data[first[0]:first[1]]) > 0
-	if goesDownFirst && !e.mayBe(data[:first[0]]) {
+	if goesDownFirst && !e.mayBeCommand(data[:first[0]]) {
 		return 0, true
 	}
 	return e.endOfLine(data, isAll)
 }
 
-// isRedrawn reports whether all of data can be the editor's. Text below the line is not, unless
-// the editor has gone up first, or that text is the line's last row.
+// isRedrawn reports whether the line editor may have printed all of data. Text below the line is not from the editor,
+// unless the cursor has moved up, or that text is the line's last row.
 func (e Sent) isRedrawn(data []byte) bool {
 	_, below, _ := bytes.Cut(data, []byte("\n"))
 	return goesUp.Match(data) || strings.HasSuffix(compact(e.Text), compact(strip.Text(below)))
 }
 
-// endAfterRelease allows for both orders: readline ends the line and then lets go.
-// zsh and rlwrap let go first, and may then draw the command and its prompt once more.
+// endAfterRelease finds the end of the echo, given the offset of PasteOff. Readline ends the line and then prints
+// PasteOff. zsh and rlwrap print PasteOff first, and may then redraw the command and its prompt.
 func (e Sent) endAfterRelease(data []byte, release int, isAll bool) (length int, isKnown bool) {
 	if ends := lineEnd.FindAllIndex(data[:release], -1); ends != nil {
 		last := data[ends[len(ends)-1][1]:release]
@@ -78,8 +78,8 @@ func (e Sent) endAfterRelease(data []byte, release int, isAll bool) (length int,
 	return release + length, isKnown
 }
 
-// endOfLine looks for the move that takes the cursor below the command for good. Before it, an
-// editor may go up to draw the command again, and down to draw or erase a hint or a menu.
+// endOfLine finds the last move that takes the cursor below the command. Before that move, an editor may move up to
+// redraw the command, and down to draw or erase a hint or a menu.
 func (e Sent) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 	below := 0 // how far the cursor is below the command's last row
 	wentUp := false
@@ -96,7 +96,7 @@ func (e Sent) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 			below = 1
 		case below > 0 && isFeed && HasText(row): // a line of output
 			return length, true
-		case wentUp && e.hasEndOfCommand(row): // it has wrapped or scrolled on the way
+		case wentUp && e.hasEndOfCommand(row): // the redrawn command has wrapped or scrolled, and now ends in this row
 			below = 0
 		}
 		at += found[1]
@@ -108,7 +108,7 @@ func (e Sent) endOfLine(data []byte, isAll bool) (length int, isKnown bool) {
 	}
 }
 
-// rowsDown returns how far a move goes, which is negative if it goes up.
+// rowsDown returns how many rows a sequence moves the cursor down. The result is negative for a move up.
 func rowsDown(move []byte) int {
 	count, _ := strconv.Atoi(string(bytes.Trim(move, "\n\x1b[ABDEFMS")))
 	if goesUp.Match(move) {
@@ -121,11 +121,11 @@ func (e Sent) hasEndOfCommand(row []byte) bool {
 	return e.tail() != "" && strings.Contains(compact(strip.Text(row)), e.tail())
 }
 
-// mayBe reports whether what is drawn before the first line end can be the command.
+// mayBeCommand reports whether the text before the first line end may be the echo of the command.
 //
-//	\rsh> echo 42              it is drawn again
-//	unknown command: reboot    output, of a device that does not echo
-func (e Sent) mayBe(row []byte) bool {
+//	\rsh> echo 42              the command, redrawn
+//	unknown command: reboot    the output of a device that does not echo
+func (e Sent) mayBeCommand(row []byte) bool {
 	text := compact(strip.Text(row))
 	sent := compact(e.Text)
 	if text == "" || text == sent && (!e.IsHidden || !e.IsLocal) { // a remote device may echo the line only at Enter
@@ -140,11 +140,11 @@ func (e Sent) mayBe(row []byte) bool {
 	return isPart || hasCommand || erasesBack.Match(row)
 }
 
-// tail returns enough of the end of the command to know it by, however a line editor has spaced it.
+// tail returns the last keys of the command, which identify it however a line editor has spaced it.
 func (e Sent) tail() string { return lastKeys(compact(e.Text), tailKeys) }
 
-// Strays returns the lines that something else has printed while the command was typed.
-// Where a line editor draws more than the text, they cannot be told.
+// Strays returns the unrelated lines that were printed while the command was typed. It returns nil for a command of
+// several lines, or if a line editor has moved the cursor, because such lines cannot then be distinguished from the echo.
 func (e Sent) Strays(typing []byte) []string {
 	whole := typing[:bytes.LastIndexByte(typing, '\n')+1]
 	if len(whole) == 0 || strings.Contains(e.Text, "\n") || movesCursor.Match(typing) {
@@ -156,7 +156,7 @@ func (e Sent) Strays(typing []byte) []string {
 	})
 }
 
-// HasText reports whether terminal output prints anything but white space.
+// HasText reports whether terminal output prints anything other than white space.
 func HasText(data []byte) bool { return strings.TrimSpace(strip.Text(data)) != "" }
 
 // GoesUp reports whether terminal output moves the cursor up.

@@ -9,8 +9,8 @@ import (
 
 // A line editor may take a tab as a request for completion, so the echo of a tab is compared column by column.
 
-// ShowsPastedTabs reports whether the lines that are shown have the tabs of those that were sent. Of a paste that is
-// taller than the screen, zsh shows the end, and draws ">...." over its first line. Readline shows the start, and piles the rest on the last row.
+// ShowsPastedTabs reports whether the shown lines have the tabs of the sent lines. If a paste is taller than the screen, zsh
+// shows its end, with ">...." over the first visible line. Readline shows its start, and draws all the rest on the last row.
 func ShowsPastedTabs(shown, sent []string, cols int) bool {
 	if len(shown) >= len(sent) {
 		return linesShowTabs(shown[len(shown)-len(sent):], sent, cols)
@@ -19,14 +19,14 @@ func ShowsPastedTabs(shown, sent []string, cols int) bool {
 	return linesShowTabs(shown[1:], sent[len(sent)-whole:], cols) || linesShowTabs(shown[:whole], sent[:whole], cols)
 }
 
-// linesShowTabs compares as many lines of each. An editor may redo the indentation.
+// linesShowTabs compares two lists of equal length, line by line. It ignores indentation, which an editor may change.
 func linesShowTabs(shown, sent []string, cols int) bool {
 	return slices.EqualFunc(shown, sent, func(shown, sent string) bool {
 		return endsInEcho(shown, strings.Trim(sent, " \t"), cols)
 	})
 }
 
-// endsInEcho reports whether shown is some prompt, and then the text. It takes a text without tabs on trust.
+// endsInEcho reports whether shown is any prompt followed by the text. It returns true for a text without tabs.
 func endsInEcho(shown, text string, cols int) bool {
 	head, _, hasTab := strings.Cut(text, "\t")
 	if !hasTab {

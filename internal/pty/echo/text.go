@@ -8,7 +8,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// These names are short for functions that every file of the package uses.
+// The compact form of a text omits filler: the white space and box characters that wrapping and redrawing add and remove.
 var (
 	compact  = screen.Compact
 	isFiller = screen.IsFiller
@@ -31,7 +31,7 @@ func afterCompact(text string, count int) string {
 	return ""
 }
 
-// startsAlike reports whether two texts have keys, and one starts with the other, apart from filler.
+// startsAlike reports whether, ignoring filler, both texts are non-empty and one is a prefix of the other.
 func startsAlike(a, b string) bool {
 	for isFirst := true; ; isFirst = false {
 		a, b = strings.TrimLeftFunc(a, isFiller), strings.TrimLeftFunc(b, isFiller)
@@ -65,7 +65,7 @@ func skipKeys(text string, count int) string {
 	return text
 }
 
-// isSubsequence reports whether text is whole with some of its bytes left out, or none.
+// isSubsequence reports whether text can be made by deleting zero or more bytes from whole.
 func isSubsequence(text, whole string) bool {
 	for i := range len(text) {
 		at := strings.IndexByte(whole, text[i])
@@ -77,7 +77,7 @@ func isSubsequence(text, whole string) bool {
 	return true
 }
 
-// isJoined reports whether a character joins the one before. Programs and terminals disagree on the width of such a pair.
+// isJoined reports whether a character combines with the previous character. Programs and terminals disagree on the width of the pair.
 func isJoined(r rune) bool {
 	return unicode.In(r, unicode.Mn, unicode.Cf, unicode.Sk) && r >= utf8.RuneSelf
 }

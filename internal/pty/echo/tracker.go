@@ -23,17 +23,17 @@ import (
 )
 
 const (
-	// ShortTimeout is how long keys get to appear when the screen does not show that an echo is coming.
+	// ShortTimeout is how long to wait for an echo when the screen shows no evidence that one is coming.
 	ShortTimeout = time.Second
-	// LongTimeout is how long a program that was echoing gets to show the rest of the keys, as over a link that stalls.
+	// LongTimeout is how long to wait for the rest of an echo that has started, as over a link that stalls.
 	LongTimeout = 5 * time.Second
 )
 
-// ErrLostKeys means that input was not sent, because the program, which was echoing, has not shown all of the text before it.
+// ErrLostKeys means that input was not sent, because the program has echoed only part of the preceding text.
 var ErrLostKeys = errors.New("the program echoed only part of the typed text, so nothing more was sent; " +
 	"if the program loses keys, give --type-delay")
 
-// A Screen is what the tracker needs to know of the terminal at one moment.
+// A Screen is the tracker's view of the terminal at one moment.
 type Screen struct {
 	state.Cursor
 	Now time.Time
@@ -44,7 +44,7 @@ type Screen struct {
 	// IsOnLastRow means that the cursor is in the bottom row.
 	IsOnLastRow bool
 
-	// Lines returns the lines with the numbers [first, end), as far as they are kept.
+	// Lines returns the lines with the numbers [first, end), except any that have been dropped from the log.
 	Lines func(first, end int) []string
 	// Text returns the visible text.
 	Text func() string
@@ -59,8 +59,8 @@ type State uint8
 const (
 	Hidden    State = iota // nothing has been echoed
 	Pending                // only the start has been echoed
-	Confirmed              // all of it has been echoed, or its end has, in a field that is too small for it
-	Partial                // it has been echoed with keys missing
+	Confirmed              // all of the text has been echoed, or its end has, in a field that is too small for the text
+	Partial                // the text has been echoed with keys missing
 	Rewritten              // other text has appeared, such as asterisks or an expanded abbreviation
 )
 
@@ -70,7 +70,7 @@ type Write struct {
 	Text string
 	// IsFirst means that this write starts an input step.
 	IsFirst bool
-	// IsEnter means that the write is Enter, or ends a typed line. Text then lacks that line end.
+	// IsEnter means that the write is Enter, or ends a typed line. Text then excludes the line end.
 	IsEnter bool
 	// IsBatched means that several keys are sent together because earlier keys were echoed. They must be echoed too.
 	IsBatched bool
@@ -78,7 +78,7 @@ type Write struct {
 
 	// Raw and Echo are the terminal's settings.
 	Raw, Echo bool
-	// IsIdle means that the program was seen to have finished with all earlier input, and is no relay.
+	// IsIdle means that the program was seen to have finished with all earlier input, and is not a relay.
 	IsIdle bool
 }
 
@@ -89,21 +89,21 @@ type Result struct {
 	IsOpen bool
 	// AtCursor means that the echo is confirmed, and ends at the cursor.
 	AtCursor bool
-	// IsOnCommandLine means that it does so in the last row of the alternate screen, as in vim and less.
+	// IsOnCommandLine means that AtCursor is true in the last row of the alternate screen, as in vim and less.
 	IsOnCommandLine bool
-	// IsProven means that enough keys have been echoed to show that the program takes them as text.
+	// IsProven means that enough keys have been echoed to prove that the program treats them as text.
 	IsProven bool
 	// IsBatched means that keys which were sent together are not yet confirmed.
 	IsBatched bool
-	// HasStopped means that the echo of single keys ended before it could prove anything, at a prompt with no sign of
-	// a line editor. The program may have turned its echo off, so Pending then does not show that keys are lost.
+	// HasStopped means that the echo of single keys stopped within the first proofKeys keys, at a prompt without
+	// bracketed paste. The program may have turned its echo off, so Pending does not then mean that keys were lost.
 	HasStopped bool
 	// IsShorter means that less text has appeared after the prompt than was typed.
 	IsShorter bool
 	// IsAtKnownPrompt means that nothing has been typed, at a prompt that has echoed a batch of keys before.
 	IsAtKnownPrompt bool
 
-	// remoteTimeout is how long a hidden or rewritten echo may take through a link.
+	// remoteTimeout is how long to wait for a hidden or rewritten echo over a remote link.
 	remoteTimeout time.Duration
 	cells         []span
 }
@@ -111,7 +111,7 @@ type Result struct {
 // LacksKeys reports whether the screen shows that some keys have not arrived.
 func (r Result) LacksKeys() bool { return r.State == Pending && !r.HasStopped || r.State == Partial }
 
-// Timeout returns how long to wait for the state to become Confirmed. isLocal means that no link can delay the echo.
+// Timeout returns how long to wait for the state to become Confirmed. isLocal means that no remote link can delay the echo.
 func (r Result) Timeout(isLocal bool) time.Duration {
 	switch {
 	case r.State == Pending || r.State == Partial:
@@ -129,20 +129,20 @@ func (r Result) Timeout(isLocal bool) time.Duration {
 // A Tracker follows the echo of one program's input. The zero value is ready for use.
 type Tracker struct {
 	line *inputLine // the text that has been typed and not entered, or nil
-	last inputLine  // the line before that
+	last inputLine  // the previous input line
 	// lastState is the state of the last line when it was entered.
 	lastState State
 	entered   enteredLines
 
-	firstPrompt string // at which a line was typed
-	// knownPrompt is the last prompt at which a batch of keys was echoed whole and entered.
+	firstPrompt string // the first prompt at which a line was typed
+	// knownPrompt is the last prompt at which a batch of keys was completely echoed and then entered.
 	knownPrompt string
-	// enter is the position at the last input, if that was Enter.
+	// enter is the cursor's position at the last input if that input was Enter, and otherwise nil.
 	enter *position
 	// followsKey means that the last input was a key such as Escape, which may have changed what the next keys do.
 	followsKey bool
 
-	// result holds until the screen changes from resultVersion, or more input is sent.
+	// result caches Read until the screen's version differs from resultVersion, or more input is sent.
 	result        *Result
 	resultVersion int
 }
@@ -191,13 +191,13 @@ func (t *Tracker) continuesLine(s Screen) bool {
 func (t *Tracker) addText(w Write, s Screen) {
 	if t.line == nil {
 		t.line = &inputLine{
-			prompt:     s.Before,
-			number:     s.Line,
-			updates:    s.Updates,
-			isRaw:      w.Raw,
-			isAhead:    t.enter != nil && t.enter.Line == s.Line,
-			followsKey: t.followsKey,
-			isProven:   w.IsBatched, // at the known prompt
+			prompt:       s.Before,
+			number:       s.Line,
+			updates:      s.Updates,
+			isRaw:        w.Raw,
+			isTypedAhead: t.enter != nil && t.enter.Line == s.Line,
+			followsKey:   t.followsKey,
+			isProven:     w.IsBatched, // a first write is batched only at knownPrompt
 		}
 		t.firstPrompt = cmp.Or(t.firstPrompt, s.Before)
 		if w.Raw {
@@ -221,7 +221,7 @@ func (t *Tracker) closeLine(w Write, s Screen) {
 	}
 	t.last = *line
 	t.lastState = result.State
-	// A program that hides the cursor or draws in updates has more of a screen than a line, and keeps its own time.
+	// A program that hides the cursor or uses synchronized updates is not a plain line editor, and may draw on its own timer.
 	isPlainLine := len(result.cells) > 0 && s.Updates == line.updates && compact(line.prompt) != ""
 	switch {
 	case !w.IsEnter || !line.isRaw:
@@ -244,7 +244,7 @@ func (t *Tracker) Read(s Screen) Result {
 	case t.line.isRaw:
 		result = t.line.compare(s)
 		result.remoteTimeout = t.remoteTimeout(result.State, s)
-	default: // the terminal has the line whole, so only the cells matter
+	default: // in canonical mode no key is lost, so only the cells matter
 		aligned, _ := t.line.compareAtPrompt(s)
 		result.cells = aligned.cells
 	}
@@ -252,13 +252,13 @@ func (t *Tracker) Read(s Screen) Result {
 	return result
 }
 
-// remoteTimeout returns how long an echo that is not confirmed may take, given what the program has done before.
+// remoteTimeout returns how long to wait for an unconfirmed echo, given how the program echoed the previous line.
 func (t *Tracker) remoteTimeout(now State, s Screen) time.Duration {
 	line := t.line
 	isSamePrompt := t.last.text != "" && t.last.prompt == line.prompt
 	expectsNone := line.isSecret || state.WordingOf(line.prompt) == state.Password || isSamePrompt && t.lastState == now
 	switch {
-	case expectsNone || line.isAwaited || line.isAhead || s.Alternate:
+	case expectsNone || line.isAccepted || line.isTypedAhead || s.Alternate:
 		return 0
 	case now == Hidden && isSamePrompt:
 		return LongTimeout
@@ -266,10 +266,10 @@ func (t *Tracker) remoteTimeout(now State, s Screen) time.Duration {
 	return ShortTimeout
 }
 
-// Accept notes that the caller has waited for the echo, so that Enter need not wait again for one that is hidden or rewritten.
+// Accept records that the caller has waited for the echo, so that Enter does not wait again for a hidden or rewritten echo.
 func (t *Tracker) Accept() {
 	if t.line != nil {
-		t.line.isAwaited = true
+		t.line.isAccepted = true
 		t.result = nil
 	}
 }
@@ -280,8 +280,8 @@ func (t *Tracker) Abandon(s Screen) {
 	t.knownPrompt = ""
 }
 
-// Covers reports whether a match is there only because of typed input: it lies in the cells
-// of an echo, or in a suggestion that the program draws after the cursor while a line is typed.
+// Covers reports whether a match is caused only by typed input: it lies in the cells of an echo, or in a suggestion
+// that the program draws after the cursor while a line is typed.
 func (t *Tracker) Covers(m match.Match, s Screen) bool {
 	if t.CoversEntered(m) {
 		return true
@@ -291,7 +291,7 @@ func (t *Tracker) Covers(m match.Match, s Screen) bool {
 	}
 	result := t.Read(s)
 	isSuggested := m.Line == s.Line && m.End() > len(s.Before) && (result.AtCursor || result.State == Pending || s.Line == t.line.number)
-	isInMenu := m.Line > s.Line && !s.Alternate && result.AtCursor && strings.Contains(t.line.keys, compact(m.Text)) // of completions
+	isInMenu := m.Line > s.Line && !s.Alternate && result.AtCursor && strings.Contains(t.line.keys, compact(m.Text)) // a menu of completions
 	if isSuggested || isInMenu || covers(result.cells, m) {
 		return true
 	}
@@ -302,7 +302,7 @@ func (t *Tracker) Covers(m match.Match, s Screen) bool {
 // CoversEntered reports whether a match lies in the echo of a line that has been entered.
 func (t *Tracker) CoversEntered(m match.Match) bool { return t.entered.claim(m) }
 
-// MayCover reports whether a match on a half-drawn screen, where positions mean nothing, could be in the input line's echo.
+// MayCover reports whether a match could be in the input line's echo. It is for an incomplete frame, where positions are unreliable.
 func (t *Tracker) MayCover(m match.Match) bool {
 	return t.line != nil && m.Text != "" && strings.Contains(t.line.text, m.Text)
 }
@@ -315,7 +315,7 @@ func (t *Tracker) Lines(s Screen) []string {
 	return t.line.rows(s)
 }
 
-// Prompt returns the text before the input line, or before the last line if none is open. isOpen tells which.
+// Prompt returns the text before the open input line. If no line is open, it returns the previous line's prompt, and isOpen is false.
 func (t *Tracker) Prompt() (prompt string, isOpen bool) {
 	if t.line != nil {
 		return t.line.prompt, true
@@ -326,7 +326,7 @@ func (t *Tracker) Prompt() (prompt string, isOpen bool) {
 // FirstPrompt returns the text before the first line that was typed at a prompt.
 func (t *Tracker) FirstPrompt() string { return t.firstPrompt }
 
-// HasOnlyEchoed reports whether the last input was Enter, and the program has drawn nothing since but the line's echo.
+// HasOnlyEchoed reports whether the last input was Enter, and the program has since drawn nothing except the line's echo.
 func (t *Tracker) HasOnlyEchoed(s Screen) bool {
 	if t.enter == nil || t.enter.Line != s.Line {
 		return false

@@ -14,18 +14,17 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxBatch is the most bytes of a text that go in one write. Some programs take more for a paste, and show a placeholder.
+// maxBatch is the most bytes of text in one write. Some programs treat a longer write as a paste, and show a placeholder.
 const maxBatch = 256
 
 // fileEnding matches the end of a text that may be a file's name.
 var fileEnding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.[A-Za-z]{3,4}$`) })
 
-// batch returns how much of the rest of a text goes in the next write to a program in raw mode, and why.
+// batch returns the part of the remaining text to send in the next write to a program in raw mode, and the reason.
 //
-// Many small prompts take each read for one key, and lose a longer one. Nothing that we could send to find
-// out is harmless, and a key is never sent twice. So several go together only if the program has shown
-// that it finds the keys in a read, and that it takes these for text. The first is so of one that
-// asks for pastes or draws with synchronized output, and of a line editor.
+// Many small prompts treat each read as one key, and drop a longer read. No probe for that is harmless, and a key is never
+// sent twice. So keys are batched only with evidence of two things. The program must split a read into keys: bracketed
+// paste, synchronized output or a line editor shows that. It must also treat these keys as text: the echo shows that.
 func batch(rest string, p pacing, isFirst bool) (part, reason string) {
 	e, hasLineEditor := p.echo, p.HasLineEditor
 	key := NextKey(rest)
@@ -42,7 +41,7 @@ func batch(rest string, p pacing, isFirst bool) (part, reason string) {
 	if !hasLineEditor {
 		part = cmp.Or(beforeKeyName(part), key)
 	}
-	// A box may take a write that ends in a file's name for that file, dropped on it.
+	// An input box may mistake a write that ends in a file name for a drag and drop of that file.
 	if e.State == echo.Confirmed && !e.AtCursor && len(part) > len(key) && fileEnding().MatchString(part) {
 		part = part[:len(part)-1]
 	}
@@ -57,8 +56,8 @@ func batch(rest string, p pacing, isFirst bool) (part, reason string) {
 	return part, "batched: the program echoes, and has the terminal settings of a line editor"
 }
 
-// beforeKeyName returns a text up to its first word that is the name of a key. Bubble Tea
-// passes each word of a read on as one event, and its widgets know keys by their names:
+// beforeKeyName returns a text up to its first word that is the name of a key. Bubble Tea delivers each word of a
+// read as one event, and its widgets identify keys by name:
 //
 //	"please delete it"    "please ", Delete, " it"
 func beforeKeyName(text string) string {
@@ -82,7 +81,7 @@ func isPrintable(text string) bool {
 	return text != "" && !strings.ContainsFunc(text, unicode.IsControl)
 }
 
-// printableStart returns the start of a text up to its first control character, as far as one write may have it.
+// printableStart returns the start of a text up to its first control character, limited to maxBatch bytes of whole clusters.
 func printableStart(text string) string {
 	if end := strings.IndexFunc(text, unicode.IsControl); end >= 0 {
 		text = text[:end]

@@ -17,22 +17,21 @@ import (
 // A chunk is one write: a key, a click, a paste, or a part of a text.
 type chunk struct {
 	Input
-	first      bool             // of its input
-	part       string           // of the input's text
-	discipline child.Discipline // as it was last seen
-	// isBatched means that it goes on the strength of the echo, and so must come back too.
+	first      bool             // the first chunk of its input
+	part       string           // the chunk's part of the input's text
+	discipline child.Discipline // at the last poll
+	// isBatched means that several keys are sent together because earlier keys were echoed. They must be echoed too.
 	isBatched bool
-	// findsIdle means that the program is seen to have done all that it will about the chunks before.
+	// findsIdle means that the program was seen to have finished with all earlier chunks.
 	findsIdle bool
 }
 
-// A sentChunk is a chunk that has gone.
 type sentChunk struct {
 	chunk
 	isEscape bool
 }
 
-// String says what the chunk is, for a trace.
+// String describes the chunk for a trace.
 func (c chunk) String() string {
 	const shown = 60
 	switch {
@@ -92,7 +91,7 @@ func (c chunk) submits() bool {
 	return c.kind == typed && isLineEnd
 }
 
-// isSubmission reports whether the chunk is Enter, or a text that has it.
+// isSubmission reports whether the chunk is Enter, or typed text that contains a line end.
 func (c chunk) isSubmission() bool {
 	return c.submits() || c.kind == typed && strings.ContainsAny(c.part, "\r\n")
 }
@@ -106,7 +105,7 @@ func (c chunk) signals() bool {
 	return len(sent) == 1 && strings.ContainsAny(sent, "\x03\x1a\x1c")
 }
 
-// interrupts reports whether the chunk is one that stops a program's work: a signal, or the Escape key.
+// interrupts reports whether the chunk is a key that stops a program's work: a signal key, or Escape.
 func (c chunk) interrupts() bool {
 	if c.signals() {
 		return true

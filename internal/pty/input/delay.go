@@ -8,7 +8,7 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// delay waits until next can be sent, and returns the facts of that moment. The caller has the keyboard's turn.
+// delay waits until next can be sent, and returns the facts of the last poll. The caller holds k.turn.
 func (k *Keyboard) delay(ctx context.Context, how Sending, next chunk) (pacing, error) {
 	p := pacing{next: next, skipPauses: how.SkipPauses, maxWait: live.ShareOf(ctx, state.MaxReaction)}
 	wasTypingAhead := k.typingAhead
@@ -51,7 +51,7 @@ func (k *Keyboard) delay(ctx context.Context, how Sending, next chunk) (pacing, 
 	return p, err
 }
 
-// readScreen gathers the facts that the screen has.
+// readScreen fills in the facts that come from the screen.
 func (p *pacing) readScreen(s live.Screen) {
 	shown := s.ForEcho()
 	p.hasStarted = s.HasStarted()
@@ -67,7 +67,7 @@ func (p *pacing) readScreen(s live.Screen) {
 // abandonLine gives up on keys that have not been echoed, so that later input can be sent.
 func abandonLine(s live.Screen) { s.Echo().Abandon(s.ForEcho()) }
 
-// count adds the time since the last poll to that of the limit that applies. A pause counts for none.
+// count adds the time since the last poll to the counter of the limit that applies. A fixed pause counts towards no limit.
 func (p *pacing) count(before pace) {
 	switch {
 	case before == unechoed:
@@ -80,7 +80,7 @@ func (p *pacing) count(before pace) {
 	}
 }
 
-// remember notes that a limit has been reached, so that not every key waits for it, or that the program is idle again.
+// remember records that a limit has been reached, so that later keys do not each wait for it, or that the program is idle again.
 func (t *typing) remember(decided pace, o state.Observation) {
 	switch decided {
 	case ready:

@@ -14,11 +14,11 @@ type Input struct {
 	kind     inputKind
 	text     string
 	secret   bool
-	isAnswer bool // a rule sends it
+	isAnswer bool // sent by a rule
 	key      keys.Key
 	mouse    keys.Mouse
 	at       match.Place
-	target   *match.Pattern // gives at, if it is set
+	target   *match.Pattern // if set, at is the position of this text
 }
 
 type inputKind uint8
@@ -34,10 +34,10 @@ const (
 // Text is bytes, sent as a person would type them.
 func Text(text string) Input { return Input{kind: typed, text: text} }
 
-// Secret is Text that waits until the program asks for it, and is kept out of messages and recordings.
+// Secret is like Text, but is sent only when the program asks for it, and is kept out of messages and recordings.
 func Secret(text string) Input { return Input{kind: typed, text: text, secret: true} }
 
-// Paste is text in paste brackets, where the program has asked for them.
+// Paste is pasted text. It is bracketed if the program has enabled bracketed paste.
 func Paste(text string) Input { return Input{kind: pasted, text: text} }
 
 // Key is a key press.
@@ -46,7 +46,7 @@ func Key(key keys.Key) Input { return Input{kind: pressed, key: key} }
 // Forward is bytes from a person's keyboard, which need no pacing.
 func Forward(text string) Input { return Input{kind: forwarded, text: text} }
 
-// Line is text and Enter. Several lines go as a paste, so that none is entered early.
+// Line is text and Enter. A text of several lines is sent as a paste, so that no line is entered early.
 func Line(text string) []Input {
 	if strings.ContainsAny(text, "\r\n") {
 		return []Input{Paste(text), Key(keys.Enter)}
@@ -54,7 +54,7 @@ func Line(text string) []Input {
 	return []Input{Text(text), Key(keys.Enter)}
 }
 
-// encode returns what the input, or a part of a typed one, sends to a program that has set modes.
+// encode returns the bytes to send in the given modes. For typed text it encodes only part.
 func (in Input) encode(part string, modes term.Modes, size screen.Size) (string, error) {
 	switch in.kind {
 	case typed:

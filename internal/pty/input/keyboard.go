@@ -1,4 +1,4 @@
-// Package input sends keys, text, pastes and clicks to a program, at the pace that the program can take them.
+// Package input sends keys, text, pastes and clicks to a program, no faster than the program can accept them.
 //
 // [Keyboard.Send] divides each [Input] into chunks, which are single writes (send.go, chunk.go). For each chunk it
 //
@@ -7,8 +7,8 @@
 //  3. with the screen locked, checks the rules, sets the checkpoint and tells the echo tracker (send.go), and
 //  4. writes the bytes (write.go).
 //
-// Enter also waits for the echo of its line, and is refused if that shows lost keys. A secret
-// is typed only where the program asks for one (secret.go).
+// Enter also waits for the echo of its line, and is refused if the echo shows lost keys. A secret is typed only where
+// the program asks for a secret (secret.go).
 package input
 
 import (
@@ -33,7 +33,7 @@ type Options struct {
 	Secrets *secret.Set
 	// Trace, if set, receives each chunk.
 	Trace *trace.Log
-	// RefusesAnswer, if set, says where a rule may not send an input. It is called with the screen locked.
+	// RefusesAnswer, if set, reports whether a rule is forbidden to send input in this state. It is called with the screen locked.
 	RefusesAnswer func(at state.Snapshot, isSecret bool) bool
 	// ChecksAnswers reports whether RefusesAnswer applies now. It is called with the screen locked.
 	ChecksAnswers func() bool
@@ -47,10 +47,10 @@ type Keyboard struct {
 	terminal *live.Terminal
 	program  live.Program
 	writer   writer
-	pointer  atomic.Pointer[match.Place] // nil until the mouse has done something
+	pointer  atomic.Pointer[match.Place] // nil until the first mouse event
 
 	turn   lock // held for one Send
-	typing      // it belongs to the holder of turn
+	typing      // guarded by turn
 }
 
 // New returns a keyboard. It also starts a goroutine that writes the emulator's replies until the
@@ -58,7 +58,7 @@ type Keyboard struct {
 func New(terminal *live.Terminal, opts Options) *Keyboard {
 	k := &Keyboard{Options: opts, terminal: terminal, program: terminal.Program(), writer: writer{lock: newLock()}, turn: newLock()}
 	go terminal.SendReplies(func(reply string) {
-		// A program that has gone, or does not read, needs no answer. But it does need the end of a paste.
+		// A reply is dropped if the program has exited or does not read. Only the closing bracket of a paste is retried.
 		err := k.transmit(terminal.Context(), reply)
 		for reply == closePaste && errors.Is(err, ErrNotReading) {
 			err = k.transmit(terminal.Context(), reply)
@@ -67,17 +67,17 @@ func New(terminal *live.Terminal, opts Options) *Keyboard {
 	return k
 }
 
-// typing is what is known of the chunks that have been sent.
+// typing is what the keyboard remembers about the chunks that have been sent.
 type typing struct {
 	last sentChunk
 	// drewNothing means that the chunk before the last was text, and drew nothing, as at a password prompt.
 	drewNothing bool
 	// Each of these means that a limit has been reached, and that the program has not been seen idle since.
-	typingAhead bool // it does not wait for its terminal
-	staysBusy   bool // it does, but goes on computing or drawing
-	// repaintsBefore is the terminal's count before the text that is being typed.
+	typingAhead bool // the program does not wait for its terminal
+	staysBusy   bool // the program waits for its terminal, but keeps computing or drawing
+	// repaintsBefore is the terminal's count of repaints before the text that is being typed.
 	repaintsBefore int
-	// textCPU is what the program has used while the keys of that text were held back.
+	// textCPU is the CPU time that the program has used while the keys of that text were delayed.
 	textCPU time.Duration
 }
 

@@ -15,29 +15,29 @@ import (
 //
 // This file makes the decision from plain facts, and delay.go gathers those facts.
 
-// pacing has the facts by which one chunk is delayed or sent.
+// pacing has the facts that decide whether one chunk is delayed or sent.
 type pacing struct {
 	state.Observation
-	typing                   // what is remembered of the chunks before
+	typing                   // about the earlier chunks
 	next                     chunk
 	skipPauses               bool // see Sending
 	echo                     echo.Result
 	takesPastes, showsCursor bool
-	isRelayed                bool // known only for a secret, and for an echo that is awaited
+	isRelayed                bool // set only at the start of a secret, or if awaitsEcho
 
-	hasStarted bool // a wait has been met, or input has gone
-	isFirst    bool // no input has gone
-	hasDrawn   bool // known only if isFirst
+	hasStarted bool // a wait has matched, or input has been sent
+	isFirst    bool // no input has been sent
+	hasDrawn   bool // set only if isFirst
 
-	// Since the chunk was first delayed, and while the program was not idle:
-	asleep  time.Duration // the time in which it neither waited for its terminal nor computed
-	waiting time.Duration // the time in which it did wait for it
-	forEcho time.Duration // the time in which it was ready, but for a pending echo
-	// maxWait is less than state.MaxReaction if the caller has less time. No other pause is ever cut short.
+	// These count the time since the chunk was first delayed, by what the program was doing.
+	asleep  time.Duration // neither waiting for its terminal nor computing
+	waiting time.Duration // waiting for its terminal, but not yet ready
+	forEcho time.Duration // ready, except for a pending echo
+	// maxWait limits asleep. It is less than state.MaxReaction if the caller's deadline is near; no other delay is shortened.
 	maxWait time.Duration
 }
 
-// A pace is what becomes of a chunk.
+// A pace is the decision about a chunk.
 type pace uint8
 
 const (
@@ -69,7 +69,7 @@ func (p pacing) decide() (pace, string) {
 	return decided, reason
 }
 
-// awaitsEcho reports whether the keys before must be echoed first: before Enter, and after a batch.
+// awaitsEcho reports whether the earlier keys must be echoed before this chunk is sent: before Enter, and after a batch.
 func (p pacing) awaitsEcho() bool {
 	isUnconfirmed := p.echo.IsOpen && p.echo.State != echo.Confirmed
 	return isUnconfirmed && (p.echo.IsBatched || p.next.submits()) && !p.next.interrupts()
@@ -78,26 +78,26 @@ func (p pacing) awaitsEcho() bool {
 // hasEchoedAtCursor reports whether the program echoes as a line editor does, and has shown every key so far.
 func (p pacing) hasEchoedAtCursor() bool { return p.echo.AtCursor && p.echo.IsProven }
 
-// decideByProgram is decide, leaving aside a pending echo.
+// decideByProgram is decide without the check for a pending echo.
 func (p pacing) decideByProgram() (pace, string) {
 	if reason := p.whyPause(); reason != "" {
 		return paused, reason
 	}
-	rest := p.readiness()
+	verdict := p.readiness()
 	switch {
-	case rest.IsOver:
-		return ready, rest.Reason
+	case verdict.IsOver:
+		return ready, verdict.Reason
 	case p.isStillBusy() && p.waiting >= p.busyLimit():
 		return despiteWork, "limit: the program waits for its terminal, but does not stop drawing or computing"
 	case p.isStillBusy() && p.waiting >= state.DialogDelay+state.Flicker:
 		return delayed, "the program keeps drawing or computing"
 	case p.isStillBusy():
-		return delayed, rest.Reason
+		return delayed, verdict.Reason
 	}
-	if goes, reason := p.typeAhead(); goes != delayed {
-		return goes, reason
+	if decided, reason := p.typeAhead(); decided != delayed {
+		return decided, reason
 	}
-	return delayed, rest.Reason
+	return delayed, verdict.Reason
 }
 
 // whyPause says why the chunk must be delayed even if the program is idle, or returns "".
@@ -106,7 +106,7 @@ func (p pacing) whyPause() string {
 	if startsSecret && p.Echo && p.Elapsed < echo.ShortTimeout {
 		return "the terminal would show the secret"
 	}
-	// A remote terminal does not show whether its echo is off. A remote editor or form has turned it off.
+	// A relay does not show whether the remote terminal's echo is off. Bracketed paste implies an editor or a form, which turns it off.
 	mayEchoRemotely := p.isRelayed && !p.takesPastes
 	hasJustAsked := max(p.At.Sub(p.LastOutput), p.Elapsed) < echo.ShortTimeout
 	if startsSecret && mayEchoRemotely && hasJustAsked {
@@ -119,12 +119,12 @@ func (p pacing) whyPause() string {
 	return ""
 }
 
-// window returns for how long after the last chunk the program may take the next for a part of it, and why.
+// window returns the minimum gap after the previous chunk, and the reason. The program may misread a chunk that comes sooner.
 func (p pacing) window() (time.Duration, string) {
 	answered := p.HasDrawnSinceInput()
 	expectsAnswer := !p.drewNothing || p.next.first // the keys of a password draw nothing
 	onlyAddsText := answered && p.Repaints == p.repaintsBefore && !p.WakesItself
-	// A finder has its query in the last row too, and may still be searching.
+	// A fuzzy finder also has its query in the last row, and may still be searching.
 	searchesAsItGoes := p.textCPU > time.Duration(utf8.RuneCountInString(p.last.text))*maxEchoCPU
 	mayMisreadEnter := !onlyAddsText
 	if p.echo.IsOnCommandLine {
@@ -179,7 +179,7 @@ func (p pacing) readiness() state.Verdict {
 	return state.Over("guess: the program's reads cannot be seen, but it is idle")
 }
 
-// expectsNoDialog reports whether the program is still where the last chunk found it, so that the longer pauses are skipped.
+// expectsNoDialog reports whether the previous chunk is unlikely to have opened a dialog, so that the longer pauses can be skipped.
 func (p pacing) expectsNoDialog() bool {
 	continuesText := !p.next.first || p.submitsText(p.next)
 	startsLine := p.echo.IsAtKnownPrompt && p.Raw && !p.next.secret
@@ -189,8 +189,8 @@ func (p pacing) expectsNoDialog() bool {
 
 func (p pacing) repeatsMove() bool { return p.next.moves() && p.next.key == p.last.key }
 
-// readsOnWhileComputing reports whether one thread is ready for the next key of a text, while another
-// works on the last, as in a finder that searches as you type.
+// readsOnWhileComputing reports whether one thread is ready for the next key of a text while another works on the
+// previous key, as in a fuzzy finder that searches as you type.
 func (p pacing) readsOnWhileComputing() bool {
 	continuesText := !p.next.first && isPrintable(p.next.part)
 	return continuesText && p.hasEchoedAtCursor() && p.WaitsWithoutTimer() && p.OnlyComputes() && !p.InUpdate
@@ -199,7 +199,7 @@ func (p pacing) readsOnWhileComputing() bool {
 // isStarting reports whether the program has had no input, and has drawn nothing.
 func (p pacing) isStarting() bool { return p.isFirst && !p.hasDrawn }
 
-// isStillBusy reports whether a program that is not idle does wait for its terminal.
+// isStillBusy reports whether a program that is not yet ready is nevertheless waiting for its terminal.
 func (p pacing) isStillBusy() bool {
 	probablyWaits := p.Waiting == child.Unsure && !p.Busy
 	waits := p.Waiting == child.Yes || probablyWaits
@@ -212,7 +212,7 @@ func (p pacing) busyLimit() time.Duration {
 		return state.Tick
 	case p.staysBusy:
 		return maxAfterLimit
-	case p.next.interrupts(): // it is meant to stop that work
+	case p.next.interrupts(): // the key is meant to stop that work
 		return state.DialogDelay
 	case p.Busy || !p.next.first:
 		return state.MaxBusy
@@ -220,7 +220,7 @@ func (p pacing) busyLimit() time.Duration {
 	return state.MaxAnimation
 }
 
-// typeAhead is for a program that is not ready for input, or is starting and has not drawn yet. It gives no reason for held.
+// typeAhead decides for a program that is not waiting for input, or is starting and has not drawn yet. With delayed, the reason is "".
 func (p pacing) typeAhead() (pace, string) {
 	hasReadLastKey := !p.next.first && p.IsIdle
 	isSignal := p.next.signals() && !p.isStarting()

@@ -15,21 +15,21 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// These say why a text was not clicked.
+// These errors say why a text was not clicked.
 var (
 	ErrAmbiguous = errors.New("the text is on the screen more than once, so nothing was clicked")
 	ErrGone      = errors.New("the text disappeared from the screen, so nothing was clicked")
 )
 
-// Mouse is something that the mouse does at a cell.
+// Mouse is a mouse event at a cell.
 func Mouse(event keys.Mouse, at match.Place) Input { return Input{kind: clicked, mouse: event, at: at} }
 
-// MouseOn is Mouse in the middle of a text, wherever that is as it goes. The text must be on the screen just once.
+// MouseOn is a mouse event in the middle of a text, which is located when the event is sent. The text must be on the screen exactly once.
 func MouseOn(event keys.Mouse, target match.Pattern) Input {
 	return Input{kind: clicked, mouse: event, target: &target}
 }
 
-// Pointer returns the last cell at which the mouse has done something, if it has.
+// Pointer returns the cell of the last mouse event, if there has been one.
 func (k *Keyboard) Pointer() (at match.Place, isKnown bool) {
 	if last := k.pointer.Load(); last != nil {
 		return *last, true
@@ -53,7 +53,7 @@ func aim(shown live.Screen, target match.Pattern) (match.Place, error) {
 	return at, nil
 }
 
-// CheckCell says so if a cell is not on a screen of that size.
+// CheckCell returns an error if a cell is outside a screen of the given size.
 func CheckCell(at match.Place, size screen.Size) error {
 	hasRow := 0 <= at.Row && at.Row < size.Rows
 	hasCol := 0 <= at.Col && at.Col < size.Cols
@@ -84,7 +84,7 @@ func (k *Keyboard) writeReports(ctx context.Context, data string, discipline chi
 		err := k.terminal.Observe(ctx, live.WakeOnOutput, func(o state.Observation) bool {
 			return !o.Unread && (o.IsIdle && o.Elapsed >= state.Tick || o.UsedCPU >= state.Flicker) || o.Elapsed >= state.MaxBusy
 		})
-		if err != nil || live.Get(k.terminal, live.Screen.Modes).Mouse == 0 { // the press has ended the program, or its use of the mouse
+		if err != nil || live.Get(k.terminal, live.Screen.Modes).Mouse == 0 { // the press made the program exit or disable the mouse
 			return context.Cause(ctx)
 		}
 	}

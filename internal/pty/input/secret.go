@@ -8,7 +8,7 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// A secret is never typed ahead, because it would go to whatever reads next. A rule also fires on text that is mere output:
+// A secret is never typed ahead, because whatever reads next would receive it. A rule can also fire on text that is only output:
 //
 //	server$ cat notes
 //	Password: must be changed by Friday
@@ -21,7 +21,7 @@ var ErrNotAsked = errors.New("the program is not waiting at the text that fired 
 var ErrNoPlaceForSecret = errors.New("the secret was not typed, because the program is at a shell's prompt; " +
 	"if the program does not always ask for it, answer with a --once rule")
 
-// needsPlace reports whether a chunk starts a secret, or an answer that Options.RefusesAnswer may refuse.
+// needsPlace reports whether a chunk starts a secret, or a rule's input that Options.RefusesAnswer may refuse.
 func (k *Keyboard) needsPlace(next chunk) bool {
 	if !next.first || next.secret {
 		return next.first
@@ -30,8 +30,8 @@ func (k *Keyboard) needsPlace(next chunk) bool {
 	return mayBeRefused && live.Get(k.terminal, func(live.Screen) bool { return k.ChecksAnswers() })
 }
 
-// delayAtPlace is delay for input that must not go to a prompt; see needsPlace. It checks the place before that delay, and again after it.
-// At a wrong place, a rule's secret is refused, and a step's waits for a right one.
+// delayAtPlace is delay for input that may be sent only at certain places; see needsPlace. It checks the place before and after
+// the delay. At a wrong place, a rule's input is refused. A step's secret waits for a right place, unless the program is blocked.
 func (k *Keyboard) delayAtPlace(ctx context.Context, how Sending, next chunk) (pacing, error) {
 	for {
 		var refusal error
@@ -60,7 +60,7 @@ func (k *Keyboard) delayAtPlace(ctx context.Context, how Sending, next chunk) (p
 	}
 }
 
-// isRightPlace reports whether the program is where the input may be sent.
+// isRightPlace reports whether the input may be sent in the program's current state.
 func (k *Keyboard) isRightPlace(o state.Observation, next chunk) bool {
 	return live.Get(k.terminal, func(shown live.Screen) bool {
 		at, question := shown.Snapshot(o), shown.Question()

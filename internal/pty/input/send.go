@@ -11,33 +11,32 @@ import (
 )
 
 const (
-	// maxTyped is the longest text, in bytes, that is typed key by key. A longer
-	// text is data, and only its first key is sent alone.
+	// maxTyped is the longest text, in bytes, that is typed key by key. A longer text is data, and only its first key is sent alone.
 	maxTyped = 4096
-	// minTyped is how much of a shorter text is typed key by key, however slow the program.
+	// minTyped is how many bytes of a shorter text are typed key by key, however slow the program is.
 	minTyped = 100
 )
 
-// ErrNotShown means that input was not sent, because its condition is not on the screen.
+// ErrNotShown means that input was not sent, because the text of Sending.Only is not on the screen.
 var ErrNotShown = errors.New("the text is not on the screen")
 
 // errTriggered means that a trigger fired just as input was about to be sent.
 var errTriggered = errors.New("a rule has fired, and runs first")
 
-// Sending says how to send.
+// Sending has the options of one call of Send.
 type Sending struct {
 	// Only, if set, must be on the screen when the first input is sent.
 	Only *match.Pattern
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
-	// SkipPauses is for a program that is known to take a paste, and Enter straight after
-	// it. It skips the pauses before Enter and before a new input.
+	// SkipPauses skips the pauses before Enter and before a new input. It is for a program that is known to accept a
+	// paste followed at once by Enter.
 	SkipPauses bool
 	// BeforeWrite, if set, is called just before each input is written. It must not use the terminal.
 	BeforeWrite func()
 	// Answer means that the input answers a trigger. Other input waits until no trigger is open.
 	Answer bool
-	// Notice, if set, is told when the input may not arrive as it was meant.
+	// Notice, if set, receives a warning when the input may not arrive as intended.
 	Notice func(message string)
 }
 
@@ -47,7 +46,7 @@ func (how Sending) notice(message string) {
 	}
 }
 
-// Send sends inputs in order, each once the program has dealt with the one before.
+// Send sends inputs in order. Each input waits until the program has dealt with the previous input.
 func (k *Keyboard) Send(ctx context.Context, how Sending, inputs ...Input) error {
 	if len(inputs) == 1 && inputs[0].kind == forwarded {
 		return k.forward(ctx, inputs[0].text)
@@ -67,7 +66,7 @@ func (k *Keyboard) Send(ctx context.Context, how Sending, inputs ...Input) error
 	}
 }
 
-// forward sends what a person has typed. It does not wait its turn, so that a person can interrupt a script.
+// forward sends what a person has typed. It does not wait for k.turn, so that a person can interrupt a script.
 func (k *Keyboard) forward(ctx context.Context, text string) error {
 	typed := chunk{Input: Text(text), first: true, part: text, discipline: k.program.Discipline()}
 	hasEnded := live.Get(k.terminal, func(shown live.Screen) bool {
@@ -103,7 +102,7 @@ func (k *Keyboard) sendInTurn(ctx context.Context, how Sending, inputs []Input) 
 	return nil
 }
 
-// sendOne sends a key, a click or a paste at once, and a text in parts.
+// sendOne sends a key, a click or a paste as one chunk, and a text as several.
 func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error {
 	rest := input.text
 	stopTyping := time.Now().Add(maxTyping)
@@ -111,16 +110,16 @@ func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error 
 		isSlow := len(input.text)-len(rest) >= minTyped && time.Now().After(stopTyping)
 		next := chunk{Input: input, first: first, part: NextKey(rest)}
 		start := time.Now()
-		holding, account := k.withAccount(ctx)
-		method, err := k.awaitReady(holding, how, &next, rest, isSlow)
+		accountCtx, account := k.withAccount(ctx)
+		method, err := k.awaitReady(accountCtx, how, &next, rest, isSlow)
 		if err != nil {
 			return err
 		}
-		heldFor := time.Since(start)
+		delayedFor := time.Since(start)
 		if err := k.sendChunk(ctx, how, next); err != nil {
 			return err
 		}
-		k.traceChunk(next, heldFor, method, account)
+		k.traceChunk(next, delayedFor, method, account)
 		rest = rest[len(next.part):]
 		if how.TypeDelay > 0 {
 			if err := k.terminal.Sleep(ctx, how.TypeDelay); err != nil {
@@ -131,7 +130,7 @@ func (k *Keyboard) sendOne(ctx context.Context, how Sending, input Input) error 
 	return nil
 }
 
-// awaitReady waits until a chunk can be sent, and sets how much of the remaining text it holds. method says why, for the trace.
+// awaitReady waits until a chunk can be sent, and sets its part of the remaining text. method explains that choice, for the trace.
 func (k *Keyboard) awaitReady(ctx context.Context, how Sending, next *chunk, rest string, isSlow bool) (method string, err error) {
 	delay := k.delay
 	if k.needsPlace(*next) {
@@ -170,18 +169,18 @@ func (k *Keyboard) withAccount(ctx context.Context) (context.Context, *live.Acco
 	return live.WithAccount(ctx)
 }
 
-// traceChunk leaves out all but the first key of a secret, whose length they would give away.
-func (k *Keyboard) traceChunk(sent chunk, held time.Duration, method string, account *live.Account) {
+// traceChunk traces a sent chunk. Only the first chunk of a secret is traced, because the others would reveal its length.
+func (k *Keyboard) traceChunk(sent chunk, delayedFor time.Duration, method string, account *live.Account) {
 	if k.Trace == nil {
 		return
 	}
 	sent.secret = sent.secret || k.Secrets.Mask(sent.text) != sent.text
 	if sent.first || !sent.secret {
-		k.Trace.Input(sent.String(), method, held, account.Why())
+		k.Trace.Input(sent.String(), method, delayedFor, account.Why())
 	}
 }
 
-// sendChunk makes one write. If that has a condition, it is checked on a whole frame.
+// sendChunk makes one write. A condition or a mouse target is checked on a complete frame.
 func (k *Keyboard) sendChunk(ctx context.Context, how Sending, next chunk) error {
 	var data, arrivesAs string
 	var err error
@@ -245,7 +244,7 @@ func (k *Keyboard) prepareChunk(shown live.Screen, how Sending, next chunk) (dat
 	return data, arrivesAs, nil
 }
 
-// checkpoint makes everything that has been drawn and reported old, except a preview that the typed text has brought up.
+// checkpoint makes everything that has been drawn and reported old. At Enter, it excludes a preview that the typed text caused.
 func (k *Keyboard) checkpoint(shown live.Screen, next chunk) {
 	before := shown.Log().Marked()
 	shown.Checkpoint()

@@ -18,27 +18,25 @@ import (
 // ErrNotReading means that input was not all sent, because the program has stopped reading.
 var ErrNotReading = errors.New("the program is not reading its input, so not all of it was sent")
 
-// errLineCut means that a program may read the character that flushed a long line as a part of it.
+// errLineCut means that the program may read the EOF character that flushed a long line as part of that line.
 var errLineCut = errors.New("the program left canonical mode in the middle of a long line, " +
 	"which may have gained a byte; wait for its prompt first")
 
-// closePaste is an empty reply. Writing it writes writer.unsentBracket.
+// closePaste is an empty reply, which is queued only to make transmit send writer.unsentBracket.
 const closePaste = ""
 
 // A writer is the state of the writes to the program.
 type writer struct {
 	lock lock // held for one write, by a Send or by a reply
 
-	// unsentBracket closes a paste that was cut short, and must go before anything
-	// else. It belongs to the holder of lock.
+	// unsentBracket closes an interrupted paste, and must be sent before anything else. It is guarded by lock.
 	unsentBracket string
-	// column counts the bytes of the unfinished line, in canonical mode. It belongs
-	// to the holder of the keyboard's turn.
+	// column counts the bytes of the unfinished line, in canonical mode. It is guarded by Keyboard.turn.
 	column int
 }
 
-// write sends data. In canonical mode the terminal would silently cut a long
-// line, so the line is handed to the program in pieces, as Ctrl+D does.
+// write sends data. In canonical mode the terminal would silently truncate a long line, so the line is flushed to the
+// program in pieces, as Ctrl+D does.
 func (k *Keyboard) write(ctx context.Context, data string, discipline child.Discipline) error {
 	for data != "" {
 		n := k.writer.fit(data, discipline)
@@ -80,9 +78,8 @@ func (w *writer) fit(data string, d child.Discipline) int {
 	return len(data)
 }
 
-// flushLine makes room in a line that is full. It waits for the program to be
-// reading, because one that turned raw mode on first would read the EOF character.
-// sent says whether next, the byte that did not fit, has gone too.
+// flushLine makes room in a full line. It waits until the program is reading, because a program that enabled raw mode
+// first would read the EOF character. sent reports whether next, the byte that did not fit, was sent too.
 func (k *Keyboard) flushLine(ctx context.Context, next byte) (sent bool, err error) {
 	raw, err := k.awaitUnlessRaw(ctx, func(o state.Observation) bool { return o.MayWait() && !o.Unread })
 	if err != nil {
@@ -126,8 +123,8 @@ func (k *Keyboard) awaitUnlessRaw(ctx context.Context, done func(state.Observati
 // writeFailure says why a write has failed. Unless ctx has ended, only a closed terminal refuses input.
 func writeFailure(ctx context.Context) error { return cmp.Or(context.Cause(ctx), live.ErrEnded) }
 
-// transmit makes one write, which no other comes between. If a paste is cut
-// short, its closing bracket goes as soon as the program reads again.
+// transmit writes data with no other write interleaved. If a paste is interrupted, its closing bracket is sent as
+// soon as the program reads again.
 func (k *Keyboard) transmit(ctx context.Context, data string) error {
 	if err := k.lockWriter(ctx); err != nil {
 		return err
@@ -151,7 +148,7 @@ func isBracketed(data string) bool {
 	return strings.HasPrefix(data, keys.PasteStart) && strings.HasSuffix(data, keys.PasteEnd)
 }
 
-// unsentBrackets returns what is left of both brackets of a paste, of which n bytes have gone.
+// unsentBrackets returns the unsent parts of both brackets of a paste, after n bytes have been sent.
 func unsentBrackets(paste string, n int) string {
 	opening := paste[n:max(n, len(keys.PasteStart))]
 	closing := paste[max(n, len(paste)-len(keys.PasteEnd)):]
@@ -170,7 +167,7 @@ func (k *Keyboard) lockWriter(ctx context.Context) error {
 	return k.writer.lock.acquire(ctx)
 }
 
-// deliver writes data, and returns how much of it has gone.
+// deliver writes data, and returns how many bytes were written.
 func (k *Keyboard) deliver(ctx context.Context, data string) (written int, err error) {
 	if data == "" {
 		return 0, nil
@@ -185,9 +182,8 @@ func (k *Keyboard) deliver(ctx context.Context, data string) (written int, err e
 	return k.writeOnce(ctx, data)
 }
 
-// deliverWithTimeout fails when the program has read nothing for Options.WriteTimeout. A full
-// terminal does not show a slow reader's progress, so data goes in pieces, each when the last has
-// been read. The pieces grow while the program keeps up.
+// deliverWithTimeout fails when the program has read nothing for Options.WriteTimeout. A full input queue hides a slow reader's
+// progress, so data is sent in pieces, each after the previous piece has been read. The pieces grow while the program keeps up.
 func (k *Keyboard) deliverWithTimeout(ctx context.Context, data string) (written int, err error) {
 	const maxPiece = 64 << 10
 	piece := child.MaxLine
@@ -199,7 +195,7 @@ func (k *Keyboard) deliverWithTimeout(ctx context.Context, data string) (written
 			return written, err
 		}
 		start := time.Now()
-		if !k.awaitAllRead(ctx) { // the terminal may still have room to keep the rest for it
+		if !k.awaitAllRead(ctx) { // the input queue may still have room for the rest
 			n, err = k.writeWithin(ctx, slowPiece, data[written:])
 			return written + n, err
 		}
@@ -210,8 +206,7 @@ func (k *Keyboard) deliverWithTimeout(ctx context.Context, data string) (written
 	}
 }
 
-// awaitAllRead reports whether the program has read all its input. It gives up
-// when the program has read nothing for Options.WriteTimeout.
+// awaitAllRead waits until the program has read all its input. It returns false if nothing is read for Options.WriteTimeout.
 func (k *Keyboard) awaitAllRead(ctx context.Context) bool {
 	unread := k.program.Unread()
 	progressed := time.Now()
