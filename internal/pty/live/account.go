@@ -8,29 +8,29 @@ import (
 	"terminal-capture/internal/pty/trace"
 )
 
-// An Account gathers the reasons of the waits in one context. Only the goroutine that waits may use it.
+// An Account collects the reasons that the waits in one context give, for the trace. Only the waiting goroutine may use it.
 type Account struct {
 	outer  *Account
 	reason string
 	since  time.Time
 	isOver bool
-	held   map[string]time.Duration // by reason
+	waited map[string]time.Duration // by reason
 }
 
 type accountKey struct{}
 
-// WithAccount returns a context whose waits give their reasons to a new account, as well as to any that it has.
+// WithAccount returns a context whose waits record their reasons in a new account, and also in the accounts of ctx.
 func WithAccount(ctx context.Context) (context.Context, *Account) {
-	account := &Account{outer: accountOf(ctx), held: map[string]time.Duration{}}
+	account := &Account{outer: accountOf(ctx), waited: map[string]time.Duration{}}
 	return context.WithValue(ctx, accountKey{}, account), account
 }
 
-// WithoutAccount returns a context for another goroutine, whose waits give their reasons to nobody.
+// WithoutAccount returns a context for another goroutine, whose waits record no reasons.
 func WithoutAccount(ctx context.Context) context.Context {
 	return context.WithValue(ctx, accountKey{}, (*Account)(nil))
 }
 
-// accountOf returns nil if nobody asks for the reasons.
+// accountOf returns the context's account, or nil.
 func accountOf(ctx context.Context) *Account {
 	account, _ := ctx.Value(accountKey{}).(*Account)
 	return account
@@ -40,7 +40,7 @@ func (a *Account) note(v state.Verdict) {
 	for ; a != nil; a = a.outer {
 		now := time.Now()
 		if a.reason != "" && !a.isOver {
-			a.held[a.reason] += now.Sub(a.since)
+			a.waited[a.reason] += now.Sub(a.since)
 		}
 		a.reason = v.Reason
 		a.isOver = v.IsOver
@@ -48,15 +48,15 @@ func (a *Account) note(v state.Verdict) {
 	}
 }
 
-// Why returns the last reason, and the one that held things up for longest, if that is worth a mention.
+// Why returns the last reason, and the reason that caused the longest delay, if that delay was at least 1 ms.
 func (a *Account) Why() trace.Why {
 	if a == nil {
 		return trace.Why{}
 	}
 	a.note(state.Verdict{IsOver: a.isOver, Reason: a.reason})
 	why := trace.Why{Reason: a.reason}
-	for reason, held := range a.held {
-		if held >= time.Millisecond && held > a.held[why.WaitedFor] {
+	for reason, waited := range a.waited {
+		if waited >= time.Millisecond && waited > a.waited[why.WaitedFor] {
 			why.WaitedFor = reason
 		}
 	}
@@ -73,5 +73,5 @@ func (t *Terminal) Await(ctx context.Context, wake WakeOn, decide func(state.Obs
 	})
 }
 
-// Note gives a verdict to the accounts of a context, if it has any.
+// Note records a verdict in the accounts of a context, if it has any.
 func Note(ctx context.Context, v state.Verdict) { accountOf(ctx).note(v) }

@@ -12,7 +12,7 @@ import (
 // Checkpoint makes everything that has been drawn and reported old. The first write of each input calls it.
 func (s Screen) Checkpoint() {
 	s.t.checkpointScreen()
-	s.t.reports.mark()
+	s.t.reports.checkpoint()
 }
 
 // checkpointScreen makes everything that has been drawn old. The caller holds mu.
@@ -56,19 +56,18 @@ func (s Screen) HasReacted() bool { return s.t.hasReacted }
 func (s Screen) NoteReaction(to state.LastInput) { s.t.hasReacted = s.t.lastInput == to }
 
 // NoteStart records that a wait has shown the program's start-up to be over.
-func (s Screen) NoteStart() { s.t.waitMet = true }
+func (s Screen) NoteStart() { s.t.waitMatched = true }
 
-// NoteMatch records that a wait for text has matched. A later wait then matches no title or status from before that text.
+// NoteMatch records that a wait for text has matched. Later waits then ignore titles and statuses that were replaced before the match.
 func (s Screen) NoteMatch() {
 	s.NoteStart()
 	s.t.reports.forgetReplaced()
 }
 
 // HasStarted reports whether the program's start-up is over.
-func (s Screen) HasStarted() bool { return s.t.waitMet || s.t.IsStartSkipped() }
+func (s Screen) HasStarted() bool { return s.t.waitMatched || s.t.IsStartSkipped() }
 
-// AwaitAnswer gives the program until one poll interval after the last input to draw something.
-// That saves a poll that would come too soon to show anything.
+// AwaitAnswer waits for output, until at most state.MinPoll after the last input. That saves a poll that would be too early.
 func (t *Terminal) AwaitAnswer() {
 	t.mu.Lock()
 	last := t.lastInput
@@ -83,7 +82,7 @@ func (t *Terminal) AwaitAnswer() {
 	}
 }
 
-// ShareOf returns limit, or less if that would leave ctx too little time for what comes after.
+// ShareOf returns limit, or half of the time until the deadline of ctx if that is less.
 func ShareOf(ctx context.Context, limit time.Duration) time.Duration {
 	if deadline, ok := ctx.Deadline(); ok {
 		return min(limit, time.Until(deadline)/2)

@@ -25,7 +25,7 @@ type Frame struct {
 // Snapshot returns the frame as terminal output.
 func (f Frame) Snapshot() []byte { return render.Snapshot(nil, f.Scrollback, f.Screen) }
 
-// frame returns the screen as it is. The caller holds mu.
+// frame returns the current screen, even if it is incomplete. The caller holds mu.
 func (t *Terminal) frame(withScrollback bool) Frame {
 	f := Frame{Screen: t.term.Screen(), Modes: t.term.Modes()}
 	if withScrollback {
@@ -35,7 +35,7 @@ func (t *Terminal) frame(withScrollback bool) Frame {
 	return f
 }
 
-// Frame returns the next whole frame, or if ctx ends first, the screen as it is.
+// Frame returns the next complete frame. If ctx ends first, it returns the current screen.
 func (t *Terminal) Frame(ctx context.Context, withScrollback bool) (f Frame) {
 	if t.OnFrame(ctx, func(Screen) { f = t.frame(withScrollback) }) != nil {
 		t.mu.Lock()
@@ -45,8 +45,8 @@ func (t *Terminal) Frame(ctx context.Context, withScrollback bool) (f Frame) {
 	return f
 }
 
-// Excerpt returns the screen's text for a message, with the secrets masked. If a part of one may
-// still show, it returns a line that says so instead. Wrapped rows are joined on request, or to mask them.
+// Excerpt returns the screen's text for a message, with the secrets masked. If part of a secret may still be visible,
+// it returns a line that says so instead. Wrapped rows are joined if join is set, or if there are secrets to mask.
 func (t *Terminal) Excerpt(ctx context.Context, join bool) string {
 	shown := t.Frame(ctx, false).Screen
 	if t.secrets.Empty() && !join {
@@ -59,7 +59,7 @@ func (t *Terminal) Excerpt(ctx context.Context, join bool) string {
 	return "(the screen is left out, because it may show a part of a secret)\n"
 }
 
-// Masked returns a screen with asterisks for its secrets. If it had a piece of one, ok is false.
+// Masked returns a screen with its secrets replaced by asterisks. ok is false if the screen may have shown part of a secret.
 func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	if t.secrets.Empty() {
 		return shown, true
@@ -70,7 +70,7 @@ func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	for _, line := range shown.Lines {
 		rows = append(rows, line.Text)
 	}
-	rows = strings.Split(t.secrets.MaskPieces(strings.Join(rows, "\n")), "\n") // which keeps the offsets of the styles
+	rows = strings.Split(t.secrets.MaskPieces(strings.Join(rows, "\n")), "\n") // masking keeps the offsets of the styles
 	for y := range shown.Lines {
 		line := &shown.Lines[y]
 		line.Text = rows[y]
@@ -86,8 +86,8 @@ func (t *Terminal) Masked(shown screen.Screen) (masked screen.Screen, ok bool) {
 	return shown, ok
 }
 
-// AwaitChange returns the number of the first whole frame after the one numbered
-// seen. If the program or ctx ends first, it returns seen.
+// AwaitChange waits for a complete frame whose version differs from seen, and returns that version. If the program or
+// ctx ends first, it returns seen.
 func (t *Terminal) AwaitChange(ctx context.Context, seen int) (next int) {
 	next = seen
 	_ = t.Watch(ctx, func(Screen, time.Time) (bool, time.Time) {
@@ -97,7 +97,7 @@ func (t *Terminal) AwaitChange(ctx context.Context, seen int) (next int) {
 	return next
 }
 
-// DroppedNotice says how many lines have left the scrollback, and how to keep them, or is "" if none have.
+// DroppedNotice returns a warning that says how many lines have left the scrollback and how to keep them, or "" if none have.
 func (t *Terminal) DroppedNotice() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -111,11 +111,9 @@ func (t *Terminal) DroppedNotice() string {
 	return fmt.Sprintf("the last snapshot lacks the first %d lines; %s", t.dropped, advice)
 }
 
-// Follow passes show each frame that differs from the one before, with its
-// snapshot, at most once an interval, and the last frame whenever it comes. A
-// slow show makes it skip frames. It holds the program up only with Options.KeepsEveryLine. A blank
-// screen before the program's first output is left out, unless it is the last.
-// Without the scrollback, a frame also differs if only its modes do.
+// Follow calls show with each changed frame and its snapshot, at most once per interval; the last frame is not delayed. If show
+// is slow, frames are skipped, and the program is blocked only with Options.KeepsEveryLine. A blank screen before the program's
+// first output is omitted, unless it is the last frame. Without the scrollback, a change of modes alone also counts as a change.
 func (t *Terminal) Follow(ctx context.Context, interval time.Duration, withScrollback bool, show func(Frame, []byte) error) error {
 	pos := followPosition{withScrollback: withScrollback}
 	var shown, snapshot []byte
@@ -131,7 +129,7 @@ func (t *Terminal) Follow(ctx context.Context, interval time.Duration, withScrol
 		if bytes.Equal(snapshot, shown) && !modesChanged {
 			continue
 		}
-		shown, snapshot = snapshot, shown // the older buffer is used again
+		shown, snapshot = snapshot, shown // reuse the older buffer
 		shownModes = f.Modes
 		pos.due = time.Now().Add(interval)
 		if err := show(f, shown); err != nil {
@@ -141,12 +139,12 @@ func (t *Terminal) Follow(ctx context.Context, interval time.Duration, withScrol
 	return nil
 }
 
-// A followPosition is how far one call of Follow has got.
+// A followPosition is the progress of one call of Follow.
 type followPosition struct {
 	withScrollback bool
-	version        int       // of the last frame that it took
-	due            time.Time // the earliest time for the next, unless that is the last
-	ended          bool      // it has taken the last
+	version        int       // of the latest frame taken
+	due            time.Time // the earliest time for the next frame, unless that frame is the last
+	ended          bool      // the last frame has been taken
 }
 
 // nextFrame waits for a frame after pos, and moves pos to it.
@@ -172,8 +170,8 @@ func (t *Terminal) nextFrame(ctx context.Context, pos *followPosition) (f Frame,
 	return f, err
 }
 
-// needsSnapshot reports whether so many rows have scrolled since the last snapshot that more could leave no overlap with it.
-// The caller holds mu.
+// needsSnapshot reports whether a snapshot is needed now, so that it still overlaps the previous snapshot after more
+// rows have scrolled. The caller holds mu.
 func (t *Terminal) needsSnapshot() bool {
 	if t.snapshotRows == 0 {
 		return false
@@ -185,7 +183,7 @@ func (t *Terminal) needsSnapshot() bool {
 	return t.dropped+t.term.ScrollbackLength()-t.scrolledAtSnapshot > capacity/2
 }
 
-// awaitSnapshot holds the program up while Follow needs to catch up.
+// awaitSnapshot stops reading the program's output until Follow has caught up.
 func (t *Terminal) awaitSnapshot() {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -7,7 +7,7 @@ import (
 	"terminal-capture/internal/stopwatch"
 )
 
-// frames tracks whether the screen is whole or half-drawn. The terminal's mu guards it.
+// frames tracks whether the screen is a complete (whole) frame or is half-drawn. The terminal's mu guards it.
 type frames struct {
 	lastOutput time.Time
 	version    int // counts the writes to the terminal
@@ -15,38 +15,37 @@ type frames struct {
 	onOutput   signal
 	onWhole    signal
 
-	// Of the last whole frame:
-	repaints     int  // the terminal's count
-	synchronized bool // it was the end of a synchronized update, so the program itself has called it whole
+	// These two fields describe the last complete frame.
+	repaints     int  // the emulator's count of repaints
+	synchronized bool // the frame ended a synchronized update, so the program itself declared it complete
 
-	drawingSince time.Time     // since when the screen has been half-drawn, or zero
-	starved      time.Duration // for how much of that the program has been waiting for the CPU
+	drawingSince time.Time     // when the screen became half-drawn, or zero
+	starved      time.Duration // how long the program has since waited for the CPU
 	// pausedCPU is the program's CPU time when its output was first seen to have paused.
 	pausedCPU *time.Duration
 
 	write lastWrite
 
-	// heldUp runs from the reading of output until Options.Output has taken it.
-	heldUp stopwatch.Stopwatch
+	// blocked runs from when output is read until Options.Output has accepted that output.
+	blocked stopwatch.Stopwatch
 }
 
 func (f *frames) whole() bool { return f.drawingSince.IsZero() }
 
-// noteWrite makes the screen half-drawn, until showFrame.
+// noteWrite marks the screen as half-drawn, until showFrame.
 func (f *frames) noteWrite(now time.Time) {
 	f.version++
 	f.lastOutput = now
 	f.pausedCPU = nil
 	f.write.ended = false
-	f.write.holdsMatch = false
+	f.write.withholdsMatch = false
 	if f.whole() {
 		f.drawingSince = now
 		f.starved = 0
 	}
 }
 
-// onPause is called when no output has come by the time that takeIn, or itself,
-// asked for. It returns when to call it again, or zero.
+// onPause is called when no output has arrived by the deadline from emulate or onPause. It returns the next deadline, or zero.
 func (t *Terminal) onPause() (again time.Time) {
 	activity := t.program.Activity()
 	hasMore := t.program.OutputPending()
@@ -72,8 +71,7 @@ func (t *Terminal) onPause() (again time.Time) {
 	return time.Time{}
 }
 
-// drawingUntil returns until when the program may still be drawing the frame, or
-// zero if it is to be taken as whole. The caller holds mu.
+// drawingUntil returns the time until which the program may still be drawing, or zero if the frame is complete. The caller holds mu.
 func (t *Terminal) drawingUntil(now time.Time, paused bool) time.Time {
 	f := &t.frames
 	age := now.Sub(f.drawingSince)
@@ -84,7 +82,7 @@ func (t *Terminal) drawingUntil(now time.Time, paused bool) time.Time {
 		return f.drawingSince.Add(maxUpdate)
 	case age-f.starved >= state.MaxRepaint:
 		return time.Time{}
-	case t.term.Pending(): // it has stopped inside an escape sequence
+	case t.term.Pending(): // the output has stopped inside an escape sequence
 		return f.drawingSince.Add(state.MaxRepaint + f.starved)
 	case t.term.Repaints() != f.repaints && !paused:
 		return now.Add(FramePause)
@@ -92,7 +90,7 @@ func (t *Terminal) drawingUntil(now time.Time, paused bool) time.Time {
 	return time.Time{}
 }
 
-// showFrame declares the screen whole, and shows it to the triggers and to every watcher. The caller holds mu.
+// showFrame declares the frame complete, and shows it to the triggers and to every watcher. The caller holds mu.
 func (t *Terminal) showFrame(now time.Time, synchronized bool) {
 	f := &t.frames
 	f.drawingSince = time.Time{}

@@ -7,45 +7,45 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// A terminal hands over one write in several reads, which may end anywhere. So a match that
-// reaches the end of the output is held back until there is a sign that the write has ended:
+// A terminal may deliver one write in several reads, split anywhere. So a match that reaches the end of the output is
+// withheld until there is evidence that the write has ended:
 //
-//	read "test_1"    `^test_\d+$` is held back
+//	read "test_1"    `^test_\d+$` is withheld
 //	read " ok\r\n"   it no longer matches
 //
-//	read "> "        `> $` is held back
+//	read "> "        `> $` is withheld
 //	the program has stopped, and there is nothing to read: it matches
 //
-// Nothing is asked of the system until a search has such a match.
+// The program is not polled until a search has such a match.
 
-// lastWrite is what is known of the write that the latest read belongs to. The terminal's mu guards it.
+// lastWrite describes the program's write that the latest read belongs to. The terminal's mu guards it.
 type lastWrite struct {
-	ended      bool
-	holdsMatch bool // a search has been told that it may go on
-	isAwaited  bool // awaitWriteEnd is running
-	readSize   int
+	ended          bool
+	withholdsMatch bool // a search has been told that the write may continue
+	isAwaited      bool // awaitWriteEnd is running
+	readSize       int
 }
 
-// minFullRead is the size of the smallest buffer that a terminal has, which is that of macOS.
+// minFullRead is the size of the smallest terminal buffer, that of macOS. A read of this size may be only part of a write.
 const minFullRead = 1024
 
-// leavesLine matches output that moves the cursor back or away before it prints. It adds
-// nothing to the text before it, so a counter is seen although its program never rests.
+// leavesLine matches output that moves the cursor back or away before it prints. Such output cannot extend the
+// preceding text, so a counter can match even though its program is never idle.
 var leavesLine = regexp.MustCompile(`^(?:\x1b\[[?\d;:]*[mKhl])*(?:[\r\n\x08]|\x1b8|\x1b\[[\d;]*[ADFHJfu]|\x1b\[[01]?G)`)
 
-// isMidWrite is the view's MidWrite. If it says yes, the frame is shown again when the write ends. The caller holds mu.
+// isMidWrite implements match.View.MidWrite. If it returns true, the frame is shown again when the write ends. The caller holds mu.
 func (t *Terminal) isMidWrite() bool {
 	w := &t.frames.write
 	switch {
 	case w.ended:
 		return false
-	case t.reading.Err() != nil: // no sign will come after the end of the capture
+	case t.reading.Err() != nil: // no evidence can arrive after the end of the capture
 		return w.readSize >= minFullRead
 	case !t.mayWriteMore():
-		w.ended = !w.holdsMatch // or else awaitWriteEnd has yet to tell the other searches
+		w.ended = !w.withholdsMatch // otherwise awaitWriteEnd must still notify the other searches
 		return false
 	}
-	w.holdsMatch = true
+	w.withholdsMatch = true
 	if !w.isAwaited {
 		w.isAwaited = true
 		go t.awaitWriteEnd()
@@ -53,30 +53,30 @@ func (t *Terminal) isMidWrite() bool {
 	return true
 }
 
-// mayWriteMore takes one look at the program. The caller holds mu.
+// mayWriteMore polls the program once, and reports whether its write may continue. The caller holds mu.
 func (t *Terminal) mayWriteMore() bool {
 	if t.program.OutputPending() {
 		return true
 	}
-	isRecent := t.frames.write.holdsMatch || time.Since(t.frames.lastOutput) < state.MaxRepaint
+	isRecent := t.frames.write.withholdsMatch || time.Since(t.frames.lastOutput) < state.MaxRepaint
 	if !isRecent {
 		return false
 	}
-	// Ask about the output again: the program may have written and stopped since the first question.
+	// Check for output again: the program may have written and stopped since the first check.
 	return t.program.Activity().Busy || t.program.OutputPending()
 }
 
-// awaitWriteEnd runs until no match is held back, or the end of the capture.
+// awaitWriteEnd polls until no match is withheld, or the capture ends.
 func (t *Terminal) awaitWriteEnd() {
 	var cpuAtOutput time.Duration
 	t.mu.Lock()
-	version := t.frames.version // from before each poll, since output may be read in the course of one
+	version := t.frames.version // read before each poll, because output may arrive during the poll
 	t.mu.Unlock()
 	_ = t.Observe(t.reading, WakeOnOutput, func(o state.Observation) bool {
 		if o.Silent == 0 {
 			cpuAtOutput = o.UsedCPU
 		}
-		// One that has had the CPU for a while is no longer in the call that writes.
+		// A program that has used this much CPU time since its output is no longer in the write call.
 		hasMovedOn := o.UsedCPU-cpuAtOutput >= FramePause || o.Silent >= maxUpdate
 		hasEnded := !o.Writing && (!o.Busy || hasMovedOn)
 
@@ -87,21 +87,21 @@ func (t *Terminal) awaitWriteEnd() {
 		}
 		version = t.frames.version
 		w := &t.frames.write
-		w.isAwaited = w.holdsMatch
+		w.isAwaited = w.withholdsMatch
 		return !w.isAwaited
 	})
 }
 
-// endWrite notes that the last write has ended, and lets the searches have what was held back. The caller holds mu.
+// endWrite records that the last write has ended, and releases the withheld matches to the searches. The caller holds mu.
 func (t *Terminal) endWrite() {
 	f := &t.frames
-	heldMatch := f.write.holdsMatch
+	withheldMatch := f.write.withholdsMatch
 	f.write.ended = true
-	f.write.holdsMatch = false
-	if !heldMatch || !f.whole() {
+	f.write.withholdsMatch = false
+	if !withheldMatch || !f.whole() {
 		return
 	}
-	for w := range t.watchers { // the frame has its old number, but is new to CatchUp
+	for w := range t.watchers { // the frame's version is unchanged, but CatchUp must treat it as new
 		w.version = -1
 	}
 	t.showFrame(time.Now(), false)

@@ -14,8 +14,8 @@ type observer struct {
 	last state.Observation
 }
 
-// poll asks about the input, the processes and the output in the order in which
-// an effect travels, so that none can slip between two of the questions.
+// poll checks the input queue, the processes and the output, in that order. An input's effect travels in the same
+// order, so it cannot be missed between two checks.
 func (o *observer) poll() state.Observation {
 	t := o.t
 	var now state.Observation
@@ -42,7 +42,7 @@ func (o *observer) poll() state.Observation {
 
 	isDrawing := now.Writing || now.InUpdate
 	isActive := now.Unread || now.Busy || isDrawing
-	// Output that has been read since the first question may have held a query.
+	// Output that has been read since the first check may have contained a query.
 	now.IsIdle = !isActive && t.queuedReplies.Load() == 0
 
 	if !o.last.At.IsZero() {
@@ -52,13 +52,13 @@ func (o *observer) poll() state.Observation {
 	return now
 }
 
-// A WakeOn says what brings the next poll forward.
+// A WakeOn says which events trigger the next poll early.
 type WakeOn uint8
 
 // The events that end the pause between two polls.
 const (
 	WakeOnTurnEnd WakeOn = iota // a report that the turn has ended
-	WakeOnOutput                // that, and the first few writes
+	WakeOnOutput                // such a report, or output during the first few polls
 )
 
 // Observe polls the program until done is satisfied. If the program ends first, the error is ErrEnded.
@@ -107,11 +107,11 @@ func (t *Terminal) Snapshot() state.Snapshot {
 	return Get(t, func(s Screen) state.Snapshot { return s.Snapshot(o) })
 }
 
-// Listening reports whether the program is in raw mode and waits for its terminal, as far as can be told.
+// Listening reports whether the program is in raw mode and may be waiting for its terminal.
 func (t *Terminal) Listening() bool {
 	return t.program.Discipline().Raw && t.program.Activity().Waiting != child.No
 }
 
-// MayRelay reports whether the program passes its terminal on, as ssh -t does, or is hidden from us.
-// A relay waits for its terminal whatever the remote command is doing.
+// MayRelay reports whether the program cannot be observed, or is a relay: a program that connects its terminal to
+// another program, as ssh -t does. A relay waits for its terminal whatever the remote command is doing.
 func (t *Terminal) MayRelay(o state.Observation) bool { return !o.Known || t.program.Relays() }

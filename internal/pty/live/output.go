@@ -8,14 +8,13 @@ import (
 )
 
 const (
-	// maxDrain is more than a terminal buffers. Output beyond it, after the
-	// program has ended, is from a descendant that is still writing.
+	// maxDrain is more than a terminal buffers. Any further output after the program has exited is from a descendant.
 	maxDrain = 1 << 20
 
 	endOfUpdate = "\x1b[?2026l"
 )
 
-// readOutput feeds the terminal and Options.Output, until the output ends or is cut.
+// readOutput feeds the emulator and Options.Output, until the output or the capture ends.
 func (t *Terminal) readOutput() {
 	buf := make([]byte, 32<<10)
 	if t.snapshotRows > 0 { // a byte scrolls at most one row
@@ -37,8 +36,8 @@ func (t *Terminal) readOutput() {
 			deadline = t.onPause()
 			continue
 		}
-		n, deadline = t.takeIn(buf[:n])
-		t.outputErr = t.passOn(buf[:n])
+		n, deadline = t.emulate(buf[:n])
+		t.outputErr = t.writeOutput(buf[:n])
 		if t.outputErr != nil {
 			break
 		}
@@ -49,7 +48,7 @@ func (t *Terminal) readOutput() {
 	t.discardOutput(buf)
 }
 
-// discardOutput keeps the program from blocking on what it writes after the end of the capture. It ends with the terminal.
+// discardOutput keeps the program from blocking on writes after the end of the capture. It returns when the terminal is closed.
 func (t *Terminal) discardOutput(buf []byte) {
 	for {
 		if _, err := t.program.Read(buf, time.Time{}); err != nil {
@@ -72,23 +71,23 @@ func (t *Terminal) awaitExit() {
 	}
 }
 
-// passOn writes to Options.Output. The time that this takes is not silence.
-func (t *Terminal) passOn(data []byte) error {
+// writeOutput writes to Options.Output. The time that this takes does not count as silence.
+func (t *Terminal) writeOutput(data []byte) error {
 	if t.output == nil || len(data) == 0 {
 		return nil
 	}
 	_, err := t.output.Write(data)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.frames.heldUp.Stop()
+	t.frames.blocked.Stop()
 	t.frames.lastOutput = time.Now()
 	t.frames.onOutput.raise()
 	return err
 }
 
-// takeIn emulates data. It returns how much came before the end of the capture, and when to
-// call onPause if nothing more comes.
-func (t *Terminal) takeIn(data []byte) (taken int, again time.Time) {
+// emulate feeds data to the emulator. It returns how many bytes came before the end of the capture, and when to call
+// onPause if no more output arrives.
+func (t *Terminal) emulate(data []byte) (taken int, again time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := time.Now()
@@ -96,17 +95,17 @@ func (t *Terminal) takeIn(data []byte) (taken int, again time.Time) {
 	if pause := now.Sub(f.lastOutput); t.watched && f.whole() && pause >= state.Flicker {
 		t.log.Pause(t.term.Screen(), pause)
 	}
-	if f.write.holdsMatch && leavesLine.Match(data) {
+	if f.write.withholdsMatch && leavesLine.Match(data) {
 		t.endWrite()
 	}
 	f.write.readSize = len(data)
 	t.echo.NoteOutput(data)
 	t.link.note(len(data), now.Sub(f.lastOutput), f.version != t.lastInput.Version)
 	for taken < len(data) && t.reading.Err() == nil {
-		taken += t.takePiece(data[taken:], now)
+		taken += t.emulatePiece(data[taken:], now)
 	}
 	if t.output != nil && taken > 0 {
-		f.heldUp.Start(now) // passOn stops it, and raises onOutput
+		f.blocked.Start(now) // writeOutput stops the stopwatch, and raises onOutput
 	} else {
 		f.onOutput.raise()
 	}
@@ -117,9 +116,9 @@ func (t *Terminal) takeIn(data []byte) (taken int, again time.Time) {
 	return taken, again
 }
 
-// takePiece emulates data up to the end of the first synchronized update, where
-// the screen must be checked. It returns how much that was. The caller holds mu.
-func (t *Terminal) takePiece(data []byte, now time.Time) int {
+// emulatePiece emulates data up to the end of the first synchronized update, where the screen must be checked. It
+// returns the number of bytes consumed. The caller holds mu.
+func (t *Terminal) emulatePiece(data []byte, now time.Time) int {
 	end := bytes.Index(data, []byte(endOfUpdate))
 	endsUpdate := end >= 0
 	if endsUpdate {
@@ -139,11 +138,11 @@ func (t *Terminal) takePiece(data []byte, now time.Time) int {
 
 // A link measures the gaps in output that arrives a few bytes at a time, as over a serial line.
 type link struct {
-	smallReads int // that have closely followed other output
+	smallReads int // how many small reads have closely followed other output
 	longestGap time.Duration
 }
 
-// note takes the size of a read, and the time since the one before. followsOutput is false for the first read after an input.
+// note records a read's size and the gap since the previous read. followsOutput is false for the first read after an input.
 func (l *link) note(size int, gap time.Duration, followsOutput bool) {
 	const smallRead = 4
 	if size <= smallRead && followsOutput && gap < state.DialogDelay {
@@ -152,7 +151,7 @@ func (l *link) note(size int, gap time.Duration, followsOutput bool) {
 	}
 }
 
-// quietTime returns how long the link must be silent to have passed on a whole write, or 0 if it keeps writes whole.
+// quietTime returns how long the link must be silent for a write to count as complete, or 0 if the link does not split writes.
 func (l *link) quietTime() time.Duration {
 	const evidence = 3
 	if l.smallReads < evidence {

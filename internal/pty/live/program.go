@@ -9,8 +9,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Program is what the terminal sees of a running program. It is a child.Child,
-// which describes these methods, or in tests a scripted one.
+// A Program is the terminal's view of a running program. child.Child implements and documents these methods; tests use a fake.
 type Program interface {
 	Read(buf []byte, deadline time.Time) (int, error)
 	Write(ctx context.Context, data []byte) (int, error)

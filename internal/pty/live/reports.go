@@ -8,35 +8,35 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxSaid bounds the titles, and the states, that a program can make us remember. The terminal bounds its tasks.
-const maxSaid = 256
+// maxReported is the most titles, and the most states, that are remembered. The emulator limits the number of tasks.
+const maxReported = 256
 
-// reports is what the program has said of itself, by OSC 7501 and in its title. The terminal's mu guards it.
+// reports is what the program has reported about itself, by OSC 7501 and in its title. The terminal's mu guards it.
 type reports struct {
 	status    screen.Status
 	gaveUp    bool // see state.Report
 	hasWorked bool // likewise
 	title     string
-	count     int             // of status reports, its tasks' included
-	printed   int             // the terminal's count of characters at the program's own last report
-	tasks     map[string]bool // the ids of those that have not ended
+	count     int             // of status reports, including those of tasks
+	printed   int             // the emulator's count of printed characters at the last report that was not a task's
+	tasks     map[string]bool // the ids of the tasks that have not ended
 	onTurnEnd signal
 
 	// Since the last input:
 	states []screen.State
 	titles []string
-	// inOrder has every state that has been reported. It and titles start at the one that met the last wait.
+	// inOrder has every reported state. inOrder and titles both start at the item that the last wait matched.
 	inOrder []screen.State
 }
 
-// mark forgets what was said before an input.
-func (r *reports) mark() {
+// checkpoint forgets what was reported before an input.
+func (r *reports) checkpoint() {
 	r.states = nil
 	r.titles = nil
 	r.inOrder = nil
 }
 
-// forgetReplaced keeps only the current title and state, so that a later wait does not match one from before a text that has appeared.
+// forgetReplaced keeps only the current title and state, so that a later wait cannot match an earlier title or state.
 func (r *reports) forgetReplaced() {
 	r.titles = r.titles[max(len(r.titles)-1, 0):]
 	r.inOrder = r.inOrder[max(len(r.inOrder)-1, 0):]
@@ -53,7 +53,7 @@ func (r *reports) turnEnded() bool {
 	return false
 }
 
-// noteReport is called by the terminal, with mu held.
+// noteReport is called by the emulator, with mu held.
 func (t *Terminal) noteReport(id string, status screen.Status) {
 	r := &t.reports
 	r.count++
@@ -61,7 +61,7 @@ func (t *Terminal) noteReport(id string, status screen.Status) {
 		r.noteTask(id, status.State)
 		return
 	}
-	wasWorking := r.gaveUp || r.status.State == screen.Working // leaving out earlier reports of idle
+	wasWorking := r.gaveUp || r.status.State == screen.Working // repeated reports of idle do not reset gaveUp
 	r.gaveUp = status.State == screen.Idle && wasWorking
 	r.status = status
 	r.hasWorked = r.hasWorked || status.State == screen.Working
@@ -80,28 +80,29 @@ func (r *reports) noteTask(id string, reported screen.State) {
 		r.tasks = map[string]bool{}
 	}
 	delete(r.tasks, id)
-	goesOn := reported == screen.Working || reported == screen.Blocked
-	if goesOn {
+	isActive := reported == screen.Working || reported == screen.Blocked
+	if isActive {
 		r.tasks[id] = true
 	}
 }
 
-// noteTitle is called by the terminal, with mu held.
+// noteTitle is called by the emulator, with mu held.
 func (t *Terminal) noteTitle(title string) {
 	r := &t.reports
 	r.title = title
 	r.titles = appendBounded(r.titles, title)
 }
 
-// appendBounded adds an item that differs from the last, and drops the first beyond maxSaid.
+// appendBounded appends an item unless it equals the last item, and keeps only the latest maxReported items.
 func appendBounded[Item comparable](items []Item, item Item) []Item {
 	if len(items) > 0 && items[len(items)-1] == item {
 		return items
 	}
-	return append(items[max(len(items)-maxSaid+1, 0):], item)
+	return append(items[max(len(items)-maxReported+1, 0):], item)
 }
 
-// TakeStatus returns the latest of the wanted states that the program has reported since the last input. Later calls start at the first of them.
+// TakeStatus returns the latest wanted state that the program has reported since the last input. Later calls ignore
+// the reports before the first wanted state.
 func (s Screen) TakeStatus(wanted []screen.State) (latest screen.State, isFound bool) {
 	r := &s.t.reports
 	first := slices.IndexFunc(r.inOrder, func(reported screen.State) bool { return slices.Contains(wanted, reported) })

@@ -12,7 +12,7 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// A Screen is the terminal while its lock is held. It must not be kept, and its holder must not call the Terminal's methods.
+// A Screen is the terminal while its lock is held. Do not keep a Screen, or call the Terminal's methods while using it.
 type Screen struct{ t *Terminal }
 
 // With calls use with the lock held, so that no output is processed meanwhile.
@@ -52,25 +52,25 @@ func (s Screen) Version() int { return s.t.frames.version }
 // Printed counts the characters that the program has printed.
 func (s Screen) Printed() int { return s.t.term.Printed() }
 
-// Repaints counts how often the program has gone back over its screen.
+// Repaints counts the sequences by which the program has moved back to redraw its screen.
 func (s Screen) Repaints() int { return s.t.term.Repaints() }
 
-// IsWhole reports whether the screen is a whole frame.
+// IsWhole reports whether the screen is a complete frame.
 func (s Screen) IsWhole() bool { return s.t.frames.whole() }
 
-// IsSynchronized reports whether the last whole frame was the end of a synchronized update.
+// IsSynchronized reports whether the last complete frame was the end of a synchronized update.
 func (s Screen) IsSynchronized() bool { return s.t.frames.synchronized }
 
 // LastOutput returns the time of the program's latest output.
 func (s Screen) LastOutput() time.Time { return s.t.frames.lastOutput }
 
-// HeldUp returns for how long Options.Output has held the program up in all.
-func (s Screen) HeldUp() time.Duration { return s.t.frames.heldUp.Total() }
+// HeldUp returns the total time for which Options.Output has blocked the program.
+func (s Screen) HeldUp() time.Duration { return s.t.frames.blocked.Total() }
 
 // HasEnded reports whether the capture has ended.
 func (s Screen) HasEnded() bool { return s.t.reading.Err() != nil }
 
-// Freeze ends the capture at the frame that a check is looking at. Only a check may call it, because the frame must be whole.
+// Freeze ends the capture at the current frame. Only a Check may call it, because the frame must be complete.
 func (s Screen) Freeze() { s.t.stopReading() }
 
 // HasText reports whether the screen is not blank.
@@ -81,7 +81,7 @@ func (s Screen) View() match.View {
 	return match.View{Screen: s.Shown(), Unwritten: s.t.term.Unwritten(), MidWrite: s.t.isMidWrite}
 }
 
-// Visible returns the page of the screen alone.
+// Visible returns a page of the screen, without the lines that have scrolled off.
 func (s Screen) Visible() match.Page {
 	return s.t.log.Page(s.t.log.Top(), match.View{Screen: s.Shown()})
 }
@@ -93,7 +93,7 @@ func (s Screen) Find(pattern match.Pattern) []match.Match {
 
 // Cursor returns where the cursor is.
 func (s Screen) Cursor() state.Cursor {
-	if s.t.knownCursor == nil { // each key asks several times
+	if s.t.knownCursor == nil { // cached, because each key needs it several times
 		shown := s.Shown()
 		_, shown.Cursor.Col = s.t.term.Position() // past the last column, if the next character will wrap
 		line, _, before := s.t.log.BeforeCursor(shown)
@@ -102,7 +102,7 @@ func (s Screen) Cursor() state.Cursor {
 	return *s.t.knownCursor
 }
 
-// Lines returns the lines with the numbers [first, end), as far as they are kept.
+// Lines returns the lines with the numbers [first, end), except any that have been dropped from the log.
 func (s Screen) Lines(first, end int) (lines []string) {
 	s.t.log.Page(first, match.View{Screen: s.Shown()}).Each(func(line match.Line) {
 		if first <= line.Number && line.Number < end {
@@ -112,10 +112,10 @@ func (s Screen) Lines(first, end int) (lines []string) {
 	return lines
 }
 
-// linesAbove is how many lines a snapshot has above the cursor's.
+// linesAbove is how many lines above the cursor's line a snapshot includes.
 const linesAbove = 8
 
-// Snapshot puts an observation together with the screen.
+// Snapshot combines an observation with the screen.
 func (s Screen) Snapshot(o state.Observation) state.Snapshot {
 	shown := s.ForEcho()
 	at := state.Snapshot{

@@ -1,6 +1,6 @@
 package live
 
-// A signal wakes all who are waiting for it. The caller of either method holds the terminal's mu.
+// A signal wakes every goroutine that waits for it. The caller of either method holds the terminal's mu.
 type signal struct{ waiting chan struct{} }
 
 // next returns a channel that the next raise closes.

@@ -1,7 +1,7 @@
 // Package live is the emulated terminal of a running program. It owns the only lock on the screen.
 //
-// One goroutine feeds the program's output to the emulator (output.go), and decides when the screen is a whole
-// frame (frames.go, midwrite.go). Each whole frame is shown to the triggers of the rules (triggers.go) and to the
+// One goroutine feeds the program's output to the emulator (output.go), and decides when the screen is a complete
+// frame (frames.go, midwrite.go). Each complete frame is shown to the triggers of the rules (triggers.go) and to the
 // watchers (watch.go). No event reports what the program is doing, so [Terminal.Await] polls for that (observe.go).
 //
 // Other packages see the screen as a [Screen], which is valid only inside the function that receives it.
@@ -9,7 +9,7 @@
 // Each input sets a checkpoint: whatever was drawn or reported before it is old.
 // [Terminal.EndCapture] ends the capture: the screen is frozen, and later output is discarded.
 //
-// Every method of Terminal may be called concurrently, and those that take a context end with it.
+// Every method of Terminal may be called concurrently. A method that takes a context returns when the context ends.
 package live
 
 import (
@@ -35,7 +35,7 @@ import (
 // ErrEnded means that the program ended before an action could be done.
 var ErrEnded = errors.New("the program has ended")
 
-// ErrCrashed means that a wait would have been met, but only because the program has crashed. It is an ErrEnded too.
+// ErrCrashed means that a wait would have succeeded, but only because the program has crashed. It wraps ErrEnded.
 var ErrCrashed = fmt.Errorf("%w: it crashed", ErrEnded)
 
 // Options configure a terminal.
@@ -48,15 +48,15 @@ type Options struct {
 	Output io.Writer
 	// Unwatched promises that nothing will wait for text, which saves keeping the lines that scroll off.
 	Unwatched bool
-	// KeepsEveryLine holds the program up so that each line is in some snapshot. The caller must call Follow.
+	// KeepsEveryLine blocks the program when necessary, so that each line is in some snapshot. The caller must call Follow.
 	KeepsEveryLine bool
-	// Triggers are looked for from the first output on. If there are any, call NextTrigger until the program ends.
+	// Triggers are searched for in all output. If there are any, call NextTrigger until the program ends.
 	Triggers []Trigger
 	// Secrets are masked in excerpts of the screen.
 	Secrets *secret.Set
 }
 
-// maxReplies bounds the answers that wait for a program that does not read them.
+// maxReplies is the most replies that are queued for a program that does not read them.
 const maxReplies = 1024
 
 // A Terminal is one program's screen. Its goroutine, readOutput, ends when the pseudo-terminal is closed.
@@ -66,10 +66,10 @@ type Terminal struct {
 	watched bool
 	isPiped bool
 	secrets *secret.Set
-	// snapshotRows is the most rows that a snapshot has above the screen, with Options.KeepsEveryLine, and else 0.
+	// snapshotRows is the most scrollback rows in a snapshot, or 0 without Options.KeepsEveryLine.
 	snapshotRows int
 
-	// reading ends when no more output will be taken in. drained is closed when all output has been passed on.
+	// reading ends when the capture does. drained is closed when all captured output has been written to Options.Output.
 	reading     context.Context
 	stopReading context.CancelFunc
 	drained     chan struct{}
@@ -78,7 +78,7 @@ type Terminal struct {
 	skipsStart  atomic.Bool // see SkipStart
 
 	replies       chan string  // the emulator's answers to queries
-	queuedReplies atomic.Int32 // those in replies, and the one that is being written
+	queuedReplies atomic.Int32 // counts the queued replies, and the reply that is being written
 
 	mu          sync.Mutex // guards the rest
 	term        *term.Terminal
@@ -94,7 +94,7 @@ type Terminal struct {
 	wipes       int           // the emulator's count at the last syncLog
 	releases    int           // likewise
 	dropped     int           // lines that have left the scrollback
-	waitMet     bool          // a wait has matched, which shows that start-up is over
+	waitMatched bool          // a wait has matched, which shows that start-up is over
 
 	scrolledAtSnapshot int // the rows that had scrolled off when Follow last took a frame
 	onSnapshot         signal
@@ -103,7 +103,7 @@ type Terminal struct {
 	writes          int
 	lastInput       state.LastInput
 	beforeInput     *screen.Screen // nil until the first input
-	hasReacted      bool           // the program has been seen to finish reacting to it
+	hasReacted      bool           // the program has been seen to finish reacting to the input
 	releasesAtEnter *int           // the count of releases at that moment, if the input was Enter
 }
 
@@ -159,14 +159,13 @@ func (t *Terminal) newEmulator(opts Options) *term.Terminal {
 	return term.New(emulation)
 }
 
-// noteScrolled is called by the terminal, with mu held.
+// noteScrolled is called by the emulator, with mu held.
 func (t *Terminal) noteScrolled(row screen.Line, unwritten int) {
 	t.syncLog()
 	t.log.Add(row, unwritten)
 }
 
-// syncLog tells the log if, since the last call, the program has handed the
-// terminal over or erased the scrollback.
+// syncLog tells the log if the program has released the terminal or erased the scrollback since the last call.
 func (t *Terminal) syncLog() {
 	if count := t.term.Releases(); count != t.releases {
 		t.releases = count
@@ -178,13 +177,13 @@ func (t *Terminal) syncLog() {
 	}
 }
 
-// Drained is closed when the output has ended or been cut, and has all been written.
+// Drained is closed when the capture has ended, and all captured output has been written to Options.Output.
 func (t *Terminal) Drained() <-chan struct{} { return t.drained }
 
 // Ended is closed when the screen will change no more.
 func (t *Terminal) Ended() <-chan struct{} { return t.reading.Done() }
 
-// OutputErr returns the failure of Options.Output, if that has ended the session.
+// OutputErr returns the error of Options.Output, if that error has ended the capture.
 func (t *Terminal) OutputErr() error {
 	select {
 	case <-t.drained:
@@ -234,7 +233,7 @@ func (t *Terminal) Sleep(ctx context.Context, d time.Duration) error {
 	return context.Cause(ctx)
 }
 
-// Resize changes the size, which must pass Check. For waits, it counts as input.
+// Resize changes the size, which must pass screen.Size.Check. For waits, a resize counts as input.
 func (t *Terminal) Resize(size screen.Size) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -260,14 +259,14 @@ func (t *Terminal) Program() Program { return t.program }
 // Context returns a context that ends when Ended is closed.
 func (t *Terminal) Context() context.Context { return t.reading }
 
-// NoteStop records that the program is about to be killed, so that Condition does not take its exit for its own.
+// NoteStop records that the program is about to be killed, so that Condition does not report that it exited by itself.
 func (t *Terminal) NoteStop() {
 	if _, exited := t.Status(); !exited {
 		t.stopped.Store(true)
 	}
 }
 
-// Condition asks the system how the program stands now.
+// Condition polls the program's current condition.
 func (t *Terminal) Condition() state.Condition {
 	if status, exited := t.Status(); exited {
 		return state.Condition{Status: status, HasEnded: !t.stopped.Load()}

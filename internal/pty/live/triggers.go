@@ -10,35 +10,35 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Trigger is text to look out for, whatever else is going on.
+// A Trigger is the text that fires a rule. The terminal searches every frame for it.
 type Trigger struct {
 	Pattern match.Pattern
-	// Fatal puts it before all others, even those that are already waiting for an answer.
+	// Fatal gives the trigger priority over all others, even those that are already waiting for an answer.
 	Fatal bool
-	// Once means that it is raised no more than one time. The text that raises it raises no later trigger, but for a fatal one.
+	// Once means that the trigger fires at most once. The text that fires it fires no later trigger, except a fatal trigger.
 	Once bool
 }
 
-// maxRaised bounds the triggers that wait for an answer. While there are so many, matches that scroll off raise none.
-const maxRaised = 1024
+// maxFired is the most triggers that can wait for an answer. While the queue is full, matches that scroll off are lost.
+const maxFired = 1024
 
-// triggers are checked on each frame. One is open from when it is raised until it
-// has been answered, and meanwhile other input waits. The terminal's mu guards them.
+// triggers are checked on each frame. A trigger is open from when it fires until it has been answered, and other
+// input waits meanwhile. The terminal's mu guards the fields.
 type triggers struct {
 	list      []trigger
-	raised    []raising // in the order in which to answer
+	fired     []firing // in the order in which to answer
 	answering bool
 	checkedTo int // the number of the screen's top line at the last check
 	onChange  signal
 	onFatal   func()
-	claimed   []match.Match // have raised a trigger that is for one time, in this check
+	claimed   []match.Match // the matches that have fired a Once trigger in this check
 
-	// question is the text that the rule at work is answering, until it has pressed Enter; see input/secret.go.
+	// question is the text that the running rule is answering, until the rule presses Enter; see input/secret.go.
 	question *match.Match
 }
 
-// A raising is one time that a trigger has been raised.
-type raising struct {
+// A firing is one match of a trigger, which awaits an answer.
+type firing struct {
 	index int // in list
 	by    match.Match
 }
@@ -46,12 +46,12 @@ type raising struct {
 type trigger struct {
 	Trigger
 	search *match.NewTextSearch
-	// prompt is a repainted match, which raises the trigger if the program turns out to be waiting there.
+	// prompt is a repainted match, which fires the trigger if the program turns out to be waiting there.
 	prompt  *match.Match
 	isSpent bool // see Once
 }
 
-// check raises a trigger for each new match. The caller holds mu.
+// check fires a trigger for each new match. The caller holds mu.
 func (all *triggers) check(t *Terminal) {
 	if len(all.list) == 0 {
 		return
@@ -71,15 +71,15 @@ func (all *triggers) checkOne(t *Terminal, view match.View, i int) {
 		return
 	}
 	if all.hasRoomFor(current) {
-		all.raiseMatches(t, view, i)
+		all.fireMatches(t, view, i)
 	}
 	if !all.hasRoomFor(current) {
 		current.search.Skip()
 	}
 }
 
-// raiseMatches raises a trigger for each new match, as far as there is room.
-func (all *triggers) raiseMatches(t *Terminal, view match.View, i int) {
+// fireMatches fires trigger i for each new match, while the queue has room.
+func (all *triggers) fireMatches(t *Terminal, view match.View, i int) {
 	current := &all.list[i]
 	isWanted := func() bool { return !current.isSpent && all.hasRoomFor(current) }
 	shown := sync.OnceValue(Screen{t}.ForEcho)
@@ -89,7 +89,7 @@ func (all *triggers) raiseMatches(t *Terminal, view match.View, i int) {
 			return false
 		}
 		if !isEcho(m) {
-			all.raiseUnlessClaimed(i, m)
+			all.fireUnlessClaimed(i, m)
 		}
 		return true
 	})
@@ -99,9 +99,9 @@ func (all *triggers) raiseMatches(t *Terminal, view match.View, i int) {
 	}
 }
 
-// hasRoomFor reports whether the trigger can be raised. There is always room for the first fatal one.
+// hasRoomFor reports whether the queue has room for the trigger. There is always room for the first fatal trigger.
 func (all *triggers) hasRoomFor(current *trigger) bool {
-	if len(all.raised) < maxRaised {
+	if len(all.fired) < maxFired {
 		return true
 	}
 	return current.Fatal && !all.hasFatal()
@@ -111,14 +111,14 @@ func (all *triggers) anyIsFatal() bool {
 	return slices.ContainsFunc(all.list, func(current trigger) bool { return current.Fatal })
 }
 
-// beforeErasing is called by the terminal, with mu held. A fatal trigger counts text that is in no whole frame:
+// beforeErasing is called by the emulator, with mu held. A fatal trigger also matches text that is in no complete frame:
 //
 //	ERROR: no space\r\x1b[Kretrying
 func (t *Terminal) beforeErasing(rows []screen.Line) {
 	t.checkFatalIn(match.ScreenPage(screen.Screen{Lines: rows}))
 }
 
-// beforeWiping is called by the terminal, with mu held. After a wipe, no search reads what has scrolled off.
+// beforeWiping is called by the emulator, with mu held. After the scrollback is erased, no search reads the lines that were in it.
 func (t *Terminal) beforeWiping() {
 	all := &t.triggers
 	scrolledOff := t.log.Page(all.checkedTo, match.View{})
@@ -126,11 +126,11 @@ func (t *Terminal) beforeWiping() {
 	t.checkFatalIn(scrolledOff)
 }
 
-// checkFatalIn checks the fatal triggers that have a match on a page which is about to be lost.
-// The page is only a quick test: whether the text is new takes the whole screen. The caller holds mu.
+// checkFatalIn checks the fatal triggers that have a match on a page which is about to be erased. The page is only a
+// quick filter: deciding whether the text is new needs the whole screen. The caller holds mu.
 func (t *Terminal) checkFatalIn(page match.Page) {
 	all := &t.triggers
-	isOutput := func(m match.Match) bool { return !t.echo.MayCover(m) } // only a whole frame can tell an echo
+	isOutput := func(m match.Match) bool { return !t.echo.MayCover(m) } // Covers would need a complete frame
 	for i := range all.list {
 		current := &all.list[i]
 		if !current.Fatal || all.hasFatal() || !slices.ContainsFunc(current.Pattern.Find(page, -1), isOutput) {
@@ -138,67 +138,67 @@ func (t *Terminal) checkFatalIn(page match.Page) {
 		}
 		t.syncLog()
 		view := Screen{t}.View()
-		view.MidWrite = nil // the program has done with this text
+		view.MidWrite = nil // the program has finished writing this text
 		all.checkOne(t, view, i)
 	}
 }
 
-func (all *triggers) raise(i int, by match.Match) {
+func (all *triggers) fire(i int, by match.Match) {
 	all.list[i].isSpent = all.list[i].Once
 	if all.list[i].Fatal {
-		all.raised = slices.Insert(all.raised, 0, raising{index: i, by: by})
+		all.fired = slices.Insert(all.fired, 0, firing{index: i, by: by})
 		if all.onFatal != nil {
 			all.onFatal()
 		}
 	} else {
-		all.raised = append(all.raised, raising{index: i, by: by})
+		all.fired = append(all.fired, firing{index: i, by: by})
 	}
 	all.onChange.raise()
 }
 
-// raisePrompts raises each trigger that has a prompt. Call it when the program waits for input.
-func (all *triggers) raisePrompts() {
+// firePrompts fires each trigger that has a prompt. Call it when the program waits for input.
+func (all *triggers) firePrompts() {
 	for i := range all.list {
 		current := &all.list[i]
 		if current.prompt == nil {
 			continue
 		}
 		current.search.Accept(*current.prompt)
-		all.raiseUnlessClaimed(i, *current.prompt)
+		all.fireUnlessClaimed(i, *current.prompt)
 		current.prompt = nil
 	}
 	all.claimed = nil
 }
 
-// raiseUnlessClaimed raises a trigger, unless the match has raised a trigger that is for one time.
-func (all *triggers) raiseUnlessClaimed(i int, m match.Match) {
+// fireUnlessClaimed fires a trigger, unless the trigger is not fatal and the match has already fired a Once trigger.
+func (all *triggers) fireUnlessClaimed(i int, m match.Match) {
 	if !all.list[i].Fatal && slices.ContainsFunc(all.claimed, m.Overlaps) {
 		return
 	}
-	all.raise(i, m)
+	all.fire(i, m)
 	if all.list[i].Once {
 		all.claimed = append(all.claimed, m)
 	}
 }
 
-func (all *triggers) open() bool { return len(all.raised) > 0 || all.answering }
+func (all *triggers) open() bool { return len(all.fired) > 0 || all.answering }
 
 func (all *triggers) hasPrompt() bool {
 	return slices.ContainsFunc(all.list, func(current trigger) bool { return current.prompt != nil })
 }
 
-// raiseBeforeInput is called when other input is about to go, and reports whether a trigger comes first.
-// The program has finished drawing by then, even if its last frame has not yet paused.
-func (all *triggers) raiseBeforeInput(t *Terminal) bool {
-	if !t.frames.whole() || t.frames.write.holdsMatch {
+// fireBeforeInput is called when other input is about to be sent, and reports whether a trigger must be answered
+// first. The program has finished drawing by then, even if its last frame has not yet been declared complete.
+func (all *triggers) fireBeforeInput(t *Terminal) bool {
+	if !t.frames.whole() || t.frames.write.withholdsMatch {
 		all.check(t)
 	}
-	all.raisePrompts()
+	all.firePrompts()
 	return all.open()
 }
 
-// NextTrigger takes the last trigger as answered, and returns the index of the next.
-// After the program has ended it returns those that are left, and then ErrEnded.
+// NextTrigger marks the previous trigger as answered, waits for the next trigger to fire, and returns its index.
+// After the program has ended, it returns the triggers that are still queued, and then ErrEnded.
 func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
 	all := &t.triggers
 	t.mu.Lock()
@@ -206,7 +206,7 @@ func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
 	all.answering = false
 	all.question = nil
 	all.onChange.raise()
-	for len(all.raised) == 0 {
+	for len(all.fired) == 0 {
 		changed := all.onChange.next()
 		hasPrompt := all.hasPrompt()
 		if t.reading.Err() != nil {
@@ -214,7 +214,7 @@ func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
 		}
 		t.mu.Unlock()
 		if hasPrompt {
-			_ = t.Observe(ctx, WakeOnOutput, t.settlePrompts) // the loop checks ctx and the session itself
+			_ = t.Observe(ctx, WakeOnOutput, t.settlePrompts) // the loop itself checks ctx and the end of the capture
 		} else {
 			select {
 			case <-changed:
@@ -227,16 +227,16 @@ func (t *Terminal) NextTrigger(ctx context.Context) (int, error) {
 			return 0, context.Cause(ctx)
 		}
 	}
-	next := all.raised[0]
-	if !all.list[next.index].Fatal { // that one stays open for good
-		all.raised = all.raised[1:]
+	next := all.fired[0]
+	if !all.list[next.index].Fatal { // a fatal trigger stays open permanently
+		all.fired = all.fired[1:]
 	}
 	all.answering = true
 	all.question = &next.by
 	return next.index, nil
 }
 
-// Rearm lets a trigger that is for one time be raised again, because it was not answered.
+// Rearm lets a Once trigger fire again, because it was not answered.
 func (t *Terminal) Rearm(index int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -246,29 +246,28 @@ func (t *Terminal) Rearm(index int) {
 	}
 }
 
-// settlePrompts raises the triggers whose prompt the program waits at. It reports
-// whether a trigger has been raised, or no prompt is left.
+// settlePrompts fires the triggers at whose prompt the program waits. It reports whether a trigger has fired, or no prompt is left.
 func (t *Terminal) settlePrompts(o state.Observation) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if o.AwaitsInput() && t.frames.whole() {
-		t.triggers.raisePrompts()
+		t.triggers.firePrompts()
 	}
-	return len(t.triggers.raised) > 0 || !t.triggers.hasPrompt()
+	return len(t.triggers.fired) > 0 || !t.triggers.hasPrompt()
 }
 
-// FatalTrigger returns a fatal trigger that has been raised.
-func (t *Terminal) FatalTrigger() (index int, raised bool) {
+// FatalTrigger returns the index of a fatal trigger that has fired, if any.
+func (t *Terminal) FatalTrigger() (index int, fired bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	all := &t.triggers
 	if all.hasFatal() {
-		return all.raised[0].index, true
+		return all.fired[0].index, true
 	}
 	return 0, false
 }
 
-// UntilFatal returns a context that also ends when a fatal trigger is raised.
+// UntilFatal returns a context that also ends when a fatal trigger fires.
 func (t *Terminal) UntilFatal(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	t.mu.Lock()
@@ -281,7 +280,7 @@ func (t *Terminal) UntilFatal(ctx context.Context) (context.Context, context.Can
 }
 
 func (all *triggers) hasFatal() bool {
-	return len(all.raised) > 0 && all.list[all.raised[0].index].Fatal
+	return len(all.fired) > 0 && all.list[all.fired[0].index].Fatal
 }
 
 // AwaitAnswered returns when no trigger is open.
@@ -306,7 +305,7 @@ func (t *Terminal) AwaitAnswered(ctx context.Context) error {
 }
 
 // FireBeforeInput is called when input is about to be written, and reports whether a trigger must be answered first.
-func (s Screen) FireBeforeInput() bool { return s.t.triggers.raiseBeforeInput(s.t) }
+func (s Screen) FireBeforeInput() bool { return s.t.triggers.fireBeforeInput(s.t) }
 
 // HasOpenTrigger reports whether a trigger has fired, and its rule has not finished.
 func (s Screen) HasOpenTrigger() bool { return s.t.triggers.open() }
@@ -314,10 +313,10 @@ func (s Screen) HasOpenTrigger() bool { return s.t.triggers.open() }
 // HasFatalTrigger reports whether a fatal trigger has fired.
 func (s Screen) HasFatalTrigger() bool { return s.t.triggers.hasFatal() }
 
-// Question returns the text that the rule at work is answering, or nil once the rule has pressed Enter.
+// Question returns the text that the running rule is answering, or nil once the rule has pressed Enter.
 func (s Screen) Question() *match.Match { return s.t.triggers.question }
 
-// NoteQuestion makes a match that a rule has waited for the text that the rule answers.
+// NoteQuestion records that the running rule now answers m, a match that the rule has waited for.
 func (t *Terminal) NoteQuestion(m match.Match) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -38,10 +38,10 @@ func flood(line string, count int) (answered int) {
 	s.mu.Unlock()
 	read := []byte(strings.Repeat(line, perRead))
 	for range count / perRead {
-		s.takeIn(read)
+		s.emulate(read)
 		s.mu.Lock()
-		answered += len(s.triggers.raised)
-		s.triggers.raised = nil
+		answered += len(s.triggers.fired)
+		s.triggers.fired = nil
 		s.mu.Unlock()
 	}
 	return answered

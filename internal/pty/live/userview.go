@@ -15,21 +15,21 @@ type UserView struct {
 	state.Cursor
 	child.Discipline
 	Modes term.Modes
-	// IsLaidOut means that the cursor is not at the end of a line of dialogue, but somewhere in a form or a full-screen program.
+	// IsLaidOut means that the cursor is somewhere in a form or a full-screen program, and not at the end of a line.
 	IsLaidOut bool
-	// Text is that of the screen, with wrapped rows joined.
+	// Text is the screen's text, with wrapped rows joined.
 	Text string
-	// DrewAfter is how long after the last input the program has last written, if it has.
+	// DrewAfter is the time from the last input to the latest output, or 0 if no output has followed the input.
 	DrewAfter time.Duration
 
-	// HoldsSecret reports whether a text has a secret that a step or a rule types, or a piece of one.
+	// HoldsSecret reports whether a text contains all or part of a secret that a step or a rule types.
 	HoldsSecret func(text string) bool
 
 	// These two functions are valid until the next input.
 
 	// IsNew reports whether a text would match as new text, given that the program waits for input.
 	IsNew func(text string) bool
-	// LineText returns the line with a number, if that is kept.
+	// LineText returns the line with a number, or "" if the line has been dropped from the log.
 	LineText func(number int) string
 }
 
@@ -68,7 +68,7 @@ func (t *Terminal) isNew(text string) bool {
 }
 
 func (t *Terminal) holdsSecret(text string) bool {
-	masked, isSafe := t.secrets.Screen("\n" + text) // which is no top row
+	masked, isSafe := t.secrets.Screen("\n" + text) // without the newline, text would count as the screen's top row
 	return !isSafe || masked != "\n"+text
 }
 

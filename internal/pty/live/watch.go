@@ -6,18 +6,17 @@ import (
 	"time"
 )
 
-// A Check looks at a whole frame, with mu held. It says whether it is
-// satisfied, and if not, may name a time at which to be asked again.
+// A Check examines a complete frame, with mu held. If it is not done, it may return a time at which to be called again.
 type Check func(s Screen, now time.Time) (done bool, again time.Time)
 
-// A Watcher is a check that is shown each whole frame. The terminal's mu guards it.
+// A Watcher is a check that is shown each complete frame. The terminal's mu guards it.
 type Watcher struct {
 	check    Check
 	done     bool
 	sawFrame bool
 	version  int           // of the last frame that it saw
-	again    time.Time     // when the check wants to be asked again, or zero
-	wake     chan struct{} // tells watch that done or again has changed
+	again    time.Time     // when the check wants to be called again, or zero
+	wake     chan struct{} // tells Watch that done or again has changed
 }
 
 func newWatcher(c Check) *Watcher { return &Watcher{check: c, wake: make(chan struct{}, 1)} }
@@ -31,7 +30,7 @@ func (t *Terminal) runCheck(w *Watcher, now time.Time) {
 	if w.done {
 		delete(t.watchers, w)
 	}
-	// If the timer fires earlier anyway, watch sets it again then.
+	// If the pending timer fires earlier anyway, Watch sets the new timer then.
 	alarmServes := alarm.After(now) && !w.again.Before(alarm)
 	needsAlarm := !w.again.IsZero() && !alarmServes
 	if w.done || needsAlarm {
@@ -42,8 +41,7 @@ func (t *Terminal) runCheck(w *Watcher, now time.Time) {
 	}
 }
 
-// StartWatch runs a check on the current frame and on each one after it, in the
-// background, until it is satisfied or EndWatch is called.
+// StartWatch runs a check in the background on the current frame and every later frame, until it is done or EndWatch is called.
 func (t *Terminal) StartWatch(c Check) *Watcher {
 	w := newWatcher(c)
 	t.mu.Lock()
@@ -72,9 +70,8 @@ func (s Screen) CatchUp(w *Watcher) {
 // EndWatch is Terminal.EndWatch for a caller that holds the lock.
 func (s Screen) EndWatch(w *Watcher) { delete(s.t.watchers, w) }
 
-// Watch runs a check on the current frame and on each one after it, until it is
-// satisfied. If the last frame does not satisfy it, the error is ErrEnded.
-// Even if the deadline of ctx has passed, it waits up to MaxFrameWait to see one frame.
+// Watch runs a check on the current frame and every later frame, until the check is done. If the capture ends first,
+// the error is ErrEnded. Even if the deadline of ctx has passed, Watch waits up to MaxFrameWait to see one frame.
 func (t *Terminal) Watch(ctx context.Context, c Check) error {
 	w := newWatcher(c)
 	t.mu.Lock()
@@ -118,8 +115,8 @@ func (t *Terminal) Watch(ctx context.Context, c Check) error {
 	}
 }
 
-// alarmFor returns a channel for the time at which the check wants to be asked again. It is nil if
-// there is none, or if that time has passed in mid-frame, when showFrame will ask. The caller holds mu.
+// alarmFor returns a channel for the time at which the check wants to be called again. It returns nil if there is no such
+// time, or if the time has passed during an incomplete frame, because showFrame will then call the check. The caller holds mu.
 func (t *Terminal) alarmFor(w *Watcher) <-chan time.Time {
 	pause := time.Until(w.again)
 	canRunNow := !w.again.IsZero() && t.frames.whole()
@@ -129,10 +126,10 @@ func (t *Terminal) alarmFor(w *Watcher) <-chan time.Time {
 	return nil
 }
 
-// OnFrame calls look, with mu held, as soon as the screen is whole.
-func (t *Terminal) OnFrame(ctx context.Context, look func(Screen)) error {
+// OnFrame calls use, with mu held, as soon as the frame is complete.
+func (t *Terminal) OnFrame(ctx context.Context, use func(Screen)) error {
 	return t.Watch(ctx, func(shown Screen, _ time.Time) (bool, time.Time) {
-		look(shown)
+		use(shown)
 		return true, time.Time{}
 	})
 }

@@ -14,9 +14,9 @@ func Silence(ctx context.Context, t *live.Terminal, d time.Duration) error {
 	return t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict { return o.SilentFor(d) })
 }
 
-// End returns when the program has nothing more to do: it has reported that, or it is silent where state.Snapshot.Ending ends
-// a run. silence is how long the program had to be silent, or 0 after a report. If it needs input, the error is a *state.NeedsInput.
-// askedFor is the count of printed characters at which the last step's wait matched, or -1.
+// End returns when the program has reported the end of its turn, or is silent in a state where state.Snapshot.Ending ends
+// a run. silence is how long the program had to be silent, or 0 after a report. If the program needs input, the error is
+// a *state.NeedsInput. askedFor is the count of printed characters at which the last step's wait matched, or -1.
 func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor int) (silence time.Duration, err error) {
 	var reports int
 	var reportedAt, busyAt time.Duration // as values of Observation.Elapsed
@@ -47,8 +47,8 @@ func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor 
 	return silence, cmp.Or(err, failure)
 }
 
-// UntilStuck returns a context that also ends when decide returns an error, which is then its cause.
-// decide is asked while the program is idle and no rule is open; a rule's own wait sets isOfRule.
+// UntilStuck returns a context that is also cancelled when decide returns an error, with that error as the cause. decide is
+// called while the program is idle and no trigger is open. A rule's own wait sets isOfRule, which ignores open triggers.
 func UntilStuck(ctx context.Context, t *live.Terminal, isOfRule bool, decide func(state.Snapshot) error) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	// Most waits are over before this timer, and so need no polls.

@@ -13,10 +13,10 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Prompt returns when the program waits for input, with no trigger open, where whyPrompt gives a reason. If it is
-// still starting, that is over first. If it stays at a question instead, the error is a *state.NeedsInput.
+// Prompt returns when the program has started and waits for input, no trigger is open, and whyPrompt returns a
+// reason. If the program stays at a question instead, the error is a *state.NeedsInput.
 //
-// No output is taken in during a call of whyPrompt, which must not use the terminal.
+// whyPrompt is called with the screen locked, and must not use the terminal.
 func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot) (reason string)) (at state.Snapshot, err error) {
 	t.AwaitAnswer()
 	var question error
@@ -49,7 +49,7 @@ func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot
 	return at, cmp.Or(err, question)
 }
 
-// mayBePrompting decides whether the screen is worth a look.
+// mayBePrompting decides, from the observation alone, whether to examine the screen for a prompt.
 func mayBePrompting(t *live.Terminal, o state.Observation) state.Verdict {
 	isStarting := !t.IsStartSkipped() && o.Silent < state.MaxBusy
 	switch {
@@ -78,13 +78,13 @@ func Input(ctx context.Context, t *live.Terminal) (line string, err error) {
 	return live.Get(t, func(s live.Screen) string { return strings.Join(s.Lines(at.Line, at.Line+1), "") }), nil
 }
 
-// Echo returns when the text since the last Enter has been echoed, or when it is clear that the program does
-// not show it as it is. If keys are missing, the error is echo.ErrLostKeys.
+// Echo returns when the text since the last Enter has been echoed, or when it is clear that the program hides or
+// rewrites the text. If keys are missing, the error is echo.ErrLostKeys.
 func Echo(ctx context.Context, t *live.Terminal) (isHidden bool, err error) {
 	t.AwaitAnswer()
 	var found echo.Result
 	err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
-		if !o.Raw { // the terminal has the text whole, whatever it shows
+		if !o.Raw { // in canonical mode no key is lost, whatever the screen shows
 			found, isHidden = echo.Result{}, !o.Echo
 			return state.Over("the terminal is in canonical mode")
 		}

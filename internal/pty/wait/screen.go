@@ -11,21 +11,21 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Query says which screen to wait for. It is always one that has followed the program's reaction to the last input.
+// A Query says which screen to wait for. A screen is accepted only after the program has reacted to the last input.
 type Query struct {
-	// Key returns what counts in a screen. It must not use the terminal.
+	// Key returns the part of a screen that is compared. It must not use the terminal.
 	Key func(screen.Screen) string
 	// Want, if set, is the key to wait for.
 	Want *string
-	// ForUpdate means that the screen must have stood still for long enough to be stored as the right one.
+	// ForUpdate means that the screen must be stable for long enough to be stored as a golden screen.
 	ForUpdate bool
 	// AwaitsRead means that the program must be waiting for its terminal again, unless that takes too long.
 	AwaitsRead bool
-	// IsLast means that a program with a timer running gets the time to react to earlier inputs too.
+	// IsLast gives a program with a running timer the time to react to earlier inputs too.
 	IsLast bool
 }
 
-// screenWait has the facts by which a screen is taken or not.
+// screenWait has the facts that decide whether a screen is accepted.
 type screenWait struct {
 	state.Observation
 	query Query
@@ -33,30 +33,30 @@ type screenWait struct {
 	isWanted bool
 	// isCurrent means that the program has written nothing since the frame that has the key.
 	isCurrent bool
-	behindFor time.Duration // since it last was
-	stillFor  time.Duration // since the key last changed
-	// isOld means that the key is that of the screen before the last input.
+	behindFor time.Duration // since isCurrent was last true
+	stableFor time.Duration // since the key last changed
+	// isOld means that the key is the same as before the last input.
 	isOld    bool
-	mayRelay bool // known only if it matters
-	// readsAgain means that two polls in a row found the program idle in a plain read. A single poll may catch the read that takes the input.
+	mayRelay bool // set only if the decision needs it
+	// readsAgain means that two consecutive polls found the program idle in a plain read. One poll may see the read that gets the input.
 	readsAgain bool
 }
 
-// decide says whether the screen is the one to take.
+// decide says whether to accept the screen.
 func (w screenWait) decide() state.Verdict {
 	isIdle := w.IsIdle && w.WaitsWithoutTimer() && !w.mayRelay
 	isWaitedFor := w.query.Want != nil
-	hasLasted := w.stillFor >= state.Flicker && w.IsIdle
+	hasLasted := w.stableFor >= state.Flicker && w.IsIdle
 	if isWaitedFor { // any thread or process may have a timer that replaces the screen
-		isIdle, hasLasted = isIdle && w.ReadsAlone, w.stillFor >= minStableTime
+		isIdle, hasLasted = isIdle && w.ReadsAlone, w.stableFor >= minStableTime
 	}
 	isWorking := !w.MayWait() || w.Report.State == screen.Working
 	if w.query.IsLast {
-		hasLasted = w.stillFor >= state.Reaction
+		hasLasted = w.stableFor >= state.Reaction
 	}
 	staysBusy := w.Elapsed >= state.MaxAnimation
 	if w.query.ForUpdate || isWaitedFor {
-		staysBusy = w.stillFor >= state.MaxBusy
+		staysBusy = w.stableFor >= state.MaxBusy
 	}
 	neverStopsDrawing := w.behindFor >= state.MaxBusy
 	switch {
@@ -68,7 +68,7 @@ func (w screenWait) decide() state.Verdict {
 		return state.NotYet("the screen is as it was before the last input, and " + w.reacted().Reason)
 	case isWorking && (w.query.ForUpdate || w.query.AwaitsRead && w.Elapsed < state.MaxReaction):
 		return state.NotYet("the program is not waiting for its terminal")
-	case w.query.ForUpdate && w.stillFor < minStableTime:
+	case w.query.ForUpdate && w.stableFor < minStableTime:
 		return state.NotYet("the screen has changed")
 	case w.isCurrent && (hasLasted || isIdle):
 		return state.Over("the program has drawn the screen, and has stopped")
@@ -89,8 +89,8 @@ func (w screenWait) reacted() state.Verdict {
 	return w.Reacted(state.Reaction)
 }
 
-// Screen returns the screen that query asks for. If it fails, it returns the last that it saw.
-// The last screen of a program that has ended will do, unless that has crashed.
+// Screen returns the screen that query asks for. On failure it returns the current screen with the error. The last
+// screen of a program that has exited is accepted too, unless the program crashed.
 func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Screen, err error) {
 	if showsStart := query.Want != nil && *query.Want != ""; !showsStart {
 		err = Start(ctx, t)
@@ -106,7 +106,7 @@ func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Sc
 		shown = now
 		if next := query.Key(now); next != key {
 			key = next
-			w.stillFor = 0
+			w.stableFor = 0
 		}
 		w.isWanted = query.Want == nil || key == *query.Want
 		w.isOld = before != nil && key == oldKey
@@ -143,15 +143,15 @@ func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Sc
 	return shown, err
 }
 
-// follow carries the times on to another poll.
+// follow updates the facts and the durations for a new poll.
 func (w *screenWait) follow(o state.Observation) {
 	w.readsAgain = w.OnlyReads && o.OnlyReads && o.Idle > 0
 	w.Observation = o
-	w.stillFor += o.Step
+	w.stableFor += o.Step
 	w.behindFor += o.Step
 }
 
-// followFrames returns a function that gives the latest whole frame, or nil before the first, until stop is called.
+// followFrames returns a function that gives the latest complete frame, or nil before the first, until stop is called.
 func followFrames(t *live.Terminal) (latest func() *pastScreen, stop func()) {
 	var frame atomic.Pointer[pastScreen]
 	w := t.StartWatch(func(s live.Screen, _ time.Time) (bool, time.Time) {
@@ -167,7 +167,7 @@ type pastScreen struct {
 	version int
 }
 
-// minStableTime is how long a screen must stand still to become a golden one, or to pass as one unless the program is blocked:
+// minStableTime is how long a screen must be unchanged to be stored as golden, or to match a golden screen unless the program is blocked:
 //
-//	it draws a frame → 200 ms → it fills the list in → minStableTime → that is stored
+//	the program draws a frame → 200 ms → it fills in the list → minStableTime → that screen is stored
 const minStableTime = 300 * time.Millisecond

@@ -16,8 +16,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Gone waits until text is not on the screen, and is not just being drawn again.
-// If it has gone with a program that has crashed, the error is live.ErrCrashed.
+// Gone waits until text is absent from the screen, and is not just being redrawn. If the text disappeared because the
+// program crashed, the error is live.ErrCrashed.
 func Gone(ctx context.Context, t *live.Terminal, pattern match.Pattern) error {
 	if err := Settled(ctx, t); err != nil {
 		return err
@@ -40,7 +40,7 @@ func Gone(ctx context.Context, t *live.Terminal, pattern match.Pattern) error {
 		}
 		isThere = isShown(shown) == "true"
 	}
-	// A program restores the terminal before it dies. If ctx ends meanwhile, the text has still gone.
+	// A crashing program restores the terminal before it exits, so wait for that exit. If ctx ends meanwhile, the wait still succeeds.
 	_ = t.Observe(ctx, live.WakeOnOutput, func(o state.Observation) bool {
 		return o.FinishedDrawing(state.Flicker).IsOver && !isEnding(t)
 	})
@@ -50,7 +50,7 @@ func Gone(ctx context.Context, t *live.Terminal, pattern match.Pattern) error {
 	return nil
 }
 
-// isEnding reports whether the program's process has gone, which the session is about to learn.
+// isEnding reports whether the program's process has exited, even if the terminal has not yet received its status.
 func isEnding(t *live.Terminal) bool {
 	leader := t.Program().Tree().Leader
 	return leader > 0 && !child.Alive(leader)
@@ -72,7 +72,7 @@ func awaitAbsence(ctx context.Context, t *live.Terminal, pattern match.Pattern) 
 	if err == nil || goneSince.IsZero() {
 		return err
 	}
-	// The text was gone as the time ran out. One frame cannot tell that from a flicker, so watch a little longer.
+	// The text was absent at the deadline. One frame cannot distinguish that from a flicker, so watch a little longer.
 	overtime, cancel := context.WithTimeout(context.WithoutCancel(ctx), state.Flicker+live.MaxFrameWait)
 	defer cancel()
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) && t.Watch(overtime, gone) == nil {
@@ -81,8 +81,8 @@ func awaitAbsence(ctx context.Context, t *live.Terminal, pattern match.Pattern) 
 	return err
 }
 
-// Stable returns when the screen's text has not changed for d, or the program has
-// ended. What is masked does not count, and nor does time in which we held the program up.
+// Stable returns when the screen's text has not changed for d, or the program has ended. Masked text is ignored, and
+// so is time in which live.Options.Output blocked the program.
 func Stable(ctx context.Context, t *live.Terminal, d time.Duration, masks golden.Masks) error {
 	if err := Settled(ctx, t); err != nil {
 		return err
@@ -100,21 +100,21 @@ func Stable(ctx context.Context, t *live.Terminal, d time.Duration, masks golden
 		return false, time.Time{}
 	})
 	defer t.EndWatch(w)
-	var stillFor, heldUp time.Duration
+	var stableFor, blocked time.Duration
 	err := t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
 		t.With(func(s live.Screen) {
-			heldBefore := heldUp
-			heldUp = s.HeldUp()
-			stillFor += max(o.Step-(heldUp-heldBefore), 0)
+			blockedBefore := blocked
+			blocked = s.HeldUp()
+			stableFor += max(o.Step-(blocked-blockedBefore), 0)
 			if changed {
-				stillFor = 0
+				stableFor = 0
 				changed = false
 			}
 		})
 		switch {
-		case stillFor < d:
+		case stableFor < d:
 			return state.NotYet("the screen's text has changed")
-		case (!o.IsWhole || o.Writing) && stillFor < d+live.MaxFrameWait: // the frame may turn out to differ
+		case (!o.IsWhole || o.Writing) && stableFor < d+live.MaxFrameWait: // the frame may turn out to differ
 			return state.NotYet("a frame is half drawn")
 		}
 		return state.Over("the screen's text is stable")

@@ -11,30 +11,30 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A wait for a status or a title starts at the one that met the wait before, as a wait for text starts at its line:
+// A wait for a status or a title starts at the previous wait's match, as a wait for text starts at the previous match's line:
 //
 //	"Ready" → "Working" → "Ready": after a wait for Working, only the second Ready counts
 
-// Status returns when the program has reported one of the states since the
-// last input, and the screen that follows the report is whole. Of several, it returns the latest.
-func Status(ctx context.Context, t *live.Terminal, states []screen.State) (met screen.State, err error) {
+// Status returns when the program has reported one of the states since the last input, and has drawn the screen that
+// follows the report. If several of the states were reported, it returns the latest.
+func Status(ctx context.Context, t *live.Terminal, states []screen.State) (matched screen.State, err error) {
 	err = watch(ctx, t, "the program has not reported that status", "the program has reported that status", func(s live.Screen, _ time.Time) (isFound bool, _ time.Time) {
-		met, isFound = s.TakeStatus(states)
+		matched, isFound = s.TakeStatus(states)
 		return isFound, time.Time{}
 	})
-	if err == nil && met != screen.Working {
+	if err == nil && matched != screen.Working {
 		ReportedScreen(ctx, t)
 	}
-	return met, err
+	return matched, err
 }
 
-// ReportedScreen returns when the screen that follows the last report is whole, or ctx ends.
+// ReportedScreen returns when the program has drawn the screen that follows its last report, or ctx ends.
 func ReportedScreen(ctx context.Context, t *live.Terminal) {
-	// If the program ends, its screen is whole too.
+	// If the program exits, its screen is complete too.
 	_ = t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict { return o.ReportDrawn(o.Elapsed) })
 }
 
-// InputHandled returns when the status and the screen are no longer those from before the last input.
+// InputHandled returns when the program has reacted to the last input, so that its status and its screen are up to date.
 func InputHandled(ctx context.Context, t *live.Terminal) error {
 	return t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
 		if o.Report.WorkedSinceInput { // any other report may have been on its way before the input
@@ -44,9 +44,8 @@ func InputHandled(ctx context.Context, t *live.Terminal) error {
 	})
 }
 
-// Title returns a title that matches. One that was set since the last input
-// counts at once. An older one counts when the program has dealt with that
-// input and kept it, so that a "Ready" from before is not taken for the next.
+// Title waits for a matching title. A title that was set since the last input matches at once. An older title matches only
+// after the program has reacted to that input and kept the title, so that an old "Ready" is not mistaken for a new one.
 func Title(ctx context.Context, t *live.Terminal, re *regexp.Regexp) (title string, err error) {
 	decide := func(hasSettled bool) state.Verdict {
 		isNew := false

@@ -10,14 +10,13 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// The reasons of a wait for text.
+// The reasons that a wait for text gives in a trace.
 const (
 	textMissing = "the text is not on the screen"
 	textShown   = "the text is on the screen"
 )
 
-// Text waits for text that is on the screen, or has scrolled off it since the
-// last input. Lines that have scrolled off count from the one numbered from.
+// Text waits for text that is on the screen, or has scrolled off since the last input. Scrolled-off lines before line from are ignored.
 func Text(ctx context.Context, t *live.Terminal, pattern match.Pattern, from int) (m match.Match, err error) {
 	search := newSearch(t, pattern, from)
 	err = watch(ctx, t, textMissing, textShown, func(s live.Screen, _ time.Time) (found bool, _ time.Time) {
@@ -49,7 +48,7 @@ func NewText(ctx context.Context, t *live.Terminal, pattern match.Pattern) (matc
 			return match.Match{}, n.explainOldText(ctx, pattern, err)
 		}
 		err := n.awaitDecision(ctx)
-		if n.met {
+		if n.matched {
 			return n.found, nil
 		}
 		if err != nil {
@@ -58,16 +57,15 @@ func NewText(ctx context.Context, t *live.Terminal, pattern match.Pattern) (matc
 	}
 }
 
-// A newTextWait is one call of NewText. A prompt that has been repainted is new only
-// if the program then waits at it, which takes polling. Meanwhile the watcher
-// goes on, so that no frame is missed.
+// A newTextWait is one call of NewText. A repainted prompt is new only if the program then waits at it, which
+// requires polling. Meanwhile the watcher keeps running, so that no frame is missed.
 type newTextWait struct {
 	t       *live.Terminal
 	search  *match.NewTextSearch
 	watcher *live.Watcher
-	met     bool
+	matched bool
 
-	// Of the latest frame. The screen's lock guards them.
+	// These fields describe the latest frame. The screen's lock guards them.
 	found   match.Match
 	verdict match.Verdict
 }
@@ -106,7 +104,7 @@ func OldTextRemark(err error) string {
 	return "; the text is on the screen, but is not new since the last input, and only --wait matches old text"
 }
 
-// explainOldText adds to err the usual reason that such a wait fails, if that holds.
+// explainOldText wraps err in OldText if the text is on the screen, which is the usual reason that this wait fails.
 func (n *newTextWait) explainOldText(ctx context.Context, pattern match.Pattern, err error) error {
 	if !live.Get(n.t, func(s live.Screen) bool { return len(s.Find(pattern)) > 0 }) {
 		return err
@@ -115,7 +113,7 @@ func (n *newTextWait) explainOldText(ctx context.Context, pattern match.Pattern,
 	return OldText{err}
 }
 
-// awaitDecision returns when the candidate has met the wait, or has gone.
+// awaitDecision returns when the candidate has been accepted as new, or has disappeared.
 func (n *newTextWait) awaitDecision(ctx context.Context) error {
 	if n.decide(false) {
 		return nil
@@ -132,22 +130,22 @@ func (n *newTextWait) awaitDecision(ctx context.Context) error {
 	return err
 }
 
-// decide sets met, and reports whether the candidate has met the wait, or has gone.
+// decide sets matched, and reports whether the candidate has been accepted as new, or has disappeared.
 func (n *newTextWait) decide(awaitsInput bool) bool {
 	return live.Get(n.t, func(s live.Screen) bool {
 		asksAgain := n.verdict == match.NewIfWaiting && awaitsInput && s.IsWhole()
-		n.met = n.verdict == match.New || asksAgain
-		if n.met {
+		n.matched = n.verdict == match.New || asksAgain
+		if n.matched {
 			s.EndWatch(n.watcher)
 		}
-		return n.met || n.verdict == match.NotNew
+		return n.matched || n.verdict == match.NotNew
 	})
 }
 
-// Cut is Text, and cuts the capture as soon as the program has finished drawing
-// the text. If the text is from before the last input, the reaction to that is drawn first:
+// Cut is like Text, but also ends the capture as soon as the program has finished drawing the text. If the text is
+// from before the last input, Cut first waits for the reaction to that input:
 //
-//	"Menu: one" → Down → 500 ms → "Menu: two": a cut at "Menu" keeps this one
+//	"Menu: one" → Down → 500 ms → "Menu: two": a Cut at "Menu" keeps the second screen
 func Cut(ctx context.Context, t *live.Terminal, pattern match.Pattern, from int) error {
 	newText := newTextSearch(t, pattern)
 	reacted := false
@@ -160,7 +158,7 @@ func Cut(ctx context.Context, t *live.Terminal, pattern match.Pattern, from int)
 			_, verdict := newText.Next(view)
 			isNew = verdict == match.New
 			isUpToDate := isNew || reacted
-			// The end of a synchronized update is cut at once, before the next can replace it.
+			// At the end of a synchronized update, end the capture at once, before the next update can replace the frame.
 			mayCut := s.IsSynchronized() && !s.HasOpenTrigger()
 			isCut = found && isUpToDate && mayCut
 			if isCut {
@@ -184,8 +182,8 @@ func Cut(ctx context.Context, t *live.Terminal, pattern match.Pattern, from int)
 	}
 }
 
-// cutOnceDrawn cuts when the program next stops, or has gone on for a frame's
-// time, provided that the text is still there. It reports whether it has cut.
+// cutOnceDrawn waits until the program stops drawing, or has computed for live.FramePause. It then ends the capture
+// if the text is still there, and reports whether it did.
 func cutOnceDrawn(ctx context.Context, t *live.Terminal, search *match.Search) (cut bool) {
 	if t.AwaitAnswered(ctx) != nil && t.Context().Err() == nil {
 		return false

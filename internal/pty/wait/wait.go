@@ -1,6 +1,6 @@
 // Package wait has the waits, as functions over a live terminal.
 //
-// A wait for text checks each whole frame (text.go). A wait that depends on what the program is doing
+// A wait for text checks each complete frame (text.go). A wait that depends on what the program is doing
 // polls, and asks package state for the decision: start-up and reaction (this file), silence and the end of
 // a turn (idle.go), a prompt or a question (prompt.go), a status or a title (status.go), and a whole screen (screen.go).
 //
@@ -18,8 +18,8 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// Start returns when the program has drawn and settled. Once it has, later calls return at once.
-// Unlike input, Start does not need the program to wait for its terminal.
+// Start returns when the program has drawn and become idle. After that, later calls return at once. Unlike input,
+// Start does not need the program to wait for its terminal.
 func Start(ctx context.Context, t *live.Terminal) error {
 	if live.Get(t, live.Screen.HasStarted) {
 		return nil
@@ -38,8 +38,8 @@ func Start(ctx context.Context, t *live.Terminal) error {
 	return unlessEnded(err)
 }
 
-// Reaction returns when the program has read the last input or has been resized, and has drawn the result.
-// The program need not be waiting for more. If it or ctx ends first, the caller's next step finds that out.
+// Reaction returns when the program has read the last input or has been resized, and has drawn the result. The program need
+// not be waiting for more. If the program or ctx ends first, Reaction returns, and the caller's next step reports the error.
 func Reaction(ctx context.Context, t *live.Terminal) {
 	if live.Get(t, func(s live.Screen) bool { return s.HasReacted() || time.Since(s.LastInput().At) > state.MaxReaction }) {
 		return
@@ -67,15 +67,15 @@ func Settled(ctx context.Context, t *live.Terminal) error {
 	return nil
 }
 
-// Leftovers are what a program has changed in its terminal, and has not put back.
+// Leftovers are what a program has changed in its terminal, and has not restored.
 type Leftovers struct {
 	// Modes and Settings name each thing, such as "a hidden cursor" and "echo".
 	Modes, Settings []string
-	// HasSettings is false where the system forgets them with the program, as macOS does.
+	// HasSettings is false if the system resets the settings when the program exits, as macOS does.
 	HasSettings bool
 }
 
-// Leaving waits until the program has exited or is stopped, and returns what it has left.
+// Leaving waits until the program has exited or is suspended, and returns what it has not restored.
 func Leaving(ctx context.Context, t *live.Terminal) (Leftovers, error) {
 	program := t.Program()
 	err := t.Await(ctx, live.WakeOnTurnEnd, func(o state.Observation) state.Verdict {
@@ -87,7 +87,7 @@ func Leaving(ctx context.Context, t *live.Terminal) (Leftovers, error) {
 	if hasEnded := errors.Is(err, live.ErrEnded) && t.Condition().HasEnded; err != nil && !hasEnded {
 		return Leftovers{}, err
 	}
-	// A shell that has taken over from a job has set the terminal for itself.
+	// A shell that has taken over from a job has applied its own terminal settings.
 	hasShell := err == nil && program.IsShell() && program.Activity().Waiting != child.No
 	left := Leftovers{HasSettings: true}
 	t.With(func(s live.Screen) { left.Modes = s.LeftOn(hasShell) })
@@ -97,7 +97,7 @@ func Leaving(ctx context.Context, t *live.Terminal) (Leftovers, error) {
 	return left, nil
 }
 
-// watch is Terminal.Watch for a wait that has one reason to go on and one to end, which a trace prints.
+// watch is Terminal.Watch with reasons for the trace: missing while it waits, and found when it succeeds.
 func watch(ctx context.Context, t *live.Terminal, missing, found string, check live.Check) error {
 	live.Note(ctx, state.NotYet(missing))
 	err := t.Watch(ctx, check)
@@ -107,7 +107,7 @@ func watch(ctx context.Context, t *live.Terminal, missing, found string, check l
 	return err
 }
 
-// unlessEnded is for a wait that the end of the program satisfies too.
+// unlessEnded drops live.ErrEnded, for a wait that the program's exit also satisfies.
 func unlessEnded(err error) error {
 	if errors.Is(err, live.ErrEnded) {
 		return nil
