@@ -8,24 +8,24 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// cells is what a line keeps beside its text. Offsets are in that text, and
-// go on past its end, where each blank column counts as a space.
+// cells has a line's styles, tabs and row boundaries. Offsets are bytes in the line's text. Past the end of the text,
+// each blank column counts as one byte.
 type cells struct {
-	runs      []screen.Run // what comes before the first is plain
-	tabs      []screen.Tab // the spaces that each is drawn as, counted in bytes and not in columns
+	runs      []screen.Run // text before the first run is plain
+	tabs      []screen.Tab // the spaces that each tab is drawn as, in bytes and not in columns
 	blanksEnd int          // the offset after the last blank that was printed
 	rows      int
-	wraps     []int // the offset of each row but the first
+	wraps     []int // the offset of each row except the first
 	indent    int   // the column at which the text starts, in a line of selected cells
 }
 
-// cellsOf returns those of a line that has one row, or nil if its text tells all.
+// cellsOf returns the cells of a line that has one row, or nil if the row has no styles and no printed blanks.
 func cellsOf(row screen.Line) *cells {
 	if row.Runs == nil && row.Blanks == nil {
 		return nil
 	}
 	c := &cells{runs: row.Runs, rows: 1}
-	if row.Blanks != nil && isASCII(row.Text) { // its columns are its offsets
+	if row.Blanks != nil && isASCII(row.Text) { // columns equal byte offsets
 		c.tabs = row.Blanks.Tabs
 		c.blanksEnd = blanksEnd(row.Blanks)
 	} else {
@@ -60,7 +60,7 @@ func (c *cells) addBlanks(row screen.Line, start int) {
 		if !isOneToOne {
 			inRow = offsetOf(row, col)
 		}
-		if row.Wrapped { // what follows is the next row's
+		if row.Wrapped { // later offsets belong to the next row
 			inRow = min(inRow, len(row.Text))
 		}
 		return start + inRow
@@ -91,7 +91,7 @@ func (c *cells) clone() cells {
 
 func (c *cells) reset() { *c = cells{runs: c.runs[:0], tabs: c.tabs[:0], wraps: c.wraps[:0]} }
 
-// size returns about how many bytes the cells take. They may be nil.
+// size returns about how many bytes the cells take. c may be nil.
 func (c *cells) size() int {
 	if c == nil {
 		return 0
@@ -105,7 +105,7 @@ func (c *cells) size() int {
 	return size
 }
 
-// appendStyles appends the styles of the bytes [from, to). The cells may be nil.
+// appendStyles appends the styles of the bytes [from, to). c may be nil.
 func (c *cells) appendStyles(styles []screen.Style, from, to int) []screen.Style {
 	if from >= to {
 		return styles

@@ -66,7 +66,7 @@ func TestPatternsSeeBlanksAsPrintedAndAsDrawn(t *testing.T) {
 	} {
 		for _, scroll := range []string{"", "\r\n\n\n"} {
 			b := recordingBoard(term.BlanksRecorded, term.NewlineTTY)
-			b.mark()
+			b.checkpoint()
 			var got []string
 			search := b.log.SearchNew(mustCompile(t, c.compile, c.text))
 			view := b.draw(c.output + scroll)
@@ -140,7 +140,7 @@ func TestAMatchKnowsItsCells(t *testing.T) {
 func TestOldBlanksAreNotNew(t *testing.T) {
 	b := recordingBoard(term.BlanksRecorded, term.NewlineTTY)
 	b.draw("a\tb \r\n")
-	b.mark()
+	b.checkpoint()
 	search := b.log.SearchNew(mustCompile(t, Regexp, `\t| $`))
 	if m, verdict := search.Next(b.draw("c\r\n")); verdict != NotNew {
 		t.Errorf("%+v is new", m)

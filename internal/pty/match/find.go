@@ -16,34 +16,34 @@ type Place struct {
 // ScrolledOff is the row of a match that starts above the screen.
 const ScrolledOff = screen.AboveScreen
 
-// A Match is one place where a pattern is.
+// A Match is one occurrence of a pattern.
 type Match struct {
 	// Printed is how many characters the program had printed when a wait found the match.
 	Printed int
 	// Text is what matched. It has tabs, or the spaces at the end of a line, only if it would not match without them.
 	Text string
-	// Groups has the text of each group of a regular expression, or "" for one that took no part.
+	// Groups has the text of each group of a regular expression, or "" for a group that did not match.
 	Groups []string
-	// Line is the number of the line that it starts in.
+	// Line is the number of the line in which the match starts.
 	Line int
 	// LineText is all of that line.
 	LineText string
-	// Place is where it starts.
+	// Place is the cell at which the match starts.
 	Place
-	// Styles are those of its text, in order. It is nil if all of that is plain.
+	// Styles are the styles of Text, in order, or nil if all of Text is plain.
 	Styles []screen.Style
 
 	start, end position
-	before     string // LineText up to its start
-	written    bool   // some of it has been printed since the checkpoint
-	isSelected bool   // it is among the cells that a selector has picked
-	mayChange  bool   // more text in the cursor's line could lengthen it, or undo it
+	before     string // LineText up to the start of the match
+	written    bool   // part of the match has been printed since the checkpoint
+	isSelected bool   // the match is in the cells that a selector has picked
+	mayChange  bool   // more text in the cursor's line could lengthen or undo the match
 }
 
 // LastLine returns the number of the line in which the match ends.
 func (m Match) LastLine() int { return m.Line + strings.Count(m.Text, "\n") }
 
-// End returns the offset of its end, from the start of its line as that is drawn.
+// End returns the offset of the match's end, from the start of its first line as drawn.
 func (m Match) End() int {
 	if m.end.index == m.start.index {
 		return m.end.offset
@@ -56,10 +56,10 @@ func (m Match) Overlaps(other Match) bool {
 	return m.Line == other.Line && m.start.offset < other.End() && other.start.offset < m.End()
 }
 
-// Find returns up to limit matches, or all if limit is negative. They are those in the text as
-// it is drawn, and those that need the tabs, or the spaces at the end of a line, that were printed.
+// Find returns up to limit matches, or all if limit is negative. It searches the text as drawn, and also the text
+// with the tabs and trailing spaces that the program printed.
 func (p Pattern) Find(in Page, limit int) []Match {
-	if len(in.lines) == 0 { // as the marked screen is before any input; not even `^` has a place in it
+	if len(in.lines) == 0 { // the checkpoint's page before any input; not even `^` matches there
 		return nil
 	}
 	if p.where != nil {
@@ -76,7 +76,7 @@ func (p Pattern) Find(in Page, limit int) []Match {
 	return matches
 }
 
-// merge adds to matches those of others that overlap none of them. Both are in order, and so is the result.
+// merge adds to matches each of others that overlaps no element of matches. Both lists are in order, and so is the result.
 func merge(matches, others []Match) []Match {
 	if len(others) == 0 {
 		return matches
@@ -133,7 +133,7 @@ func (p Pattern) findRead(read *pageReader, limit int) []Match {
 	return matches
 }
 
-// mayChange reports whether a match that ends at a position depends on what the cursor's line gets next.
+// mayChange reports whether a match that ends at a position depends on what is printed next in the cursor's line.
 func (p Pattern) mayChange(in Page, end position) bool {
 	endOfText := position{index: in.cursorLine, offset: len(in.lines[in.cursorLine].text)}
 	if end.index != endOfText.index || end.offset < endOfText.offset {
@@ -143,16 +143,16 @@ func (p Pattern) mayChange(in Page, end position) bool {
 	return p.re != nil || lacksItsSpaces
 }
 
-// A pageReader has the lines of a page in one reading, and leads back from their text to the drawn one.
+// A pageReader has the lines of a page in one reading, and maps offsets in that reading back to the drawn text.
 type pageReader struct {
 	drawn          Page
 	reading        reading
-	hasPlainSpaces bool // for each no-break space
+	hasPlainSpaces bool // each no-break space is read as a space
 
 	lines  []line
-	isCopy bool // lines is not the page's own
+	isCopy bool // lines is a copy, not the page's own slice
 
-	// Of the line that seek has reached:
+	// These fields describe the line that seek has reached.
 	index     int
 	lineStart int
 	shiftsOf  int // the index, plus one, of the line that the shifts below belong to
@@ -160,7 +160,7 @@ type pageReader struct {
 	forSpaces shifts
 }
 
-// rewrite sets lines.
+// rewrite sets r.lines to the page's lines in r.reading.
 func (r *pageReader) rewrite() {
 	r.lines = r.drawn.lines
 	if r.reading == asDrawn && !r.hasPlainSpaces {

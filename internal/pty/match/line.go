@@ -9,22 +9,22 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// untouched is an offset past the end of any line. It is the writtenFrom of one that has not been printed in.
+// untouched is an offset past the end of any line. It is the writtenFrom of a line with nothing printed since the checkpoint.
 const untouched = math.MaxInt32
 
 // A line is one or more rows that the terminal has wrapped.
 type line struct {
-	// text is as it is drawn: a tab is spaces, and there are none at the end.
+	// text is the line as drawn: tabs are expanded to spaces, and trailing spaces are removed.
 	text string
 	// cells is nil for one row of plain text without blanks, as most lines are.
 	cells *cells
 	// writtenFrom is the offset of the first byte that may have been printed since the checkpoint.
 	writtenFrom int32
-	// continues means that it was too long to keep in one piece, and the next line is the rest of it.
+	// continues means that the line was too long to keep in one piece, and the next line is its continuation.
 	continues bool
 }
 
-// A Line is a line as callers get it.
+// A Line is the exported form of a line.
 type Line struct {
 	Number int
 	// Text is as the program printed it, with its tabs and the spaces at its end.
@@ -46,7 +46,7 @@ func Printed(row screen.Line) string {
 // isWrittenBefore reports whether anything before an offset may have been printed since the checkpoint.
 func (l line) isWrittenBefore(offset int) bool { return int(l.writtenFrom) < min(offset, l.end()) }
 
-// end returns the offset after the text, and after any blanks that were printed behind it.
+// end returns the offset after the text and any trailing blanks that were printed.
 func (l line) end() int {
 	if l.cells == nil {
 		return len(l.text)
@@ -101,7 +101,7 @@ func (b *lineBuilder) finish(row screen.Line, unwritten int) line {
 	return finished
 }
 
-// writtenOffset returns where in a row's text its first written column is, or untouched if it has nothing there.
+// writtenOffset returns the offset in a row's text of col, the first written column, or untouched if the row has nothing there.
 func writtenOffset(row screen.Line, col int) int {
 	switch {
 	case col == 0:
@@ -117,7 +117,7 @@ func writtenOffset(row screen.Line, col int) int {
 	return untouched
 }
 
-// offsetOf returns where in a row's text a column is. Past its end, each column counts as a space.
+// offsetOf returns the offset of a column in a row's text. Past the end of the text, each column counts as one byte.
 func offsetOf(row screen.Line, col int) (offset int) {
 	if isASCII(row.Text) {
 		return col

@@ -9,11 +9,11 @@ import (
 const (
 	// maxLog is how many bytes of scrolled-off text are kept for a wait that has not begun.
 	maxLog = 2 << 20
-	// maxCells is how many bytes their styles and tabs may take. Only text with a colour every few letters reaches it.
+	// maxCells is how many bytes the styles and tabs of that text may take. Only text with a colour every few letters reaches it.
 	maxCells = 16 << 20
 	// maxLine is the length in bytes from which a wrapped line is kept in pieces.
 	maxLine = 64 << 10
-	// lineOverhead is what a line costs beside its text.
+	// lineOverhead is how many bytes a line takes in addition to its text.
 	lineOverhead = 32
 )
 
@@ -22,14 +22,14 @@ const (
 type Log struct {
 	lines []line
 	first int         // the number of lines[0]
-	open  lineBuilder // rows that have scrolled off, of a line that is still on the screen
+	open  lineBuilder // the scrolled-off rows of a line that is still partly on the screen
 
 	size       footprint // of lines
 	sizeAtTrim footprint
 
-	marks     int  // how many there have been
-	mark      Page // the screen at the last one
-	sinceMark events
+	checkpoints     int  // how many checkpoints have been set
+	checkpoint      Page // the screen at the last checkpoint
+	sinceCheckpoint events
 }
 
 // A footprint is the memory that lines take, in bytes.
@@ -50,7 +50,7 @@ func (l *Log) Add(row screen.Line, unwritten int) {
 // Top returns the number of the first line on the screen.
 func (l *Log) Top() int { return l.first + len(l.lines) }
 
-// Full reports whether so much has come since the last Trim that the searches should read it now.
+// Full reports whether so much has scrolled off since the last Trim that the searches should read it now.
 func (l *Log) Full() bool {
 	return l.size.text-l.sizeAtTrim.text > maxLog/2 || l.size.cells-l.sizeAtTrim.cells > maxCells/2
 }
@@ -67,7 +67,7 @@ func (l *Log) Trim() {
 	l.sizeAtTrim = l.size
 }
 
-// reachBack returns the first line in which a match can start that has not ended above the screen.
+// reachBack returns the number of the first line in which a match that ends on the screen can start.
 func (l *Log) reachBack(p Pattern) int {
 	first := len(l.lines)
 	bytes := 0
@@ -78,7 +78,7 @@ func (l *Log) reachBack(p Pattern) int {
 	return l.first + first
 }
 
-// Page returns the lines from a number on, as far as they are kept.
+// Page returns the kept lines from line number from to the end of the screen.
 func (l *Log) Page(from int, v View) Page {
 	from = max(l.first, min(from, l.Top()))
 	scrolledOff := l.lines[from-l.first:]
@@ -100,8 +100,8 @@ func (l *Log) Page(from int, v View) Page {
 	return p
 }
 
-// BeforeCursor returns the number of the cursor's line, and its text up to the
-// cursor, blanks included. That is given as it is drawn, and with its tabs.
+// BeforeCursor returns the number of the cursor's line, and its text up to the cursor, including blanks. drawn has
+// the tabs expanded to spaces, and printed keeps them.
 func (l *Log) BeforeCursor(s screen.Screen) (number int, drawn, printed string) {
 	number = l.Top()
 	firstRow := 0

@@ -42,7 +42,7 @@ func (b *board) draw(output string) View {
 	return View{Screen: b.term.Screen(), Unwritten: b.term.Unwritten()}
 }
 
-func (b *board) mark() {
+func (b *board) checkpoint() {
 	b.log.Mark(b.term.Screen())
 	b.term.Mark()
 }
@@ -79,7 +79,7 @@ func TestWhatCountsAsNew(t *testing.T) {
 			got := NotNew
 			pattern, _ := Literal(c.text)
 			view := b.draw(c.before)
-			b.mark()
+			b.checkpoint()
 			search := b.log.SearchNew(pattern)
 			for i, frame := range c.frames {
 				b.log.Pause(view.Screen, time.Second)
@@ -100,7 +100,7 @@ func TestAnotherMatchInTheSamePlaceIsNew(t *testing.T) {
 	b := newBoard()
 	pattern, _ := Regexp(`\d+`)
 	b.draw("n=41\r\n")
-	b.mark()
+	b.checkpoint()
 	if m, verdict := b.log.SearchNew(pattern).Next(b.draw("\x1b[1;4H2\r\n")); verdict != New || m.Text != "42" {
 		t.Errorf("got %+v with the verdict %d", m, verdict)
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// needs says which blanks could give a pattern a match that the drawn text does not. It saves reading a page again.
+// needs says which printed blanks could give a pattern a match that the drawn text lacks. Readings that cannot do so are skipped.
 type needs struct {
 	tabs      bool // within a line
 	endBlanks bool
@@ -25,7 +25,7 @@ func needsOfRegexp(re *regexp.Regexp) (n needs) {
 	return n
 }
 
-// addTabs takes in a part of an expression. isRepeated means that it stands directly before * or +.
+// addTabs sets n.tabs if a part of an expression needs the printed tabs. isRepeated means that the part is the operand of * or +.
 func (n *needs) addTabs(part *syntax.Regexp, isRepeated bool) {
 	takesTabAsDrawn := isRepeated && takes(part, ' ') // as .* and \s+ do
 	n.tabs = n.tabs || takes(part, '\t') && !takesTabAsDrawn
@@ -92,7 +92,7 @@ func takes(part *syntax.Regexp, blank rune) bool {
 	return false
 }
 
-// otherReadings returns those that are worth searching on a page, beside the drawn one.
+// otherReadings returns the readings, other than asDrawn, that are worth searching on a page.
 func (n needs) otherReadings(p Page) (readings []reading) {
 	if n == (needs{}) {
 		return nil

@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -15,7 +14,7 @@ import (
 //	> one           Down ->       one
 //	  two                       > two
 //
-// A pager erases its prompt, prints on, and prints the same prompt in the same row. That is new:
+// A pager erases its prompt, prints more lines, and prints the same prompt in the same row. That prompt is new:
 //
 //	1                           2
 //	2               Space ->    3
@@ -23,26 +22,25 @@ import (
 //
 // The rule:
 //
-//  1. Only what has been printed since the checkpoint can be new. Text that has stayed,
-//     scrolled, been rewrapped or come back from behind a pager is not.
-//  2. Each old match, one that was on the marked screen, accounts for one match that
-//     is in its place or has the same text before it. That is a repaint, as in the
-//     menu. A second BUILD OK would have no old match left, and would be new.
-//  3. An old match accounts for none once it has gone: it was overwritten, stayed
-//     erased, or scrolled off, or the program handed the terminal over. So the last
-//     of "Saved", "Saving", "Saved" is new.
-//  4. A repaint in the line that the cursor stands after may be a question that is asked
-//     again, as in the pager. The screen cannot tell, so the verdict is [NewIfWaiting].
+//  1. Only what has been printed since the checkpoint can be new. Text that has only stayed, scrolled,
+//     been rewrapped or reappeared from behind a pager is not new.
+//  2. An old match is a match on the screen at the checkpoint. Each old match accounts for one current match that
+//     has the same position or the same text before it. That match is a repaint, as in the menu. A second
+//     BUILD OK would have no old match left, and would be new.
+//  3. An old match no longer counts once it has been overwritten, has stayed erased or has scrolled off, or once
+//     the program has released the terminal. So the last of "Saved", "Saving", "Saved" is new.
+//  4. A repaint in the line that ends at the cursor may be a repeated question, as in the pager.
+//     The screen alone cannot show that, so the verdict is [NewIfWaiting].
 type NewTextSearch struct {
 	log     *Log
 	pattern Pattern
 	from    int // the first line that is still searched
 	old     []oldMatch
 
-	// How many of the log's marks, wipes and pauses have been taken into account.
-	marks  int
-	wipes  int
-	pauses int
+	// How many of the log's checkpoints, wipes and pauses have been processed.
+	checkpoints int
+	wipes       int
+	pauses      int
 }
 
 // A Verdict says whether a match is new.
@@ -60,19 +58,19 @@ const (
 // erases it, but only for a moment: it clears the screen, and draws it again.
 const erasedFor = 150 * time.Millisecond
 
-// An oldMatch is one that a later match may be a repaint of.
+// An oldMatch is a match that a later match may be a repaint of.
 type oldMatch struct {
 	Match
 	gone     bool
-	accepted bool // it is not from the marked screen, but has been reported
+	accepted bool // the match is not from the checkpoint's screen, but has already been reported
 }
 
-// SearchNew returns a search that follows the log's mark when that moves.
+// SearchNew returns a search that restarts at each new checkpoint.
 func (l *Log) SearchNew(pattern Pattern) *NewTextSearch {
-	return &NewTextSearch{log: l, pattern: pattern, marks: -1} // so that the first frame reads the checkpoint
+	return &NewTextSearch{log: l, pattern: pattern, checkpoints: -1} // so that the first frame reads the checkpoint
 }
 
-// Next returns the first match that is new, or else one that may be.
+// Next returns the first match that is New, or else a match that is NewIfWaiting.
 func (s *NewTextSearch) Next(v View) (first Match, verdict Verdict) {
 	prompt, hasPrompt := s.Take(v, func(m Match) bool {
 		first, verdict = m, New
@@ -84,9 +82,8 @@ func (s *NewTextSearch) Next(v View) (first Match, verdict Verdict) {
 	return first, verdict
 }
 
-// Take passes each new match to accept, and makes it old, until accept refuses one. If it
-// refuses none, the result is the match whose verdict is [NewIfWaiting], if there is one.
-// The frame is searched once, however many matches it has.
+// Take passes each new match to accept, and makes the match old, until accept returns false. If accept never returns false,
+// the result is the match whose verdict is [NewIfWaiting], if any. The frame is searched once, however many matches it has.
 func (s *NewTextSearch) Take(v View, accept func(Match) bool) (prompt Match, hasPrompt bool) {
 	s.catchUp()
 	current := s.log.Page(s.from, v)
@@ -101,7 +98,7 @@ func (s *NewTextSearch) Take(v View, accept func(Match) bool) (prompt Match, has
 		asksAgain := !isNew && !sources[i].accepted && current.isPrompt(m)
 		isCandidate := m.written && (isNew || asksAgain)
 		switch {
-		case !isCandidate || v.holdsBack(m):
+		case !isCandidate || v.withholds(m):
 		case asksAgain:
 			prompt, hasPrompt = m, true
 		case accept(m):
@@ -117,20 +114,19 @@ func (s *NewTextSearch) Take(v View, accept func(Match) bool) (prompt Match, has
 	return prompt, hasPrompt
 }
 
-// Skip gives up on the lines that have scrolled off, so that they do not pile up while no match is wanted.
+// Skip abandons the lines that have scrolled off, so that they do not accumulate while no match is wanted.
 func (s *NewTextSearch) Skip() {
 	s.catchUp()
 	s.from = max(s.from, s.log.Top())
 	s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool { return old.accepted && old.Line < s.from })
 }
 
-// Accept makes a match old, so that Next goes on to the one after it.
+// Accept makes a match old, so that Next continues with the following match.
 func (s *NewTextSearch) Accept(m Match) {
 	s.old = slices.Insert(s.old, 0, oldMatch{Match: m, accepted: true})
 }
 
-// advance moves past the lines that need not be searched again. An old match
-// that accounts for one in those lines is used up.
+// advance moves past the lines that need not be searched again. An old match that accounts for a match in those lines is used up.
 func (s *NewTextSearch) advance(matches []Match, sources []*oldMatch) {
 	s.from = max(s.from, s.log.reachBack(s.pattern))
 	for i, m := range matches {
@@ -141,11 +137,11 @@ func (s *NewTextSearch) advance(matches []Match, sources []*oldMatch) {
 	s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool { return old.gone })
 }
 
-// catchUp takes in what the log has noted since the last frame.
+// catchUp processes the events that the log has recorded since the last frame.
 func (s *NewTextSearch) catchUp() {
-	since := &s.log.sinceMark
+	since := &s.log.sinceCheckpoint
 	switch {
-	case s.marks != s.log.marks:
+	case s.checkpoints != s.log.checkpoints:
 		s.old = nil
 		s.restart()
 	case s.wipes != since.wipes:
@@ -157,41 +153,39 @@ func (s *NewTextSearch) catchUp() {
 	}
 	s.pauses = since.pauseCount
 	if since.released {
-		s.forgetMarkedScreen()
+		s.forgetCheckpointScreen()
 	}
 }
 
-// restart collects the old matches, after a mark or a wipe, and searches from there.
+// restart collects the old matches after a checkpoint or a wipe, and restarts the search there.
 func (s *NewTextSearch) restart() {
 	l := s.log
-	s.marks = l.marks
-	s.wipes = l.sinceMark.wipes
+	s.checkpoints = l.checkpoints
+	s.wipes = l.sinceCheckpoint.wipes
 	s.pauses = 0
-	s.from = l.mark.first
-	before := l.mark
+	s.from = l.checkpoint.first
+	before := l.checkpoint
 	if s.wipes > 0 { // what had scrolled off may be printed again too
-		s.from = l.sinceMark.wipedAt
-		before = l.markWithHistory()
+		s.from = l.sinceCheckpoint.wipedAt
+		before = l.checkpointWithHistory()
 	}
 	for _, m := range s.pattern.Find(before, -1) {
 		s.old = append(s.old, oldMatch{Match: m})
 	}
 }
 
-// forgetMarkedScreen drops its matches, because what the next program prints is
-// no repaint. Those in the line that was being edited stay: a line editor may
-// draw that line once more as it hands the terminal over.
-func (s *NewTextSearch) forgetMarkedScreen() {
-	cursorLine, _, atEnd := s.log.mark.Cursor()
+// forgetCheckpointScreen drops the matches of the checkpoint's screen, because what the next program prints is not a repaint.
+// Matches in the line that was being edited are kept: a line editor may redraw that line as it releases the terminal.
+func (s *NewTextSearch) forgetCheckpointScreen() {
+	cursorLine, _, atEnd := s.log.checkpoint.Cursor()
 	s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool {
 		wasEdited := atEnd && old.Line == cursorLine
 		return !old.accepted && !wasEdited
 	})
 }
 
-// noteMissing marks as gone the old matches that are not among a page's, if they
-// have been overwritten, or the page has stood still for long enough without them.
-func (s *NewTextSearch) noteMissing(p Page, matches []Match, stoodFor time.Duration) {
+// noteMissing marks an old match as gone if it is missing from a page, and was either overwritten or absent for erasedFor.
+func (s *NewTextSearch) noteMissing(p Page, matches []Match, stableFor time.Duration) {
 	if len(s.old) == 0 {
 		return
 	}
@@ -202,7 +196,7 @@ func (s *NewTextSearch) noteMissing(p Page, matches []Match, stoodFor time.Durat
 	}
 	// After a wipe everything is printed again, under other line numbers.
 	isWiped := s.wipes > 0
-	hasAllSinceWipe := isWiped && p.first <= s.log.sinceMark.wipedAt
+	hasAllSinceWipe := isWiped && p.first <= s.log.sinceCheckpoint.wipedAt
 	for i := range s.old {
 		old := &s.old[i]
 		isPresent := present[old.placeKey()] || present[old.prefixKey()]
@@ -211,14 +205,13 @@ func (s *NewTextSearch) noteMissing(p Page, matches []Match, stoodFor time.Durat
 			continue
 		}
 		isOverwritten := !isWiped && len(p.line(old.Line)) > old.start.offset
-		if isOverwritten || stoodFor >= erasedFor {
+		if isOverwritten || stableFor >= erasedFor {
 			old.gone = true
 		}
 	}
 }
 
-// noteScrolledOff marks as gone the old matches above the current page, where
-// nothing can repaint them. After a wipe, something can.
+// noteScrolledOff marks as gone the old matches above the current page, which cannot be repainted unless there has been a wipe.
 func (s *NewTextSearch) noteScrolledOff(current Page) {
 	if s.wipes > 0 {
 		return
@@ -235,6 +228,5 @@ func (s *NewTextSearch) noteScrolledOff(current Page) {
 //	Name: █
 func (p Page) isPrompt(m Match) bool {
 	cursorLine, _, atEnd := p.Cursor()
-	lastLine := m.Line + strings.Count(m.Text, "\n")
-	return atEnd && cursorLine == lastLine
+	return atEnd && cursorLine == m.LastLine()
 }

@@ -14,15 +14,15 @@ type View struct {
 	// Unwritten has, for each row, how many columns from the left have had nothing
 	// printed in them since the checkpoint. If it is nil, everything counts as written.
 	Unwritten []int
-	// MidWrite, if set, reports whether more of the program's last write may be on its way. A search
-	// asks only when it has a match that more text could change, and then holds that match back:
+	// MidWrite, if set, reports whether more of the program's last write may still arrive. A search calls it only for a
+	// match that more text could change, and withholds that match if the result is true:
 	//
 	//	test_1█      `^test_\d+$` matches, but " ok" has yet to be read
 	MidWrite func() bool
 }
 
-// holdsBack reports whether a match on the view's page must wait for the rest of a write.
-func (v View) holdsBack(m Match) bool { return m.mayChange && v.MidWrite != nil && v.MidWrite() }
+// withholds reports whether a match on the view's page must wait for the rest of a write.
+func (v View) withholds(m Match) bool { return m.mayChange && v.MidWrite != nil && v.MidWrite() }
 
 func (v View) unwritten(y int) int {
 	if v.Unwritten == nil {
@@ -51,13 +51,13 @@ func (v View) cursorGap() int {
 	return gap
 }
 
-// A Page is a stretch of numbered lines that ends with the screen.
+// A Page is a range of numbered lines that ends with the screen.
 type Page struct {
 	first int // the number of lines[0]
 	lines []line
 
 	top    int // the index of the first line that is on the screen
-	topRow int // the row of its start, which is negative if that has scrolled off
+	topRow int // the row in which that line starts; negative if its start has scrolled off
 
 	cursorLine int // an index in lines
 	cursorGap  int // as View.cursorGap returns it
@@ -69,7 +69,7 @@ func (p *Page) dropBlanksBelowCursor() {
 	}
 }
 
-// Text returns the lines, with a newline between each two.
+// Text returns the lines, joined by newlines.
 func (p Page) Text() string {
 	size := 0
 	for _, l := range p.lines {
@@ -86,8 +86,8 @@ func (p Page) Text() string {
 	return text.String()
 }
 
-// Cursor returns the number of the cursor's line, and that line with the blanks
-// up to the cursor. atEnd reports whether the cursor shows, after all the text.
+// Cursor returns the number of the cursor's line, and that line with the blanks up to the cursor. atEnd reports
+// whether the cursor is visible and follows all of the line's text.
 func (p Page) Cursor() (number int, text string, atEnd bool) {
 	if len(p.lines) == 0 {
 		return p.first, "", false
@@ -131,7 +131,7 @@ func (p position) compare(other position) int {
 
 // isWritten reports whether any of the text between two positions has been printed since the checkpoint.
 func (p Page) isWritten(start, end position) bool {
-	if start == end { // an empty span goes by the character after it
+	if start == end { // an empty span is judged by the character after it
 		end.offset++
 	}
 	for _, l := range p.lines[start.index:end.index] {
@@ -165,7 +165,7 @@ func (p Page) styles(start, end position) (styles []screen.Style) {
 	return styles
 }
 
-// place gives each match its cell. They must be in order.
+// place sets the Place of each match. The matches must be in order.
 func (p Page) place(matches []Match) {
 	index, firstRow := p.top, p.topRow // of a line on the screen
 	for i := range matches {

@@ -11,15 +11,14 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// regexReach is how many lines that have scrolled off a regular expression can reach back over.
+// regexReach is how many scrolled-off lines a match of a regular expression can span.
 const regexReach = 40
 
 // A Pattern is a text or a regular expression to look for on the screen.
 type Pattern struct {
 	re *regexp.Regexp // or nil for a text
 
-	// A text is kept apart from the spaces at its end, which the end of a line also
-	// satisfies. So "$ " is found in the line "$", and not in "$x".
+	// A literal is stored apart from its trailing spaces, which also match the end of a line. So "$ " matches the line "$", but not "$x".
 	text   string
 	spaces string
 
@@ -51,7 +50,7 @@ func Regexp(expr string) (Pattern, error) {
 
 // CompileRegexp compiles an expression as Regexp does.
 func CompileRegexp(expr string) (*regexp.Regexp, error) {
-	if _, err := regexp.Compile(expr); err != nil { // alone first, so that an error quotes what was given
+	if _, err := regexp.Compile(expr); err != nil { // first without the flag, so that an error quotes the user's expression
 		return nil, badRegexp(err)
 	}
 	re, err := regexp.Compile("(?m)" + expr)
@@ -89,8 +88,7 @@ func Compile(text string, isRegexp bool) (Pattern, error) {
 // MatchesEmpty reports whether the empty text is a match.
 func (p Pattern) MatchesEmpty() bool { return p.re != nil && p.re.MatchString("") }
 
-// reach returns how many lines before its last one a match can start. One more
-// is for a line that was too long to keep in one piece.
+// reach returns how many lines before its last line a match can start. One extra line allows for a long line that is kept in pieces.
 func (p Pattern) reach() int {
 	if p.re != nil {
 		return regexReach

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A reading is one way to turn a line into text. A pattern may match in any. For "a\tb  ":
+// A reading is one way to turn a line into text. A pattern may match in any reading. For "a\tb  ":
 //
 //	asDrawn      "a       b"
 //	withTabs     "a\tb"
@@ -18,13 +18,13 @@ const (
 	asPrinted
 )
 
-// A shift says that from an offset in a reading on, the text goes on as the drawn one does from another.
+// A shift maps an offset in a reading to the offset in the drawn text. The two texts then agree until the next shift.
 type shift struct{ read, drawn int }
 
 // shifts are those of one line, in order.
 type shifts []shift
 
-// drawn returns the offset in the drawn text for one in the reading.
+// drawn converts an offset in the reading to an offset in the drawn text.
 func (s shifts) drawn(offset int) int {
 	next := sort.Search(len(s), func(i int) bool { return s[i].read > offset })
 	if next == 0 {
@@ -33,7 +33,7 @@ func (s shifts) drawn(offset int) int {
 	return s[next-1].drawn + offset - s[next-1].read
 }
 
-// read returns the line's text in a reading. It adds to moved, unless that is nil.
+// read returns the line's text in a reading. It appends the shifts to moved, unless moved is nil.
 func (l line) read(r reading, moved *shifts) string {
 	if r == asDrawn || l.cells == nil {
 		return l.text

@@ -13,13 +13,13 @@ type repaintKey struct {
 	text   string
 }
 
-// placeKey is the same for text that has not moved, whatever has changed around it.
-// It counts characters, because those of a spinner differ in their number of bytes:
+// placeKey is the same for text that has not moved, whatever has changed around it. It counts characters, because a
+// spinner's characters differ in their number of bytes:
 //
 //	⠋ Wait     ->     * Wait
 func (m Match) placeKey() repaintKey {
 	const maxCounted = 256 // bytes; further along a line, counting them all would take quadratic time
-	if m.isSelected {      // a change of its style or its column makes it another
+	if m.isSelected {      // a change of style or column makes it a different match
 		return repaintKey{line: m.Line, offset: m.Col, prefix: fmt.Sprint(m.Styles), text: m.Text}
 	}
 	key := repaintKey{line: m.Line, offset: len(m.before), text: m.Text}
@@ -29,7 +29,7 @@ func (m Match) placeKey() repaintKey {
 	return key
 }
 
-// prefixKey is the same for text that has moved to another line, with all that comes before it in its own:
+// prefixKey is the same for text that has moved to another line, together with the text before it:
 //
 //	Menu       ->
 //	1                 Menu
@@ -39,16 +39,15 @@ func (m Match) prefixKey() repaintKey {
 		anyLine   = -1
 		maxPrefix = 64 // bytes
 	)
-	if m.isSelected { // a selection that has moved is news
+	if m.isSelected { // a selection that has moved is new
 		return m.placeKey()
 	}
 	prefix := m.before[max(len(m.before)-maxPrefix, 0):]
 	return repaintKey{line: anyLine, offset: len(m.before), prefix: prefix, text: m.Text}
 }
 
-// findSources returns, for each match, the old one that accounts for it, or nil.
-// No old match accounts for two. Matches that have not been printed choose
-// first, as they are certainly old; and those that have not moved before those that have.
+// findSources returns, for each match, the old match that accounts for it, or nil. Each old match is used once. Matches that have not
+// been printed since the checkpoint are paired first, because they are certainly old. Unmoved matches are paired before moved matches.
 func findSources(matches []Match, old []oldMatch) []*oldMatch {
 	sources := make([]*oldMatch, len(matches))
 	if len(old) == 0 {
@@ -86,7 +85,7 @@ func (p sourcePool) add(old *oldMatch) {
 	}
 }
 
-// take returns the first old match with a key that has not been taken, or nil.
+// take returns the first unused old match that has the key, or nil.
 func (p sourcePool) take(key repaintKey) *oldMatch {
 	for len(p.byKey[key]) > 0 {
 		old := p.byKey[key][0]

@@ -6,13 +6,13 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Where returns the pattern for the cells that a selector picks. Each line is as screen.Selector.Select gives its rows.
+// Where returns the pattern restricted to the cells that a selector picks. Each row is reduced by screen.Selector.Select.
 func (p Pattern) Where(selector screen.Selector) Pattern {
 	p.where = &selector
 	return p
 }
 
-// Selector returns the one that Where has given, if any.
+// Selector returns the selector that Where has set, if any.
 func (p Pattern) Selector() (selector screen.Selector, hasOne bool) {
 	if p.where == nil {
 		return selector, false
@@ -20,7 +20,7 @@ func (p Pattern) Selector() (selector screen.Selector, hasOne bool) {
 	return *p.where, true
 }
 
-// selected returns the page with only those cells.
+// selected returns the page with only the cells that the selector picks.
 func (p Page) selected(selector screen.Selector) Page {
 	lines := make([]line, len(p.lines))
 	row := p.topRow
@@ -37,7 +37,7 @@ func (p Page) selected(selector screen.Selector) Page {
 	return p
 }
 
-// selected is for a line that starts in that row.
+// selected returns the line with only the cells that the selector picks. The line starts in firstRow.
 func (l line) selected(selector screen.Selector, firstRow int) line {
 	picked := line{cells: new(cells), writtenFrom: untouched, continues: l.continues}
 	var text strings.Builder
@@ -77,7 +77,7 @@ func indented(row screen.Line, cols int) screen.Line {
 	return built.Line()
 }
 
-// A lineRow is one row of a line, which starts at an offset in that.
+// A lineRow is one row of a line. start is the row's offset in the line's text.
 type lineRow struct {
 	screen.Line
 	start int
@@ -89,7 +89,7 @@ func (l line) rows() []lineRow {
 	}
 	whole := screen.Line{Text: l.text}
 	if runs := l.cells.runs; len(runs) > 0 {
-		whole.Runs = append([]screen.Run{{}}, runs...) // what comes before the first is plain
+		whole.Runs = append([]screen.Run{{}}, runs...) // text before the first run is plain
 	}
 	var rows []lineRow
 	start := 0

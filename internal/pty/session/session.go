@@ -68,23 +68,22 @@ func (s *Session) Tree() child.Tree { return s.program.Tree() }
 // IsShell reports whether the foreground program is seen to be an interactive shell.
 func (s *Session) IsShell() bool { return s.program.IsShell() }
 
-// Stop ends the capture, and only then ends the program and all that it
-// started, because a program wipes its screen as it leaves.
+// Stop ends the capture, and then kills the program and its descendants. The order matters, because a program may
+// erase its screen as it exits.
 func (s *Session) Stop(grace child.Grace) (child.Stopped, error) {
 	s.Terminal.NoteStop()
 	s.Terminal.EndCapture()
 	return s.program.Stop(grace)
 }
 
-// Release is Stop for a program that has ended by itself. It leaves the processes that outlive the hang-up.
+// Release is Stop for a program that has exited by itself. Processes that survive the hang-up keep running.
 func (s *Session) Release() {
 	s.Terminal.EndCapture()
 	s.program.Release()
 }
 
-// Dismiss is Stop for a program that has work to do as it leaves. It asks the
-// program's process group to end, and leaves it alone for up to timeout, so
-// that what it starts meanwhile is not disturbed.
+// Dismiss is Stop for a program that has work to do before it exits. It asks the program's process group to exit, and
+// waits up to timeout before it kills anything, so that the processes which the program starts meanwhile can finish.
 func (s *Session) Dismiss(ctx context.Context, timeout time.Duration, grace child.Grace) (child.Stopped, error) {
 	s.Terminal.EndCapture()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -93,8 +92,8 @@ func (s *Session) Dismiss(ctx context.Context, timeout time.Duration, grace chil
 	return s.program.Stop(grace)
 }
 
-// Signal sends a signal to the terminal's foreground job, once that has started and has
-// reacted to the last input. For waits, the signal counts as input.
+// Signal sends a signal to the terminal's foreground job, once the job has started and has reacted to the last input.
+// For waits, the signal counts as input.
 func (s *Session) Signal(ctx context.Context, signal syscall.Signal) error {
 	if err := wait.Settled(ctx, s.Terminal); err != nil {
 		return err

@@ -27,25 +27,25 @@ type Cursor struct {
 type Snapshot struct {
 	Observation
 	Cursor
-	// Above has the last lines above the cursor's, in order.
+	// Above has the last few lines above the cursor's line, in order.
 	Above []string
 
 	Alternate, CursorHidden, TakesPastes bool
 	// IsPiped means that the program's stdin is not the terminal.
 	IsPiped bool
-	// MayRelay means that the program may be passing on another terminal, as ssh -t does, or cannot be observed.
+	// MayRelay means that the program cannot be observed, or may be a relay, which connects its terminal to another program (ssh -t).
 	MayRelay bool
-	// LinkQuiet is how long a relay must be silent to have passed on a whole write. It is 0 unless bytes arrive singly.
+	// LinkQuiet is how long a relay must be silent for a remote write to count as complete. It is 0 unless bytes arrive a few at a time.
 	LinkQuiet time.Duration
 	// Foreground, if set, identifies the foreground program.
 	Foreground func() child.Foreground
 	// IsShell, if set, reports whether the foreground program is seen to be an interactive shell. It is too slow for every poll.
 	IsShell func() bool
 
-	// InputPrompt is the text that stood before the last typed line. IsTyping means that this line has not been entered.
+	// InputPrompt is the prompt of the last typed line. IsTyping means that this line has not been entered.
 	InputPrompt string
 	IsTyping    bool
-	// FirstPrompt is the text that stood before the first typed line.
+	// FirstPrompt is the prompt of the first typed line.
 	FirstPrompt string
 	// IsAnswered means that the last input was Enter, and nothing but its echo has been drawn since.
 	IsAnswered bool
@@ -53,7 +53,7 @@ type Snapshot struct {
 	IsHandedOver bool
 }
 
-// IsSeen reports whether the system shows that the program waits for its terminal, and the program is no relay.
+// IsSeen reports whether the system shows that the program waits for its terminal, and the program is not a relay.
 func (s Snapshot) IsSeen() bool { return s.Waiting == child.Yes && !s.MayRelay }
 
 // IsInPlainRead reports whether some thread waits only for the terminal, with no timeout. Others may be working.
@@ -68,7 +68,7 @@ func (s Snapshot) isShell() bool { return s.IsShell != nil && s.IsShell() }
 // A State is what a program is doing.
 type State uint8
 
-// The states. The first that fits counts.
+// The states. The first that applies is chosen.
 const (
 	Working    State = iota // it reports work, computes, or waits for something other than its terminal
 	InTUI                   // it uses the alternate screen, or is local and hides its cursor
@@ -85,7 +85,7 @@ func (s Snapshot) Classify() State {
 	return s.classifyScreen()
 }
 
-// classifyScreen is Classify without the evidence of work.
+// classifyScreen is Classify without the check for Working.
 func (s Snapshot) classifyScreen() State {
 	switch {
 	case s.Alternate, s.CursorHidden && !s.MayRelay:
@@ -103,7 +103,7 @@ func (s Snapshot) isPrompt(text string) bool {
 	switch {
 	case IsPrompt(text):
 		return WordingOf(text) != Consent
-	case barePrompt().MatchString(text): // that of node, or else the field of a question in the line above
+	case barePrompt().MatchString(text): // node's prompt, or the input field of a question in the line above
 		return !endsAsField(lastText(s.Above))
 	}
 	isEditing := s.HasLineEditor && s.TakesPastes || !s.Raw && s.Echo && strings.TrimSpace(text) != ""
@@ -113,7 +113,7 @@ func (s Snapshot) isPrompt(text string) bool {
 // isQuestion reports whether the cursor follows unfinished text that asks for input.
 func (s Snapshot) isQuestion() bool {
 	hasInputFollowed := s.IsTyping || s.IsAnswered || !s.Input.At.IsZero() && !s.HasDrawnSinceInput()
-	// ssh without -t waits for its terminal among other files, and an event loop does so while it works.
+	// Only some waits are evidence: ssh without -t watches its terminal among other files, and so does an event loop while it works.
 	isReading := s.IsInPlainRead() || s.IsSeen() && s.Raw && !progress().MatchString(lineEnd(s.Before))
 	isAsking := isReading || WordingOf(s.Before) != Plain || s.HidesInput() && !s.IsPiped
 	return strings.TrimSpace(s.Before) != "" && isAsking && !hasInputFollowed

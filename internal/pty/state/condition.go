@@ -10,18 +10,17 @@ import (
 	"terminal-capture/internal/pty/child"
 )
 
-// A Condition is how the program stands, to explain a failure.
+// A Condition describes the program's process, to explain a failure.
 type Condition struct {
-	// Status is its exit status, if it HasEnded by itself.
+	// Status is the exit status. It is valid if HasEnded, which means that the program exited by itself.
 	Status   int
 	HasEnded bool
-	// IsStopped means that it, or a process that it has started, is suspended.
+	// IsStopped means that the program, or a process that it has started, is suspended.
 	IsStopped bool
 	child.Activity
 }
 
-// crashSignal returns the signal by which a program with that exit status has crashed, or 0.
-// A shell that has run the program passes on the same status.
+// crashSignal returns the crash signal that an exit status indicates, or 0. A shell that ran the program passes on the same status.
 func crashSignal(status int) syscall.Signal {
 	const signalled = 128
 	crashes := []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGILL, syscall.SIGFPE, syscall.SIGTRAP, syscall.SIGSYS}
@@ -31,10 +30,10 @@ func crashSignal(status int) syscall.Signal {
 	return 0
 }
 
-// HasCrashed reports whether a fault of the program's own has ended it.
+// HasCrashed reports whether the program was killed by a fault of its own, such as SIGSEGV.
 func (c Condition) HasCrashed() bool { return c.HasEnded && crashSignal(c.Status) != 0 }
 
-// String follows the words "the program".
+// String returns a phrase to follow the words "the program".
 func (c Condition) String() string {
 	switch {
 	case c.HasCrashed():
@@ -55,7 +54,7 @@ func (c Condition) String() string {
 	return "is waiting, perhaps for input"
 }
 
-// Remark is the end of a message, for a condition that the screen does not show. For any other it is "".
+// Remark returns the end of a message if the program has crashed or is suspended, which the screen does not show. Otherwise it is "".
 func (c Condition) Remark() string {
 	if c.HasCrashed() || c.IsStopped {
 		return "; the program " + c.String()

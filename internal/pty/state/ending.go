@@ -25,9 +25,9 @@ func (s Snapshot) needsInput() error {
 	return &NeedsInput{}
 }
 
-// A Goal says what a run without --until or --idle is for.
+// A Goal describes the purpose of a run without --until or --idle.
 type Goal struct {
-	// AnswersQuestions means that the run has a rule or a secret, so that it is meant to take the program to its end.
+	// AnswersQuestions means that the run has a rule or a secret, and so is meant to continue until the program exits.
 	AnswersQuestions bool
 	// AskedForScreen means that the last step was a wait, and that the program has printed nothing since it matched.
 	AskedForScreen bool
@@ -36,7 +36,7 @@ type Goal struct {
 // SilentUntilEnd decides whether the program has been silent for long enough that Ending applies.
 func (s Snapshot) SilentUntilEnd() Verdict {
 	if s.IsBlocked() {
-		s.Silent = s.Idle // it may have been computing in silence
+		s.Silent = s.Idle // the program may have been computing in silence
 	}
 	return s.SilentFor(s.EndDelay())
 }
@@ -49,11 +49,11 @@ func (s Snapshot) EndDelay() time.Duration {
 	return DefaultIdle
 }
 
-// Ending decides what the silence of a program means, once the steps are done. If the
-// run is over, err is nil for a success, or else a *NeedsInput. ptycap(1) has this table under ENDING.
+// Ending decides what a program's silence means, once the steps are done. If the run is over, err is nil on success,
+// and otherwise a *NeedsInput. ptycap(1) has this table under ENDING.
 func (s Snapshot) Ending(goal Goal, hasText bool) (v Verdict, err error) {
 	state := s.Classify()
-	// Where the system does not show a read, only raw mode tells a TUI from a command that has hidden its cursor.
+	// If the system does not show a read, only raw mode distinguishes a TUI from a command that has hidden its cursor.
 	showsScreen := state == InTUI && (s.Raw || s.IsSeen()) && (hasText || s.IsBlocked()) ||
 		s.IsBlocked() && s.Raw && strings.TrimSpace(s.Before) == ""
 	switch {
@@ -97,8 +97,8 @@ func (s Snapshot) whyWorking() string {
 	return s.WhyNotWaiting()
 }
 
-// Stuck returns a *NeedsInput if nothing but input can make the program draw again, and else nil.
-// A wait fails at this. It needs stronger evidence than Unanswered, because a question may time out by itself.
+// Stuck returns a *NeedsInput if only input can make the program draw again, and otherwise nil. That error fails a
+// wait. Stuck needs stronger evidence than Unanswered, because a question may time out by itself.
 func (s Snapshot) Stuck() error {
 	state := s.Classify()
 	asksPassword := state == AtQuestion && WordingOf(s.Before) == Password
@@ -108,7 +108,7 @@ func (s Snapshot) Stuck() error {
 	return nil
 }
 
-// Unanswered returns a *NeedsInput if a command that should end by itself has stopped at a question, and else nil.
+// Unanswered returns a *NeedsInput if a command that should end by itself has stopped at a question, and otherwise nil.
 func (s Snapshot) Unanswered() error {
 	if delay, isAsking := s.questionDelay(); isAsking && s.Idle >= delay {
 		return s.needsInput()
@@ -116,12 +116,12 @@ func (s Snapshot) Unanswered() error {
 	return nil
 }
 
-// questionDelay returns how long the program must stay as it is to be known to need input. The weaker the evidence, the longer.
+// questionDelay returns how long the program must be idle to count as needing input. The weaker the evidence, the longer the delay.
 func (s Snapshot) questionDelay() (delay time.Duration, isAsking bool) {
 	state := s.Classify()
 	hasText := strings.TrimSpace(s.Before) != ""
 	wording := WordingOf(s.lastLine())
-	// In raw mode, one thread may read keys while another works. So does a command such as docker run -i in any mode.
+	// In raw mode, one thread may read keys while another works. A command such as docker run -i does that in any mode.
 	readsLine := (!s.Raw || s.HasLineEditor || s.TakesPastes) && (hasText || s.ReadsAlone)
 	commandTakesKeys := s.IsSeen() && s.Raw && s.IsHandedOver
 	switch {

@@ -7,7 +7,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// An Observation is what one poll shows of the program, and for how long that has lasted.
+// An Observation is what one poll shows of the program, and how long that state has lasted.
 type Observation struct {
 	child.Activity
 	child.Discipline
@@ -23,10 +23,10 @@ type Observation struct {
 	Version    int
 	LastOutput time.Time
 
-	IsWhole        bool // the screen is a whole frame
-	IsSynchronized bool // the last whole frame was the end of a synchronized update
+	IsWhole        bool // the screen is a complete frame
+	IsSynchronized bool // the last complete frame was the end of a synchronized update
 	InUpdate       bool // a synchronized update is open
-	Repaints       int  // how often the program has gone back over its screen
+	Repaints       int  // how many sequences have moved back to redraw the screen
 	HasOpenTrigger bool // a rule has fired, and has not finished
 
 	Report Report
@@ -35,34 +35,34 @@ type Observation struct {
 	// These durations start at the first poll of a wait, and leave out time in which this process was stopped.
 	Elapsed time.Duration
 	Step    time.Duration // since the previous poll
-	Silent  time.Duration // since the last output; a program whose output we hold up is not silent
+	Silent  time.Duration // since the last output; time in which we block the program's output is not silence
 	Idle    time.Duration // since the program was last seen to read, compute or write
 	UsedCPU time.Duration
 }
 
 // LastInput describes the last key, resize or signal. The zero value means that there has been none.
 type LastInput struct {
-	// At is when the input was sent, or if the program was slow to read it, when it was last seen unread.
+	// At is when the input was sent or, if the program was slow to read it, when it was last seen unread.
 	At time.Time
-	// Version is that of the screen before the input.
+	// Version is the screen's version before the input.
 	Version int
 }
 
 // A Report is what the program has reported about itself, by OSC 7501.
 type Report struct {
 	screen.Status
-	// TurnEnded means that since the last input the program has reported done, blocked
-	// or error, or idle after working, and has not gone back to work.
+	// TurnEnded means that since the last input the program has reported done, blocked or error, or idle after working,
+	// and has not reported working again.
 	TurnEnded bool
-	// GaveUp means that the program is idle, and went there straight from working, whatever input has come since.
+	// GaveUp means that the status changed directly from working to idle, and is still idle. Input does not reset GaveUp.
 	GaveUp bool
-	// HasWorked means that the program has reported working at some time, and WorkedSinceInput that it has since the last input.
+	// HasWorked means that the program has ever reported working. WorkedSinceInput means that it has been working since the last input.
 	HasWorked, WorkedSinceInput bool
 	// IsDrawn means that the program has printed something since its last report.
 	IsDrawn bool
-	// Tasks is the number of its tasks that are under way.
+	// Tasks is the number of the program's tasks that have not ended.
 	Tasks int
-	// Reports counts its reports.
+	// Reports counts the program's reports.
 	Reports int
 }
 
@@ -71,7 +71,7 @@ type Report struct {
 //	Ctrl+Z stops us for longer than --idle → fg → the program has not been silent
 const maxPollGap = 10 * MaxPoll
 
-// Follow carries the durations on from the previous poll.
+// Follow accumulates the durations from the previous poll.
 func (o *Observation) Follow(last Observation) {
 	o.Step = o.At.Sub(last.At)
 	if o.Step > maxPollGap {
@@ -109,7 +109,7 @@ func (o Observation) HasDrawnSinceInput() bool { return o.Version != o.Input.Ver
 // SinceInput returns the time since the program read the last input.
 func (o Observation) SinceInput() time.Duration { return o.At.Sub(o.Input.At) }
 
-// WhyNotIdle says what a program is doing that is not idle, or has not been idle for long.
+// WhyNotIdle returns the reason why the program is not idle, or has not been idle for long enough.
 func (o Observation) WhyNotIdle() string {
 	switch {
 	case o.Unread:

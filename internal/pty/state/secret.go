@@ -8,7 +8,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// ReadsNext decides whether the program has got to the place where it will read next.
+// ReadsNext decides whether the program has reached the place where it will next read input.
 func (o Observation) ReadsNext() Verdict {
 	showsInput := o.Echo && !o.Raw
 	switch {
@@ -32,7 +32,7 @@ func (s Snapshot) TakesSecret() bool {
 		return false
 	case s.IsSeen() && s.isShell(): // its own read builtin may be asking
 		return !s.TakesPastes && endsAsField(s.Before) && NamesSecret(s.Before)
-	case s.IsAtPrompt(): // a REPL is told from a shell only where the system shows it
+	case s.IsAtPrompt(): // a REPL can be distinguished from a shell only if the system shows the process
 		return !IsShellPrompt(s.Before) && (s.IsSeen() || WordingOf(s.Before+":") == Password && !strings.Contains(s.Before, "/"))
 	case s.IsInPlainRead(), s.classifyScreen() == InTUI:
 		return true
@@ -42,11 +42,11 @@ func (s Snapshot) TakesSecret() bool {
 	return (isField || isLocalEditor) && !s.IsAnswered
 }
 
-// IsAsking reports whether a rule's question is still open. lines are those from the question's to the cursor's.
-// It needs positive evidence, because a list of what prompts look like would always miss one.
+// IsAsking reports whether a rule's question is still open. lines runs from the question's line to the cursor's line.
+// IsAsking needs positive evidence, because any list of prompt shapes would be incomplete.
 func (s Snapshot) IsAsking(question string, lines []string, wholeScreen string) bool {
 	asked := screen.Compact(question)
-	isOwnLine := strings.HasSuffix(screen.Compact(s.Before), asked) // as for a rule that means to type at a prompt
+	isOwnLine := strings.HasSuffix(screen.Compact(s.Before), asked) // as for a rule that is meant to type at a prompt
 	switch {
 	case s.IsAtPrompt() && !isOwnLine:
 		return false
@@ -62,7 +62,7 @@ func (s Snapshot) IsAsking(question string, lines []string, wholeScreen string) 
 	switch {
 	case !isThere:
 		return false
-	case len(below) == 0: // where no read is seen, the line may be output that pauses
+	case len(below) == 0: // if no read is seen, the line may be output that has paused
 		return s.IsSeen() || s.HidesInput() || !goesOnAsProse
 	case s.HidesInput():
 		return screen.Compact(strings.Join(below, "")) == "" || len(below) == 1 && WordingOf(s.Before) != Password
@@ -73,5 +73,5 @@ func (s Snapshot) IsAsking(question string, lines []string, wholeScreen string) 
 	return screen.Compact(strings.Join(below, "")) == "" || isBareField && !goesOnAsProse
 }
 
-// isMultiplexed reports whether the alternate screen may hold a shell, as that of tmux does, with the cursor after its prompt.
+// isMultiplexed reports whether the alternate screen may contain a shell, as in tmux, with the cursor after the shell's prompt.
 func (s Snapshot) isMultiplexed() bool { return !s.CursorHidden && PromptSign(s.Before) != "" }

@@ -7,7 +7,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Verdict says whether a wait is over, and why or why not. In a reason, "it" is the program.
+// A Verdict says whether a wait is over, and why or why not.
 type Verdict struct {
 	IsOver bool
 	Reason string
@@ -61,9 +61,9 @@ func (o Observation) AwaitsInput() bool {
 
 // Reacted decides whether the program has reacted to the last input. Every wait that needs to know calls it.
 //
-// With no delay, it is enough that the program has read the input and has stopped drawing. A caller that
-// would otherwise accept something from before the input, such as an unchanged screen or title, gives
-// a delay: the program must then wait for its terminal again, and gets that long to react on a timer.
+// With no delay, it is enough that the program has read the input and has stopped drawing. A caller passes a delay if
+// it would otherwise accept something from before the input, such as an unchanged screen or title. The program must
+// then wait for its terminal again, and has that long to react on a timer.
 func (o Observation) Reacted(delay time.Duration) Verdict {
 	onlyAnimates := o.HasDrawnSinceInput() && !o.Unread && o.MayWait() && o.SinceInput() >= MaxReaction
 	mayDrawLate := o.Waiting == child.Unsure || o.WaitsInEventLoop()
@@ -82,8 +82,8 @@ func (o Observation) Reacted(delay time.Duration) Verdict {
 	return Over("the program has reacted to the last input")
 }
 
-// FinishedDrawing decides whether text that has just appeared or gone is all that the program
-// is about to draw. The program may use up to maxCPU before the answer is yes regardless.
+// FinishedDrawing decides whether the program has finished the drawing in which a text has just appeared or
+// disappeared. After maxCPU of CPU time, the wait is over regardless.
 func (o Observation) FinishedDrawing(maxCPU time.Duration) Verdict {
 	switch {
 	case !o.Busy && !o.Writing:
@@ -105,7 +105,7 @@ func (o Observation) SilentFor(d time.Duration) Verdict {
 	return Over("the program has been silent")
 }
 
-// ReportDrawn decides whether the program has finished drawing what it reported that long ago.
+// ReportDrawn decides whether the program has finished drawing the screen for a report that is reportedFor old.
 func (o Observation) ReportDrawn(reportedFor time.Duration) Verdict {
 	mayHaveTimer := o.WakesItself || o.Waiting == child.Unsure
 	isBlocked := o.Report.State == screen.Blocked
@@ -120,7 +120,7 @@ func (o Observation) ReportDrawn(reportedFor time.Duration) Verdict {
 		return NotYet("the program may be about to open a dialog")
 	case isBlocked && o.Idle < DialogDelay:
 		return NotYet("the program's dialog may close by itself")
-	case o.IsSynchronized && o.WaitsInEventLoop(): // it has ended an update, and gone back to sleep
+	case o.IsSynchronized && o.WaitsInEventLoop(): // the program has ended an update, and is waiting again
 	case o.Idle < Tick:
 		return NotYet(o.WhyNotIdle())
 	}
@@ -130,7 +130,8 @@ func (o Observation) ReportDrawn(reportedFor time.Duration) Verdict {
 // HasFinishedTurn reports whether the program has reported the end of its turn. In canonical mode it is expected to exit instead.
 func (o Observation) HasFinishedTurn() bool { return o.Report.TurnEnded && o.Raw }
 
-// Quiet decides whether a program that has waited for its terminal for waitedFor may have nothing more to do.
+// Quiet decides whether the program may have nothing more to do. waitedFor is how long it has waited for its
+// terminal, and reportedFor is the age of its last report.
 func (o Observation) Quiet(waitedFor, reportedFor time.Duration) Verdict {
 	switch {
 	case !o.MayWait():
@@ -138,7 +139,7 @@ func (o Observation) Quiet(waitedFor, reportedFor time.Duration) Verdict {
 	case o.HasOpenTrigger:
 		return NotYet("a rule is still running")
 	case o.HasFinishedTurn() && o.Busy:
-		return o.ReportDrawn(0) // work is no mere animation, so the limit does not count
+		return o.ReportDrawn(0) // computing is not just animation, so the time limit does not apply
 	case o.HasFinishedTurn():
 		return o.ReportDrawn(reportedFor)
 	case o.Busy || waitedFor < beforeDrawing:

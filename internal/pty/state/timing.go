@@ -12,29 +12,29 @@ const (
 	MaxPoll = 25 * time.Millisecond
 )
 
-// These delays allow for a program that has not finished with something.
+// These delays allow for a program that has not finished reacting or drawing.
 const (
 	// Tick is how long an event loop may take to continue a piece of work:
 	//
 	//	it reads "h" → it waits again, with a timeout → it wakes, and draws "h"
 	Tick = 10 * time.Millisecond
 
-	// AnswerDelay is how long a key gets to draw something. The answer may come from elsewhere, or at a fixed frame rate:
+	// AnswerDelay is how long to wait for output after a key. The output may come from a remote program, or at a fixed frame rate:
 	//
 	//	ssh reads "a", and waits again → the remote program's echo arrives
 	AnswerDelay = 30 * time.Millisecond
 
-	// Flicker is how long a screen must last to count as shown, and not as a step in drawing the next:
+	// Flicker is how long a screen must last to count as shown, and not as a step in drawing the next screen:
 	//
 	//	"Loading" → clear → 20 ms → "Loading": the text was never gone
 	Flicker = 40 * time.Millisecond
 
-	// UnsureDelay is how long a program whose waiting cannot be seen must be idle to count as reading:
+	// UnsureDelay is how long a program whose reads cannot be observed must be idle to count as reading:
 	//
 	//	it draws "Password: " → it sleeps for 20 ms → it turns the echo off, and reads
 	UnsureDelay = 60 * time.Millisecond
 
-	// MaxRepaint is how long frames are held back by a program that never pauses, or that stops inside an escape sequence:
+	// MaxRepaint is how long a frame is withheld if the program never pauses, or stops inside an escape sequence:
 	//
 	//	clear, "count 0" → 1 ms → clear, "count 1" → … → MaxRepaint → a wait sees "count"
 	MaxRepaint = 100 * time.Millisecond
@@ -44,24 +44,23 @@ const (
 	//	it draws "Trust this folder?" → 30 ms → it discards what has been typed
 	DialogDelay = 200 * time.Millisecond
 
-	// beforeDrawing is how long a program gets to draw after a report. A program that limits its frame rate reports first:
+	// beforeDrawing is how long to wait for output after a report. A program that limits its frame rate reports before it draws:
 	//
 	//	"done" → 100 ms, until its next frame → it draws the answer
 	beforeDrawing = 250 * time.Millisecond
 
-	// Reaction is how long an event loop gets to change a screen or a title that is from before the last input:
+	// Reaction is how long to wait for an event loop to change a screen or a title that is from before the last input:
 	//
 	//	Down → it starts a timer → 200 ms → it moves its selection
 	Reaction = 500 * time.Millisecond
 
-	// SlowReaction replaces Reaction behind a relay. It also outlasts the time for which a program may hold a dialog back after a key:
+	// SlowReaction replaces Reaction behind a relay. It is also longer than a program may delay a dialog after a key:
 	//
 	//	Enter → "blocked" → the old screen stays, and the program is idle → it draws the dialog
 	SlowReaction = 1500 * time.Millisecond
 )
 
-// These delays say how long a program must be idle before the first input.
-// The less it has shown of itself, the more likely it is to be still starting.
+// These delays say how long a program must be idle before the first input. The weaker the evidence of start-up, the longer the delay.
 const (
 	// startDrawnRaw is for a program that has drawn and is in raw mode, and so has set up its terminal.
 	startDrawnRaw = 100 * time.Millisecond
@@ -74,8 +73,8 @@ const (
 	// startBlank is for a program that has drawn nothing. It may be about to draw, or it may never draw.
 	startBlank = 500 * time.Millisecond
 
-	// startUnseen is for a blank screen where not even the use of the CPU can be seen, so that a program
-	// that is loading looks idle. It is also for a blank program that is not waiting for its terminal.
+	// startUnseen is for a blank screen when not even CPU use can be observed, so that a program that is loading looks
+	// idle. It also applies to a program that has drawn nothing and is not waiting for its terminal.
 	startUnseen = 2 * time.Second
 )
 
@@ -85,17 +84,17 @@ const (
 	MaxBusy = time.Second
 	// MaxAnimation is for a program that waits for its terminal while a spinner turns, and may be discarding keys.
 	MaxAnimation = 2 * MaxBusy
-	// MaxReaction is for a program that goes on drawing after an input or a report, or sleeps without reading its terminal.
+	// MaxReaction is for a program that keeps drawing after an input or a report, or sleeps without reading its terminal.
 	MaxReaction = 3 * time.Second
 	// MaxStart is the limit whatever the program does, as when it is runnable and never gets a core.
 	MaxStart = 30 * time.Second
 )
 
-// A program that has been silent for this long is not going to continue by itself, if its state also says so.
+// A program that has been silent for this long will not continue by itself, provided that its state suggests the same.
 const (
 	// BlockedDelay is for a program that is blocked, or that has turned the echo off at a password question.
 	BlockedDelay = time.Second
-	// likelyQuestion is for a program of which only the wording tells, as when ssh passes on "Continue? [y/N] ".
+	// likelyQuestion applies when the wording is the only evidence, as when ssh relays "Continue? [y/N] ".
 	likelyQuestion = 3 * time.Second
 	// DefaultIdle is for any other program, at the end of a run:
 	//

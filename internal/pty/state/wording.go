@@ -12,7 +12,7 @@ func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
-// A Wording is what the end of a line asks for. Each wording is less likely to be a prompt than the one before.
+// A Wording is what the end of a line asks for. Each wording is less likely to be a prompt than the previous wording.
 type Wording uint8
 
 // The wordings.
@@ -47,7 +47,7 @@ func WordingOf(line string) Wording {
 	return Plain
 }
 
-// lineEnd returns as much of the end of a line as a prompt or a question can take.
+// lineEnd returns the end of a line, limited to the greatest length of a prompt or a question.
 func lineEnd(line string) string {
 	const longest = 400
 	return line[max(len(line)-longest, 0):]
@@ -70,10 +70,10 @@ var (
 	// promptShape matches the end of a prompt at which a line is run. A bare > or » is not enough, because questions use them too.
 	promptShape = pattern(`([$#%❯]|[\w>)\]~/]>|^In \[\d+\]:|^\(\w*db\)) ?$`)
 	barePrompt  = pattern(`^[>»] ?$`)
-	// bareField matches what stands before an answer whose question is in the line above.
+	// bareField matches the text before an answer whose question is in the line above.
 	bareField = pattern(`^\s*[^\pL\d\s]?\s*$`)
 	fieldEnd  = pattern(`[:：?？›=\]]\s*$`)
-	// progress matches the end of a line after which a command goes on with its work.
+	// progress matches the end of a line after which a command continues its work.
 	progress = pattern(`(?:^|\.\.|…|\d%\W*) *$`)
 
 	continuation = pattern(`^\s*(` + strings.Join([]string{
@@ -88,7 +88,7 @@ var (
 	}, "|") + `)\s*$`)
 )
 
-// zshConstructs are what zsh names in its prompt while they are open.
+// zshConstructs are the names that zsh shows in its continuation prompt for unclosed constructs.
 const zshConstructs = `for|foreach|while|until|if|then|elif|elif-then|else|case|function|[bd]?quote|heredocd?|pipe|` +
 	`cmdand|cmdor|cursh|subsh|cmdsubst|array|math|braceparam`
 
@@ -103,7 +103,7 @@ func endsAsField(text string) bool {
 	return fieldEnd().MatchString(lineEnd(text)) || WordingOf(text) != Plain
 }
 
-// MayAskSecret reports whether a text, in whatever language, could be a password question and is no usual prompt.
+// MayAskSecret reports whether a text, in any language, could be a password question and is not a usual prompt.
 func MayAskSecret(text string) bool {
 	return endsAsField(text) && !IsPrompt(text) && !IsContinuation(text)
 }
@@ -114,7 +114,7 @@ func IsShellPrompt(text string) bool {
 	return shellSign().MatchString(end) && !percentage().MatchString(end)
 }
 
-// PromptSign returns the sign that most prompts end with, and the spaces after it, or "" if the text has none.
+// PromptSign returns the final prompt character of a text, such as $ or >, with the spaces after it, or "" if there is none.
 func PromptSign(text string) string {
 	end := lineEnd(text)
 	if percentage().MatchString(end) {
