@@ -1,18 +1,18 @@
-// Package ask puts one prompt to the interactive Claude Code, and returns its answer.
+// Package ask sends one prompt to interactive Claude Code, and returns the answer.
 //
-// The end of the turn comes from the status that Claude Code reports (OSC 7501), the text from its
-// transcript, and each call that needs permission from a hook (package plugin). The screen stands
-// in for a missing status or transcript. Only a [Reply] or a policy grants a call.
+// The end of the turn comes from the status that Claude Code reports (OSC 7501), the text from its transcript,
+// and each tool call that needs permission from a hook (package plugin). The screen is the fallback for a
+// missing status or transcript. Only a [Reply] or a policy grants a call.
 //
 // Start at [Run], which has three steps:
 //
-//   - Send the prompt: as the argument or stdin of a new Claude Code (grants.go has its flags), or through the
-//     external editor of one that ptyctl keeps open (keep.go, submit.go). Or reply to its pending call (reply.go).
+//   - Send the prompt: as the argument or stdin of a new Claude Code (grants.go has its flags), or through the external editor of
+//     a kept session, which a ptyctl host keeps open (keep.go, submit.go). Or reply to that session's pending call (reply.go).
 //   - Follow the status, the screen (view.go), the transcript (candidates.go) and the hook's requests
 //     (pending.go, policy.go), until the rules in end.go say that the wait is over. The delays are in timing.go.
 //   - Make the [Result] (conclude.go).
 //
-// [Interrupt] and [End] steer a session that is kept.
+// [Interrupt] and [End] control a kept session.
 package ask
 
 import (
@@ -36,69 +36,67 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Scrollback is how many lines of an answer the screen can give.
+// Scrollback is the maximum number of lines of an answer that can be read from the screen.
 const Scrollback = 100000
 
-// panelRows is the height of the screen for a command, whose panel has only as many rows as fit.
+// panelRows is the screen height for a slash command, because a command's panel shows only the rows that fit.
 const panelRows = 200
 
-// environment is what Claude Code gets on top of the caller's variables. The commands that it
-// runs inherit them, so none may have a meaning to another program. CLAUDE_CODE_DISABLE_TERMINAL_TITLE
-// would save a request, but it also turns the status off.
+// environment is added to the caller's variables. Commands that Claude Code runs inherit these variables, so none may
+// affect another program. CLAUDE_CODE_DISABLE_TERMINAL_TITLE would save an API request, but it also disables the status.
 var environment = []string{
-	"CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1", // or the start of a long answer is never drawn
+	"CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1", // otherwise the start of a long answer is never drawn
 }
 
 // Options describe a run.
 type Options struct {
-	// Prompt may be "", to await a turn, or else to end as soon as the opening screen is drawn.
+	// Prompt is "" with Await. Without Await, an empty prompt ends the run as soon as the opening screen is drawn.
 	Prompt string
 	// IsCommand means that the prompt is a slash command.
 	IsCommand bool
-	// Claude is the executable, or "" for the usual one.
-	Claude string
-	// Args are Claude Code's own.
-	Args    []string
+	// Claude is the executable, or "" for the default.
+	Claude  string
+	Args    []string // passed to Claude Code
 	Dir     string
 	Cols    int
 	Timeout time.Duration // or 0 for none
-	// Source, if set, is the only place that the text may come from.
+	// Source, if set, is the only permitted source of the text.
 	Source claude.Source
-	// GrantsAsPrint denies a call that nothing allows, as claude -p does. In a kept session such a call is pending.
+	// GrantsAsPrint denies a call that no rule allows, as claude -p does. In a kept session, such a call is left pending.
 	GrantsAsPrint bool
 	// Policy, if set, is the path of an executable that decides on each call that needs permission.
 	Policy string
 	// Trust accepts the dialog that asks whether to trust the folder.
 	Trust bool
-	// Printed puts in the report's Text what claude -p prints: also the answer before each background task that woke Claude.
+	// Printed makes the report's Text what claude -p prints, which includes the answer before each wake-up by a background task.
 	Printed bool
-	// Interim puts in the report's Text what Claude said before its tool calls, too.
+	// Interim makes the report's Text include what Claude said before its tool calls.
 	Interim bool
 
-	// Keep, if set, names a session of ptyctl's to ask in, and to leave open.
+	// Keep, if set, names the ptyctl session to use and to leave open.
 	Keep string
-	// Await sends nothing to that session, and waits for the turn that is under way.
+	// Await sends no prompt to that session, and waits for the turn in progress.
 	Await bool
-	// Reply, if it is given, goes to that session's pending call first. It needs Await.
+	// Reply, if given, is first sent to that session's pending call. It requires Await.
 	Reply Reply
-	// LeaveBackground waits for no command in the background, before the prompt or after the answer.
+	// LeaveBackground disables waiting for background commands, both before the prompt and after the answer.
 	LeaveBackground bool
 
-	// Notice receives what is worth knowing about the prompt.
+	// Notice receives warnings.
 	Notice func(message string)
 	// Raw, if set, receives the terminal output.
 	Raw io.Writer
-	// Watch, if set, is called while the turn goes on. An error ends the run.
+	// Watch, if set, is called repeatedly during the turn. An error ends the run.
 	Watch func(Update) error
 }
 
-// An Update is how a turn stands while it is under way.
+// An Update is the state of a turn in progress.
 type Update struct {
-	// Shown is what the screen says. Its Text has the lines that will not be drawn again in another way.
+	// Shown is the report from the screen. Its Text has only the lines that will not be redrawn differently.
 	Shown claude.Report
 	// Styled means that the screen's styles show where Markdown has changed the text.
 	Styled bool
-	// Turn is nil until the transcript has it.
+	// Turn is nil until the turn appears in the transcript.
 	Turn *transcript.Turn
 }
 
@@ -107,7 +105,7 @@ type Result struct {
 	claude.Report
 	// Turn is the run's turn in the transcript, or nil.
 	Turn *transcript.Turn
-	// Notice says why the text is the screen's, if that was not asked for.
+	// Notice explains why the text comes from the screen, unless the caller asked for that source.
 	Notice string
 	// Screen has the last lines of the screen, after a failure that they may help to explain.
 	Screen []string
@@ -123,11 +121,11 @@ type run struct {
 	plugin     plugin.Plugin
 	view       view
 	candidates candidates
-	process    transcript.Process // only a kept session's is read
+	process    transcript.Process // set only for a kept session
 
 	pending   *plugin.Request // the call that the caller must decide, or nil
 	decidedAt time.Time       // when this run last sent a decision
-	denied    []string        // the ids of the calls that it has denied
+	denied    []string        // the ids of the calls that this run has denied
 	policyErr error
 	refusal   error // why the prompt or the reply has not been sent
 
@@ -138,7 +136,7 @@ type run struct {
 	trustAttempts int
 }
 
-// Run returns a result even with an error, if Claude Code was reached. Unless it is kept, its whole tree has ended by then.
+// Run returns a result even with an error, if Claude Code was reached. Unless the session is kept, Run ends the whole process tree.
 func Run(ctx context.Context, opts Options) (*Result, error) {
 	limited, cancel := withTimeout(ctx, opts.Timeout)
 	defer cancel()
@@ -158,7 +156,7 @@ func retryWithoutPlugin(opts Options, attempt func(*run) (*Result, error)) (*Res
 	return result, err
 }
 
-// runAlone asks a Claude Code of the run's own. limited is ctx with the timeout, which its leaving does not count for.
+// runAlone starts a Claude Code for this run only. limited is ctx with the timeout, which does not apply to the wait for exit.
 func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	dir, err := os.MkdirTemp("", "claude-pipe")
 	if err != nil {
@@ -175,7 +173,7 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	}
 	r.terminal = ownSession{driver.Terminal, driver}
 	end, err := r.awaitEnd(limited)
-	timeToLeave := maxLeaving
+	timeToLeave := maxExitWait
 	if err != nil {
 		timeToLeave = child.DefaultGrace.Ignoring
 	}
@@ -183,7 +181,6 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	return r.conclude(end, err), cmp.Or(err, endErr)
 }
 
-// withTimeout applies Options.Timeout.
 func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
 	if timeout <= 0 {
 		return context.WithCancel(ctx)
@@ -192,7 +189,7 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 	return context.WithTimeoutCause(ctx, timeout, cause)
 }
 
-// start starts a Claude Code of this run's own, with the prompt as its argument or else its stdin.
+// start starts Claude Code. A prompt that cannot be an argument is passed on stdin.
 func (r *run) start(ctx context.Context, spec child.Spec) (driver *drive.Driver, err error) {
 	if r.Prompt != "" && !fitsArgument(r.Prompt) {
 		spec.Stdin, err = promptFile(r.Prompt)
@@ -227,7 +224,7 @@ func (r *run) prepare(ctx context.Context, pluginDir string) (child.Spec, error)
 		Size: screen.Size{Rows: screen.DefaultRows, Cols: r.Cols},
 	}
 	if r.Prompt != "" {
-		spec.Args = append(spec.Args, "--verbose") // or calls of tools are folded away
+		spec.Args = append(spec.Args, "--verbose") // otherwise tool calls are collapsed
 	}
 	if r.usesTranscript() && r.ID == "" && !r.Resumed {
 		r.ID = transcript.NewID()
@@ -250,7 +247,7 @@ func (r *run) usesTranscript() bool {
 	return hasTurn && r.Source != claude.FromScreen
 }
 
-// follow starts to follow the screen and the transcript. It comes before the prompt is sent.
+// follow starts tracking the screen and the transcript. It must be called before the prompt is sent.
 func (r *run) follow() {
 	if r.usesTranscript() {
 		r.candidates = r.newCandidates()

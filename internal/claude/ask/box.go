@@ -9,8 +9,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Patterns for the top of Claude Code's input box. Each key is sent only if one of them is on the
-// screen. The options of a dialog are indented and do not match, so no key can land in one.
+// Patterns for the top of Claude Code's input box. A key is sent only while one of these patterns matches the
+// screen. The options of a dialog are indented and do not match, so no key can reach a dialog.
 //
 //	────────
 //	❯ Why?
@@ -23,8 +23,8 @@ const (
 	anyBox        = boxTop + `|` + tallBox
 )
 
-// tallBox matches a screen whose box has pushed its own top out of sight. A dialog
-// under a long answer does not match, because it has a blank row, a cursor, or less indent than a footer.
+// tallBox matches an input box so tall that its top has scrolled off the screen. A dialog under a long answer
+// does not match, because a dialog has a blank row, a cursor, or less indentation than a footer.
 //
 //	  line 35
 //	  line 36
@@ -32,11 +32,11 @@ const (
 //	  ⏸ manual mode on
 const tallBox = `\A(?:[` + layout.PromptMarks + `].*|  .*|)\n(?:(?:  .*)?\n)*` + layout.RuleGlyph + `+(?:\n  [^❯\n]+)*\s*\z`
 
-// shows reports whether a screen's text has one of those.
+// shows reports whether a screen's text matches the multi-line pattern box.
 func shows(text, box string) bool { return regexp.MustCompile("(?m)" + box).MatchString(text) }
 
-// hasDraft reports whether anything has been typed in the input box that the screen shows, if only
-// a space or the ! of shell mode. A suggestion of Claude Code's own is dim, and is no draft.
+// hasDraft reports whether anything has been typed in the input box, even just a space or the ! of shell mode. A
+// suggestion from Claude Code is dim, and is not a draft.
 //
 //	────────
 //	❯ left
@@ -48,7 +48,7 @@ func hasDraft(lines []screen.Line) bool {
 			return !isRule(lines[row+1]) || !isEmptyPrompt(lines[row]) && !isUnstyledHint(lines[row].Text)
 		}
 	}
-	return true // the box is so tall that its top is out of sight
+	return true // the top of the box has scrolled off the screen
 }
 
 func isRule(line screen.Line) bool { return strings.HasPrefix(line.Text, layout.RuleGlyph) }
@@ -77,7 +77,7 @@ func isEmptyPrompt(line screen.Line) bool {
 	return isDimText(line.Slice(afterCursor, len(line.Text)))
 }
 
-// isDimText reports whether the line has text, and all of that is dim.
+// isDimText reports whether the line has text, and all of the text is dim.
 func isDimText(line screen.Line) bool {
 	for text, style := range line.Styled() {
 		if strings.TrimSpace(text) != "" && !style.Has(screen.Dim) {
@@ -87,7 +87,7 @@ func isDimText(line screen.Line) bool {
 	return strings.TrimSpace(line.Text) != ""
 }
 
-// isUnstyledHint reports whether a row is the example of a new session, on a screen without styles.
+// isUnstyledHint reports whether a row is the example prompt of a new session, on a screen without styles.
 //
 //	❯ Try "fix lint errors"
 func isUnstyledHint(row string) bool {

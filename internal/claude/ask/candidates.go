@@ -19,17 +19,17 @@ type candidates struct {
 	finder *transcript.Finder
 	dir    string
 	prompt string
-	// mayBeCleared means that the session may have got a new id, and does not say so.
+	// mayBeCleared means that /clear may have changed the session's id, and this release does not report the new id.
 	mayBeCleared bool
 
 	turns []*transcript.Turn
-	// isSettled means that turns has the one whose call this run has replied to, whatever the screen comes to show.
-	isSettled bool
-	whyNone   error // the reason to give if turns is empty
+	// isPinned means that turns has the turn whose call this run replied to, and must not change with the screen.
+	isPinned bool
+	whyNone  error // the reason to give if turns is empty
 }
 
-// newCandidates must be called before the prompt is sent, so that no earlier turn is taken for its.
-// Without a prompt, it finds the last turn of the session, whenever that began.
+// newCandidates must be called before the prompt is sent, so that no earlier turn is mistaken for this run's
+// turn. Without a prompt, the candidate is the last turn of the session, whenever that turn began.
 func (r *run) newCandidates() candidates {
 	c := candidates{Conversation: r.Conversation, dir: cmp.Or(r.Dir, "."), prompt: r.Prompt}
 	if r.hasJoined {
@@ -49,7 +49,7 @@ func (r *run) newCandidates() candidates {
 	return c
 }
 
-// follow takes the id that a kept session has now. A release that gives no status there does not keep the id up to date.
+// follow adopts a kept session's current id. A release whose process file has no status does not update the id in that file.
 func (c *candidates) follow(process transcript.Process) {
 	saysID := process.Status != ""
 	if saysID && c.Resumed {
@@ -58,7 +58,7 @@ func (c *candidates) follow(process transcript.Process) {
 	c.mayBeCleared = c.Resumed && !saysID
 }
 
-// readTranscript brings the candidates up to date, and what a kept session says of its process.
+// readTranscript updates the candidates and, for a kept session, the process status.
 func (r *run) readTranscript() {
 	if r.Keep != "" {
 		r.process = r.program.process()
@@ -89,7 +89,7 @@ func (c *candidates) findShown(shown claude.Report) {
 	}
 	turns, err := c.finder.Find()
 	c.whyNone = cmp.Or(err, exact.ErrNoTurn)
-	if c.isSettled {
+	if c.isPinned {
 		return
 	}
 	c.turns = nil
@@ -100,12 +100,12 @@ func (c *candidates) findShown(shown claude.Report) {
 	}
 }
 
-// mayBeOurs goes by the prompt's entry:
+// mayBeOurs reports whether a turn may be this run's, judging by the entry of its prompt:
 //
 //	{"type":"user","sessionId":"1111…","cwd":"/project","version":"2.1.358","message":{"content":"Where?"}}
 //
-// It must have this run's text and session. Where Claude Code chooses the session, as
-// with --continue, any will do that is of this folder and has an earlier turn.
+// The entry must have this run's text and session id. If Claude Code chooses the session, as with --continue,
+// any session is accepted that belongs to this folder and has an earlier turn.
 func (c *candidates) mayBeOurs(turn *transcript.Turn) bool {
 	if !transcript.SamePrompt(turn.Prompt, c.prompt) {
 		return false
@@ -120,7 +120,7 @@ func (c *candidates) mayBeOurs(turn *transcript.Turn) bool {
 	return mayHaveChosen && turn.Previous != nil && sameFolder(turn.Opening.Dir, c.dir)
 }
 
-// isOfSession reports whether the turn has the session's id, or may have the one that /clear has given it.
+// isOfSession reports whether the turn has the session's id, or may have a new id that /clear gave the session.
 func (c *candidates) isOfSession(turn *transcript.Turn) bool {
 	if c.ID != "" && strings.EqualFold(turn.Opening.SessionID, c.ID) {
 		return true
@@ -128,7 +128,7 @@ func (c *candidates) isOfSession(turn *transcript.Turn) bool {
 	return c.mayBeCleared && turn.FollowsClear() && sameFolder(turn.Opening.Dir, c.dir)
 }
 
-// forksOnResume reports whether a release may go on in a new session, whichever it was told to resume.
+// forksOnResume reports whether a release may continue a resumed conversation under a new session id.
 func forksOnResume(version string) bool {
 	return strings.HasPrefix(version, "1.") || strings.HasPrefix(version, "2.0.")
 }
@@ -147,11 +147,11 @@ func (c *candidates) only() *transcript.Turn {
 	return c.turns[0]
 }
 
-// wasWoken reports whether Claude was woken after a reply in this run's turn.
+// wasWoken reports whether a background task woke Claude after a reply in this run's turn.
 func (c *candidates) wasWoken() bool { return c.only() != nil && len(c.only().Answer().Earlier) > 0 }
 
-// ended returns this run's turn, if the transcript has all of it and the screen does not speak against it.
-// If two runs have sent the same prompt, only a complete answer on the screen can tell their turns apart:
+// ended returns this run's turn, if the transcript has the whole turn and the screen does not contradict it. If
+// two runs have sent the same prompt, only a complete answer on the screen can tell their turns apart:
 //
 //	screen    transcript
 //	❯ Where?  Where?  **Paris**.  this one

@@ -9,12 +9,12 @@ import (
 	"terminal-capture/internal/pty/action"
 )
 
-// This file has the dialogs that no hook can answer. Each key is sent only while the screen shows its dialog.
+// This file handles the dialogs that no hook can answer. Each key is sent only while its dialog is on the screen.
 
 func keyStep(name string) action.Action { return action.New("key", name) }
 
 // choose moves the cursor down to the option of the open dialog that starts with a match of label, and presses Enter.
-// It returns errScreenChanged if the dialog has no such option, or goes away.
+// It returns errScreenChanged if the dialog has no such option, or closes.
 func (r *run) choose(ctx context.Context, label string) error {
 	dialog := r.view.conversation.Dialog()
 	chosen := `^[ │]+❯ (?:\d+\. )?(?:` + label + `)`
@@ -29,20 +29,19 @@ func (r *run) choose(ctx context.Context, label string) error {
 		if err := r.terminal.Act(ctx, action.New("if", dialog.Options[0]), keyStep("Down")); err != nil {
 			return err
 		}
-		if _, err := r.lookUntil(ctx, maxKeyEffect, func() bool { return r.view.text != before }); err != nil {
+		if _, err := r.pollUntil(ctx, maxKeyEffect, func() bool { return r.view.text != before }); err != nil {
 			return err
 		}
 	}
 	return errScreenChanged
 }
 
-// asksTrust reports whether Claude Code is asking, at its start, whether to trust the folder.
+// asksTrust reports whether Claude Code is asking, at start-up, whether to trust the folder.
 func (r *run) asksTrust() bool {
 	return r.view.conversation.IsAtSetUp() && r.view.conversation.Dialog().AsksTrust()
 }
 
-// acceptTrust answers the dialog about trust, if Options.Trust allows that, and reports whether it has tried to.
-// If the dialog was still being drawn, the next call tries again.
+// acceptTrust accepts the trust dialog if Options.Trust is set. If the dialog was still being drawn, the next call tries again.
 func (r *run) acceptTrust(ctx context.Context) (hasTried bool, err error) {
 	if !r.Trust || r.trustAttempts == maxAttempts || !r.asksTrust() {
 		return false, nil
@@ -54,27 +53,25 @@ func (r *run) acceptTrust(ctx context.Context) (hasTried bool, err error) {
 	return true, nil
 }
 
-// Claude Code offers auto mode by itself, just after its start or after a turn.
-// Until that dialog is closed, no prompt can be sent.
+// showsOffer reports whether the offer of auto mode is open, and this run has not declined it yet. Claude Code opens
+// this dialog unprompted, just after start-up or after a turn. No prompt can be sent until the dialog is closed.
 //
 //	Make auto mode your default permission mode?
 //	❯ Yes, set auto mode as my default permission mode
 //	  No, keep manual mode
-
-// showsOffer reports whether the offer is open, and this run has yet to decline it.
 func (r *run) showsOffer() bool {
 	return strings.HasPrefix(r.view.last.Question, layout.AutoModeOffer) && !r.declinedOffer
 }
 
-// declineOffer is for when there is no other way on, because Claude Code then notes that the offer has been made.
+// declineOffer closes the offer. It is a last resort, because Claude Code then records that the offer has been made.
 func (r *run) declineOffer(ctx context.Context) error {
 	r.declinedOffer = true
 	err := r.terminal.Act(ctx,
 		action.New("if", layout.AutoModeOffer),
-		action.New("key", "Escape"),
+		keyStep("Escape"),
 		action.New("wait-gone", layout.AutoModeOffer),
 	)
-	if errors.Is(err, errScreenChanged) { // someone else has closed it
+	if errors.Is(err, errScreenChanged) { // someone else has closed the dialog
 		return nil
 	}
 	if err != nil {

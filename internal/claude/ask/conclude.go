@@ -17,10 +17,9 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// conclude makes the result, once Claude Code has written all of its transcript that it is going to.
-// cause is what cut the run short, if end is noEnding.
+// conclude builds the result, once Claude Code has finished writing its transcript. If end is noEnding, cause is why the run stopped.
 func (r *run) conclude(end ending, cause error) *Result {
-	if r.Keep == "" || cause != nil { // a kept session may have moved on since the end
+	if r.Keep == "" || cause != nil { // a kept session's screen may have changed since the turn ended
 		r.view.read(context.Background(), r.terminal)
 	}
 	r.readTranscript()
@@ -50,7 +49,7 @@ func (r *run) conclude(end ending, cause error) *Result {
 	case turnEnded:
 		r.useTranscript(result, progress)
 		if r.Await && progress.GaveUp && !result.IsError {
-			// Claude Code has taken the prompt off the screen, and the answer that is left is that of the turn before.
+			// Claude Code has removed the prompt from the screen, so the visible answer belongs to the previous turn.
 			result = &Result{Report: emptyReport(result.Report)}
 			result.Fail(claude.Interrupted, errors.New("no answer: Claude Code abandoned the turn, because the turn was interrupted or a hook blocked the prompt"))
 		}
@@ -81,7 +80,7 @@ func emptyReport(like claude.Report) claude.Report {
 	return claude.Report{Type: like.Type, Source: like.Source, Turns: []claude.Turn{}}
 }
 
-// screenReport returns the screen's report of this run's turn, and never that of an earlier one.
+// screenReport returns the screen's report of this run's turn, never of an earlier turn.
 func (r *run) screenReport(progress state.Report) claude.Report {
 	showsPrompt := r.Await || r.view.showsPrompt(r.Prompt)
 	hasEnded := r.view.over || progress.TurnEnded
@@ -95,22 +94,22 @@ func (r *run) screenReport(progress state.Report) claude.Report {
 	return report
 }
 
-// applyStatus fails a screen's report if the status that ended the turn is not "done".
-// Where the screen shows the dialog or the error itself, its words are kept.
+// applyStatus marks the screen's report as failed if the status that ended the turn is not "done". If the screen
+// itself shows the dialog or the error, the screen's wording is kept.
 func (r *run) applyStatus(report *claude.Report, status screen.Status) {
 	isBlocked := status.State == screen.Blocked
 	needsLogin := isBlocked && status.Kind == "auth"
-	// A dialog of no kind, such as the offer of auto mode, does not undo an answer.
+	// A dialog without a kind, such as the offer of auto mode, does not invalidate an answer.
 	blocksAnswer := isBlocked && (status.Kind != "" || report.IsError)
 	switch {
 	case report.State == claude.Error:
-		// The screen explains it.
+		// The screen already explains the failure.
 	case status.State == screen.Failed || needsLogin:
 		report.Result = status.Msg
 		report.Text = status.Msg
 		report.Fail(claude.Error, fmt.Errorf("no answer: Claude Code reports %q", status.Msg))
 	case r.view.isAsking():
-		// The screen explains it.
+		// The screen already explains the failure.
 	case isBlocked && status.Kind == "permission":
 		report.Question = status.Msg
 		report.Fail(claude.Permission, fmt.Errorf("no answer: Claude Code is asking for permission: %q; "+
@@ -127,7 +126,7 @@ func (r *run) applyStatus(report *claude.Report, status screen.Status) {
 	}
 }
 
-// notSentResult says why the prompt or the reply has not been sent, and gives nothing of the turn before it.
+// notSentResult explains why the prompt or the reply was not sent. The result includes nothing from the previous turn.
 func (r *run) notSentResult() *Result {
 	last := r.view.last
 	result := &Result{Report: emptyReport(last)}
@@ -152,14 +151,14 @@ func (r *run) notSentResult() *Result {
 		result.Fail(claude.Working, errors.New("nothing was sent: a turn is still in progress; "+
 			"wait for it with --await, or stop it with --interrupt"))
 	}
-	// After a prompt that has not been sent, a script that replied would get the answer to the one before.
+	// A refused prompt does not report the pending call: a script that replied would get the answer to the previous prompt.
 	if r.pending != nil && r.Reply.IsGiven() {
 		result.Pending = r.reportPending()
 	}
 	return result
 }
 
-// useCommandOutput makes a built-in command's output the answer: the transcript's if it has any, and else the screen's.
+// useCommandOutput makes a built-in command's output the answer, from the transcript if it is recorded, or else from the screen.
 func (r *run) useCommandOutput(result *Result) {
 	var text string
 	var failed, isCut bool
@@ -185,7 +184,7 @@ func (r *run) useCommandOutput(result *Result) {
 	}
 }
 
-// hidesRows reports whether a panel has more rows than it shows, as that of /config may:
+// hidesRows reports whether a panel has more rows than it shows, as the /config panel may:
 //
 //	Output style    default ›
 //	↓ 12 more
@@ -193,7 +192,7 @@ func hidesRows(panel string) bool {
 	return regexp.MustCompile(`(?m)^ *↓ \d+ more`).MatchString(panel)
 }
 
-// useTranscript puts the transcript's answer in the place of the screen's, or says why it cannot.
+// useTranscript replaces the screen's answer with the transcript's, or records why the transcript cannot be used.
 func (r *run) useTranscript(result *Result, progress state.Report) {
 	if r.Source == claude.FromScreen {
 		r.attachUnclearScreen(result)
@@ -206,7 +205,7 @@ func (r *run) useTranscript(result *Result, progress state.Report) {
 	case err != nil:
 		r.explainInexact(result, err)
 		r.attachUnclearScreen(result)
-	case failureStands(result.Report, progress, turn.Answer()):
+	case keepsFailure(result.Report, progress, turn.Answer()):
 		r.attachUnclearScreen(result)
 	default:
 		r.useTurn(result, turn, progress)
@@ -224,7 +223,7 @@ func (r *run) useTurn(result *Result, turn *transcript.Turn, progress state.Repo
 	if r.Printed && !r.Interim {
 		result.Text = answer.Printed()
 	}
-	// Where the status is reported, it stays "working" for as long as any task does.
+	// The status, if the release reports one, stays "working" until every background task has ended.
 	if !progress.TurnEnded && answer.Tasks > 0 {
 		result.Fail(claude.Working, exact.ErrOpenTask)
 	}
@@ -236,7 +235,7 @@ func (r *run) explainInexact(result *Result, reason error) {
 	case result.State == claude.Unknown:
 		result.Problem = fmt.Errorf("no answer: the screen is not in a known layout, and %w", reason)
 	case result.IsError:
-		// Its own problem stays.
+		// The existing error is kept.
 	case r.Source == claude.FromTranscript:
 		result.Result = ""
 		result.Text = ""
@@ -246,12 +245,12 @@ func (r *run) explainInexact(result *Result, reason error) {
 	}
 }
 
-// failureStands reports whether the screen's or the status's failure holds although the transcript
-// ends with a message of Claude's. A background task may be what is asking, or what has failed:
+// keepsFailure reports whether a failure from the screen or the status still applies, although the transcript
+// ends with a message from Claude. The question or the failure may come from a background task:
 //
 //	transcript  {"type":"assistant","message":{"content":"Started."}}
 //	status      blocked, for a permission that the sub-agent needs
-func failureStands(shown claude.Report, progress state.Report, answer transcript.Answer) bool {
+func keepsFailure(shown claude.Report, progress state.Report, answer transcript.Answer) bool {
 	switch {
 	case answer.Failed: // the transcript has the error in its exact words
 		return false
@@ -273,7 +272,7 @@ func (r *run) attachUnclearScreen(result *Result) {
 	}
 }
 
-// abandon is for a run that was cut short. Whatever the screen shows, it is no answer.
+// abandon marks the result of a run that was cut short as failed, whatever the screen shows.
 func (r *run) abandon(result *Result, cause error) {
 	state := cmp.Or(result.State, claude.Unknown)
 	if state == claude.Complete {

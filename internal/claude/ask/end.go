@@ -18,12 +18,12 @@ const (
 	callPending         // a call needs the caller's decision
 	commandRan          // a built-in command has shown its output
 	opened              // the opening screen is drawn, and there is no prompt
-	notSent             // a dialog or another turn keeps the prompt or the reply from being sent
+	notSent             // a dialog or another turn prevents sending the prompt or the reply
 	enterIgnored        // Enter has not sent the prompt that is in the input box
-	stalled             // the screen stands still, and nothing says why
+	stalled             // the screen has stopped changing, for no known reason
 )
 
-// decide says whether the wait is over, and why or why not. The status comes first, and then the screen and the transcript.
+// decide returns whether the wait is over, with the reason. The status takes priority over the screen and the transcript.
 func decide(f facts) (end ending, reason string) {
 	switch {
 	case f.hasPending && !f.dialogMayClose():
@@ -35,7 +35,7 @@ func decide(f facts) (end ending, reason string) {
 	case f.wantsOpening && !f.hasStarted:
 		return noEnding, "Claude Code has yet to start"
 	case f.wantsOpening:
-		return f.onceStill(openingSettles, opened, "the opening screen is drawn")
+		return f.onceStable(openingSettles, opened, "the opening screen is drawn")
 	}
 	if f.isCommand {
 		if end, reason := decideCommand(f); reason != "" {
@@ -53,41 +53,41 @@ func decide(f facts) (end ending, reason string) {
 		return turnEnded, "Claude Code reports that it has stopped"
 	case f.dialogMayClose():
 		return noEnding, "the dialog may have been answered"
-	case f.holdsPrompt:
-		return f.onceStill(maxHookDelay, enterIgnored, "the prompt is still in the input box")
+	case f.boxHasPrompt:
+		return f.onceStable(maxHookDelay, enterIgnored, "the prompt is still in the input box")
 	}
 	return decideWithoutStatus(f)
 }
 
-// onceStill returns end if the screen has stood still for d, and else noEnding.
-func (f facts) onceStill(d time.Duration, end ending, reason string) (ending, string) {
-	if f.stillFor < d {
+// onceStable returns end if the screen has been unchanged for d, and otherwise noEnding.
+func (f facts) onceStable(d time.Duration, end ending, reason string) (ending, string) {
+	if f.stableFor < d {
 		return noEnding, reason + ", but the screen has only just changed"
 	}
 	return end, reason
 }
 
-// hasAnsweredAboveCommands reports whether all that is left of the turn is commands in the background:
+// hasAnsweredAboveCommands reports whether only background commands remain of the turn:
 //
 //	● It is up.
 //	✻ Cooked for 1s · 1 shell still running
 func (f facts) hasAnsweredAboveCommands() bool {
 	hasStopped := f.answer.Spoke || f.answer.Interrupted
-	isOver := f.answer.Closed || f.onlyAwaitsTasks || f.processRests
-	isHeldUp := isAsking(f.shown) || f.status.Kind != ""
-	return hasStopped && isOver && f.answer.Agents == 0 && !isHeldUp
+	isOver := f.answer.Closed || f.onlyAwaitsTasks || f.processIsIdle
+	isBlocked := isAsking(f.shown) || f.status.Kind != ""
+	return hasStopped && isOver && f.answer.Agents == 0 && !isBlocked
 }
 
-// decideAboveCommands cannot go by the status, which stays at working for as long as a command runs.
+// decideAboveCommands ignores the status, which stays "working" while a background command runs.
 func decideAboveCommands(f facts) (ending, string) {
 	const reason = "Claude has answered, and only commands in the background go on"
 	switch {
 	case f.processIsBusy:
 		return noEnding, "Claude Code says that the turn goes on"
-	case f.processRests && (f.answer.Closed || f.answer.Interrupted):
+	case f.processIsIdle && (f.answer.Closed || f.answer.Interrupted):
 		return turnEnded, reason
 	}
-	return f.onceStill(finalSettles, turnEnded, reason)
+	return f.onceStable(finalSettles, turnEnded, reason)
 }
 
 // decideCommand is for a built-in command, which has output in place of an answer:
@@ -95,18 +95,18 @@ func decideAboveCommands(f facts) (ending, string) {
 //	❯ /model sonnet
 //	  ⎿  Set model to Sonnet 5.6 and saved as your default for new sessions
 //
-// It gives no reason for a command that goes to Claude, such as a skill.
+// The reason is "" for a command that is sent to Claude, such as a skill.
 func decideCommand(f facts) (ending, string) {
-	mayBeHistory := f.resumed && !isAsking(f.shown) // an open panel never is
+	mayBeHistory := f.resumed && !isAsking(f.shown) // an open panel cannot be from an earlier turn
 	switch {
 	case f.recordsCommandOutput:
 		return commandRan, "the transcript has the command's output"
 	case f.showsCommandOutput && mayBeHistory:
-		return f.onceStill(oldOutputSettles, commandRan, "the screen has a command's output, which may be old")
+		return f.onceStable(oldOutputSettles, commandRan, "the screen has a command's output, which may be old")
 	case f.showsCommandOutput:
-		return f.onceStill(panelSettles, commandRan, "the screen has the command's output")
-	case f.status.TurnEnded && f.status.State == screen.Idle: // its output may be on its way
-		return f.onceStill(exact.MaxLag, turnEnded, "the command has ended without output")
+		return f.onceStable(panelSettles, commandRan, "the screen has the command's output")
+	case f.status.TurnEnded && f.status.State == screen.Idle: // the output may not be drawn yet
+		return f.onceStable(exact.MaxLag, turnEnded, "the command has ended without output")
 	}
 	return noEnding, ""
 }
@@ -119,13 +119,13 @@ func (f facts) hookDelay() time.Duration {
 		return 0
 	case f.asksAboutCall, mayBeAboutCall && (f.hasDecided || !isAsking(f.shown)):
 		return maxHookDelay
-	case mayBeAboutCall: // its words are not known, and it may be a notice for which no hook runs
+	case mayBeAboutCall: // the wording is unknown, so this may be a notice for which no hook runs
 		return exact.MaxLag
 	}
 	return 0
 }
 
-// dialogMayClose reports whether a key from ptyctl may have answered the dialog that is still reported.
+// dialogMayClose reports whether a key sent by ptyctl may have answered the dialog that the status still reports.
 func (f facts) dialogMayClose() bool {
 	return f.awaits && f.status.State == screen.Blocked && !f.status.TurnEnded && f.sinceReport < dialogCloses
 }
@@ -135,8 +135,8 @@ func reportsCall(status state.Report) bool {
 	return status.State == screen.Blocked && (status.Kind == "permission" || status.Kind == "question")
 }
 
-// decideBehindDialog is for a dialog that is not Claude's own question. It may come
-// after the answer, or while a background task runs that will wake Claude again:
+// decideBehindDialog handles a dialog that is not a question from Claude. Such a dialog may open after the
+// answer, or while a background task that will wake Claude is running:
 //
 //	● Soon.
 //	✻ Waiting for 1 background agent to finish
@@ -160,46 +160,46 @@ func decideWithoutStatus(f facts) (ending, string) {
 	mayBeHistory := f.resumed && !f.awaits
 	switch {
 	case f.shown == claude.Dialog && f.isCommand: // it may be a panel that is still being drawn
-		return f.onceStill(panelSettles, turnEnded, "the command has opened a dialog")
+		return f.onceStable(panelSettles, turnEnded, "the command has opened a dialog")
 	case isAsking(f.shown):
 		return turnEnded, "the screen has a dialog"
-	case f.answer.Interrupted && f.processRests && f.answer.Tasks == 0: // a plan that is refused draws no notice of that
+	case f.answer.Interrupted && f.processIsIdle && f.answer.Tasks == 0: // refusing a plan draws no interruption notice
 		return turnEnded, "the transcript has an interruption"
 	case f.awaits && f.shown == claude.Ready:
-		return f.onceStill(exact.MaxLag, turnEnded, "there is no turn")
-	case f.answer.Final() && f.stillFor >= finalSettles:
+		return f.onceStable(exact.MaxLag, turnEnded, "there is no turn")
+	case f.answer.Final() && f.stableFor >= finalSettles:
 		return turnEnded, "the transcript has the end of the turn"
 	case f.screenOver && mayBeHistory && !f.isRecorded:
 		return decideWhatMayBeHistory(f)
 	case f.screenOver:
 		return decideOnceRecorded(f)
-	case f.shown == claude.Complete && f.isRecorded: // the turn was too quick for the screen to be seen at work
+	case f.shown == claude.Complete && f.isRecorded: // the turn ended before any poll saw a busy screen
 		return decideOnceRecorded(f)
 	case f.shown == claude.Working:
 		return noEnding, "the screen shows work"
 	case !f.hasStarted:
 		return noEnding, "Claude Code has yet to start"
 	case f.shown == claude.Unknown || f.isCommand:
-		return f.onceStill(maxUnknownScreen, stalled, "the screen is not known")
+		return f.onceStable(maxUnknownScreen, stalled, "the screen is not known")
 	}
-	return f.onceStill(maxBeforePrompt, stalled, "the screen does not have the prompt")
+	return f.onceStable(maxBeforePrompt, stalled, "the screen does not have the prompt")
 }
 
-// decideWhatMayBeHistory is for an end on the screen of a resumed conversation that the transcript
-// does not bear out. The earlier turns are drawn again at the start, and look like new ones:
+// decideWhatMayBeHistory handles a resumed conversation whose screen shows the end of a turn that the transcript
+// does not confirm. Claude Code redraws the earlier turns at start-up, and they look like new turns:
 //
 //	❯ Before?         this run's prompt is "Where?"
 //	● Yes.
 //	✻ Baked for 1s
 func decideWhatMayBeHistory(f facts) (ending, string) {
 	if f.showsPrompt || f.shown == claude.Error {
-		return f.onceStill(f.maxLag(), turnEnded, "the screen has an end that the transcript lacks")
+		return f.onceStable(f.maxLag(), turnEnded, "the screen has an end that the transcript lacks")
 	}
-	return f.onceStill(maxBeforePrompt, turnEnded, "the screen has only the end of an earlier turn")
+	return f.onceStable(maxBeforePrompt, turnEnded, "the screen has only the end of an earlier turn")
 }
 
-// decideOnceRecorded waits for the transcript to catch up with a screen that shows an end.
-// Only the transcript is sure to know of a task that is about to wake Claude:
+// decideOnceRecorded waits for the transcript to catch up with a screen that shows the end of the turn. Only the
+// transcript reliably shows a task that is about to wake Claude:
 //
 //	{"type":"user","toolUseResult":{"backgroundTaskId":"t1"},…}
 //	{"type":"assistant","message":{"content":"Started."}}
@@ -208,9 +208,9 @@ func decideOnceRecorded(f facts) (ending, string) {
 	case !f.usesTranscript:
 		return turnEnded, "the screen has the end of the turn"
 	case !f.isRecorded:
-		return f.onceStill(f.maxLag(), turnEnded, "the screen has an end that the transcript lacks")
+		return f.onceStable(f.maxLag(), turnEnded, "the screen has an end that the transcript lacks")
 	case f.mayWakeUp:
-		return f.onceStill(wakeUpSettles, turnEnded, "Claude has answered, and a background task may wake it")
+		return f.onceStable(wakeUpSettles, turnEnded, "Claude has answered, and a background task may wake it")
 	}
 	return turnEnded, "the screen and the transcript have the end of the turn"
 }

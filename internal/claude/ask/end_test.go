@@ -60,10 +60,10 @@ func TestEndByStatus(t *testing.T) {
 	checkEnds(t, running, []endCase{
 		{"done", facts{status: stopsWith(done)}, turnEnded, "has stopped"},
 		{"given up", facts{status: stopsWith(idle)}, turnEnded, "has stopped"},
-		{"the last turn's done", facts{status: reports(done), resumed: true, shown: claude.Complete, stillFor: long}, noEnding, "does not have the prompt"},
+		{"the last turn's done", facts{status: reports(done), resumed: true, shown: claude.Complete, stableFor: long}, noEnding, "does not have the prompt"},
 		{
 			"a Stop hook goes on under a whole answer",
-			facts{status: reports(working), screenOver: true, isRecorded: true, answer: finalAnswer, stillFor: forEver}, noEnding, "at work",
+			facts{status: reports(working), screenOver: true, isRecorded: true, answer: finalAnswer, stableFor: forEver}, noEnding, "at work",
 		},
 		{"an offer after the answer", facts{status: stopsWith(blocked), hasTurn: true, answer: finalAnswer}, turnEnded, "has followed it"},
 		{"an offer before the answer is written", facts{status: stopsWith(blocked), sinceReport: aMoment}, noEnding, "may have ended"},
@@ -102,28 +102,28 @@ func TestEndWithoutStatus(t *testing.T) {
 	checkEnds(t, running, []endCase{
 		{"the screen and the transcript agree", facts{screenOver: true, isRecorded: true}, turnEnded, "screen and the transcript"},
 		{"too quick to be seen at work", facts{resumed: true, shown: claude.Complete, isRecorded: true}, turnEnded, "screen and the transcript"},
-		{"the transcript lags", facts{screenOver: true, stillFor: aMoment}, noEnding, "transcript lacks"},
-		{"it lags on a busy machine", facts{screenOver: true, hasPrompt: true, stillFor: 4 * time.Second}, noEnding, "transcript lacks"},
-		{"there is none", facts{screenOver: true, stillFor: 4 * time.Second}, turnEnded, "transcript lacks"},
-		{"a task may wake Claude", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stillFor: 2 * time.Second}, noEnding, "may wake it"},
-		{"the task's end is not recorded", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stillFor: long}, turnEnded, "may wake it"},
-		{"a new layout", facts{shown: claude.Unknown, answer: finalAnswer, stillFor: 2 * time.Second}, turnEnded, "transcript has the end"},
-		{"turn_duration, and the screen moves on", facts{shown: claude.Working, answer: finalAnswer, stillFor: aMoment}, noEnding, "shows work"},
-		{"a plan is refused", facts{shown: claude.Working, answer: transcript.Answer{Interrupted: true}, processRests: true}, turnEnded, "interruption"},
-		{"--await after /clear", facts{awaits: true, shown: claude.Ready, stillFor: 5 * time.Second}, turnEnded, "no turn"},
-		{"a long pause in an answer", facts{shown: claude.Working, stillFor: forEver}, noEnding, "shows work"},
-		{"an old answer, drawn again on resume", facts{screenOver: true, resumed: true, stillFor: long}, noEnding, "earlier turn"},
-		{"and nothing more comes", facts{screenOver: true, resumed: true, stillFor: forEver}, turnEnded, "earlier turn"},
-		{"the prompt's answer on resume", facts{screenOver: true, resumed: true, showsPrompt: true, stillFor: long}, turnEnded, "transcript lacks"},
-		{"an error on resume", facts{screenOver: true, resumed: true, shown: claude.Error, stillFor: long}, turnEnded, "transcript lacks"},
-		{"a screen between two others", facts{shown: claude.Unknown, stillFor: time.Second}, noEnding, "not known"},
-		{"a screen that waits", facts{shown: claude.Unknown, stillFor: long}, stalled, "not known"},
-		{"a slow SessionStart hook", facts{shown: claude.Ready, stillFor: long}, noEnding, "does not have the prompt"},
-		{"Enter is bound to a new line", facts{shown: claude.Complete, holdsPrompt: true, stillFor: long}, enterIgnored, "still in the input box"},
-		{"a prompt that is lost", facts{shown: claude.Ready, stillFor: forEver}, stalled, "does not have the prompt"},
+		{"the transcript lags", facts{screenOver: true, stableFor: aMoment}, noEnding, "transcript lacks"},
+		{"it lags on a busy machine", facts{screenOver: true, hasPrompt: true, stableFor: 4 * time.Second}, noEnding, "transcript lacks"},
+		{"there is none", facts{screenOver: true, stableFor: 4 * time.Second}, turnEnded, "transcript lacks"},
+		{"a task may wake Claude", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stableFor: 2 * time.Second}, noEnding, "may wake it"},
+		{"the task's end is not recorded", facts{screenOver: true, isRecorded: true, mayWakeUp: true, stableFor: long}, turnEnded, "may wake it"},
+		{"a new layout", facts{shown: claude.Unknown, answer: finalAnswer, stableFor: 2 * time.Second}, turnEnded, "transcript has the end"},
+		{"turn_duration, and the screen moves on", facts{shown: claude.Working, answer: finalAnswer, stableFor: aMoment}, noEnding, "shows work"},
+		{"a plan is refused", facts{shown: claude.Working, answer: transcript.Answer{Interrupted: true}, processIsIdle: true}, turnEnded, "interruption"},
+		{"--await after /clear", facts{awaits: true, shown: claude.Ready, stableFor: 5 * time.Second}, turnEnded, "no turn"},
+		{"a long pause in an answer", facts{shown: claude.Working, stableFor: forEver}, noEnding, "shows work"},
+		{"an old answer, drawn again on resume", facts{screenOver: true, resumed: true, stableFor: long}, noEnding, "earlier turn"},
+		{"and nothing more comes", facts{screenOver: true, resumed: true, stableFor: forEver}, turnEnded, "earlier turn"},
+		{"the prompt's answer on resume", facts{screenOver: true, resumed: true, showsPrompt: true, stableFor: long}, turnEnded, "transcript lacks"},
+		{"an error on resume", facts{screenOver: true, resumed: true, shown: claude.Error, stableFor: long}, turnEnded, "transcript lacks"},
+		{"a screen between two others", facts{shown: claude.Unknown, stableFor: time.Second}, noEnding, "not known"},
+		{"a screen that waits", facts{shown: claude.Unknown, stableFor: long}, stalled, "not known"},
+		{"a slow SessionStart hook", facts{shown: claude.Ready, stableFor: long}, noEnding, "does not have the prompt"},
+		{"Enter is bound to a new line", facts{shown: claude.Complete, boxHasPrompt: true, stableFor: long}, enterIgnored, "still in the input box"},
+		{"a prompt that is lost", facts{shown: claude.Ready, stableFor: forEver}, stalled, "does not have the prompt"},
 	})
 	checkEnds(t, asItIs, []endCase{
-		{"a slow start", facts{shown: claude.Unknown, stillFor: forEver}, noEnding, "yet to start"},
+		{"a slow start", facts{shown: claude.Unknown, stableFor: forEver}, noEnding, "yet to start"},
 		{"--source screen", facts{screenOver: true}, turnEnded, "the screen has the end"},
 	})
 }
@@ -135,24 +135,24 @@ func TestEndOfACommand(t *testing.T) {
 	}
 	checkEnds(t, command, []endCase{
 		{"its output is recorded", facts{recordsCommandOutput: true}, commandRan, "transcript has"},
-		{"a panel fills in", facts{showsCommandOutput: true, shown: claude.Dialog, stillFor: aFrame}, noEnding, "only just changed"},
-		{"a panel", facts{showsCommandOutput: true, resumed: true, shown: claude.Dialog, stillFor: time.Second}, commandRan, "screen has"},
-		{"an earlier command's output", facts{showsCommandOutput: true, resumed: true, stillFor: 2 * time.Second}, noEnding, "may be old"},
-		{"and no other comes", facts{showsCommandOutput: true, resumed: true, stillFor: long}, commandRan, "may be old"},
-		{"idle before its output", facts{status: stopsWith(idle), stillFor: aMoment}, noEnding, "without output"},
-		{"no output", facts{status: stopsWith(idle), stillFor: long}, turnEnded, "without output"},
-		{"a question that is being drawn", facts{shown: claude.Dialog, stillFor: aFrame}, noEnding, "opened a dialog"},
-		{"a question", facts{shown: claude.Dialog, stillFor: time.Second}, turnEnded, "opened a dialog"},
+		{"a panel fills in", facts{showsCommandOutput: true, shown: claude.Dialog, stableFor: aFrame}, noEnding, "only just changed"},
+		{"a panel", facts{showsCommandOutput: true, resumed: true, shown: claude.Dialog, stableFor: time.Second}, commandRan, "screen has"},
+		{"an earlier command's output", facts{showsCommandOutput: true, resumed: true, stableFor: 2 * time.Second}, noEnding, "may be old"},
+		{"and no other comes", facts{showsCommandOutput: true, resumed: true, stableFor: long}, commandRan, "may be old"},
+		{"idle before its output", facts{status: stopsWith(idle), stableFor: aMoment}, noEnding, "without output"},
+		{"no output", facts{status: stopsWith(idle), stableFor: long}, turnEnded, "without output"},
+		{"a question that is being drawn", facts{shown: claude.Dialog, stableFor: aFrame}, noEnding, "opened a dialog"},
+		{"a question", facts{shown: claude.Dialog, stableFor: time.Second}, turnEnded, "opened a dialog"},
 		{"a skill", facts{status: stopsWith(done)}, turnEnded, "has stopped"},
-		{"nothing is drawn", facts{shown: claude.Ready, stillFor: long}, stalled, "not known"},
+		{"nothing is drawn", facts{shown: claude.Ready, stableFor: long}, stalled, "not known"},
 	})
 }
 
 func TestEndOfTheOpening(t *testing.T) {
 	checkEnds(t, func(f *facts) { f.wantsOpening = true }, []endCase{
-		{"blank", facts{stillFor: forEver}, noEnding, "yet to start"},
-		{"half drawn", facts{hasStarted: true, stillFor: aFrame}, noEnding, "only just changed"},
-		{"drawn", facts{hasStarted: true, stillFor: time.Second}, opened, "is drawn"},
+		{"blank", facts{stableFor: forEver}, noEnding, "yet to start"},
+		{"half drawn", facts{hasStarted: true, stableFor: aFrame}, noEnding, "only just changed"},
+		{"drawn", facts{hasStarted: true, stableFor: time.Second}, opened, "is drawn"},
 	})
 }
 
@@ -166,13 +166,13 @@ func TestEndAboveCommandsInTheBackground(t *testing.T) {
 	}
 	spoke := transcript.Answer{Spoke: true}
 	checkEnds(t, leaving, []endCase{
-		{"a server runs", facts{answer: finalAnswer, processRests: true}, turnEnded, "only commands"},
-		{"a call is refused", facts{answer: transcript.Answer{Interrupted: true}, processRests: true}, turnEnded, "only commands"},
-		{"an offer follows", facts{status: stopsWith(blocked), answer: finalAnswer, processRests: true}, turnEnded, "only commands"},
-		{"text before a call", facts{answer: spoke, stillFor: forEver}, noEnding, "at work"},
-		{"the process is at rest before the turn is written", facts{answer: spoke, processRests: true, stillFor: aMoment}, noEnding, "only just changed"},
-		{"a Stop hook makes Claude go on", facts{answer: finalAnswer, processIsBusy: true, stillFor: forEver}, noEnding, "goes on"},
-		{"a sub-agent runs", facts{answer: withAgent, processRests: true, stillFor: forEver}, noEnding, "at work"},
-		{"a release with no file for its process", facts{answer: spoke, onlyAwaitsTasks: true, stillFor: 2 * time.Second}, turnEnded, "only commands"},
+		{"a server runs", facts{answer: finalAnswer, processIsIdle: true}, turnEnded, "only commands"},
+		{"a call is refused", facts{answer: transcript.Answer{Interrupted: true}, processIsIdle: true}, turnEnded, "only commands"},
+		{"an offer follows", facts{status: stopsWith(blocked), answer: finalAnswer, processIsIdle: true}, turnEnded, "only commands"},
+		{"text before a call", facts{answer: spoke, stableFor: forEver}, noEnding, "at work"},
+		{"the process is at rest before the turn is written", facts{answer: spoke, processIsIdle: true, stableFor: aMoment}, noEnding, "only just changed"},
+		{"a Stop hook makes Claude go on", facts{answer: finalAnswer, processIsBusy: true, stableFor: forEver}, noEnding, "goes on"},
+		{"a sub-agent runs", facts{answer: withAgent, processIsIdle: true, stableFor: forEver}, noEnding, "at work"},
+		{"a release with no file for its process", facts{answer: spoke, onlyAwaitsTasks: true, stableFor: 2 * time.Second}, turnEnded, "only commands"},
 	})
 }

@@ -16,10 +16,10 @@ type EventStream struct {
 
 	opening string // the id of the prompt whose turn is being written
 	started bool
-	written int // entries of the turn
+	written int // how many of the turn's entries have been handled
 }
 
-// An event has those fields of claude -p's that the transcript has.
+// An event has the fields of a claude -p event that the transcript can supply.
 type event struct {
 	Type      string `json:"type"`
 	Subtype   string `json:"subtype,omitempty"`
@@ -35,7 +35,7 @@ type event struct {
 	ToolResult json.RawMessage `json:"tool_use_result,omitempty"`
 }
 
-// Watch writes the messages that an update adds. It starts with Claude's first, which names the model.
+// Watch writes the messages that an update adds. Nothing is written until Claude's first message, which names the model.
 func (s *EventStream) Watch(u Update) error {
 	if u.Turn == nil || modelOf(u.Turn) == "" {
 		return nil
@@ -73,7 +73,7 @@ func (s *EventStream) Finish(turn *transcript.Turn) error {
 	return nil
 }
 
-// isStreamed reports whether an entry is Claude's, or the result of a tool. The user's other entries have text:
+// isStreamed reports whether an entry is a message from Claude or a tool result. All other user entries have text:
 //
 //	{"type":"user","message":{"content":[{"type":"tool_result"}]}}    streamed
 //	{"type":"user","isMeta":true,"message":{"content":"A reminder."}}  not
@@ -115,7 +115,7 @@ func modelOf(turn *transcript.Turn) string {
 	return ""
 }
 
-// Replies returns the result events of claude -p: one for each reply before a background task woke Claude, and then this one.
+// Replies returns the result events of claude -p: one for each reply before a background task woke Claude, and then r's report.
 func (r *Result) Replies() []claude.Report {
 	if r.Turn == nil {
 		return []claude.Report{r.Report}

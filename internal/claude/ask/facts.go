@@ -9,48 +9,48 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// facts are all that decide goes by, at one moment.
+// facts is a snapshot of everything that decide uses.
 type facts struct {
 	// What the run is for.
-	wantsOpening   bool // it has no prompt, and awaits no turn
+	wantsOpening   bool // the run has no prompt, and awaits no turn
 	isCommand      bool
-	awaits         bool // it has sent no prompt, and follows the turn that was under way
+	awaits         bool // the run sent no prompt, and follows the turn that was in progress
 	resumed        bool // the conversation has earlier turns
 	usesTranscript bool
-	leavesCommands bool // those in the background are not waited for
+	leavesCommands bool // the run does not wait for background commands
 
-	// What Claude Code reports, to its terminal and in the file of its process.
+	// What Claude Code reports, to its terminal and in its process file.
 	status        state.Report
 	sinceReport   time.Duration
-	processRests  bool
+	processIsIdle bool
 	processIsBusy bool
 
 	// What the screen shows.
 	hasStarted         bool
-	shown              claude.State // of its last exchange
+	shown              claude.State // the state of the last exchange
 	screenOver         bool         // this run's exchange has ended
 	onlyAwaitsTasks    bool
 	showsPrompt        bool
 	showsCommandOutput bool
-	holdsPrompt        bool // the input box still has the prompt that this run submitted
-	stillFor           time.Duration
+	boxHasPrompt       bool // the input box still has the prompt that this run submitted
+	stableFor          time.Duration
 
 	// What is known of the calls that need permission.
 	asksAboutCall bool          // the screen has such a dialog
-	askedFor      time.Duration // since the latest of the dialog's drawing, its report and our last decision
+	askedFor      time.Duration // time since the latest of: a change of dialog, a status report, this run's last decision
 	asksTrust     bool
 	hasHook       bool
 	hasDecided    bool
-	hasRequests   bool // Claude Code waits on the hook
+	hasRequests   bool // Claude Code is waiting for the hook
 	hasPending    bool // one of those requests is ready to be returned to the caller
 
 	// What the transcript has.
-	hasPrompt            bool              // one turn or several have this run's prompt
-	hasTurn              bool              // just one has
+	hasPrompt            bool              // at least one turn has this run's prompt
+	hasTurn              bool              // exactly one turn has the prompt
 	answer               transcript.Answer // of that turn
 	recordsCommandOutput bool
-	isRecorded           bool // it has all of the turn that the screen shows
-	mayWakeUp            bool // in that turn, a background task is open
+	isRecorded           bool // the transcript has the whole turn that the screen shows
+	mayWakeUp            bool // that turn has an unfinished background task
 }
 
 // gather returns the facts, from the last reading of the screen and the transcript.
@@ -65,7 +65,7 @@ func (r *run) gather(status state.Report, sinceReport time.Duration) facts {
 
 		status:        status,
 		sinceReport:   sinceReport,
-		processRests:  r.process.IsAtRest(),
+		processIsIdle: r.process.IsAtRest(),
 		processIsBusy: r.process.IsBusy(),
 
 		hasStarted:         r.hasStarted(),
@@ -74,8 +74,8 @@ func (r *run) gather(status state.Report, sinceReport time.Duration) facts {
 		onlyAwaitsTasks:    r.view.conversation.OnlyAwaitsTasks(),
 		showsPrompt:        r.view.showsPrompt(r.Prompt),
 		showsCommandOutput: r.IsCommand && r.showsCommandOutput(),
-		holdsPrompt:        r.mustSubmit && len(r.candidates.turns) == 0 && r.view.hasDraft,
-		stillFor:           r.view.stillFor(),
+		boxHasPrompt:       r.mustSubmit && len(r.candidates.turns) == 0 && r.view.hasDraft,
+		stableFor:          r.view.stableFor(),
 
 		asksAboutCall: r.view.asksAboutCall(),
 		askedFor:      min(sinceReport, time.Since(r.view.dialogChangedAt), time.Since(r.decidedAt)),
@@ -100,7 +100,7 @@ func (r *run) gather(status state.Report, sinceReport time.Duration) facts {
 	return f
 }
 
-// maxLag returns how long to wait for the transcript. One that has the prompt is being written.
+// maxLag returns how long to wait for the transcript: longer if it has the prompt, which shows that it is being written.
 func (f facts) maxLag() time.Duration {
 	if f.hasPrompt {
 		return maxTranscriptLag

@@ -28,7 +28,7 @@ func (r *run) restrictedArgs(ctx context.Context, dir string) (args, env []strin
 		AsPrint:     r.GrantsAsPrint,
 		WithoutUser: r.GrantsAsPrint && r.Keep == "",
 	}
-	if r.GrantsAsPrint && cmdline.Has(r.Args, "--continue") { // the interactive program skips the conversations of claude -p
+	if r.GrantsAsPrint && cmdline.Has(r.Args, "--continue") { // interactive --continue skips conversations from claude -p
 		if id := transcript.Latest(r.Dir); id != "" {
 			command.Args = cmdline.ResumeInstead(r.Args, id)
 		}
@@ -44,8 +44,8 @@ func (r *run) restrictedArgs(ctx context.Context, dir string) (args, env []strin
 	return append([]string{r.plugin.Flag()}, args...), env, cmp.Or(err, r.forbidWiderModes())
 }
 
-// forbidWiderModes has the plugin block the prompt in a mode that the caller has not asked for. A wrapper
-// script can undo the arguments that prevent auto mode, and a person can change the mode of a kept session.
+// forbidWiderModes makes the plugin block the prompt in a permission mode that the caller has not asked for. A
+// wrapper script can undo the arguments that prevent auto mode, and a person can change the mode of a kept session.
 func (r *run) forbidWiderModes() error {
 	modes := []string{cmdline.AutoMode}
 	if r.hasJoined && (r.GrantsAsPrint || cmdline.LimitsPermissions(r.Args)) {
@@ -65,8 +65,8 @@ func (r *run) blockedByMode() error {
 		"to use that mode, start Claude Code with --permission-mode %[1]s", mode)
 }
 
-// checkGrants names the calls that -p has denied. It fails a turn in which a denied call has run, or that
-// has run in auto mode unasked, which can happen only if hooks are off and a wrapper has undone our arguments.
+// checkGrants warns about each call that -p has denied. It fails the result if a denied call ran anyway, or if the
+// turn ran in auto mode unasked, which can happen only if hooks are off and a wrapper has undone our arguments.
 func (r *run) checkGrants(result *Result) {
 	if r.GrantsAsPrint && r.Keep == "" && r.Policy == "" {
 		for _, denial := range result.Denials {

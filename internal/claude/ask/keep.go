@@ -7,23 +7,22 @@ import (
 	"slices"
 	"time"
 
-	"terminal-capture/internal/claude/plugin"
-
 	"terminal-capture/internal/claude/cmdline"
+	"terminal-capture/internal/claude/plugin"
 	"terminal-capture/internal/claude/transcript"
 	"terminal-capture/internal/host/client"
 	"terminal-capture/internal/host/folder"
 	"terminal-capture/internal/host/wire"
 )
 
-// A program is a Claude Code that has been started. The zero value is none.
+// A program identifies a started Claude Code. The zero value means that none has been started.
 type program struct {
 	pid     int
 	started time.Time
 	config  string
 }
 
-// process returns what it says of itself now.
+// process reads the current content of Claude Code's process file.
 func (p program) process() transcript.Process {
 	if p.pid == 0 {
 		return transcript.Process{}
@@ -31,7 +30,7 @@ func (p program) process() transcript.Process {
 	return transcript.FindProcess(p.config, p.pid, p.started)
 }
 
-// runKept asks in the session that Keep names, and leaves it open. Calls for one session take turns.
+// runKept runs in the session that Keep names, and leaves the session open. Concurrent runs in one session are serialized.
 func runKept(ctx context.Context, opts Options) (*Result, error) {
 	sessions, err := client.Open(folder.Default())
 	if err != nil {
@@ -52,7 +51,7 @@ func runKept(ctx context.Context, opts Options) (*Result, error) {
 	})
 }
 
-// askKept is runKept, once the session is reserved.
+// askKept is the part of runKept that runs while the session is reserved.
 func (r *run) askKept(ctx context.Context, kept *keptSession) (*Result, error) {
 	r.terminal = kept
 	if err := r.open(ctx, kept); err != nil {
@@ -66,12 +65,12 @@ func (r *run) askKept(ctx context.Context, kept *keptSession) (*Result, error) {
 	return result, err
 }
 
-// closePanel closes the panel that a command such as /cost has opened, because it would keep the next prompt out.
+// closePanel closes the panel of a command such as /cost, which would otherwise block the next prompt.
 func (r *run) closePanel(ctx context.Context) error {
 	if err := r.terminal.Act(ctx, keyStep("Escape")); err != nil {
 		return err
 	}
-	_, err := r.lookUntil(ctx, maxKeyEffect, r.showsBox)
+	_, err := r.pollUntil(ctx, maxKeyEffect, r.showsBox)
 	return err
 }
 
@@ -93,7 +92,7 @@ func (r *run) open(ctx context.Context, kept *keptSession) error {
 	if err := kept.awaitReaction(ctx); err != nil || !r.Trust || r.Await {
 		return err
 	}
-	r.look(ctx)
+	r.refresh(ctx)
 	if !r.asksTrust() {
 		return nil
 	}
@@ -102,12 +101,12 @@ func (r *run) open(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	*kept = keptSession{client: kept.client, id: kept.id}
-	r.Args = r.startFlags // this call may have left them out
+	r.Args = r.startFlags // this call may have omitted the flags
 	*r = run{Options: r.Options, terminal: kept}
 	return r.launch(ctx, kept.client)
 }
 
-// converse sends the prompt or the reply if that is still to do, and waits for the end of the turn.
+// converse sends the prompt or the reply if it has not been sent yet, and waits for the end of the turn.
 func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
 	if r.mustSubmit {
 		if end, err := r.submitPrompt(ctx, kept); end != noEnding || err != nil {
@@ -124,7 +123,7 @@ func (r *run) converse(ctx context.Context, kept *keptSession) (ending, error) {
 	if end != turnEnded || reportsCall(status) || r.view.isAsking() || !r.usesTranscript() {
 		return end, err
 	}
-	// A Claude Code that stays open does not hurry to write the turn.
+	// While Claude Code keeps running, its transcript can lag behind the end of the turn.
 	for start := time.Now(); ctx.Err() == nil; pause(ctx, catchUpEvery) {
 		r.readTranscript()
 		if f := r.gather(status, 0); f.isRecorded || time.Since(start) >= f.maxLag() {
@@ -148,7 +147,7 @@ func (r *run) launch(ctx context.Context, sessions hostClient) error {
 	return err
 }
 
-// rejoin takes up a conversation that an earlier call has started.
+// rejoin continues a conversation that an earlier call started.
 func (r *run) rejoin(info client.Info, sessions hostClient) error {
 	if err := r.checkSession(info, sessions); err != nil {
 		return err
@@ -170,7 +169,7 @@ func (r *run) rejoin(info client.Info, sessions hostClient) error {
 	return nil
 }
 
-// checkSession refuses a session that is not the one that the call describes.
+// checkSession refuses a session whose program, flags or folder do not match this call.
 func (r *run) checkSession(info client.Info, sessions hostClient) error {
 	if !r.runsClaude(info.Args) {
 		return refusef("session %s runs %q, not claude; choose another name", r.Keep, info.Command)
@@ -193,7 +192,7 @@ func (r *run) checkSession(info client.Info, sessions hostClient) error {
 	return nil
 }
 
-// runsClaude reports whether a command line is Claude Code's, under its own name or one that --claude has given.
+// runsClaude reports whether a command line runs Claude Code, under its usual name or a name given by --claude.
 func (r *run) runsClaude(args []string) bool {
 	if len(args) == 0 {
 		return false
@@ -202,7 +201,7 @@ func (r *run) runsClaude(args []string) bool {
 	return filepath.Base(args[0]) == "claude" || args[0] == cmdline.Executable(r.Claude) || isOurOwn
 }
 
-// flagsOf returns the arguments of a session's Claude Code. After "--" is only its first prompt.
+// flagsOf returns the arguments of a session's Claude Code up to "--". Only the first prompt can follow "--".
 func flagsOf(info client.Info) []string {
 	args := info.Args[1:]
 	if end := slices.Index(args, "--"); end >= 0 {

@@ -25,7 +25,7 @@ type hostClient interface {
 	FilesDir(id string) string
 }
 
-// A keptSession is a terminal that one of ptyctl's hosts keeps. After a failure, it goes on giving what it last saw.
+// A keptSession is a terminal in a ptyctl host. After a failure, its methods return the last state that was received.
 type keptSession struct {
 	client hostClient
 	id     string
@@ -35,7 +35,7 @@ type keptSession struct {
 	failure  error
 }
 
-// watch sends the request as an OpWatch, and notes the progress or the failure that comes back.
+// watch sends the request as an OpWatch, and stores the resulting progress or failure.
 func (s *keptSession) watch(request wire.Request) wire.Response {
 	request.Op = wire.OpWatch
 	response, err := s.client.Call(s.id, request)
@@ -61,7 +61,7 @@ func (s *keptSession) AwaitReportedScreen(context.Context) {
 }
 
 // awaitReaction waits until Claude Code has reacted to the last input, whoever sent it.
-// Until then, its status and its screen are those of the turn or the dialog before:
+// Until then, the status and the screen still describe the previous turn or dialog:
 //
 //	ptyctl -s chat press Enter       answers "Do you want to proceed?"
 //	claude-pipe --keep chat --await  must not report that question again
@@ -85,7 +85,7 @@ func within(ctx context.Context, limit time.Duration) time.Duration {
 	return limit
 }
 
-// Report returns what the last call to the host brought.
+// Report returns the status from the last call to the host.
 func (s *keptSession) Report() state.Report {
 	return state.Report{
 		Status:    s.progress.Status,
@@ -96,7 +96,7 @@ func (s *keptSession) Report() state.Report {
 	}
 }
 
-// Frame always has the scrollback.
+// Frame always includes the scrollback.
 func (s *keptSession) Frame(context.Context, bool) live.Frame {
 	snapshot := s.watch(wire.Request{Scrollback: true}).Snapshot
 	played, err := playback.Play(bytes.NewReader(snapshot), playback.Options{
@@ -117,7 +117,7 @@ func (s *keptSession) Act(ctx context.Context, steps ...action.Action) error {
 	return s.act(ctx, wire.Request{Steps: steps})
 }
 
-// actWithoutPauses is Act without the pauses that keep a key from being taken for a part of a paste.
+// actWithoutPauses is Act without the pauses that prevent a key from being mistaken for part of a paste.
 func (s *keptSession) actWithoutPauses(ctx context.Context, steps ...action.Action) error {
 	return s.act(ctx, wire.Request{Steps: steps, SkipPauses: true})
 }

@@ -16,10 +16,10 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxArgumentShown is how many characters of a call's argument a message has.
+// maxArgumentShown is how many characters of a call's argument an error message quotes.
 const maxArgumentShown = 200
 
-// openRequests returns the requests on which Claude Code still waits, newest first, each with its id if that is known.
+// openRequests returns the requests that Claude Code is still waiting for, newest first, each with its call's id if known.
 //
 // A hook also keeps waiting after a person has answered its dialog. Such a request is left out
 // once its call has a result or the input box is back. A sub-agent's request may have no dialog.
@@ -36,7 +36,7 @@ func (r *run) openRequests() []plugin.Request {
 	return open
 }
 
-// mayShowDialog goes by the status where there is one, because that changes before the screen does.
+// mayShowDialog prefers the status, if there is one, because the status changes before the screen does.
 func (r *run) mayShowDialog() bool {
 	status := r.terminal.Report()
 	return reportsCall(status) || status.State != screen.Working && !r.showsBox()
@@ -60,7 +60,7 @@ func (r *run) callOf(request plugin.Request) transcript.Call {
 		case call.Name != request.Tool || slices.Contains(taken, call.ID) || !hasFields(request.Input, call.Input):
 		case !call.Ended:
 			return call
-		case time.Since(request.Made) >= exact.MaxLag: // before that, a repeat of the call may not be written yet
+		case time.Since(request.Made) >= exact.MaxLag: // until then, a repeated call may be missing from the transcript
 			found = call
 		}
 	}
@@ -84,7 +84,7 @@ func hasFields(hooks, transcripts json.RawMessage) bool {
 	return bytes.Equal(hooks, transcripts)
 }
 
-// findPending notes the request that the caller must decide, once its id and its dialog are known or overdue.
+// findPending sets r.pending to the request that the caller must decide, once its id and dialog are known or overdue.
 func (r *run) findPending() {
 	r.pending = nil
 	for _, request := range r.openRequests() {
@@ -104,7 +104,7 @@ func (r *run) findPending() {
 	}
 }
 
-// reportPending returns the pending call for a report. From then on a reply can name it.
+// reportPending returns the pending call for a report, and records its id so that a reply can refer to the call.
 func (r *run) reportPending() *claude.Call {
 	request := *r.pending
 	if r.plugin.IDs()[request.Name] == "" {
@@ -113,7 +113,7 @@ func (r *run) reportPending() *claude.Call {
 	return &claude.Call{ID: request.ID, Name: request.Tool, Input: request.Input}
 }
 
-// addPending fails a report with the call that Claude Code waits on, and says how to allow it.
+// addPending fails the result with the pending call, and with advice on how to allow the call.
 func (r *run) addPending(result *Result) {
 	request := *r.pending
 	result.Pending = r.reportPending()

@@ -20,7 +20,7 @@ import (
 // maxReason is how many bytes of a policy's output Claude receives.
 const maxReason = 16 << 10
 
-// decidesItself reports whether the run decides on a request, and so does not return it to the caller.
+// decidesItself reports whether the run decides a request itself, instead of returning the request to the caller.
 func (r *run) decidesItself(request plugin.Request) bool {
 	if r.Policy != "" && request.Questions() == nil {
 		return true
@@ -48,7 +48,7 @@ func (r *run) decideRequests(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return fmt.Errorf("%w (the policy had not decided on a call of %s)", context.Cause(ctx), request.Tool)
 		}
-		_ = r.send(request, decision) // if the hook has gone, the turn was interrupted and the call does not run
+		_ = r.send(request, decision) // if the hook has exited, the turn was interrupted and the call does not run
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func (r *run) consultPolicy(ctx context.Context, request plugin.Request) plugin.
 	if r.policyErr == nil {
 		isAllowed, reason, err := runPolicy(ctx, r.Policy, claude.Call{ID: request.ID, Name: request.Tool, Input: request.Input})
 		switch {
-		case ctx.Err() != nil: // the policy has been killed, and has not failed
+		case ctx.Err() != nil: // the policy was cancelled, which is not a failure
 		case err != nil:
 			r.policyErr = fmt.Errorf("no answer: the policy %s failed on a call of %s, which was denied: %w", r.Policy, request.Tool, err)
 		case isAllowed:

@@ -17,18 +17,18 @@ import (
 )
 
 const (
-	// maxPrompt is the longest prompt that Claude Code takes.
+	// maxPrompt is the longest prompt that Claude Code accepts.
 	maxPrompt = 10 << 20
-	// maxArgument is well within what any system takes in one argument.
+	// maxArgument is well below every system's limit on the length of one argument.
 	maxArgument = 30000
 )
 
-// maxStdinWait is how long stdin gets to begin when there is a prompt as well. claude -p waits as long.
-// For example: a caller leaves stdin open with nothing to say, as in "sleep 60 | claude-pipe Why?".
+// maxStdinWait is how long to wait for the first byte of stdin when there is also a prompt. claude -p waits
+// equally long. For example: a caller leaves stdin open and writes nothing, as in "sleep 60 | claude-pipe Why?".
 const maxStdinWait = 3 * time.Second
 
-// AddStdin appends piped stdin to a prompt, as claude -p does. Call checkLate after the
-// run. It returns an error if stdin had not begun in time, and has begun since.
+// AddStdin appends piped stdin to a prompt, as claude -p does. Call checkLate after the run: it returns an error
+// if data arrived on stdin only after maxStdinWait.
 func AddStdin(prompt string, warn func(message string)) (whole string, checkLate func() error, err error) {
 	inTime := func() error { return nil }
 	if cli.IsTerminal(os.Stdin) {
@@ -38,7 +38,7 @@ func AddStdin(prompt string, warn func(message string)) (whole string, checkLate
 	var hasBegun atomic.Bool
 	peeked := make(chan struct{})
 	go func() { // a read cannot be interrupted, so at worst this ends with the process
-		head, _ := in.Peek(1) // a failure comes again when stdin is read
+		head, _ := in.Peek(1) // a read error recurs in ReadPrompt
 		hasBegun.Store(len(head) > 0)
 		close(peeked)
 	}()
@@ -74,7 +74,7 @@ func ReadPrompt(in io.Reader) (string, error) {
 
 // CheckPrompt refuses a prompt that Claude Code would not send to Claude.
 func CheckPrompt(prompt string) error {
-	// Claude Code trims what JavaScript takes for white space, and then looks for a command.
+	// Claude Code trims white space as JavaScript defines it, and then looks for a command.
 	start := strings.TrimLeftFunc(prompt, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 	word := strings.TrimSpace(start)
 	switch {
@@ -88,15 +88,14 @@ func CheckPrompt(prompt string) error {
 	return nil
 }
 
-// fitsArgument reports whether the prompt can be Claude Code's argument. One
-// word in lower case could be taken for a subcommand, such as "update".
+// fitsArgument reports whether the prompt can be an argument. One lower-case word, such as "update", could be read as a subcommand.
 func fitsArgument(prompt string) bool {
 	isWord := strings.Trim(prompt, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 	return !isWord && len(prompt) <= maxArgument && !strings.Contains(prompt, "\x00")
 }
 
-// withPrompt adds the prompt to "claude --verbose ...". It comes before the other flags if it can, so that
-// none of them takes it for a value, and so that a script named claude can still add flags at the end.
+// withPrompt adds the prompt to "claude --verbose ...". If possible the prompt precedes the other flags, so that
+// no flag consumes it as a value, and so that a wrapper script named claude can still append flags.
 func withPrompt(args []string, prompt string) []string {
 	if strings.HasPrefix(prompt, "-") {
 		return append(args, "--", prompt)
@@ -104,7 +103,7 @@ func withPrompt(args []string, prompt string) []string {
 	return slices.Insert(args, 2, prompt)
 }
 
-// promptFile returns an open file that holds the prompt, and that has no name.
+// promptFile returns an open, unlinked file that contains the prompt.
 func promptFile(prompt string) (*os.File, error) {
 	file, err := os.CreateTemp("", "claude-pipe")
 	if err != nil {

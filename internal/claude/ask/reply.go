@@ -12,7 +12,7 @@ import (
 	"terminal-capture/internal/claude/plugin"
 )
 
-// A Reply is for a call that an earlier run has reported as pending. It has one of Allow, Deny and Answers, or none.
+// A Reply answers a call that an earlier run reported as pending. At most one of Allow, Deny and Answers is set.
 type Reply struct {
 	// Allow and Deny are the id of the call.
 	Allow string
@@ -23,12 +23,12 @@ type Reply struct {
 	Answers []plugin.Answer
 }
 
-// IsGiven reports whether there is anything to reply.
+// IsGiven reports whether Allow, Deny or Answers is set.
 func (r Reply) IsGiven() bool { return r.Allow != "" || r.Deny != "" || len(r.Answers) > 0 }
 
 // sendReply sends the reply, and returns noEnding. If the reply fits no open request, it sends nothing and returns notSent.
 func (r *run) sendReply(ctx context.Context) (ending, error) {
-	r.look(ctx)
+	r.refresh(ctx)
 	if err := r.interruption(ctx); err != nil {
 		return noEnding, err
 	}
@@ -47,17 +47,17 @@ func (r *run) sendReply(ctx context.Context) (ending, error) {
 	return noEnding, nil
 }
 
-// send gives a request's hook its decision.
+// send delivers a decision to a request's hook.
 func (r *run) send(request plugin.Request, decision plugin.Decision) error {
 	r.decidedAt = time.Now()
 	if decision.Behavior == "deny" {
 		r.denied = append(r.denied, request.ID)
 	}
-	r.candidates.isSettled = r.candidates.only() != nil
+	r.candidates.isPinned = r.candidates.only() != nil
 	return r.plugin.Decide(request, decision)
 }
 
-// findRepliedRequest returns the open request that the reply is for. Only a request that has been reported can be that.
+// findRepliedRequest returns the open request that the reply is for. Only a request already reported to the caller qualifies.
 func (r *run) findRepliedRequest() (plugin.Request, error) {
 	open := r.openRequests()
 	reported := r.plugin.IDs()
@@ -79,11 +79,11 @@ func (r *run) findRepliedRequest() (plugin.Request, error) {
 	case reported[open[0].Name] != "":
 		return plugin.Request{}, fmt.Errorf("the pending call asks for permission; reply with --allow %s or --deny %[1]s", open[0].ID)
 	}
-	r.pending = nil // or a script that repeats its --answer would then answer a question that it has not read
+	r.pending = nil // otherwise a script that repeats its --answer would answer a question that it has not read
 	return plugin.Request{}, errors.New("Claude has asked a new question that you have not seen; read it with --await")
 }
 
-// decision returns what the reply means for a request, or why it does not fit.
+// decision converts the reply to a decision for the request, or returns why the reply does not fit the request.
 func (r Reply) decision(request plugin.Request) (plugin.Decision, error) {
 	isQuestion := request.Questions() != nil
 	switch {

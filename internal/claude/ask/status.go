@@ -10,20 +10,19 @@ import (
 	"terminal-capture/internal/pty/drive"
 )
 
-// An ExitError means that Claude Code ended by itself, before it had answered.
+// An ExitError means that Claude Code exited by itself before answering.
 type ExitError struct{ Status int }
 
 func (e *ExitError) Error() string {
 	return fmt.Sprintf("no answer: Claude Code ended with status %d", e.Status)
 }
 
-// A RefusedError means that the session cannot be used as it was asked to be.
+// A RefusedError means that the session cannot be used in the requested way.
 type RefusedError struct{ error }
 
 func refusef(format string, args ...any) error { return &RefusedError{fmt.Errorf(format, args...)} }
 
-// Explain reports why a run has no answer, if it has none, and sets the exit
-// status. It returns whether there is a result to write.
+// Explain reports a run's failure, if any, and sets the exit status. It returns whether there is a result to write.
 func Explain(env *cli.Env, result *Result, err error) (hasResult bool) {
 	_, isSignal := errors.AsType[*cli.ExitError](err)
 	switch {
@@ -49,7 +48,6 @@ func WithStatus(err error) error {
 	return &cli.ExitError{Status: statusOf(err), Err: err}
 }
 
-// statusOf returns the exit status for an error of Run.
 func statusOf(err error) int {
 	if failure, ok := errors.AsType[*child.ExecError](err); ok {
 		return failure.Status()

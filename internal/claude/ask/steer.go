@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	// maxEscapes is how often a turn is told to stop. At a sub-agent's dialog, the first only refuses its call.
+	// maxEscapes limits the presses of Escape to stop a turn. At a sub-agent's dialog, the first press only denies the call.
 	maxEscapes  = 4
 	exitCommand = "/exit"
 )
 
-var errGoesOn = refusef("Escape did not stop the turn, probably because a sub-agent is running in the background; use --await or --end")
+var errKeepsRunning = refusef("Escape did not stop the turn, probably because a sub-agent is running in the background; use --await or --end")
 
-// Interrupt stops the turn that is under way in the kept session, if any is, and returns once a prompt can be taken.
+// Interrupt stops any turn in progress in the kept session, and returns once Claude Code is ready for a prompt.
 func Interrupt(ctx context.Context, opts Options) error { return steer(ctx, opts, (*run).interrupt) }
 
 // End ends the kept session as a person would, and removes it once Claude Code has run its SessionEnd hooks.
@@ -31,7 +31,7 @@ func End(ctx context.Context, opts Options) error {
 	return steer(ctx, opts, (*run).end)
 }
 
-// steer acts on a session that must be there, and reads no answer from it.
+// steer runs act on an existing session, and reads no answer.
 func steer(ctx context.Context, opts Options, act func(*run, context.Context, *keptSession) error) error {
 	opts.Await = true
 	opts.Policy = ""
@@ -46,9 +46,9 @@ func steer(ctx context.Context, opts Options, act func(*run, context.Context, *k
 	kept := &keptSession{client: sessions, id: opts.Keep}
 	r := &run{Options: opts, terminal: kept}
 
-	// A call that waits for the turn has the session reserved until that ends.
+	// A run that is waiting for the turn keeps the session reserved until the turn ends, so stop the turn first.
 	if sessions.IsReserved(r.Keep) && r.open(ctx, kept) == nil {
-		_ = r.stopTurn(ctx, kept) // it is tried again, once the session is ours
+		_ = r.stopTurn(ctx, kept) // act tries again once the session is reserved
 	}
 	release, err := sessions.Reserve(ctx, r.Keep)
 	if err != nil {
@@ -65,34 +65,34 @@ func (r *run) interrupt(ctx context.Context, kept *keptSession) error {
 	if err := r.stopTurn(ctx, kept); err != nil {
 		return err
 	}
-	// A turn that is stopped before Claude has said anything puts its prompt back.
+	// If a turn is stopped before Claude has said anything, Claude Code puts the prompt back in the input box.
 	return r.clearDraft(ctx)
 }
 
-// stopTurn presses Escape until the input box takes a prompt. It presses none at an idle box, where two would open a dialog.
+// stopTurn presses Escape until the input box is ready, but never at an idle box, where two presses would open a dialog.
 func (r *run) stopTurn(ctx context.Context, kept *keptSession) error {
 	for escapes := 0; ; escapes++ {
 		for _, request := range r.plugin.Requests() {
 			if request.Agent != "" { // a sub-agent may have no dialog for Escape to close
-				_ = r.send(request, request.DenyAndStop()) // its hook may have gone
+				_ = r.send(request, request.DenyAndStop()) // the hook may have exited
 			}
 		}
 		end, err := r.awaitBox(ctx, kept)
 		switch {
 		case end == noEnding:
 			return err
-		case end == stalled, r.view.conversation.IsAtSetUp(): // where Escape may end Claude Code
+		case end == stalled, r.view.conversation.IsAtSetUp(): // Escape could make Claude Code exit here
 			return refusef("Claude Code shows a screen that does not belong to a turn; see it with ptyctl -s %s screenshot", r.Keep)
 		case r.onlyCommandsRun():
 			return refusef("no turn is in progress, but commands are still running in the background; add --leave-background, or use --end")
 		case escapes == maxEscapes:
-			return errGoesOn
+			return errKeepsRunning
 		}
 		if err := kept.Act(ctx, keyStep("Escape")); err != nil {
 			return err
 		}
 		hasStopped := func() bool { return r.boxState(kept) == boxReady || r.onlyCommandsRun() || r.showsOffer() }
-		if _, err := r.lookUntil(ctx, maxKeyEffect, hasStopped); err != nil {
+		if _, err := r.pollUntil(ctx, maxKeyEffect, hasStopped); err != nil {
 			return err
 		}
 		kept.AwaitReportedScreen(ctx)
@@ -119,16 +119,16 @@ func (r *run) end(ctx context.Context, kept *keptSession) error {
 	return kept.client.Kill(r.Keep)
 }
 
-// exit has Claude Code leave by itself. At a dialog of its start it does nothing, because there are no hooks to run yet.
+// exit makes Claude Code exit normally. At a start-up dialog it does nothing, because there are no hooks to run yet.
 func (r *run) exit(ctx context.Context, kept *keptSession) error {
 	if err := r.open(ctx, kept); err != nil {
 		return err
 	}
-	r.look(ctx)
+	r.refresh(ctx)
 	if r.view.conversation.IsAtSetUp() {
 		return nil
 	}
-	if err := r.stopTurn(ctx, kept); err != nil && !errors.Is(err, errGoesOn) { // the box takes the command all the same
+	if err := r.stopTurn(ctx, kept); err != nil && !errors.Is(err, errKeepsRunning) { // the input box still accepts /exit
 		return err
 	}
 	if err := r.clearDraft(ctx); err != nil {
@@ -140,7 +140,7 @@ func (r *run) exit(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	asksAboutWork := func() bool { return r.view.conversation.Dialog() != nil }
-	if _, err := r.lookUntil(ctx, maxLeaving, asksAboutWork); err != nil {
+	if _, err := r.pollUntil(ctx, maxExitWait, asksAboutWork); err != nil {
 		return err
 	}
 	err := errScreenChanged

@@ -13,14 +13,14 @@ import (
 // awaitStopHooks waits for Stop hooks that run in the background, and reports whether one has woken Claude again.
 // Claude Code reports that it is done while such a hook runs, but claude -p waits for a hook with asyncRewake.
 //
-// Each hook is a child of Claude Code that leads its own session. Without such a child, the transcript is not waited for.
+// Each hook is a child of Claude Code and a session leader. If there is no such child, the wait for the transcript is skipped.
 func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
 	hooks := child.DetachedChildren(cmp.Or(r.program.process().Pid, r.program.pid))
 	if r.LeaveBackground || !r.usesTranscript() || r.view.isAsking() || len(hooks) == 0 {
 		return false, nil
 	}
 	isClosed := func() bool { return r.candidates.only() != nil && r.candidates.only().Answer().Closed }
-	if _, err := r.lookUntil(ctx, exact.MaxLag, isClosed); err != nil {
+	if _, err := r.pollUntil(ctx, exact.MaxLag, isClosed); err != nil {
 		return false, err
 	}
 	turn := r.candidates.only()
@@ -34,7 +34,7 @@ func (r *run) awaitStopHooks(ctx context.Context) (hasWoken bool, err error) {
 	}
 	for isLast := false; !isLast && !hasWoken && err == nil; {
 		isLast = !slices.ContainsFunc(hooks, child.Alive)
-		hasWoken, err = r.lookUntil(ctx, finalSettles, wakes)
+		hasWoken, err = r.pollUntil(ctx, finalSettles, wakes)
 	}
 	return hasWoken, err
 }

@@ -12,10 +12,10 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxAttempts is how often a series of keys is started. A dialog can open at any moment, as the offer of auto mode does.
+// maxAttempts limits the attempts at a key sequence, which a dialog such as the offer of auto mode can interrupt at any time.
 const maxAttempts = 3
 
-// submitPrompt sends the prompt to a session that is open, and returns noEnding. If it cannot, the ending or the error says why.
+// submitPrompt sends the prompt to an open session, and returns noEnding. Any other ending, or an error, says why it could not.
 func (r *run) submitPrompt(ctx context.Context, kept *keptSession) (ending, error) {
 	for range maxAttempts {
 		if end, err := r.awaitBox(ctx, kept); end != noEnding || err != nil {
@@ -32,32 +32,32 @@ func (r *run) submitPrompt(ctx context.Context, kept *keptSession) (ending, erro
 	return noEnding, refusef("nothing was sent: the input box keeps disappearing; see the screen with ptyctl -s %s screenshot", r.Keep)
 }
 
-// A boxState is whether the input box would take a prompt.
+// A boxState says whether the input box would accept a prompt.
 type boxState uint8
 
 const (
 	boxUnsure  boxState = iota // the screen may be about to change
-	boxReady                   // it would start a turn
-	boxHeld                    // by a dialog, or by a turn that is under way
-	boxUnknown                 // the screen has none, and stands still
+	boxReady                   // a prompt would start a turn
+	boxBlocked                 // a dialog is open, or a turn is in progress
+	boxUnknown                 // the screen is stable, and has no input box
 )
 
 func (r *run) boxState(kept *keptSession) boxState {
 	status := kept.Report()
-	isAtRest := r.LeaveBackground && r.onlyCommandsRun()
+	isIdle := r.LeaveBackground && r.onlyCommandsRun()
 	showsWork := r.view.conversation.IsBusy() || r.view.conversation.OnlyAwaitsTasks()
 	saysIdle := status.TurnEnded || r.process.IsAtRest() && !showsWork
-	looksUnfinished := r.view.last.State == claude.Working && !saysIdle && !isAtRest
+	looksUnfinished := r.view.last.State == claude.Working && !saysIdle && !isIdle
 	switch {
-	case r.view.showsDialog(), status.State == screen.Working && !isAtRest:
-		return boxHeld
-	case looksUnfinished && (r.process.IsBusy() || r.view.stillFor() >= unfinishedSettles):
-		return boxHeld
+	case r.view.showsDialog(), status.State == screen.Working && !isIdle:
+		return boxBlocked
+	case looksUnfinished && (r.process.IsBusy() || r.view.stableFor() >= unfinishedSettles):
+		return boxBlocked
 	case looksUnfinished && r.view.conversation.IsBusy() && time.Since(r.view.firstReadAt) >= unfinishedSettles:
-		return boxHeld
+		return boxBlocked
 	case !looksUnfinished && r.showsBox():
 		return boxReady
-	case r.hasStarted() && r.view.stillFor() >= maxUnknownScreen:
+	case r.hasStarted() && r.view.stableFor() >= maxUnknownScreen:
 		return boxUnknown
 	}
 	return boxUnsure
@@ -65,7 +65,7 @@ func (r *run) boxState(kept *keptSession) boxState {
 
 func (r *run) showsBox() bool { return shows(r.view.text, anyBox) }
 
-// onlyCommandsRun reports whether no turn is under way, and commands go on in the background.
+// onlyCommandsRun reports whether background commands are running while no turn is in progress.
 func (r *run) onlyCommandsRun() bool {
 	if r.view.showsDialog() {
 		return false
@@ -79,7 +79,7 @@ func (r *run) onlyCommandsRun() bool {
 // awaitBox waits until Claude Code is ready for a prompt, and returns noEnding. Any other ending says why it is not.
 func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
 	for frame := 0; ; frame = kept.AwaitChange(ctx, frame) {
-		r.look(ctx)
+		r.refresh(ctx)
 		if err := r.interruption(ctx); err != nil {
 			return noEnding, err
 		}
@@ -97,7 +97,7 @@ func (r *run) awaitBox(ctx context.Context, kept *keptSession) (ending, error) {
 		switch r.boxState(kept) {
 		case boxReady:
 			return noEnding, nil
-		case boxHeld:
+		case boxBlocked:
 			return notSent, nil
 		case boxUnknown:
 			return stalled, nil
@@ -115,7 +115,7 @@ func (r *run) submit(ctx context.Context, kept *keptSession) error {
 	if hadDraft {
 		r.Notice("text that was left in the input box has been deleted")
 	}
-	r.plugin.AbandonAll() // no turn is under way, so a person has answered any request that is left
+	r.plugin.AbandonAll() // no turn is in progress, so any remaining request was answered by a person
 	if err := r.edit(ctx, promptBox, boxText(r.Prompt)); err != nil {
 		return err
 	}
@@ -123,14 +123,14 @@ func (r *run) submit(ctx context.Context, kept *keptSession) error {
 		return err
 	}
 	enter := []action.Action{action.New("if-regex", promptBox), keyStep("Enter")}
-	if kept.Report().State != "" { // a release that reports its status takes Enter at once
+	if kept.Report().State != "" { // a release that reports its status accepts Enter without a pause
 		return kept.actWithoutPauses(ctx, enter...)
 	}
 	return kept.Act(ctx, enter...)
 }
 
-// boxText returns what the input box must hold for Enter to send the prompt. Without a
-// final space, Enter would complete @READ or /stat, and after a backslash start a new line.
+// boxText returns what the input box must contain for Enter to submit the prompt. Without a trailing space,
+// Enter would autocomplete @READ or /stat, or start a new line after a backslash.
 func boxText(prompt string) string {
 	prompt = strings.TrimRight(prompt, "\r\n")
 	if lastWord := prompt[strings.LastIndexAny(prompt, " \n")+1:]; strings.ContainsAny(lastWord, `@/\:#`) {
@@ -152,7 +152,7 @@ func (r *run) clearDraft(ctx context.Context) error {
 			return err
 		}
 	}
-	isEmpty, err := r.lookUntil(ctx, maxKeyEffect, func() bool { return r.showsBox() && !r.view.hasDraft })
+	isEmpty, err := r.pollUntil(ctx, maxKeyEffect, func() bool { return r.showsBox() && !r.view.hasDraft })
 	if err == nil && !isEmpty {
 		return refusef("nothing was sent: the input box holds text that cannot be deleted; empty it with ptyctl -s %s", r.Keep)
 	}
@@ -173,7 +173,7 @@ func (r *run) edit(ctx context.Context, box, text string) error {
 	if err := r.terminal.Act(ctx, action.New("if-regex", box), keyStep("Ctrl+G")); err != nil {
 		return err
 	}
-	isDelivered, err := r.lookUntil(ctx, maxHookDelay, r.plugin.IsInputDelivered)
+	isDelivered, err := r.pollUntil(ctx, maxHookDelay, r.plugin.IsInputDelivered)
 	if err != nil {
 		return err
 	}
@@ -181,18 +181,18 @@ func (r *run) edit(ctx context.Context, box, text string) error {
 		return refusef("nothing was sent: Ctrl+G did not run claude-pipe's editor; check that keybindings.json leaves Ctrl+G "+
 			"as chat:externalEditor and that --settings does not set VISUAL, or see the screen with ptyctl -s %s screenshot", r.Keep)
 	}
-	// Claude Code reads no key while the editor runs, and an old release takes long to draw a long text.
+	// Claude Code reads no keys while the editor runs, and old releases are slow to draw a long text.
 	isDrawn := func() bool {
 		holdsText := r.view.hasDraft && !shows(r.view.text, emptyLocalBox)
 		return r.terminal.Listening() && (r.view.showsDialog() || r.showsBox() && holdsText == (text != ""))
 	}
-	if _, err := r.lookUntil(ctx, maxDrawing, isDrawn); err != nil || isDrawn() {
+	if _, err := r.pollUntil(ctx, maxDrawing, isDrawn); err != nil || isDrawn() {
 		return err
 	}
 	return refusef("nothing was sent: the input box does not show the prompt; see the screen with ptyctl -s %s screenshot", r.Keep)
 }
 
-// noticeChangedPrompt warns if Claude has not had the prompt byte for byte, apart from white space at its ends.
+// noticeChangedPrompt warns if Claude did not receive the prompt byte for byte, ignoring leading and trailing white space.
 func (r *run) noticeChangedPrompt(turn *transcript.Turn) {
 	if !r.Await && !r.IsCommand && strings.TrimSpace(turn.Prompt) != strings.TrimSpace(r.Prompt) {
 		r.Notice("Claude Code changed line endings, accents or invisible characters in the prompt; use claude -p to send them unchanged")

@@ -12,25 +12,25 @@ import (
 	"terminal-capture/internal/pty/wait"
 )
 
-// errScreenChanged means that a key was held back, because what it was meant for had left the screen.
+// errScreenChanged means that a key was not sent, because its input box or dialog was no longer on the screen.
 var errScreenChanged = errors.New("nothing more was typed, because Claude Code's screen has changed")
 
 // A terminal is what Claude Code runs on: an ownSession or a keptSession.
 type terminal interface {
-	// These are as in package live and package wait.
+	// These methods behave like their counterparts in packages live and wait.
 	AwaitChange(ctx context.Context, seen int) int
 	AwaitReportedScreen(ctx context.Context)
 	Report() state.Report
 	Frame(ctx context.Context, withScrollback bool) live.Frame
 	Listening() bool
 
-	// Act carries out the steps in order. If a guard among them is not met, it stops with errScreenChanged.
+	// Act runs the steps in order. If a guard step does not match the screen, Act stops with errScreenChanged.
 	Act(ctx context.Context, steps ...action.Action) error
 	// Failure returns why nothing more will be drawn, or nil.
 	Failure() error
 }
 
-// An ownSession is a session of this process, which ends with the run.
+// An ownSession is a session that belongs to this process, and ends with the run.
 type ownSession struct {
 	*live.Terminal
 	driver *drive.Driver

@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// ErrStreamDiffers means that text was written which is not a part of the answer.
+// ErrStreamDiffers means that the streamed text is not a prefix of the final answer.
 var ErrStreamDiffers = errors.New("the streamed text differs from the final answer, which is printed after it; " +
 	"remove --stream to print only the final answer")
 
-// A TextStream writes what Claude says, as soon as that is sure. The transcript
-// has each message once it is whole. Until then, the screen has its first lines.
+// A TextStream writes Claude's text as soon as the text is certain. The transcript has each message once the
+// message is complete. Until then, the message's first lines are read from the screen.
 type TextStream struct {
 	Out io.Writer
 	// AsDrawn writes all the screen's lines, and not only those that Markdown cannot have changed.
@@ -38,8 +38,7 @@ func (s *TextStream) Watch(u Update) error {
 	return s.extend(plainStart(u.Shown.Text))
 }
 
-// extend writes the rest of text, if it starts with all that has been written.
-// White space waits for what follows it, which may replace it.
+// extend writes the rest of text, if the output so far is a prefix of text. Trailing white space may still change, and is withheld.
 func (s *TextStream) extend(text string) error {
 	text = strings.TrimRightFunc(text, unicode.IsSpace)
 	rest, grows := strings.CutPrefix(text, s.written)
@@ -51,8 +50,8 @@ func (s *TextStream) extend(text string) error {
 	return err
 }
 
-// Finish writes the rest of the final text. If that does not go on from what has
-// been written, it writes all of it, and returns ErrStreamDiffers.
+// Finish writes the rest of the final text. If the output so far is not a prefix of text, Finish writes the
+// whole text and returns ErrStreamDiffers.
 func (s *TextStream) Finish(text string) error {
 	rest, agrees := strings.CutPrefix(text, s.written)
 	if !agrees {
@@ -70,8 +69,7 @@ func (s *TextStream) Finish(text string) error {
 	return nil
 }
 
-// plainStart returns the lines at the start of text that are plain sentences.
-// Anything else may have been written in another way than it is drawn:
+// plainStart returns the leading lines of text that are plain sentences. Any other line may differ from what Claude wrote:
 //
 //	One.              plain
 //	See **init**.py.  not plain: Claude wrote __init__

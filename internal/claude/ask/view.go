@@ -18,23 +18,22 @@ type view struct {
 	// lastIsOurs means that the last exchange is this run's, even if it ended before the run began.
 	lastIsOurs bool
 
-	document     []byte // the scrollback and the screen, with styles
-	conversation *claude.Conversation
-	text         string    // of the visible rows
-	hasDraft     bool      // the input box holds text
-	changedAt    time.Time // when text last changed
-	firstReadAt  time.Time
-	// dialogChangedAt is when a dialog last opened, changed or closed.
-	dialogChangedAt time.Time
+	document        []byte // the scrollback and the screen, with styles
+	conversation    *claude.Conversation
+	text            string    // of the visible rows
+	hasDraft        bool      // the input box contains text
+	changedAt       time.Time // when text last changed
+	firstReadAt     time.Time
+	dialogChangedAt time.Time // when a dialog last opened, changed or closed
 
-	// last is about the last exchange on the screen, which in a resumed conversation may be an old one.
+	// last describes the last exchange on the screen, which in a resumed conversation may be an earlier turn.
 	last claude.Report
-	// followed is about this run's exchange, and over means that the screen shows its end.
+	// followed describes this run's exchange, and over means that the screen shows the end of that exchange.
 	followed claude.Report
 	over     bool
 }
 
-// read reads the next whole frame, or if ctx ends first, the screen as it is.
+// read parses the next complete frame, or the current screen if ctx ends first.
 func (v *view) read(ctx context.Context, from terminal) {
 	frame := from.Frame(ctx, true)
 	document, _ := render.Document(frame.Scrollback, frame.Screen, render.Options{Format: "ansi"}) // this format never fails
@@ -69,10 +68,10 @@ func (v *view) read(ctx context.Context, from terminal) {
 
 func isAsking(state claude.State) bool { return state == claude.Permission || state == claude.Dialog }
 
-// isAsking reports whether a dialog holds up the last exchange.
+// isAsking reports whether a dialog blocks the last exchange.
 func (v *view) isAsking() bool { return isAsking(v.last.State) }
 
-// asksAboutCall reports whether the dialog is one that a call opens.
+// asksAboutCall reports whether the open dialog belongs to a tool call.
 func (v *view) asksAboutCall() bool {
 	dialog := v.conversation.Dialog()
 	return dialog != nil && v.isAsking() && !dialog.AsksTrust() && (dialog.AsksPermission() || dialog.IsFromClaude())
@@ -85,7 +84,7 @@ func (v *view) dialogText() string {
 	return v.conversation.Dialog().Text
 }
 
-// showsDialog also counts an offer, which leaves the exchange before it complete.
+// showsDialog is like isAsking, but also counts an offer, which leaves the preceding exchange complete.
 func (v *view) showsDialog() bool { return v.isAsking() || v.last.Question != "" }
 
 // showsPrompt reports whether the last prompt on the screen can be the one that was sent.
@@ -98,8 +97,7 @@ func (v *view) showsPrompt(sent string) bool {
 	return exact.ShowsPrompt("", sent)
 }
 
-// stillFor returns for how long the text has not changed.
-func (v *view) stillFor() time.Duration { return time.Since(v.changedAt) }
+func (v *view) stableFor() time.Duration { return time.Since(v.changedAt) }
 
 // hasColours reports whether the screen may have a colour (SGR 38); text with "38;" in it counts too.
 // Without colours, the screen does not show what was Markdown.

@@ -12,7 +12,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// awaitEnd looks at each frame, and at least every pollEvery, until the turn has ended. With an error, it returns noEnding.
+// awaitEnd polls at each frame, and at least every pollEvery, until the turn has ended. With an error, it returns noEnding.
 func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 	var status state.Report
 	var end ending
@@ -32,7 +32,7 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		status = r.terminal.Report()
 		if status.Reports != reportsBefore {
 			reportedAt = time.Now()
-			if r.reportsStop(status) { // the report comes before the frame that it is about
+			if r.reportsStop(status) { // a status report precedes the frame that it describes
 				r.terminal.AwaitReportedScreen(ctx)
 				status = r.terminal.Report()
 			}
@@ -43,7 +43,7 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		}
 
 		start := time.Now()
-		r.look(ctx)
+		r.refresh(ctx)
 		if hasTried, err := r.acceptTrust(ctx); err != nil {
 			return noEnding, err
 		} else if hasTried {
@@ -68,19 +68,19 @@ func (r *run) awaitEnd(ctx context.Context) (ending, error) {
 		if err := r.tellWatch(status); err != nil {
 			return noEnding, err
 		}
-		// On a long screen, reading it must leave Claude Code the time to draw it.
+		// Parsing a long screen is slow, so leave Claude Code at least as much time to draw.
 		pause(ctx, max(parseEvery, time.Since(start)))
 	}
 }
 
-// poll waits for the frame after seen, or for pollEvery, because no event tells of a change in a file.
+// poll waits for the frame after seen, but at most for pollEvery, because no event reports changes to files.
 func (r *run) poll(ctx context.Context, seen int) int {
 	ctx, cancel := context.WithTimeout(ctx, pollEvery)
 	defer cancel()
 	return r.terminal.AwaitChange(ctx, seen)
 }
 
-// withReason adds to a timeout why the wait was not over.
+// withReason adds to a timeout error the reason why the wait was not over.
 func withReason(err error, reason string) error {
 	if reason == "" || !errors.Is(err, drive.ErrTimeout) {
 		return err
@@ -89,14 +89,14 @@ func withReason(err error, reason string) error {
 }
 
 // reportsStop reports whether the status says that Claude Code has stopped working.
-// A turn that a key has stopped goes idle with no work reported since that key, so TurnEnded is not set for it.
+// TurnEnded is not set for a turn that a key has stopped, because the status becomes idle with no work reported since that key.
 func (r *run) reportsStop(status state.Report) bool {
 	stoppedByKey := r.Await && status.State == screen.Idle
 	return status.TurnEnded || stoppedByKey
 }
 
-// look reads the screen and the transcript, and finds the pending call.
-func (r *run) look(ctx context.Context) {
+// refresh reads the screen and the transcript, and finds the pending call.
+func (r *run) refresh(ctx context.Context) {
 	r.view.read(ctx, r.terminal)
 	r.readTranscript()
 	r.findPending()
@@ -114,15 +114,15 @@ func (r *run) tellWatch(status state.Report) error {
 	})
 }
 
-// lookUntil looks at each frame until isMet, and reports whether that was within the limit.
-func (r *run) lookUntil(ctx context.Context, limit time.Duration, isMet func() bool) (bool, error) {
+// pollUntil refreshes at each frame until isDone returns true, and reports whether that happened within the limit.
+func (r *run) pollUntil(ctx context.Context, limit time.Duration, isDone func() bool) (bool, error) {
 	start := time.Now()
 	for frame := 0; ; {
-		r.look(ctx)
+		r.refresh(ctx)
 		if err := r.interruption(ctx); err != nil {
 			return false, err
 		}
-		if isMet() {
+		if isDone() {
 			return true, nil
 		}
 		if time.Since(start) >= limit {
@@ -132,15 +132,14 @@ func (r *run) lookUntil(ctx context.Context, limit time.Duration, isMet func() b
 	}
 }
 
-// interruption returns why there can be no more waiting, or nil.
+// interruption returns the error that ends every wait, or nil.
 func (r *run) interruption(ctx context.Context) error {
 	return cmp.Or(context.Cause(ctx), r.terminal.Failure())
 }
 
-// hasStarted reports whether Claude Code has drawn something, and listens to its terminal.
+// hasStarted reports whether Claude Code has drawn something, and is waiting for input in raw mode.
 func (r *run) hasStarted() bool { return r.view.text != "" && r.terminal.Listening() }
 
-// pause sleeps for d, or until ctx ends.
 func pause(ctx context.Context, d time.Duration) {
 	select {
 	case <-time.After(d):

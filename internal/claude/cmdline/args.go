@@ -1,8 +1,6 @@
-// Package cmdline knows Claude Code's command line.
-//
-// It divides a command line between one of our commands and Claude Code (args.go), reads the
-// flags (flags.go), compares them with those of a session (compare.go), adds those that give
-// the permissions of claude -p (permissions.go), and finds the real executable (executable.go).
+// Package cmdline parses and builds Claude Code's command line. It splits arguments between one of our commands and
+// Claude Code (args.go), reads the flags (flags.go), compares them with a session's flags (compare.go), adds the
+// flags that give the permissions of claude -p (permissions.go), and finds the real executable (executable.go).
 package cmdline
 
 import (
@@ -11,8 +9,8 @@ import (
 	"unicode"
 )
 
-// SplitArgs divides a command line between a command and Claude Code. The
-// command gets its flags, of which those in valued take a value, and then "--" and the prompt:
+// SplitArgs splits a command line between one of our commands and Claude Code. The command gets its own flags,
+// then "--" and the prompt. valued lists the command's flags that take a value.
 //
 //	args     -p --format text --model x Why? -- --new-flag
 //	own      -p --format=text -- Why?
@@ -46,7 +44,7 @@ func SplitArgs(args []string, valued ...string) (own, claudes []string) {
 	if len(args) > 0 {
 		afterDashes = args[1:]
 	}
-	// claude -p takes its prompt after "--" too, where a variadic flag would swallow it.
+	// claude -p also accepts its prompt after "--", so that a variadic flag cannot consume the prompt.
 	lacksPrompt := len(prompts) == 0 && slices.ContainsFunc(own, isPrintFlag)
 	if lacksPrompt && len(afterDashes) == 1 && isPrompt(afterDashes[0]) {
 		prompts = afterDashes
@@ -58,7 +56,7 @@ func SplitArgs(args []string, valued ...string) (own, claudes []string) {
 
 func isPrintFlag(word string) bool { return word == "-p" || word == "--print" }
 
-// isPrompt reports whether a word can be no flag, even if it starts with a dash, as "-v is a flag" and "-1" do.
+// isPrompt reports whether a word cannot be a flag. Such a word may still start with a dash, like "-v is a flag" and "-1".
 func isPrompt(word string) bool {
 	name, _, _ := strings.Cut(word, "=")
 	if len(name) < 2 || name[0] != '-' {

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// aliases has the usual name of each flag that has two.
+// aliases maps the alternative name of a flag to its usual name.
 var aliases = map[string]string{
 	"-c": "--continue", "-r": "--resume", "-n": "--name", "-d": "--debug", "-w": "--worktree",
 	"--allowed-tools": "--allowedTools", "--disallowed-tools": "--disallowedTools",
@@ -17,7 +17,7 @@ var aliases = map[string]string{
 const (
 	// aboutPermissions are the flags by which a caller says what Claude may do.
 	aboutPermissions = `--allowedTools --disallowedTools --tools --permission-mode --dangerously-skip-permissions --settings`
-	// granting are those that let Claude do more.
+	// granting are the flags that let Claude do more.
 	granting = `--allowedTools --add-dir --permission-mode --dangerously-skip-permissions --settings --plugin-dir --plugin-url`
 )
 
@@ -26,8 +26,8 @@ func LimitsPermissions(args []string) bool {
 	return slices.ContainsFunc(strings.Fields(aboutPermissions), func(name string) bool { return Has(args, name) })
 }
 
-// Compare says why a call with these arguments cannot join a session that was started with those.
-// A call may leave flags out. If it limits permissions, it must give each flag by which the session grants more:
+// Compare returns why a call's arguments conflict with the arguments that started a session, or nil. A call may
+// omit flags, but a call that limits permissions must repeat each of the session's flags that grants more:
 //
 //	session                      call                   joins
 //	--model opus --add-dir /x    --model=opus           yes
@@ -58,8 +58,8 @@ func Compare(call, session []string, limitsPermissions bool) error {
 	return nil
 }
 
-// valuesByFlag gathers each flag's values, in an order of its own where theirs means nothing.
-// The values of a flag that is not known are the words up to the next.
+// valuesByFlag collects each flag's values, sorted if their order is irrelevant. The values of an unknown flag
+// are the words up to the next flag.
 func valuesByFlag(args []string) map[string][]string {
 	all := map[string][]string{}
 	unknown := ""

@@ -15,42 +15,42 @@ import (
 )
 
 const (
-	// executableVariable names the real Claude Code, where the claude on PATH is not that.
+	// executableVariable names the real Claude Code, for when the claude on PATH is a wrapper.
 	executableVariable = "CLAUDE_PIPE_CLAUDE"
-	// startVariable holds a start, for whatever is run as Claude Code.
+	// startVariable passes a start, as JSON, to the program that is run as Claude Code.
 	startVariable = "CLAUDE_PIPE_START"
-	// maxDepth stops a wrapper that changes the arguments, and so cannot be told from a command that Claude runs.
+	// maxDepth stops recursion through a wrapper that changes the arguments, which looks the same as a command that Claude runs.
 	maxDepth = 5
 )
 
-// Executable returns what to run as Claude Code. given is from a flag, or "".
+// Executable returns the program to run as Claude Code. given is the value of --claude, or "".
 func Executable(given string) string {
 	name := cmp.Or(given, os.Getenv(executableVariable), "claude")
 	if path, err := filepath.Abs(name); err == nil && strings.Contains(name, "/") {
-		return path // it may be run in another folder
+		return path // absolute, because Claude Code may be run in another folder
 	}
 	return name
 }
 
-// A start is how one of our commands has started Claude Code. If a script named claude leads
-// back to such a command, that finds the same arguments among its own, and so knows it.
+// A start records how one of our commands started Claude Code. If a wrapper script named claude runs one of our
+// commands again, that command detects the loop by finding the recorded arguments among its own.
 type start struct {
 	Depth  int    `json:"depth"`
 	Count  int    `json:"count"`
 	Digest string `json:"digest"`
-	// Tried are the executables that have led back. IsNamed means that no other may be tried.
+	// Tried lists the executables that led back to our command. IsNamed means that the user chose one, so no other is tried.
 	Tried   []string `json:"tried"`
 	IsNamed bool     `json:"named"`
 }
 
 func inheritedStart() start {
 	var s start
-	_ = json.Unmarshal([]byte(os.Getenv(startVariable)), &s) // without one, this command is the first
+	_ = json.Unmarshal([]byte(os.Getenv(startVariable)), &s) // the variable is unset for the outermost command
 	return s
 }
 
 func (s start) variable() string {
-	data, _ := json.Marshal(s) // it has only plain fields
+	data, _ := json.Marshal(s) // these types always encode
 	return startVariable + "=" + string(data)
 }
 
@@ -58,9 +58,9 @@ func digest(args []string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(args, "\x00"))))
 }
 
-// StartVariable returns the NAME=VALUE to give to Claude Code with that command line.
+// StartVariable returns the NAME=VALUE entry for the environment of a Claude Code that is started with this command line.
 func StartVariable(command []string) string {
-	path, _ := exec.LookPath(command[0]) // if there is none, nothing is started
+	path, _ := exec.LookPath(command[0]) // if the lookup fails, nothing is started
 	return start{
 		Depth:   inheritedStart().Depth + 1,
 		Count:   len(command) - 1,
@@ -83,8 +83,8 @@ func (s start) findArgs(args []string) (own []string, found bool) {
 	return nil, false
 }
 
-// YieldIfStartedAsClaude does nothing, unless another of our commands has started this one in the place of
-// Claude Code. Then the process becomes the next claude on PATH, or exits and says why it cannot.
+// YieldIfStartedAsClaude does nothing unless another of our commands started this process as Claude Code. In
+// that case it execs the next claude on PATH, or prints why it cannot and exits.
 func YieldIfStartedAsClaude(command string) {
 	const cannotRun = 126
 	if err := yield(); err != nil {

@@ -15,10 +15,10 @@ const (
 	none     arity = iota
 	one            // the next word, whatever it is
 	optional       // the next word, unless it starts with a dash
-	several        // the next word, and then those up to one that starts with a dash
+	several        // the next word, and all later words before the first that starts with a dash
 )
 
-// claudeFlags are Claude Code's flags, as far as they are known. Others can still be given after "--".
+// claudeFlags lists the known flags of Claude Code. Unknown flags can still be given after "--".
 var claudeFlags = map[arity]string{
 	none: `-c --continue --fork-session --verbose --bare --brief --chrome --no-chrome --ide --restricted --safe-mode
 		--allow-dangerously-skip-permissions --dangerously-skip-permissions --disable-slash-commands --ax-screen-reader
@@ -35,11 +35,11 @@ var claudeFlags = map[arity]string{
 
 // The flags that cannot be passed on.
 const (
-	// printOnly are ignored in silence by the interactive program.
+	// printOnly flags are silently ignored by the interactive program.
 	printOnly = `--max-turns --max-budget-usd --json-schema --output-format --input-format --permission-prompts
 		--permission-prompt-tool --include-partial-messages --include-hook-events --replay-user-messages
 		--no-session-persistence --forward-subagent-text --allow-account-switch --init --maintenance`
-	// notInteractive start something other than the interactive program.
+	// notInteractive flags start something other than the interactive program.
 	notInteractive = `-p --print --bg --background --desktop --tmux`
 )
 
@@ -56,13 +56,12 @@ func arityOf(name string) (takes arity, known bool) {
 
 // A claudeFlag is one of Claude Code's flags, with its values.
 type claudeFlag struct {
-	name   string // or "" if it is not known
+	name   string // or "" for an unknown flag
 	values []string
 	words  []string // the flag as it is to be passed on
 }
 
-// cutFlag takes one of Claude Code's flags off the start of args, as Claude Code
-// would read it. Of short flags that are run together, such as -cp, it takes the first.
+// cutFlag removes the first flag from args, parsing it as Claude Code would. From combined short flags, such as -cp, it takes one.
 func cutFlag(args []string) (flag claudeFlag, rest []string, known bool) {
 	word := args[0]
 	rest = args[1:]
@@ -85,7 +84,7 @@ func cutFlag(args []string) (flag claudeFlag, rest []string, known bool) {
 	return claudeFlag{name: name, values: rest[:count], words: args[:1+count]}, rest[count:], true
 }
 
-// readFlags returns the flags among the arguments, in order. A word that is no flag's value comes as one with no name.
+// readFlags returns the flags among the arguments, in order. A word that belongs to no known flag is returned with no name.
 func readFlags(args []string) []claudeFlag {
 	var flags []claudeFlag
 	for len(args) > 0 {
@@ -102,7 +101,7 @@ func Has(args []string, name string) bool {
 	return isGiven
 }
 
-// without returns the arguments without the flags of those names, and without their values.
+// without removes the named flags and their values from the arguments.
 func without(args []string, names ...string) []string {
 	var kept []string
 	for _, flag := range readFlags(args) {
@@ -146,10 +145,10 @@ func countUntilDash(words []string) int {
 // A Conversation is what Claude Code's arguments say about the session.
 type Conversation struct {
 	ID      string // or "" if Claude Code will choose
-	Resumed bool   // it has earlier turns
+	Resumed bool   // the conversation has earlier turns
 }
 
-// Read returns the conversation that the arguments name. It refuses arguments that the interactive Claude Code would ignore, or that would leave it.
+// Read returns the conversation that the arguments name. It refuses flags that interactive mode ignores, or that select another mode.
 func Read(args []string) (Conversation, error) {
 	var c Conversation
 	resumedID := ""

@@ -15,13 +15,13 @@ import (
 
 // Permission modes.
 const (
-	// AutoMode lets a model decide what is allowed. The interactive program starts in it, and claude -p does not.
+	// AutoMode lets a model decide what is allowed. The interactive program starts in this mode, but claude -p does not.
 	AutoMode    = "auto"
 	defaultMode = "default"
 	bypassMode  = "bypassPermissions"
 )
 
-// GrantingModes returns the modes that run calls for which the default mode asks.
+// GrantingModes returns the modes that allow calls for which the default mode would ask permission.
 func GrantingModes() []string { return []string{"acceptEdits", AutoMode, bypassMode} }
 
 // NamedMode returns the value of the last --permission-mode, or "".
@@ -59,7 +59,7 @@ func (c Command) Restricted(ctx context.Context) ([]string, error) {
 
 	var added, removedTools []string
 	switch {
-	case !hasSettings: // only the last --settings counts, so ours cannot stand beside the caller's
+	case !hasSettings: // only the last --settings counts, so ours cannot be combined with the caller's
 		added = append(added, "--settings", c.settings(named))
 	case named != AutoMode:
 		removedTools = []string{"EnterPlanMode"}
@@ -106,9 +106,8 @@ func (c Command) settings(namedMode string) string {
 	return string(encoded)
 }
 
-// printMode asks claude -p which permission mode it would use. The command /cost sends nothing to the
-// model, and --bare runs no hooks. It returns "" for a release that lacks --bare, which neither starts
-// in auto mode nor restores a mode.
+// printMode asks claude -p which permission mode it would use. The command /cost sends nothing to the model, and --bare
+// runs no hooks. The mode is "" for a release without --bare, which neither starts in auto mode nor restores a mode.
 func (c Command) printMode(ctx context.Context) (string, error) {
 	command := []string{c.Executable, "-p", "/cost", "--bare", "--no-session-persistence", "--output-format", "stream-json", "--verbose"}
 	for _, flag := range readFlags(c.Args) {

@@ -14,8 +14,7 @@ import (
 	"terminal-capture/internal/claude/transcript"
 )
 
-// addedByScreen matches what the screen may have that Claude did not write: the marks
-// of a list, which is numbered anew, and the address of a link.
+// addedByScreen matches what the screen may show that Claude did not write: the markers of a renumbered list, and a link's URL.
 //
 //	written: 7. a/b#4
 //	shown:   1. [a/b#4](https://github.com/a/b/issues/4)
@@ -30,9 +29,8 @@ var hiddenByScreen = sync.OnceValue(func() *regexp.Regexp {
 		`|!\[[^\]]*\]|\]\([^)]*\)|\]\[[^\]]*\]|^ *\[[^\]]+\]: .*|(?s:<!--.*?-->)|</?\w[^>]*>|&#?\w+;|^[ \t>]*\d+[.)] |\[[xX]\]`)
 })
 
-// shows reports whether text that was read from the screen can be a drawing of
-// what was written: it has no word of its own. The order is free, because a wide
-// table is drawn in another, and a longer word may be a part of one or of several:
+// shows reports whether text from the screen can be a rendering of the written text, that is, whether it adds no word. Order
+// is ignored, because a wide table is drawn in another order. A longer word may be part of one written word, or span several:
 //
 //	written: see __init__.py, **very**long
 //	shown:   see init.py, verylong
@@ -42,7 +40,7 @@ func shows(shown, written string) bool {
 	for _, word := range writtenWords {
 		known[word] = true
 	}
-	const shortest = 3 // bytes; a shorter word is a part of too many others
+	const shortest = 3 // bytes; a shorter word is a substring of too many others
 	runTogether := strings.Join(writtenWords, "")
 	for _, word := range words(addedByScreen().ReplaceAllString(shown, " ")) {
 		if known[word] {
@@ -56,7 +54,7 @@ func shows(shown, written string) bool {
 	return true
 }
 
-// sameAnswer reports whether the screen's answer has no word that was not written, and lacks none unless it is truncated.
+// sameAnswer reports whether the screen's answer adds no word to the written text, and omits none unless it is truncated.
 func sameAnswer(shown claude.Report, written string) bool {
 	if !shows(shown.Result, written) {
 		return false
@@ -64,8 +62,8 @@ func sameAnswer(shown claude.Report, written string) bool {
 	return shown.Truncated || shows(hiddenByScreen().ReplaceAllString(written, " "), shown.Result)
 }
 
-// isDrawingOf reports whether the screen's answer can be this answer, when nothing else links the
-// two. Apart from Markdown's own marks, both must have the same characters in the same order:
+// isDrawingOf reports whether the screen's answer can be a rendering of a, when no session id links the two.
+// Apart from Markdown syntax, both must have the same characters in the same order:
 //
 //	written: 1 + 2 is __3__
 //	shown:   1 + 2 is 3      yes
@@ -83,15 +81,15 @@ func isDrawingOf(shown claude.Report, a transcript.Answer) bool {
 	return hasInOrder(written, addedByScreen().ReplaceAllString(shown.Result, " ")) && (shown.Truncated || hasInOrder(shown.Result, visible))
 }
 
-// tableRule matches the row under the head of a table.
+// tableRule matches the delimiter row under a table's header.
 var tableRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ >|:-]*(?:-[ :]*\||\|[ :]*-)[ |:-]*$`) })
 
-// markdownMarks matches the marks that are not drawn as they are written.
+// markdownMarks matches Markdown syntax that is not drawn as written.
 var markdownMarks = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?m)^[ \t>|:=+-]+$|^[ \t>#]*(?:[+-] +)+|^[ \t>#]+|[*_`~\\\\[\\]()|]")
 })
 
-// hasInOrder reports whether whole has the characters of text in their order, apart from Markdown's marks.
+// hasInOrder reports whether text, without its Markdown syntax, is a subsequence of whole.
 func hasInOrder(whole, text string) bool {
 	rest := transcript.Visible(whole)
 	for _, char := range transcript.Visible(markdownMarks().ReplaceAllString(text, "")) {
@@ -106,8 +104,7 @@ func hasInOrder(whole, text string) bool {
 	return true
 }
 
-// showsJoined reports whether the screen has the last message run together with
-// earlier ones, as it does when the tool call between them is not drawn:
+// showsJoined reports whether the screen joins the last message to earlier ones, as it does if the call between them is not drawn:
 //
 //	written: "I will look.", a call of ToolSearch, "Paris."
 //	shown:   I will look. Paris.
@@ -121,8 +118,7 @@ func words(text string) []string {
 	return strings.FieldsFunc(norm.NFC.String(text), isSeparator)
 }
 
-// ShowsPrompt reports whether a prompt that was read from the screen can be the
-// one that was sent. Of a long one, only the start may be drawn.
+// ShowsPrompt reports whether a prompt on the screen can be the prompt that was sent. Only the start of a long prompt may be drawn.
 func ShowsPrompt(shown, sent string) bool { return promptStart(shown) == promptStart(sent) }
 
 // promptStart returns enough of a prompt's visible characters to tell it from another.

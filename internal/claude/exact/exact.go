@@ -1,8 +1,6 @@
-// Package exact puts the texts of a transcript in the place of those that were
-// read from Claude Code's screen, once it is sure that they are of the same turn.
+// Package exact replaces the text read from Claude Code's screen with the transcript's text, once both are known to be the same turn.
 //
-// Start at [FromSession], which takes the three steps: [ShownTurn] picks the turn that
-// the screen ends with, [Check] makes sure of it, and [Report] takes its texts.
+// Start at [FromSession]: [ShownTurn] picks the turn that the screen ends with, [Check] verifies it, and [Report] copies its text.
 package exact
 
 import (
@@ -22,7 +20,7 @@ var (
 	ErrDiffers   = errors.New("the transcript's answer is not the one on the screen")
 )
 
-// Notice tells the user that the text is the screen's, for one of those reasons.
+// Notice returns the warning that the text comes from the screen, for one of the reasons above.
 func Notice(reason error) string {
 	return reason.Error() + ", so the text is what was drawn, which may differ from what Claude wrote"
 }
@@ -30,9 +28,8 @@ func Notice(reason error) string {
 // ErrOpenTask means that Claude's last message is not its answer.
 var ErrOpenTask = errors.New("no answer: Claude started a background task, and has not received its result")
 
-// Check says why a turn cannot be the ended one that the screen shows, if it
-// cannot. A turn that is surely this run's, and that the transcript itself shows
-// to be over, is not compared with the screen, which may be misread.
+// Check returns why a turn cannot be the finished turn on the screen, or nil. The screen may be misread, so it
+// is not compared with a turn that is certainly this run's and that the transcript itself shows to be over.
 //
 //	the screen has    the transcript ends with    error
 //	● Paris.          **Paris**.                  nil
@@ -66,8 +63,8 @@ func Check(turn *transcript.Turn, shown claude.Report, surelyOurs bool) error {
 	return nil
 }
 
-// explainsError reports whether an answer can stand beside an error on the screen. It is that
-// error, or is known to be whole, or only reads like one, as "API Error: 400" from Claude does.
+// explainsError reports whether an answer is consistent with an error on the screen: the answer is that error,
+// or is known to be complete, or only looks like an error, as when Claude writes "API Error: 400".
 func explainsError(a transcript.Answer, shownError string) bool {
 	return a.Failed || a.Final() || shows(shownError, a.Text)
 }
@@ -121,7 +118,7 @@ func denials(turn *transcript.Turn) []claude.Denial {
 	return all
 }
 
-// SetFigures gives a report the figures of one reply.
+// SetFigures copies the turn count, stop reason, usage and duration of one reply to a report.
 func SetFigures(r *claude.Report, reply transcript.Reply) {
 	r.NumTurns = reply.NumTurns
 	r.StopReason = reply.StopReason
@@ -129,7 +126,7 @@ func SetFigures(r *claude.Report, reply transcript.Reply) {
 	r.DurationMS = reply.DurationMS
 }
 
-// ClearDialog takes out of a report what it says of a dialog.
+// ClearDialog removes the fields that describe a dialog from a report.
 func ClearDialog(r *claude.Report) {
 	r.Question = ""
 	r.Options = nil

@@ -16,23 +16,22 @@ var (
 	ErrSeveral = errors.New("several recent runs gave answers that look the same on the screen")
 )
 
-// Search returns a complete screen's report with the texts of its turn, which it looks for among the turns that
-// have ended in any of the user's transcripts since a time. If those give no text or several, it returns the
-// report as it is, and why. It waits, up to MaxLag, only while a turn with the same prompt is under
-// way, or a Claude Code that has started since that time has yet to write any turn.
+// Search returns a complete screen's report with the text of its turn, which it finds among the turns that have ended since a given
+// time in any of the user's transcripts. If no turn matches, or the matches differ, it returns the report unchanged and an error.
+// It waits, up to MaxLag, only while a turn with the same prompt is in progress, or a newly active Claude Code has written no turn.
 func Search(config string, since time.Time, shown claude.Report, opts claude.Options) (claude.Report, error) {
 	finder := transcript.NewFinder(filepath.Join(config, "projects"), "")
 	finder.Since = since
 	deadline := time.Now().Add(MaxLag)
 	for {
-		starting := transcript.ActiveSessions(config, since) // before the transcripts, which an exiting process completes
+		starting := transcript.ActiveSessions(config, since) // read first, because an exiting process completes its transcript
 		turns, _ := finder.Find()                            // a transcript that cannot be read gives no turn
 		turns = slices.DeleteFunc(turns, func(turn *transcript.Turn) bool { return !turn.IsActiveSince(since) })
 		for _, turn := range turns {
 			delete(starting, turn.Opening.SessionID)
 		}
-		fitting, isUnderWay, whyNone := fit(turns, shown)
-		if !isUnderWay && len(starting) == 0 || time.Now().After(deadline) {
+		fitting, isInProgress, whyNone := fit(turns, shown)
+		if !isInProgress && len(starting) == 0 || time.Now().After(deadline) {
 			if len(fitting) == 0 {
 				return shown, whyNone
 			}
@@ -42,9 +41,8 @@ func Search(config string, since time.Time, shown claude.Report, opts claude.Opt
 	}
 }
 
-// fit returns the turns that have the screen's prompt and its answer. isUnderWay
-// means that another turn has the prompt, and may yet come to have the answer.
-func fit(turns []*transcript.Turn, shown claude.Report) (fitting []*transcript.Turn, isUnderWay bool, whyNone error) {
+// fit returns the turns that have the screen's prompt and answer. isInProgress means that an unfinished turn also has the prompt.
+func fit(turns []*transcript.Turn, shown claude.Report) (fitting []*transcript.Turn, isInProgress bool, whyNone error) {
 	whyNone = ErrNotLive
 	for _, turn := range turns {
 		if !hasLastPrompt(turn, shown) {
@@ -57,20 +55,20 @@ func fit(turns []*transcript.Turn, shown claude.Report) (fitting []*transcript.T
 		case answer.Final() || answer.Interrupted:
 			whyNone = ErrDiffers
 		default:
-			isUnderWay = true
+			isInProgress = true
 			whyNone = ErrLags
 		}
 	}
-	return fitting, isUnderWay, whyNone
+	return fitting, isInProgress, whyNone
 }
 
-// hasLastPrompt reports whether the turn has the last prompt on the screen. If that has scrolled away, any turn may.
+// hasLastPrompt reports whether the turn has the last prompt on the screen. If that prompt has scrolled away, any turn matches.
 func hasLastPrompt(turn *transcript.Turn, shown claude.Report) bool {
 	all := prompts(shown)
 	return endsWith(turn, all[max(len(all)-1, 0):])
 }
 
-// fromFitting makes the report from turns that each could be the screen's.
+// fromFitting builds the report from one or more turns that all match the screen.
 func fromFitting(fitting []*transcript.Turn, shown claude.Report, opts claude.Options) (claude.Report, error) {
 	report := endedReport(fitting[0], shown, opts)
 	if len(fitting) == 1 {

@@ -10,14 +10,13 @@ import (
 )
 
 const (
-	// MaxLag is how long a transcript is waited for. It is about 100 ms behind the screen, and more on a busy machine.
+	// MaxLag is how long to wait for a transcript, which lags the screen by about 100 ms, and by more on a busy machine.
 	MaxLag = 2 * time.Second
-	// readEvery is how often it is read meanwhile.
+	// readEvery is how often the transcript is read during that wait.
 	readEvery = 20 * time.Millisecond
 )
 
-// FromSession returns a screen's report with the texts from a session's
-// transcript. If those cannot be had, it returns the report as it is, and why.
+// FromSession returns a screen's report with the text from a session's transcript, or else the unchanged report and an error.
 func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Options) (claude.Report, error) {
 	deadline := time.Now().Add(MaxLag)
 	for {
@@ -33,13 +32,12 @@ func FromSession(finder *transcript.Finder, shown claude.Report, opts claude.Opt
 	}
 }
 
-// fromTurns is one attempt of FromSession's.
 func fromTurns(turns []*transcript.Turn, shown claude.Report, opts claude.Options) (claude.Report, error) {
 	turn := ShownTurn(turns, shown)
 	if turn == nil {
 		return shown, ErrNoTurn
 	}
-	// Only the first turn of a conversation cannot be taken for another.
+	// Only the first turn of a conversation cannot be mistaken for another turn.
 	isFirst := turn.Previous == nil && !shown.Truncated && len(prompts(shown)) == 1
 	if err := Check(turn, shown, isFirst); err != nil {
 		return shown, err
@@ -47,7 +45,7 @@ func fromTurns(turns []*transcript.Turn, shown claude.Report, opts claude.Option
 	return endedReport(turn, shown, opts), nil
 }
 
-// endedReport is Report for a turn that only the screen shows to be over. Its answer is not the last if a background task has yet to wake Claude.
+// endedReport is Report for a turn whose end only the screen shows. The report fails if a background task has yet to wake Claude.
 func endedReport(turn *transcript.Turn, shown claude.Report, opts claude.Options) claude.Report {
 	report := Report(turn, shown, opts)
 	if !report.IsError && !opts.Partial && turn.Answer().Tasks > 0 {
@@ -56,8 +54,8 @@ func endedReport(turn *transcript.Turn, shown claude.Report, opts claude.Options
 	return report
 }
 
-// ShownTurn returns the turn that the screen ends with, or nil. The conversation may have gone on
-// since, or may be ahead of its transcript. Where a prompt comes more than once, the answer decides:
+// ShownTurn returns the turn that the screen ends with, or nil. The transcript may be ahead of the screen or
+// behind it. If a prompt occurs more than once, the answer decides:
 //
 //	screen    transcript
 //	❯ Where?  Where?  Paris.
@@ -83,8 +81,8 @@ func ShownTurn(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
 	return nil
 }
 
-// turnDrawnTwice returns the last turn if that is surely the screen's, although its prompt is there too often. After a
-// dialog that was taller than the screen, Claude Code draws the turn again below the first copy.
+// turnDrawnTwice returns the last turn if it is certainly the screen's turn, although the screen shows its prompt too
+// many times. After a dialog that was taller than the screen, Claude Code draws the turn again below the first copy.
 func turnDrawnTwice(turns []*transcript.Turn, shown claude.Report) *transcript.Turn {
 	shownPrompts := prompts(shown)
 	if len(turns) == 0 || len(shownPrompts) == 0 {
@@ -96,23 +94,23 @@ func turnDrawnTwice(turns []*transcript.Turn, shown claude.Report) *transcript.T
 	}
 	a := last.Answer()
 	hasCalled := a.NumTurns > 1 || len(a.Earlier) > 0
-	isUnderWay := !a.Spoke && !a.Closed && !a.Interrupted
-	if isUnderWay || hasCalled && shown.State == claude.Complete && sameAnswer(shown, a.Text) {
+	isInProgress := !a.Spoke && !a.Closed && !a.Interrupted
+	if isInProgress || hasCalled && shown.State == claude.Complete && sameAnswer(shown, a.Text) {
 		return last
 	}
 	return nil
 }
 
-// endsWith reports whether the conversation up to a turn can end with the prompts on a screen.
-// An earlier prompt may have been drawn in another way, so only the last is compared. It must
-// come as often as on the screen, or else this first turn would pass for the second:
+// endsWith reports whether the conversation up to a turn can end with the prompts on a screen. Only the last
+// prompt is compared, because earlier prompts may have been drawn differently. That prompt must occur at least
+// as often as on the screen; otherwise this first turn would be mistaken for the second:
 //
 //	screen    transcript
 //	❯ Where?  Where?  Paris.
 //	● Paris.
 //	❯ Where?  (not written yet)
 func endsWith(turn *transcript.Turn, prompts []string) bool {
-	if _, _, isCommand := turn.CommandOutput(); isCommand { // the screen's turns leave those out
+	if _, _, isCommand := turn.CommandOutput(); isCommand { // the screen's turns omit built-in commands
 		return false
 	}
 	if len(prompts) == 0 {
@@ -136,7 +134,6 @@ func endsWith(turn *transcript.Turn, prompts []string) bool {
 	return missing == 0
 }
 
-// prompts returns the prompts on a screen.
 func prompts(shown claude.Report) []string {
 	var all []string
 	for _, turn := range shown.Turns {

@@ -29,8 +29,7 @@ func turnsUpTo(last *transcript.Turn) []claude.Turn {
 	return all
 }
 
-// turnOf returns a block as the screen's report would have it. That has no thinking,
-// and none of the texts that Claude Code adds in the user's name.
+// turnOf converts a block to a turn of a report. Like the screen, it omits thinking, and text that Claude Code adds as the user.
 func turnOf(entry *transcript.Entry, block transcript.Block) (claude.Turn, bool) {
 	switch {
 	case block.Type == "tool_use":
@@ -45,7 +44,7 @@ func turnOf(entry *transcript.Entry, block transcript.Block) (claude.Turn, bool)
 	return claude.Turn{Role: claude.RoleAssistant, Text: block.Text}, true
 }
 
-// Argument returns what the screen shows of a call: its command, its path or the like, and else all its input.
+// Argument returns what the screen shows for a call: the command, the path or a similar field, or else the whole input.
 //
 //	input: {"command":"sleep 2","run_in_background":true}
 //	shown: ● Bash(sleep 2)

@@ -1,4 +1,4 @@
-// Package plugin is the Claude Code plugin through which claude-pipe exchanges facts with Claude Code.
+// Package plugin is the Claude Code plugin through which claude-pipe communicates with Claude Code.
 //
 // The plugin is three shell scripts, in files/. They share a private folder with claude-pipe:
 //
@@ -27,7 +27,7 @@ import (
 //go:embed all:files
 var files embed.FS
 
-// A Plugin is the folder of an installed plugin. The zero value stands for a Claude Code that runs without the plugin.
+// A Plugin is the folder of an installed plugin. The zero value means that Claude Code runs without the plugin.
 type Plugin struct{ dir string }
 
 // Install replaces the folder dir with a new plugin, and records the caller's flags in it.
@@ -66,7 +66,7 @@ func (p Plugin) IsInstalled() bool { return p.dir != "" }
 
 // Remove deletes the plugin's folder.
 func (p Plugin) Remove() {
-	_ = os.RemoveAll(p.dir) // the folder is temporary, and "" is no error
+	_ = os.RemoveAll(p.dir) // the folder is temporary, and RemoveAll("") does nothing
 }
 
 // Flag returns the argument that loads the plugin. It uses "=", because in some releases the flag takes several folders.

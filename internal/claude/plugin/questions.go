@@ -71,15 +71,15 @@ func (r Request) Answer(answers []Answer) (Decision, error) {
 	return decision, err
 }
 
-// distribute gives each question its answers, which come in the order of the questions. A question that takes
-// several has the labels that follow while it offers them, and then a free text if no later question needs that.
+// distribute assigns answers, which are in question order, to the questions. A multi-select question takes
+// consecutive answers while they are among its labels, and one free text if no later question needs that answer.
 func distribute(questions []Question, answers []Answer) ([][]Answer, error) {
 	var all [][]Answer
 	for i, q := range questions {
 		if len(answers) == 0 {
 			return nil, fmt.Errorf("there is no answer for %q, which offers %q", q.Text, q.Labels())
 		}
-		if !answers[0].IsFree && !slices.Contains(q.Labels(), answers[0].Text) {
+		if !q.takes(answers[0]) {
 			return nil, fmt.Errorf("%q is not offered for %q, which offers %q", answers[0].Text, q.Text, q.Labels())
 		}
 		later := questions[i+1:]
@@ -104,7 +104,7 @@ func (q Question) takes(answer Answer) bool {
 	return answer.IsFree || slices.Contains(q.Labels(), answer.Text)
 }
 
-// alsoTakes reports whether the question takes another answer after those that it has.
+// alsoTakes reports whether the question accepts next in addition to the answers that it already has.
 func (q Question) alsoTakes(has []Answer, next Answer) bool {
 	isRepeat := slices.ContainsFunc(has, func(a Answer) bool { return a == next || a.IsFree && next.IsFree })
 	return q.TakesSeveral && q.takes(next) && !isRepeat

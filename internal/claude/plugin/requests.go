@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// A Request is a call of a tool for which the PermissionRequest hook waits for a decision.
+// A Request is a tool call whose PermissionRequest hook is waiting for a decision.
 // The hook keeps waiting if a person answers the dialog instead; a decision then has no effect.
 type Request struct {
 	Tool  string          `json:"tool_name"`
@@ -64,7 +64,7 @@ func (p Plugin) readRequest(name string) (request Request, isWaiting bool) {
 	return request, json.Unmarshal(content, &request) == nil && request.Tool != ""
 }
 
-// openDecision opens a request's FIFO for blocking writes. It fails if the hook has gone.
+// openDecision opens a request's FIFO for blocking writes. It fails if the hook has exited.
 func (p Plugin) openDecision(name string) (*os.File, error) {
 	fd, err := syscall.Open(p.path("requests", name, "decision"), syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 	if err != nil {
@@ -75,7 +75,7 @@ func (p Plugin) openDecision(name string) (*os.File, error) {
 }
 
 func (p Plugin) discard(name string) {
-	_ = os.RemoveAll(p.path("requests", name)) // what stays is removed with the plugin
+	_ = os.RemoveAll(p.path("requests", name)) // anything left is removed with the plugin
 }
 
 // SetID records the id by which callers know a request.
@@ -124,7 +124,7 @@ func (r Request) Allow() Decision {
 }
 
 // Deny returns the decision that refuses the call, gives Claude the reason, and lets the turn continue.
-// The message starts as Claude Code's own denials do, because older transcripts mark a denial in no other way.
+// The message starts like Claude Code's own denials, because older transcripts have no other marker for a denial.
 func (r Request) Deny(reason string) Decision {
 	message := fmt.Sprintf("Permission to use %s has been denied. %s", r.Tool, reason)
 	return Decision{Behavior: "deny", Message: strings.TrimSpace(message)}
@@ -142,7 +142,7 @@ const exitPlanTool = "ExitPlanMode"
 // IsPlan reports whether the call enters or leaves plan mode.
 func (r Request) IsPlan() bool { return r.Tool == exitPlanTool || r.Tool == "EnterPlanMode" }
 
-// Decide sends a decision to the request's hook. It is an error if the hook has gone.
+// Decide sends a decision to the request's hook. It fails if the hook has exited.
 func (p Plugin) Decide(request Request, decision Decision) error {
 	encoded, err := json.Marshal(decision)
 	if err != nil {
@@ -154,7 +154,7 @@ func (p Plugin) Decide(request Request, decision Decision) error {
 // AbandonAll ends every waiting hook without a decision.
 func (p Plugin) AbandonAll() {
 	for _, request := range p.Requests() {
-		_ = p.answer(request, "{}") // the hook may have gone already
+		_ = p.answer(request, "{}") // the hook may have exited already
 	}
 }
 

@@ -5,8 +5,7 @@ import (
 	"slices"
 )
 
-// A Reply is Claude's response to the prompt, or to the end of a background task that woke it.
-// This turn has two:
+// A Reply is Claude's response to the prompt, or to the end of a background task. This turn has two replies:
 //
 //	user       Build.
 //	assistant  (starts a command in the background)
@@ -15,28 +14,28 @@ import (
 //	user       <task-notification>…
 //	assistant  Built.
 type Reply struct {
-	// Text is its last message.
+	// Text is the reply's last message.
 	Text       string
 	StopReason string
 	Usage      json.RawMessage
-	// NumTurns is claude -p's num_turns: 1, and 1 more for each entry that Claude is sent once it has begun.
+	// NumTurns is claude -p's num_turns: 1, plus 1 for each user entry after the reply's first message.
 	NumTurns   int
 	DurationMS *int64
 }
 
-// An Answer is what a turn has come to so far. As in claude -p, its text and figures are those of the last reply.
+// An Answer is the result of a turn so far. As in claude -p, its text and figures are those of the last reply.
 type Answer struct {
 	Reply
-	// Earlier are the replies before that.
+	// Earlier lists the replies before the last.
 	Earlier []Reply
-	// AllText is all Claude's messages.
+	// AllText is the text of all of Claude's messages.
 	AllText string
-	// Totals are the turn's own, and so are set, only while the session has one turn.
+	// Totals cover the whole session, so they are set only while the session has a single turn.
 	Totals
 
 	// Spoke means that the last message is Claude's, and calls no tool.
 	Spoke bool
-	// Failed means that the last message is an error of the API, which Text then has:
+	// Failed means that the last message is an API error, which Text then contains:
 	//
 	//	{"type":"assistant","isApiErrorMessage":true,"message":{"content":"API Error: 400"}}
 	Failed bool
@@ -44,9 +43,9 @@ type Answer struct {
 	Interrupted bool
 	// Closed means that a turn_duration entry follows the last message. Older releases write none.
 	Closed bool
-	// Tasks is how many background tasks Claude has started, and not heard the end of.
+	// Tasks counts the background tasks that Claude has started and has not seen end.
 	Tasks int
-	// Agents is how many of those are sub-agents.
+	// Agents counts the sub-agents among those tasks.
 	Agents int
 	// HookRuns means that a Stop hook was left running after the last message. Such a hook can wake Claude again.
 	HookRuns bool
@@ -54,8 +53,7 @@ type Answer struct {
 	Damaged bool
 }
 
-// Final reports whether the transcript itself shows that nothing more is to come.
-// Closed alone does not, because a background task wakes Claude again:
+// Final reports whether the transcript shows that the turn is over. Closed is not enough, because a background task wakes Claude:
 //
 //	assistant  Started.
 //	system     turn_duration
@@ -74,8 +72,8 @@ func (a Answer) Printed() string {
 // Answer sums up the turn.
 func (t *Turn) Answer() Answer {
 	a := Answer{Reply: Reply{NumTurns: 1}}
-	var messages []message // Claude's, in the reply that is being read
-	hasReplied := false    // as Spoke, but a reminder that Claude Code adds does not undo it
+	var messages []message // Claude's messages in the current reply
+	hasReplied := false    // like Spoke, but not reset by a reminder that Claude Code adds
 	for _, e := range t.Entries {
 		switch {
 		case e.Type == "assistant":
@@ -115,7 +113,7 @@ func (t *Turn) Answer() Answer {
 		a.Tasks = a.Agents
 	}
 
-	// An unfinished line after the end of the turn is no part of it.
+	// An unfinished line after the end of the turn does not belong to the turn.
 	isCutShort := t.file.cut && !a.Closed
 	a.Damaged = t.damaged || isCutShort
 	if len(t.file.turns) == 1 {
@@ -136,12 +134,12 @@ func (a *Answer) finishReply(messages []message) {
 	}
 }
 
-// CommandOutput returns what a built-in command has printed, with its styles, if the turn is one of those:
+// CommandOutput returns the output of a built-in command, with its styles, if the turn is such a command:
 //
 //	user  <command-name>/model</command-name>…
 //	user  <local-command-stdout>Set model to …</local-command-stdout>
 //
-// failed means that it wrote to local-command-stderr. A command that Claude answers, such as a skill, does not count.
+// failed means that the command wrote to local-command-stderr. A command that Claude answers, such as a skill, does not count.
 func (t *Turn) CommandOutput() (text string, failed, ok bool) {
 	var outputs []string
 	for _, e := range t.Entries {
@@ -159,7 +157,7 @@ func (t *Turn) CommandOutput() (text string, failed, ok bool) {
 	return text, failed, len(outputs) > 0
 }
 
-// addUsage adds up the numbers in two JSON values. Of anything else it keeps the later, unless that is null:
+// addUsage adds up the numbers in two JSON values. For any other type it keeps the later value, unless that value is null:
 //
 //	{"out":2,"tier":"old"} + {"out":5,"tier":"new"} = {"out":7,"tier":"new"}
 func addUsage(sum, more json.RawMessage) json.RawMessage {
@@ -184,6 +182,6 @@ func addUsage(sum, more json.RawMessage) json.RawMessage {
 	for name, value := range moreFields {
 		fields[name] = addUsage(fields[name], value)
 	}
-	total, _ := json.Marshal(fields) // they have just been decoded
+	total, _ := json.Marshal(fields) // the fields have just been decoded, so they encode
 	return total
 }

@@ -17,14 +17,13 @@ type Call struct {
 	Name  string
 	Input json.RawMessage
 
-	// Ended means that its result has been written.
+	// Ended means that the call's result has been written.
 	Ended bool
-	// Denied means that it has not run, for want of permission.
+	// Denied means that the call did not run because permission was refused.
 	Denied bool
 }
 
-// Calls returns the calls that Claude has made in the turn, in order, and then
-// those of each sub-agent. It reads what the sub-agents' transcripts have gained.
+// Calls returns Claude's calls in the turn, in order, and then each sub-agent's calls. It reads new lines of the sub-agents' files.
 func (t *Turn) Calls() []Call {
 	calls := callsIn(t.Entries)
 	began, _ := time.Parse(time.RFC3339, t.Opening.Timestamp) // without a time, no entry is too old
@@ -41,7 +40,7 @@ func (t *Turn) Calls() []Call {
 	return calls
 }
 
-// agentFiles returns the files that may have entries of the session's sub-agents, from since on. By the release, that is
+// agentFiles returns the files that may have sub-agent entries from since onwards. Depending on the release, those files are
 //
 //	SESSION/subagents/agent-ID.jsonl
 //	agent-ID.jsonl
@@ -98,7 +97,7 @@ func callsIn(entries []*Entry) []Call {
 	return calls
 }
 
-// deniedText matches the result of a denied call, for a release that does not mark it.
+// deniedText matches the result of a denied call, for releases that have no field for a denial.
 var deniedText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^(?:Permission to use .* has been (?:auto-)?denied|The user doesn't want to proceed with this tool use)`)
 })
@@ -107,6 +106,6 @@ var deniedText = sync.OnceValue(func() *regexp.Regexp {
 func (e *Entry) denies(result Block) bool {
 	isOfDenyingKind := e.DenialKind == "permission-rule" || e.DenialKind == "user-rejected" || strings.HasPrefix(e.DenialKind, "automode-")
 	isMarked := isOfDenyingKind || e.Permission.Decision == "reject"
-	hasRun := e.Permission.Decision == "accept" // and was then interrupted
+	hasRun := e.Permission.Decision == "accept" // an allowed call can still be interrupted
 	return result.IsError && !hasRun && (isMarked || deniedText().MatchString(result.ResultText()))
 }

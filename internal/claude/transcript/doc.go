@@ -1,6 +1,5 @@
-// Package transcript reads the record that Claude Code keeps of a conversation:
-// a file of JSON lines, projects/FOLDER/SESSION.jsonl in its configuration folder.
-// With most fields left out, a turn is
+// Package transcript reads Claude Code's record of a conversation: a file of JSON lines,
+// projects/FOLDER/SESSION.jsonl in Claude Code's configuration folder. With most fields left out, a turn is
 //
 //	{"type":"user","uuid":"u1","message":{"content":"Why?"}}
 //	{"type":"assistant","uuid":"a1","parentUuid":"u1","message":{"content":[{"type":"text","text":"So."}]}}
@@ -12,9 +11,7 @@
 //	assistant  So.
 //	system     turn_duration
 //
-// Start at [Finder.Find], which returns the turns of files that may still be
-// growing, and go on to [Turn.Answer], which says what a turn has come to.
+// Start at [Finder.Find], which returns the turns of files that may still be growing. [Turn.Answer] then summarises a turn.
 //
-// The format is not documented, so the package uses few of its fields, and
-// skips the entries that it does not know. It never writes.
+// The format is undocumented, so the package uses few fields, and skips unknown entries. It never writes to a transcript.
 package transcript

@@ -18,23 +18,23 @@ type Entry struct {
 	Timestamp string `json:"timestamp"`
 	Dir       string `json:"cwd"`
 	Version   string `json:"version"`
-	Mode      string `json:"permissionMode"` // of a prompt
+	Mode      string `json:"permissionMode"` // set on a prompt
 
-	Sidechain bool `json:"isSidechain"` // of a sub-agent
-	Meta      bool `json:"isMeta"`      // added by Claude Code, in the user's name
+	Sidechain bool `json:"isSidechain"` // the entry belongs to a sub-agent
+	Meta      bool `json:"isMeta"`      // a user entry that Claude Code added
 	Summary   bool `json:"isCompactSummary"`
 	APIError  bool `json:"isApiErrorMessage"`
 	Origin    struct {
 		Kind string `json:"kind"`
 	} `json:"origin"`
 
-	// These are of a tool's result, in recent releases.
+	// Recent releases set these fields on a tool result.
 	DenialKind string `json:"toolDenialKind"`
 	Permission struct {
 		Decision string `json:"decision"`
 	} `json:"permissionDecision"`
 
-	// RawMessage is as the API has it.
+	// RawMessage is the message in the API's format.
 	RawMessage json.RawMessage `json:"message"`
 	ToolResult json.RawMessage `json:"toolUseResult"`
 	Attachment json.RawMessage `json:"attachment"`
@@ -51,7 +51,7 @@ type Entry struct {
 	Message Message `json:"-"`
 }
 
-// Totals are those of a whole session. They are written as Claude Code ends:
+// Totals cover a whole session. Claude Code writes them when it exits:
 //
 //	{"type":"cost-state","totalCostUSD":0.00254,"totalAPIDuration":180}
 type Totals struct {
@@ -59,7 +59,7 @@ type Totals struct {
 	APITimeMS *int64   `json:"totalAPIDuration"`
 }
 
-// A Message is the user's, or one block of Claude's: each block has an entry of its own.
+// A Message is a user message, or one block of a message from Claude, because each such block has its own entry.
 type Message struct {
 	ID         string          `json:"id"`
 	Model      string          `json:"model"`
@@ -71,17 +71,17 @@ type Message struct {
 // Content is written as a list of blocks, or as a string.
 type Content []Block
 
-// A Block is a text, a thought, a call of a tool or its result.
+// A Block is text, thinking, a tool call or a tool result.
 type Block struct {
 	Type string `json:"type"`
 	Text string `json:"text"`
 
-	// Of a call.
+	// Fields of a tool call.
 	ID    string          `json:"id"`
 	Name  string          `json:"name"`
 	Input json.RawMessage `json:"input"`
 
-	// Of a result.
+	// Fields of a tool result.
 	CallID  string          `json:"tool_use_id"`
 	IsError bool            `json:"is_error"`
 	Content json.RawMessage `json:"content"`
@@ -119,8 +119,8 @@ func (c Content) has(blockType string) bool {
 	return slices.ContainsFunc(c, func(block Block) bool { return block.Type == blockType })
 }
 
-// parseEntry fails on a broken line, and on a message in a form that is not known.
-// A field of another type is no failure, because other kinds of entry use the same names for other things.
+// parseEntry fails on a malformed line, and on a message in an unknown form. A field of an unexpected type is
+// not an error, because other kinds of entry use the same field names for other purposes.
 func parseEntry(line []byte) (*Entry, error) {
 	e := new(Entry)
 	err := json.Unmarshal(line, e)
@@ -147,7 +147,7 @@ func (e *Entry) startsWith(prefix string) bool { return strings.HasPrefix(e.text
 // text returns the text of a message, or of a system entry.
 func (e *Entry) text() string { return e.Content + e.Message.Content.Text() }
 
-// tagged returns each text that stands between <tag> and </tag>.
+// tagged returns each text between <tag> and </tag>.
 func tagged(text, tag string) []string {
 	var found []string
 	for _, rest := range strings.Split(text, "<"+tag+">")[1:] {

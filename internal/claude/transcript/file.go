@@ -16,18 +16,18 @@ import (
 // maxLine is the longest entry that is read. A longer one counts as damage.
 const maxLine = 128 << 20
 
-// A Turn is a prompt, and all that has come of it so far.
+// A Turn is a prompt, and the entries that have resulted from it so far.
 type Turn struct {
 	Prompt string
 	// Opening is the prompt's entry, and Entries are the later ones.
 	Opening *Entry
 	Entries []*Entry
-	// Previous is the turn before it in its conversation, or nil.
+	// Previous is the preceding turn in the conversation, or nil.
 	Previous *Turn
 
 	file    *file
-	offset  int64 // of its prompt in the file
-	damaged bool  // a line that may be one of its own cannot be read
+	offset  int64 // the position of the prompt in the file
+	damaged bool  // a line that may belong to this turn cannot be parsed
 }
 
 // IsMisfiled reports whether the turn is in a file that is not named after its session, so that
@@ -50,21 +50,17 @@ func (t *Turn) IsActiveSince(since time.Time) bool {
 
 // A file is a transcript that may still be growing.
 type file struct {
-	path   string
-	read   int64 // up to the end of the last whole line
-	cut    bool  // there is an unfinished line after that
-	turns  []*Turn
-	totals Totals
-	// leavesCommands is as in Finder.
-	leavesCommands bool
+	path           string
+	read           int64 // the offset after the last complete line
+	cut            bool  // an unfinished line follows that offset
+	turns          []*Turn
+	totals         Totals
+	leavesCommands bool // a copy of Finder.LeaveCommands
 
-	// ofAgents has the entries of sub-agents, which belong to no turn.
-	ofAgents []*Entry
-	// agentFiles are the transcripts of this session's sub-agents, by their paths.
-	agentFiles map[string]*file
+	ofAgents   []*Entry         // the entries of sub-agents, which belong to no turn
+	agentFiles map[string]*file // the transcripts of this session's sub-agents, by path
 
-	// turnOf has the turn of each entry, by the entry's id.
-	turnOf map[string]*Turn
+	turnOf map[string]*Turn // the turn of each entry, by the entry's id
 	// early has the entries that were written before one of their ancestors, by their parent's id.
 	// The id of each such entry is a key too, so that its own children are known to be early.
 	early map[string][]*Entry
@@ -81,7 +77,7 @@ func (f *file) update() error {
 		return err
 	}
 	defer in.Close()
-	if info, err := in.Stat(); err == nil && info.Size() < f.read { // it has been written anew
+	if info, err := in.Stat(); err == nil && info.Size() < f.read { // the file has been rewritten
 		*f = *newFile(f.path)
 	}
 	if _, err := in.Seek(f.read, io.SeekStart); err != nil {
@@ -110,7 +106,7 @@ func (f *file) splitLines(data []byte, atEOF bool) (advance int, line []byte, er
 	return 0, nil, nil
 }
 
-// add takes in one line. It skips an entry that has been written before.
+// add parses one line, and stores its entry unless the entry is a duplicate.
 func (f *file) add(line []byte) {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return
@@ -135,13 +131,13 @@ func (f *file) add(line []byte) {
 	f.place(entry)
 }
 
-// place gives an entry to its parent's turn, which need not be the latest. Two runs can write to one file at once:
+// place adds an entry to its parent's turn, which need not be the latest turn. Two runs can write to one file at once:
 //
 //	user       One?  (uuid a)
 //	user       Two?  (uuid b)
 //	assistant  One.  (parentUuid a)
 //
-// An entry whose parent is not there counts for the latest turn.
+// An entry whose parent is missing is added to the latest turn.
 func (f *file) place(entry *Entry) {
 	turn := f.turnOf[entry.Parent]
 	if turn == nil {
@@ -151,7 +147,7 @@ func (f *file) place(entry *Entry) {
 	if isEarly {
 		children := f.early[entry.UUID]
 		f.early[entry.Parent] = append(f.early[entry.Parent], entry)
-		f.early[entry.UUID] = children // makes the key, even if there are none yet
+		f.early[entry.UUID] = children // creates the key, even if there are no children yet
 	}
 	switch {
 	case entry.isPrompt():
@@ -188,7 +184,7 @@ func (f *file) isEarly(entry *Entry) bool {
 	return !hasParent || parentIsEarly
 }
 
-// moveEarlyChildren moves the entries that came before their parent into its turn, and so their descendants.
+// moveEarlyChildren moves the entries that were written before their parent, and their descendants, into the parent's turn.
 func (f *file) moveEarlyChildren(parent string) {
 	children := f.early[parent]
 	delete(f.early, parent)

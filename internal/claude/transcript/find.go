@@ -17,7 +17,7 @@ const suffix = ".jsonl"
 func Config(dir string) string {
 	config := os.Getenv("CLAUDE_CONFIG_DIR")
 	if config == "" {
-		home, _ := os.UserHomeDir() // without one, no transcript is found
+		home, _ := os.UserHomeDir() // without a home folder, no transcript is found
 		config = filepath.Join(home, ".claude")
 	}
 	if !filepath.IsAbs(config) {
@@ -51,16 +51,16 @@ func Latest(dir string) string {
 
 // A Finder looks for turns in the transcripts of one session, or of any.
 type Finder struct {
-	// LeaveCommands means that no turn waits for a command in the background, so that only sub-agents count as its tasks.
+	// LeaveCommands means that turns do not wait for background commands, so only sub-agents count as tasks.
 	LeaveCommands bool
-	// Since, if set, makes it overlook the transcripts that have not changed from then on.
+	// Since, if set, makes Find skip the transcripts that have not changed since that time.
 	Since time.Time
 
 	projects string
 	id       string // or "" for any
 	files    map[string]*file
 
-	// What was there when Mark was called.
+	// The time of the call to Mark, and the size of each transcript at that time.
 	markedAt    time.Time
 	markedSizes map[string]int64
 }
@@ -70,14 +70,13 @@ func NewFinder(projects, id string) *Finder {
 	return &Finder{projects: projects, id: id, files: map[string]*file{}}
 }
 
-// Mark makes Find overlook every turn that has begun by now.
+// Mark makes Find skip every turn that has already begun.
 func (f *Finder) Mark() {
 	f.markedAt = time.Now()
 	f.markedSizes = f.sizes()
 }
 
-// Find returns the turns that have begun since the mark, each file's in order.
-// The error says why there may be others, or why there are none.
+// Find returns the turns that have begun since Mark, in order within each file. An error explains why turns may be missing.
 func (f *Finder) Find() ([]*Turn, error) {
 	sizes := f.sizes()
 	if len(sizes) == 0 {
@@ -105,8 +104,8 @@ func (f *Finder) Find() ([]*Turn, error) {
 	return turns, failure
 }
 
-// beganAfterMark goes by the turn's place in its file. In a file that is itself new it goes
-// by the time, because a fork of a session starts with a copy of the old turns:
+// beganAfterMark uses the turn's offset in its file. For a file created after Mark it uses the timestamp
+// instead, because a fork of a session starts with a copy of the old turns:
 //
 //	user  Why?  (timestamp before the mark)
 //	…
@@ -121,7 +120,7 @@ func (f *Finder) beganAfterMark(turn *Turn) bool {
 // sizes returns the size of each transcript, by its path.
 func (f *Finder) sizes() map[string]int64 {
 	sizes := map[string]int64{}
-	folders, _ := os.ReadDir(f.projects) // Claude Code makes it when it first needs it
+	folders, _ := os.ReadDir(f.projects) // Claude Code creates the folder on first use
 	for _, folder := range folders {
 		dir := filepath.Join(f.projects, folder.Name())
 		for _, name := range f.names(dir) {
@@ -136,9 +135,9 @@ func (f *Finder) sizes() map[string]int64 {
 
 // isOlder reports whether a file was surely last changed before a time.
 func isOlder(info fs.FileInfo, t time.Time) bool {
-	resolution := 50 * time.Millisecond // the clock of a file system ticks less often than the system's
+	resolution := 50 * time.Millisecond // file timestamps are coarser than the system clock
 	if info.ModTime().Nanosecond() == 0 {
-		resolution = 2 * time.Second // of the coarsest file system
+		resolution = 2 * time.Second // the resolution of the coarsest file system
 	}
 	return info.ModTime().Add(resolution).Before(t)
 }

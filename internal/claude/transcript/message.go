@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// A message is one of Claude's, put together from its entries. Each block has an
-// entry of its own, which repeats the message's id and its usage so far:
+// A message is one of Claude's messages, assembled from its entries. Each block has its own entry, which repeats
+// the message's id and its usage so far:
 //
 //	{"type":"assistant","message":{"id":"msg_2","content":[{"type":"text","text":"I will build it."}]}}
 //	{"type":"assistant","message":{"id":"msg_2","content":[{"type":"tool_use","name":"Bash"}]}}
@@ -19,7 +19,7 @@ type message struct {
 	usage      json.RawMessage
 }
 
-// addBlocks adds an entry's blocks to the last message if that has the same id, and else to a new one.
+// addBlocks adds an entry's blocks to the last message if the ids are equal, and otherwise to a new message.
 func addBlocks(messages []message, entry Message) []message {
 	continuesLast := len(messages) > 0 && entry.ID != "" && messages[len(messages)-1].id == entry.ID
 	if !continuesLast {
@@ -32,8 +32,7 @@ func addBlocks(messages []message, entry Message) []message {
 	return messages
 }
 
-// texts returns the text of each message. One that reached the limit on tokens
-// goes on in the next, so these have the one text "Half.":
+// texts returns the text of each message. A message that reached the token limit continues in the next, so this gives "Half.":
 //
 //	assistant  Hal   (stop_reason max_tokens)
 //	user       (Claude Code tells it to go on)

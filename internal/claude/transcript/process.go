@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// A Process is what a running Claude Code says of itself, in sessions/PID.json. Older releases write less, or no file.
+// A Process is the content of a running Claude Code's process file, sessions/PID.json. Older releases write less, or no file.
 //
 //	{"pid":120,"sessionId":"c536…","startedAt":1798514440015,"status":"idle"}
 type Process struct {
@@ -20,25 +20,25 @@ type Process struct {
 	StartedMS int64  `json:"startedAt"`
 	// PromptedMS is the time of the latest prompt.
 	PromptedMS int64 `json:"promptedAt"`
-	// Status is busy, waiting at a dialog, idle, or shell, which is idle with commands in the background.
+	// Status is "busy", "waiting" (at a dialog), "idle", or "shell" (idle, with background commands running).
 	Status string `json:"status"`
 }
 
-// IsAtRest reports whether it says that no turn is under way.
+// IsAtRest reports whether the status says that no turn is in progress.
 func (p Process) IsAtRest() bool { return p.Status == "idle" || p.RunsCommands() }
 
-// RunsCommands reports whether it is at rest but for commands in the background.
+// RunsCommands reports whether Claude Code is idle except for background commands.
 func (p Process) RunsCommands() bool { return p.Status == "shell" }
 
-// IsBusy reports whether it says that a turn is under way.
+// IsBusy reports whether the status says that a turn is in progress.
 func (p Process) IsBusy() bool { return p.Status == "busy" }
 
-// FindProcess returns the first Claude Code that has started in a process group since a time, or
-// the zero value. The group's leader may be a script, and any later one may be run by a hook.
+// FindProcess returns the first Claude Code that has started in a process group since a time, or the zero value.
+// The group's leader may be a wrapper script, and a later Claude Code in the group may have been started by a hook.
 func FindProcess(config string, group int, since time.Time) Process {
 	var first Process
 	for _, process := range processes(config) {
-		isLeftOver := process.StartedMS < since.UnixMilli() // by an earlier process with that id
+		isLeftOver := process.StartedMS < since.UnixMilli() // the file is from an earlier process with the same pid
 		if isLeftOver || !isInGroup(process.Pid, group) {
 			continue
 		}
@@ -61,7 +61,7 @@ func ActiveSessions(config string, since time.Time) map[string]bool {
 	return ids
 }
 
-// processes returns those whose files are whole. An older release writes none.
+// processes returns the content of each valid process file. Older releases write none.
 func processes(config string) []Process {
 	var all []Process
 	folder := filepath.Join(config, "sessions")

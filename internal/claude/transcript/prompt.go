@@ -8,14 +8,14 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// isPrompt reports whether the entry is what a person typed. Claude Code adds many others in their name:
+// isPrompt reports whether the entry is what a person typed. Claude Code adds many other user entries:
 //
 //	{"type":"user","isMeta":true,…}
 //	{"type":"user","isCompactSummary":true,…}
 //	{"type":"user","message":{"content":[{"type":"tool_result",…}]}}
 //	{"type":"user","message":{"content":"<bash-stdout>Hi</bash-stdout>"}}
 //
-// A built-in command may be recorded as a note of the system's:
+// A built-in command may be recorded as a system entry:
 //
 //	{"type":"system","subtype":"local_command","content":"<command-name>/model</command-name>…"}
 func (e *Entry) isPrompt() bool {
@@ -87,7 +87,7 @@ func (t *Turn) FollowsClear() bool {
 	return t.Prompt == "/clear" || strings.HasPrefix(t.Prompt, "/clear ")
 }
 
-// SamePrompt reports whether two prompts differ only in what is not seen, which Claude Code may change.
+// SamePrompt reports whether two prompts differ only in invisible characters, which Claude Code may change.
 func SamePrompt(a, b string) bool { return Visible(a) == Visible(b) }
 
 // Visible returns text without white space, controls and the like, and with its accents composed.

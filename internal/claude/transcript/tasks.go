@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 )
 
-// A toolResult has what the results of several tools say about background tasks.
+// A toolResult has the fields in which several tools report on background tasks.
 type toolResult struct {
 	StartedShell string `json:"backgroundTaskId"`
 	StartedAgent bool   `json:"isAsync"`
 	AgentID      string `json:"agentId"`
 
-	// Claude has looked at a task, or stopped it.
+	// These fields are set when Claude has checked on a task, or has stopped it.
 	Status  string `json:"status"`
 	ShellID string `json:"shellId"`
 	Task    struct {
@@ -22,7 +22,7 @@ type toolResult struct {
 	StoppedShell string `json:"shell_id"`
 }
 
-// openTasks counts the background tasks that were started, and whose end Claude has not learnt of.
+// openTasks counts the background tasks that Claude has started and has not seen end.
 func openTasks(entries []*Entry) (all, agents int) {
 	open := map[string]bool{} // by id, whether the task is a sub-agent
 	for _, e := range entries {
@@ -55,7 +55,7 @@ func (r toolResult) startedTask() string {
 	return r.StartedShell
 }
 
-// endedTask returns the id of a task that Claude has seen to be over, or has stopped, or "":
+// endedTask returns the id of a task that Claude has seen end or has stopped, or "":
 //
 //	"toolUseResult":{"task":{"task_id":"t1","status":"failed"}}
 //	"toolUseResult":{"task_id":"t1"}
@@ -67,8 +67,7 @@ func (r toolResult) endedTask() string {
 	return cmp.Or(r.StoppedTask, r.StoppedShell)
 }
 
-// endedTasks returns the tasks that the entry tells Claude the end of. Between
-// turns that is a message, and during one an attachment:
+// endedTasks returns the tasks whose end the entry reports: in a message between turns, or in an attachment during a turn:
 //
 //	{"type":"user","message":{"content":"<task-notification><task-id>t1</task-id>…"}}
 //	{"type":"attachment","attachment":{"prompt":"<task-notification><task-id>t1</task-id>…"}}
