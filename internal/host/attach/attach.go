@@ -1,7 +1,7 @@
-// Package attach shows a session on a person's terminal, and passes their keys to it.
+// Package attach shows a session on the user's terminal, and forwards the user's keys to the session.
 //
-// The terminal gets repaints of the emulated screen, never the program's own
-// bytes. So it answers no query twice, and is left in no mode that we did not set.
+// The terminal receives repaints of the emulated screen, never the program's own bytes. The terminal therefore does
+// not answer queries that the emulator has already answered, and is left only in modes that this package has set.
 package attach
 
 import (
@@ -21,11 +21,11 @@ import (
 )
 
 const (
-	// frameInterval is the least time between two repaints, so that a flood of output costs 100 a second.
+	// frameInterval is the minimum time between two repaints, which limits a flood of output to 100 repaints a second.
 	frameInterval = 10 * time.Millisecond
-	// sendTimeout is how long detaching waits for a program to take the keys that were typed just before.
+	// sendTimeout is how long detaching waits for the program to read the keys that were typed just before.
 	sendTimeout = 5 * time.Second
-	// maxQueued is how many reads of the keyboard wait for a program that takes none. Later ones are dropped.
+	// maxQueued is how many keyboard reads are queued for a program that is not reading. Later input is dropped.
 	maxQueued = 1024
 )
 
@@ -33,8 +33,8 @@ const (
 type Options struct {
 	Client client.Client
 	ID     string
-	// DetachKeys is the keys that end the attachment, in their legacy codes. They
-	// count in whatever form the terminal sends them, and do not reach the program.
+	// DetachKeys is the key sequence that detaches, in the legacy encoding. The keys are recognised in any encoding
+	// that the terminal uses, and are not sent to the program.
 	DetachKeys string
 	// Resize makes the session follow the size of the terminal.
 	Resize bool
@@ -42,14 +42,13 @@ type Options struct {
 
 var errDetached = errors.New("detached")
 
-// Run returns when the person detaches, the program ends, or ctx does. The
-// terminal is then as it was. Its goroutines end with the process.
+// Run returns when the user detaches, the program exits, or ctx ends, and restores the terminal. Its goroutines end with the process.
 func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, err error) {
 	before, err := tty.MakeRaw(int(in.Fd()))
 	if err != nil {
 		return false, err
 	}
-	defer tty.Restore(int(in.Fd()), before) //nolint:errcheck // it fails only if the terminal has gone
+	defer tty.Restore(int(in.Fd()), before) //nolint:errcheck // it fails only if the terminal has been closed
 	view := newView(out)
 	defer view.close()
 
@@ -82,7 +81,7 @@ func Run(ctx context.Context, in, out *os.File, opts Options) (detached bool, er
 	}
 	switch {
 	case errors.Is(err, errDetached):
-		select { // what was typed before the detach keys still counts
+		select { // deliver what was typed before the detach keys
 		case <-delivered:
 		case <-time.After(sendTimeout):
 		}
@@ -99,16 +98,16 @@ func (o Options) fit(view *view, out *os.File) error {
 		return nil
 	}
 	if o.Resize {
-		_, _ = o.Client.Call(o.ID, wire.Request{Op: wire.OpResize, Size: size}) // if the session has gone, Follow says so
+		_, _ = o.Client.Call(o.ID, wire.Request{Op: wire.OpResize, Size: size}) // Follow reports a lost session
 	}
 	return view.resize(size)
 }
 
-// deliver has a goroutine of its own, so that a program that does not read cannot prevent detaching.
+// deliver sends typed keys to the session. It runs in a goroutine, so that a program that does not read cannot prevent detaching.
 func (o Options) deliver(typed <-chan string, done chan<- struct{}) {
 	defer close(done)
 	for keys := range typed {
 		request := wire.Request{Op: wire.OpAct, Steps: []action.Action{action.New("forward", keys)}, Timeout: sendTimeout}
-		_, _ = o.Client.Call(o.ID, request) // if the session has gone, Follow says so
+		_, _ = o.Client.Call(o.ID, request) // Follow reports a lost session
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"terminal-capture/internal/vt/keys"
 )
 
-// maxSequence is more than any key sends. An unfinished sequence beyond it is not waited for.
+// maxSequence exceeds the length of any key's sequence. A longer unfinished sequence is not buffered.
 const maxSequence = 64
 
-// readKeys passes on what the person types, up to the detach keys.
+// readKeys forwards what the user types, up to the detach keys.
 func readKeys(in io.Reader, detach string, typed chan<- string) error {
 	defer close(typed)
 	filter := detachFilter{detach: detach}
@@ -27,22 +27,21 @@ func readKeys(in io.Reader, detach string, typed chan<- string) error {
 	}
 }
 
-// A detachFilter holds back what may be the start of the detach keys. It
-// compares legacy codes, so each of these is Ctrl+P, Ctrl+B:
+// A detachFilter buffers input that may be the start of the detach keys. It compares legacy codes, so each line below is Ctrl+P, Ctrl+B:
 //
 //	0x10  0x02
 //	CSI 27;5;112~  CSI 27;5;98~
 //	CSI 112;5u  CSI 112;5:3u  CSI 98;5u    (with the release of P)
 type detachFilter struct {
 	detach     string
-	held       []stroke
-	unfinished string // the start of a sequence that the last read cut
+	held       []keyCode
+	unfinished string // the start of a sequence that was split between two reads
 }
 
-// A stroke is a control sequence or a byte from the terminal.
-type stroke struct{ sent, legacy string }
+// A keyCode is one control sequence or byte from the terminal, with its legacy encoding.
+type keyCode struct{ sent, legacy string }
 
-// feed returns what the program is to get now, and whether the detach keys came after it.
+// feed returns the input to send to the program now, and whether the detach keys followed that input.
 func (f *detachFilter) feed(input string) (passed string, detached bool) {
 	var out strings.Builder
 	input = f.unfinished + input
@@ -53,7 +52,7 @@ func (f *detachFilter) feed(input string) (passed string, detached bool) {
 		}
 		sent := input[:length]
 		input = input[length:]
-		f.held = append(f.held, stroke{sent: sent, legacy: keys.AsLegacy(sent)})
+		f.held = append(f.held, keyCode{sent: sent, legacy: keys.AsLegacy(sent)})
 		for len(f.held) > 0 && !f.mayDetach() {
 			out.WriteString(f.held[0].sent)
 			f.held = f.held[1:]
@@ -66,7 +65,7 @@ func (f *detachFilter) feed(input string) (passed string, detached bool) {
 	return out.String(), false
 }
 
-// mayDetach reports whether the held strokes start the detach keys. A release starts nothing.
+// mayDetach reports whether the buffered keys are a prefix of the detach keys. A key release cannot start the prefix.
 func (f *detachFilter) mayDetach() bool {
 	return f.held[0].legacy != "" && strings.HasPrefix(f.detach, f.heldCodes())
 }
@@ -79,8 +78,7 @@ func (f *detachFilter) heldCodes() string {
 	return codes.String()
 }
 
-// isUnfinished reports whether input is a sequence whose end is still to come.
-// ESC and ESC [ are not, because Escape and Alt+[ send no more than that.
+// isUnfinished reports whether input is an incomplete sequence. ESC and ESC [ count as complete, because Escape and Alt+[ send them.
 func isUnfinished(input string) bool {
 	length, complete := keys.SequenceLength(input)
 	hasParameter := length > len("\x1b[")

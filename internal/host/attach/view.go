@@ -59,7 +59,7 @@ func (v *view) switchModes(to term.Modes) []byte {
 	return render.AppendModes(nil, from, to)
 }
 
-// draw writes the rows that have changed. On a short terminal it keeps the cursor's row in sight.
+// draw writes the rows that have changed. On a short terminal it keeps the cursor's row visible.
 func (v *view) draw(out []byte) error {
 	cursor := v.screen.Cursor
 	top := max(cursor.Row+1-v.size.Rows, 0)

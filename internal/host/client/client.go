@@ -1,4 +1,4 @@
-// Package client starts hosts, calls them, lists them and ends them.
+// Package client starts, calls, lists and kills hosts.
 package client
 
 import (
@@ -19,18 +19,18 @@ import (
 // A Client works on the sessions of one folder.
 type Client struct{ folder.Folder }
 
-// Open returns a client for the folder at path, which it makes if need be.
+// Open returns a client for the folder at path, and creates the folder if necessary.
 func Open(path string) (Client, error) {
 	opened, err := folder.Open(path)
 	return Client{opened}, err
 }
 
-// Call sends one request, and returns the answer. If that is a failure, it may still hold the screen.
+// Call sends one request, and returns the response. Even with an error, the response may contain the screen.
 func (c Client) Call(id string, request wire.Request) (wire.Response, error) {
 	return c.callWithin(id, request, replyTimeout)
 }
 
-// callWithin gives the host extra time, on top of the time that the request itself may take.
+// callWithin is Call with a timeout of extra, in addition to the time that the request itself may take.
 func (c Client) callWithin(id string, request wire.Request, extra time.Duration) (wire.Response, error) {
 	var response wire.Response
 	err := c.exchange(id, request, request.Longest()+extra, func(received wire.Response) error {
@@ -40,12 +40,12 @@ func (c Client) callWithin(id string, request wire.Request, extra time.Duration)
 	return response, err
 }
 
-// Stream sends one request, and passes on each response.
+// Stream sends one request, and calls each with every response.
 func (c Client) Stream(id string, request wire.Request, each func(wire.Response) error) error {
 	return c.exchange(id, request, request.Longest()+replyTimeout, each)
 }
 
-// Follow passes on each screen of a session, until its program ends.
+// Follow calls show with each screen of a session, until the program exits.
 func (c Client) Follow(id string, scrollback bool, interval time.Duration, show func(wire.Response) error) error {
 	request := wire.Request{Op: wire.OpFollow, Scrollback: scrollback, Interval: interval}
 	return c.exchange(id, request, 0, func(response wire.Response) error {
@@ -56,7 +56,7 @@ func (c Client) Follow(id string, scrollback bool, interval time.Duration, show 
 	})
 }
 
-// exchange sends a request, and passes on each response, even one that is a failure. timeout is for each response, and 0 is none.
+// exchange sends a request, and calls each with every response, even an error. timeout applies to each response, and 0 disables it.
 func (c Client) exchange(id string, request wire.Request, timeout time.Duration, each func(wire.Response) error) error {
 	if err := folder.CheckID(id); err != nil {
 		return err
@@ -83,7 +83,7 @@ func (c Client) exchange(id string, request wire.Request, timeout time.Duration,
 			return c.whyUnreachable(id, err)
 		}
 		if request.Op == wire.OpKill && response.Error == nil {
-			_, _ = io.Copy(io.Discard, conn) // until the host has ended
+			_, _ = io.Copy(io.Discard, conn) // blocks until the host has exited
 		}
 		err := each(response)
 		if response.Error != nil {
@@ -120,7 +120,7 @@ func (c Client) whyUnreachable(id string, cause error) error {
 	return wire.Errorf(wire.Silent, "cannot reach the host of session %s: %v", id, cause)
 }
 
-// Screen plays a response's snapshot.
+// Screen decodes the snapshot in a response.
 func Screen(response wire.Response) (screen.Screen, error) {
 	terminal, err := playback.Play(bytes.NewReader(response.Snapshot), playback.Options{Warn: func(string) {}})
 	if err != nil {

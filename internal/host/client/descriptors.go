@@ -5,11 +5,10 @@ import (
 	"syscall"
 )
 
-// guessedDescriptors is how many are tried where they cannot be listed. Shells pass on only lower ones.
+// guessedDescriptors is how many descriptors are tried if they cannot be listed. Shells pass on only lower numbers.
 const guessedDescriptors = 1024
 
-// closeInheritedOnExec keeps our caller's descriptors from a host. A pipe that
-// the host inherited would keep whoever reads it waiting.
+// closeInheritedOnExec stops a host from inheriting the caller's descriptors. An inherited pipe would keep its reader waiting for EOF.
 func closeInheritedOnExec() {
 	names, err := descriptorNames()
 	for _, name := range names {
@@ -24,8 +23,7 @@ func closeInheritedOnExec() {
 	}
 }
 
-// descriptorNames does not use ReadDir. On macOS that stats each entry, and
-// stops at the first kqueue, whose stat fails.
+// descriptorNames avoids ReadDir, which on macOS stats each entry, and stops at the first kqueue because that stat fails.
 func descriptorNames() ([]string, error) {
 	folder, err := openDevFd()
 	if err != nil {

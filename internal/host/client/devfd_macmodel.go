@@ -9,8 +9,7 @@ import (
 	"syscall"
 )
 
-// A devFd stands in for macOS's /dev/fd in tests. Its names can be listed, but
-// a listing that needs a stat of each stops at the poller's descriptor.
+// A devFd models macOS's /dev/fd in tests. Its names can be listed, but a listing that stats each entry stops at the poller's descriptor.
 type devFd struct{ *os.File }
 
 func openDevFd() (devFd, error) {

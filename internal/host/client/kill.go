@@ -22,18 +22,18 @@ func (c Client) Kill(id string) error {
 		return err
 	}
 	if record.HostLives {
-		c.signalHost(id, syscall.SIGCONT) // a host that was stopped can still clean up best
+		c.signalHost(id, syscall.SIGCONT) // resume a stopped host, because a host cleans up best itself
 		_, err := c.callWithin(id, wire.Request{Op: wire.OpKill}, killTimeout)
 		if err == nil {
 			return c.awaitHostEnd(id, record)
 		}
-		if wire.IsClass(err, wire.Mismatch) { // the host of any release ends its session at this signal
+		if wire.IsClass(err, wire.Mismatch) { // a host of any release ends its session on SIGTERM
 			c.signalHost(id, syscall.SIGTERM)
 			if c.awaitHostEnd(id, record) == nil {
 				return nil
 			}
 		}
-		if wire.IsClass(err, wire.Failed) || wire.IsClass(err, wire.Denied) { // in a sandbox, the pids may be others'
+		if wire.IsClass(err, wire.Failed) || wire.IsClass(err, wire.Denied) { // in a sandbox, the pids may belong to other processes
 			return err
 		}
 		if err := errors.Join(c.killHost(id), c.awaitHostEnd(id, record)); err != nil {
@@ -55,9 +55,8 @@ func (c Client) signalHost(id string, signal syscall.Signal) (record folder.Reco
 	return record, syscall.Kill(record.Host, signal) == nil
 }
 
-// killHost ends a host that does not answer. Its program's processes go first,
-// because an orphan that has cleared its environment is known only as the host's
-// child. The host is stopped meanwhile, so that it starts nothing more.
+// killHost kills a host that does not answer. The program's processes are killed first, because an orphan that has cleared its
+// environment can be identified only as the host's child. The host is stopped meanwhile, so that it starts no more processes.
 func (c Client) killHost(id string) error {
 	record, stopped := c.signalHost(id, syscall.SIGSTOP)
 	if !stopped {
@@ -79,7 +78,7 @@ func (c Client) awaitHostEnd(id string, record folder.Record) error {
 	return nil
 }
 
-// isStillLocked reports whether that record's host lives. Unlike its pid, the lock shows from any PID namespace.
+// isStillLocked reports whether the earlier record's host is alive. Unlike a pid, the lock is visible from any PID namespace.
 func (c Client) isStillLocked(id string, earlier folder.Record) bool {
 	record, _ := c.Read(id)
 	return record.HostLives && record.Created.Equal(earlier.Created)
@@ -91,7 +90,7 @@ type Failure struct {
 	Err error
 }
 
-// KillAll kills several sessions at once. One that has gone meanwhile is in neither list.
+// KillAll kills several sessions concurrently. A session that no longer exists is in neither list.
 func (c Client) KillAll(ids []string) (killed []string, failures []Failure) {
 	errs := make([]error, len(ids))
 	var group sync.WaitGroup

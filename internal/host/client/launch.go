@@ -20,10 +20,10 @@ import (
 // Options describe a new session.
 type Options struct {
 	child.Spec
-	ID         string // or "" for a random one
+	ID         string // or "" for a random id
 	Scrollback int
 	TTL        time.Duration // or 0 for none
-	Records    drive.Paths   // absolute ones
+	Records    drive.Paths   // must be absolute paths
 	Rules      []action.Rule
 }
 
@@ -95,7 +95,7 @@ func startHost(id string) (*os.File, error) {
 		Path:        self,
 		Args:        []string{"ptyctl", wire.HostFlag, id},
 		Dir:         "/",
-		Env:         os.Environ(), // with the caller's PWD, which exec would replace
+		Env:         os.Environ(), // keeps the caller's PWD, which exec would replace
 		Stdin:       theirs,
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}

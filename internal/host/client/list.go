@@ -11,7 +11,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A State is what has become of a session.
+// A State is the state of a session and its host.
 type State string
 
 // The states.
@@ -66,7 +66,7 @@ func (c Client) Describe(id string) (Info, error) {
 
 	status, err := c.callWithin(id, wire.Request{Op: wire.OpStatus}, statusTimeout)
 	if wire.IsClass(err, wire.NoSession) {
-		_, err = c.Read(id) // it has just died, or else it has just been killed
+		_, err = c.Read(id) // the host has just died, or the session has just been removed
 		return info, err
 	}
 	if err != nil {
@@ -90,7 +90,7 @@ func (c Client) List() ([]Info, error) {
 	var group sync.WaitGroup
 	for i, id := range ids {
 		group.Go(func() {
-			if info, err := c.Describe(id); err == nil { // or it has just been killed
+			if info, err := c.Describe(id); err == nil { // an error means that the session is starting, or has just been killed
 				infos[i] = info
 			}
 		})

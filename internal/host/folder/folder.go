@@ -1,7 +1,7 @@
 // Package folder is the private folder that holds one user's sessions.
 //
-// A session ID is two files: ID.sock, and ID.json, its Record, which the host
-// keeps locked for as long as it lives. docs/formats.md lists the others.
+// The session ID has two main files: ID.sock, and ID.json, which contains its Record and stays locked while the
+// host is alive. docs/formats.md lists the other files.
 package folder
 
 import (
@@ -39,7 +39,7 @@ func Default() string {
 	return path
 }
 
-// Open makes the folder if need be, and checks that it is private.
+// Open creates the folder if necessary, and checks that the folder is private.
 func Open(path string) (Folder, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -51,15 +51,14 @@ func Open(path string) (Folder, error) {
 	return Folder{path}, nil
 }
 
-// isLoginTemp reports whether path is the TMPDIR that macOS sets at login. Nobody
-// chose it, and the same user's cron jobs and sudo shells do not have it.
+// isLoginTemp reports whether path is the TMPDIR that macOS sets at login. The user did not choose that value,
+// and the same user's cron jobs and sudo shells do not have it.
 func isLoginTemp(path string) bool {
 	matches, _ := filepath.Match("/var/folders/*/*/T", strings.TrimPrefix(filepath.Clean(path), "/private"))
 	return matches
 }
 
-// preferShared returns the folder that a shell with no TMPDIR uses too, unless
-// it cannot be used, or the login's own still has sessions.
+// preferShared returns shared, the folder that a shell without TMPDIR also uses, unless shared is unusable or login still has sessions.
 func preferShared(login, shared string) string {
 	if sessions, _ := (Folder{login}).IDs(); len(sessions) > 0 {
 		return login
@@ -70,7 +69,7 @@ func preferShared(login, shared string) string {
 	return shared
 }
 
-// makePrivate makes a folder if there is none, and checks it.
+// makePrivate creates a folder if it is missing, and checks that the folder is private.
 func makePrivate(path string) error {
 	if err := checkPrivate(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -103,7 +102,7 @@ func (f Folder) String() string { return f.path }
 
 func (f Folder) file(name string) string { return filepath.Join(f.path, name) }
 
-// names returns, without the suffix, the files that have it.
+// names lists the files that end in suffix, with the suffix removed.
 func (f Folder) names(suffix string) (names []string, err error) {
 	entries, err := os.ReadDir(f.path)
 	for _, entry := range entries {
@@ -114,7 +113,7 @@ func (f Folder) names(suffix string) (names []string, err error) {
 	return names, err
 }
 
-// locked runs a change to the folder's files that no other may come between.
+// locked runs change while holding the folder's exclusive lock.
 func (f Folder) locked(change func() error) error {
 	dir, err := os.Open(f.path)
 	if err != nil {

@@ -16,7 +16,7 @@ const (
 // NewID returns a random id, such as s4kq7zt2.
 func NewID() string { return "s" + strings.ToLower(rand.Text()[:7]) }
 
-// CheckID refuses what cannot name a session. An id starts with a letter, so a pid is never one.
+// CheckID refuses an invalid session id. An id starts with a letter, so a pid is never a valid id.
 func CheckID(id string) error {
 	if consistsOf(id, digits) {
 		return wire.Errorf(wire.NoSession, "%q is a number, not a session id; use the session_id that run printed, not the pid", id)
@@ -29,5 +29,5 @@ func CheckID(id string) error {
 	return nil
 }
 
-// consistsOf reports whether text has at least one character, and none but those allowed.
+// consistsOf reports whether text is not empty, and has only allowed characters.
 func consistsOf(text, allowed string) bool { return text != "" && strings.Trim(text, allowed) == "" }

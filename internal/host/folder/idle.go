@@ -8,7 +8,7 @@ import (
 // idleSuffix marks the socket of a process that is in Idle.
 const idleSuffix = ".idle"
 
-// Idle stands in for a daemon in the foreground: it returns when stop is closed, or Dismiss is called.
+// Idle imitates a daemon that runs in the foreground: it blocks until stop is closed or Dismiss is called.
 func (f Folder) Idle(stop <-chan struct{}) error {
 	name := strconv.Itoa(os.Getpid()) + idleSuffix
 	listener, err := f.listen(name)
@@ -29,14 +29,14 @@ func (f Folder) Idle(stop <-chan struct{}) error {
 	return nil
 }
 
-// Dismiss ends every Idle.
+// Dismiss makes Idle return in every process that is waiting in this folder.
 func (f Folder) Dismiss() error {
 	names, err := f.names(idleSuffix)
 	for _, name := range names {
 		if conn, err := f.dial(name + idleSuffix); err == nil {
 			conn.Close()
 		}
-		_ = os.Remove(f.file(name + idleSuffix)) // its owner may have been quicker
+		_ = os.Remove(f.file(name + idleSuffix)) // the socket's owner may have removed it already
 	}
 	return err
 }

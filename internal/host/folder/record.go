@@ -25,15 +25,14 @@ const (
 // Version is the format version of a session's files.
 const Version = 1
 
-// A Record is what is known of a session without asking its host, and all that
-// it takes to clean up after one that was killed.
+// A Record has what is known about a session without asking its host, including everything needed to clean up after a killed host.
 type Record struct {
 	Version int         `json:"version"`
 	Args    []string    `json:"args"`
 	Dir     string      `json:"dir"`
 	Size    screen.Size `json:"size"`
 	Created time.Time   `json:"created"`
-	Host    int         `json:"host"` // its pid, or 0 while it starts
+	Host    int         `json:"host"` // the host's pid, or 0 while the host is starting
 	Tree    child.Tree  `json:"tree"`
 	// IsIDRandom means that the user did not choose the session's id.
 	IsIDRandom bool `json:"random_id,omitempty"`
@@ -48,8 +47,8 @@ func (f Folder) IDs() ([]string, error) { return f.names(recordSuffix) }
 // FilesDir returns the path of a folder in which a caller may keep files for a session. The folder is removed with the session.
 func (f Folder) FilesDir(id string) string { return f.file(id + filesSuffix) }
 
-// Claim makes and locks a session's record. The host keeps the file open, and
-// adds a Record to it, as a line of JSON, each time that it starts the program.
+// Claim creates and locks a session's record file. The host keeps the file open, and appends a Record, as a line
+// of JSON, each time it starts the program.
 func (f Folder) Claim(id string) (*os.File, error) {
 	var file *os.File
 	err := f.locked(func() (err error) {
@@ -65,8 +64,7 @@ func (f Folder) Claim(id string) (*os.File, error) {
 	return file, err
 }
 
-// Read returns a session's record. The last whole line of the file counts, so
-// a reader never sees half a change.
+// Read returns a session's record. The last complete line of the file is used, so a reader never sees a partial update.
 func (f Folder) Read(id string) (Record, error) {
 	file, err := os.Open(f.file(id + recordSuffix))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -86,8 +84,8 @@ func (f Folder) Read(id string) (Record, error) {
 	return record, err
 }
 
-// ReadClaimed is Read for a session that may be starting. Claim makes a record
-// and then locks it, and in between it looks dead; this waits for both.
+// ReadClaimed is Read for a session that may be starting. Between creating a record and locking it, Claim leaves
+// a session that looks dead, so ReadClaimed waits for Claim to finish.
 func (f Folder) ReadClaimed(id string) (Record, error) {
 	record, err := f.Read(id)
 	if record.HostLives || err != nil {
@@ -100,7 +98,7 @@ func (f Folder) ReadClaimed(id string) (Record, error) {
 	return record, err
 }
 
-// Remove removes a session's files. It is for the session's own host.
+// Remove removes a session's files. Only the session's own host may call it.
 func (f Folder) Remove(id string) error {
 	return f.locked(func() error { return f.remove(id) })
 }
@@ -115,12 +113,12 @@ func (f Folder) RemoveDead(id string) error {
 	})
 }
 
-// remove needs the folder's lock.
+// remove must be called with the folder's lock held.
 func (f Folder) remove(id string) error {
 	if f.Active() == id {
-		_ = os.Remove(f.file(activeFile)) // if it stays, it names a session that is gone
+		_ = os.Remove(f.file(activeFile)) // a leftover link only names a session that no longer exists
 	}
-	_ = os.Remove(f.file(id + socketSuffix)) // these may never have been made
+	_ = os.Remove(f.file(id + socketSuffix)) // these files may never have been created
 	_ = os.RemoveAll(f.FilesDir(id))
 	f.removeTurn(id)
 	if err := os.Remove(f.file(id + recordSuffix)); !errors.Is(err, fs.ErrNotExist) {
@@ -141,7 +139,7 @@ func (f Folder) Switch(id string) error {
 		if _, err := f.Read(id); err != nil {
 			return err
 		}
-		// The id is the target of a link, which one step replaces.
+		// The id is stored as the target of a symlink, which a rename replaces atomically.
 		fresh := f.file(activeFile + ".new")
 		_ = os.Remove(fresh) // left by a process that was killed
 		if err := os.Symlink(id, fresh); err != nil {

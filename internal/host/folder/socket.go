@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// maxAddress is the longest path that a socket can have on both systems.
+// maxAddress is the longest socket path that both Linux and macOS accept.
 const maxAddress = 103
 
 // workingDir guards the process's current folder.
@@ -44,8 +44,8 @@ func (f Folder) dial(name string) (*net.UnixConn, error) {
 	return conn, err
 }
 
-// atSocket calls use with an address for a socket in the folder. If its path is
-// too long for one, the address is relative, and use runs inside the folder.
+// atSocket calls use with the address of a socket in the folder. If the path is too long for an address, the
+// address is relative, and the folder is the working directory while use runs.
 func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
 	if path := f.file(name); len(path) <= maxAddress {
 		return withSandboxHint(use(&net.UnixAddr{Net: "unix", Name: path}))
@@ -64,7 +64,7 @@ func (f Folder) atSocket(name string, use func(*net.UnixAddr) error) error {
 	return errors.Join(err, previous.Chdir())
 }
 
-// withSandboxHint does not advise allowing sockets, because most sandboxes also end a host with the call that started it.
+// withSandboxHint adds advice to a sandbox's error. Allowing sockets is not advised: most sandboxes also kill a host when its call ends.
 func withSandboxHint(err error) error {
 	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.EROFS) {
 		return fmt.Errorf("%w; if this is a sandbox, run every ptyctl command outside it, or use ptycap inside", err)

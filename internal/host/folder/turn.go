@@ -8,10 +8,10 @@ import (
 	"syscall"
 )
 
-// turnSuffix marks the file whose lock is a caller's turn. Only the holder of that lock may remove the file.
+// turnSuffix marks the lock file that reserves a session for one caller. Only the holder of the lock may remove the file.
 const turnSuffix = ".turn"
 
-// Reserve makes callers that need a session to themselves take turns. The session need not exist yet.
+// Reserve blocks until the caller has exclusive use of a session. The session need not exist yet.
 func (f Folder) Reserve(ctx context.Context, id string) (release func(), err error) {
 	if err := CheckID(id); err != nil {
 		return nil, err
@@ -21,7 +21,7 @@ func (f Folder) Reserve(ctx context.Context, id string) (release func(), err err
 		err     error
 	}
 	locked := make(chan outcome)
-	go func() { // the wait for a lock cannot be interrupted, so at worst this ends with the process
+	go func() { // flock cannot be interrupted, so this goroutine may last until the process exits
 		release, err := f.lockTurn(id, syscall.LOCK_EX)
 		select {
 		case locked <- outcome{release, err}:
@@ -39,8 +39,8 @@ func (f Folder) Reserve(ctx context.Context, id string) (release func(), err err
 	}
 }
 
-// lockTurn locks the file of a session's turn, and returns a function that removes and unlocks it.
-// A caller that waited for a file which has since been removed starts again with the current file.
+// lockTurn locks a session's reservation file, and returns a function that removes and unlocks the file. If the
+// file was removed during the wait for the lock, lockTurn tries again with the current file.
 func (f Folder) lockTurn(id string, how int) (release func(), err error) {
 	for {
 		file, err := os.OpenFile(f.file(id+turnSuffix), os.O_RDONLY|os.O_CREATE, 0o600)
@@ -53,7 +53,7 @@ func (f Folder) lockTurn(id string, how int) (release func(), err error) {
 		err = errors.Join(lockErr, lockedErr, currentErr)
 		if err == nil && os.SameFile(locked, current) {
 			return func() {
-				_ = os.Remove(file.Name()) // a file that stays is reused
+				_ = os.Remove(file.Name()) // a leftover file is reused
 				file.Close()
 			}, nil
 		}
@@ -64,14 +64,14 @@ func (f Folder) lockTurn(id string, how int) (release func(), err error) {
 	}
 }
 
-// removeTurn removes the file that a killed caller has left, and leaves the file of a caller that still has its turn.
+// removeTurn removes a reservation file that a killed caller has left, but not a file that is still locked.
 func (f Folder) removeTurn(id string) {
 	if release, err := f.lockTurn(id, syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
 		release()
 	}
 }
 
-// IsReserved reports whether a caller has its turn at the session now.
+// IsReserved reports whether any caller has reserved the session.
 func (f Folder) IsReserved(id string) bool {
 	file, err := os.Open(f.file(id + turnSuffix))
 	if err != nil {

@@ -16,8 +16,7 @@ import (
 	"terminal-capture/internal/pty/wait"
 )
 
-// act takes a request's steps. Whatever goes wrong, the screen comes
-// back. A wait that is not met is an Outcome, and not an error.
+// act runs a request's steps. If a step fails, the response includes the screen. A wait that does not match is an Outcome, not an error.
 func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Request) (wire.Response, error) {
 	var response wire.Response
 	err := checkSteps(request.Steps)
@@ -57,7 +56,7 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 	return describe(driver.Terminal, response), nil
 }
 
-// checkSteps refuses a request unless every one of its steps can be taken.
+// checkSteps refuses a request unless all of its steps are valid.
 func checkSteps(steps []action.Action) error {
 	if len(steps) == 0 {
 		return errors.New("there is no step to take")
@@ -74,8 +73,8 @@ func checkSteps(steps []action.Action) error {
 	return nil
 }
 
-// takeUnlessRuleFails fails if a rule has, before or meanwhile. A person who has attached can still type,
-// and the screen can be made larger, to show the cause.
+// takeUnlessRuleFails runs the steps, but fails if a rule has failed before or during them. An attached user can
+// still type, and the screen can still be resized, to show the cause.
 func takeUnlessRuleFails(ctx context.Context, driver *drive.Driver, steps *drive.Sequence, request wire.Request) error {
 	onlyResizes := len(request.Steps) == 1 && request.Steps[0].Has(action.Resizes)
 	if request.Steps[0].Has(action.FromPerson) || onlyResizes {
@@ -93,7 +92,7 @@ func takeUnlessRuleFails(ctx context.Context, driver *drive.Driver, steps *drive
 	return err
 }
 
-// take takes the request's steps, each within the limit that applies to it.
+// take runs the request's steps, each within the timeout that applies to it.
 func take(ctx context.Context, steps *drive.Sequence, request wire.Request) error {
 	takeWithin := func(limit time.Duration, part []action.Action) error {
 		ctx, cancel := context.WithTimeout(ctx, limit)
@@ -110,7 +109,7 @@ func take(ctx context.Context, steps *drive.Sequence, request wire.Request) erro
 	return takeWithin(request.Timeout, request.Steps[inputs:])
 }
 
-// failed finishes the response to a request whose step, or else a rule, has failed with err.
+// failed completes the response to a request in which a step or a rule has failed with err.
 func (s *server) failed(ctx context.Context, driver *drive.Driver, request wire.Request, response wire.Response, err error) (wire.Response, error) {
 	terminal := driver.Terminal
 	response.Text = new(excerpt(ctx, terminal))
@@ -158,7 +157,7 @@ func explain(failure *drive.StepError, request wire.Request) string {
 		message = fmt.Sprintf("timed out after %v", request.Timeout)
 	case errors.Is(failure, input.ErrNotShown):
 		guard := request.Steps[failure.Number-2]
-		if guard.Has(action.Selects) { // which is for the input itself
+		if guard.Has(action.Selects) { // a where step belongs to the input, so the guard is one step earlier
 			guard = request.Steps[failure.Number-3]
 		}
 		message = fmt.Sprintf("nothing was sent: %q is not on the screen", guard.Text)

@@ -17,7 +17,7 @@ import (
 // maxRequest allows for the encoding of the longest text.
 const maxRequest = 2 * wire.MaxText
 
-// accept ends with the process.
+// accept serves connections until the process exits.
 func (s *server) accept() {
 	for {
 		conn, err := s.listener.AcceptUnix()
@@ -35,8 +35,7 @@ func (s *server) accept() {
 	}
 }
 
-// answer serves a connection's one request. A client that has gone needs no
-// answer, so a failure to write the last response is ignored.
+// answer serves a connection's single request. A failure to write the last response is ignored, because the client has then exited.
 func (s *server) answer(conn *net.UnixConn) {
 	out := json.NewEncoder(conn)
 	request, err := readRequest(conn)
@@ -62,7 +61,7 @@ func (s *server) answer(conn *net.UnixConn) {
 	_ = out.Encode(s.respond(ctx, request, func(partial wire.Response) error { return out.Encode(partial) }))
 }
 
-// respond returns the last response to a request, with the secrets in its messages masked. send takes any responses before it.
+// respond returns the last response to a request, with secrets masked in its messages. Earlier responses are passed to send.
 func (s *server) respond(ctx context.Context, request wire.Request, send func(wire.Response) error) wire.Response {
 	response, err := s.handle(ctx, request, send)
 	if err != nil {
@@ -96,7 +95,7 @@ func readRequest(conn io.Reader) (wire.Request, error) {
 	in := json.NewDecoder(bytes.NewReader(line))
 	in.DisallowUnknownFields()
 	err = in.Decode(&request)
-	if request.Version != wire.Version { // this explains an unknown field, so it comes first
+	if request.Version != wire.Version { // checked first, because another version would explain an unknown field
 		return request, wire.Mismatchf("the host uses protocol version %d, not %d", wire.Version, request.Version)
 	}
 	if err != nil {

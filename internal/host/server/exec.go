@@ -17,7 +17,7 @@ type writerFunc func(data []byte) error
 
 func (f writerFunc) Write(data []byte) (int, error) { return len(data), f(data) }
 
-// exec runs one command, and sends its output in responses of their own.
+// exec runs one command, and streams its output in separate responses.
 func (s *server) exec(ctx context.Context, commands *repl.Session, request wire.Request, send func(wire.Response) error) (response wire.Response, err error) {
 	if request.Exec == nil {
 		return response, errors.New("there is no command to run")

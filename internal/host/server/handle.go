@@ -10,7 +10,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// handle carries out a request, and returns its last response. Those before it go to send.
+// handle runs a request, and returns its last response. Earlier responses are passed to send.
 func (s *server) handle(ctx context.Context, request wire.Request, send func(wire.Response) error) (wire.Response, error) {
 	if request.Op != wire.OpStatus {
 		release := s.keepAlive()
@@ -71,7 +71,7 @@ func (s *server) resize(terminal *live.Terminal, size screen.Size) error {
 
 func (s *server) noteOfRule(step, message string) { s.keepNotice(step + " of a rule: " + message) }
 
-// keepNotice keeps a notice for the next response.
+// keepNotice queues a warning for the next response.
 func (s *server) keepNotice(message string) {
 	const most = 20
 	s.noticesMu.Lock()
@@ -81,7 +81,7 @@ func (s *server) keepNotice(message string) {
 	}
 }
 
-// newWarnings returns the notices that are kept, and what has gone wrong with the recording, the first time that it is asked.
+// newWarnings returns and clears the queued warnings. It adds the warning about the recording, if any, only once per session.
 func (s *server) newWarnings() []string {
 	s.noticesMu.Lock()
 	defer s.noticesMu.Unlock()

@@ -10,8 +10,7 @@ import (
 	"terminal-capture/internal/vt/keys"
 )
 
-// heldKeys are the modifiers that stay down from one request to the next. As on
-// a keyboard, they change keys and typed text, and no paste:
+// heldKeys are the modifiers that stay pressed between requests. As on a keyboard, they affect keys and typed text, but not pastes:
 //
 //	hold Shift, press Tab, type ab   sends   Shift+Tab, Shift+a, Shift+b
 type heldKeys struct {
@@ -46,7 +45,7 @@ func (h *heldKeys) String() string {
 	return strings.Join(h.names, "+")
 }
 
-// expand returns what a step comes to, with the keys that are held.
+// expand returns the steps that result from applying the held modifiers to a step.
 func (h *heldKeys) expand(step action.Action) ([]action.Action, error) {
 	held := h.String()
 	isLiteral := slices.Contains([]string{"paste", "paste-file"}, step.Name) || step.Has(action.FromPerson)
@@ -56,7 +55,7 @@ func (h *heldKeys) expand(step action.Action) ([]action.Action, error) {
 	return pressesOf(step, held)
 }
 
-// pressesOf returns an input as single keys with modifiers, or refuses all of it.
+// pressesOf converts an input step to single keys with modifiers. It fails if any of the keys cannot be sent.
 func pressesOf(step action.Action, held string) ([]action.Action, error) {
 	var names []string
 	switch step.Name {

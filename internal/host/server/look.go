@@ -15,7 +15,7 @@ import (
 func awaitFirstPaint(ctx context.Context, terminal *live.Terminal, started time.Time) {
 	ctx, cancel := context.WithDeadline(ctx, started.Add(firstPaint))
 	defer cancel()
-	_ = wait.AnyText(ctx, terminal) // a screen that stays blank is shown so
+	_ = wait.AnyText(ctx, terminal) // a screen that stays blank is returned blank
 }
 
 func awaitReaction(ctx context.Context, terminal *live.Terminal) {
@@ -24,7 +24,7 @@ func awaitReaction(ctx context.Context, terminal *live.Terminal) {
 	wait.Reaction(ctx, terminal)
 }
 
-// awaitFrame returns the screen, as soon as it is not half drawn.
+// awaitFrame returns the screen as soon as a frame is complete.
 func awaitFrame(ctx context.Context, terminal *live.Terminal, scrollback bool) live.Frame {
 	ctx, cancel := context.WithTimeout(ctx, wholeFrame)
 	defer cancel()
@@ -49,7 +49,7 @@ func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Re
 	return response
 }
 
-// exitNotice says that a screen is the last one of a program that has exited, or is nil.
+// exitNotice returns a warning that the screen is the last one if the program has exited, and otherwise nil.
 func exitNotice(terminal *live.Terminal) []string {
 	status, hasExited := terminal.ExitStatus()
 	if !hasExited {
@@ -58,13 +58,13 @@ func exitNotice(terminal *live.Terminal) []string {
 	return []string{fmt.Sprintf("this is the last screen: the program has exited with status %d%s", status, terminal.Condition().Remark())}
 }
 
-// visibleText returns the screen's text with the secrets masked, which saves the client from playing a snapshot.
+// visibleText returns the screen's text with secrets masked, so that the client need not decode a snapshot.
 func visibleText(ctx context.Context, terminal *live.Terminal) string {
 	masked, _ := terminal.Masked(awaitFrame(ctx, terminal, false).Screen)
 	return render.Text(masked)
 }
 
-// excerpt is visibleText for a message, which must show no secret.
+// excerpt is visibleText for an error message, which must show no secret.
 func excerpt(ctx context.Context, terminal *live.Terminal) string {
 	ctx, cancel := context.WithTimeout(ctx, wholeFrame)
 	defer cancel()

@@ -1,5 +1,5 @@
-// Package server is the inside of a host: the process that owns one session's
-// program, and answers requests on its socket. Start at ServeIfHost.
+// Package server implements a host: the process that owns one session's program, and answers requests on the
+// session's socket. Start at ServeIfHost.
 package server
 
 import (
@@ -42,7 +42,7 @@ type server struct {
 	held       heldKeys
 
 	end      context.CancelFunc
-	ended    chan struct{} // closed when the program and the files are gone
+	ended    chan struct{} // closed once the program has exited and the files are removed
 	endErr   error
 	requests sync.WaitGroup
 
@@ -53,27 +53,25 @@ type server struct {
 	users    int // requests in progress that keep the session from expiring
 	expiry   *time.Timer
 	closing  bool
-	killers  []*net.UnixConn // left open, so that each sees this process end
+	killers  []*net.UnixConn // kill requests, left open so that their clients see this process exit
 
-	noticesMu sync.Mutex // not mu, which is held while the rules are stopped
-	notices   []string   // of rules, for the next response
-	warned    bool       // of a secret in the recording
+	noticesMu sync.Mutex // separate from mu, which is held while the rules are being stopped
+	notices   []string   // warnings for the next response
+	warned    bool       // the warning about a secret in the recording has been sent
 }
 
-// ServeIfHost makes this process a host, and ends it afterwards, if it was
-// started as one. Every program that launches sessions must call this first.
+// ServeIfHost runs the host and exits, if this process was started as a host. Every program that launches sessions must call it first.
 func ServeIfHost() {
 	if len(os.Args) != 3 || os.Args[1] != wire.HostFlag {
 		return
 	}
-	if serve(os.Args[2]) != nil { // it has told the command that started or killed it
+	if serve(os.Args[2]) != nil { // the error has been sent to the command that started or killed the host
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
-// serve is the whole life of a host: it reads a wire.Start on stdin, and returns
-// when the session has been killed, has expired, or is ended by a signal.
+// serve runs a host: it reads a wire.Start from stdin, and returns when the session is killed or expires, or a signal arrives.
 func serve(id string) error {
 	ctx, end := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
 	defer end()
@@ -84,9 +82,9 @@ func serve(id string) error {
 		return err
 	}
 	err := launcher.Encode(wire.Response{Pid: s.driver.Session.Tree().Leader})
-	if err == nil { // otherwise nobody knows of this session
+	if err == nil { // otherwise the launcher has exited, and nobody knows of this session
 		debug.SetGCPercent(gcPercent)
-		runtime.GOMAXPROCS(1) // each processor has caches of its own, and threads to wake
+		runtime.GOMAXPROCS(1) // each additional P has its own caches, and threads to wake
 		go s.accept()
 		<-ctx.Done()
 	}
@@ -129,7 +127,7 @@ func (s *server) open() error {
 	return nil
 }
 
-// setUp makes all that close undoes.
+// setUp opens the recording, the trace and the socket, starts the program and makes the session active. close undoes all of that.
 func (s *server) setUp(paths drive.Paths) error {
 	records, err := drive.OpenRecords(paths, s.opts.Size, drive.Messages{Warn: s.keepNotice})
 	if err != nil {
@@ -147,7 +145,7 @@ func (s *server) setUp(paths drive.Paths) error {
 	return s.folder.Switch(s.id)
 }
 
-// start runs the program, and adds it to the record.
+// start runs the program, and appends a line to the session's record.
 func (s *server) start() error {
 	commands := repl.NewSession(s.opts.Size, s.opts.Scrollback)
 	commands.Configure(&s.opts)
@@ -170,7 +168,7 @@ func (s *server) start() error {
 	})
 }
 
-// restart ends the program and runs it again, at the size that the screen has now.
+// restart kills the program and runs it again, at the screen's current size.
 func (s *server) restart() (*live.Terminal, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -178,7 +176,7 @@ func (s *server) restart() (*live.Terminal, error) {
 		return s.driver.Terminal, wire.Errorf(wire.NoSession, "the session is being killed")
 	}
 	s.opts.Size = live.Get(s.driver.Terminal, live.Screen.Size)
-	if _, err := s.endProgram(); err != nil { // a restart gets past the failure of a rule
+	if _, err := s.endProgram(); err != nil { // a failed rule does not prevent a restart
 		return s.driver.Terminal, err
 	}
 	s.held.releaseAll()
@@ -186,7 +184,7 @@ func (s *server) restart() (*live.Terminal, error) {
 	return s.driver.Terminal, err
 }
 
-// close ends the program, removes the session's files, and lets the requests in progress answer.
+// close kills the program, removes the session's files, and gives the requests in progress time to respond.
 func (s *server) close() {
 	s.endErr = s.stopProgram()
 	if err := s.folder.Remove(s.id); !errors.Is(err, os.ErrNotExist) {
@@ -195,7 +193,7 @@ func (s *server) close() {
 	close(s.ended)
 
 	answered := make(chan struct{})
-	go func() { // at worst it ends with the process
+	go func() { // may last until the process exits
 		s.requests.Wait()
 		close(answered)
 	}()
@@ -205,7 +203,7 @@ func (s *server) close() {
 	}
 }
 
-// stopProgram ends the program for good, and finishes its recording.
+// stopProgram kills the program, prevents restarts, and finishes the recording.
 func (s *server) stopProgram() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -216,16 +214,16 @@ func (s *server) stopProgram() error {
 	status, _ := s.driver.Terminal.Status()
 	ruleFailure, err := s.endProgram()
 	closeErr := s.records.Close(status, trace.Why{Reason: "the session was killed"}, cmp.Or(err, ruleFailure))
-	if err == nil && ruleFailure != nil { // the trace has that failure, but the session has ended as it should
+	if err == nil && ruleFailure != nil { // the trace records the rule's failure, but the kill itself succeeded
 		return nil
 	}
 	return closeErr
 }
 
-// endProgram ends the program. It returns the failure of a rule apart from a failure to end it.
+// endProgram kills the program. A rule's failure is returned separately from a failure to kill the program.
 func (s *server) endProgram() (ruleFailure, err error) {
 	ctx, cancel := context.WithCancel(context.Background())
-	cancel() // so that a client that has stopped reading the output of its exec cannot hold the end up
+	cancel() // so that a client that has stopped reading its exec output cannot delay the end
 	if err = s.driver.End(ctx, nil, drive.Ending{}); errors.Is(err, context.Canceled) {
 		return nil, nil
 	}
@@ -242,7 +240,7 @@ func (s *server) program() (*drive.Driver, *repl.Session, time.Time) {
 	return s.driver, s.commands, s.started
 }
 
-// keepAlive keeps the session from expiring. Its time starts again when the last user calls release.
+// keepAlive stops the session from expiring. The TTL restarts when the last request in progress calls release.
 func (s *server) keepAlive() (release func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

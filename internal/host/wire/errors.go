@@ -5,25 +5,25 @@ import (
 	"fmt"
 )
 
-// A Class is a kind of failure. A client treats one that it does not know as Failed.
+// A Class is a kind of failure. A client treats an unknown class as Failed.
 type Class string
 
 // The classes.
 const (
 	Failed     Class = "failed"
 	NotShown   Class = "not_shown"  // the text that guards an input is not on the screen
-	Unfinished Class = "unfinished" // a command has timed out, or stands at a question
+	Unfinished Class = "unfinished" // a command has timed out, or is waiting at a question
 	NoSession  Class = "no_session"
-	Taken      Class = "taken"   // there is a session of that id already
-	Silent     Class = "silent"  // the host lives, and does not answer
+	Taken      Class = "taken"   // a session with that id already exists
+	Silent     Class = "silent"  // the host is alive, but does not answer
 	Denied     Class = "denied"  // a sandbox refuses the connection
 	Unsafe     Class = "unsafe"  // the folder is not private, or cannot be made
-	Mismatch   Class = "version" // the host is of another release
+	Mismatch   Class = "version" // the host is from another release
 	NotFound   Class = "not_found"
 	CannotExec Class = "cannot_exec"
 )
 
-// The exit statuses that env(1) and the shells have for a program that does not start.
+// The exit statuses that env(1) and the shells use for a program that does not start.
 const (
 	StatusCannotExec = 126
 	StatusNotFound   = 127
@@ -53,7 +53,7 @@ func Errorf(class Class, format string, args ...any) *Error {
 	return &Error{Class: class, Message: fmt.Sprintf(format, args...)}
 }
 
-// Mismatchf returns the failure of a host that is asked for something that its release does not have.
+// Mismatchf returns the error for a request that the host's release does not support.
 func Mismatchf(format string, args ...any) *Error {
 	reason := fmt.Sprintf(format, args...)
 	return Errorf(Mismatch, "the session's host is from another release of ptyctl: %s; kill the session, and start it again", reason)

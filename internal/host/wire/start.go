@@ -11,7 +11,7 @@ import (
 // HostFlag is the first argument of a process that is to be a host. The second is the session's id.
 const HostFlag = "--host"
 
-// A Start is what a new host reads from its stdin. It answers there, with one Response.
+// A Start is what a new host reads from its stdin, which is a socket. The host answers on that socket with one Response.
 // Paths and arguments are bytes, because JSON would alter a string that is not UTF-8.
 type Start struct {
 	Folder     []byte

@@ -1,8 +1,7 @@
-// Package wire is what a command and a session's host say to each other.
+// Package wire is the protocol between a command and a session's host.
 //
-// A connection carries one Request, as a line of JSON, and then Responses until
-// one has no More. A host refuses a version, an operation or a field that it
-// does not know, so no condition is ever ignored.
+// A connection carries one Request, as a line of JSON, and then Responses up to the first without More. A host
+// refuses an unknown version, operation or field, so no condition in a request is ever silently ignored.
 package wire
 
 import (
@@ -27,14 +26,14 @@ const (
 	OpStatus  Op = "status" // does not count as use of the session
 	OpLook    Op = "look"
 	OpText    Op = "text"  // the screen as plain text
-	OpAct     Op = "act"   // take Steps
+	OpAct     Op = "act"   // run Steps
 	OpExec    Op = "exec"  // run a command at the prompt; its output comes in responses with More
 	OpRead    Op = "read"  // the lines since the last OpRead or OpExec
 	OpWatch   Op = "watch" // the program's Progress, and with Scrollback its snapshot
 	OpFollow  Op = "follow"
-	OpHold    Op = "hold" // keep Modifier down
+	OpHold    Op = "hold" // keep Modifier pressed
 	OpRelease Op = "release"
-	OpResize  Op = "resize" // at once, as a person's terminal does
+	OpResize  Op = "resize" // without pacing, as a user's terminal does
 	OpRestart Op = "restart"
 	OpKill    Op = "kill"
 )
@@ -46,15 +45,15 @@ type Request struct {
 
 	Steps   []action.Action `json:"steps,omitempty"`
 	Timeout time.Duration   `json:"timeout,omitempty"`
-	// Waits means that the last step is a wait, which has Timeout to itself.
+	// Waits means that the last step is a wait, which gets the whole Timeout for itself.
 	Waits bool `json:"waits,omitempty"`
 
 	Ignore      []string      `json:"ignore,omitempty"`
 	IgnoreWhere []string      `json:"ignore_where,omitempty"`
-	Update      bool          `json:"update,omitempty"` // each check writes its file
+	Update      bool          `json:"update,omitempty"` // each check writes its golden file
 	TypeDelay   time.Duration `json:"type_delay,omitempty"`
 	SkipPauses  bool          `json:"skip_pauses,omitempty"` // see input.Sending
-	Show        bool          `json:"show,omitempty"`        // the screen, afterwards
+	Show        bool          `json:"show,omitempty"`        // return the screen's text after the steps
 
 	Exec       *Exec         `json:"exec,omitempty"`
 	Watch      Watch         `json:"watch,omitzero"`
@@ -64,18 +63,18 @@ type Request struct {
 	Interval   time.Duration `json:"interval,omitempty"`
 }
 
-// minForInput is the least time that a request's input gets, because pacing is
-// never cut short. So "type -t 0 hello --wait x" types it all, and then looks once.
+// minForInput is the minimum timeout for a request's input, because pacing is never cut short. So "type -t 0
+// hello --wait x" types all of the text, and then checks the screen once.
 const minForInput = 10 * time.Second
 
 // SharesTimeout reports whether Timeout is for all the steps together. A request has one of three forms:
 //
 //	ptyctl press x             neither Show nor Waits
 //	ptyctl press x --wait y    Waits, and with input also Show
-//	ptyctl do --key x          Show alone, and so this
+//	ptyctl do --key x          Show alone: the steps share Timeout
 func (r Request) SharesTimeout() bool { return r.Show && !r.Waits }
 
-// InputLimit returns the time for all the steps but a wait that has Timeout to itself.
+// InputLimit returns the timeout for all the steps except a final wait that has its own Timeout.
 func (r Request) InputLimit() time.Duration {
 	if r.SharesTimeout() {
 		return r.Timeout
@@ -83,7 +82,7 @@ func (r Request) InputLimit() time.Duration {
 	return max(r.Timeout, minForInput)
 }
 
-// Longest returns how long a host may take over the request.
+// Longest returns the maximum time that a host may spend on the request.
 func (r Request) Longest() time.Duration {
 	switch {
 	case r.Op != OpAct, r.Waits && len(r.Steps) == 1:
@@ -102,9 +101,9 @@ type Exec struct {
 	NoStatus bool    `json:"no_status,omitempty"`
 }
 
-// A Watch says what an OpWatch waits for, up to the request's timeout. With no field set, it looks at once.
+// A Watch says what an OpWatch waits for, up to the request's timeout. With no field set, the host responds immediately.
 type Watch struct {
-	// After is the number of a frame. The wait is for a later one.
+	// After is a frame number. The host waits for a later frame.
 	After *int `json:"after,omitempty"`
 	// Reported waits for the screen that follows the last status report.
 	Reported bool `json:"reported,omitempty"`
@@ -112,7 +111,7 @@ type Watch struct {
 	Reacted bool `json:"reacted,omitempty"`
 }
 
-// Progress is how far the program has got, for a client that follows it closely. See state.Report.
+// Progress is the program's current frame and status, for a client that polls the host. See state.Report.
 type Progress struct {
 	Frame     int           `json:"frame"`
 	Status    screen.Status `json:"status"`
@@ -121,11 +120,11 @@ type Progress struct {
 	Tasks     int           `json:"tasks"`
 	Reports   int           `json:"reports"`
 	Listening bool          `json:"listening"`
-	// Behind means that the wait for Reacted has not been met.
+	// Behind means that the wait for Reacted ended before the program had reacted.
 	Behind bool `json:"behind,omitempty"`
 }
 
-// An Outcome is how a Wait ended.
+// An Outcome is how a wait step ended.
 type Outcome string
 
 // The outcomes.
@@ -135,7 +134,7 @@ const (
 	Exited   Outcome = "exited"
 )
 
-// A Response is a host's answer. It has the screen if that was asked for, or explains a failure.
+// A Response is a host's answer. It includes the screen if the screen was requested, or to explain a failure.
 type Response struct {
 	Error *Error `json:"error,omitempty"`
 	More  bool   `json:"more,omitempty"`
@@ -147,23 +146,23 @@ type Response struct {
 	Snapshot []byte      `json:"snapshot,omitempty"`
 	Progress *Progress   `json:"progress,omitempty"`
 	Modes    term.Modes  `json:"modes,omitzero"`
-	// Waiting says whether the program needs input. It is nil if that cannot be told.
+	// Waiting says whether the program needs input. It is nil if that is unknown.
 	Waiting *bool `json:"waiting,omitempty"`
-	// Output is that of an OpExec or an OpRead, and Dropped counts the lines that an OpRead has missed.
+	// Output is the output of an OpExec or an OpRead, and Dropped counts the lines that an OpRead has missed.
 	Output  []byte `json:"output,omitempty"`
 	Dropped int    `json:"dropped,omitempty"`
 
 	Outcome Outcome       `json:"outcome,omitempty"`
 	Elapsed time.Duration `json:"elapsed,omitempty"`
-	Match   *string       `json:"match,omitempty"` // what met the last wait
-	Groups  []string      `json:"groups,omitzero"` // of its regular expression
-	// StepLimit is set if that of a step-timeout has been reached, and not the request's.
+	Match   *string       `json:"match,omitempty"` // the text that the last wait matched
+	Groups  []string      `json:"groups,omitzero"` // the submatches of that wait's regular expression
+	// StepLimit is the limit of a step-timeout, if that limit expired instead of the request's Timeout.
 	StepLimit time.Duration `json:"step_limit,omitempty"`
-	// Status is the exit status that an exit step has asked for, or that of an OpExec.
+	// Status is the exit status that an exit step has asked for, or the exit status of an OpExec's command.
 	Status *int `json:"status,omitempty"`
-	// Remark is the end of a message about a wait that is not met, as state.Condition gives it.
+	// Remark describes the program's state, to end the message about a wait that did not match. See state.Condition.
 	Remark  string   `json:"remark,omitempty"`
-	Diff    string   `json:"diff,omitempty"` // from a golden screen to the last one, if a check has failed
-	Step    int      `json:"step,omitempty"` // the one that failed, counted from 1
+	Diff    string   `json:"diff,omitempty"` // from the golden screen to the last screen, if a check has failed
+	Step    int      `json:"step,omitempty"` // the step that failed, counted from 1
 	Notices []string `json:"notices,omitempty"`
 }
