@@ -1,9 +1,8 @@
-// Package capture runs a program through a plan of steps and rules, and writes
-// what it draws. However a run ends, what was captured is written, and the
-// program's whole tree is ended.
+// Package capture runs a program through a plan of steps and rules, and writes what the program draws. However a
+// run ends, the captured output is written, and the program's whole process tree is killed.
 //
-// It is ptycap's work, on top of package drive. Start at Run: it starts the program, takes the
-// steps and waits for the end (plan.go), while a goroutine writes the output (write.go).
+// The package implements ptycap, on top of package drive. Start at Run: it starts the program, runs the steps
+// and waits for the end (plan.go), while a goroutine writes the output (write.go).
 package capture
 
 import (
@@ -30,13 +29,13 @@ import (
 type Options struct {
 	child.Spec
 	action.Plan
-	// OptionalSteps means that steps that are never met are no failure.
+	// OptionalSteps means that if the program exits early, the remaining steps are skipped without an error.
 	OptionalSteps bool
-	// Masks say what does not count in a screen that is compared with another.
+	// Masks select the parts of a screen that comparisons ignore.
 	Masks golden.Masks
-	// Update means that each check writes its file.
+	// Update means that each check writes its golden file.
 	Update bool
-	// SaveScript, if set, names a file for what the person does under Interact.
+	// SaveScript, if set, names the file in which the user's input under Interact is saved as a script.
 	SaveScript string
 
 	Warmup    time.Duration // before the first step, instead of waiting for the program to settle
@@ -49,11 +48,11 @@ type Options struct {
 	Idle        *time.Duration // the silence that ends the run; nil for the default
 
 	Output io.Writer
-	// Console is set if the output is shown on a person's terminal. It is then Output, except with DevTTY.
+	// Console is set if the output is shown on the user's terminal. Console is then also Output, except with DevTTY.
 	Console    *console.Console
 	Snapshots  bool          // write snapshots, not raw bytes
-	Interval   time.Duration // the least time between snapshots
-	Scrollback int           // the lines above the screen that a snapshot holds
+	Interval   time.Duration // the minimum time between snapshots
+	Scrollback int           // how many lines above the screen a snapshot includes
 	Records    drive.Paths
 	Tee        io.Writer // also gets the raw bytes
 
@@ -65,14 +64,13 @@ type run struct {
 	Options
 	driver        *drive.Driver
 	records       *drive.Records
-	script        *scriptrec.Recorder // or nil, without SaveScript
-	pending       string              // what the run is waiting for after its steps, for a message
+	script        *scriptrec.Recorder // nil without SaveScript
+	pending       string              // what the run waits for after its steps, for error messages
 	isAwaitingEnd bool                // the steps are done, and there is no Until
-	why           trace.Why           // it has ended
+	why           trace.Why           // why the run ended, for the trace
 }
 
-// Run returns the program's exit status, or 0 if the capture ended before the
-// program did. If ctx ends the run, the error is its cause.
+// Run returns the program's exit status, or 0 if the capture ended before the program did. If ctx ends the run, Run returns its cause.
 func Run(ctx context.Context, opts Options) (status int, err error) {
 	records, err := drive.OpenRecords(opts.Records, opts.Size, opts.Messages)
 	if err != nil {
@@ -99,7 +97,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	timed, cancel := r.withTimeout(ctx)
 	defer cancel()
 	status, err = r.followPlan(timed)
-	if r.Interact && err == nil { // the person's turn has no time limit
+	if r.Interact && err == nil { // the interactive part has no time limit
 		status, err = r.interact(ctx)
 		return status, r.finish(ctx, flush, err)
 	}
@@ -110,7 +108,7 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	return status, err
 }
 
-// finish ends the program and the output, and returns the error to report, given the one that ended the run.
+// finish stops the program, flushes the output, and returns the error to report. cause is the error that ended the run.
 func (r *run) finish(ctx context.Context, flush func() error, cause error) error {
 	how := drive.Ending{Grace: r.Grace, WarnsOfDaemons: true, Flush: flush, Pending: r.pending, Timeout: r.timeLimit()}
 	hint := r.hint(cause)
@@ -151,7 +149,7 @@ func (r *run) withTimeout(ctx context.Context) (context.Context, context.CancelF
 	}
 }
 
-// timeLimit returns the limit that holds now.
+// timeLimit returns the timeout that currently applies.
 func (r *run) timeLimit() time.Duration {
 	if r.WorkTimeout > 0 && r.driver.Terminal.Report().HasWorked {
 		return r.WorkTimeout
@@ -159,7 +157,7 @@ func (r *run) timeLimit() time.Duration {
 	return r.Timeout
 }
 
-// hint names the option that helps with a failure, or is "".
+// hint returns advice on the option that helps with a failure, or "".
 func (r *run) hint(err error) string {
 	need, isQuestion := errors.AsType[*state.NeedsInput](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
@@ -167,7 +165,7 @@ func (r *run) hint(err error) string {
 	switch {
 	case isMismatch:
 		return "if the change is intended, run with --update"
-	case isQuestion && r.Piped: // the program has asked where no input can go
+	case isQuestion && r.Piped: // with --pipe, no input can reach the terminal on which the program asks
 		return "to answer it, use --dev-tty in place of --pipe"
 	case isQuestion && r.SharesStdin():
 		return "answer it with a rule, such as --once TEXT --do 'line-env NAME'"

@@ -19,13 +19,13 @@ import (
 	"terminal-capture/internal/vt/term"
 )
 
-// interact hands the program to the person at the terminal, until it ends.
+// interact connects the program to the user's terminal until the program exits.
 func (r *run) interact(ctx context.Context) (status int, err error) {
 	before, err := tty.MakeRaw(syscall.Stdin)
 	if err != nil {
 		return 0, fmt.Errorf("cannot connect your terminal to the program: %w", err)
 	}
-	defer tty.Restore(syscall.Stdin, before) //nolint:errcheck // it fails only if the terminal has gone
+	defer tty.Restore(syscall.Stdin, before) //nolint:errcheck // it fails only if the terminal has been closed
 	modes := func() term.Modes { return live.Get(r.driver.Terminal, live.Screen.Modes) }
 	if err := r.Console.Mirror(modes); err != nil {
 		return 0, err
@@ -39,7 +39,7 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go r.forwardKeys(ctx, stop) // a read cannot be interrupted, so at worst this ends with the process
+	go r.forwardKeys(ctx, stop) // a read cannot be interrupted, so this goroutine may last until the process exits
 	resized := make(chan os.Signal, 1)
 	resized <- syscall.SIGWINCH // the size may have changed since the start
 	signal.Notify(resized, syscall.SIGWINCH)
@@ -57,7 +57,7 @@ func (r *run) interact(ctx context.Context) (status int, err error) {
 	}
 }
 
-// saveScript writes what the person has done, however the run has ended.
+// saveScript writes the user's input as a script, however the run ended.
 func (r *run) saveScript() error {
 	_, hasEnded := r.driver.Terminal.Status()
 	if err := cli.Replace(r.SaveScript, []byte(r.script.Script(r.driver.Terminal.UserView(), hasEnded))); err != nil {
@@ -66,13 +66,13 @@ func (r *run) saveScript() error {
 	return nil
 }
 
-// matchTerminalSize gives the program the size of the person's terminal.
+// matchTerminalSize gives the program the size of the user's terminal.
 func (r *run) matchTerminalSize() {
 	size, ok := console.Size(os.Stdout)
 	if !ok || size == live.Get(r.driver.Terminal, live.Screen.Size) {
 		return
 	}
-	// The next write, or the end of the run, reports a failure of either.
+	// If either call fails, the next write or the end of the run reports the error.
 	_ = r.records.Resize(size)
 	_ = r.driver.Terminal.Resize(size)
 	if r.script != nil {
@@ -80,7 +80,7 @@ func (r *run) matchTerminalSize() {
 	}
 }
 
-// forwardKeys sends stdin to the program, until either ends or ctx does.
+// forwardKeys sends stdin to the program until stdin closes, the program exits or ctx ends.
 func (r *run) forwardKeys(ctx context.Context, fail func(error)) {
 	buf := make([]byte, 4096)
 	for ctx.Err() == nil {

@@ -13,7 +13,7 @@ import (
 	"terminal-capture/internal/pty/wait"
 )
 
-// followPlan takes the steps, and then waits for the end.
+// followPlan runs the steps, and then waits for the end of the capture.
 func (r *run) followPlan(ctx context.Context) (status int, err error) {
 	ctx, cancel := r.driver.UntilRuleFails(ctx)
 	defer cancel()
@@ -51,13 +51,13 @@ func (r *run) pauseBefore(ctx context.Context, step int) error {
 	return r.driver.Terminal.Sleep(ctx, pause)
 }
 
-// skipsStep reports whether --optional-steps lets the run go on after a step has failed.
+// skipsStep reports whether --optional-steps lets the run continue after a step has failed.
 func (r *run) skipsStep(failure *drive.StepError) bool {
 	_, isMismatch := errors.AsType[*action.Mismatch](failure)
 	return r.OptionalSteps && errors.Is(failure, live.ErrEnded) && !isMismatch
 }
 
-// whyEnded takes the reasons of the last wait, which knows nothing of the program's own end.
+// whyEnded returns the last wait's reason for ending, or the program's exit, which that wait does not report.
 func (r *run) whyEnded(why trace.Why) trace.Why {
 	if _, exited := r.driver.Terminal.Status(); exited {
 		why.Reason = "the program has ended"
@@ -65,7 +65,7 @@ func (r *run) whyEnded(why trace.Why) trace.Why {
 	return why
 }
 
-// awaitUntil waits for --until or its like, and fails if --idle is given and comes first.
+// awaitUntil waits for --until or one of its variants. It fails if --idle is given and expires first.
 func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -78,7 +78,7 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 		}()
 	}
 	err = steps.Await(ctx, *r.Until)
-	if r.Until.Has(action.MetBySilence) { // the screen of a program that has failed is stable too
+	if r.Until.Has(action.MetBySilence) { // a program that has failed also has a stable screen
 		status, _ = r.driver.Terminal.ExitStatus()
 	}
 	return status, err
@@ -101,7 +101,7 @@ func (r *run) awaitSilence(ctx context.Context) error {
 	return wait.Silence(ctx, r.driver.Terminal, *r.Idle)
 }
 
-// awaitDefaultEnd returns when the program has nothing more to do. If it needs input, the error is a *state.NeedsInput.
+// awaitDefaultEnd returns when the program has nothing more to do. If the program needs input, the error is a *state.NeedsInput.
 func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error {
 	if err := r.awaitWarmup(ctx); err != nil || r.endsWithScreenStep() {
 		return err
@@ -117,7 +117,7 @@ func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error 
 	return err
 }
 
-// endsWithScreenStep reports whether the last step has seen all that was wanted of a program that will not end by itself.
+// endsWithScreenStep reports whether the last step already ends the capture of a program that will not exit by itself.
 func (r *run) endsWithScreenStep() bool {
 	if len(r.Steps) == 0 {
 		return false

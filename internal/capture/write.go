@@ -6,8 +6,8 @@ import (
 	"terminal-capture/internal/pty/live"
 )
 
-// startWriting starts a goroutine that writes the snapshots, if those are wanted; the terminal itself passes raw bytes on.
-// If the output fails, the goroutine calls fail. The returned function waits for the last write.
+// startWriting starts a goroutine that writes snapshots if they are wanted; the terminal itself copies raw bytes
+// to the output. If the output fails, the goroutine calls fail. The returned function waits for the last write.
 func (r *run) startWriting(ctx context.Context, fail func(error)) (flush func() error) {
 	written := make(chan error, 1)
 	go func() {

@@ -1,5 +1,4 @@
-// Package cli holds what every tool does alike: flags, inputs, records,
-// diagnostics, and stopping when the reader of stdout goes away.
+// Package cli has what all the tools share: flags, inputs, records, diagnostics, and stopping when stdout's reader exits.
 //
 // Start at [Main]: a tool's main function gives it a [Tool] and a [Command],
 // and the command then does its work through an [Env].
@@ -26,7 +25,7 @@ type Tool struct {
 	Summary string
 	// Usage, if set, follows the name in the usage line. kong's own line puts the flags after the arguments.
 	Usage string
-	// CommonFlags names the flags in groups that -h lists. It lists every flag that is in no group.
+	// CommonFlags names the grouped flags that -h lists. -h also lists every flag that is in no group.
 	CommonFlags []string
 	// Examples is printed verbatim at the end of the help.
 	Examples string
@@ -34,13 +33,11 @@ type Tool struct {
 	UsageHint string
 	// UsageStatus and FailureStatus replace the usual 2 and 1.
 	UsageStatus, FailureStatus int
-	// CleansUp means that the command watches its context, and must be left to
-	// finish when the reader goes away. Other commands are abandoned, unless
-	// their input is sure to end.
+	// CleansUp means that the command watches its context, and must be allowed to finish when stdout's reader exits.
+	// Main does not wait for other commands, unless their input is certain to end.
 	CleansUp bool
-	// Streams, if set, reports whether a command line is one that streams. Any
-	// other is carried out whether or not stdout is read: its context does not
-	// end, and what nobody reads is discarded. If it is nil, all of them stream.
+	// Streams, if set, reports whether a command line streams its output. A command that does not stream runs to its end even
+	// if stdout is closed: its context is not cancelled, and its output is discarded. If Streams is nil, every command streams.
 	Streams func(parsed *kong.Context) bool
 	// Args, if set, is parsed in place of the process's arguments.
 	Args []string
@@ -53,10 +50,9 @@ type Command interface {
 	Run(env *Env) error
 }
 
-// An Env is what a command runs in.
+// An Env is the environment in which a command runs.
 type Env struct {
-	// Context ends, with ErrReaderGone as its cause, when the command streams
-	// and nobody reads stdout any more.
+	// Context is cancelled, with ErrReaderGone as its cause, when stdout's reader exits and the command streams.
 	Context context.Context
 	// Stdout is not buffered. Its errors name the cause.
 	Stdout io.Writer
@@ -83,7 +79,7 @@ func Main(tool Tool, command Command) int {
 	defer cancel(nil)
 	env.Context = ctx
 
-	// Whichever goroutine finishes first decides the exit. The other ends with the process.
+	// Main returns when either goroutine finishes. The other goroutine ends with the process.
 	finished := make(chan struct{}, 2)
 	if env.streams() {
 		go func() {
@@ -145,9 +141,8 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	return false, err
 }
 
-// given returns the value of a flag, or nil if it is not on the command line.
-// It also looks in a command line that failed to parse with err, so that
-// --version works without the arguments that a tool requires.
+// given returns the value of a flag, or nil if the flag is not on the command line. It also searches a command
+// line that failed to parse with err, so that --version works without a tool's required arguments.
 func given(parsed *kong.Context, err error, name string) *reflect.Value {
 	if failure, ok := errors.AsType[*kong.ParseError](err); ok {
 		parsed = failure.Context
@@ -163,7 +158,7 @@ func given(parsed *kong.Context, err error, name string) *reflect.Value {
 	return nil
 }
 
-// decodeString replaces kong's, which goes through JSON and so alters bytes that are not UTF-8.
+// decodeString replaces kong's decoder, which converts through JSON and so alters bytes that are not UTF-8.
 func decodeString(ctx *kong.DecodeContext, target reflect.Value) error {
 	token := ctx.Scan.Pop()
 	if token.IsEOL() {
@@ -173,7 +168,7 @@ func decodeString(ctx *kong.DecodeContext, target reflect.Value) error {
 	return nil
 }
 
-// decodeDuration replaces kong's, whose error does not show how to write a duration.
+// decodeDuration replaces kong's decoder, whose error does not show how to write a duration.
 func decodeDuration(ctx *kong.DecodeContext, target reflect.Value) error {
 	d, err := time.ParseDuration(ctx.Scan.Pop().String())
 	if err != nil {

@@ -48,8 +48,8 @@ func choices(flag *kong.Flag) string { return strings.ReplaceAll(flag.Enum, ",",
 
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-// bashCompletion writes a function that finds the path of the subcommand, such
-// as "ptyctl/daemon", and picks its words by that and by the previous word.
+// bashCompletion writes a function that finds the path of the subcommand, such as "ptyctl/daemon", and chooses
+// completions by that path and the previous word.
 func bashCompletion(w *strings.Builder, root *kong.Node) {
 	var paths []string
 	var cases strings.Builder
@@ -84,7 +84,7 @@ complete -o default -F _%[1]s %[1]s
 `, root.Name, strings.Join(paths, "|"), cases.String())
 }
 
-// zshEnd completes if the script was loaded from fpath, and registers its function if it was sourced.
+// zshEnd runs the completion function if the script was loaded from fpath, and registers the function if the script was sourced.
 const zshEnd = `if [[ $funcstack[1] == _%[1]s ]]; then _%[1]s "$@"; else compdef _%[1]s %[1]s; fi
 `
 

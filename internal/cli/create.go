@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Create is os.Create for writing alone. A pipe that is also open for reading never learns that its reader has gone.
+// Create is os.Create, but write-only. A FIFO that is opened for both reading and writing never reports that its reader has exited.
 func Create(path string, mode os.FileMode) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 }
@@ -24,15 +24,15 @@ func MakePrivate(file *os.File) error {
 	return file.Chmod(0o600)
 }
 
-// Replace gives a file new content, whole or not at all. It follows a link, keeps the file's mode, and makes a folder that is missing.
+// Replace replaces a file's content atomically. It follows a symlink, keeps the file's mode, and creates a missing folder.
 func Replace(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
-	} else if target, err := os.Readlink(path); err == nil { // its target is not there yet
+	} else if target, err := os.Readlink(path); err == nil { // a dangling symlink
 		if !filepath.IsAbs(target) {
 			target = filepath.Dir(path) + "/" + target
 		}
-		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) { // as in a loop of links
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) { // such as a symlink loop
 			return err
 		}
 		return Replace(target, content)
@@ -47,7 +47,7 @@ func Replace(path string, content []byte) error {
 	return renameio.WriteFile(path, content, 0o666, renameio.WithTempDir(folder))
 }
 
-// CheckReplace says why Replace would fail, as far as it can tell without changing the file.
+// CheckReplace returns the error that Replace would return, as far as that can be known without changing the file.
 func CheckReplace(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return syscall.EISDIR
@@ -59,14 +59,14 @@ func CheckReplace(path string) error {
 	return unix.Access(folder, unix.W_OK)
 }
 
-// IsSameFile reports whether writing to both paths would spoil a file. They need not exist yet.
+// IsSameFile reports whether both paths name the same regular file, which need not exist yet.
 func IsSameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	if errA == nil && errB == nil {
 		return os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
 	}
-	absA, _ := filepath.Abs(a) // without a working folder, neither can be created
+	absA, _ := filepath.Abs(a) // without a working directory, neither file can be created
 	absB, _ := filepath.Abs(b)
 	return absA == absB
 }

@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// An ExitError is a failure with a status of its own. With no Err it is silent.
+// An ExitError is a failure with its own exit status. If Err is nil, no message is printed.
 type ExitError struct {
 	Status int
 	Err    error
@@ -27,13 +27,13 @@ func (e *ExitError) Unwrap() error { return e.Err }
 
 type usageError struct{ error }
 
-// Usagef returns an error that is the command line's fault.
+// Usagef returns an error for a mistake in the command line.
 func Usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}
 }
 
-// Fail reports err, if it is a failure, and makes it the exit status unless an
-// earlier one has. The command may go on, to write what it has.
+// Fail prints err, if it is a failure, and sets the exit status unless an earlier failure has set it. The
+// command may continue, for example to write partial output.
 func (e *Env) Fail(err error) {
 	if err == nil || errors.Is(err, ErrReaderGone) {
 		return
@@ -72,7 +72,7 @@ func (e *Env) Show(lines []string) {
 	fmt.Fprint(stderr, text.String())
 }
 
-// ShowDiff writes a diff to stderr as it is, for patch to read. Its text must be known to have no escape sequences.
+// ShowDiff writes a diff to stderr unescaped, so that patch can read it. The diff must contain no escape sequences.
 func (e *Env) ShowDiff(diff string) { fmt.Fprint(stderr, diff) }
 
 func escaped(text string) string {

@@ -15,14 +15,14 @@ func fileType(fd int) int {
 	return int(info.Mode & unix.S_IFMT)
 }
 
-// pollAnewMillis limits one poll. gVisor does not wake it when a pipe's reader goes, but shows that to the next.
-const pollAnewMillis = 500
+// pollTimeoutMillis limits one poll call. When a pipe's reader exits, gVisor does not wake a blocked poll, but reports it to the next.
+const pollTimeoutMillis = 500
 
-// awaitPoll blocks until one of events occurs, or a hang-up or an error. It returns those that did.
+// awaitPoll blocks until one of events, a hang-up or an error occurs, and returns the events that occurred.
 func awaitPoll(fd int, events int16) int16 {
 	fds := []unix.PollFd{{Fd: int32(fd), Events: events}}
 	for {
-		count, err := unix.Poll(fds, pollAnewMillis)
+		count, err := unix.Poll(fds, pollTimeoutMillis)
 		isTimeOut := count == 0 && err == nil
 		if !isTimeOut && !errors.Is(err, unix.EINTR) {
 			return fds[0].Revents

@@ -9,20 +9,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// This file is the logic for macOS. What it asks of the system is in
-// os_darwin.go, or for tests on Linux in macmodel_linux.go.
+// This file has the logic for macOS. The system calls are in os_darwin.go, or in macmodel_linux.go for tests on Linux.
 
-// fifoCheckEvery is how often a named FIFO is checked for a reader. When head
-// exits in "ptycap -- make > fifo & head -1 fifo", no event says so. This is
-// soon enough for a person, and costs next to nothing.
+// fifoCheckEvery is how often a named FIFO is checked for a reader. When head exits in "ptycap -- make > fifo &
+// head -1 fifo", no event reports that. The interval is short enough for a person, and costs almost nothing.
 const fifoCheckEvery = 100 * time.Millisecond
 
-// awaitHangup blocks until the other end of a pipe or socket is closed. It
-// returns false as soon as it is clear that this cannot be told.
+// awaitHangup blocks until the other end of a pipe or socket is closed. It returns false if a hang-up cannot be detected.
 //
-// On macOS, poll is right for a plain pipe alone. It reports a hang-up for a
-// socket whose peer still reads but will not write, as Bun and ksh hand out, and
-// none ever for a named FIFO.
+// On macOS, poll is reliable only for an anonymous pipe. It reports a hang-up for a socket whose peer still reads
+// but has shut down writing (Bun and ksh pass such sockets as stdout), and never reports a hang-up for a named FIFO.
 func awaitHangup(fd int) bool {
 	switch fileType(fd) {
 	case unix.S_IFSOCK:

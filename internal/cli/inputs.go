@@ -18,9 +18,8 @@ type Input struct {
 // IsTerminal reports whether file is a terminal.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// EachInput calls use on each named file, or on stdin if there is none. An
-// input that fails is reported, and the others are still used. Only a failure
-// to write, or a usage error, is returned.
+// EachInput calls use on each named file, or on stdin if no file is named. An input that fails is reported, and
+// the remaining inputs are still used. Only a write error or a usage error is returned.
 func (e *Env) EachInput(names []string, use func(Input) error) error {
 	if len(names) == 0 {
 		if IsTerminal(os.Stdin) {

@@ -6,8 +6,7 @@ import (
 	"time"
 )
 
-// A Live reads an input that may pause or never end. It lets its user work
-// while the input is silent, and ends the input when a context ends.
+// A Live reads an input that may pause or never end. It calls back while the input is silent, and returns EOF when a context ends.
 type Live struct {
 	ctx    context.Context
 	stop   context.CancelFunc
@@ -22,8 +21,8 @@ type chunk struct {
 	err  error
 }
 
-// NewLive starts to read in. Read calls idle whenever all that has come has been
-// used, and then after each pause that idle asks for. The caller must call Close.
+// NewLive starts reading in. Read calls idle whenever all data so far has been consumed, and again after each
+// delay that idle returns. The caller must call Close.
 func NewLive(ctx context.Context, in io.Reader, idle func() (again time.Duration, err error)) *Live {
 	l := &Live{chunks: make(chan chunk, 1), idle: idle}
 	l.ctx, l.stop = context.WithCancel(ctx)
@@ -34,8 +33,7 @@ func NewLive(ctx context.Context, in io.Reader, idle func() (again time.Duration
 // Close stops the reading.
 func (l *Live) Close() { l.stop() }
 
-// pump sends chunks until the input fails or the context ends. A read cannot be
-// interrupted, so at worst it ends with the process.
+// pump sends chunks until the input fails or the context ends. A read cannot be interrupted, so pump may last until the process exits.
 func (l *Live) pump(in io.Reader) {
 	var buffers [3][]byte // one in use, one in the channel, and one being filled
 	for i := 0; l.ctx.Err() == nil; i = (i + 1) % len(buffers) {
@@ -65,7 +63,7 @@ func (l *Live) Read(buf []byte) (int, error) {
 	return n, nil
 }
 
-// await returns the next chunk, or an empty one when it is time to call idle again.
+// await returns the next chunk, or an empty chunk when it is time to call idle again.
 func (l *Live) await() chunk {
 	again, err := l.idle()
 	if err != nil {
@@ -82,7 +80,7 @@ func (l *Live) await() chunk {
 		return chunk{}
 	case <-l.ctx.Done():
 	}
-	if len(l.chunks) > 0 { // what has been read is not lost
+	if len(l.chunks) > 0 { // deliver data that has already been read
 		return <-l.chunks
 	}
 	return chunk{err: io.EOF}

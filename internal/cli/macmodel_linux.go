@@ -10,10 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// This file stands in for os_darwin.go in tests.
+// This file replaces os_darwin.go in tests on Linux.
 
-// pollHangup has the faults of macOS: it takes a socket that is shut for
-// receiving as hung up, and learns nothing about a named FIFO.
+// pollHangup models the faults of macOS: it reports a hang-up for a socket that is shut down for receiving, and none for a named FIFO.
 func pollHangup(fd int) bool {
 	if _, named := pathOf(fd); named {
 		return false

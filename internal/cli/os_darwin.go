@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// This file only asks the system. The logic is in hangup_macos.go, where tests on Linux reach it.
+// This file has only system calls. The logic is in hangup_macos.go, so that tests on Linux can run it.
 
 // pollHangup asks for an event that never occurs, because macOS reports nothing for an empty set.
 func pollHangup(fd int) bool { return isHangup(awaitPoll(fd, unix.POLLRDBAND)) }
@@ -32,7 +32,7 @@ func awaitSendingShut(fd int) bool {
 	return true
 }
 
-// pathOf returns the name of a descriptor's file. A plain pipe has none.
+// pathOf returns the path of a descriptor's file. An anonymous pipe has no path.
 func pathOf(fd int) (path string, named bool) {
 	var buf [unix.PathMax]byte
 	// x/sys has no fcntl that takes a pointer.

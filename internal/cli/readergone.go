@@ -10,14 +10,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// This file decides what becomes of a command when nobody reads its output any more.
+// This file decides what happens to a command when the reader of its stdout exits.
 
-// streams reports whether the command may stop because its reader has gone.
+// streams reports whether the command may stop when its reader exits.
 func (e *Env) streams() bool { return e.tool.Streams == nil || e.tool.Streams(e.Parsed) }
 
-// mayAbandon reports whether to exit without waiting for a command whose reader
-// has gone. A filter whose input is sure to end is left to meet that end, or to
-// fail at its next write, so that a fault in the input still shows in its status.
+// mayAbandon reports whether to exit without waiting for a command whose reader has exited. A filter whose input is certain
+// to end runs until that end, or until its next write fails, so that an error in the input still affects the exit status.
 func (e *Env) mayAbandon() bool {
 	switch {
 	case e.tool.CleansUp:
@@ -47,7 +46,7 @@ func inputNames(parsed *kong.Context) (names []string) {
 	return names
 }
 
-// mayBeEndless reports whether an input is a device, or a pipe that may still get more.
+// mayBeEndless reports whether an input is a device, or a pipe that may still receive data.
 func mayBeEndless(name string) bool {
 	if name != "-" {
 		info, err := os.Stat(name)
@@ -57,12 +56,12 @@ func mayBeEndless(name string) bool {
 		return false
 	}
 	fds := []unix.PollFd{{Fd: int32(unix.Stdin), Events: unix.POLLIN}}
-	_, _ = unix.Poll(fds, 0) // a failure leaves no event
+	_, _ = unix.Poll(fds, 0) // a failed poll sets no events
 	writerHasGone := fds[0].Revents&unix.POLLHUP != 0
 	return !writerHasGone
 }
 
-// readerOptional discards what nobody reads, so that a command goes on to its end.
+// readerOptional discards output after the reader has exited, so that the command runs to its end.
 type readerOptional struct{ io.Writer }
 
 func (w readerOptional) Write(data []byte) (int, error) {

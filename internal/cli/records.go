@@ -8,21 +8,21 @@ import (
 	"runtime/debug"
 )
 
-// MaxRecord is the most that a tool holds of one record.
+// MaxRecord is the maximum size of a record, in bytes.
 const MaxRecord = 64 << 20
 
-// ErrRecordSize is the refusal of a longer record.
+// ErrRecordSize is returned for a record longer than MaxRecord.
 var ErrRecordSize = errors.New("a record is longer than the limit of 64 MiB")
 
-// LimitHeap makes the collector work harder as the heap nears what the longest records need,
-// instead of letting it double. It leaves a lower GOMEMLIMIT alone.
+// LimitHeap sets a soft memory limit that fits the longest records, so that the garbage collector runs more
+// often instead of letting the heap double. A lower GOMEMLIMIT is kept.
 func LimitHeap() {
-	current := debug.SetMemoryLimit(-1) // a negative limit only asks
+	current := debug.SetMemoryLimit(-1) // a negative argument only reads the limit
 	debug.SetMemoryLimit(min(current, 10*MaxRecord))
 }
 
-// EachRecord calls use on each NUL-ended record as soon as it has arrived. A
-// last record without its NUL counts. The record is only valid during the call.
+// EachRecord calls use on each NUL-terminated record as soon as the record has arrived. The last record may lack
+// its NUL. The record is valid only during the call.
 func EachRecord(r io.Reader, use func(record []byte) error) error {
 	return EachEndedBy(r, 0, use)
 }
@@ -30,11 +30,11 @@ func EachRecord(r io.Reader, use func(record []byte) error) error {
 // EachEndedBy is EachRecord for records that end with another byte.
 func EachEndedBy(r io.Reader, end byte, use func(record []byte) error) error {
 	records := bufio.NewScanner(r)
-	records.Buffer(make([]byte, 64<<10), MaxRecord+1) // with room for the end
+	records.Buffer(make([]byte, 64<<10), MaxRecord+1) // one more byte for the terminator
 	records.Split(splitAt(end))
 	for records.Scan() {
 		record := records.Bytes()
-		if len(record) > MaxRecord { // a last one, which has used that room
+		if len(record) > MaxRecord { // an unterminated last record can fill that extra byte
 			return ErrRecordSize
 		}
 		if err := use(record); err != nil {
@@ -49,8 +49,7 @@ func EachEndedBy(r io.Reader, end byte, use func(record []byte) error) error {
 
 // splitAt returns the split function for one Scanner's records.
 func splitAt(end byte) bufio.SplitFunc {
-	// A Scanner offers the whole record again after each read. To search all of
-	// it each time would take quadratic time.
+	// A Scanner passes the whole record again after each read. Searching all of the record each time would take quadratic time.
 	searched := 0
 	return func(data []byte, atEOF bool) (advance int, record []byte, err error) {
 		if i := bytes.IndexByte(data[searched:], end); i >= 0 {

@@ -8,14 +8,12 @@ import (
 	"time"
 )
 
-// signalGrace is how long a filter gets, after a signal, to write what it has.
-// If vtrender gets SIGTERM while the pager after it is not reading, its last
-// write blocks, and it must still exit.
+// signalGrace is how long a filter gets, after a signal, to write its remaining output. If vtrender gets SIGTERM
+// while the pager that it writes to is not reading, the last write blocks, and vtrender must still exit.
 const signalGrace = 5 * time.Second
 
-// Interruptible returns a context that SIGINT, SIGTERM, SIGQUIT or SIGHUP ends,
-// with a silent ExitError of 128 plus the signal's number as its cause. Under
-// nohup, SIGHUP ends nothing.
+// Interruptible returns a context that is cancelled by SIGINT, SIGTERM, SIGQUIT or SIGHUP. The cause is a silent
+// ExitError whose status is 128 plus the signal's number. Under nohup, SIGHUP is ignored.
 func Interruptible(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(parent)
 	nohup := signal.Ignored(syscall.SIGHUP)
@@ -38,14 +36,14 @@ func Interruptible(parent context.Context) (context.Context, context.CancelFunc)
 	return ctx, func() { cancel(nil) }
 }
 
-// UntilSignal runs a filter with a context that a signal ends. After a signal it
-// waits at most signalGrace for the filter, and fails with that signal's status.
+// UntilSignal runs a filter with a context that a signal cancels. After a signal it waits at most signalGrace
+// for the filter, and fails with that signal's status.
 func UntilSignal(filter func(ctx context.Context) error) error {
 	ctx, cancel := Interruptible(context.Background())
 	defer cancel()
 	var err error
 	done := make(chan struct{})
-	go func() { // at worst this ends with the process
+	go func() { // may last until the process exits
 		err = filter(ctx)
 		close(done)
 	}()

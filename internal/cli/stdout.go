@@ -10,13 +10,12 @@ import (
 // ErrReaderGone means that nobody reads stdout any more. It is not a failure.
 var ErrReaderGone = errors.New("stdout was closed by its reader")
 
-// An outputError is a failure to write. Unlike one to read, it ends the whole command.
+// An outputError is a write error. Unlike a read error, it ends the whole command.
 type outputError struct{ error }
 
 func (e outputError) Unwrap() error { return e.error }
 
-// A stream is a standard descriptor. Unlike os.Stdout, it reports a broken pipe
-// instead of ending the process.
+// A stream is a standard descriptor. Unlike os.Stdout, it returns an error for a broken pipe instead of killing the process.
 type stream int
 
 // Stdout is not buffered. Its errors name the cause.
@@ -30,7 +29,7 @@ func (s stream) Write(data []byte) (int, error) {
 	for written < len(data) {
 		n, err := unix.Write(int(s), data[written:])
 		written += max(n, 0)
-		if errors.Is(err, unix.EAGAIN) { // another process made it non-blocking
+		if errors.Is(err, unix.EAGAIN) { // another process made the descriptor non-blocking
 			_, err = unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLOUT}}, -1)
 		}
 		switch {
