@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// An Answer is yes or no, to a question that the system cannot always settle.
+// An Answer is Yes or No, or Unsure if the system does not expose the fact.
 type Answer uint8
 
 // The answers.
@@ -17,10 +17,9 @@ const (
 
 func (a Answer) String() string { return [...]string{"unsure", "no", "yes"}[a] }
 
-// Activity is what the system shows of the program's processes at one moment.
+// Activity is a snapshot of what the program's processes are doing.
 //
-// It is about those in the foreground. A shell's background job and a detached
-// daemon do not count, unless the foreground depends on them; see classify.
+// Only foreground processes count. Background jobs and daemons count only if the foreground depends on them; see classify.
 //
 // On Linux, these calls give:
 //
@@ -31,8 +30,8 @@ func (a Answer) String() string { return [...]string{"unsure", "no", "yes"}[a] }
 //	read(pipe)                    Waiting: No
 //	recv(Unix socket), raw mode   Waiting: Unsure
 type Activity struct {
-	// Known is false where the system shows nothing, as without /proc, or hides
-	// a process that counts. The other fields are then zero.
+	// Known is false if the system has no process information, as without /proc, or hides a process that
+	// counts. The other fields are then zero.
 	Known bool
 	// Busy means that some thread is running, runnable or in uninterruptible
 	// sleep, or has run during this call.
@@ -50,12 +49,11 @@ type Activity struct {
 	// OnlyReads means that Waiting is Yes, and that nothing but input can end that wait:
 	// it has no timeout, and watches no other descriptor, as that of an event loop would.
 	OnlyReads bool
-	// ReadsAlone means that, and that no other thread or process is there to go on with the work.
+	// ReadsAlone means that OnlyReads is true, and that no other thread or process could continue the work.
 	ReadsAlone bool
 }
 
-// Activity samples the program's processes. It takes some microseconds for
-// each of their threads, however many other processes there are.
+// Activity samples the program's processes. It takes a few microseconds per thread, however many unrelated processes there are.
 func (c *Child) Activity() Activity {
 	m := c.monitor
 	m.mu.Lock()
@@ -114,18 +112,18 @@ func (m *monitor) waitsOnlyForLast(samples []sample) bool {
 	return true
 }
 
-// isBusy reads the clock again, because samples are taken one after another: a
-// thread may have woken one that was already sampled, and gone to sleep itself.
+// isBusy reads the CPU clock again, because processes are sampled in sequence: a thread may have woken a
+// process that was already sampled, and then gone to sleep itself.
 func isBusy(s sample) bool {
 	return s.busy || cpuTime(s.pid) != s.cpu
 }
 
-// refine adds what the terminal knows to what the processes have shown.
+// refine combines the wait that was read from the processes with the terminal's own state.
 func (t *terminal) refine(w wait, busy bool) wait {
 	switch {
 	case w.terminal == Yes:
 		w.wakesItself = w.wakesItself || t.readsTimeOut()
-	case !busy && t.hasBlockedReader(): // asking could fail the read of a program that is awake
+	case !busy && t.hasBlockedReader(): // the probe could make a running program's read fail
 		return wait{terminal: Yes, wakesItself: t.readsTimeOut(), onlyReads: true, hasOtherThreads: true}
 	case w.onUnixSocket && t.Discipline().Raw:
 		w.terminal = Unsure

@@ -7,14 +7,14 @@ import (
 	"syscall"
 )
 
-// besides has a channel for each process that RunBeside is waiting for, by its id.
+// besides maps the pid of each command that RunBeside is waiting for to a channel for its exit status.
 var besides = struct {
 	sync.Mutex
 	statuses map[int]chan syscall.WaitStatus
 }{statuses: map[int]chan syscall.WaitStatus{}}
 
-// RunBeside is cmd.Run for a process that may have a Child. The Child can reap the command
-// before cmd.Wait does, and then passes its status on. The error is set only if the command has no status.
+// RunBeside replaces cmd.Run in a process that may have a Child. The Child may reap the command before
+// cmd.Wait does, and then forwards the exit status. The error is set only if there is no exit status.
 func RunBeside(cmd *exec.Cmd) (syscall.WaitStatus, error) {
 	reaped := make(chan syscall.WaitStatus, 1)
 	besides.Lock()

@@ -2,7 +2,7 @@
 
 package child
 
-// The older calls, which arm64 and later architectures do not have. No call has these numbers.
+// Placeholders for legacy system calls that arm64 and later architectures lack. No real call has these numbers.
 const (
 	sysSelect = -2 - iota
 	sysPoll

@@ -2,8 +2,8 @@
 
 package child
 
-// A census finds children where the kernel does not list them, as in gVisor. Reading
-// every process for each sample would be slow, so it remembers which cannot be the tree's.
+// A census finds child processes when the kernel does not list them, as in gVisor. Reading every process
+// for each sample would be slow, so the census remembers the processes that cannot belong to the tree.
 type census struct {
 	tree       Tree
 	isOutsider map[int]bool
@@ -12,7 +12,7 @@ type census struct {
 
 func (c *census) update() {
 	wasOutsider := c.isOutsider
-	c.isOutsider = map[int]bool{} // made anew, as the id of a process that has ended may be reused
+	c.isOutsider = map[int]bool{} // rebuilt, because the pid of an exited process may be reused
 	c.children = map[int][]int{}
 	for _, pid := range numberedEntries("/proc") {
 		if wasOutsider[pid] {

@@ -14,20 +14,19 @@ type Child struct {
 	*terminal
 	tree    Tree
 	monitor *monitor
-	// lastReport returns what a holder has written as it exited: the bits of changedSettings, or nothing.
+	// lastReport returns what the holder wrote as it exited: the bits of changedSettings, or nothing.
 	lastReport func() []byte
 
-	exited chan struct{} // closed when the program has ended, and the next two are set
+	exited chan struct{} // closed when the program has exited, after status and killed are set
 	status int
-	killed bool // a signal ended it
+	killed bool // the program died of a signal
 
-	reaped    chan struct{} // receives whenever a process has ended
+	reaped    chan struct{} // receives whenever a process has been reaped
 	childless chan struct{} // closed when this process has no children left
 	hadIO     chan struct{} // receives whenever there has been input or output
 }
 
-// newChild takes charge of a program that has just been started. Its goroutines
-// end with the last of the processes, which Stop brings about.
+// newChild wraps a program that has just been started. Its goroutines exit when the last process does, which Stop ensures.
 func newChild(tree Tree, terminal *terminal) *Child {
 	c := &Child{
 		terminal:   terminal,
@@ -46,8 +45,7 @@ func newChild(tree Tree, terminal *terminal) *Child {
 	return c
 }
 
-// reap collects the program and every orphan that falls to this process. It
-// ends when there are none left.
+// reap waits for the program and for every orphan that is reparented to this process. It returns when no child is left.
 func (c *Child) reap() {
 	defer close(c.childless)
 	for {
@@ -85,7 +83,7 @@ func (c *Child) Resize(size screen.Size) error {
 	if err := c.resize(size); err != nil {
 		return err
 	}
-	// gVisor's terminals, which do not name their foreground, do not signal it either.
+	// gVisor's terminals neither report the foreground group nor send it SIGWINCH.
 	if changes && c.foreground() == unknownGroup {
 		for _, s := range c.foregroundProcesses() {
 			if s.session == c.tree.Leader {
@@ -115,7 +113,7 @@ func (c *Child) Signal(signal syscall.Signal) error {
 	return nil
 }
 
-// IsSuspended reports whether the program is stopped, or a job that has left the terminal to its shell.
+// IsSuspended reports whether the foreground job is stopped, or a job is stopped and its shell has taken the terminal back.
 func (c *Child) IsSuspended() bool {
 	foreground := c.foreground()
 	return slices.ContainsFunc(c.tree.members(nil), func(p process) bool {
@@ -146,7 +144,7 @@ func (c *Child) Status() int {
 	return c.status
 }
 
-// notify leaves a signal in a channel with room for one.
+// notify sends on a channel of capacity one, without blocking.
 func notify(signal chan<- struct{}) {
 	select {
 	case signal <- struct{}{}:

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Discipline is how the terminal treats input.
+// A Discipline describes the terminal's line discipline: how it treats input.
 type Discipline struct {
 	// Raw means that the program gets each byte at once, not line by line.
 	Raw bool
@@ -15,15 +15,15 @@ type Discipline struct {
 	Echo bool
 	// EOF is the character that flushes an unfinished line.
 	EOF byte
-	// HasLineEditor means that the program has left the signal keys to the terminal, and has taken
-	// Ctrl+V from it. Readline, libedit and zsh do that; the ready-made raw and cbreak modes do not.
+	// HasLineEditor means that the mode is raw, with the signal keys enabled and Ctrl+V (VLNEXT) disabled.
+	// Readline, libedit and zsh set this mode; the standard raw and cbreak modes do not.
 	HasLineEditor bool
 }
 
-// HidesInput reports whether the terminal gathers a line and shows none of it, as for a password.
+// HidesInput reports whether the terminal is in canonical mode with echo off, as for a password.
 func (d Discipline) HidesInput() bool { return !d.Raw && !d.Echo }
 
-// Discipline returns what the program has set now.
+// Discipline returns the terminal's current line discipline.
 func (t *terminal) Discipline() Discipline {
 	settings := t.settings()
 	if settings == nil {
@@ -42,8 +42,8 @@ func (t *terminal) Discipline() Discipline {
 // settingNames has a name for each bit that changedSettings returns.
 var settingNames = []string{"echo", "line editing", "signal keys", "input processing", "output processing", "control characters"}
 
-// ChangedSettings names the terminal's settings that are not as the program found them. macOS revokes
-// a terminal when its session's leader exits, so after that they are known only from a holder's report.
+// ChangedSettings names the terminal settings that have changed since the program started. macOS revokes a
+// terminal when its session leader exits, so after that the settings are known only from a holder's report.
 func (c *Child) ChangedSettings() (names []string, isKnown bool) {
 	var changed byte
 	now := c.settings()
@@ -76,7 +76,7 @@ func changedSettings(first, now *unix.Termios) (bits byte) {
 	return bits
 }
 
-// controlCharacters leaves out the two numbers that count only in raw mode.
+// controlCharacters omits VMIN and VTIME, which matter only in raw mode.
 func controlCharacters(settings *unix.Termios) string {
 	characters := settings.Cc
 	characters[unix.VMIN] = 0
@@ -108,7 +108,7 @@ func (t *terminal) readsTimeOut() bool {
 	return timeout > 0 && timeout <= shortTimeout
 }
 
-// unknownGroup stands for the foreground group where there is none, or the system will not name it, as in gVisor.
+// unknownGroup means that there is no foreground group, or that the system does not report it, as in gVisor.
 const unknownGroup = 0
 
 // foreground returns the id of the foreground process group, or unknownGroup.
@@ -122,7 +122,7 @@ func (t *terminal) foreground() int {
 	return group
 }
 
-// passThrough makes the output exactly what the program writes.
+// passThrough turns off echo and output processing, so that the output is exactly what the program writes.
 func (t *terminal) passThrough() error {
 	settings := t.settings()
 	if settings == nil {

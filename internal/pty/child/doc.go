@@ -1,11 +1,11 @@
-// Package child runs a program on a pseudo-terminal, tells whether it is at
-// work or waits for input, and ends it together with all that it has started.
+// Package child runs a program on a pseudo-terminal, reports whether the program is busy or waiting for
+// input, and kills it together with all its descendants.
 //
 // Start reading at [Start], then [Child.Read] and [Child.Write],
 // [Child.Activity] and [Child.Stop].
 //
-// A process may have one Child at a time, and must start anything else
-// with [RunBeside], because a Child reaps every process that ends below this one.
+// A process may have one Child at a time. It must start any other command with [RunBeside], because a Child
+// reaps all children of this process.
 //
 // # Systems
 //
@@ -13,15 +13,15 @@
 // shows what each thread waits for. macOS has neither. There, descendants are
 // tracked by repeated scans, and what a process waits for is always [Unsure].
 //
-// Sandboxes and emulators show less, or mislead, so each sign is tried once before it is used:
+// Sandboxes and emulators omit or falsify some information, so each facility is tested once before it is used:
 //
-//	sign                      tried by          without it
+//	facility                  tested by         fallback
 //	the subreaper call        becomeSubreaper   descendants are tracked, as on macOS
-//	an empty read             openSlave         a blocked reader is not looked for
+//	an empty read             openSlave         blocked readers are not detected
 //	a thread's system call    showsCalls        what a thread waits for is Unsure
 //	the CPU clock             showsEveryRun     each sample reads everything again
 //	the foreground group      foreground        every job of the session counts
-//	the table of processes    hasTable          known processes, their groups and children
+//	the process table         hasTable          known processes, their groups and children
 //
 // The build tag macmodel gives a Linux build only the abilities of macOS, so
 // that tests can run the logic for macOS without a Mac:

@@ -7,20 +7,20 @@ import (
 	"time"
 )
 
-// A drainState is what the filters of a program that has ended are doing.
+// A drainState says what the filters (see filterWatch) are doing after the program has exited.
 type drainState uint8
 
 const (
-	drainDone      drainState = iota // none is left
-	drainUnsure                      // something is left, and nothing shows that its input has ended
-	drainAdvancing                   // one has taken more of its last input
-	drainHeldUp                      // the caller is not reading
-	drainWorking                     // one is running
-	drainAsleep                      // none is running
+	drainDone      drainState = iota // no filter is left
+	drainUnsure                      // a process is left, with no evidence that its input has ended
+	drainAdvancing                   // a filter has read more of its remaining input
+	drainBlocked                     // the caller is not reading the output
+	drainWorking                     // a filter is running
+	drainAsleep                      // no filter is running
 )
 
-// drainLimits is the time that may be spent in a state since the filters last advanced.
-// A slow reader has no limit, as with any other output.
+// drainLimits is the time allowed in each state since the filters last made progress. As with any other
+// output, there is no limit on waiting for a slow reader.
 var drainLimits = map[drainState]time.Duration{
 	drainUnsure:  unsureLimit,
 	drainWorking: workingLimit,
@@ -30,7 +30,7 @@ var drainLimits = map[drainState]time.Duration{
 // A timeSpent holds a total for each state.
 type timeSpent map[drainState]time.Duration
 
-// spend reports whether the wait may go on.
+// spend adds elapsed to the total for state, and reports whether that total is still within its limit.
 func (p timeSpent) spend(state drainState, elapsed time.Duration) bool {
 	if state == drainAdvancing {
 		clear(p)
@@ -40,34 +40,34 @@ func (p timeSpent) spend(state drainState, elapsed time.Duration) bool {
 	return !isLimited || p[state] < limit
 }
 
-// drain is the holder's wait for the filters of the program that led group.
-func drain(group int, adoptsOrphans, keepsDaemons bool, hungUp <-chan struct{}) (mayBeCut bool) {
-	look := watchGroup(group, keepsDaemons)
+// drain runs in the holder, and waits for the filters of the program that led group. It reports whether the wait timed out.
+func drain(group int, adoptsOrphans, keepsDaemons bool, hungUp <-chan struct{}) (timedOut bool) {
+	poll := watchGroup(group, keepsDaemons)
 	if adoptsOrphans {
-		look = watchFilters(group)
+		poll = watchFilters(group)
 	}
 	spent := timeSpent{}
-	lastLook := time.Now()
+	lastPoll := time.Now()
 	for {
 		reapEnded()
-		state := look()
+		state := poll()
 		if state == drainDone {
 			return false
 		}
-		if !spent.spend(state, time.Since(lastLook)) {
+		if !spent.spend(state, time.Since(lastPoll)) {
 			return true
 		}
-		lastLook = time.Now()
+		lastPoll = time.Now()
 		select {
-		case <-hungUp: // the owner has ended the run, and says why
+		case <-hungUp: // the owner has ended the run, and reports the reason itself
 			return false
 		case <-time.After(drainPause):
 		}
 	}
 }
 
-// awaitDetached waits until each process that is left in the program's group has left it or ignores SIGHUP. The
-// holder's exit hangs up on that group, which would kill a daemon that has been forked and has not yet run:
+// awaitDetached waits until every remaining process of the program's group has left the group or ignores SIGHUP.
+// The holder's exit sends SIGHUP to that group, which would kill a daemon that has been forked but has not yet run:
 //
 //	ssh -f forks → the parent exits → the child calls setsid
 func awaitDetached(group int, hungUp <-chan struct{}) {
@@ -92,7 +92,7 @@ func reapEnded() {
 	}
 }
 
-// watchGroup is for a system that does not show pipes or has no subreaper, where any process of the group may be a filter.
+// watchGroup treats every process of the group as a possible filter. It is for systems that hide pipes or have no subreaper.
 func watchGroup(group int, keepsDaemons bool) func() drainState {
 	return func() drainState {
 		if hasMembers(group, keepsDaemons) {
@@ -102,7 +102,7 @@ func watchGroup(group int, keepsDaemons bool) func() drainState {
 	}
 }
 
-// hasMembers does not count zombies, where the system shows which those are, and on request not processes that ignore SIGHUP.
+// hasMembers ignores zombies, if the system identifies them. With skipsDetached, it also skips processes that ignore SIGHUP.
 func hasMembers(group int, skipsDetached bool) bool {
 	if errors.Is(syscall.Kill(-group, 0), syscall.ESRCH) {
 		return false

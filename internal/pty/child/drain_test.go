@@ -15,7 +15,7 @@ func TestDrainLimits(t *testing.T) {
 		spells  []spell
 		waitsOn bool
 	}{
-		{"a person reads in a pager", []spell{{drainHeldUp, time.Hour}}, true},
+		{"a person reads in a pager", []spell{{drainBlocked, time.Hour}}, true},
 		{"sort works on a large input", []spell{{drainWorking, 20 * time.Second}}, true},
 		{"a filter pauses after each line", []spell{{drainAsleep, time.Second}, {drainAdvancing, 0}, {drainAsleep, time.Second}}, true},
 		{"a daemon holds the pipe open", []spell{{drainUnsure, time.Second}}, false},

@@ -11,9 +11,8 @@ import (
 	"time"
 )
 
-// AskToEnd sends SIGTERM to the program's process group, and returns when the
-// program has gone or ctx has ended. The terminal stays open, and no other
-// process is signalled, so the program can run what it needs to as it leaves.
+// AskToEnd sends SIGTERM to the program's process group, and returns when the program has exited or ctx is
+// done. The terminal stays open and no other process is signalled, so the program can run its cleanup commands.
 func (c *Child) AskToEnd(ctx context.Context) {
 	if c.hasExited() {
 		return
@@ -39,17 +38,16 @@ func (c *Child) AskToEnd(ctx context.Context) {
 	}
 }
 
-// Stopped names processes that Stop has ended, each as "sleep (pid 12)".
+// Stopped names the processes that Stop terminated, each as "sleep (pid 12)".
 type Stopped struct {
 	// Daemons would have outlived the hang-up: they had left the program's session, or ignored SIGHUP.
 	Daemons []string
-	// Killed did not exit within the grace.
+	// Killed did not exit within the grace period, and were sent SIGKILL.
 	Killed []string
 }
 
-// Stop hangs up the terminal, and ends the whole tree: SIGHUP, then SIGKILL for
-// whatever is left after the grace. It returns when all are gone, or names those
-// that cannot be killed.
+// Stop hangs up the terminal and terminates the whole tree: SIGHUP, then SIGKILL for whatever is left after
+// the grace period. It returns when all the processes have exited, or with an error if some cannot be killed.
 func (c *Child) Stop(grace Grace) (stopped Stopped, err error) {
 	defer c.monitor.close()
 	if c.tree.adoptsOrphans && c.hasExited() && !hasChildren() {
@@ -65,7 +63,7 @@ func (c *Child) Stop(grace Grace) (stopped Stopped, err error) {
 		}
 	}
 	k := newKiller(grace, c.members, left)
-	for _, p := range left { // a daemon such as gpg-agent takes SIGHUP for a request to reload, and stays
+	for _, p := range left { // a daemon such as gpg-agent treats SIGHUP as a request to reload, and keeps running
 		if p.session != c.tree.Leader && (p.parent == c.tree.owner || p.parent == 1) {
 			k.handlers[p.identity] = false
 		}
@@ -88,7 +86,7 @@ func (c *Child) awaitChildless() error {
 	if !c.tree.adoptsOrphans && !canList() {
 		return errors.New("cannot find the processes that the program started: there is neither a subreaper nor /proc; mount /proc")
 	}
-	if len(c.tree.inherited) > 0 { // they live on, so this process will not be childless
+	if len(c.tree.inherited) > 0 { // inherited children keep running, so this process will never be childless
 		return nil
 	}
 	select {
@@ -99,7 +97,7 @@ func (c *Child) awaitChildless() error {
 	}
 }
 
-// Release is Stop for a program that has ended by itself. It hangs up the terminal, and leaves whatever outlives that.
+// Release replaces Stop for a program that has exited by itself. It hangs up the terminal, and leaves any survivors running.
 func (c *Child) Release() {
 	c.hangUp()
 	c.monitor.close()
@@ -114,12 +112,12 @@ func (c *Child) members(known []process) []process {
 	return found
 }
 
-// End ends a tree whose owner has gone.
+// End terminates a tree whose owner has exited.
 func (t Tree) End(grace Grace) error { return t.EndWithOwner(0, func() {}, grace) }
 
-// EndWithOwner ends a tree whose owner is stopped. Orphans are found through the owner, so
-// killOwner is called last, or when all that are left have been killed and still do not go:
-// on macOS, a session's leader cannot finish exiting while its output waits for the owner.
+// EndWithOwner terminates a tree whose owner is suspended. Orphans are found through the owner, so
+// killOwner is called last. It is called earlier if every remaining process has survived SIGKILL: on macOS,
+// a session leader cannot finish exiting until the owner has read its output.
 func (t Tree) EndWithOwner(owner int, killOwner func(), grace Grace) error {
 	killOwner = sync.OnceFunc(killOwner)
 	defer killOwner()
@@ -127,7 +125,7 @@ func (t Tree) EndWithOwner(owner int, killOwner func(), grace Grace) error {
 		return nil
 	}
 	t.owner = owner
-	t.adoptsOrphans = false // the owner may be killed on the way
+	t.adoptsOrphans = false // the owner may be killed meanwhile
 	left := t.members(nil)
 	k := newKiller(grace, t.members, left)
 	k.unblock = killOwner
@@ -143,17 +141,17 @@ func (t Tree) EndWithOwner(owner int, killOwner func(), grace Grace) error {
 // A killer signals processes until none is found.
 type killer struct {
 	grace Grace
-	// handlers has the processes that existed before SIGHUP was sent. The value is false for those that ignored it then.
+	// handlers has the processes that existed before SIGHUP was sent. The value is false if SIGHUP is not expected to end the process.
 	handlers map[identity]bool
-	// killed names the processes that have had SIGKILL.
+	// killed names the processes that have been sent SIGKILL.
 	killed map[identity]string
-	// find returns the processes that are left, given those that were.
+	// find returns the remaining processes, given the result of the previous scan.
 	find func(known []process) []process
 	// rescan, if set, receives when it is worth calling find again.
 	rescan <-chan struct{}
 	// allGone, if set, is closed when there is certainly nothing left to find.
 	allGone <-chan struct{}
-	// unblock, if set, is called when every process that is left has outlasted a SIGKILL.
+	// unblock, if set, is called when every remaining process has survived a SIGKILL.
 	unblock func()
 }
 
@@ -173,7 +171,7 @@ func (k killer) run(left []process) error {
 	isHandler := func(p process) bool { return k.handlers[p.identity] }
 	wasEmpty := false
 	for {
-		// One scan can miss a process that is forked while it runs, so it takes two empty ones.
+		// A scan can miss a process that is forked during the scan, so two consecutive scans must be empty.
 		if len(left) == 0 && wasEmpty {
 			return nil
 		}
@@ -195,11 +193,10 @@ func (k killer) run(left []process) error {
 			case elapsed >= killAt:
 				k.killed[p.identity] = p.String()
 				_ = syscall.Kill(p.pid, syscall.SIGKILL)
-			case isSaving && !isOld: // a handler may have started it to do the saving
+			case isSaving && !isOld: // a SIGHUP handler may have started this process to save its work
 			case !hungUp[p.identity]:
 				hungUp[p.identity] = true
-				_ = syscall.Kill(p.pid, syscall.SIGHUP)
-				_ = syscall.Kill(p.pid, syscall.SIGCONT) // in case it is stopped
+				hangUpOn(p.pid)
 			}
 		}
 		if len(left) > 0 && elapsed > killAt+killTimeout {

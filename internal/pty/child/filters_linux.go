@@ -13,28 +13,28 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startUpCPU is more than a shell's child uses before it has its own stdin. It is CPU
-// time because on a busy machine, the child may not have run at all when the script ends.
+// startUpCPU exceeds the CPU time that a shell's child uses before its stdin is redirected. Elapsed time
+// would not do: on a busy machine, the child may not have run at all when the script exits.
 const startUpCPU = 20 * time.Millisecond
 
-// A filterWatch sorts what a program has left behind. A filter is a process of the
-// session that reads a pipe on stdin, or one that a filter has started:
+// A filterWatch classifies the processes that a program has left behind. A filter is a process of the
+// session whose stdin is a pipe, or a descendant of a filter:
 //
 //	exec > >(sleep 1; tee log)   filters: the subshell, sleep and tee
-//	sleep 100 &                  a job; it holds tee's pipe open until it is hung up on
+//	sleep 100 &                  a job; it keeps tee's pipe open until it gets SIGHUP
 //	setsid server &              a daemon
 type filterWatch struct {
 	sampler *sampler
 	session int
-	group   int // the program's
+	group   int // the program's process group
 
-	// filters has every filter seen so far, as one may close its stdin before it is done.
+	// filters has every filter seen so far, because a filter may close its stdin before it finishes.
 	filters map[identity]bool
 	hungUp  map[identity]bool
-	unread  map[uint64]int // at the last look, the bytes in each pipe without a writer, by inode
+	unread  map[uint64]int // by inode, the bytes in each pipe without a writer, at the last poll
 }
 
-// watchFilters returns a function that tells what the filters are doing now. It is for a holder that is a subreaper.
+// watchFilters returns a function that polls the state of the filters. The holder must be a subreaper.
 func watchFilters(group int) func() drainState {
 	if !hasChildren() { // the usual case, in which /proc need not be read
 		return func() drainState { return drainDone }
@@ -50,10 +50,10 @@ func watchFilters(group int) func() drainState {
 		filters: map[identity]bool{},
 		hungUp:  map[identity]bool{},
 	}
-	return w.look
+	return w.poll
 }
 
-func (w *filterWatch) look() drainState {
+func (w *filterWatch) poll() drainState {
 	if !hasChildren() {
 		return drainDone
 	}
@@ -68,7 +68,7 @@ func (w *filterWatch) look() drainState {
 		return w.stateOf(left.filters)
 	case left.hidden:
 		return drainUnsure
-	case hasEndedChild(): // the sample may lack what that child had started
+	case hasEndedChild(): // the sample may have missed that child's descendants
 		return drainUnsure
 	}
 	return drainDone
@@ -78,8 +78,8 @@ func (w *filterWatch) look() drainState {
 type leftovers struct {
 	filters  []sample
 	jobs     []sample
-	starting bool // another is too new to tell
-	hidden   bool // the system does not show another
+	starting bool // some other process is too new to classify
+	hidden   bool // the system hides some process
 }
 
 func (w *filterWatch) classify() (left leftovers) {
@@ -108,7 +108,7 @@ func (w *filterWatch) classify() (left leftovers) {
 	return left
 }
 
-// hangUpOnJobs does what the kernel does when a session's leader exits, but spares the filters.
+// hangUpOnJobs sends SIGHUP as the kernel does when a session leader exits, but spares the filters.
 func (w *filterWatch) hangUpOnJobs(jobs []sample) {
 	for _, job := range jobs {
 		if job.group == w.group && !w.hungUp[job.identity] {
@@ -135,7 +135,7 @@ func (w *filterWatch) stateOf(filters []sample) drainState {
 	case advanced:
 		return drainAdvancing
 	case !writable(syscall.Stdout), !writable(syscall.Stderr):
-		return drainHeldUp
+		return drainBlocked
 	case running:
 		return drainWorking
 	}
@@ -158,7 +158,7 @@ func looksLikeFilter(pid int) bool {
 
 var errNoInputPipe = errors.New("stdin is not a pipe of the program's")
 
-// inputPipe returns the inode of a process's stdin, if that is a pipe, and not the caller's own.
+// inputPipe returns the inode of a process's stdin, if that is a pipe other than this process's own stdin.
 func inputPipe(pid int) (inode uint64, err error) {
 	stdin, err := os.Stat(fdPath(pid, syscall.Stdin))
 	if err != nil {
@@ -171,7 +171,7 @@ func inputPipe(pid int) (inode uint64, err error) {
 	return details.Ino, nil
 }
 
-// mayLeadToCaller is false for both outputs of echo secret | server >log 2>&1 &.
+// mayLeadToCaller reports whether output to fd could reach our caller. It cannot for the server in "echo x | server >log 2>&1 &".
 func mayLeadToCaller(pid, fd int) bool {
 	output, err := os.Stat(fdPath(pid, fd))
 	if err != nil {
@@ -184,7 +184,7 @@ func mayLeadToCaller(pid, fd int) bool {
 	return isPipeOrTerminal || isOpenAs(os.Stderr, output)
 }
 
-// endedInput describes a process's input pipe, if it has no writer left. It reads nothing from it.
+// endedInput describes a process's input pipe, without reading from it. ok is true if the pipe has no writer left.
 func endedInput(pid int) (inode uint64, unread int, ok bool) {
 	inode, err := inputPipe(pid)
 	if err != nil {
@@ -197,12 +197,12 @@ func endedInput(pid int) (inode uint64, unread int, ok bool) {
 		return 0, 0, false
 	}
 	defer unix.Close(reader)
-	// A named pipe shows no hang-up to a reader that has never seen a writer.
+	// A named pipe does not report POLLHUP to a reader that has never seen a writer.
 	if writer, err := unix.Open(path, unix.O_WRONLY|flags, 0); err == nil {
 		unix.Close(writer)
 	}
 	fds := []unix.PollFd{{Fd: int32(reader)}}
-	_, _ = unix.Poll(fds, 0) // a failure shows no hang-up
+	_, _ = unix.Poll(fds, 0) // a failure counts as no hang-up
 	return inode, inputCount(reader), fds[0].Revents&unix.POLLHUP != 0
 }
 
@@ -213,7 +213,7 @@ func isOpenAs(ours *os.File, theirs fs.FileInfo) bool {
 
 func fdPath(pid, fd int) string { return procPath(pid, "fd/"+strconv.Itoa(fd)) }
 
-// writable reports whether a write to a standard file would go ahead at once.
+// writable reports whether a write to a standard stream would not block.
 func writable(fd int) bool {
 	var set unix.FdSet
 	set.Set(fd)

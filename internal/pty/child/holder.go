@@ -17,10 +17,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// When a session's leader exits, the kernel hangs up on the foreground group. That
-// would kill the tee of a script that begins with exec > >(tee log), with output
-// still to write. So a program in a pipe has a holder, which leads the session in its
-// place and stays until such filters are done:
+// When a session leader exits, the kernel sends SIGHUP to the foreground group. In a script that begins with
+// "exec > >(tee log)", that would kill tee before it has written all its output. A piped program therefore
+// runs under a holder: a process that leads the session, and stays until such filters have finished:
 //
 //	ptycap            the owner
 //	└─ holder         this executable again; Tree.Leader
@@ -30,36 +29,36 @@ import (
 // The holder's command line is NAME holderFlag REPORT-FD TERMINAL-FD PATH ARG0 ARG...
 const holderFlag = "--hold-terminal"
 
-// heldPrefix goes before each of the program's variables on their way through the
-// holder, so that those meant for the program, such as GODEBUG, do not act on it.
+// heldPrefix is prepended to the program's environment variables while they pass through the holder, so
+// that variables such as GODEBUG do not affect the holder.
 const heldPrefix = "HELD_"
 
-// These variables of a holder's environment pass on the fields of the spec.
+// These environment variables pass Spec.DevTTY and Spec.KeepDaemons to the holder.
 const (
 	needsDevTTY  = "HOLDER_NEEDS_DEV_TTY"
 	keepsDaemons = "HOLDER_KEEPS_DAEMONS"
 )
 
-const cutMessage = "output may be incomplete: a process that the program left behind had not finished; " +
+const incompleteMessage = "output may be incomplete: a process that the program left behind had not finished; " +
 	"make the program wait for that process, or redirect the output of that process"
 
-// errNoDevTTY means that a program would read its secret from stdin. reportNoDevTTY stands for it in a holder's report.
+// errNoDevTTY means that the program would read its secret from stdin. A holder reports this error as reportNoDevTTY.
 var errNoDevTTY = errors.New("--dev-tty cannot work here, because this system does not let a program open /dev/tty; " +
 	"leave the option out, so that the terminal is the program's stdin")
 
 const reportNoDevTTY = syscall.Errno(255)
 
-// errNoHolder is a failure to start for which the program is not to blame.
+// errNoHolder means that the holder failed to start, which is not the program's fault.
 var errNoHolder = errors.New("cannot start a second copy of this executable")
 
-// forkExecHeld is forkExec by way of a holder. It returns the holder's id and the pipe of its reports, once the program is running.
+// forkExecHeld is forkExec through a holder. Once the program is running, it returns the holder's pid and report pipe.
 func forkExecHeld(path string, spec Spec, attr *syscall.ProcAttr, tty *os.File) (pid int, report *os.File, err error) {
 	self, err := executable()
 	if err != nil {
 		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
-	// The holder inherits its files under the numbers that they have here. A fixed number
-	// could displace a file that the caller passes to the program, as with 3<list.
+	// The holder inherits these descriptors under their current numbers. A fixed number could displace a
+	// descriptor that the caller passes to the program, as with 3<list.
 	terminal, err := syscall.Dup(int(tty.Fd()))
 	if err != nil {
 		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
@@ -84,14 +83,14 @@ func forkExecHeld(path string, spec Spec, attr *syscall.ProcAttr, tty *os.File) 
 		return 0, nil, fmt.Errorf("%w: %w", errNoHolder, err)
 	}
 	if err := readReport(report); err != nil {
-		_, _ = syscall.Wait4(pid, nil, 0, nil) // it ends after a failure
+		_, _ = syscall.Wait4(pid, nil, 0, nil) // the holder exits after a failure
 		report.Close()
 		return 0, nil, err
 	}
 	return pid, report, nil
 }
 
-// executable is os.Executable, also where there is no /proc.
+// executable is os.Executable, with a fallback for systems without /proc.
 func executable() (string, error) {
 	if path, err := os.Executable(); err == nil {
 		return path, nil
@@ -104,7 +103,7 @@ func executable() (string, error) {
 }
 
 func holderEnvironment(programEnv []string) []string {
-	env := []string{"GOMAXPROCS=1"} // it starts sooner with fewer threads
+	env := []string{"GOMAXPROCS=1"} // the holder starts faster with fewer threads
 	for _, entry := range programEnv {
 		env = append(env, heldPrefix+entry)
 	}
@@ -141,8 +140,8 @@ func writeReport(fd int, startErr error) {
 	_, _ = syscall.Write(fd, []byte{byte(errno)})      // it fails only if the owner has gone
 }
 
-// HoldIfHolder makes this process a holder, and ends it afterwards, if it was
-// started as one. Every program that sets [Spec.Piped], [Spec.DevTTY], [Spec.MayStop] or [Spec.KeepDaemons] must call this first.
+// HoldIfHolder runs the holder and exits, if this process was started as a holder. Every executable that
+// sets [Spec.Piped], [Spec.DevTTY], [Spec.MayStop] or [Spec.KeepDaemons] must call this first.
 func HoldIfHolder() {
 	if len(os.Args) < 6 || os.Args[1] != holderFlag {
 		return
@@ -154,7 +153,7 @@ func HoldIfHolder() {
 	}
 }
 
-// hold is the whole life of a holder. It returns the program's status.
+// hold is the holder's main function. It returns the program's exit status.
 func hold(report, terminal int, path string, args []string) int {
 	runtime.LockOSThread() // on Linux, the program is killed when the thread that started it ends
 	adoptsOrphans := becomeSubreaper()
@@ -171,7 +170,7 @@ func hold(report, terminal int, path string, args []string) int {
 		return 1
 	}
 	hungUp := make(chan struct{}, 1)
-	go relay(signals, terminal, owner, program, hungUp) // ends with this process
+	go forwardSignals(signals, terminal, owner, program, hungUp) // ends with this process
 
 	isInPipe := !isSameFile(syscall.Stdin, terminal)
 	status := awaitExit(program, isInPipe)
@@ -184,14 +183,14 @@ func hold(report, terminal int, path string, args []string) int {
 	}
 	if isInPipe && drain(program, adoptsOrphans, keeps, hungUp) {
 		signal.Ignore(syscall.SIGPIPE) // a closed stderr must not change the status
-		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), cutMessage)
+		fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), incompleteMessage)
 		return cmp.Or(status, 1)
 	}
 	return status
 }
 
-// startInForeground makes the terminal this session's, and starts the program in a group
-// of its own, so that kill 0 and kill -- -$$ reach its processes and no other.
+// startInForeground acquires the controlling terminal, and starts the program in its own process group, so
+// that "kill 0" and "kill -- -$$" reach only the program's processes.
 func startInForeground(terminal int, path string, args []string) (pid int, err error) {
 	if err := unix.IoctlSetInt(terminal, unix.TIOCSCTTY, 0); err != nil {
 		return 0, err
@@ -211,17 +210,17 @@ func startInForeground(terminal int, path string, args []string) (pid int, err e
 	return forkExec(path, args, &syscall.ProcAttr{Env: programEnvironment(), Files: []uintptr{0, 1, 2}, Sys: sys})
 }
 
-// relay sends each signal where it would have gone without a holder: the terminal's
-// hang-up to the program, and the program's kill $PPID to the owner.
-func relay(signals <-chan os.Signal, terminal, owner, program int, hungUp chan<- struct{}) {
+// forwardSignals sends each signal to the process that would have received it without a holder: the
+// terminal's hang-up to the program, and the program's "kill $PPID" to the owner.
+func forwardSignals(signals <-chan os.Signal, terminal, owner, program int, hungUp chan<- struct{}) {
 	for received := range signals {
 		number, _ := received.(syscall.Signal)
 		switch {
 		case number == syscall.SIGHUP && mayBeHungUp(terminal):
 			notify(hungUp)
-			// An owner that finds the program signals it too, which would run a trap twice.
+			// If the owner can find the program, the owner sends SIGHUP itself. A second signal would run a trap twice.
 			ownerFindsProgram := endsWithOwner && canList()
-			if !ownerFindsProgram && isInOurSession(program) { // once it has ended, its id may be reused
+			if !ownerFindsProgram && isInOurSession(program) { // after the program exits, its pid may be reused
 				hangUpOn(program)
 			}
 		case os.Getppid() == owner:
@@ -230,7 +229,7 @@ func relay(signals <-chan os.Signal, terminal, owner, program int, hungUp chan<-
 	}
 }
 
-// mayBeHungUp tells the terminal's SIGHUP from one that a process has sent. Only on Linux does the terminal surely show it.
+// mayBeHungUp distinguishes a terminal hang-up from a SIGHUP sent by a process. The test is reliable only on Linux.
 func mayBeHungUp(terminal int) bool {
 	_, err := unix.IoctlGetTermios(terminal, getTermios)
 	return err != nil || runtime.GOOS != "linux"
@@ -257,7 +256,7 @@ func hangUpOn(pid int) {
 func awaitExit(program int, isInPipe bool) int {
 	for {
 		var status syscall.WaitStatus
-		pid, _ := syscall.Wait4(-1, &status, syscall.WUNTRACED, nil) // with a child left, it can only be interrupted
+		pid, _ := syscall.Wait4(-1, &status, syscall.WUNTRACED, nil) // while a child is left, the only error is EINTR
 		switch {
 		case pid != program:
 		case status.Exited():

@@ -10,11 +10,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Write sends input, and blocks while the program does not take it, until ctx
-// ends. It returns how much has gone. Calls must not overlap.
+// Write sends input. It blocks while the terminal's input queue is full, until ctx is done. It returns the
+// number of bytes written. Calls must not overlap.
 func (c *Child) Write(ctx context.Context, data []byte) (int, error) {
 	if !c.tree.adoptsOrphans {
-		c.monitor.scan() // the input may end a parent, and with it the link to its children
+		c.monitor.scan() // the input may make a parent exit, after which its children cannot be traced
 		notify(c.hadIO)
 	}
 	return c.write(ctx, data)
@@ -55,9 +55,8 @@ func (t *terminal) awaitWrite(ctx context.Context, data []byte) (int, error) {
 	return n, err
 }
 
-// FlushLine lets a program in canonical mode read an unfinished line, as Ctrl+D does, but with
-// no echo of that key. next is the byte that follows in the line, and sent says whether it has
-// gone too. The program must have read all earlier lines.
+// FlushLine lets a program in canonical mode read an unfinished line, as Ctrl+D does, but without echoing that key. next is
+// the line's next byte, and sent reports whether FlushLine sent that byte too. The program must have read all earlier lines.
 func (t *terminal) FlushLine(ctx context.Context, next byte) (sent bool, err error) {
 	t.settleInput() // earlier input is still to be processed
 	settings := t.settings()
@@ -72,7 +71,7 @@ func (t *terminal) FlushLine(ctx context.Context, next byte) (sent bool, err err
 	return true, t.flushWith(ctx, next, settings)
 }
 
-// flushWith sends a byte as the end-of-line character, which hands over the line and adds nothing to it.
+// flushWith sends last as a temporary end-of-line character (VEOL), which delivers the line without adding a byte to it.
 func (t *terminal) flushWith(ctx context.Context, last byte, settings *unix.Termios) error {
 	usual := settings.Cc[unix.VEOL]
 	if err := t.setEndOfLine(last); err != nil {
@@ -83,7 +82,7 @@ func (t *terminal) flushWith(ctx context.Context, last byte, settings *unix.Term
 	return errors.Join(err, t.setEndOfLine(usual))
 }
 
-// setEndOfLine reads the other settings afresh, as the program may have changed them.
+// setEndOfLine rereads the other settings, because the program may have changed them.
 func (t *terminal) setEndOfLine(character byte) error {
 	settings := t.settings()
 	if settings == nil {
@@ -107,8 +106,8 @@ func (t *terminal) flushWithEOF(ctx context.Context, settings *unix.Termios) (er
 	return err
 }
 
-// settleInput makes the terminal process the input that is still on its way, under
-// the present settings. That is a side effect of asking for it; see inputPending.
+// settleInput makes the terminal process any input in transit under the current settings. That is a side
+// effect of polling; see inputPending.
 func (t *terminal) settleInput() { t.Unread() }
 
 // Unread returns the number of bytes that the program could read, and has not.
@@ -119,7 +118,7 @@ func (t *terminal) Unread() (count int) {
 	withFd(t.slave, func(fd int) {
 		wasPending := inputPending(fd)
 		count = inputCount(fd)
-		// An EOF is pending, but has no bytes. Asking again rules out input that has just been read.
+		// A pending EOF has no bytes. The second poll rules out input that the program has just read.
 		if count == 0 && wasPending && inputPending(fd) {
 			count = 1
 		}
@@ -132,9 +131,8 @@ func inputCount(fd int) int {
 	return count
 }
 
-// hasBlockedReader reports whether some process is known to be blocked in a read of
-// the terminal. On Linux, a non-blocking read that the program makes at the same
-// instant can fail with EAGAIN, so ask only while it has nothing to read.
+// hasBlockedReader reports whether some process is known to be blocked in a read of the terminal. On Linux, the probe can
+// make the program's simultaneous non-blocking read fail with EAGAIN, so call it only while the program has nothing to read.
 func (t *terminal) hasBlockedReader() (blocked bool) {
 	withFd(t.slave, func(fd int) { blocked = t.showsReader && beingRead(fd) })
 	return blocked

@@ -11,9 +11,9 @@ import (
 	"time"
 )
 
-// This file stands in for os_darwin.go in tests. It takes from /proc only what macOS would tell.
+// This file replaces os_darwin.go in tests. It reads from /proc only what macOS would expose.
 
-// sandboxVariable, if set, stands for a sandbox that shows single processes and groups, but not the whole table.
+// sandboxVariable, if set, simulates a sandbox that exposes single processes and groups, but not the whole process table.
 const sandboxVariable = "MACMODEL_SANDBOX"
 
 func processes() ([]process, error) {
@@ -35,7 +35,7 @@ func taskInfo(pid int) (cpu time.Duration, running int, ok bool) {
 	return cpu, running, len(threads) > 0
 }
 
-// visibleEnvironment hides that of the system's programs, as System Integrity Protection does.
+// visibleEnvironment hides the environment of system programs, as System Integrity Protection does.
 func visibleEnvironment(pid int) []byte {
 	program, _ := os.Readlink(procPath(pid, "exe"))
 	protected := []string{"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/"}

@@ -8,19 +8,18 @@ import (
 	"syscall"
 )
 
-// This file is the logic for macOS. What it asks of the system is in
-// os_darwin.go, or for tests on Linux in macmodel_linux.go.
+// This file is the logic for macOS. Its system calls are in os_darwin.go, or in macmodel_linux.go for tests on Linux.
 
 const (
-	// MaxLine is the longest line that canonical mode takes without cutting it.
+	// MaxLine is the longest line that canonical mode accepts without truncation.
 	MaxLine = 1000
 
 	revokesAtExit = true // macOS revokes the terminal when the session leader exits
 
 	echoesEOF = true // as ^D and two backspaces
 
-	// keepsEOFQueued means that a read which fills its buffer leaves the EOF character
-	// behind the data, where the next read takes it for the end of the file.
+	// keepsEOFQueued means that a read which fills its buffer leaves the following EOF character in the queue,
+	// so the next read returns end of file.
 	keepsEOFQueued = true
 
 	endsWithOwner = false // only the terminal's hang-up tells a program that its owner was killed
@@ -30,7 +29,7 @@ func sessionLeader() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Setctty: true}
 }
 
-// Orphans fall to launchd, so this process's own children say nothing about what is left of the tree.
+// Orphans are reparented to launchd, so this process's children do not show what is left of the tree.
 func becomeSubreaper() bool              { return false }
 func presentChildren() []identity        { return nil }
 func hasChildren() bool                  { return true }
@@ -40,12 +39,12 @@ func explainNoTable(err error) error {
 	return fmt.Errorf("the system does not list its processes (%w); if this is a sandbox, run this command outside it", err)
 }
 
-// Nothing shows what a thread is blocked on, short of a debugger's rights.
+// macOS does not expose what a thread is blocked on, except to a debugger.
 func beingRead(int) bool                       { return false }
 func (*sampler) waitsAsBefore() (sample, bool) { return sample{}, false }
 func (*sampler) wait(sample) wait              { return wait{terminal: Unsure} }
 
-// A sampler looks at the processes that its tracker knows.
+// A sampler samples the processes that its tracker knows.
 type sampler struct{ tracker }
 
 func newSampler(tree Tree, _ *os.File) *sampler { return &sampler{newTracker(tree)} }
@@ -60,7 +59,7 @@ func (s *sampler) family() (family []sample, ok bool) {
 		family = append(family, sample{
 			process: p,
 			cpu:     cpu,
-			busy:    running > 0 || !alive, // it has run to its end since the scan
+			busy:    running > 0 || !alive, // a process that has exited since the scan must have run
 			hidden:  !readable && alive,
 		})
 	}

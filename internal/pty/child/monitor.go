@@ -7,32 +7,32 @@ import (
 	"time"
 )
 
-// A sample is the state of a process at one moment. Each system has its own sampler to take them.
+// A sample is the state of a process at one moment. Each system has its own sampler.
 type sample struct {
 	process
 	cpu    time.Duration
 	busy   bool
-	hidden bool // it exists, but the system will not say what it does
+	hidden bool // the process exists, but the system hides its state
 }
 
-// A monitor keeps what one call of Activity leaves for the next. It is the same on every system.
+// A monitor keeps state between calls of Activity. It is the same on every system.
 type monitor struct {
 	mu       sync.Mutex
 	sampler  *sampler
 	closed   bool
 	totalCPU time.Duration
 	history  map[identity]history
-	// lastSeenWaiting is when the whole tree was last sampled, if the program then
-	// waited for its terminal, with no timer and no busy thread. Otherwise it is zero.
+	// lastSeenWaiting is the time of the last full sample, if the program was then waiting for its terminal
+	// with no timer and no busy thread. Otherwise it is zero.
 	lastSeenWaiting     time.Time
-	onlyRead, readAlone bool // in that wait; see Activity
-	holder              int  // the id of the holder, whose runtime has timers of no account, or 0
+	onlyRead, readAlone bool // Activity.OnlyReads and ReadsAlone for that wait
+	holder              int  // the holder's pid, or 0; the timers of its Go runtime are ignored
 }
 
 // history is what earlier samples have shown of a process.
 type history struct {
 	cpu           time.Duration // already in the total
-	readsTerminal bool          // it is a daemon that has waited for the terminal
+	readsTerminal bool          // the process is a daemon that has waited for the terminal
 }
 
 func newMonitor(s *sampler) *monitor {
@@ -63,7 +63,7 @@ func (m *monitor) stillWaits() bool {
 func (m *monitor) choose(by roles) ([]sample, wait) {
 	counted := by.foreground
 	waiting := m.waitOf(by.foreground)
-	if waiting.terminal == No { // so it may be waiting for a job, as for timeout(1)
+	if waiting.terminal == No { // the foreground may be waiting for a job, such as timeout(1)
 		counted = append(counted, by.jobs...)
 		waiting = waiting.and(m.waitOf(by.jobs))
 	}
@@ -83,7 +83,7 @@ func (m *monitor) choose(by roles) ([]sample, wait) {
 	return counted, waiting
 }
 
-// waitOf goes from the last process to the first, as the reader tends to be the youngest.
+// waitOf combines the waits of the processes, starting from the last, because the reader tends to be the youngest.
 func (m *monitor) waitOf(samples []sample) wait {
 	all := wait{terminal: No}
 	for _, s := range slices.Backward(samples) {

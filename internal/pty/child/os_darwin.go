@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// This file only asks the system. The logic is in macos.go, where tests on Linux reach it.
+// This file only makes system calls. The logic is in macos.go, where tests on Linux can run it.
 
 const (
 	getTermios = unix.TIOCGETA
@@ -17,7 +17,7 @@ const (
 
 	disabledCharacter = 0xff // _POSIX_VDISABLE
 
-	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
+	// errNoTerminal is the error from opening a pseudo-terminal when all are in use.
 	errNoTerminal = unix.ENXIO
 )
 
@@ -51,7 +51,7 @@ type procTaskInfo struct {
 
 func canList() bool { return true }
 
-// processes returns every live process. A sandbox may refuse this, and still answer inspect and groupMembers.
+// processes returns every live process. A sandbox may refuse this call but still allow inspect and groupMembers.
 func processes() ([]process, error) {
 	all, err := liveProcesses("kern.proc.all")
 	if err != nil {
@@ -74,7 +74,7 @@ func liveProcesses(name string, args ...int) (live []process, err error) {
 
 func inspect(pid int) (process, bool) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
-	if err != nil || pid == 0 { // 0 stands for no process, though macOS gives it to the kernel
+	if err != nil || pid == 0 { // here pid 0 means no process, though on macOS it is the kernel
 		return process{}, false
 	}
 	return describe(info), true
@@ -101,7 +101,7 @@ func nameOf(pid int) string {
 	return unix.ByteSliceToString(info.Proc.P_comm[:])
 }
 
-// ignoredSignals returns a set with a bit for each signal, of which the first is the lowest.
+// ignoredSignals returns a bit mask in which signal n is bit n-1.
 func ignoredSignals(pid int) uint64 {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil {
@@ -115,7 +115,7 @@ func childrenOf(parent int) (children []int) {
 	var pids [512]int32
 	size, _, errno := unix.Syscall6(sysProcInfo, callListPids, listByParent, uintptr(parent), 0,
 		uintptr(unsafe.Pointer(&pids)), unsafe.Sizeof(pids))
-	if errno != 0 || size >= unsafe.Sizeof(pids) { // a full buffer may lack some
+	if errno != 0 || size >= unsafe.Sizeof(pids) { // a full buffer may be truncated
 		return childrenByScan(parent)
 	}
 	for _, pid := range pids[:size/unsafe.Sizeof(pids[0])] {

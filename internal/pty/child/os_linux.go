@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// MaxLine is the longest line that canonical mode takes without cutting it.
+	// MaxLine is the longest line that canonical mode accepts without truncation.
 	MaxLine = 4095
 
 	echoesEOF      = false
@@ -21,13 +21,12 @@ const (
 	endsWithOwner  = true // see sessionLeader
 )
 
-// sessionLeader also has the program killed if this process is.
+// sessionLeader also asks the kernel to kill the program when this process dies.
 func sessionLeader() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Setctty: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// becomeSubreaper makes every descendant stay one, and reports whether it could.
-// qemu-user and older releases of gVisor refuse.
+// becomeSubreaper has orphaned descendants reparented to this process, and reports success. qemu-user and older gVisor refuse.
 func becomeSubreaper() bool {
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
 }
@@ -68,12 +67,11 @@ func canWaitFor(kind, id int) bool {
 // pidLimit is above every process id: the kernel's PID_MAX_LIMIT.
 const pidLimit = 1 << 22
 
-// unlistedChildren finds children of this process that /proc does not show, by
-// asking the kernel about one id after another. All ids take about a second, so
-// it starts at the leader's and returns the first few. Their own children fall
-// to this process as they end, for a later call to find.
+// unlistedChildren finds children of this process that /proc does not show, by trying each pid in turn.
+// Trying every pid takes about a second, so the search starts at the leader's pid and returns the first few
+// children. When those exit, their own children are reparented to this process, and a later call finds them.
 func (t Tree) unlistedChildren() (found []process) {
-	if canList() && len(t.inherited) > 0 { // those explain why there are still children
+	if canList() && len(t.inherited) > 0 { // the inherited children explain why this process still has children
 		return nil
 	}
 	const batch = 1024
@@ -101,8 +99,8 @@ func (t Tree) isOutsider(pid int) bool {
 
 func visibleEnvironment(pid int) []byte { return environmentOf(pid) }
 
-// beingRead relies on a blocked reader holding the terminal's read lock, which
-// makes a non-blocking read of nothing fail. In gVisor it fails with no reader too.
+// beingRead reports whether a reader is blocked on the terminal. Such a reader holds the read lock, which
+// makes a non-blocking read of zero bytes fail. In gVisor that read fails even without a reader.
 func beingRead(fd int) bool {
 	_, err := unix.Read(fd, nil)
 	return errors.Is(err, unix.EAGAIN)

@@ -10,21 +10,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Read returns output. With none by the deadline, which may be zero, it returns
-// 0 and nil. It returns io.EOF when the program has ended and its output has
-// been drained, even if a descendant holds the terminal open. Only one
-// goroutine may read.
+// Read returns output, or 0 and nil if none arrives by the deadline. A zero deadline means no limit. Read returns io.EOF when
+// the program has exited and its output is drained, even if a descendant keeps the terminal open. Only one goroutine may read.
 func (c *Child) Read(buf []byte, deadline time.Time) (int, error) {
 	notify(c.hadIO)
 	c.delivering.Store(false)
-	_ = c.master.SetReadDeadline(deadline) // if it is closed, the read says so
+	_ = c.master.SetReadDeadline(deadline) // if the file is closed, the read reports that
 	if !c.hasExited() {
 		if n, err := c.awaitRead(buf); !errors.Is(err, os.ErrDeadlineExceeded) {
 			return endOfOutput(n, err)
 		}
 	}
-	// A deadline may pass with output waiting, so look once more. The kernel
-	// hands over all that was written before it says that there is nothing.
+	// The deadline may pass while output is pending, so read once more. The kernel delivers everything that was
+	// written before it returns EAGAIN.
 	exitedBeforeRead := c.hasExited()
 	var n int
 	err := io.EOF
@@ -63,7 +61,7 @@ func (t *terminal) readNow(fd int, buf []byte) (int, error) {
 	}
 }
 
-// endOfOutput takes every failure for the end: EIO is how Linux reports it.
+// endOfOutput treats every error as the end of the output, which Linux reports as EIO.
 func endOfOutput(n int, err error) (int, error) {
 	if err != nil || n == 0 {
 		return 0, io.EOF
@@ -73,14 +71,13 @@ func endOfOutput(n int, err error) (int, error) {
 
 func (t *terminal) interruptRead() { _ = t.master.SetReadDeadline(time.Now()) }
 
-// OutputPending reports whether there is output that has not been dealt with:
-// it is unread, or the caller of Read has not yet come back for more.
+// OutputPending reports whether output is unread, or the caller of Read is still processing it and has not called Read again.
 func (t *terminal) OutputPending() (pending bool) {
 	withFd(t.master, func(fd int) { pending = readable(fd) })
 	return pending || t.delivering.Load()
 }
 
-// readable asks select, because the poll of macOS does not work on terminals.
+// readable uses select, because on macOS poll does not work on terminals.
 func readable(fd int) bool {
 	if fd >= unix.FD_SETSIZE {
 		return inputPending(fd)
@@ -88,7 +85,7 @@ func readable(fd int) bool {
 	for {
 		var set unix.FdSet
 		set.Set(fd)
-		// The Go runtime's own signals interrupt this call, which must not look like output and restart a silence.
+		// The Go runtime's signals interrupt this call. EINTR must not count as output, which would restart a wait for silence.
 		if n, err := unix.Select(fd+1, &set, nil, nil, new(unix.Timeval)); !errors.Is(err, unix.EINTR) {
 			return n != 0
 		}

@@ -123,7 +123,7 @@ var listsChildren = sync.OnceValue(func() bool {
 
 func childrenPath(pid, tid int) string { return procPath(pid, "task/"+strconv.Itoa(tid)+"/children") }
 
-// childrenOf costs the same however many other processes there are, as on macOS, if the kernel lists children.
+// childrenOf returns a process's children. If the kernel lists children, the cost is independent of the number of processes.
 func childrenOf(parent int) (children []int) {
 	if !listsChildren() {
 		return childrenByScan(parent)
@@ -166,7 +166,7 @@ func numberedEntries(path string) (numbers []int) {
 	}
 }
 
-// linksOf goes by the descriptors' names, because a stat of a file on a network can block.
+// linksOf classifies descriptors by name, because a stat of a network file can block.
 func linksOf(pid int) (links []link) {
 	descriptors := numberedEntries(procPath(pid, "fd"))
 	if len(descriptors) == 0 && Alive(pid) {
@@ -193,7 +193,7 @@ func nameOf(pid int) string {
 	return strings.TrimSuffix(string(name), "\n")
 }
 
-// ignoredSignals returns a set with a bit for each signal, of which the first is the lowest.
+// ignoredSignals returns a bit mask in which signal n is bit n-1.
 func ignoredSignals(pid int) uint64 {
 	status, _ := os.ReadFile(procPath(pid, "status")) // it may have just ended
 	_, rest, _ := strings.Cut(string(status), "SigIgn:")
@@ -207,8 +207,7 @@ func environmentOf(pid int) []byte {
 	return env
 }
 
-// cpuTime returns what all the threads of a process have used, to the
-// nanosecond, or 0. It reads the clock that clock_getcpuclockid(3) names.
+// cpuTime returns the CPU time of all the threads of a process, to the nanosecond, or 0. It reads the clock of clock_getcpuclockid(3).
 func cpuTime(pid int) time.Duration {
 	const schedulerClock = 2
 	clock := int32(^pid<<3 | schedulerClock) // the kernel's MAKE_PROCESS_CPUCLOCK

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// An identity tells a process from a later one with the same id.
+// An identity distinguishes a process from a later process with the same pid.
 type identity struct {
 	pid     int
 	started uint64 // in the system's own units
@@ -60,8 +60,8 @@ func (id identity) current() (process, bool) {
 	return p, ok && p.identity == id && !p.zombie
 }
 
-// IsShell reports whether the foreground program controls jobs, as an interactive shell does: it ignores the
-// signals that would stop it. It is false where the system does not show that.
+// IsShell reports whether the foreground program does job control, as an interactive shell does: it ignores
+// SIGTSTP and SIGTTOU. The result is false if the system does not expose ignored signals.
 func (c *Child) IsShell() bool {
 	const stopSignals = 1<<(syscall.SIGTSTP-1) | 1<<(syscall.SIGTTOU-1)
 	return ignoredSignals(c.jobLeader())&stopSignals == stopSignals
@@ -82,8 +82,8 @@ func (c *Child) Foreground() Foreground {
 // jobLeader returns the leader of the foreground job.
 func (c *Child) jobLeader() int { return cmp.Or(c.foreground(), c.tree.Leader) }
 
-// childrenByScan lists a process's children the slow way, from the whole table.
-// Where that is refused, it finds those in the parent's own group.
+// childrenByScan lists a process's children the slow way, from the whole process table. If the system
+// refuses to list the table, only children in the parent's own group are found.
 func childrenByScan(parent int) (pids []int) {
 	candidates, err := processes()
 	if err != nil {

@@ -29,21 +29,20 @@ func isTerminalName(path string) bool {
 	return path != "/dev/tty" && slices.ContainsFunc([]string{"/dev/tty", "/dev/pts/", "/dev/cu.", "/dev/rfcomm"}, hasPrefix)
 }
 
-// hiddenLinks are those of a process whose descriptors we may not read.
+// hiddenLinks is the result of linksOf for a process whose descriptors we may not read.
 var hiddenLinks = []link{{fd: -1, kind: linkHidden}}
 
-// Relays reports whether the foreground program may be a relay to another
-// terminal, so that its waiting says nothing of the remote command. A relay leaves all
-// processing to the remote terminal, and has a link of its own that may lead there.
+// Relays reports whether the foreground program may be a relay, such as ssh, which waits for input even while the remote command is busy.
+// A relay leaves all processing to the remote terminal, and has its own descriptor (a link) that may lead to that terminal.
 //
-// Descriptors that the system hides, as for another user's process, may be such
-// links. It reads each of the others, so it is too slow to poll.
+// Descriptors that the system hides, as for another user's process, count as links. Relays reads every
+// descriptor, so it is too slow to poll.
 func (c *Child) Relays() bool {
 	return c.isTransparent() && slices.ContainsFunc(c.foregroundProcesses(), c.hasOwnLink)
 }
 
-// isTransparent reports whether the terminal passes bytes unchanged both ways. A
-// line editor leaves the mapping of line ends on. telnet turns off only that part of output processing.
+// isTransparent reports whether the terminal passes bytes unchanged in both directions. A line editor
+// leaves newline translation (ONLCR) on. telnet turns off ONLCR, but not the rest of output processing.
 func (t *terminal) isTransparent() bool {
 	settings := t.settings()
 	if settings == nil {
@@ -80,7 +79,7 @@ func (t *terminal) hasOwnLink(s sample) bool {
 	return slices.ContainsFunc(linksOf(s.pid), func(l link) bool { return l.name != t.name && !slices.Contains(inherited, l) })
 }
 
-// inheritedLinks returns those that our caller has left open, which every program gets.
+// inheritedLinks returns the links that our caller left open, which every program inherits.
 func inheritedLinks() []link {
 	return slices.DeleteFunc(linksOf(unix.Getpid()), func(l link) bool {
 		flags, err := unix.FcntlInt(uintptr(l.fd), unix.F_GETFD, 0)

@@ -2,16 +2,16 @@ package child
 
 import "slices"
 
-// roles sorts a tree's processes by what they have to do with its terminal.
+// roles groups a tree's processes by their relation to the terminal.
 type roles struct {
-	// foreground is the foreground process group, the shells above it, and what it
-	// has started, even in another session. It always counts.
+	// foreground is the foreground process group, the shells above it, and its descendants, even in another
+	// session. These always count towards Activity.
 	foreground []sample
-	// jobs were started by the foreground group, in other groups of its session.
-	// They count while it is known not to wait for the terminal.
+	// jobs were started by the foreground group, in other groups of the same session. They count while the
+	// foreground is known not to be waiting for the terminal.
 	jobs []sample
-	// daemons have left the session and lost their parents. One counts from the
-	// time that it is seen to wait for the terminal, as a tmux server does.
+	// daemons have left the session and lost their parents. A daemon counts once it has been seen waiting for
+	// the terminal, as a tmux server does.
 	daemons []sample
 }
 
@@ -25,7 +25,7 @@ const (
 	roleDaemon
 )
 
-// classify takes a family in which parents come before their children.
+// classify assigns each process a role. In family, parents must come before their children.
 //
 //	bash                   shell: it takes over when make ends
 //	├─ spin &              unrelated
@@ -35,12 +35,12 @@ const (
 //	ssh-agent              daemon
 func (m *monitor) classify(family []sample, session, foregroundGroup int) roles {
 	isInForeground := func(s sample) bool {
-		if foregroundGroup == unknownGroup { // any job may be the one
+		if foregroundGroup == unknownGroup { // any job may be in the foreground
 			return s.session == session || s.hidden
 		}
 		return s.group == foregroundGroup
 	}
-	aboveForeground := map[int]bool{session: true} // the session's id is its leader's
+	aboveForeground := map[int]bool{session: true} // the session id is the leader's pid
 	for _, s := range slices.Backward(family) {
 		if isInForeground(s) || aboveForeground[s.pid] {
 			aboveForeground[s.parent] = true

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A sampler looks at a tree through /proc, from the top down.
+// A sampler walks a tree through /proc, from the top down.
 type sampler struct {
 	tracker
 	tree     Tree
@@ -26,9 +26,9 @@ type sampler struct {
 type view struct {
 	sample
 	threads  []int
-	sleepers []int // the threads that are in an ordinary sleep
+	sleepers []int // the threads that are in interruptible sleep
 	children []int
-	wait     *wait // or nil, until it is asked for
+	wait     *wait // nil until first needed
 }
 
 func newSampler(tree Tree, tty *os.File) *sampler {
@@ -63,14 +63,13 @@ func (s *sampler) family() (family []sample, ok bool) {
 			visit(child, pid)
 		}
 	}
-	// Orphans fall to our own main thread. They come last, so that one whose parent
-	// ends meanwhile is not missed.
+	// Orphans are reparented to our main thread. They are visited last, so that a process whose parent exits meanwhile is not missed.
 	self := s.tree.owner
 	visit(s.tree.Leader, self)
 	for _, orphan := range s.childrenOf(self, []int{self}) {
 		visit(orphan, self)
 	}
-	for _, tracked := range s.scan() { // without a subreaper, orphans fall elsewhere
+	for _, tracked := range s.scan() { // without a subreaper, orphans are reparented elsewhere
 		visit(tracked.pid, tracked.parent)
 	}
 	s.views = views
@@ -87,7 +86,7 @@ func (s *sampler) isWatched(t thread) bool {
 	return v != nil && slices.Contains(v.threads, t.tid)
 }
 
-// viewOf samples a process. It returns nil for one that has ended, or is not a child of parent.
+// viewOf samples a process. It returns nil if the process has exited, or is not a child of parent.
 func (s *sampler) viewOf(pid, parent int) *view {
 	cpu := cpuTime(pid)
 	main, ok := s.stat(mainThread(pid))
@@ -127,7 +126,7 @@ func (s *sampler) viewOf(pid, parent int) *view {
 	if hasNotRun && !v.busy {
 		v.wait = last.wait
 	}
-	if hasNotRun && !v.busy && listsChildren() { // a census may be from before its last run
+	if hasNotRun && !v.busy && listsChildren() { // a census may predate the process's last run
 		v.children = last.children
 	} else {
 		v.children = s.childrenOf(pid, v.threads)
@@ -140,7 +139,7 @@ func (s sample) hasNotRunSince(earlier sample) bool {
 	if s.identity != earlier.identity || earlier.busy || !showsEveryRun() {
 		return false
 	}
-	return s.cpu == earlier.cpu && s.cpu != 0 // 0 is a clock that cannot be read
+	return s.cpu == earlier.cpu && s.cpu != 0 // 0 means that the clock cannot be read
 }
 
 func (s *sampler) stat(t thread) (stat, bool) {
@@ -173,13 +172,13 @@ func (s *sampler) waitsAsBefore() (sample, bool) {
 	if err != nil || string(call) != s.terminalCall {
 		return sample{}, false
 	}
-	// The same arguments can stand for other files: poll and select keep theirs in memory.
+	// The same arguments may refer to other files, because poll and select keep their descriptor sets in memory.
 	w := sleeper{sampler: s, thread: main, session: leader.session}.wait()
 	hasSleptOn := cpuTime(leader.pid) == now.cpu
 	return now, w.terminal == Yes && !w.wakesItself && hasSleptOn
 }
 
-// wait returns what a process of the last family is waiting for.
+// wait returns what a process is waiting for. The sample must come from the last call of family.
 func (s *sampler) wait(of sample) wait {
 	v := s.views[of.pid]
 	if v.wait != nil {
@@ -189,8 +188,8 @@ func (s *sampler) wait(of sample) wait {
 	for _, tid := range v.sleepers {
 		asleep := sleeper{sampler: s, thread: thread{pid: v.pid, tid: tid}, session: v.session}
 		all = all.and(asleep.wait())
-		// After a wait with a timer, look on for one without: in a Go program, the
-		// poller watches a /dev/tty that another thread is blocked on.
+		// After a wait with a timeout, keep searching for a wait without a timeout: in a Go program, the poller
+		// watches a /dev/tty that another thread is blocked on.
 		if all.terminal == Yes && !all.wakesItself {
 			break
 		}

@@ -10,12 +10,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A sandbox or an emulator can give a sign that looks right and is not. So each is
-// tried on this process, when it is first needed, and one that misleads stays off.
+// A sandbox or an emulator can report plausible but wrong values. Each facility is therefore tested on this
+// process when first needed, and is not used if it fails the test.
 
-// showsCalls reports whether /proc names a thread's system call as this build does. A
-// thread that reads its own entry must find that very read. gVisor has no such
-// entry, and under qemu-user it has the numbers of the host's architecture.
+// showsCalls reports whether /proc uses the same system call numbers as this build. A thread that reads its own syscall
+// file must find that same read. gVisor has no such file, and qemu-user shows the numbers of the host's architecture.
 var showsCalls = sync.OnceValue(func() bool {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -29,12 +28,12 @@ var showsCalls = sync.OnceValue(func() bool {
 	return ok && c.number == unix.SYS_PREAD64
 })
 
-// showsEveryRun reports whether a process's CPU clock moves however briefly it runs.
-// gVisor's moves in ticks of 10 ms, within which a shell can read a line and start a job.
+// showsEveryRun reports whether a process's CPU clock advances however briefly the process runs. gVisor's
+// clock advances in ticks of 10 ms, within which a shell can read a line and start a job.
 var showsEveryRun = sync.OnceValue(func() bool {
 	self := os.Getpid()
 	first := cpuTime(self)
 	second := cpuTime(self)
-	third := cpuTime(self) // one step could be a tick
+	third := cpuTime(self) // a single increase could be a tick
 	return first < second && second < third
 })

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// forever stands for no timeout.
+	// forever means no timeout.
 	forever = time.Duration(math.MaxInt64)
 	// maxWatched bounds the work for a server with very many connections.
 	maxWatched = 1024
-	// maxNesting is how deep the kernel lets one epoll set hold another.
+	// maxNesting is the kernel's limit on nested epoll sets.
 	maxNesting = 4
 )
 
@@ -80,8 +80,8 @@ func (s sleeper) wait() wait {
 	return w
 }
 
-// decode returns what a call waits for, and for how long at most. Unless it may
-// wait for the terminal, it only matters whether there is a limit, and 0 stands for any.
+// decode returns what a call waits for, and the call's timeout. For a call that cannot be waiting for the
+// terminal, only the presence of a timeout matters, and 0 represents any timeout.
 func (s sleeper) decode(c call) (wait, time.Duration) {
 	arg := c.args
 	switch c.number {
@@ -115,7 +115,7 @@ func (s sleeper) decode(c call) (wait, time.Duration) {
 	return wait{terminal: No}, forever
 }
 
-// milliseconds reads a timeout that is an int, and negative for none.
+// milliseconds decodes an int timeout, in which a negative value means no timeout.
 func milliseconds(arg uint64) time.Duration {
 	if int32(arg) < 0 {
 		return forever
@@ -123,7 +123,7 @@ func milliseconds(arg uint64) time.Duration {
 	return time.Duration(int32(arg)) * time.Millisecond
 }
 
-// timeoutAt reads a timeval or a timespec, whose second field counts units.
+// timeoutAt reads a timeval or a timespec. unit is the unit of the second field.
 func (s sleeper) timeoutAt(address uint64, unit time.Duration) time.Duration {
 	var value [16]byte
 	if address == 0 || !s.readMemory(address, value[:]) {
@@ -216,7 +216,7 @@ func (s sleeper) onEpoll(epoll int32, depth int) wait {
 	return s.onFiles(fds, depth)
 }
 
-// onFiles says what it means to wait for several descriptors. depth counts the epoll sets around them.
+// onFiles classifies a wait for several descriptors. depth is the number of enclosing epoll sets.
 func (s sleeper) onFiles(fds []int32, depth int) wait {
 	all := wait{terminal: No, amongOthers: len(fds) > 1}
 	for i, fd := range fds {
@@ -231,8 +231,7 @@ func (s sleeper) onFiles(fds []int32, depth int) wait {
 	return all
 }
 
-// onFile says what it means to wait for one descriptor. It goes by the name
-// first, because a stat of a file on a network can block.
+// onFile classifies a wait for one descriptor. It checks the name first, because a stat of a network file can block.
 func (s sleeper) onFile(fd int32, depth int) wait {
 	link := s.path("fd/" + strconv.Itoa(int(fd)))
 	var buf [256]byte

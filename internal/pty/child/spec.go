@@ -11,7 +11,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Term is the terminal type that a program is told.
+// Term is the program's TERM.
 const Term = "xterm-256color"
 
 // A Spec says what to run.
@@ -26,22 +26,22 @@ type Spec struct {
 	// The program counts as running until its filters are done; see [HoldIfHolder].
 	// [Child.AskToEnd] is not for a piped program: its signal would come back to this process.
 	Piped bool `json:"-"`
-	// DevTTY gives the program all three of this process's standard files. The terminal is only its /dev/tty.
-	// What is said of the filters and of AskToEnd holds here too.
+	// DevTTY gives the program this process's stdin, stdout and stderr. The terminal is only its /dev/tty. The
+	// notes on filters and AskToEnd under Piped also apply.
 	DevTTY bool `json:"-"`
-	// MayStop lets SIGTSTP suspend the program, as it would under a shell. The system drops that
-	// signal for the leader of a session, so the program runs below a holder.
+	// MayStop lets SIGTSTP suspend the program, as it would under a shell. The system discards that signal for
+	// a session leader, so the program runs under a holder.
 	MayStop bool `json:"-"`
 	// KeepDaemons has a holder keep the session open after the program exits, until its daemons have detached.
 	KeepDaemons bool `json:"-"`
 }
 
-// SharesStdin reports whether the program reads this process's stdin, and so needs the terminal only to ask a person.
+// SharesStdin reports whether the program reads this process's stdin, and so needs the terminal only to prompt the user.
 func (s Spec) SharesStdin() bool { return s.Piped || s.DevTTY }
 
 func (s Spec) hasHolder() bool { return s.SharesStdin() || s.MayStop || s.KeepDaemons }
 
-// Check names what is wrong with a spec that came from a command line.
+// Check validates a spec that came from a command line.
 func (s Spec) Check() error {
 	if len(s.Args) == 0 {
 		return errors.New("no program to run; name one after --")
@@ -57,7 +57,7 @@ func (s Spec) Check() error {
 	return nil
 }
 
-// Sets reports whether the program would get a variable, even an empty one.
+// Sets reports whether the program's environment would contain the variable, even with an empty value.
 func (s Spec) Sets(name string) bool {
 	_, inherited := os.LookupEnv(name)
 	return inherited || slices.ContainsFunc(s.Env, assigns(name))

@@ -42,13 +42,11 @@ func (e *ExecError) Status() int {
 
 var errNotOnPath = errors.New("not found in PATH")
 
-// Start runs the program as the leader of a new session, or if the spec needs that, below
-// a holder that is. If the program is at fault, the error is an *ExecError.
+// Start runs the program as the leader of a new session, or under a holder if the spec needs one. If the
+// program is at fault, the error is an *ExecError.
 //
-// It does not use os/exec. A Cmd waits for its own process, and would race for
-// the exit status with reap, which must wait for any process to collect orphans.
-// And LookPath searches this process's PATH from this process's folder, where
-// the program's own must count, as in env(1).
+// Start does not use os/exec. Cmd.Wait would race for the exit status with reap, which must wait for any process in order to
+// collect orphans. Also, LookPath uses this process's PATH and directory, whereas Start uses the program's, as env(1) does.
 func Start(spec Spec) (*Child, error) {
 	if err := checkDir(spec.Dir); err != nil {
 		return nil, err
@@ -74,7 +72,7 @@ func Start(spec Spec) (*Child, error) {
 		}
 	}
 	if spec.DevTTY && !slices.ContainsFunc(spec.Env, assigns("GPG_TTY")) {
-		env = setEnv(env, "GPG_TTY="+tty.Name()) // gpg has its agent ask, which has no /dev/tty
+		env = setEnv(env, "GPG_TTY="+tty.Name()) // gpg prompts through its agent, which has no /dev/tty
 	}
 
 	terminal.firstSettings = terminal.settings()
@@ -135,7 +133,7 @@ func checkDir(dir string) error {
 	return nil
 }
 
-// procAttr makes tty each standard file that the spec does not replace, and the controlling terminal unless a holder will.
+// procAttr uses tty for each standard stream that the spec does not replace, and as controlling terminal if there is no holder.
 func (s Spec) procAttr(env []string, tty *os.File) *syscall.ProcAttr {
 	attr := &syscall.ProcAttr{
 		Dir:   s.Dir,
@@ -203,8 +201,7 @@ func lookPath(name, dir string, env []string) (string, error) {
 	return "", failure
 }
 
-// within returns our name for the file that a program in dir calls path.
-// filepath.Join would resolve "..", wrongly after a symbolic link.
+// within resolves path relative to dir. filepath.Join would remove "..", which is wrong after a symbolic link.
 func within(dir, path string) string {
 	if dir == "" || filepath.IsAbs(path) {
 		return path

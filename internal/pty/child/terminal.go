@@ -17,12 +17,12 @@ import (
 type terminal struct {
 	name   string // of the program's side, such as /dev/pts/3
 	master *os.File
-	// slave is the program's side, held open to ask about its input. It also
-	// keeps the terminal alive while a program closes and reopens it.
+	// slave is the program's side, kept open to query its input queue. It also keeps the terminal alive while a
+	// program closes and reopens it.
 	slave *os.File
-	// firstSettings are those that the program has started with.
+	// firstSettings are the settings when the program started.
 	firstSettings *unix.Termios
-	// showsReader means that beingRead can be trusted: it was false while nobody could be reading.
+	// showsReader means that beingRead is reliable: it returned false before any reader existed.
 	showsReader bool
 	// delivering means that the last read returned output, or is under way.
 	delivering atomic.Bool
@@ -64,7 +64,7 @@ func (t *terminal) setUp(blockingMaster *os.File, slavePath string, size screen.
 	return t.resize(size)
 }
 
-// openMaster makes a non-blocking copy of creack/pty's file, in which nothing could interrupt a read or a write.
+// openMaster makes a non-blocking copy of creack/pty's file, whose blocking reads and writes cannot be interrupted.
 func (t *terminal) openMaster(blocking *os.File) error {
 	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
@@ -78,8 +78,8 @@ func (t *terminal) openMaster(blocking *os.File) error {
 	return nil
 }
 
-// openSlave makes the slave non-blocking only after os.NewFile has seen it. That
-// keeps it out of Go's poller, which its every change would wake.
+// openSlave makes the slave non-blocking only after os.NewFile. That keeps the slave out of Go's poller,
+// which would otherwise wake at every event on it.
 func (t *terminal) openSlave(path string) error {
 	fd, err := unix.Open(path, unix.O_RDWR|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
@@ -136,7 +136,7 @@ func withFd(file *os.File, use func(fd int)) {
 	}
 }
 
-// DeliversEOF reports whether Ctrl+D ends a read in canonical mode, which it tries on a new terminal. In older gVisor it does not.
+// DeliversEOF tests on a new terminal whether Ctrl+D ends a read in canonical mode. In older gVisor it does not.
 func DeliversEOF() bool {
 	t, tty, err := openTerminal(screen.Size{Rows: 1, Cols: 1})
 	if err != nil {
@@ -144,7 +144,7 @@ func DeliversEOF() bool {
 	}
 	defer t.hangUp()
 	defer tty.Close()
-	_, _ = t.master.Write([]byte{t.Discipline().EOF}) // the read shows a failure
+	_, _ = t.master.Write([]byte{t.Discipline().EOF}) // the read below detects a failure
 	var n int
 	withFd(t.slave, func(fd int) {
 		_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(unsureLimit.Milliseconds()))

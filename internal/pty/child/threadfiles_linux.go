@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// maxKeptFiles keeps this process within its first 64 descriptors. To grow the
-// table of a process with threads, the kernel pauses it for many milliseconds.
+// maxKeptFiles keeps this process within its first 64 descriptors. The kernel pauses a multithreaded
+// process for many milliseconds when it grows the descriptor table.
 const maxKeptFiles = 40
 
 // A thread is a thread of a process. The main thread's id is the process's.
@@ -38,14 +38,14 @@ type threadFiles struct {
 	buf  []byte
 }
 
-// read returns a file's content, which is good until the next call.
+// read returns a file's content, which is valid until the next call.
 func (f *threadFiles) read(t thread, name string) ([]byte, error) {
 	key := threadFile{thread: t, name: name}
 	if fd, ok := f.kept[key]; ok {
 		if content, err := f.readAll(fd); err == nil {
 			return content, nil
 		}
-		f.drop(key) // its thread has ended, and the id may be another's
+		f.drop(key) // the thread has exited, and its id may have been reused
 	}
 	fd, err := t.open(name)
 	if err != nil {

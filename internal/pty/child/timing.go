@@ -2,16 +2,14 @@ package child
 
 import "time"
 
-// Telling what the program waits for.
+// Detecting what the program waits for.
 const (
-	// shortTimeout is the longest timeout with which a wait for the terminal counts
-	// as [Activity.WakesItself]. It covers the time that vim and ncurses give an escape
-	// sequence to end: they read ESC, wait for more, and only then act on the Escape key.
+	// shortTimeout is the longest timeout with which a wait for the terminal counts as [Activity.WakesItself]. It
+	// covers the escape timeout of vim and ncurses: they read ESC, wait for more, and only then act on the Escape key.
 	shortTimeout = time.Second
 
-	// sameWait is for how long a program of one thread that is back in the same wait for
-	// the terminal is taken to have started nothing. A line editor waits, reads a key, echoes
-	// it and waits again, so this saves a walk of the tree for each key.
+	// sameWait is how long Activity assumes that a single-threaded program has started no process, if it is back in the same wait
+	// for the terminal. A line editor waits, reads a key, echoes it and waits again, so this saves a walk of the tree per key.
 	sameWait = 5 * time.Millisecond
 )
 
@@ -33,12 +31,12 @@ type Grace struct {
 	Ignoring time.Duration
 }
 
-// DefaultGrace is the grace unless the user gives one.
+// DefaultGrace applies unless the user sets a grace period.
 var DefaultGrace = Grace{Handling: 5 * time.Second, Ignoring: 500 * time.Millisecond}
 
 // Ending the tree: SIGHUP, the grace period, SIGKILL, and then killTimeout until we give up.
 const (
-	// killTimeout is how long a killed process may take to go.
+	// killTimeout is how long a process may take to exit after SIGKILL.
 	killTimeout = 5 * time.Second
 	// rescanEvery is how often to check which processes are left. The kernel tells
 	// us only of our own children's exits, not of those further down.
@@ -47,15 +45,15 @@ const (
 
 // Waiting for the filters of a piped program that has ended. Each limit ends the wait with a failure.
 const (
-	// unsureLimit is the wait without evidence that a filter is draining. It is long enough
-	// for a tee to start and finish on a busy machine, and is what a daemon can cost a script.
+	// unsureLimit is the timeout without evidence that a filter is draining. It is long enough for tee to start
+	// and finish on a busy machine, and is the most that a daemon can delay a script.
 	unsureLimit = 500 * time.Millisecond
-	// asleepLimit is how long filters may sleep without taking input, and how long a daemon gets to detach. A filter may pause,
-	// but in echo | sleep 100 &, sleep looks just like one.
+	// asleepLimit is how long filters may sleep without reading input, and how long a daemon has to detach. A
+	// filter may pause, but the sleep in "echo | sleep 100 &" is indistinguishable from a filter.
 	asleepLimit = 2 * time.Second
-	// workingLimit is how long filters may run without taking input. sort does most of
-	// its work after its input has ended, but echo | yes & never stops.
+	// workingLimit is how long filters may run without reading input. sort does most of its work after its
+	// input has ended, but "echo | yes &" never stops.
 	workingLimit = 30 * time.Second
-	// drainPause is the time between two looks at the filters, so about what a tee adds to a run.
+	// drainPause is the interval between polls of the filters, and so roughly the time that a tee adds to a run.
 	drainPause = 2 * time.Millisecond
 )

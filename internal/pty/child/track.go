@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// A tracker keeps every descendant that it has seen, for as long as it lives. The mark
-// is not enough: a program may clear its environment, and macOS hides that of its own.
+// A tracker remembers every descendant that it has seen, until the descendant exits. Tree.Mark is not
+// enough: a program may clear its environment, and macOS hides the environment of system programs.
 type tracker struct{ known []process }
 
-// newTracker knows nothing, and so costs nothing, for a tree that loses no descendant.
+// newTracker returns an empty tracker, which costs nothing, if the owner is a subreaper.
 func newTracker(tree Tree) tracker {
 	if tree.adoptsOrphans {
 		return tracker{}
@@ -58,9 +58,8 @@ func withDescendants(roots []process) (all []process) {
 	return all
 }
 
-// orphansOf returns what processes that have ended may have left: the rest of each session
-// that has no member among alive, or without a table of processes, the rest of each group.
-// They must be found at once: such an id is free for reuse when it is empty.
+// orphansOf returns the processes that those in ended may have left behind: the rest of each session that has no member in alive,
+// or, without a process table, the rest of each group. Call it promptly, because the id of an empty session or group can be reused.
 func orphansOf(ended, alive []process) (orphans []process) {
 	if len(ended) == 0 {
 		return nil
@@ -93,7 +92,7 @@ var hasTable = sync.OnceValue(func() bool {
 	return err == nil
 })
 
-// groupMatesOf asks once about each group.
+// groupMatesOf returns the members of the processes' groups, with one query per group.
 func groupMatesOf(some []process) (mates []process) {
 	asked := map[int]bool{}
 	for _, p := range some {
@@ -105,12 +104,11 @@ func groupMatesOf(some []process) (mates []process) {
 	return mates
 }
 
-// track keeps sight of the program's descendants on a system without a
-// subreaper. It ends when none of them is left.
+// track scans for the program's descendants on a system without a subreaper. It returns when no descendant is left.
 func (c *Child) track() {
 	pause := minScanPause
 	for start := time.Now(); len(c.monitor.scan()) > 0; start = time.Now() {
-		// Where a scan must read the whole table, as in gVisor, it is slow, and is made less often.
+		// Scan less often if scans are slow, as in gVisor, where each scan reads the whole process table.
 		const restPerWork = 9
 		rest := min(restPerWork*time.Since(start), maxScanPause)
 		time.Sleep(max(minScanPause, rest)) // however much input and output there is
@@ -123,7 +121,7 @@ func (c *Child) track() {
 	}
 }
 
-// scan looks for new descendants, and returns all that are tracked. With a subreaper, none needs to be.
+// scan finds new descendants, and returns all the tracked processes. With a subreaper, no process is tracked.
 func (m *monitor) scan() []process {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -9,19 +9,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Tree identifies a program and all that it started. It can be stored, so
-// that another process can end the tree if its owner is killed.
+// A Tree identifies a program and its descendants. It can be stored, so that another process can terminate
+// the tree if the tree's owner is killed.
 type Tree struct {
-	Leader  int    `json:"leader"`  // the id of the program, and of its session
-	Started uint64 `json:"started"` // tells the leader from a later process with its id
+	Leader  int    `json:"leader"`  // the pid of the program or its holder, which is also the session id
+	Started uint64 `json:"started"` // distinguishes the leader from a later process with the same pid
 	Mark    string `json:"mark"`    // a NAME=VALUE that only this tree's processes inherit
 
-	// owner is the leader's parent, or 0 if that has gone.
+	// owner is the pid of the leader's parent, or 0 if the parent has exited.
 	owner int
 	// adoptsOrphans means that the owner is known to be a subreaper, so that no descendant is lost.
 	adoptsOrphans bool
-	// inherited is the children that the owner had before, which are no part of the
-	// tree. After sh -c 'sleep 9 & exec ptycap ...', sleep is one.
+	// inherited lists the children that the owner had before Start, which are not part of the tree. An example
+	// is the sleep in sh -c 'sleep 9 & exec ptycap ...'.
 	inherited []identity
 }
 
@@ -29,7 +29,7 @@ const markPrefix = "TERMINAL_CAPTURE_"
 
 func newMark() string { return markPrefix + rand.Text()[:12] + "=1" }
 
-// isValid reports whether t can have come from Start. An empty or damaged one would match unrelated processes.
+// isValid reports whether t could have come from Start. An empty or damaged Tree would match unrelated processes.
 func (t Tree) isValid() bool { return t.Leader > 1 && len(t.Mark) > len(markPrefix) }
 
 // leader returns the leader as it was at its start.
@@ -46,8 +46,7 @@ func (t Tree) HasStopped() bool {
 	return t.isValid() && slices.ContainsFunc(t.members(nil), func(p process) bool { return p.stopped })
 }
 
-// members returns the tree's live processes. Those of known that live on are
-// among them, even if they have lost every other link to the tree.
+// members returns the tree's live processes. These include every survivor in known, even if nothing else links it to the tree.
 func (t Tree) members(known []process) []process {
 	all, err := processes()
 	if err != nil {
@@ -75,8 +74,8 @@ func (t Tree) members(known []process) []process {
 	return found
 }
 
-// reachableFrom stands in for a table of processes that the system refuses. It has what is
-// left of the leader and of known, the rest of their groups, and the descendants of all those.
+// reachableFrom replaces the process table if the system refuses to list it. It returns the leader and the
+// known processes if they are alive, the rest of their groups, and the descendants of all those.
 func (t Tree) reachableFrom(known []process) []process {
 	starts := append([]process{t.leader()}, known...)
 	var alive []process
@@ -88,14 +87,13 @@ func (t Tree) reachableFrom(known []process) []process {
 	return withDescendants(slices.Concat(alive, groupMatesOf(starts)))
 }
 
-// rootTest returns a test for the processes that belong to the tree in their own
-// right. The other members are their descendants.
+// rootTest returns a predicate for the processes that belong to the tree directly. The other members are their descendants.
 func (t Tree) rootTest(all, known []process) func(process) bool {
 	isKnown := make(map[identity]bool, len(known))
 	for _, p := range known {
 		isKnown[p.identity] = true
 	}
-	if t.adoptsOrphans { // every orphan has fallen to the owner
+	if t.adoptsOrphans { // every orphan has been reparented to the owner
 		return func(p process) bool { return isKnown[p.identity] || t.isOwnersChild(p) }
 	}
 	sessions := t.sessions(all, isKnown)

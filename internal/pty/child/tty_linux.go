@@ -13,7 +13,7 @@ const (
 
 	disabledCharacter = 0 // _POSIX_VDISABLE
 
-	// errNoTerminal is what opening a pseudo-terminal gives when all are taken.
+	// errNoTerminal is the error from opening a pseudo-terminal when all are in use.
 	errNoTerminal = unix.ENOSPC
 )
 

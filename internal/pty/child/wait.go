@@ -2,20 +2,19 @@ package child
 
 // A wait is what some sleeping threads are waiting for.
 type wait struct {
-	terminal    Answer // one waits for the terminal
+	terminal    Answer // whether any of the threads waits for the terminal
 	wakesItself bool   // as in Activity
-	onlyReads   bool   // likewise
+	onlyReads   bool   // as in Activity
 	amongOthers bool   // the same call watches more descriptors than the terminal
-	// hasOtherThreads means that the process which waits for the terminal has more than one, or may have.
+	// hasOtherThreads means that the process that waits for the terminal is, or may be, multithreaded.
 	hasOtherThreads bool
-	woken           bool // one has woken since it was seen to sleep
-	// onUnixSocket means that one waits on a Unix socket, over which it may have
-	// sent the terminal to a process outside the tree, as tmux and ssh do.
+	woken           bool // a thread has woken since it was sampled asleep
+	// onUnixSocket means that a thread waits on a Unix socket, over which it may have passed the terminal to a
+	// process outside the tree, as tmux and ssh do.
 	onUnixSocket bool
 }
 
-// and returns the wait of two sets of threads together. Once one of them waits
-// for the terminal, the timers of those that do not are of no account.
+// and combines the waits of two sets of threads. If any thread waits for the terminal, the timers of the threads that do not are ignored.
 func (w wait) and(other wait) wait {
 	both := wait{
 		terminal:        No,
