@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// This file keeps a password question that a rule has answered out of the output.
+// This file removes a password prompt from the output when a rule answers it.
 
 // dropQuestion removes the unfinished line at which a rule is about to type a secret.
 func (s *stream) dropQuestion() {
@@ -16,18 +16,18 @@ func (s *stream) dropQuestion() {
 		s.endEcho(true)
 	}
 	if s.phase == running {
-		s.held = s.held[:bytes.LastIndexByte(s.held, '\n')+1]
-		s.answerAt = len(s.held)
+		s.buffered = s.buffered[:bytes.LastIndexByte(s.buffered, '\n')+1]
+		s.answerAt = len(s.buffered)
 	}
 }
 
-// maskedAnswer matches what a program draws for a secret and its Enter.
+// maskedAnswer matches the echo of a secret and its Enter: mask characters, then a newline.
 var maskedAnswer = regexp.MustCompile(`\A(?:[*•\x08 \r]|\x1b\[[\d;?]*[A-Za-z])*\n`)
 
-// dropAnswer removes the rest of the line that dropQuestion has begun to remove.
+// dropAnswer removes the masked echo of the secret that follows a dropped question.
 func (s *stream) dropAnswer() {
-	if at := s.answerAt; at >= 0 && bytes.IndexByte(s.held[at:], '\n') >= 0 {
-		s.held = slices.Delete(s.held, at, at+len(maskedAnswer.Find(s.held[at:])))
+	if at := s.answerAt; at >= 0 && bytes.IndexByte(s.buffered[at:], '\n') >= 0 {
+		s.buffered = slices.Delete(s.buffered, at, at+len(maskedAnswer.Find(s.buffered[at:])))
 		s.answerAt = -1
 	}
 }

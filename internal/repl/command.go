@@ -20,8 +20,8 @@ import (
 var errFalsePrompt = errors.New("the program went on printing after text that looked like its prompt, " +
 	"so an output is incomplete; give a --prompt that no output matches")
 
-// runCommand sends one command, and writes its record. If the command ends the
-// program, its output is complete, and the error is live.ErrEnded.
+// runCommand sends one command, and writes its record. If the command makes the program exit, the output
+// counts as complete, and the error is live.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
 	label := fmt.Sprintf("command %d (%s)", number, r.records.Quote(command))
 	r.pending = fmt.Sprintf("the prompt %s after %s; if the prompt changes, give a --prompt that matches each form", r.prompts.describe(), label)
@@ -60,11 +60,11 @@ func (r *run) runEntered(ctx context.Context, step int, label, command string) e
 	return err
 }
 
-// enterCommand enters a command's lines, and passes on its output: to reply if that is set. Several lines go as
-// one paste where the program takes that. Otherwise each goes when the program waits again, whatever its prompt.
+// enterCommand enters a command's lines, and emits the output, to reply if that is set. Several lines are sent as one
+// paste if the program supports that. Otherwise each line is sent when the program waits again, whatever its prompt.
 //
-// Blank lines at the end go only until the prompt is back, to close a block, as Python needs. In a
-// paste they would put the output on the echo's last line, and at gdb's prompt they repeat the command.
+// Trailing blank lines close a block, as Python needs, and are sent only until the primary prompt returns. In a
+// paste they would put the output on the echo's last line, and at gdb's prompt they would repeat the command.
 //
 //	>>> for i in 1, 2:
 //	...     print(i)
@@ -115,8 +115,8 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 	return nil
 }
 
-// takesSeveralLines reports whether a text can go as one paste. Readline hands that over as one
-// line, which a shell divides again, and gdb or the dot commands of sqlite3 do not.
+// takesSeveralLines reports whether text can be sent as one paste. Readline delivers a paste as a single
+// line, which a shell splits again, but gdb and the dot commands of sqlite3 do not.
 func (r *run) takesSeveralLines(text string) bool {
 	if !strings.Contains(text, "\n") {
 		return true
@@ -125,16 +125,16 @@ func (r *run) takesSeveralLines(text string) bool {
 	return live.Get(r.terminal, live.Screen.Modes).BracketedPaste && !takesOneLine
 }
 
-// asksForMore reports whether a text that is no known prompt is one for the next line of a command.
+// asksForMore reports whether the unrecognised text before the cursor is a prompt for the command's next line.
 func asksForMore(at state.Snapshot) bool {
 	isSure := at.IsInPlainRead() || at.Idle >= bannerPause || state.IsContinuation(at.Before) && strings.HasSuffix(at.Before, " ")
 	return isSure && strings.TrimSpace(at.Before) != ""
 }
 
-// awaitPrompt waits until the program is back at a prompt, or at another text that takes the command's next line.
+// awaitPrompt waits until the program is back at a prompt, or at other text that takesNextLine accepts.
 func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot) bool) (isPrompt bool, err error) {
 	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
-		return r.stream.look(func(now progress) (found shownPrompt, isFound bool) {
+		return r.stream.pollPrompt(func(now progress) (found shownPrompt, isFound bool) {
 			if now.isBackInEditor(at) {
 				return shownPrompt{text: at.Before, isRefusal: true, reason: "the program has returned the command to its line editor"}, at.Idle >= bannerPause
 			}
@@ -149,7 +149,7 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 	return isPrompt, err
 }
 
-// awaitIdleWhere waits until the program is idle where isWanted wants it, for that reason.
+// awaitIdleWhere waits until the program is idle in a state that isWanted accepts. reason is for the trace.
 func (r *run) awaitIdleWhere(ctx context.Context, reason string, isWanted func(state.Snapshot) bool) (state.Snapshot, error) {
 	return wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		if isWanted(at) {
@@ -159,7 +159,7 @@ func (r *run) awaitIdleWhere(ctx context.Context, reason string, isWanted func(s
 	})
 }
 
-// cutBlankLines splits the blank lines at its end from a command. The first line is always text.
+// cutBlankLines splits the trailing blank lines from a command. The first line always counts as text.
 func cutBlankLines(command string) (text string, blanks []string) {
 	lines := strings.Split(command, "\n")
 	n := len(lines)
@@ -169,7 +169,7 @@ func cutBlankLines(command string) (text string, blanks []string) {
 	return strings.Join(lines[:n], "\n"), lines[n:]
 }
 
-// enterLine types a line, and once that has arrived, presses Enter.
+// enterLine types a line, waits for its echo, and presses Enter.
 func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder) error {
 	r.stream.leavePrompt(typing, live.Get(r.terminal, live.Screen.Size))
 	prompt, err := r.removeIndent(ctx)

@@ -9,25 +9,25 @@ import (
 	"terminal-capture/internal/strip"
 )
 
-// This file tells whether an output that has been cut is whole and right.
+// This file checks whether the extracted output of a command is complete and correct.
 
-// noSuchEvent is how bash and zsh refuse a line. They leave the exit status of the command before.
+// noSuchEvent matches the error of bash and zsh for a failed history expansion, which leaves the previous exit status unchanged.
 var noSuchEvent = regexp.MustCompile(`\A-?(ba|z)?sh: .*event not found.*\n\z`)
 
-// hasContinued reports whether a command has gone on printing after the text that was taken for its prompt.
-// Since then, the program has printed other text and then the real prompt, or has echoed the next command a second time.
+// hasContinued reports whether a command kept printing after the text that was assumed to be its prompt.
+// The evidence is more text followed by the real prompt, or a second echo of the next command.
 func (s *stream) hasContinued() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.isFalse || !s.prompt.isGuess || s.phase != typing && s.phase != leaving {
 		return s.isFalse
 	}
-	text := strip.Text(s.held)
+	text := strip.Text(s.buffered)
 	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
 	if s.phase == leaving { // a console may start its shell again, with a banner
 		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
 	}
-	return strings.Contains(between, "\n") && !echo.Redraws(s.held)
+	return strings.Contains(between, "\n") && !echo.Redraws(s.buffered)
 }
 
 // hasRepaired reports whether the last output had bytes that are not UTF-8.
@@ -37,7 +37,7 @@ func (s *stream) hasRepaired() bool {
 	return s.scratch.hasRepaired
 }
 
-// fault says why the last command's output is not whole, or returns "".
+// fault says why the last command's output is incomplete, or returns "".
 func (s *stream) fault() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -16,7 +16,7 @@ func (p *prompts) findGiven(at state.Snapshot) (text string, isFound bool) {
 	case isWholeLine && state.IsContinuation(text):
 		return text, true
 	case isWholeLine && endsLikeLast && !environmentName.MatchString(strings.TrimSuffix(at.Before, p.last.text)):
-		return p.last.text, true // an expression such as `.*# $` takes in the output before it as well
+		return p.last.text, true // a pattern such as `.*# $` also matches the preceding output
 	case isWholeLine:
 		return text, true
 	case endsLikeLast:
@@ -27,7 +27,7 @@ func (p *prompts) findGiven(at state.Snapshot) (text string, isFound bool) {
 	return at.Before, isFound
 }
 
-// match returns the text from where the expression is, at the end of what is before the cursor. Only blanks may follow it.
+// match returns the text from the last match of --prompt to the cursor. Only blanks may follow the match.
 func (p *prompts) match(at state.Snapshot) (text string, isFound bool) {
 	all := at.Before
 	if p.upper.count > 0 {

@@ -9,9 +9,8 @@ import (
 	"terminal-capture/internal/format/textenc"
 )
 
-// startReading returns a channel that yields each command, and is closed after the
-// last. If the input fails, it calls fail instead of closing it. A read cannot
-// be interrupted, so at worst its goroutine ends with the process.
+// startReading returns a channel that yields each command, and is closed after the last. On a read error, it calls
+// fail and leaves the channel open. A read cannot be interrupted, so the goroutine may last until the process exits.
 func startReading(input io.Reader, records bool, fail func(error)) <-chan string {
 	commands := make(chan string)
 	go func() {
@@ -29,7 +28,7 @@ func readCommands(input io.Reader, records bool, commands chan<- string) error {
 	if records {
 		end = 0
 	}
-	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n") // a program takes CR for Enter
+	lineEnds := strings.NewReplacer("\r\n", "\n", "\r", "\n") // a program treats CR as Enter
 	return cli.EachEndedBy(textenc.Decode(input), end, func(record []byte) error {
 		text := lineEnds.Replace(strings.TrimSuffix(string(record), "\r"))
 		if records {

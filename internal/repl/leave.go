@@ -30,7 +30,7 @@ func (r *run) checkLastPrompt() error {
 	return nil
 }
 
-// leave ends the program as a person would, so that it can save its work. It fails if the program does.
+// leave exits the program with Ctrl+D, so that the program can save its work. It fails if the exit status is not 0.
 func (r *run) leave(ctx context.Context) error {
 	r.pending = "the program to end after Ctrl+D"
 	r.stream.leavePrompt(leaving, live.Get(r.terminal, live.Screen.Size))
@@ -58,8 +58,8 @@ func (r *run) leave(ctx context.Context) error {
 	}
 }
 
-// endInput presses Ctrl+D for as long as that leads on: out of a nested shell, or past "Do you really want to exit?".
-// It returns nil if the program stays, and else live.ErrEnded. It never presses Enter, which repeats a command in U-Boot.
+// endInput repeats Ctrl+D while that makes progress: out of a nested shell, or past "Do you really want to exit?". It returns
+// live.ErrEnded if the program exits, and nil if it keeps running. It never presses Enter, which repeats a command in U-Boot.
 func (r *run) endInput(ctx context.Context) error {
 	const presses = 3
 	var asked string
@@ -83,7 +83,7 @@ func (r *run) endInput(ctx context.Context) error {
 		switch {
 		case err != nil && !isQuestion:
 			return err
-		case wording >= state.Name: // it has logged out
+		case wording >= state.Name: // a login prompt, so the shell has logged out
 			return nil
 		case isAsking && (at.Before == asked || !isAboutLeaving(at.Before)):
 			return &state.NeedsInput{Question: strings.TrimSpace(at.Before)}
@@ -103,8 +103,8 @@ func isAboutLeaving(text string) bool {
 	return strings.Contains(text, "exit") || strings.Contains(text, "Quit") || strings.Contains(text, "logout")
 }
 
-// awaitSaving waits for a program that may have got the end of its input, and is saving in silence. That is so if its
-// terminal is in canonical mode. A remote terminal shows that by echoing Ctrl+E as ^E; a line editor moves to the line's end.
+// awaitSaving waits for a program that may have read end of file and be silently saving its work. The evidence is a terminal
+// in canonical mode. A remote terminal in that mode echoes Ctrl+E as ^E, whereas a line editor stays at the end of the line.
 func (r *run) awaitSaving(ctx context.Context, at state.Snapshot) error {
 	isCanonical := !at.Raw && child.DeliversEOF()
 	if at.MayRelay {

@@ -12,7 +12,7 @@ import (
 	"terminal-capture/internal/stopwatch"
 )
 
-// An output turns each command's text into its record. That is written as it comes, so it can have any length.
+// An output formats each command's text as a record. Records are written incrementally, so they can have any length.
 type output struct {
 	out     io.Writer
 	json    bool // see Options
@@ -22,18 +22,18 @@ type output struct {
 	blocked            stopwatch.Stopwatch // runs during each write
 
 	writing sync.Mutex // held for a write, which may block
-	failure error      // of a write; writing guards it
+	failure error      // the first write error; guarded by writing
 
 	mu      sync.Mutex // guards the rest
 	pending []byte     // what flush has yet to write
 	open    bool       // a record has been begun
-	inLine  bool       // its text lacks a newline
+	inLine  bool       // the record's text does not end with a newline
 }
 
-// An ending is how a record ends. The zero value is for a command that has come back to its prompt.
+// An ending is how a record ends. The zero value means that the command returned to the prompt.
 type ending struct {
 	isUnfinished bool
-	status       *int // as --status has given it
+	status       *int // the result of --status
 }
 
 // begin starts a command's record.
@@ -100,7 +100,7 @@ func (o *output) redirect(out io.Writer) {
 	o.out, o.failure = out, nil
 }
 
-// flush writes what is pending. Once it has failed, it always does.
+// flush writes the pending bytes. After a write error, every call returns that error.
 func (o *output) flush() error {
 	o.writing.Lock()
 	defer o.writing.Unlock()
@@ -117,7 +117,7 @@ func (o *output) flush() error {
 	return o.failure
 }
 
-// InJSON returns text as it stands between the quotes of a JSON string.
+// InJSON escapes text for a JSON string, without the surrounding quotes.
 func InJSON(text string) string {
 	var quoted bytes.Buffer
 	encoder := json.NewEncoder(&quoted)

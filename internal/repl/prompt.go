@@ -16,46 +16,46 @@ import (
 // maxKnown is how many of the latest prompts are remembered.
 const maxKnown = 16
 
-// A shownPrompt is one that the program has drawn. What comes before it in its line is output that lacks its newline:
+// A shownPrompt is a prompt that the program has drawn. Text before it on the same line is output without a final newline:
 //
 //	>>> print("a", end="")
 //	a>>> █
 type shownPrompt struct {
-	// text is its last line, and those above that --prompt names.
+	// text is the prompt's last line, and any lines above it that --prompt matches.
 	text           string
 	mark           mark
 	isContinuation bool
-	// isMissing means that there is none, because the run has ended in the middle of the output.
+	// isMissing means that there is no prompt, because the run ended in the middle of the output.
 	isMissing bool
-	// isRefusal means that the command stands after it again.
+	// isRefusal means that the program has put the command back in its line editor.
 	isRefusal bool
-	// isGuess means that neither a mark, the system nor --prompt shows that the program waits there, so that it may be output.
+	// isGuess means that the text may be output: no mark, process state or --prompt confirms that it is a prompt.
 	isGuess bool
 	// isRaw is the terminal's mode at that prompt.
 	isRaw bool
-	// reason says why it is taken for a prompt.
+	// reason says why the text counts as a prompt.
 	reason string
-	// after is what a job in the background has printed after it.
+	// after is what a background job printed after the prompt.
 	after string
 }
 
-// mayBeRedrawnAs reports whether a line that has come at the prompt is only that prompt again, or is blank.
+// mayBeRedrawnAs reports whether a line printed at the prompt is blank, or only a redraw of the prompt.
 func (p shownPrompt) mayBeRedrawnAs(line string) bool {
 	shape := shapeOf(screen.Compact(line))
 	return strings.Contains(shapeOf(screen.Compact(p.text+p.mark.drawn)), shape)
 }
 
-// prompts tells the program's prompts from its output and its questions. Only the run changes it, within a look.
+// prompts distinguishes the program's prompts from its output and its questions. Only the run changes it, inside pollPrompt.
 type prompts struct {
-	re *regexp.Regexp // or nil, to learn them
+	re *regexp.Regexp // --prompt, or nil to learn the prompts
 	// matchesWhole means that re matched all of the first prompt, and not only its end, as `\$ $` would.
 	matchesWhole bool
 
 	first, last shownPrompt
-	known       []shownPrompt // the latest last, and without continuations
+	known       []shownPrompt // oldest first, without continuation prompts
 	upper       upperLines
-	program     child.Foreground // that showed the last prompt
-	// fault says why the last output cannot be told from its prompt, or is "".
+	program     child.Foreground // the program that showed the last prompt
+	// fault says why the last output cannot be separated from its prompt, or is "".
 	fault  string
 	notice func(message string)
 }
@@ -68,7 +68,7 @@ func newPrompts(re *regexp.Regexp, notice func(message string)) *prompts {
 	return p
 }
 
-// findFirst reports whether the program is at its first prompt, and learns that.
+// findFirst reports whether the program is at its first prompt, and if so learns the prompt.
 func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool) {
 	text, isFound := at.Before, mayBeFirst(at, now.isSet)
 	if p.re != nil {
@@ -100,9 +100,9 @@ func (p *prompts) findFirst(at state.Snapshot, now progress) (shownPrompt, bool)
 type history uint8
 
 const (
-	untouched  history = iota // nothing, and there has been no command
-	finished                  // nothing, and that command has come back to its prompt
-	unfinished                // nothing, and that command has not
+	untouched  history = iota // no input, and no command yet
+	finished                  // no input, and the command returned to the prompt
+	unfinished                // no input, and the command did not return to the prompt
 	typedInto                 // other input
 )
 
@@ -128,7 +128,7 @@ func (p *prompts) findReady(at state.Snapshot, now progress, since history) (sho
 		buried.reason = "the program has had no command since its last prompt"
 		return buried, true
 	}
-	// The user may have gone to another program, or to a question of this one.
+	// The user may have started another program, or reached a question in this program.
 	isContinuation := state.IsContinuation(at.Before) && p.program == foregroundOf(at)
 	isNewPrompt := since == typedInto && at.IsAtPrompt() && (at.Raw || at.IsShell()) && !isContinuation
 	if since == untouched || p.re != nil || isNewPrompt {
@@ -144,7 +144,7 @@ func foregroundOf(at state.Snapshot) child.Foreground {
 	return at.Foreground()
 }
 
-// mayBeFirst reports whether to take the text at which a program first waits for its prompt.
+// mayBeFirst reports whether the text at which a program first waits may be its prompt.
 func mayBeFirst(at state.Snapshot, isMarked bool) bool {
 	line := strings.TrimSpace(at.Before)
 	if line == "" || state.WordingOf(line) >= state.Consent || at.HidesInput() && state.PromptSign(line) == "" {
@@ -156,10 +156,10 @@ func mayBeFirst(at state.Snapshot, isMarked bool) bool {
 	case state.PromptSign(line) == "": // it may be a banner
 		return at.Idle >= bannerPause
 	}
-	return !at.MayRelay || at.Silent >= state.DialogDelay // nothing is known yet of the link's gaps
+	return !at.MayRelay || at.Silent >= state.DialogDelay // the connection's latency is still unknown
 }
 
-// markedText returns the part of the cursor's line that has come since the mark.
+// markedText returns the part of the cursor's line that was printed after the mark.
 func markedText(before string, m mark) string {
 	if lines := m.lines(); len(lines) > 0 {
 		last := strings.TrimRight(lines[len(lines)-1], " ")
@@ -188,7 +188,7 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 		return shownPrompt{}, false // the program is reading without its line editor, so this is a question
 	}
 	found.isGuess = p.re == nil && !found.mark.isSet && !at.IsInPlainRead()
-	// A remote shell without a line editor gives no sign of a line that was typed ahead, so its output gets time to go on.
+	// A remote shell without a line editor gives no evidence that a line was typed ahead, so allow time for more output.
 	if found.isGuess && at.MayRelay && now.hasOutput && state.IsShellPrompt(found.text) && at.Silent < state.Reaction {
 		return shownPrompt{}, false
 	}
@@ -208,7 +208,7 @@ func (p *prompts) isOtherREPL(at state.Snapshot) bool {
 	return at.IsSeen() && foregroundOf(at) != p.program && at.IsAtPrompt() && (at.Raw || at.IsShell())
 }
 
-// lacksItsMark reports whether the text has been a marked prompt, and so now may be output that looks like it.
+// lacksItsMark reports whether the text was marked as a prompt earlier but is unmarked now, and so may be output.
 func (p *prompts) lacksItsMark(found shownPrompt) bool {
 	return !found.mark.isSet && slices.ContainsFunc(p.known, func(known shownPrompt) bool {
 		return known.mark.isSet && known.text == found.text
@@ -222,7 +222,7 @@ func (p *prompts) isContinuation(text string, at state.Snapshot, now progress) b
 	if now.isSecondary {
 		return true
 	}
-	isInEditor := now.isSet || now.editorHolds || at.Raw && !at.MayRelay && !now.hasOutput
+	isInEditor := now.isSet || now.isEditorActive || at.Raw && !at.MayRelay && !now.hasOutput
 	isIndent := text != "" && strings.TrimSpace(text) == "" && isInEditor // as in fish
 	if isPythons(p.first.text) {                                          // so "> " is a question
 		return state.IsContinuation(text) && strings.Contains(text, "...")
@@ -230,7 +230,7 @@ func (p *prompts) isContinuation(text string, at state.Snapshot, now progress) b
 	return isIndent || state.IsContinuation(text)
 }
 
-// recognise returns the prompt before the cursor and why it is one, or no reason if there is none.
+// recognise returns the prompt before the cursor, and why it counts as a prompt. reason is "" if there is no prompt.
 func (p *prompts) recognise(at state.Snapshot, now progress) (text, reason string) {
 	if p.re != nil {
 		if text, isFound := p.findGiven(at); isFound {
@@ -283,12 +283,12 @@ func (p *prompts) startOfKnown(line string) (start int, isFound bool) {
 	return 0, false
 }
 
-// trustsContinuation reports whether a text that looks like a continuation prompt is one.
+// trustsContinuation reports whether text that looks like a continuation prompt can be accepted as such.
 func (p *prompts) trustsContinuation(text string, at state.Snapshot, now progress) bool {
 	switch {
-	case now.isSet, now.editorHolds && strings.HasSuffix(text, " "):
+	case now.isSet, now.isEditorActive && strings.HasSuffix(text, " "):
 		return true
-	case p.last.mark.isSet: // it would have marked this too
+	case p.last.mark.isSet: // the program would have marked this prompt too
 		return false
 	case at.IsInPlainRead(), strings.TrimSpace(text) == "":
 		return true
@@ -296,9 +296,9 @@ func (p *prompts) trustsContinuation(text string, at state.Snapshot, now progres
 	return mayContinue(p.first.text, text) && (at.IsSeen() || !now.hasOutput)
 }
 
-// mayBeNew reports whether a marked text is a prompt, and not a question that is asked through the same line editor.
+// mayBeNew reports whether marked text may be a new prompt, and not a question asked through the same line editor.
 func (p *prompts) mayBeNew(text string) bool {
-	if isPythons(p.last.text) { // whose input() has that editor too
+	if isPythons(p.last.text) { // Python's input() uses the same line editor
 		return isPythons(text) || oneLinePrompt.MatchString(text) || strings.HasSuffix(text, "db> ") || state.IsShellPrompt(text)
 	}
 	text = strings.TrimSpace(text)
@@ -309,7 +309,7 @@ func (p *prompts) mayBeNew(text string) bool {
 	return text != "" && (!isSentence || startsAlike || notebookPrompt.MatchString(text+" "))
 }
 
-// findBuried finds a marked prompt after which a job in the background has printed.
+// findBuried finds a marked prompt that is followed by a background job's output.
 func (p *prompts) findBuried(now progress) (shownPrompt, bool) {
 	known := p.known[len(p.known)-1]
 	after, isThere := strings.CutPrefix(now.drawn, known.mark.drawn)
@@ -322,12 +322,12 @@ func (p *prompts) findBuried(now progress) (shownPrompt, bool) {
 	return known, true
 }
 
-// accept takes a prompt for the one that ends the output, and returns how to cut it from that.
+// accept records found as the prompt that ends the output. It returns found, with its mark adjusted for splitting the output.
 func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
 	p.checkUpper(at, found.isContinuation)
 	lines := found.mark.lines()
 	if len(lines) > max(len(p.last.mark.lines()), len(p.first.mark.lines()), 1) && !found.isContinuation {
-		// The program may have turned its mode on before it had finished printing.
+		// The program may have enabled bracketed paste before it finished printing.
 		if found.text == p.last.text {
 			found.mark = mark{isSet: found.mark.isSet}
 		} else {
@@ -344,8 +344,8 @@ func (p *prompts) accept(found shownPrompt, at state.Snapshot) shownPrompt {
 	return found
 }
 
-// checkUpper keeps the line above the first prompt only if it is above the second too. Otherwise it was a banner.
-// If a line that has been a part of the prompt changes, it cannot be told from output.
+// checkUpper treats the line above the first prompt as part of the prompt only if it is also above the second. Otherwise
+// it was a banner. If a confirmed upper line later changes, it cannot be distinguished from output, which is a fault.
 func (p *prompts) checkUpper(at state.Snapshot, isContinuation bool) {
 	isAbove := len(at.Above) > 0 && p.upper.cut(at.Above[len(at.Above)-1]+"\n") == ""
 	p.fault = ""
@@ -372,10 +372,10 @@ func (p *prompts) learn(found shownPrompt) {
 	p.known = append(p.known[max(len(p.known)-maxKnown+1, 0):], found)
 }
 
-// refusesAnswer reports whether what a rule types now may end up as a command.
+// refusesAnswer reports whether a rule's input, if typed now, might be run as a command.
 func (p *prompts) refusesAnswer(at state.Snapshot, isSecret bool) bool {
 	if strings.TrimSpace(at.Before) == "" {
-		return isSecret && !at.IsSeen() && at.Raw // it may be typed ahead of the prompt
+		return isSecret && !at.IsSeen() && at.Raw // the secret might be typed ahead of the prompt
 	}
 	if !isSecret { // a question may look like a continuation prompt
 		_, isKnown := p.startOfKnown(at.Before)
@@ -390,7 +390,7 @@ func (p *prompts) mayBeUp(at state.Snapshot) bool {
 	return isFound
 }
 
-// textAt returns that prompt, or if there is none, all that is before the cursor.
+// textAt returns the prompt that mayBeUp finds, or else all the text before the cursor.
 func (p *prompts) textAt(at state.Snapshot) (text string, isFound bool) {
 	if text, reason := p.recognise(at, progress{}); reason != "" {
 		return text, true

@@ -1,10 +1,10 @@
-// Package repl makes a filter of a program with a prompt: commands go in, and each one's output comes out.
+// Package repl turns a program with a prompt into a filter: it sends commands, and writes the output of each.
 //
-// It is ptyrepl's work. Start at Run, which takes each command through command.go: type it
-// (typing.go), wait for the next prompt (prompt.go), and ask for its status (status.go).
+// It implements ptyrepl. Start at Run, which takes each command through command.go: type it (typing.go),
+// wait for the next prompt (prompt.go), and ask for its exit status (status.go).
 //
-// Meanwhile stream.go cuts the program's bytes. The output is what comes between the end of the echo
-// (package echo) and the start of the prompt (marks.go), drawn on a terminal of its own (scratch.go).
+// Meanwhile stream.go splits the program's bytes. A command's output lies between the end of the echo
+// (package echo) and the start of the prompt (marks.go), and is rendered on a scratch terminal (scratch.go).
 package repl
 
 import (
@@ -30,29 +30,29 @@ import (
 	"terminal-capture/internal/pty/wait"
 )
 
-// environment comes before the caller's --env. Each variable keeps something that is not output out of the way.
+// environment is applied before the caller's --env. It turns off features that would interfere with commands or their output.
 var environment = slices.Concat(capture.NoPagers, []string{
 	"PROMPT_EOL_MARK=", // zsh draws it after output that lacks its last newline
 	// Commands may hold secrets, and are kept out of the user's history files.
 	"HISTFILE=", "fish_history=", "NODE_REPL_HISTORY=", "GDBHISTFILE=", "PYTHON_HISTORY=/dev/null",
 	"SQLITE_HISTORY=/dev/null", "PSQL_HISTORY=/dev/null", "MYSQL_HISTFILE=/dev/null", "REDISCLI_HISTFILE=/dev/null",
-	"histchars=", // bash then takes ! as a script does
+	"histchars=", // disables history expansion in bash, as in a script
 })
 
 // Options describe a run.
 type Options struct {
 	child.Spec
-	// Steps are taken before the first prompt.
+	// Steps run before the first prompt.
 	Steps []action.Action
 	Rules []action.Rule
 	Masks golden.Masks // for those steps
-	// Prompt is nil to learn it from the program.
+	// Prompt matches the prompt. If it is nil, the prompt is learned from the program.
 	Prompt *regexp.Regexp
-	// Timeout is for each command, for the steps, for the first prompt and for the end; 0 is none.
+	// Timeout applies separately to the steps, the first prompt, each command and the exit. 0 means no limit.
 	Timeout time.Duration
 	// TypeDelay, if set, is a pause after each character.
 	TypeDelay time.Duration
-	// Status, if set, is a command that prints the exit status of the one before.
+	// Status, if set, is a command that prints the previous command's exit status.
 	Status string
 	// KeepGoing means that a status other than 0 does not end the run.
 	KeepGoing bool
@@ -69,7 +69,7 @@ type Options struct {
 	drive.Messages
 }
 
-// A run is one call of Run.
+// A run is the state of one call of Run, or of a Session.
 type run struct {
 	Options
 	driver   *drive.Driver
@@ -81,17 +81,17 @@ type run struct {
 	pending  string // what the run is waiting for, for a message
 
 	atPrompt  state.Snapshot // at the last prompt
-	lacksEcho bool           // nothing has come back for the last line
+	lacksEcho bool           // the last line was not echoed
 	// isRunning means that commands are being sent, so that no rule may type at the prompt. The screen's lock guards it.
 	isRunning bool
-	// answersNothing means that a command's later lines go only to prompts, and never to what its earlier lines read.
+	// answersNothing means that a command's later lines are sent only at prompts, never as input to its earlier lines.
 	answersNothing bool
 	showNotice     func(message string)
 	keepsIndent    string // the shape of a continuation prompt at which Ctrl+U erases nothing
 }
 
-// Run returns 0 after the last command, or the program's status if that command
-// has ended it. Otherwise it fails, and has written the output so far.
+// Run returns 0 after the last command, or the program's exit status if that command made the program exit.
+// On an error, the output so far has been written.
 func Run(ctx context.Context, opts Options) (status int, err error) {
 	records, err := drive.OpenRecords(opts.Paths, opts.Size, opts.Messages)
 	if err != nil {
@@ -143,7 +143,7 @@ func (r *run) style() drive.Style {
 func (r *run) sessionOptions() session.Options {
 	spec := r.Spec
 	spec.Env = slices.Concat(environment, spec.Env)
-	if strings.HasSuffix(spec.Args[0], "gdb") { // it has a pager of its own, which only this turns off
+	if strings.HasSuffix(spec.Args[0], "gdb") { // only this variable turns off gdb's built-in pager
 		spec.Env = slices.Insert(spec.Env, 0, "INSIDE_EMACS=1")
 	}
 	opts := session.Options{Spec: spec}
@@ -159,7 +159,7 @@ func (r *run) configure(opts *session.Options) {
 	opts.Input.RefusesAnswer = func(at state.Snapshot, isSecret bool) bool { return r.prompts.refusesAnswer(at, isSecret) }
 }
 
-// finishOutput writes the output of a command that has not reached its prompt. It leaves out a prompt, even an unknown one.
+// finishOutput writes the output of a command that has not returned to the prompt. It omits a final prompt, even if unknown.
 func (r *run) finishOutput(cause error, isListening bool) error {
 	_, atQuestion := errors.AsType[*state.NeedsInput](cause)
 	atUnknownPrompt := atQuestion || errors.Is(cause, drive.ErrTimeout) && isListening
@@ -169,8 +169,8 @@ func (r *run) finishOutput(cause error, isListening bool) error {
 	return r.output.finish(ending{isUnfinished: cause != nil})
 }
 
-// runCommands takes the steps, waits for the first prompt, and then runs each command. When
-// the program ends it still waits for the next one, since that is a failure only if there is one.
+// runCommands runs the steps, waits for the first prompt, and then runs each command. If the program exits,
+// runCommands still waits for the next command, because the exit is a failure only if a command remains.
 func (r *run) runCommands(ctx context.Context, commands <-chan string) (status int, err error) {
 	err = r.withTimeout(ctx, func(ctx context.Context) error { return r.driver.Sequence(r.style()).Take(ctx, r.Steps) })
 	if err != nil {
@@ -203,7 +203,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 		err = r.runCommand(ctx, number, command)
 	}
 	if failure, ok := errors.AsType[*commandFailure](err); ok {
-		_ = r.leave(ctx) // the command's failure comes first
+		_ = r.leave(ctx) // the command's failure takes precedence
 		return 0, failure.exit()
 	}
 	return 0, err
@@ -211,7 +211,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 
 func (r *run) awaitFirstPrompt(ctx context.Context) (err error) {
 	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
-		return r.stream.look(func(now progress) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
+		return r.stream.pollPrompt(func(now progress) (shownPrompt, bool) { return r.prompts.findFirst(at, now) })
 	})
 	return err
 }

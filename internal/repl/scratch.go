@@ -16,30 +16,30 @@ import (
 
 // A scratch is a separate terminal for one command's output, which it turns into text.
 //
-// It starts blank, and is a roll of paper more than a screen: a program may rewrite its last lines, as
-// for progress, but has no fixed rows to go to. So what it clears is kept, and its way of scrolling does not count.
+// It starts blank, and behaves like a roll of paper: a program may rewrite its last lines, as a progress display does,
+// but cannot address fixed rows. Cleared text is therefore kept, and the method of scrolling makes no difference.
 type scratch struct {
 	term    *term.Terminal
-	to      escape.Handler // the terminal's
+	to      escape.Handler // term's handler
 	parser  escape.Parser
 	decoder io.WriteCloser  // in front of the parser
 	repair  *textenc.Repair // the decoder's
-	// hasRepaired means that some bytes have not been UTF-8.
+	// hasRepaired means that some bytes were not valid UTF-8.
 	hasRepaired bool
-	text        []byte // the rows that have left the terminal, and have not been taken
+	text        []byte // the rows that have scrolled off, until take removes them
 
-	addressedRow int     // the row that the program last went to, or 0 if a line has ended since
-	isSaved      bool    // it has saved the cursor, and has not restored it
-	aside        *[]byte // what it has drawn since it saved the cursor and went elsewhere, or nil
+	addressedRow int     // the row that the program last addressed, or 0 if a line has ended since
+	isSaved      bool    // the program has saved the cursor, and has not restored it
+	aside        *[]byte // text drawn after saving and moving the cursor, or nil; probably a status line
 	isAlternate  bool
 
 	// isUsed means that something has been drawn since the last finish.
 	isUsed bool
-	// repaints means that the program has gone back over its lines, or has hidden the cursor as if to.
+	// repaints means that the program has moved the cursor up, or has hidden the cursor, which often precedes a repaint.
 	repaints bool
-	// wentPastTop means that it has tried to go back to a row that had left the terminal.
+	// wentPastTop means that the program tried to move up to a row that had scrolled off.
 	wentPastTop bool
-	// usedAlternate means that it has drawn on the alternate screen, of which a scratch terminal has nothing.
+	// usedAlternate means that the program switched to the alternate screen, whose text is discarded.
 	usedAlternate bool
 }
 
@@ -62,7 +62,7 @@ func (s *scratch) restartDecoder() {
 	s.decoder = transform.NewWriter(parsing{s}, s.repair)
 }
 
-// parsing is the writer that takes a scratch terminal's decoded input.
+// parsing is the writer that feeds decoded input to the parser.
 type parsing struct{ *scratch }
 
 func (p parsing) Write(data []byte) (int, error) {
@@ -82,14 +82,14 @@ func (s *scratch) addRow(row screen.Line, _ int) {
 	}
 }
 
-// command gives the terminal a control sequence with one number.
+// command sends the terminal a CSI sequence with one parameter.
 func (s *scratch) command(number int, final string) {
 	var parser escape.Parser
 	parser.Parse([]byte("\x1b["+strconv.Itoa(number)+final), s.to)
 }
 
-// rollOff takes all rows off the terminal, and leaves the cursor at the top left. The
-// text then has the cursor's row as far as it is drawn, or as the cursor has gone, and no blank row below it.
+// rollOff scrolls every row off into s.text, and homes the cursor. The cursor's row is kept up to its last
+// character or the cursor, whichever is further right. Blank rows below it are dropped.
 func (s *scratch) rollOff() {
 	s.term.ScrollToCursor()
 	_, col := s.term.Position()
@@ -103,7 +103,7 @@ func (s *scratch) rollOff() {
 	s.text = append(s.text[:start], last...)
 }
 
-// breakLine makes sure that what is drawn next starts a line, below all that has been.
+// breakLine makes the next text start on a new line, below everything drawn so far.
 func (s *scratch) breakLine() {
 	start := len(s.text)
 	s.rollOff()
@@ -116,7 +116,7 @@ func (s *scratch) breakLine() {
 
 // finish returns all the text that has not been taken.
 func (s *scratch) finish() string {
-	_ = s.decoder.Close() // which only passes on half a character
+	_ = s.decoder.Close() // only flushes an incomplete character
 	s.restartDecoder()
 	s.printAside()
 	s.rollOff()
@@ -137,7 +137,7 @@ func (s *scratch) take(length int) string {
 	return taken
 }
 
-// printAside prints what was taken for a status line, and was not.
+// printAside prints the text in s.aside, which has turned out not to be a status line.
 func (s *scratch) printAside() {
 	if s.aside != nil {
 		text := *s.aside
@@ -148,7 +148,7 @@ func (s *scratch) printAside() {
 	}
 }
 
-// The rest is an escape.Handler, which passes on all tokens but those that need a fixed screen.
+// The remaining methods implement escape.Handler. They forward every token except those that need a fixed screen.
 
 func (s *scratch) Text(run []byte) {
 	switch {
@@ -227,7 +227,7 @@ func (s *scratch) plainCSI(seq *escape.Sequence) {
 		}
 		s.to.CSI(seq)
 	case 'r', 'T': // DECSTBM, SD
-	case 'S': // SU, which takes the cursor that far down the text
+	case 'S': // SU, which moves the cursor down relative to the text
 		for range min(seq.Count(0), s.term.Size().Rows) {
 			s.to.Control('\n')
 		}
@@ -241,7 +241,7 @@ func (s *scratch) plainCSI(seq *escape.Sequence) {
 	}
 }
 
-// goTo takes another row for a new line. Text that the program means to come back from is a status line, as apt draws one.
+// goTo treats a move to another row as a new line. While the cursor is saved, the text is set aside as a status line, like apt's.
 func (s *scratch) goTo(row, col int) {
 	if s.isSaved {
 		s.aside = new([]byte)
@@ -254,7 +254,7 @@ func (s *scratch) goTo(row, col int) {
 	s.command(col, "G")
 }
 
-// setModes passes none on. Without autowrap, the end of a long line would be lost.
+// setModes forwards no mode to the terminal: with autowrap off, the end of a long line would be lost.
 func (s *scratch) setModes(seq *escape.Sequence) {
 	isOn := seq.Final == 'h'
 	for i := range seq.Len() {

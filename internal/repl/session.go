@@ -52,7 +52,7 @@ func (s *Session) Attach(driver *drive.Driver, records *drive.Records) {
 // A Command is one call of Exec.
 type Command struct {
 	Text string
-	// Prompt, Status and Timeout are as in Options. Timeout includes the wait for the prompt before the command.
+	// Prompt and Status are as in Options. Timeout must be positive, and includes the wait for the prompt before the command.
 	Prompt  *regexp.Regexp
 	Status  string
 	Timeout time.Duration
@@ -68,8 +68,8 @@ var ErrNeedsStatus = errors.New("nothing was sent, because the program cannot be
 
 var errFullScreen = errors.New("nothing was sent, because a full-screen program is running; use type, press and screenshot")
 
-// Exec waits for the prompt, sends a command, and writes its output. status is nil if the program has none to give.
-// If the command does not finish, the error is a *drive.Unfinished, and the command keeps running.
+// Exec waits for the prompt, sends a command, and writes its output. status is nil if there is no exit status,
+// as in a REPL. If the command does not finish, the error is a *drive.Unfinished, and the command keeps running.
 func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) {
 	limited, cancel := context.WithTimeoutCause(ctx, c.Timeout, drive.ErrTimeout)
 	defer cancel()
@@ -114,7 +114,7 @@ func (s *Session) begin(c Command) {
 	})
 }
 
-// end writes the output of a command that has not finished, and leaves what follows to Read.
+// end writes the output so far of an unfinished command. Later output is kept for Read.
 func (s *Session) end(cause error) error {
 	s.terminal.With(func(shown live.Screen) {
 		if s.isRunning {
@@ -144,7 +144,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
-	err = s.runEntered(ctx, 1, label, c.Text+"\n") // a blank line closes a block, and is sent only if one is open
+	err = s.runEntered(ctx, 1, label, c.Text+"\n") // a blank line closes a block, and is sent only if a block is open
 	if errors.Is(err, live.ErrEnded) && s.terminal.Condition().HasEnded {
 		return new(s.terminal.Condition().Status), nil
 	}
@@ -176,7 +176,7 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 		if at.Alternate {
 			return "the program is a full-screen program"
 		}
-		return s.stream.look(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, since) })
+		return s.stream.pollPrompt(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, since) })
 	})
 	if err == nil && s.atPrompt.Alternate {
 		return drive.Failure(errFullScreen)
@@ -202,7 +202,7 @@ func (s *Session) statusCommand() (command string, isKnown bool) {
 	case s.terminal.Program().IsShell():
 		return "echo $?", true
 	}
-	// A shell without job control cannot be told from a script that has a prompt.
+	// A shell without job control is indistinguishable from a script that has a prompt.
 	return "", !slices.Contains(posixShells, name) || !state.IsShellPrompt(s.prompts.last.text)
 }
 

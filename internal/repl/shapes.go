@@ -12,11 +12,11 @@ import (
 
 var digits = regexp.MustCompile(`\d+`)
 
-// shapeOf returns what stays of a prompt while a counter or a clock in it changes.
+// shapeOf replaces each number with 0, so that a prompt keeps its shape when its counter or clock changes.
 func shapeOf(prompt string) string { return digits.ReplaceAllString(prompt, "0") }
 
 var (
-	// stem is the start of a prompt that stays while the rest names a folder or a mode.
+	// stem matches the fixed start of a prompt whose remainder names a folder or a mode.
 	stem = regexp.MustCompile(`^[<\[]?[\pL\d_.@-]{2,}`)
 
 	folderPrompt = regexp.MustCompile(`[~/][^$#%>]*[$#%>] ?$`)
@@ -24,16 +24,16 @@ var (
 	wordPrompt   = regexp.MustCompile(`^([\pL\d_.@~/-]*) ?[$#%] $`)
 	// environmentName is what Python's venv and conda put before a prompt.
 	environmentName = regexp.MustCompile(`^\([\w.-]+\) $`)
-	// oneLinePrompt is that of a debugger or of sqlite3, by which they are known behind a relay.
+	// oneLinePrompt matches the prompt of a debugger or of sqlite3, which identifies those programs behind a relay.
 	oneLinePrompt = regexp.MustCompile(`^(\(\w+\)|sqlite>) $`)
-	// modeLine is the upper line of a device's prompt, such as [edit], or of a framed one.
+	// modeLine matches the upper line of a network device's prompt, such as [edit], or of a framed prompt.
 	modeLine = regexp.MustCompile(`^(--\{|[\[{┌╭]).*[-\]})─]$`)
 	// notebookPrompt is IPython's, which begins with a blank line.
 	notebookPrompt = regexp.MustCompile(`^In \[\d+\]: $`)
 )
 
-// startOfVariant finds a prompt that is like a known one at the end of a line.
-// With isSure, the program is seen to wait there, and less likeness will do.
+// startOfVariant finds a variant of a known prompt at the end of a line. isSure means that the program is
+// known to be waiting for input, so a weaker resemblance is enough.
 //
 //	router>        router(config-if)#
 //	/usr$          ~/src$
@@ -66,7 +66,7 @@ func isFolderPrompt(text string) bool {
 	return found != nil && found[0] == 0
 }
 
-// mayContinue reports whether a continuation prompt with no mark is more than output and a pause, such as a spinner's "|".
+// mayContinue reports whether unmarked text may be a continuation prompt, and not paused output such as a spinner's "|".
 func mayContinue(first, text string) bool {
 	suitsShell := !state.IsShellPrompt(first) || state.PromptSign(text) != ""
 	return strings.HasSuffix(text, " ") && suitsShell
@@ -97,7 +97,7 @@ func startOfShape(known, line string) (start int, isFound bool) {
 		return 0, false
 	}
 	start = len(line)
-	for range len(shape) { // each byte of which stands for one, or for a number
+	for range len(shape) { // each byte of the shape matches one byte, or a whole number
 		start--
 		for start > 0 && isDigit(line[start]) && isDigit(line[start-1]) {
 			start--
@@ -108,7 +108,7 @@ func startOfShape(known, line string) (start int, isFound bool) {
 
 func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-// cutPrompt removes a prompt from the end of a text, line by line, since the screen's lines have lost their last spaces.
+// cutPrompt removes a prompt from the end of text. It compares line by line, because screen lines have no trailing spaces.
 func cutPrompt(text, prompt string) string {
 	if strings.TrimSpace(prompt) == "" {
 		return strings.TrimSuffix(text, prompt)

@@ -23,10 +23,10 @@ func (f *commandFailure) Error() string {
 	return fmt.Sprintf("%s failed with status %d", f.label, f.status)
 }
 
-// exit returns the failure with the run's status.
+// exit wraps the failure in an error that sets the run's exit status.
 func (f *commandFailure) exit() error { return &cli.ExitError{Status: ExitStatus(f.status), Err: f} }
 
-// ExitStatus returns a command's status if a process can exit with that, and else 1.
+// ExitStatus returns a command's status if it is a valid process exit status, and otherwise 1.
 func ExitStatus(status int) int {
 	const largest = 255
 	if status < 0 || status > largest {
@@ -35,7 +35,7 @@ func ExitStatus(status int) int {
 	return status
 }
 
-// askStatus sends the command of --status, and returns its number. Other lines, such as a shell's news of its jobs, are strays.
+// askStatus sends the --status command, and returns the number that it prints. Other lines, such as job messages, go to addStray.
 func (r *run) askStatus(ctx context.Context, label string) (int, error) {
 	r.pending = fmt.Sprintf("the prompt %s after the --status of %s", r.prompts.describe(), label)
 	var reply strings.Builder

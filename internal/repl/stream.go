@@ -12,10 +12,10 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxPrompt is the most bytes that a prompt can take, with its sequences. So many are held back, until they are known for output.
+// maxPrompt bounds the bytes of a prompt, with its escape sequences. That many bytes stay buffered until they prove to be output.
 const maxPrompt = 16 << 10
 
-// A phase is where the dialogue stands.
+// A phase is a stage in the cycle of prompt, command and output.
 type phase uint8
 
 const (
@@ -23,40 +23,40 @@ const (
 	leaving               // after the last prompt
 	waiting               // at a prompt, for the next command
 	typing                // the command is being echoed
-	entered               // Enter has gone, and the end of the echo has yet to come
-	running               // what comes is output, or the next prompt
+	entered               // Enter has been sent, and the echo has not ended
+	running               // the bytes are output, or the next prompt
 )
 
-// A stream cuts what the program writes into echoes, outputs and prompts.
+// A stream splits the program's bytes into echoes, outputs and prompts.
 type stream struct {
 	output *output
-	// stray receives each line that is no command's.
+	// stray receives each line that is not part of a command's output.
 	stray func(line string)
-	// unread, if set, receives what is printed in the phase ignoring.
+	// unread, if set, receives what is printed during the ignoring phase.
 	unread *unread
 
-	mu      sync.Mutex // guards the rest
-	phase   phase
-	held    []byte // the latest bytes of this phase, which are not on the scratch terminal
-	scratch *scratch
-	size    screen.Size
-	timer   *time.Timer // calls onDelay, or is nil
-	aged    int         // how many of the held bytes were there when it was set
-	// reply, if set, takes the output in place of the record.
+	mu       sync.Mutex // guards the rest
+	phase    phase
+	buffered []byte // the latest bytes of this phase, not yet drawn on the scratch terminal
+	scratch  *scratch
+	size     screen.Size
+	timer    *time.Timer // calls onDelay, or is nil
+	aged     int         // how many bytes were buffered when the timer was set
+	// reply, if set, receives the output instead of the record.
 	reply *strings.Builder
 
-	// Of the last Enter:
-	echo         echo.Sent
-	upper        upperLines
-	editorHolds  bool // the line editor has not let go since
-	isRepainted  bool // it has redrawn its screen meanwhile
-	hasLines     bool // some output has been passed on
-	wasStreamed  bool // some has while the program could still go back to it
-	isUnexpanded bool // its only output says that history expansion has failed
-	wasGuess     bool // the prompt before it was a guess
-	isMarked     bool // OSC 133 has marked the start of the output
-	answerAt     int  // where the echo of a secret may start in held, or -1
-	// prompt is the last one that has been found. hasStray means that text has followed it, and isFalse that it was no prompt.
+	// State since the last Enter:
+	echo           echo.Sent
+	upper          upperLines
+	isEditorActive bool // the line editor is still active: bracketed paste has stayed on
+	isRepainted    bool // the active line editor has redrawn the screen
+	hasLines       bool // some output has been emitted
+	wasStreamed    bool // some output was emitted while the program could still rewrite it
+	isUnexpanded   bool // the only output says that history expansion failed
+	wasGuess       bool // the preceding prompt was a guess
+	isMarked       bool // OSC 133 has marked the start of the output
+	answerAt       int  // where the echo of a secret may start in buffered, or -1
+	// prompt is the last prompt found. hasStray means that text has followed it, and isFalse that it has proved to be output.
 	prompt            shownPrompt
 	hasStray, isFalse bool
 }
@@ -65,7 +65,7 @@ func newStream(out *output, size screen.Size, stray func(line string)) *stream {
 	return &stream{output: out, stray: stray, scratch: newScratch(size), size: size, answerAt: -1}
 }
 
-// Write is the session's output. It writes the lines that are sure, so that a slow reader holds the program up.
+// Write receives the program's output. It writes final lines synchronously, so that a slow reader applies backpressure.
 func (s *stream) Write(data []byte) (int, error) {
 	s.add(data)
 	if err := s.output.flush(); !s.output.ignoresWriteErrors {
@@ -74,22 +74,22 @@ func (s *stream) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// repainting has the ways to draw above an input line that stays: a synchronized update, and a scroll region.
+// repainting matches the ways to draw above a fixed input line: a synchronized update, and a scroll region.
 var repainting = regexp.MustCompile(`\x1b\[(\?2026h|\d+;\d+r)`)
 
 func (s *stream) add(data []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.held = append(s.held, data...)
+	s.buffered = append(s.buffered, data...)
 	if s.phase == ignoring && s.unread != nil {
 		s.unread.add(data)
 	}
-	if s.editorHolds {
-		fresh := s.held[max(len(s.held)-len(data)-len(pasteOff), 0):]
-		s.editorHolds = !bytes.Contains(fresh, []byte(pasteOff))
-		s.isRepainted = s.editorHolds && (s.isRepainted || repainting.Match(fresh))
+	if s.isEditorActive {
+		fresh := s.buffered[max(len(s.buffered)-len(data)-len(pasteOff), 0):]
+		s.isEditorActive = !bytes.Contains(fresh, []byte(pasteOff))
+		s.isRepainted = s.isEditorActive && (s.isRepainted || repainting.Match(fresh))
 	}
-	isPastAnyEcho := len(s.held) > maxPrompt+s.echo.MaxBytes()
+	isPastAnyEcho := len(s.buffered) > maxPrompt+s.echo.MaxBytes()
 	if s.phase == entered && (isPastAnyEcho || bytes.IndexByte(data, '\n') >= 0) {
 		s.endEcho(isPastAnyEcho)
 	}
@@ -97,45 +97,45 @@ func (s *stream) add(data []byte) {
 		s.dropAnswer()
 		s.dropBeforeMark()
 	}
-	if s.phase != entered && len(s.held) > 2*maxPrompt {
-		s.release(len(s.held) - maxPrompt)
-		s.passOn()
+	if s.phase != entered && len(s.buffered) > 2*maxPrompt {
+		s.release(len(s.buffered) - maxPrompt)
+		s.emitScrolled()
 	}
 	s.setTimer()
 }
 
-// drop removes the first bytes that are held.
+// drop removes the first length bytes from the buffer.
 func (s *stream) drop(length int) {
-	s.held = append(s.held[:0], s.held[length:]...)
+	s.buffered = append(s.buffered[:0], s.buffered[length:]...)
 	s.aged = max(s.aged-length, 0)
 	s.answerAt = max(s.answerAt-length, -1)
 }
 
-// endEcho drops the rest of the echo, if that has come. With isAll, no more is waited for.
+// endEcho drops the rest of the echo, if its end has arrived. With isAll, it ends the echo without waiting for more bytes.
 func (s *stream) endEcho(isAll bool) {
-	length, isKnown := s.echo.End(s.held, isAll)
+	length, isKnown := s.echo.End(s.buffered, isAll)
 	if isKnown || isAll {
 		s.drop(length)
 		s.phase = running
 	}
 }
 
-// release puts the first bytes that are held on the scratch terminal, if they may be output.
+// release removes the first length bytes from the buffer, and draws them on the scratch terminal if they may be output.
 func (s *stream) release(length int) {
 	if s.phase == running || s.phase == waiting {
-		s.scratch.draw(s.held[:length])
+		s.scratch.draw(s.buffered[:length])
 	}
 	s.drop(length)
 }
 
-// passOn passes on the text that has left the scratch terminal, but for what may yet turn out to be a prompt.
-func (s *stream) passOn() {
+// emitScrolled emits the text that has scrolled off the scratch terminal, except what may still turn out to be a prompt.
+func (s *stream) emitScrolled() {
 	s.emit(s.scratch.take(s.upper.sureLength(s.scratch.text)))
 }
 
-// passOnAll passes on all that is held or on the scratch terminal.
-func (s *stream) passOnAll() {
-	s.release(len(s.held))
+// emitAll emits everything that is buffered or on the scratch terminal.
+func (s *stream) emitAll() {
+	s.release(len(s.buffered))
 	s.emit(s.scratch.finish())
 }
 
@@ -164,7 +164,7 @@ func (s *stream) emit(text string) {
 // enter starts a phase.
 func (s *stream) enter(next phase) {
 	s.phase = next
-	s.held = s.held[:0]
+	s.buffered = s.buffered[:0]
 	s.answerAt = -1
 	if s.timer != nil {
 		s.timer.Stop()
@@ -172,22 +172,22 @@ func (s *stream) enter(next phase) {
 	}
 }
 
-// leavePrompt passes on what has been printed at the prompt. What comes next is of that phase, on a screen of that size.
+// leavePrompt emits what was printed at the prompt, starts the next phase, and records the screen's size.
 func (s *stream) leavePrompt(next phase, size screen.Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.phase == waiting && (len(s.held) > 0 || s.scratch.isUsed) {
-		s.passOnAll()
+	if s.phase == waiting && (len(s.buffered) > 0 || s.scratch.isUsed) {
+		s.emitAll()
 	}
 	s.size = size
 	s.enter(next)
 }
 
-// expect is called as Enter goes. If reply is set, the output goes there.
+// expect is called just before Enter is sent. If reply is set, it receives the output.
 func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, line := range e.Strays(s.held) {
+	for _, line := range e.Strays(s.buffered) {
 		s.stray(line)
 	}
 	s.enter(entered)
@@ -195,7 +195,7 @@ func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	s.echo = e
 	s.upper = upper
 	s.reply = reply
-	s.editorHolds = e.InEditor
+	s.isEditorActive = e.InEditor
 	s.isRepainted = false
 	s.hasLines = false
 	s.isMarked, s.isUnexpanded = false, false
@@ -203,7 +203,7 @@ func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	s.wasStreamed = false
 }
 
-// endAt passes on the rest of the output, which that prompt follows.
+// endAt emits the rest of the output, up to the given prompt.
 func (s *stream) endAt(prompt shownPrompt) {
 	if s.phase == entered {
 		s.endEcho(true)
@@ -214,18 +214,18 @@ func (s *stream) endAt(prompt shownPrompt) {
 	var text string
 	switch {
 	case prompt.isMissing:
-		s.release(len(s.held))
+		s.release(len(s.buffered))
 		text = s.scratch.finish()
-	case prompt.isContinuation && s.editorHolds: // all that has come is the editor's
+	case prompt.isContinuation && s.isEditorActive:
 		s.scratch.finish()
 	case prompt.mark.hasStart:
-		s.scratch.draw(withoutPad(s.held[:s.outputEnd(prompt.mark.start)], s.size.Cols))
+		s.scratch.draw(withoutPad(s.buffered[:s.outputEnd(prompt.mark.start)], s.size.Cols))
 		text = s.upper.cut(s.scratch.finish())
 	case s.overwrittenEnd(prompt.text) >= 0:
-		s.scratch.draw(s.held[:s.overwrittenEnd(prompt.text)])
+		s.scratch.draw(s.buffered[:s.overwrittenEnd(prompt.text)])
 		text = s.upper.cut(s.scratch.finish())
 	default:
-		s.release(len(s.held))
+		s.release(len(s.buffered))
 		text = s.upper.cut(cutPrompt(s.scratch.finishAtCursor(), prompt.text))
 	}
 	s.emit(text)
@@ -234,30 +234,30 @@ func (s *stream) endAt(prompt shownPrompt) {
 	}
 }
 
-// overwrittenEnd returns where the prompt starts in the held bytes, if it is drawn over the last line of output, and else -1:
+// overwrittenEnd returns the prompt's offset in the buffer if the prompt overwrites the last line of output, and otherwise -1:
 //
 //	100% done\r$ █
 func (s *stream) overwrittenEnd(prompt string) int {
-	lineStart := bytes.LastIndexByte(s.held, '\n') + 1
-	lastReturn := bytes.LastIndexByte(s.held, '\r')
+	lineStart := bytes.LastIndexByte(s.buffered, '\n') + 1
+	lastReturn := bytes.LastIndexByte(s.buffered, '\r')
 	if lastReturn < lineStart || strings.TrimSpace(prompt) == "" {
 		return -1
 	}
-	if under := strings.TrimSpace(strip.Text(s.held[lineStart:lastReturn])); under == "" || strings.HasSuffix(under, strings.TrimSpace(prompt)) {
+	if under := strings.TrimSpace(strip.Text(s.buffered[lineStart:lastReturn])); under == "" || strings.HasSuffix(under, strings.TrimSpace(prompt)) {
 		return -1 // an editor has drawn its prompt twice
 	}
-	for start := len(s.held) - len(prompt); start > lastReturn && start > len(s.held)-maxRow; start-- {
-		if strip.Text(s.held[start:]) == prompt {
+	for start := len(s.buffered) - len(prompt); start > lastReturn && start > len(s.buffered)-maxRow; start-- {
+		if strip.Text(s.buffered[start:]) == prompt {
 			return start
 		}
 	}
 	return -1
 }
 
-// maxRow is more bytes than one row of a prompt takes.
+// maxRow is an upper bound on the bytes in one row of a prompt.
 const maxRow = 1 << 10
 
-// stop passes on what there is of a command that has not come back to a prompt, but at most to that one.
+// stop emits the output so far of an unfinished command, without the prompt last, and starts the ignoring phase.
 func (s *stream) stop(last shownPrompt) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -265,21 +265,21 @@ func (s *stream) stop(last shownPrompt) {
 		s.endEcho(true)
 	}
 	if s.phase == waiting {
-		s.passOnAll()
+		s.emitAll()
 	}
-	if m := markIn(s.held); len(m.lines()) <= max(len(s.prompt.mark.lines()), 1) {
+	if m := markIn(s.buffered); len(m.lines()) <= max(len(s.prompt.mark.lines()), 1) {
 		last.mark = m
 	}
 	atPrompt := s.phase == waiting
 	s.endAt(last)
 	s.enter(ignoring)
 	s.hasStray, s.isFalse = false, false
-	if atPrompt && s.unread != nil { // so that a later line at this prompt is whole
+	if atPrompt && s.unread != nil { // so that a line typed later at this prompt is complete
 		s.unread.add([]byte(strings.ReplaceAll(s.prompt.text, "\n", "\r\n")))
 	}
 }
 
-// addStray passes on a line that is no command's output.
+// addStray reports a line that is not part of a command's output.
 func (s *stream) addStray(line string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -26,7 +26,7 @@ func (s *stream) say(text string) { _, _ = s.Write([]byte(text)) }
 
 // reachPrompt says that the program is at the prompt "$ ".
 func (s *stream) reachPrompt() {
-	s.look(func(now progress) (shownPrompt, bool) {
+	s.pollPrompt(func(now progress) (shownPrompt, bool) {
 		return shownPrompt{text: "$ ", mark: now.mark}, true
 	})
 	_ = s.output.flush()
@@ -178,7 +178,7 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s, _, _ := entering(echo.Sent{Prompt: "$ ", Text: "first"})
 			s.say("\r\n$ ")
-			s.look(func(progress) (shownPrompt, bool) { return shownPrompt{text: "$ ", isGuess: true}, true })
+			s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "$ ", isGuess: true}, true })
 			s.say(c.atPrompt)
 			s.leavePrompt(typing, smallScreen)
 			s.expect(echo.Sent{Prompt: "$ ", Text: "show all"}, upperLines{}, nil)

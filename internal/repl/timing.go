@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// streamDelay is how long a whole line is held back, in case the program rewrites it:
+	// streamDelay is how long a complete line is buffered, in case the program rewrites it:
 	//
 	//	"layer 1: 0%", newline → 100 ms → cursor up, "layer 1: done": only that is output
 	streamDelay = 500 * time.Millisecond
 
-	// bannerPause is how long a program whose waiting cannot be seen gets to draw more, after a key or a text that is unlike a prompt:
+	// bannerPause is how long to wait for more output after a key or text unlike a prompt, if the process state is hidden:
 	//
 	//	"Connecting... " → 1 s → "done", newline, "db> "
 	//	Ctrl+D → a console draws nothing → bannerPause → Enter → its prompt again
@@ -28,7 +28,7 @@ func (r *run) withTimeout(ctx context.Context, do func(context.Context) error) e
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	start, timeout := time.Now(), r.Timeout // the goroutine may outlive this command, and the next changes r.Timeout
+	start, timeout := time.Now(), r.Timeout // the goroutine may outlive this command, and the next command changes r.Timeout
 	blockedBefore := r.output.blocked.Total()
 	timeLeft := func() time.Duration {
 		elapsed := time.Since(start)
@@ -38,7 +38,7 @@ func (r *run) withTimeout(ctx context.Context, do func(context.Context) error) e
 	go func() { // ends with ctx
 		for left := timeout; left > 0; left = timeLeft() {
 			select {
-			case <-time.After(max(left, state.Tick)): // while the clock is stopped, a tiny rest must not spin
+			case <-time.After(max(left, state.Tick)): // the minimum prevents spinning while the clock is stopped
 			case <-ctx.Done():
 				return
 			}

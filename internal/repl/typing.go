@@ -47,7 +47,7 @@ func (r *run) removeIndent(ctx context.Context) (prompt string, err error) {
 	return at.Before, err
 }
 
-// typeLine puts a line after the prompt, without Enter. It fails if the line cannot arrive as it is.
+// typeLine types a line at the prompt, without Enter. It fails if the line cannot reach the program unchanged.
 func (r *run) typeLine(ctx context.Context, prompt, line string) error {
 	if line == "" {
 		return nil
@@ -90,8 +90,8 @@ func (r *run) paste(ctx context.Context, text string) (err error) {
 	return err
 }
 
-// typeTabs sends a line with tabs, outside paste brackets. A line editor may take a tab for
-// completion, so the echo is checked after each. They go one at a time, because a second would bring up a list.
+// typeTabs sends a line with tabs, without bracketed paste. A line editor may treat a tab as completion, so the
+// echo is checked after each tab. Tabs are sent one at a time, because a second tab would list the completions.
 func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 	pieces := strings.Split(line, "\t")
 	sent := ""
@@ -102,7 +102,7 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 			return err
 		}
 		sent = next
-		at, err := r.awaitRest(ctx)
+		at, err := r.awaitProcessed(ctx)
 		if err != nil {
 			return err
 		}
@@ -113,8 +113,8 @@ func (r *run) typeTabs(ctx context.Context, prompt, line string) error {
 	return nil
 }
 
-// awaitRest returns when the program has dealt with what has been typed.
-func (r *run) awaitRest(ctx context.Context) (state.Snapshot, error) {
+// awaitProcessed waits until the program has processed the typed text.
+func (r *run) awaitProcessed(ctx context.Context) (state.Snapshot, error) {
 	wait.Reaction(ctx, r.terminal)
 	return r.awaitIdleWhere(ctx, "the program has processed the text", func(state.Snapshot) bool { return true })
 }
@@ -136,13 +136,13 @@ func (r *run) quoteTabs(ctx context.Context, prompt, line string) error {
 	return err
 }
 
-// pasteTabs checks the tabs of a paste, because Python 3.13.0 completes at one even within the brackets.
+// pasteTabs pastes text and checks the echo of its tabs, because Python 3.13.0 completes at a tab even in a bracketed paste.
 func (r *run) pasteTabs(ctx context.Context, text string) error {
 	err := r.paste(ctx, text)
 	if err != nil || r.lacksEcho {
 		return err
 	}
-	if _, err := r.awaitRest(ctx); err != nil {
+	if _, err := r.awaitProcessed(ctx); err != nil {
 		return err
 	}
 	lines := live.Get(r.terminal, func(s live.Screen) []string { return s.Echo().Lines(s.ForEcho()) })

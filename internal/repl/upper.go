@@ -7,24 +7,24 @@ import (
 	"terminal-capture/internal/format/textenc"
 )
 
-// upperLines says which lines above the cursor's may belong to a prompt that has no mark for its start:
+// upperLines says which lines above the cursor's line may belong to a prompt whose start is not marked:
 //
 //	--{ running }--
 //	leaf1# █
 type upperLines struct {
-	// count is how many --prompt names.
+	// count is the number of upper lines that --prompt matches.
 	count int
-	// line is the one that the first prompt had above it, if hasLine.
+	// line is the line above the first prompt, if hasLine.
 	line    string
 	hasLine bool
-	// isConfirmed means that it has been above the second prompt too.
+	// isConfirmed means that line was also above the second prompt.
 	isConfirmed bool
 }
 
-// sureLength returns how much of a text is no part of such a prompt.
+// sureLength returns the length of the prefix of text that cannot be part of the prompt.
 func (u upperLines) sureLength(text []byte) int {
 	sure := bytes.LastIndexByte(text, '\n') + 1
-	if len(text)-sure > 2*maxPrompt { // of a very long line, only the end can be
+	if len(text)-sure > 2*maxPrompt { // only the end of a very long line can be a prompt
 		return textenc.WholeRunes(text[:len(text)-maxPrompt])
 	}
 	if u.hasLine {
@@ -49,7 +49,7 @@ func (u upperLines) cut(text string) string {
 	return above[:start]
 }
 
-// matches allows for another mode, as in [edit interfaces], once the line is known for the prompt's.
+// matches reports whether line is the upper line. Once that is confirmed, it may name another mode, as in [edit interfaces].
 func (u upperLines) matches(line string) bool {
 	const opening = 2 // bytes
 	opensAlike := len(u.line) > opening && strings.HasPrefix(line, u.line[:opening])
