@@ -1,9 +1,7 @@
-// Package action is the one vocabulary of steps: the inputs and the waits that
-// ptycap's flags, script lines and ptyctl's requests are all parsed into.
+// Package action defines the steps: the inputs and waits into which ptycap's flags, script lines and ptyctl's requests are all parsed.
 //
-// An [Action] is plain data, so it can be stored or sent. A [Plan] collects the
-// actions of flags and scripts, and a [Runner] carries one out on a session.
-// Package drive has the loop that takes them in turn.
+// An [Action] is plain data, so it can be stored or sent. A [Plan] collects the actions of flags and
+// scripts, and a [Runner] runs an action on a session. Package drive has the loop over the steps.
 //
 // Start reading at table.go, which says what each name means. A new step is a row
 // in stepTable, and a compileFunc in the file for its kind, such as inputs.go or waits.go.
@@ -25,8 +23,8 @@ type Action struct {
 	Name string `json:"name"`
 	// Text is bytes, because JSON would alter a string that is not UTF-8.
 	Text []byte `json:"text,omitempty"`
-	// Value is what Text names: a file's content or its whole path, or a variable's value. It is
-	// found where the action is parsed, which need not be where it is run.
+	// Value is what Text names: a file's content or absolute path, or a variable's value. It is resolved by the
+	// process that parses the action, which may not be the process that runs it.
 	Value []byte `json:"value,omitempty"`
 	// Origin is the file and line of the script that has the action, such as "save.steps:7", or "".
 	Origin string `json:"origin,omitempty"`
@@ -46,7 +44,7 @@ func (a Action) String() string {
 	return fmt.Sprintf("--%s %q", a.Name, a.Text)
 }
 
-// At returns " at FILE:LINE" for an action of a script, and else "".
+// At returns " at FILE:LINE" for an action from a script, and otherwise "".
 func (a Action) At() string {
 	if a.Origin == "" {
 		return ""
@@ -54,10 +52,10 @@ func (a Action) At() string {
 	return " at " + a.Origin
 }
 
-// IsWait reports whether the action is a condition, which fails if the program ends first.
+// IsWait reports whether the action waits for a condition, and so fails if the program exits first.
 func (a Action) IsWait() bool { return a.role() == roleWait || a.role() == roleReach }
 
-// IsInput reports whether the action is input.
+// IsInput reports whether the action sends input.
 func (a Action) IsInput() bool { return a.role() == roleInput || a.role() == roleReach }
 
 // Has reports whether the action has a trait.
@@ -115,7 +113,7 @@ func parseLiteral(name, text string) (a Action, err error) {
 	return a, nil
 }
 
-// absolutePath is the value of a step whose file is read or written at its turn, since an earlier step may write it.
+// absolutePath is the readValue of a step that opens its file only when it runs, because an earlier step may write the file.
 func absolutePath(name string) ([]byte, error) {
 	path, err := filepath.Abs(name)
 	return []byte(path), err
@@ -142,7 +140,7 @@ func (a Action) compile() (runFunc, error) {
 	return known.compile(a)
 }
 
-// Check says what is wrong with an action, if anything is.
+// Check validates an action.
 func (a Action) Check() error {
 	_, err := a.compile()
 	return err

@@ -27,16 +27,16 @@ func flagsOf(group string) []definition {
 	return append(slices.Clone(stepTable), scriptFlag)
 }
 
-// Flags returns a pointer to a struct with kong's flags for some groups. It is
-// made from the tables, so that no tool can lack an action. FromFlags reads them.
+// Flags returns a pointer to a struct with kong's flags for the given groups. The struct is generated from
+// the tables, so every tool has every action. FromFlags reads the parsed flags.
 func Flags(groups ...string) reflect.Value {
 	return reflect.New(reflect.StructOf(flagFields(groups)))
 }
 
-// ownFlags names the field in which WithFlags keeps a command's own.
+// ownFlags names the field in which WithFlags keeps a command's own flags.
 const ownFlags = "Own"
 
-// WithFlags is Flags for a subcommand, into which kong cannot embed them. own is a pointer to its struct of flags.
+// WithFlags is Flags for a subcommand, where kong cannot embed the generated struct. own points to the subcommand's own flags.
 func WithFlags[Command any](own Command, groups ...string) reflect.Value {
 	field := reflect.StructField{Name: ownFlags, Type: reflect.TypeOf(own).Elem(), Tag: `embed:""`}
 	return reflect.New(reflect.StructOf(append(flagFields(groups), field)))
@@ -83,7 +83,7 @@ func (d definition) flagField(fieldName, group string) reflect.StructField {
 // FromFlags returns the plan that those flags make, in the order in which they were given.
 func FromFlags(parsed *kong.Context) (Plan, error) {
 	var plan Plan
-	// kong gathers each flag's values in a slice of their own. Only its path has the order among flags.
+	// kong collects each flag's values in a separate slice. Only parsed.Path preserves the order between flags.
 	used := map[string]int{}
 	for _, part := range parsed.Path {
 		flag := part.Flag

@@ -74,7 +74,7 @@ func unsentStdin(next <-chan readResult) error {
 		if read.text != "" {
 			return live.ErrEnded
 		}
-	case <-time.After(state.MaxPoll): // its writer is silent
+	case <-time.After(state.MaxPoll): // stdin has no data ready
 	}
 	return nil
 }
@@ -84,8 +84,8 @@ type readResult struct {
 	err  error
 }
 
-// readStdin makes one read in the background. A read cannot be interrupted, so
-// if no input comes, its goroutine ends with the process.
+// readStdin makes one read in the background. A read cannot be interrupted, so if no input arrives, the
+// goroutine lasts until the process exits.
 func readStdin(buf []byte) <-chan readResult {
 	result := make(chan readResult, 1)
 	go func() {
@@ -113,14 +113,14 @@ func key(a Action) (runFunc, error) {
 		return nil, err
 	}
 	return func(ctx context.Context, r *Runner) (err error) {
-		for i := 0; i < count && err == nil; i++ { // a rule may come between two presses
+		for i := 0; i < count && err == nil; i++ { // a rule may run between two presses
 			err = r.send(ctx, input.Key(pressed))
 		}
 		return err
 	}, nil
 }
 
-// guard only notes its pattern. The next input checks it, at the moment that it goes.
+// guard only stores its pattern. The next input checks the pattern at the moment it is sent.
 func guard(pattern match.Pattern) runFunc {
 	return func(_ context.Context, r *Runner) error {
 		r.guard = &pattern

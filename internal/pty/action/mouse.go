@@ -26,7 +26,7 @@ var (
 	errScrollForm = errors.New("not of the form DIRECTION[,AMOUNT[,ROW,COL]], such as down or up,3")
 )
 
-// parseMouse reads that many cells, and then the words that say what the mouse does.
+// parseMouse parses count ROW,COL pairs, and then the words that select the button, the gesture and the modifiers.
 func parseMouse(text []byte, count int) (cells []match.Place, event keys.Mouse, ok bool) {
 	fields := strings.Split(string(text), ",")
 	if len(fields) < 2*count {
@@ -65,18 +65,18 @@ func drag(a Action) (runFunc, error) {
 	}
 	from, to := cells[0], cells[1]
 	return func(ctx context.Context, r *Runner) error {
-		if err := input.CheckCell(to, live.Get(r.Terminal, live.Screen.Size)); err != nil { // or the button would stay down
+		if err := input.CheckCell(to, live.Get(r.Terminal, live.Screen.Size)); err != nil { // check first, or the button would stay down
 			return err
 		}
 		if err := r.send(ctx, input.Mouse(event.As(keys.Press), from)); err != nil {
 			return err
 		}
 		rest := r.motions(event.As(keys.Drag), from, to)
-		return r.goOn(ctx, append(rest, input.Mouse(event.As(keys.Release), to)))
+		return r.finishGesture(ctx, append(rest, input.Mouse(event.As(keys.Release), to)))
 	}, nil
 }
 
-// move takes ROW,COL[,WORD...]. The pointer comes from where it last was.
+// move takes ROW,COL[,WORD...]. The pointer moves from its last position.
 func move(a Action) (runFunc, error) {
 	cells, event, ok := parseMouse(a.Text, 1)
 	if !ok || event.Gesture != keys.Click || event.Button != keys.Left {
@@ -85,7 +85,7 @@ func move(a Action) (runFunc, error) {
 	event = event.As(keys.Move)
 	to := cells[0]
 	return func(ctx context.Context, r *Runner) error {
-		if _, err := r.settledScreen(ctx); err != nil { // by when it has chosen its mode
+		if _, err := r.settledScreen(ctx); err != nil { // let the program set its mouse mode first
 			return err
 		}
 		if err := input.CheckCell(to, live.Get(r.Terminal, live.Screen.Size)); err != nil {
@@ -102,11 +102,11 @@ func move(a Action) (runFunc, error) {
 		if err := r.send(ctx, motions[0]); err != nil {
 			return err
 		}
-		return r.goOn(ctx, motions[1:])
+		return r.finishGesture(ctx, motions[1:])
 	}, nil
 }
 
-// motions returns an event for each cell of a straight way after the first, or none if the program would not be told.
+// motions returns an event for each cell on the straight line after from, or nil if the mouse mode does not report the event.
 func (r *Runner) motions(event keys.Mouse, from, to match.Place) (inputs []input.Input) {
 	if !event.IsReported(live.Get(r.Terminal, live.Screen.Modes)) {
 		return nil
@@ -120,8 +120,8 @@ func (r *Runner) motions(event keys.Mouse, from, to match.Place) (inputs []input
 	return inputs
 }
 
-// goOn sends the rest of a gesture, which needs no pauses, and which no rule comes between.
-func (r *Runner) goOn(ctx context.Context, inputs []input.Input) error {
+// finishGesture sends the rest of a gesture without pauses, and without letting a rule interrupt it.
+func (r *Runner) finishGesture(ctx context.Context, inputs []input.Input) error {
 	return r.Keyboard.Send(ctx, input.Sending{SkipPauses: true, Answer: true, Notice: r.notice}, inputs...)
 }
 
@@ -166,8 +166,7 @@ func scroll(a Action) (runFunc, error) {
 	}, nil
 }
 
-// splitFields splits a text at its commas into count fields, with "" for those
-// that it lacks. It fails if there are more.
+// splitFields splits text at commas into count fields, padded with "". It fails if there are more than count.
 func splitFields(text []byte, count int) (fields []string, ok bool) {
 	given := strings.Split(string(text), ",")
 	if len(given) > count {

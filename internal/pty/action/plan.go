@@ -15,7 +15,7 @@ import (
 	"terminal-capture/internal/pty/match"
 )
 
-// A Plan is all that flags and scripts have asked for.
+// A Plan is everything that the flags and scripts request.
 type Plan struct {
 	Steps []Action
 	Rules []Rule
@@ -25,17 +25,17 @@ type Plan struct {
 	Interact bool
 	// Env, Ignore and IgnoreWhere are the values of the script lines with those names.
 	Env, Ignore, IgnoreWhere []string
-	// ReadsStdin means that a step, or the script, is stdin.
+	// ReadsStdin means that a step or a script reads stdin.
 	ReadsStdin bool
 
-	scripts []string // the files that it was read from
-	origin  string   // of the line that is being read
+	scripts []string // the paths of the scripts that were loaded
+	origin  string   // FILE:LINE of the script line being parsed
 	inRule  bool     // the last flag or line was an --on or a --do, so a --do may follow
 }
 
-// A Rule applies for the whole run. Each time its text is printed, its steps are taken. Like an Action, it is plain data.
+// A Rule runs its steps each time its text is printed, throughout the run. Like an Action, it is plain data.
 type Rule struct {
-	// On is the flag that has given the text: on, once, fail-on, or one of them with -regex.
+	// On is the flag that gave the text: on, once or fail-on, with or without -regex.
 	On    Action
 	Steps []Action
 }
@@ -48,7 +48,7 @@ func (r Rule) has(trait Trait) bool {
 	return at >= 0 && ruleFlags[at].traits&trait != 0
 }
 
-// Matches reports whether the rule's text is in a line, as it is written or only if case is ignored.
+// Matches reports whether the rule's text matches line, with and without case sensitivity.
 func (r Rule) Matches(line string) (exactly, ignoringCase bool) {
 	expr := string(r.On.Text)
 	if !r.has(takesRegexp) {
@@ -74,10 +74,10 @@ func (r Rule) Trigger() (live.Trigger, error) {
 	return live.Trigger{Pattern: pattern, Fatal: r.Fails(), Once: r.has(firesOnce)}, nil
 }
 
-// Add takes the next flag.
+// Add adds the next flag to the plan.
 func (p *Plan) Add(name, text string) error { return p.add(name, text, Parse) }
 
-// add takes a flag or a line of a script. parse is Parse or parseLiteral.
+// add adds a flag or a script line. parse is Parse or parseLiteral.
 func (p *Plan) add(name, text string, parse func(name, text string) (Action, error)) error {
 	wasInRule := p.inRule
 	p.inRule = false
@@ -117,7 +117,7 @@ func (p *Plan) addStep(a Action) error {
 	return nil
 }
 
-// setUntil lets the last of one flag count, and refuses two different ones.
+// setUntil keeps the last value of a repeated ending flag, and refuses two different ending flags.
 func (p *Plan) setUntil(a Action) error {
 	if p.Until != nil && p.Until.Name != a.Name {
 		return fmt.Errorf("%v and %v both end the run; give only one of them", p.Until, a)
@@ -160,7 +160,7 @@ func parseRuleStep(text string) (Action, error) {
 	return parseLiteral(line.name, line.text)
 }
 
-// Check says what is wrong with the plan as a whole.
+// Check validates the plan as a whole.
 func (p *Plan) Check() error {
 	withEnd := p.Steps
 	if p.Until != nil {
@@ -188,7 +188,7 @@ func checkGuards(all []Action) error {
 	return nil
 }
 
-// checkSelectors refuses a list of actions in which a where would apply to nothing.
+// checkSelectors refuses a list of actions in which a --where would apply to nothing.
 func checkSelectors(all []Action) error {
 	var unused *Action
 	for _, a := range all {
@@ -221,7 +221,7 @@ func (p *Plan) CheckOutputs(args []string, outputs map[string]string) error {
 			inputs = append(inputs, arg)
 		}
 	}
-	var goldens []string // a screenshot may write one for a later step
+	var goldens []string // a screenshot may write a golden file for a later step
 	var errs []error
 	refuse := func(option, path string, inputs []string) {
 		if path != "" && slices.ContainsFunc(inputs, func(input string) bool { return cli.IsSameFile(input, path) }) {

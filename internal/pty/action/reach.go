@@ -16,7 +16,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// where only notes its selector, for the next step that looks for text.
+// where only stores its selector, for the next step that searches for text.
 func where(a Action) (runFunc, error) {
 	var selector screen.Selector
 	if err := selector.UnmarshalText(a.Text); err != nil {
@@ -28,7 +28,7 @@ func where(a Action) (runFunc, error) {
 	}, nil
 }
 
-// narrow applies a where that has not been used yet.
+// narrow applies and clears the pending --where selector, if any.
 func (r *Runner) narrow(pattern match.Pattern) match.Pattern {
 	if r.where != nil {
 		pattern = pattern.Where(*r.where)
@@ -37,8 +37,8 @@ func (r *Runner) narrow(pattern match.Pattern) match.Pattern {
 	return pattern
 }
 
-// keyUntil takes KEY TEXT, and looks for the text as twin does: literal or regex.
-func keyUntil(twin func(func(match.Pattern) runFunc) compileFunc) compileFunc {
+// keyUntil takes KEY TEXT. compileText is literal or regex.
+func keyUntil(compileText func(func(match.Pattern) runFunc) compileFunc) compileFunc {
 	return func(a Action) (runFunc, error) {
 		name, text, hasText := strings.Cut(strings.TrimLeft(string(a.Text), " "), " ")
 		if !hasText {
@@ -48,15 +48,15 @@ func keyUntil(twin func(func(match.Pattern) runFunc) compileFunc) compileFunc {
 		if err != nil {
 			return nil, err
 		}
-		return twin(func(pattern match.Pattern) runFunc { return pressUntil(key, pattern) })(New(a.Name, text))
+		return compileText(func(pattern match.Pattern) runFunc { return pressUntil(key, pattern) })(New(a.Name, text))
 	}
 }
 
 func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
-		defer func() { r.guard = nil }() // also if no key goes
+		defer func() { r.guard = nil }() // even if no key is sent
 		query := wait.Query{Key: r.appearance}
-		if selector, hasSelector := pattern.Selector(); hasSelector { // a change in other cells is not yet the reaction to the key
+		if selector, hasSelector := pattern.Selector(); hasSelector { // a change in other cells is not the reaction to the key
 			query.Key = r.keyBy(golden.Comparison{HasStyles: true, Masks: r.Masks, Where: &selector, Size: live.Get(r.Terminal, live.Screen.Size)})
 		}
 		isPast := map[[sha256.Size]byte]bool{}
@@ -83,7 +83,7 @@ func pressUntil(key keys.Key, pattern match.Pattern) runFunc {
 	}
 }
 
-// confirm fails if the text goes again, as it does when the program is still working through the presses.
+// confirm fails if the text disappears again, as it does when the program is still processing earlier presses.
 func (r *Runner) confirm(ctx context.Context, query wait.Query, pattern match.Pattern) error {
 	query.IsLast = true
 	if _, err := wait.Screen(ctx, r.Terminal, query); err != nil {
@@ -96,7 +96,7 @@ func (r *Runner) confirm(ctx context.Context, query wait.Query, pattern match.Pa
 	return r.noteMatch(found[0], nil)
 }
 
-// clickText first lets the program react to the last input, which may take the text away or move it.
+// clickText first lets the program react to the last input, which may remove or move the text.
 func clickText(pattern match.Pattern) runFunc {
 	return func(ctx context.Context, r *Runner) error {
 		if _, err := r.settledScreen(ctx); err != nil {

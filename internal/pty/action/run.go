@@ -16,40 +16,40 @@ import (
 type Runner struct {
 	// Session has the Terminal and the Keyboard.
 	*session.Session
-	// Masks say what does not count in a screen that is compared with another.
+	// Masks are the parts of a screen that comparisons ignore.
 	Masks golden.Masks
-	// Update means that a check writes its file.
+	// Update means that --check writes its golden file.
 	Update bool
-	// HasCheckedExit is set once the program's exit status has been found right.
+	// HasCheckedExit is set once a --check-exit has passed.
 	HasCheckedExit bool
 	// TypeDelay, if set, is a pause after each character that is typed.
 	TypeDelay time.Duration
 	// SkipPauses is as in input.Sending.
 	SkipPauses bool
-	// StepLimit is what the last step-timeout has set, for the caller to apply.
+	// StepLimit is the value of the last --step-timeout. The caller applies it.
 	StepLimit time.Duration
-	// ForRule means that the actions are a rule's. Other input is held back until a
-	// rule that has fired is done; this runner's is not.
+	// ForRule means that the actions belong to a rule. Other input waits until a rule that has fired is done,
+	// but this runner's input does not.
 	ForRule bool
-	// Resized, if set, is told of a new size just before the program is.
+	// Resized, if set, is called just before the terminal is resized.
 	Resized func(screen.Size) error
-	// Notice, if set, is told what is worth knowing, as when input may not arrive as it was meant.
+	// Notice, if set, receives warnings, such as that input may not arrive as intended.
 	Notice func(a Action, message string)
 
 	current  Action            // for notices
-	met      Met               // of the current action
-	guard    *match.Pattern    // what must be on the screen for the next input to go
-	where    *screen.Selector  // the cells that the next step which looks for text sees
-	updated  map[string]string // the key of each golden file that this run has checked or written, by its path
-	fromLine int               // the line of the last match, before which the next wait does not look
+	met      Met               // the result of the current action
+	guard    *match.Pattern    // must be on the screen when the next input is sent
+	where    *screen.Selector  // limits the next step that searches for text
+	updated  map[string]string // by path, the comparison key of each golden file that update has handled
+	fromLine int               // the line of the last match, where the next wait starts searching
 }
 
-// Met is what has met a wait: a text, a title or a state.
+// Met is what a wait matched: a text, a title or a state.
 type Met struct {
 	Text string
-	// Groups are those of a regular expression, and else nil.
+	// Groups are the capture groups of a regular expression, or nil.
 	Groups []string
-	// Printed is how many characters the program had printed by then.
+	// Printed is how many characters the program had printed at the time of the match.
 	Printed int
 }
 

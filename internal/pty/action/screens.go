@@ -21,18 +21,18 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// maxGolden is more than the largest screen takes, with a style for each cell.
+// maxGolden exceeds the size of a golden file for the largest screen, with a style on every cell.
 const maxGolden = 64 << 20
 
-// An Unmet is the failure of a check, for which the program is to blame.
+// An Unmet error is a check that failed because of the program's behaviour.
 type Unmet struct{ Reason string }
 
 func (u *Unmet) Error() string { return u.Reason }
 
 // A Mismatch is the failure of a wait for a golden screen.
 type Mismatch struct {
-	Err error // what has ended the wait
-	// Diff names the first difference, and makes the file hold the last screen. It is "" if that may show a secret.
+	Err error // the error that ended the wait
+	// Diff names the first difference, and is a patch from the file to the last screen. It is "" if it might show a secret.
 	Diff string
 }
 
@@ -45,10 +45,10 @@ var errEmptySelection = &Unmet{
 	Reason: "the selectors leave nothing to compare; correct them, or test that text is absent with --wait-gone",
 }
 
-// A screenFile is one that a step names.
+// A screenFile is a golden file or a screenshot that a step names.
 type screenFile struct {
 	name string // as it was given
-	path string // from wherever the step is run
+	path string // valid in the process that runs the step
 }
 
 func fileOf(a Action) (screenFile, error) {
@@ -61,7 +61,7 @@ func fileOf(a Action) (screenFile, error) {
 	return screenFile{name: string(a.Text), path: string(a.Value)}, nil
 }
 
-// format returns the one that the ending of its name stands for, or "".
+// format returns the format for the file's extension, or "".
 func (f screenFile) format() string { return shotFormats[strings.ToLower(filepath.Ext(f.name))] }
 
 func (f screenFile) read() ([]byte, error) {
@@ -84,7 +84,7 @@ func (f screenFile) write(content []byte) error {
 	return nil
 }
 
-// check waits for the screen that a file has, or with Runner.Update writes that.
+// check waits until the screen matches a golden file. With Runner.Update, it writes the file instead.
 func check(a Action) (runFunc, error) {
 	file, err := fileOf(a)
 	if err != nil {
@@ -103,7 +103,7 @@ func check(a Action) (runFunc, error) {
 	}, nil
 }
 
-// keyBy returns what counts in a screen for a comparison. A secret counts as the asterisks that a file has for it.
+// keyBy returns a function that gives a screen's comparison key. Secrets are masked first, as they are in a golden file.
 func (r *Runner) keyBy(comparison golden.Comparison) func(screen.Screen) string {
 	return func(shown screen.Screen) string {
 		masked, _ := r.Terminal.Masked(shown)
@@ -139,7 +139,7 @@ func (r *Runner) compare(ctx context.Context, file screenFile, comparison golden
 	return mismatch
 }
 
-// update leaves a file as it is if it would pass.
+// update writes the screen to a golden file, unless the file already matches.
 func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.Comparison) error {
 	shown, err := wait.Screen(ctx, r.Terminal, wait.Query{Key: r.keyBy(comparison), ForUpdate: true})
 	if err != nil {
@@ -177,7 +177,7 @@ func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.
 	return nil
 }
 
-// shotFormats has the format for each ending of a file's name.
+// shotFormats maps file extensions to formats.
 var shotFormats = map[string]string{
 	".txt": "text", ".marked": "marked", ".ansi": "ansi", ".json": "json", ".html": "html", ".svg": "svg", ".png": "png",
 }

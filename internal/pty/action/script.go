@@ -15,8 +15,8 @@ import (
 // maxFile is the largest script, or file to paste.
 const maxFile = 64 << 20
 
-// loadScript reads a script, one flag a line: its name, a space, and its text as
-// it is or as a JSON string. Blank lines and # lines are skipped.
+// loadScript reads a script. Each line is a flag's name, a space, and its text, either literal or as a JSON
+// string. Blank lines and # lines are skipped.
 //
 //	# a note
 //	wait Name:
@@ -77,8 +77,7 @@ type scriptLine struct {
 	quoted bool // the text was a JSON string, so "-" is not stdin
 }
 
-// parseScriptLine drops the spaces around a text that cannot mean them: those of
-// "key Enter ", but not those of "wait $ ".
+// parseScriptLine trims the spaces around an argument in which they cannot be significant: it trims "key Enter ", but not "wait $ ".
 func parseScriptLine(line string) (scriptLine, error) {
 	name, text := line, ""
 	if at := strings.IndexAny(line, " \t"); at >= 0 {
@@ -97,7 +96,7 @@ func parseScriptLine(line string) (scriptLine, error) {
 	return scriptLine{name: name, text: text}, nil
 }
 
-// ScriptLine is the reverse of parseScriptLine. It quotes a text that would not be plain to see as it is.
+// ScriptLine is the inverse of parseScriptLine. It quotes text that would be ambiguous or invisible without quotes.
 func ScriptLine(name, text string) string {
 	isPlain := text == strings.TrimSpace(text) && text != "-" && !strings.HasPrefix(text, `"`) && !strings.ContainsFunc(text, unicode.IsControl)
 	if isPlain {

@@ -13,7 +13,7 @@ import (
 
 // This file has what a script may set besides its steps: variables, masks and the starting size.
 
-// addSetting takes a line of a script that stands for the option of that name.
+// addSetting handles an env, ignore or ignore-where line, which is equivalent to the option of that name.
 func (p *Plan) addSetting(line scriptLine) (err error) {
 	p.inRule = false
 	switch line.name {
@@ -49,8 +49,8 @@ func ParseMasks(ignore, ignoreWhere []string) (masks golden.Masks, err error) {
 	return masks, nil
 }
 
-// Configure applies a script's variables and its starting size to the program that is about to be started.
-// A resize that is a script's first step is then no longer a step. It fails if a selector lies off the screen.
+// Configure applies a script's variables and starting size to spec. If the first step is a script's resize, it
+// becomes the starting size and is removed from the steps. Configure fails if a selector lies off the screen.
 func (p *Plan) Configure(spec *child.Spec, masks golden.Masks) error {
 	spec.Env = slices.Concat(p.Env, spec.Env)
 	if len(p.Steps) > 0 && p.Steps[0].Has(Resizes) && p.Steps[0].Origin != "" && !p.Interact {
@@ -60,7 +60,7 @@ func (p *Plan) Configure(spec *child.Spec, masks golden.Masks) error {
 	return p.CheckSelectors(spec.Size, masks)
 }
 
-// CheckSelectors fails if a selector of a step or of a mask lies off the screen, which starts with that size.
+// CheckSelectors fails if a selector of a step or of a mask lies off the screen. size is the screen's starting size.
 func (p *Plan) CheckSelectors(size screen.Size, masks golden.Masks) error {
 	largest := size
 	for _, a := range p.Steps {

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// A definition says what a name means.
+// A definition describes a step or a flag.
 type definition struct {
 	name string
-	// argument is what the help calls its text, or "" if it takes none. See also keepsSpaces.
+	// argument is the placeholder in the help, or "" if there is no argument. See also keepsSpaces.
 	argument string
 	role     role
 	traits   Trait
@@ -26,11 +26,11 @@ type Trait uint16
 // The traits.
 const (
 	Secret       Trait = 1 << iota // its value must not appear in messages or recordings
-	FromPerson                     // it passes on what a person has typed
+	FromPerson                     // it forwards what a person has typed
 	WholeScreen                    // it only compares or stores the whole screen
-	MetBySilence                   // it is a wait that a silent program meets
+	MetBySilence                   // it is a wait that can succeed while the program is silent
 	AwaitsEnd                      // it is a wait for the program to exit or stop
-	MayStop                        // the program may be suspended by it or before it
+	MayStop                        // the program may be suspended by this step or before it
 	Resizes                        // it changes the size of the screen
 	Selects                        // it limits the cells that the next step sees
 	PrintsMatch                    // ptyctl wait prints what has matched
@@ -57,11 +57,11 @@ const (
 // called when the action is parsed and again when it is run, so it must have no effects.
 type compileFunc func(Action) (runFunc, error)
 
-// A runFunc carries out one action. A wait leaves what met it in the runner.
+// A runFunc runs one action. A wait stores its match in Runner.met.
 type runFunc func(ctx context.Context, r *Runner) error
 
-// stepTable has every step, in the order of the help. A row makes a flag of ptycap
-// and of ptyctl do, a line of a script, a step for --do, and a name on the wire.
+// stepTable has every step, in the order of the help. Each row defines a flag of ptycap and of "ptyctl do",
+// a script line, a step for --do, and a name in requests to a host.
 var stepTable = []definition{
 	{
 		name: "send", argument: "TEXT", role: roleInput, compile: send,

@@ -11,7 +11,7 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// literal makes an action that looks for its text as it is.
+// literal makes an action that searches for its text literally.
 func literal(use func(match.Pattern) runFunc) compileFunc { return withPattern(match.Literal, use) }
 
 // regex makes the same action for a regular expression.
@@ -39,7 +39,7 @@ func waitNew(pattern match.Pattern) runFunc {
 	}
 }
 
-// noteMatch takes the result of a wait, so that the next one starts at its line.
+// noteMatch records the result of a wait, so that the next wait starts at the matched line.
 func (r *Runner) noteMatch(m match.Match, err error) error {
 	if err != nil {
 		return err
@@ -58,7 +58,7 @@ func waitGone(pattern match.Pattern) runFunc {
 	}
 }
 
-// noteFailure takes the result of a wait that the program's end can meet, and says so if the program has failed.
+// noteFailure warns if a wait succeeded but the program has exited with a non-zero status. It returns err.
 func (r *Runner) noteFailure(err error) error {
 	if status, ended := r.Terminal.ExitStatus(); err == nil && ended && status != 0 {
 		r.notice("the program " + r.Terminal.Condition().String())
@@ -90,7 +90,7 @@ func waitStable(a Action) (runFunc, error) {
 	}, nil
 }
 
-// untilStable first waits for some text, because a screen that has yet to be drawn on is stable too.
+// untilStable first waits for some text, because a screen that is still blank is stable too.
 func untilStable(a Action) (runFunc, error) {
 	d, err := parseDuration(a.Text)
 	if err != nil {
@@ -171,5 +171,5 @@ func awaitExit(ctx context.Context, r *Runner) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return live.ErrEnded // it is being killed
+	return live.ErrEnded // the program is being killed
 }

@@ -1,5 +1,5 @@
-// Package drive starts a program with its rules, takes steps, and says why a run has failed.
-// ptycap, ptyrepl, the host of a session and claude-pipe are all built on it.
+// Package drive starts a program with its rules, runs steps, and explains why a run failed. ptycap,
+// ptyrepl, the host of a session and claude-pipe are all built on it.
 //
 // A run has these parts, in this order. claude-pipe writes no records, and so leaves out the first and the last.
 //
@@ -27,17 +27,17 @@ import (
 type Options struct {
 	// Start fills in Triggers, Input.Secrets and Input.Trace.
 	session.Options
-	// Steps are those that the caller will take. Their secrets are masked from the start.
+	// Steps are the steps that the caller will run. Their secrets are masked from the start.
 	Steps []action.Action
 	Rules []action.Rule
-	// RuleStyle is how the rules' steps are taken.
+	// RuleStyle applies to the rules' steps.
 	RuleStyle Style
 	Records   *Records
 	// MaskedOutput, if set, also receives the output, with the secrets masked.
 	MaskedOutput io.Writer
 }
 
-// A Style is how a series of steps is taken. The zero value is the usual way.
+// A Style holds the options for running a series of steps. The zero value is the default.
 type Style struct {
 	// These are as in action.Runner.
 	Masks      golden.Masks
@@ -60,7 +60,7 @@ type Driver struct {
 	records      *Records
 	rules        *rules
 	keepsDaemons bool // see child.Spec
-	// atEnd is the state of the program when End was called after a failure, or nil.
+	// atEnd is the program's state when End was called after a failure, or nil.
 	atEnd *state.Condition
 }
 
@@ -101,7 +101,7 @@ func Start(ctx context.Context, opts Options) (*Driver, error) {
 	return d, nil
 }
 
-// AllOf returns a writer to each of those that are not nil. It writes to all even if one fails, so that none loses what another has.
+// AllOf returns a writer that writes to every non-nil writer, even if one fails, so that all get the same data. With none, it returns nil.
 func AllOf(writers ...io.Writer) io.Writer {
 	var all fanOut
 	for _, w := range writers {

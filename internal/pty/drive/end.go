@@ -13,18 +13,18 @@ import (
 	"terminal-capture/internal/pty/live"
 )
 
-// LastWrite is how long the reader of the output gets to take the rest, once the run's time is up.
+// LastWrite is how long the reader has to read the remaining output, once the run has timed out or been cancelled.
 const LastWrite = 2 * time.Second
 
-// An Ending says how End treats the program and its output. The zero value is the usual way.
+// An Ending says how End treats the program and its output. The zero value is the default.
 type Ending struct {
-	// TimeToLeave, if set, is how long the program may take to exit after SIGTERM, before it is hung up on.
+	// TimeToLeave, if set, is how long the program has to exit after SIGTERM, before it is sent SIGHUP.
 	TimeToLeave time.Duration
-	// Grace is the time between the hang-up and the kill. Nil means child.DefaultGrace.
+	// Grace is the time between SIGHUP and SIGKILL. Nil means child.DefaultGrace.
 	Grace *time.Duration
 	// WarnsOfDaemons is for a tool that has --keep-daemons.
 	WarnsOfDaemons bool
-	// Flush, if set, completes the caller's output after the program's last byte has been passed on.
+	// Flush, if set, completes the caller's output after the program's last byte has been written.
 	Flush func() error
 
 	// Pending is what the run was waiting for, and Timeout is its limit. Messages name both.
@@ -58,7 +58,7 @@ func (d *Driver) End(ctx context.Context, cause error, how Ending) error {
 	return cmp.Or(err, stopErr)
 }
 
-// stop ends the program's processes, and warns of those that may have been wanted.
+// stop terminates the program's processes, and warns if it killed daemons or had to use SIGKILL.
 func (d *Driver) stop(ctx context.Context, how Ending) (err error) {
 	grace := child.DefaultGrace
 	if how.Grace != nil {
@@ -84,10 +84,10 @@ func (d *Driver) stop(ctx context.Context, how Ending) (err error) {
 	return err
 }
 
-// drain waits until all output has been written. isStalled means that it has given up on the reader.
+// drain waits until all output has been written. isStalled means that drain gave up waiting for the reader.
 func (d *Driver) drain(ctx context.Context, flush func() error) (isStalled bool, err error) {
 	written := make(chan error, 1)
-	go func() { // if the reader never reads again, this ends with the process
+	go func() { // if the reader never reads again, this goroutine lasts until the process exits
 		<-d.Terminal.Drained()
 		err := d.Terminal.OutputErr()
 		if flush != nil {

@@ -14,8 +14,7 @@ const (
 	StatusOwn     = 125
 )
 
-// isFailure reports whether the error of a run is to be reported. A reader that has gone has had all
-// that it wants, and an exit step may ask for status 0.
+// isFailure reports whether a run's error should be reported. A closed stdout is not a failure, and neither is an exit step with status 0.
 func isFailure(err error) bool {
 	exit, isExit := errors.AsType[*cli.ExitError](err)
 	return err != nil && !errors.Is(err, cli.ErrReaderGone) && (!isExit || exit.Status != 0)
@@ -38,8 +37,8 @@ func statusOf(status int, err error) int {
 	return status
 }
 
-// Exit turns the result of a run into what a command's Run returns. It reports an
-// Unfinished error itself, so that the screen comes after the message.
+// Exit converts the result of a run to the error that a command's Run returns. It prints an Unfinished
+// error itself, so that the screen follows the message.
 func Exit(env *cli.Env, status int, err error) error {
 	if exit, ok := errors.AsType[*cli.ExitError](err); ok {
 		return exit

@@ -17,19 +17,19 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// How much of a screen that scrolls explains a failure.
+// The size of the excerpt of a scrolling screen that is shown after a failure.
 const (
 	shownLines = 10
 	shownWidth = 200
 )
 
-// An Unfinished error says why a run did not get to its end, and what it was waiting for.
+// An Unfinished error says why a run did not finish, and what it was waiting for.
 type Unfinished struct {
 	Message string
-	Status  int      // to exit with
+	Status  int      // the exit status
 	Program string   // what the program was doing
 	Screen  []string // as ScreenExcerpt gives it
-	Diff    string   // from a golden screen to that one, if a check has failed
+	Diff    string   // from the golden file to the screen, if a check failed
 
 	hasAdvice bool // Message says what to do next
 }
@@ -40,16 +40,16 @@ type failure struct{ error }
 
 func (f *failure) Unwrap() error { return f.error }
 
-// Failure marks an error as one of the program, which its screen explains, and not one of ours.
+// Failure marks an error as caused by the program, not by this tool, so that the screen is shown with it.
 func Failure(err error) error { return &failure{err} }
 
-// TimeoutFailure returns a failure with that message and the status of a timeout.
+// TimeoutFailure returns a Failure with the given message and StatusTimeout.
 func TimeoutFailure(message string) error {
 	return Failure(&reworded{message: message, cause: ErrTimeout})
 }
 
-// Explain turns a timeout, a question, an early end or a condition that failed into an Unfinished, and returns other
-// errors as they are. pending is what the run was waiting for, unless err names a step.
+// Explain converts a timeout, an unanswered question, an early exit or a failed condition to an Unfinished
+// error, and returns other errors unchanged. pending is what the run was waiting for, unless err names a step.
 func (d *Driver) Explain(err error, pending string, timeout time.Duration) error {
 	if err == nil {
 		return nil
@@ -129,9 +129,9 @@ func (d *Driver) describeNeed(need *state.NeedsInput) string {
 	return "nothing answers the question " + d.records.Quote(need.Question)
 }
 
-// ScreenExcerpt returns as much of the screen as explains a failure, with its secrets masked.
+// ScreenExcerpt returns the part of the screen that is shown after a failure, with secrets masked.
 func (d *Driver) ScreenExcerpt() []string {
-	ctx, cancel := context.WithTimeout(context.Background(), 0) // which still waits for a frame that is being drawn
+	ctx, cancel := context.WithTimeout(context.Background(), 0) // an incomplete frame is still waited for
 	defer cancel()
 	if !isLaidOut(d.Terminal.Frame(ctx, false).Screen) {
 		return LastLines(d.Terminal.Excerpt(ctx, true))
@@ -139,8 +139,8 @@ func (d *Driver) ScreenExcerpt() []string {
 	return linesOf(d.Terminal.Excerpt(ctx, false))
 }
 
-// isLaidOut reports whether a program draws all over the screen, so that what holds it up may be anywhere.
-// One that does not use the alternate screen hides the cursor, or leaves it far above the last line.
+// isLaidOut reports whether the program uses the whole screen, so that the cause of a failure may be on any
+// row. Without the alternate screen, the evidence is a cursor that is hidden, or far above the last line.
 func isLaidOut(shown screen.Screen) bool {
 	linesBelow := len(screen.TrimBlank(shown.Lines)) - 1 - shown.Cursor.Row
 	return shown.Alternate || !shown.Cursor.Visible || linesBelow >= shownLines/2

@@ -14,9 +14,9 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// Records are all that is said about a run: its recording, its trace, its notices and its final error.
-// Each of these leaves the process through Records, which masks the run's secrets in it.
-// Records may outlast a program that is restarted. The zero value writes nothing.
+// Records handles everything that is reported about a run: the recording, the trace, notices and the final
+// error. All of these leave the process through Records, which masks the run's secrets in them. Records may
+// outlive a program that is restarted. The zero value writes nothing.
 type Records struct {
 	secrets  secret.Set
 	recorder *recording.Recorder
@@ -30,13 +30,13 @@ type Paths struct{ Recording, Trace string }
 
 // Messages are the functions that show messages to the user. Either may be nil.
 type Messages struct {
-	// Notice receives what is worth knowing about a run that goes well.
+	// Notice receives informational messages.
 	Notice func(message string)
-	// Warn receives what the user must not miss.
+	// Warn receives warnings, which the user must not miss.
 	Warn func(message string)
 }
 
-// OpenRecords creates the files, for a screen of that size. The caller must call Close.
+// OpenRecords creates the recording and the trace. The caller must call Close.
 func OpenRecords(paths Paths, size screen.Size, messages Messages) (r *Records, err error) {
 	if paths.Trace != "" && cli.IsSameFile(paths.Trace, paths.Recording) {
 		return nil, errors.New("--trace and --record name the same file")
@@ -53,8 +53,8 @@ func OpenRecords(paths Paths, size screen.Size, messages Messages) (r *Records, 
 	return r, nil
 }
 
-// AddSecrets notes the secrets that the steps will type, so that they are masked even before that.
-// A piece of a secret cannot be masked, so the recording also becomes private.
+// AddSecrets registers the secrets that the steps will type, so that they are masked even before they are
+// typed. A piece of a secret cannot be masked, so the recording is also made private.
 func (r *Records) AddSecrets(steps []action.Action) (err error) {
 	for _, step := range steps {
 		if step.Has(action.Secret) {
@@ -65,7 +65,7 @@ func (r *Records) AddSecrets(steps []action.Action) (err error) {
 	return err
 }
 
-// Mask replaces each secret in a message with asterisks. It is for messages that go out by another way than Records.
+// Mask replaces each secret in a message with asterisks. It is for messages that are not written through Records.
 func (r *Records) Mask(message string) string { return r.secrets.Message(message) }
 
 // MaskedWriter returns a writer that masks the secrets in a program's output.
@@ -73,7 +73,7 @@ func (r *Records) MaskedWriter(out io.Writer) *secret.Writer {
 	return secret.NewWriter(out, &r.secrets)
 }
 
-// Quote returns the start of a text in quotes. It masks first, because a secret that is cut short cannot be masked later.
+// Quote returns the start of a text in quotes. It masks first, because a truncated secret cannot be masked later.
 func (r *Records) Quote(text string) string { return r.quote("%.60q", text) }
 
 // QuoteAll is Quote for the whole text.
@@ -104,14 +104,14 @@ func (r *Records) say(show func(string), message string) {
 	}
 }
 
-// Resize records a change of size that no step has made.
+// Resize records a change of the screen's size.
 func (r *Records) Resize(size screen.Size) error { return r.recorder.Resize(size) }
 
-// Warning says that the recording holds a secret that could not be masked, or is "".
+// Warning returns a warning if the recording may hold a secret that could not be masked, and otherwise "".
 func (r *Records) Warning() string { return r.recorder.Warning() }
 
-// Close ends the recording, and ends the trace with the result of the run, as Exit takes it.
-// It returns err with its secrets masked, or else a failure to write either file.
+// Close ends the recording, and writes the run's result to the trace. status and err are as for Exit. Close
+// returns err with its secrets masked if err is a failure, and otherwise any error in writing either file.
 func (r *Records) Close(status int, why trace.Why, err error) error {
 	err = r.masked(r.firstFailure(err, cmp.Or(r.recorder.Close(), r.echo.Flush())))
 	if warning := r.Warning(); warning != "" {
@@ -131,7 +131,7 @@ func (r *Records) Close(status int, why trace.Why, err error) error {
 	return r.firstFailure(err, r.trace.End(status, why, failure))
 }
 
-// firstFailure returns the error of the run if that is a failure, and else the error of a file. It warns of one that it does not return.
+// firstFailure returns runErr if that is a failure, and reports a different fileErr as a warning. Otherwise it prefers fileErr.
 func (r *Records) firstFailure(runErr, fileErr error) error {
 	if !isFailure(runErr) {
 		return cmp.Or(fileErr, runErr)
@@ -142,7 +142,7 @@ func (r *Records) firstFailure(runErr, fileErr error) error {
 	return runErr
 }
 
-// A reworded error has another message than its cause.
+// A reworded error replaces the message of its cause.
 type reworded struct {
 	message string
 	cause   error

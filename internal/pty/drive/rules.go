@@ -12,21 +12,21 @@ import (
 	"terminal-capture/internal/pty/live"
 )
 
-// rules carries out a run's rules, beside whatever else is done with the session.
+// rules runs the rules of a run, concurrently with the steps.
 type rules struct {
 	all    []action.Rule
 	driver *Driver
 	steps  *Sequence
 	stop   context.CancelFunc
 	done   chan struct{}
-	// failed ends when a rule ends the run, and has that as its cause.
+	// failed is cancelled when a rule ends the run, with the rule's error as its cause.
 	failed context.Context
-	// atWork is the rule whose steps are being taken, or nil.
-	atWork atomic.Pointer[string]
+	// active names the rule whose steps are running, or is nil.
+	active atomic.Pointer[string]
 
 	// These belong to the goroutine until done is closed.
 	fired   []int  // how often each rule has fired
-	pending string // the step that it was taking when it stopped
+	pending string // the step that was running when the goroutine stopped
 }
 
 // startRules carries out the rules in a goroutine, which ends with ctx, the session or finish.
@@ -52,12 +52,12 @@ func startRules(ctx context.Context, d *Driver, all []action.Rule, style Style) 
 	return r
 }
 
-// follow answers each trigger with its rule, and returns the failure of one, if any.
+// follow runs the rule for each trigger, and returns the first rule failure, if any.
 func (r *rules) follow(ctx context.Context) error {
 	for {
 		next, err := r.driver.Terminal.NextTrigger(ctx)
 		if err != nil {
-			return nil // the run is ending for a reason of its own
+			return nil // the run is ending for another reason
 		}
 		r.driver.records.trace.Rule(r.name(next))
 		if r.all[next].Fails() {
@@ -72,13 +72,13 @@ func (r *rules) follow(ctx context.Context) error {
 
 func (r *rules) name(index int) string { return r.driver.records.Name(r.all[index].On) }
 
-// take takes a rule's steps. It stops as soon as a fatal trigger is raised, even in the middle of a step.
+// take runs a rule's steps. It stops as soon as a fatal trigger is raised, even in the middle of a step.
 func (r *rules) take(ctx context.Context, index int) error {
 	ctx, cancel := r.driver.Terminal.UntilFatal(ctx)
 	defer cancel()
 	r.steps.rule = r.name(index)
-	r.atWork.Store(new(r.steps.rule))
-	defer r.atWork.Store(nil)
+	r.active.Store(new(r.steps.rule))
+	defer r.active.Store(nil)
 	r.steps.count = 0
 	r.steps.runner.StepLimit = 0
 	failure, hasFailed := errors.AsType[*StepError](r.steps.Take(ctx, r.all[index].Steps))
@@ -93,11 +93,11 @@ func (r *rules) take(ctx context.Context, index int) error {
 	}
 	_, exited := r.driver.Terminal.Status()
 	ended := errors.Is(failure, live.ErrEnded)
-	wasCut := ended && !exited
+	captureEnded := ended && !exited
 	_, isExit := errors.AsType[*action.Exit](failure)
 	switch {
 	case isExit:
-	case ctx.Err() != nil || wasCut:
+	case ctx.Err() != nil || captureEnded:
 		r.pending = fmt.Sprintf("%s of %s", failure.name, r.steps.rule)
 		return nil
 	case ended && !failure.Step.IsWait():
@@ -113,7 +113,7 @@ func (r *rules) appeared(index int) error {
 // finish returns when the rules have stopped.
 func (r *rules) finish() {
 	select {
-	case <-r.driver.Terminal.Ended(): // each step ends by itself, and a wait that is not met then fails
+	case <-r.driver.Terminal.Ended(): // each step returns by itself, and a wait that has not matched fails
 		<-r.done
 	default:
 	}
@@ -130,7 +130,7 @@ func (r *rules) hasStopped() bool {
 	}
 }
 
-// advice says why a rule that was meant for a question has not answered it, or is "".
+// advice says why a rule that seems meant for the question did not answer it, or returns "".
 func (r *rules) advice(question string) string {
 	for i, rule := range r.all {
 		switch exactly, ignoringCase := rule.Matches(question); {
@@ -143,7 +143,7 @@ func (r *rules) advice(question string) string {
 	return ""
 }
 
-// summary says which rules have fired, as the end of a message. It is "" until they have stopped.
+// summary returns a suffix for a message, which lists the rules that fired. It is "" until the rules have stopped.
 func (r *rules) summary() string {
 	if !r.hasStopped() {
 		return ""
@@ -165,7 +165,7 @@ func (r *rules) summary() string {
 	return "; rules fired: " + strings.Join(fired, ", ")
 }
 
-// RuleFailure returns why a rule has ended the run, or nil. The text of a --fail-on counts from the frame that has it.
+// RuleFailure returns why a rule has ended the run, or nil. A --fail-on counts as soon as a frame shows its text.
 func (d *Driver) RuleFailure() error {
 	if err := context.Cause(d.rules.failed); err != nil {
 		return err
@@ -176,18 +176,18 @@ func (d *Driver) RuleFailure() error {
 	return nil
 }
 
-// RuleHasCheckedExit reports whether a rule has found the program's exit status right. Call it after End.
+// RuleHasCheckedExit reports whether a rule's check-exit step has passed. Call it after End.
 func (d *Driver) RuleHasCheckedExit() bool { return d.rules.steps.HasCheckedExit() }
 
-// ActiveRule returns the rule whose steps are being taken, which holds other input back, or "".
+// ActiveRule returns the rule whose steps are running, or "". Other input waits for that rule.
 func (d *Driver) ActiveRule() string {
-	if rule := d.rules.atWork.Load(); rule != nil {
+	if rule := d.rules.active.Load(); rule != nil {
 		return *rule
 	}
 	return ""
 }
 
-// UntilRuleFails returns a context that also ends when a rule ends the run, with that as its cause.
+// UntilRuleFails returns a context that is also cancelled when a rule ends the run, with the rule's error as its cause.
 func (d *Driver) UntilRuleFails(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	stop := context.AfterFunc(d.rules.failed, func() { cancel(context.Cause(d.rules.failed)) })

@@ -13,22 +13,22 @@ import (
 	"terminal-capture/internal/pty/wait"
 )
 
-// A Sequence is one series of steps. They are counted from 1, and each wait starts where the one before was met.
+// A Sequence is one series of steps, numbered from 1. Each wait starts searching where the previous wait matched.
 type Sequence struct {
-	// Before, if set, is called before each step, with its number. An error is that step's.
+	// Before, if set, is called before each step, with the step's number. If it returns an error, the step fails.
 	Before func(ctx context.Context, number int) error
-	// Expand, if set, returns the actions that a step stands for.
+	// Expand, if set, returns the actions to run in place of a step.
 	Expand func(action.Action) ([]action.Action, error)
-	// GoesOn, if set, says whether to take the next step although one has failed.
+	// GoesOn, if set, reports whether to continue after a step has failed.
 	GoesOn func(*StepError) bool
 
-	// Met is what met the last wait, or nil if there has been none.
+	// Met is what the last wait matched, or nil if there has been no wait.
 	Met *action.Met
 
 	driver *Driver
 	runner action.Runner
 	stuck  func(state.Snapshot) error // see Style
-	rule   string                     // whose steps they are, or ""
+	rule   string                     // the rule that the steps belong to, or ""
 	count  int
 }
 
@@ -45,15 +45,15 @@ func (e *StepError) Label() string {
 	return fmt.Sprintf("step %d (%s)%s", e.Number, e.name, e.Step.At())
 }
 
-// Error leaves the step out, because each command words that in its own way.
+// Error does not name the step, because each command has its own format for that.
 func (e *StepError) Error() string { return e.Err.Error() }
 
 func (e *StepError) Unwrap() error { return e.Err }
 
-// ErrTimeout is the cause of a run that has reached its limit.
+// ErrTimeout means that a run has timed out.
 var ErrTimeout = errors.New("timed out")
 
-// A StepTimeout is the failure of a step that has reached the limit that a step-timeout has set.
+// A StepTimeout means that a step exceeded the limit set by --step-timeout.
 type StepTimeout struct{ Limit time.Duration }
 
 func (e *StepTimeout) Error() string { return fmt.Sprintf("%v after %v", ErrTimeout, e.Limit) }
@@ -80,7 +80,7 @@ func (d *Driver) Sequence(style Style) *Sequence {
 	}}
 }
 
-// Take takes the steps in order, and stops at the first that fails, with a *StepError.
+// Take runs the steps in order. It stops at the first failure, and returns a *StepError.
 func (q *Sequence) Take(ctx context.Context, steps []action.Action) error {
 	if err := q.driver.records.AddSecrets(steps); err != nil {
 		return err
@@ -99,16 +99,16 @@ func (q *Sequence) Take(ctx context.Context, steps []action.Action) error {
 	return nil
 }
 
-// HasCheckedExit reports whether a step has found the program's exit status right.
+// HasCheckedExit reports whether a check-exit step has passed.
 func (q *Sequence) HasCheckedExit() bool { return q.runner.HasCheckedExit }
 
-// Await carries out an action that ends a run, such as until. It is no step, and so is neither counted nor limited.
+// Await runs an action that ends a run, such as --until. The action is not a step, so it has no number and no step timeout.
 func (q *Sequence) Await(ctx context.Context, end action.Action) error {
 	_, err := q.runAction(ctx, end)
 	return err
 }
 
-// runAction carries out an action. A wait that needs the program also fails if that is stuck.
+// runAction runs an action. A wait that depends on the program also fails if the program is stuck waiting for input.
 func (q *Sequence) runAction(ctx context.Context, a action.Action) (action.Met, error) {
 	if q.stuck != nil && a.IsWait() && !a.Has(action.MetBySilence) {
 		var stop func()
@@ -118,7 +118,7 @@ func (q *Sequence) runAction(ctx context.Context, a action.Action) (action.Met, 
 	return q.runner.Run(ctx, a)
 }
 
-// takeOne takes a step, and marks and traces it.
+// takeOne runs a step, marks it in the recording, and traces it.
 func (q *Sequence) takeOne(ctx context.Context, step action.Action) error {
 	if q.Before != nil {
 		if err := q.Before(ctx, q.count); err != nil {
@@ -143,7 +143,7 @@ func (q *Sequence) takeOne(ctx context.Context, step action.Action) error {
 	})
 }
 
-// Traced is for a caller that carries out a step in a way of its own. It traces what do does as that step.
+// Traced calls do, and traces the call as the given step. It is for callers that implement a step themselves.
 func (d *Driver) Traced(ctx context.Context, number int, step action.Action, do func(context.Context) error) error {
 	return d.traced(ctx, &trace.Step{Number: number}, step, do)
 }
@@ -166,22 +166,22 @@ func (d *Driver) traced(ctx context.Context, event *trace.Step, step action.Acti
 	return err
 }
 
-// plainly words the end of a context, or of the capture, as a user would.
+// plainly describes an error for the trace, rewording a cancelled context or the end of the capture for a user.
 func plainly(err error, program state.Condition) string {
-	wasCut := errors.Is(err, live.ErrEnded) && !program.HasEnded
+	captureEnded := errors.Is(err, live.ErrEnded) && !program.HasEnded
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return ErrTimeout.Error()
-	case errors.Is(err, context.Canceled) || wasCut:
+	case errors.Is(err, context.Canceled) || captureEnded:
 		return "the run ended before this step did"
 	}
 	return err.Error()
 }
 
-// run carries out a step within its limit.
+// run runs a step, with the step timeout.
 func (q *Sequence) run(ctx context.Context, step action.Action) (err error) {
 	if limit := q.runner.StepLimit; limit > 0 {
-		// It is no deadline, which would have input typed ahead in time for it.
+		// This is not a context deadline, because input would be typed ahead in order to meet a deadline.
 		var cancel context.CancelCauseFunc
 		ctx, cancel = context.WithCancelCause(ctx)
 		defer cancel(nil)

@@ -16,8 +16,8 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// A Recorder masks secrets as it writes. Its methods may be called concurrently.
-// On a nil one they do nothing, except Write, which must not be called.
+// A Recorder masks secrets as it writes. Its methods may be called concurrently. On a nil Recorder they do
+// nothing, except Write, which must not be called.
 type Recorder struct {
 	mu     sync.Mutex
 	file   *os.File
@@ -42,7 +42,7 @@ func New(path string, size screen.Size, secrets *secret.Set) (*Recorder, error) 
 	return &Recorder{file: file, cast: cast, masker: secret.NewStream(secrets, size)}, nil
 }
 
-// explain names the recording in the error of a file. It passes others on, and nil.
+// explain rewords a file error to name the recording. It returns any other error, or nil, unchanged.
 func explain(err error) error {
 	if failure, ok := errors.AsType[*os.PathError](err); ok {
 		return fmt.Errorf("cannot write the recording %s: %w", failure.Path, failure.Err)
@@ -50,7 +50,7 @@ func explain(err error) error {
 	return err
 }
 
-// Write records output. What may be the start of a secret is held back until more comes, or Close.
+// Write records output. A possible prefix of a secret is buffered until the next Write, or Close.
 func (r *Recorder) Write(data []byte) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -66,7 +66,7 @@ func (r *Recorder) Resize(size screen.Size) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.masker.Resize(size)
-	return unlessOver(r.cast.Resize(size))
+	return unlessClosed(r.cast.Resize(size))
 }
 
 // Mark records a marker.
@@ -76,11 +76,11 @@ func (r *Recorder) Mark(label string) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return unlessOver(r.cast.Mark(label))
+	return unlessClosed(r.cast.Mark(label))
 }
 
-// unlessOver explains the failure of a write, unless the recording had been closed.
-func unlessOver(err error) error {
+// unlessClosed is explain, but ignores the error of writing to a closed recording.
+func unlessClosed(err error) error {
 	if errors.Is(err, os.ErrClosed) {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (r *Recorder) MakePrivate() error {
 	return explain(cli.MakePrivate(r.file))
 }
 
-// Warning says that the recording holds a secret that could not be masked, or is "".
+// Warning returns a warning if the recording may hold a secret that could not be masked, and otherwise "".
 func (r *Recorder) Warning() string {
 	if r == nil {
 		return ""

@@ -12,7 +12,7 @@ import (
 // doubleClick is the longest time between the presses of a double click.
 const doubleClick = 400 * time.Millisecond
 
-// A press is a button that has gone down at a cell.
+// A press is a mouse button press at a cell.
 type press struct {
 	event    keys.Mouse
 	row, col int
@@ -21,7 +21,7 @@ type press struct {
 
 var wheel = map[keys.Button]string{keys.WheelUp: "up", keys.WheelDown: "down", keys.WheelLeft: "left", keys.WheelRight: "right"}
 
-// takeMouse makes steps of clicks, drags and the wheel. Mere motion is left out.
+// takeMouse records clicks, drags and wheel events as steps. It ignores motion.
 func (s *Recorder) takeMouse(event keys.Mouse, row, col int, at live.UserView) {
 	if event.Gesture != keys.Press && event.Gesture != keys.Release {
 		return

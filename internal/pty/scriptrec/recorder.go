@@ -1,7 +1,7 @@
-// Package scriptrec writes down what a person does at a program, as a script of steps.
+// Package scriptrec is the script recorder: it records a person's input to a program as a script of steps.
 //
-// Start at [Recorder.Take], which gets each read of the keyboard, with the screen at that moment. It gathers keys
-// into lines, keeps passwords out (secrets.go), and adds a wait where the program has made the person wait (waits.go).
+// Start at [Recorder.Take], which receives each read of the keyboard, with the screen at that moment. It groups keys into
+// lines, keeps passwords out (secrets.go), and adds a wait step wherever the person waited for the program (waits.go).
 package scriptrec
 
 import (
@@ -25,7 +25,7 @@ type Recorder struct {
 	mu    sync.Mutex
 	steps []step
 	text  *typing // what has been typed since the last step, or nil
-	// paste is one whose closing bracket has yet to come.
+	// paste is a bracketed paste whose closing bracket has not arrived yet.
 	paste string
 	// press is the button that is down, or nil.
 	press     *press
@@ -46,17 +46,17 @@ func (st step) is(name, text string) bool { return st.name == name && st.text ==
 
 func (st step) isWait() bool { return action.New(st.name, st.text).IsWait() }
 
-// New returns a recorder that puts no text which those expressions match into a wait.
+// New returns a recorder whose wait steps omit any text that matches an expression in ignore.
 func New(ignore []*regexp.Regexp) *Recorder { return &Recorder{ignore: ignore} }
 
-// Resize notes a size of the screen.
+// Resize records the screen's size as a step.
 func (s *Recorder) Resize(size screen.Size) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.steps = append(s.steps, step{name: "resize", text: fmt.Sprintf("%dx%d", size.Rows, size.Cols)})
 }
 
-// Take notes what the person has sent, given how the program stood just before.
+// Take records the person's input. at is the program's state just before the input.
 func (s *Recorder) Take(sent string, at live.UserView) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -101,7 +101,7 @@ func (s *Recorder) takeKey(sent string, at live.UserView) {
 	legacy := keys.AsLegacy(sent)
 	key, isKey := keys.Decode(sent)
 	switch {
-	case legacy == "": // a key has been let go
+	case legacy == "": // a key release
 	case !strings.ContainsFunc(legacy, unicode.IsControl):
 		if s.text != nil && s.text.isPaste {
 			s.endText(at, "")
@@ -124,11 +124,11 @@ func (s *Recorder) takeText(text string, at live.UserView) {
 	}
 	s.text.hasRedrawn = s.text.hasRedrawn || at.Text != s.text.before
 	s.text.text += text
-	s.text.isSecret = s.text.isSecret || asksForSecret(at) // which may be only after its first keys
+	s.text.isSecret = s.text.isSecret || asksForSecret(at) // the password prompt may appear after the first keys
 	s.lastKey = ""
 }
 
-// endText makes a step of what has been typed. by is the key that ends it, if any.
+// endText records the pending typed text as a step. by is the key that ended the text, if any.
 func (s *Recorder) endText(at live.UserView, by string) {
 	if s.text == nil {
 		return

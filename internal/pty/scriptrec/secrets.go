@@ -12,25 +12,25 @@ import (
 	"terminal-capture/internal/pty/state"
 )
 
-// A typing is a text that the person types or pastes in one go.
+// A typing is text that the person types or pastes without interruption.
 type typing struct {
 	text    string
 	isPaste bool
 	// start and before are the cursor and the screen's text at its first key.
 	start  state.Cursor
 	before string
-	// isInForm means that the screen was laid out then.
+	// isInForm means that the program had a full-screen layout at the first key.
 	isInForm bool
 	// hasRedrawn means that the screen has changed between two of its keys.
 	hasRedrawn bool
 
-	// isSecret means that it was asked for as a password.
+	// isSecret means that the text was typed as a password.
 	isSecret bool
-	// mayBeSecret means that the program has not shown it, so far.
+	// mayBeSecret means that the program has not echoed the text so far.
 	mayBeSecret bool
 }
 
-// asksForSecret goes by the terminal and by the question.
+// asksForSecret reports whether the prompt's wording or the terminal's mode indicates a password prompt.
 func asksForSecret(at live.UserView) bool {
 	wording := state.WordingOf(at.Before)
 	return wording == state.Password || at.HidesInput() && wording != state.Consent
@@ -38,7 +38,7 @@ func asksForSecret(at live.UserView) bool {
 
 const masks = "*•●·"
 
-// isHidden reports whether the program keeps the text from the screen as a password, given the key that follows it.
+// isHidden reports whether the program hides the text as it would a password. by is the key that follows the text.
 func (t *typing) isHidden(at live.UserView, by string) bool {
 	if echo.Appeared(t.text, t.before, at.Text) {
 		return false
@@ -49,7 +49,7 @@ func (t *typing) isHidden(at live.UserView, by string) bool {
 	}
 	isUnmoved := at.Cursor == t.start
 	isShort := keys < shortestSecret
-	if t.isInForm || at.IsLaidOut { // keys that are not shown there are most often commands, which change something
+	if t.isInForm || at.IsLaidOut { // in a full-screen program, unechoed keys are usually commands, which change the screen
 		endsField := by == "Enter" || by == "Tab" || isEdit(by)
 		isStill := isUnmoved && at.Text == t.before && !t.hasRedrawn
 		return isStill && (!isShort || endsField && state.NamesSecret(at.Text))
@@ -59,7 +59,7 @@ func (t *typing) isHidden(at live.UserView, by string) bool {
 	return isUnmoved && !isReply && (endsAnswer || !isShort)
 }
 
-// shortestSecret is the length below which a text is in too many others to be known for a password.
+// shortestSecret is the minimum length for recognising a password in other text. Shorter strings occur by chance too often.
 const shortestSecret = 4
 
 func countMasks(text string) (count int) {
@@ -74,7 +74,7 @@ func isEdit(key string) bool {
 	return slices.Contains(edits, key)
 }
 
-// takesEdit reports whether a key corrects a password, and so is a part of that.
+// takesEdit reports whether a key edits a password. Such a key becomes part of the password's step.
 func (t *typing) takesEdit(key string, at live.UserView) bool {
 	if !isEdit(key) || !t.isSecret && !t.isHidden(at, key) {
 		return false
@@ -87,7 +87,7 @@ func (t *typing) takesEdit(key string, at live.UserView) bool {
 	return true
 }
 
-// confirmEchoes clears the last texts of suspicion if their echo has come since, as over a slow link.
+// confirmEchoes clears mayBeSecret on recent steps whose echo has arrived late, as over a slow connection.
 func (s *Recorder) confirmEchoes(at live.UserView) {
 	const recent = 8
 	for _, st := range s.steps[max(len(s.steps)-recent, 0):] {
@@ -98,13 +98,13 @@ func (s *Recorder) confirmEchoes(at live.UserView) {
 }
 
 func (t *typing) isEchoed(at live.UserView) bool {
-	if t.isInForm && !at.IsLaidOut { // what a form prints as it closes is its result, and no echo
+	if t.isInForm && !at.IsLaidOut { // text that a form prints as it closes is its result, not an echo
 		return false
 	}
 	return echo.Follows(at.LineText(t.start.Line), t.start.Before, t.text)
 }
 
-// findTypedAhead marks as secret each line that was typed at no prompt, just ahead of a password question that got no other answer.
+// findTypedAhead marks a line as secret if it was typed without a prompt, just before a password prompt that got no other answer.
 func (s *Recorder) findTypedAhead(at live.UserView) {
 	for i, st := range s.steps {
 		if st.typed == nil || st.typed.start.Before != "" {
@@ -121,7 +121,7 @@ func (s *Recorder) findTypedAhead(at live.UserView) {
 	}
 }
 
-// withoutSecrets returns the steps with a variable for each password, even where that was typed again in the open.
+// withoutSecrets returns the steps with a variable in place of each password, even where the password was also typed visibly.
 func withoutSecrets(steps []step) (clean []step, variables []string) {
 	var values []string
 	var secrets secret.Set
@@ -143,7 +143,7 @@ func withoutSecrets(steps []step) (clean []step, variables []string) {
 			clean = append(clean, step{name: "send-env", text: variables[slices.Index(values, st.text)]})
 		case st.typed != nil && holdsSecret:
 			clean = append(clean, aroundSecrets(st, values, variables)...)
-		case st.isWait() && (holdsSecret || secrets.HasPiece(st.text)): // it is left out
+		case st.isWait() && (holdsSecret || secrets.HasPiece(st.text)): // drop the wait
 		default:
 			clean = append(clean, st)
 		}

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// noticeable is how long after a key a program must still be drawing to have made a person wait.
+	// noticeable is how long a program must keep drawing after a key for the person to count as having waited.
 	noticeable = 100 * time.Millisecond
-	// longestWait is the most bytes of a text to wait for.
+	// longestWait is the maximum length in bytes of a wait's text.
 	longestWait = 50
 )
 
@@ -34,14 +34,14 @@ func (s *Recorder) noteWait(at live.UserView) {
 	if !isFound || at.HoldsSecret(wait.text) {
 		return
 	}
-	if !s.hasInput { // a new size may have made it old
+	if !s.hasInput { // the initial resize may mean that the text is not new
 		wait.name = strings.Replace(wait.name, "expect", "wait", 1)
 	}
 	s.endText(at, "")
 	s.steps = append(s.steps, wait)
 }
 
-// isInMidText reports whether the person is still typing one line, or what may be a password.
+// isInMidText reports whether the person is in the middle of a line, or of a possible password.
 func (s *Recorder) isInMidText(at live.UserView) bool {
 	if s.text == nil {
 		return false
@@ -50,10 +50,10 @@ func (s *Recorder) isInMidText(at live.UserView) bool {
 	return isInLine || s.text.isSecret || asksForSecret(at) || s.text.isHidden(at, "")
 }
 
-// changing matches what may differ in another run: a word with a digit, as a time, a count or an id has, or a path.
+// changing matches text that may differ between runs: a path, or a word with a digit, such as a time, a count or an id.
 var changing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\S*\d\S*|(^|[^\s,]*:|\s)[~/][\w./~-]*`) })
 
-// steady returns a text with a line end for each part that may change.
+// steady replaces each part of text that may differ between runs with a newline.
 func (s *Recorder) steady(text string) string {
 	for _, re := range s.ignore {
 		text = re.ReplaceAllLiteralString(text, "\n")
@@ -89,7 +89,7 @@ func (s *Recorder) waitForPrompt(at live.UserView) (wait step, isFound bool) {
 
 func isSignOrSpace(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
-// phrase matches words that follow each other.
+// phrase matches consecutive words.
 var phrase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\pL[\pL\pP]*( [\pL\pP]+)*`) })
 
 // waitForWords returns a wait for the longest new phrase on the screen that is not an echo.
@@ -108,7 +108,7 @@ func (s *Recorder) waitForWords(at live.UserView) (wait step, isFound bool) {
 	return wait, false
 }
 
-// mayBeEcho reports whether a phrase has to do with the last text that was typed.
+// mayBeEcho reports whether a phrase may be an echo of the most recently typed text.
 func (s *Recorder) mayBeEcho(text string) bool {
 	typed := s.text
 	for i := len(s.steps) - 1; typed == nil && i >= max(len(s.steps)-2, 0); i-- {

@@ -1,15 +1,15 @@
-// Package secret keeps what was typed in secret out of messages and recordings.
+// Package secret keeps typed secrets out of messages and recordings.
 //
-// A whole secret is replaced by asterisks. But a program may wrap it in a box,
-// crop it, or draw it key by key, and then it cannot be masked. So what is left
-// is searched for pieces, and the caller is told if there are any. For the secret Zq81xLmP0aa7:
+// A whole secret is replaced by asterisks. But a program may wrap a secret in a box, crop it, or draw it
+// key by key, and then it cannot be masked. The masked text is therefore searched for pieces of the secret,
+// and the caller is told if any are found. For the secret Zq81xLmP0aa7:
 //
 //	token: Zq81xLmP0aa7     masked
 //
 //	│ Zq8 │                 cannot be masked, and has the piece Zq81
 //	│ 1xL │
 //
-// A [Set] does this for a text, and a [Stream] for a program's output as it comes.
+// A [Set] does this for a string, and a [Stream] for a program's output as it arrives.
 package secret
 
 import (
@@ -23,16 +23,16 @@ import (
 	"terminal-capture/internal/vt/screen"
 )
 
-// pieceLength is how many characters in a row give a secret away. Fewer are in too many other words.
+// pieceLength is how many consecutive characters of a secret count as a leak. Shorter sequences occur in too much other text.
 const pieceLength = 4
 
 // A Set is the secrets of one session. Its methods may be called concurrently. The zero value is empty.
 type Set struct {
 	mu     sync.Mutex
-	lines  [][]byte        // an echo changes the line ends, so each line is a secret of its own
+	lines  [][]byte        // one secret per line, because an echo changes the line endings
 	typed  []string        // the lines that have been typed; only those can be drawn in pieces
-	pieces map[string]bool // every run of pieceLength characters in them
-	short  []string        // those that are shorter than a piece
+	pieces map[string]bool // every sequence of pieceLength characters in the typed secrets
+	short  []string        // the typed secrets that are shorter than a piece
 }
 
 func linesOf(secret string) []string {
@@ -50,8 +50,8 @@ func (s *Set) Add(secret string) {
 	}
 }
 
-// NoteTyped starts the search for pieces of a secret that is being typed. A piece that the screen
-// shows already is the program's own text, as "Pass" in "Password:" is for the secret Passw0rd.
+// NoteTyped starts the search for pieces of a secret that is being typed. Pieces that are already on the
+// screen are ignored as the program's own text, such as "Pass" in "Password:" for the secret Passw0rd.
 func (s *Set) NoteTyped(secret, shownBefore string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -132,7 +132,7 @@ func (s *Set) mask(data, masked []byte) {
 
 func asterisks(count int) []byte { return bytes.Repeat([]byte("*"), count) }
 
-// partialLength returns the length of the longest end of data that is the start of a secret.
+// partialLength returns the length of the longest suffix of data that is a proper prefix of a secret.
 func (s *Set) partialLength(data []byte) (longest int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -182,7 +182,7 @@ func (s *Set) MaskPieces(text string) string {
 	return string(masked)
 }
 
-// Screen returns a screen's text with the secrets masked. If that cannot be sure, ok is false.
+// Screen returns a screen's text with the secrets masked. ok is false if a part of a secret may still be visible.
 func (s *Set) Screen(text string) (masked string, ok bool) {
 	masked = s.Mask(text)
 	// The top row may be the last few characters of a secret that has wrapped, and scrolled off.
@@ -202,7 +202,7 @@ func (s *Set) isSuffix(text string) bool {
 
 func withoutFiller(text string) []rune { return slices.DeleteFunc([]rune(text), isFiller) }
 
-// isFiller reports whether r is one that a program may draw between the characters of a secret, or our own mask.
+// isFiller reports whether r is the mask character, or a character that a program may draw between those of a secret.
 func isFiller(r rune) bool {
 	return screen.IsFiller(r) || r == '|' || r == '*'
 }

@@ -17,10 +17,10 @@ import (
 // maxControlString is the longest title or link that is searched for a secret.
 const maxControlString = 64 << 10
 
-// A Stream masks terminal output, and plays what it lets through, to learn whether a secret shows all the same.
+// A Stream masks terminal output. It also emulates the masked output, to detect whether a secret is still visible.
 type Stream struct {
 	secrets *Set
-	// held is the end of the output, kept back because it may be the start of a secret.
+	// held is the end of the output, buffered because it may be the start of a secret.
 	held []byte
 	// heldMasked is the same bytes, with any whole secret among them masked.
 	heldMasked []byte
@@ -28,11 +28,11 @@ type Stream struct {
 	player  *term.Terminal
 	parser  escape.Parser
 	printed printedText
-	spelled map[string]int // of each secret, how many of its first characters the last writes have shown in turn
+	spelled map[string]int // for each secret, how many leading characters consecutive writes have shown
 	leaked  bool
 }
 
-// NewStream returns a stream for a screen of some size. Secrets may be added to the set later.
+// NewStream returns a stream for a screen of the given size. Secrets may be added to the set later.
 func NewStream(secrets *Set, size screen.Size) *Stream {
 	s := &Stream{secrets: secrets, spelled: map[string]int{}}
 	s.parser.MaxString = maxControlString
@@ -55,7 +55,7 @@ func (s *Stream) Mask(data []byte) []byte {
 	return masked[:safe]
 }
 
-// Rest returns what has been held back, at the end of the output.
+// Rest returns the buffered bytes, masked. Call it at the end of the output.
 func (s *Stream) Rest() []byte {
 	if len(s.held) >= pieceLength {
 		return asterisks(len(s.held))
@@ -70,8 +70,8 @@ func (s *Stream) Resize(size screen.Size) { s.player.Resize(size) }
 // Leaked reports whether the masked output shows a piece of a secret.
 func (s *Stream) Leaked() bool { return s.leaked }
 
-// check looks at the text in the order in which it is printed, which has what is
-// soon erased, and at the screen, which has what is drawn a key at a time.
+// check searches for a leak in the printed text, which includes text that is soon erased, and on the
+// screen, which includes text that is drawn one key at a time.
 func (s *Stream) check(masked []byte) {
 	if s.leaked || s.player == nil { // a Writer only masks
 		return
@@ -87,8 +87,8 @@ func (s *Stream) check(masked []byte) {
 		s.secrets.HasPiece(render.Text(s.player.Screen()))
 }
 
-// spellsSecret takes the text of one write. It reports whether one write after another
-// has shown the next character of a secret, as a prompt does that hides all but the last:
+// spellsSecret is called with the text of each write. It reports whether consecutive writes have shown
+// consecutive characters of a secret, as at a prompt that hides all but the last character:
 //
 //	Key: h
 //	Key: •u
@@ -104,16 +104,16 @@ func (s *Stream) spellsSecret(printed string) bool {
 		if count >= pieceLength && count >= min(len(characters), enough) {
 			return true
 		}
-		s.spelled[secret] = count % len(characters) // one that is shorter than a piece starts again
+		s.spelled[secret] = count % len(characters) // a secret that is shorter than a piece starts again
 	}
 	return false
 }
 
-// spelledAfter returns how many characters of a secret have been spelled, given how many had been before a write.
+// spelledAfter returns how many characters of a secret have been shown after a write, given the count before the write.
 func spelledAfter(printed string, secret []rune, before int) int {
 	switch {
 	case before == 0 && len(secret) > 2 && hasInOrder(printed, secret[0], secret[1]):
-		return 2 // the first character is held back, and so comes with the second
+		return 2 // Mask buffers the first character, so it arrives with the second
 	case strings.ContainsRune(printed, secret[before]):
 		return before + 1
 	case strings.ContainsRune(printed, secret[0]):
@@ -127,7 +127,7 @@ func hasInOrder(text string, first, second rune) bool {
 	return strings.ContainsRune(rest, second)
 }
 
-// printedText gathers the text among terminal output, titles and links included.
+// printedText collects the text in terminal output, including titles and links.
 type printedText struct{ text []byte }
 
 func (p *printedText) Text(run []byte)       { p.text = append(p.text, run...) }
@@ -147,7 +147,7 @@ func (p *printedText) addStatusTexts(report string) {
 	for pair := range strings.SplitSeq(report, ":") {
 		key, value, _ := strings.Cut(pair, "=")
 		if key = strings.TrimSpace(key); key == "msg" || key == "title" {
-			text, _ := base64.RawStdEncoding.DecodeString(strings.Trim(value, " =")) // as far as it is valid
+			text, _ := base64.RawStdEncoding.DecodeString(strings.Trim(value, " =")) // keep whatever decodes
 			p.text = append(p.text, text...)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"terminal-capture/internal/pty/secret"
 )
 
-// A Log masks secrets as it writes. Its methods may be called concurrently, and on a nil one they do nothing.
+// A Log masks secrets as it writes. Its methods may be called concurrently, and do nothing on a nil Log.
 type Log struct {
 	secrets *secret.Set
 	start   time.Time
@@ -30,7 +30,7 @@ func Open(path string, secrets *secret.Set) (*Log, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file, err := cli.Create(path, 0o600) // it has all that is typed
+	file, err := cli.Create(path, 0o600) // a trace contains everything that is typed
 	if err != nil {
 		return nil, explain(err)
 	}
@@ -49,7 +49,7 @@ func explain(err error) error {
 	return err
 }
 
-// An event has the fields of every kind, of which each uses a few.
+// An event has the fields of all kinds of event. Each kind uses a few.
 type event struct {
 	Seconds   float64  `json:"t"`
 	Event     string   `json:"event"`
@@ -71,20 +71,20 @@ type event struct {
 
 // A Why explains a wait.
 type Why struct {
-	// Reason is why it ended, or if it failed, why it had not.
+	// Reason is why the wait ended or, if it failed, why it was still waiting.
 	Reason string
-	// WaitedFor is what held it for the longest time.
+	// WaitedFor is what delayed the wait for the longest time.
 	WaitedFor string
 }
 
-// A Failure is what went wrong, and how things stood then.
+// A Failure is an error, with the program's state and the screen at that time.
 type Failure struct {
 	Error   string
 	Program string
 	Screen  []string
 }
 
-// A Step is one that has ended.
+// A Step describes a step that has finished.
 type Step struct {
 	// Number counts from 1, among the steps of the run or of the Rule.
 	Number int
@@ -96,7 +96,7 @@ type Step struct {
 	Failure *Failure
 }
 
-// Step writes a step's event. That of a rule's step is a "rule", so that the others can be counted.
+// Step writes a step's event. A rule's step is written as a "rule" event, so that the "step" events can be counted.
 func (l *Log) Step(step Step) {
 	if l == nil {
 		return
@@ -111,7 +111,7 @@ func (l *Log) Step(step Step) {
 	l.write(e.because(step.Why).after(step.Failure))
 }
 
-// Input writes the event of one key, paste or click, which was held back for that long. method says why a text goes in such parts.
+// Input writes the event for one key, paste or click. held is how long it was delayed, and method says why text was chunked that way.
 func (l *Log) Input(text, method string, held time.Duration, why Why) {
 	l.write(event{Event: "input", Text: text, Method: method, HeldMS: milliseconds(held)}.because(why))
 }
@@ -119,10 +119,10 @@ func (l *Log) Input(text, method string, held time.Duration, why Why) {
 // Rule writes that a rule has fired.
 func (l *Log) Rule(rule string) { l.write(event{Event: "rule", Rule: rule}) }
 
-// Notice writes what the user is told, or would be but for --quiet.
+// Notice writes a message for the user, even if --quiet hides it.
 func (l *Log) Notice(message string) { l.write(event{Event: "notice", Text: message}) }
 
-// End writes the last event, and returns the first failure to write any.
+// End writes the last event, closes the trace, and returns the first write error.
 func (l *Log) End(status int, why Why, failure *Failure) error {
 	if l == nil {
 		return nil
