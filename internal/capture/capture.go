@@ -165,6 +165,8 @@ func (r *run) hint(err error) string {
 	switch {
 	case isMismatch:
 		return "if the change is intended, run with --update"
+	case isQuestion && len(r.Steps)+len(r.Rules) == 0 && slices.ContainsFunc(r.Args, action.IsFlag):
+		return "options after the program's name are passed to the program, so put steps and rules before it"
 	case isQuestion && r.Piped: // with --pipe, no input can reach the terminal on which the program asks
 		return "to answer it, use --dev-tty in place of --pipe"
 	case isQuestion && r.SharesStdin():

@@ -78,7 +78,7 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 		}()
 	}
 	err = steps.Await(ctx, *r.Until)
-	if r.Until.Has(action.MetBySilence) { // a program that has failed also has a stable screen
+	if r.Until.Has(action.MatchesSilence) { // a program that has failed also has a stable screen
 		status, _ = r.driver.Terminal.ExitStatus()
 	}
 	return status, err

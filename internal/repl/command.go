@@ -121,7 +121,7 @@ func (r *run) takesSeveralLines(text string) bool {
 	if !strings.Contains(text, "\n") {
 		return true
 	}
-	takesOneLine := r.atPrompt.HasLineEditor && !r.driver.Session.IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
+	takesOneLine := r.atPrompt.HasLineEditor && !r.terminal.Program().IsShell() || oneLinePrompt.MatchString(r.prompts.last.text)
 	return live.Get(r.terminal, live.Screen.Modes).BracketedPaste && !takesOneLine
 }
 

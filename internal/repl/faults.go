@@ -2,6 +2,7 @@ package repl
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"terminal-capture/internal/pty/echo"
@@ -25,10 +26,12 @@ func (s *stream) hasContinued() bool {
 	text := strip.Text(s.buffered)
 	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
 	if s.phase == leaving { // a console may start its shell again, with a banner
-		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && strings.TrimSpace(between) != "" && !isAboutLeaving(between)
+		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && slices.ContainsFunc(strings.Split(between, "\n"), mayBeOutput)
 	}
 	return strings.Contains(between, "\n") && !echo.Redraws(s.buffered)
 }
+
+func mayBeOutput(line string) bool { return strings.TrimSpace(line) != "" && !isAboutLeaving(line) }
 
 // hasRepaired reports whether the last output had bytes that are not UTF-8.
 func (s *stream) hasRepaired() bool {

@@ -411,5 +411,5 @@ func (p *prompts) advice() string {
 	if p.re != nil {
 		return fmt.Sprintf("--prompt %s is a regular expression that must match the end of the prompt, so escape characters such as ( and $", p.describe())
 	}
-	return "if the screen shows a prompt, describe it with --prompt"
+	return "describe the prompt with --prompt, or give --prompt '^$' if the program has none"
 }

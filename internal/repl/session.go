@@ -97,7 +97,7 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	explained := s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
 	if _, atQuestion := errors.AsType[*state.NeedsInput](err); atQuestion {
-		drive.AddAdvice(explained, "to answer, use ptyctl type --enter TEXT")
+		drive.AddAdvice(explained, "answer with ptyctl type --enter TEXT, or cancel with ptyctl press Ctrl+C")
 	}
 	return status, explained
 }
@@ -140,7 +140,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	s.terminal.With(func(live.Screen) { s.isRunning = true })
 	if s.stream.restartUnread(s.outcome == unfinished) {
-		s.notice("the previous command printed more output after its exec had ended; use ptyctl read to see that output")
+		s.notice("the previous command printed more output after its exec had ended; use ptyctl read before the next exec to see that output")
 	}
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
@@ -152,7 +152,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 		return nil, err
 	}
 	if s.prompts.last.isContinuation {
-		return nil, drive.Failure(fmt.Errorf("%s is incomplete, and has not run; press Ctrl+C to discard it", label))
+		return nil, drive.Failure(fmt.Errorf("%s is incomplete, and has not run; discard it with ptyctl press Ctrl+C", label))
 	}
 	own, _ := s.statusCommand()
 	if s.Status = cmp.Or(c.Status, own); s.Status == "" || c.NoStatus {

@@ -190,3 +190,18 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 		})
 	}
 }
+
+func TestOutputAfterTheLastGuessedPromptIsNoticed(t *testing.T) {
+	for late, want := range map[string]bool{"\r\nType exit to leave\r\n": false, "more\r\n": true, "more\r\nexit code 3\r\n": true} {
+		synctest.Test(t, func(t *testing.T) {
+			s, _, _ := entering(echo.Sent{Prompt: "db> ", Text: "first"})
+			s.say("\r\ndb> ")
+			s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "db> ", isGuess: true}, true })
+			s.leavePrompt(leaving, smallScreen)
+			s.say(late + "db> ")
+			if got := s.hasContinued(); got != want {
+				t.Errorf("%q: got %t", late, got)
+			}
+		})
+	}
+}

@@ -177,7 +177,7 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	if err != nil {
 		timeToLeave = child.DefaultGrace.Ignoring
 	}
-	endErr := driver.End(ctx, nil, drive.Ending{TimeToLeave: timeToLeave})
+	endErr := driver.End(ctx, nil, drive.Ending{ExitTimeout: timeToLeave})
 	return r.conclude(end, err), cmp.Or(err, endErr)
 }
 
@@ -203,7 +203,7 @@ func (r *run) start(ctx context.Context, spec child.Spec) (driver *drive.Driver,
 	if err != nil {
 		return nil, err
 	}
-	r.program = program{pid: driver.Session.Tree().Leader, started: started, config: transcript.Config(r.Dir)}
+	r.program = program{pid: driver.Terminal.Program().Tree().Leader, started: started, config: transcript.Config(r.Dir)}
 	return driver, nil
 }
 

@@ -65,7 +65,7 @@ func ReadPrompt(in io.Reader) (string, error) {
 	prompt, err := io.ReadAll(io.LimitReader(textenc.Decode(in), maxPrompt+1))
 	switch {
 	case err != nil:
-		return "", fmt.Errorf("cannot read the prompt from stdin: %w", errors.Unwrap(err))
+		return "", fmt.Errorf("cannot read the prompt from stdin: %w", cli.Cause(err))
 	case len(prompt) > maxPrompt:
 		return "", fmt.Errorf("the prompt is longer than the limit of %d MiB", maxPrompt>>20)
 	}

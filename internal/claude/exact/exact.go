@@ -44,7 +44,7 @@ func Check(turn *transcript.Turn, shown claude.Report, surelyOurs bool) error {
 	}
 	mayBeOver := a.Spoke || a.Interrupted || a.Closed
 	switch {
-	case !mayBeOver && a.Damaged:
+	case a.Damaged && (!mayBeOver || shown.State == claude.Complete && !sameAnswer(shown, a.Text)): // the broken line may be the answer
 		return ErrDamaged
 	case !mayBeOver:
 		return ErrLags

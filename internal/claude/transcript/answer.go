@@ -78,7 +78,8 @@ func (t *Turn) Answer() Answer {
 		switch {
 		case e.Type == "assistant":
 			messages = addBlocks(messages, e.Message)
-			a.Spoke = !messages[len(messages)-1].blocks.has("tool_use")
+			last := messages[len(messages)-1]
+			a.Spoke = !last.blocks.has("tool_use") && last.stopReason != "tool_use" // the call may not be written yet
 			hasReplied = a.Spoke
 			a.Failed = e.APIError
 			a.Interrupted = false

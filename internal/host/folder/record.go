@@ -68,7 +68,7 @@ func (f Folder) Claim(id string) (*os.File, error) {
 func (f Folder) Read(id string) (Record, error) {
 	file, err := os.Open(f.file(id + recordSuffix))
 	if errors.Is(err, fs.ErrNotExist) {
-		const advice = "the session was killed, its --ttl ran out, or it was started with another sessions folder; start a new session with run"
+		const advice = "the name is wrong, the session was killed, or its --ttl ran out; list the sessions with ptyctl sessions, or start a new session with run"
 		return Record{}, wire.Errorf(wire.NoSession, "there is no session %s: %s", id, advice)
 	}
 	if err != nil {

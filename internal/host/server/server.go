@@ -81,7 +81,7 @@ func serve(id string) error {
 		_ = launcher.Encode(wire.Response{Error: classify(err)}) // there is nobody else to tell
 		return err
 	}
-	err := launcher.Encode(wire.Response{Pid: s.driver.Session.Tree().Leader})
+	err := launcher.Encode(wire.Response{Pid: s.driver.Terminal.Program().Tree().Leader})
 	if err == nil { // otherwise the launcher has exited, and nobody knows of this session
 		debug.SetGCPercent(gcPercent)
 		runtime.GOMAXPROCS(1) // each additional P has its own caches, and threads to wake
@@ -164,7 +164,7 @@ func (s *server) start() error {
 		Created:    s.created,
 		Host:       os.Getpid(),
 		IsIDRandom: s.isIDRandom,
-		Tree:       program.Session.Tree(),
+		Tree:       program.Terminal.Program().Tree(),
 	})
 }
 

@@ -101,3 +101,9 @@ func FromFlags(parsed *kong.Context) (Plan, error) {
 	}
 	return plan, plan.Check()
 }
+
+// IsFlag reports whether an argument is the flag of a step or a rule, such as --line.
+func IsFlag(arg string) bool {
+	name, hasDashes := strings.CutPrefix(arg, "--")
+	return hasDashes && (isStep(name) || slices.ContainsFunc(ruleFlags, named(name)))
+}

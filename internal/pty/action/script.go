@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/format/textenc"
 )
 
@@ -122,7 +123,7 @@ func unquote(text string) (unquoted string, ok bool) {
 func readFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, errors.Unwrap(err)
+		return nil, cli.Cause(err)
 	}
 	defer file.Close()
 	return readText(file)

@@ -25,21 +25,21 @@ type Trait uint16
 
 // The traits.
 const (
-	Secret       Trait = 1 << iota // its value must not appear in messages or recordings
-	FromPerson                     // it forwards what a person has typed
-	WholeScreen                    // it only compares or stores the whole screen
-	MetBySilence                   // it is a wait that can succeed while the program is silent
-	AwaitsEnd                      // it is a wait for the program to exit or stop
-	MayStop                        // the program may be suspended by this step or before it
-	Resizes                        // it changes the size of the screen
-	Selects                        // it limits the cells that the next step sees
-	PrintsMatch                    // ptyctl wait prints what has matched
-	readsFile                      // its text names a file that it reads
-	looksForText                   // a selector applies to it
-	ForTests                       // it is a step for tests, so a run that skips it fails even if stdout was closed
-	takesRegexp                    // a rule's text is a regular expression
-	firesOnce                      // a rule fires only the first time
-	failsRun                       // a rule ends the run
+	Secret         Trait = 1 << iota // its value must not appear in messages or recordings
+	FromPerson                       // it forwards what a person has typed
+	WholeScreen                      // it only compares or stores the whole screen
+	MatchesSilence                   // it is a wait that can succeed while the program is silent
+	AwaitsEnd                        // it is a wait for the program to exit or stop
+	MayStop                          // the program may be suspended by this step or before it
+	Resizes                          // it changes the size of the screen
+	Selects                          // it limits the cells that the next step sees
+	PrintsMatch                      // ptyctl wait prints what has matched
+	readsFile                        // its text names a file that it reads
+	looksForText                     // a selector applies to it
+	ForTests                         // it is a step for tests, so a run that skips it fails even if stdout was closed
+	takesRegexp                      // a rule's text is a regular expression
+	firesOnce                        // a rule fires only the first time
+	failsRun                         // a rule ends the run
 )
 
 // A role is what kind of action it is.
@@ -140,7 +140,7 @@ var stepTable = []definition{
 		help: "Like --wait-gone, with a regular expression.",
 	},
 	{
-		name: "wait-stable", argument: "D", role: roleWait, traits: MetBySilence, compile: waitStable, awaits: "a stable screen",
+		name: "wait-stable", argument: "D", role: roleWait, traits: MatchesSilence, compile: waitStable, awaits: "a stable screen",
 		help: "Wait until the screen's text has not changed for D.",
 	},
 	{
@@ -228,7 +228,7 @@ var endTable = []definition{
 		help: "Like --until, with a regular expression.",
 	},
 	{
-		name: "until-stable", argument: "D", role: roleWait, traits: MetBySilence, compile: untilStable,
+		name: "until-stable", argument: "D", role: roleWait, traits: MatchesSilence, compile: untilStable,
 		help: "End once the steps are done, and the screen's text has not changed for D.",
 	},
 }

@@ -184,7 +184,7 @@ func TestEndReportsAFailedWriteAndNotItsEffect(t *testing.T) {
 	if err := driver.End(t.Context(), live.ErrEnded, Ending{}); !errors.Is(err, errFull) {
 		t.Errorf("got %v", err)
 	}
-	if child.Alive(driver.Session.Tree().Leader) {
+	if child.Alive(driver.Terminal.Program().Tree().Leader) {
 		t.Error("the program is still running")
 	}
 }

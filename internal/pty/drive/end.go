@@ -18,8 +18,8 @@ const LastWrite = 2 * time.Second
 
 // An Ending says how End treats the program and its output. The zero value is the default.
 type Ending struct {
-	// TimeToLeave, if set, is how long the program has to exit after SIGTERM, before it is sent SIGHUP.
-	TimeToLeave time.Duration
+	// ExitTimeout, if set, is how long the program has to exit after SIGTERM, before it is sent SIGHUP.
+	ExitTimeout time.Duration
 	// Grace is the time between SIGHUP and SIGKILL. Nil means child.DefaultGrace.
 	Grace *time.Duration
 	// WarnsOfDaemons is for a tool that has --keep-daemons.
@@ -69,8 +69,8 @@ func (d *Driver) stop(ctx context.Context, how Ending) (err error) {
 	switch {
 	case hasExited && d.keepsDaemons:
 		d.Session.Release()
-	case how.TimeToLeave > 0:
-		stopped, err = d.Session.Dismiss(ctx, how.TimeToLeave, grace)
+	case how.ExitTimeout > 0:
+		stopped, err = d.Session.Dismiss(ctx, how.ExitTimeout, grace)
 	default:
 		stopped, err = d.Session.Stop(grace)
 	}

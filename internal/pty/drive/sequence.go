@@ -110,7 +110,7 @@ func (q *Sequence) Await(ctx context.Context, end action.Action) error {
 
 // runAction runs an action. A wait that depends on the program also fails if the program is stuck waiting for input.
 func (q *Sequence) runAction(ctx context.Context, a action.Action) (action.Met, error) {
-	if q.stuck != nil && a.IsWait() && !a.Has(action.MetBySilence) {
+	if q.stuck != nil && a.IsWait() && !a.Has(action.MatchesSilence) {
 		var stop func()
 		ctx, stop = wait.UntilStuck(ctx, q.driver.Terminal, q.runner.ForRule, q.stuck)
 		defer stop()

@@ -13,7 +13,7 @@ func (k *Keyboard) delay(ctx context.Context, how Sending, next chunk) (pacing, 
 	p := pacing{next: next, skipPauses: how.SkipPauses, maxWait: live.ShareOf(ctx, state.MaxReaction)}
 	wasTypingAhead := k.typingAhead
 	if !k.drewNothing {
-		k.terminal.AwaitAnswer()
+		k.terminal.AwaitOutput()
 	}
 	var decided pace
 	err := k.terminal.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {

@@ -56,7 +56,7 @@ func (k *Keyboard) Send(ctx context.Context, how Sending, inputs ...Input) error
 			return errTriggered
 		}
 		if !how.Answer {
-			if err := k.terminal.AwaitAnswered(ctx); err != nil {
+			if err := k.terminal.AwaitRules(ctx); err != nil {
 				return err
 			}
 		}

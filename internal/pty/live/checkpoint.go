@@ -67,8 +67,8 @@ func (s Screen) NoteMatch() {
 // HasStarted reports whether the program's start-up is over.
 func (s Screen) HasStarted() bool { return s.t.waitMatched || s.t.IsStartSkipped() }
 
-// AwaitAnswer waits for output, until at most state.MinPoll after the last input. That saves a poll that would be too early.
-func (t *Terminal) AwaitAnswer() {
+// AwaitOutput waits for output, until at most state.MinPoll after the last input. That saves a poll that would be too early.
+func (t *Terminal) AwaitOutput() {
 	t.mu.Lock()
 	last := t.lastInput
 	output := t.frames.onOutput.next()

@@ -96,7 +96,7 @@ func (s Screen) Cursor() state.Cursor {
 	if s.t.knownCursor == nil { // cached, because each key needs it several times
 		shown := s.Shown()
 		_, shown.Cursor.Col = s.t.term.Position() // past the last column, if the next character will wrap
-		line, _, before := s.t.log.BeforeCursor(shown)
+		line, before := s.t.log.BeforeCursor(shown)
 		s.t.knownCursor = &state.Cursor{Line: line, Before: before}
 	}
 	return *s.t.knownCursor

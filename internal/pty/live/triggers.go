@@ -283,8 +283,8 @@ func (all *triggers) hasFatal() bool {
 	return len(all.fired) > 0 && all.list[all.fired[0].index].Fatal
 }
 
-// AwaitAnswered returns when no trigger is open.
-func (t *Terminal) AwaitAnswered(ctx context.Context) error {
+// AwaitRules returns when no trigger is open.
+func (t *Terminal) AwaitRules(ctx context.Context) error {
 	for {
 		t.mu.Lock()
 		open := t.triggers.open()

@@ -39,7 +39,7 @@ func (t *Terminal) UserView() UserView {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	shown, page := t.term.Screen(), Screen{t}.Visible()
-	_, _, isAtEnd := page.Cursor()
+	_, isAtEnd := page.Cursor()
 	now := UserView{
 		Cursor:      Screen{t}.Cursor(),
 		Discipline:  discipline,

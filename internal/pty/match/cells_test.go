@@ -104,9 +104,8 @@ func TestALineComesBackAsItWasPrinted(t *testing.T) {
 
 func TestTheTextBeforeTheCursorHasItsTabs(t *testing.T) {
 	b := recordingBoard(term.BlanksRecorded, term.NewlineTTY)
-	_, drawn, printed := b.log.BeforeCursor(b.draw("x\r\n> a\t").Screen)
-	if drawn != "> a     " || printed != "> a\t" {
-		t.Errorf("got %q and %q", drawn, printed)
+	if _, text := b.log.BeforeCursor(b.draw("x\r\n> a\t").Screen); text != "> a\t" {
+		t.Errorf("got %q", text)
 	}
 }
 

@@ -58,7 +58,7 @@ func (l *Log) checkpointWithHistory() Page {
 //	> 6*7█
 //	42
 func (l *Log) ForgetPreview(before Page) {
-	if _, _, atEnd := l.checkpoint.Cursor(); !atEnd {
+	if _, atEnd := l.checkpoint.Cursor(); !atEnd {
 		return
 	}
 	for i := l.checkpoint.cursorLine + 1; i < len(l.checkpoint.lines); i++ {

@@ -100,9 +100,8 @@ func (l *Log) Page(from int, v View) Page {
 	return p
 }
 
-// BeforeCursor returns the number of the cursor's line, and its text up to the cursor, including blanks. drawn has
-// the tabs expanded to spaces, and printed keeps them.
-func (l *Log) BeforeCursor(s screen.Screen) (number int, drawn, printed string) {
+// BeforeCursor returns the number of the cursor's line, and its text up to the cursor, including blanks and tabs.
+func (l *Log) BeforeCursor(s screen.Screen) (number int, text string) {
 	number = l.Top()
 	firstRow := 0
 	for y, row := range s.Lines[:s.Cursor.Row] {
@@ -121,8 +120,8 @@ func (l *Log) BeforeCursor(s screen.Screen) (number int, drawn, printed string) 
 	row := s.Lines[s.Cursor.Row]
 	inRow := row.Text[:min(offsetOf(row, s.Cursor.Col), len(row.Text))]
 	blanks := max(s.Cursor.Col-screen.Width(inRow), 0)
-	drawn = string(joined.text) + inRow + strings.Repeat(" ", blanks)
+	drawn := string(joined.text) + inRow + strings.Repeat(" ", blanks)
 	joined.cells.add(row, len(joined.text))
 	before := line{text: drawn, cells: &joined.cells}
-	return number, drawn, before.read(withTabs, nil)
+	return number, before.read(withTabs, nil)
 }

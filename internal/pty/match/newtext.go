@@ -177,7 +177,7 @@ func (s *NewTextSearch) restart() {
 // forgetCheckpointScreen drops the matches of the checkpoint's screen, because what the next program prints is not a repaint.
 // Matches in the line that was being edited are kept: a line editor may redraw that line as it releases the terminal.
 func (s *NewTextSearch) forgetCheckpointScreen() {
-	cursorLine, _, atEnd := s.log.checkpoint.Cursor()
+	cursorLine, atEnd := s.log.checkpoint.Cursor()
 	s.old = slices.DeleteFunc(s.old, func(old oldMatch) bool {
 		wasEdited := atEnd && old.Line == cursorLine
 		return !old.accepted && !wasEdited
@@ -227,6 +227,6 @@ func (s *NewTextSearch) noteScrolledOff(current Page) {
 //
 //	Name: █
 func (p Page) isPrompt(m Match) bool {
-	cursorLine, _, atEnd := p.Cursor()
+	cursorLine, atEnd := p.Cursor()
 	return atEnd && cursorLine == m.LastLine()
 }

@@ -86,18 +86,12 @@ func (p Page) Text() string {
 	return text.String()
 }
 
-// Cursor returns the number of the cursor's line, and that line with the blanks up to the cursor. atEnd reports
-// whether the cursor is visible and follows all of the line's text.
-func (p Page) Cursor() (number int, text string, atEnd bool) {
+// Cursor returns the number of the cursor's line, and whether the cursor is visible and follows all of the line's text.
+func (p Page) Cursor() (number int, atEnd bool) {
 	if len(p.lines) == 0 {
-		return p.first, "", false
+		return p.first, false
 	}
-	number = p.first + p.cursorLine
-	text = p.lines[p.cursorLine].text
-	if p.cursorGap == notAtEnd {
-		return number, text, false
-	}
-	return number, text + strings.Repeat(" ", p.cursorGap), true
+	return p.first + p.cursorLine, p.cursorGap != notAtEnd
 }
 
 // Each passes each line to take.

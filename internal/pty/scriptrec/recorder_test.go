@@ -46,6 +46,9 @@ func TestWhatIsTakenForAPassword(t *testing.T) {
 		"an echo that is late":            {[]string{"$ █", "make", "$ █", "\r", "$ make\n█"}, "line make\n"},
 		"a reply that is not shown":       {[]string{"Continue? █", "y", "Continue? █", "\r", "█"}, "line y\n"},
 		"commands in a file about tokens": {[]string{"█token\nb", "j", "token\n█b", "\r", "█"}, "line j\n"},
+		"erased, retyped, and then typed in the open": {
+			[]string{"Password: █", "pears\x15plums\r", "$ █", "plums", "$ plums█", "\r", "█"}, secret + secret,
+		},
 		"typed again in the open": {
 			[]string{"Password: █", "plums\r", "$ █", "echo plums.", "$ echo plums.█", "\r", "█"},
 			secret + "send \"echo \"\nsend-env PASSWORD\nline .\n",

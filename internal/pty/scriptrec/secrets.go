@@ -80,9 +80,14 @@ func (t *typing) takesEdit(key string, at live.UserView) bool {
 		return false
 	}
 	t.isSecret = true
-	if key == "Backspace" {
+	switch key {
+	case "Backspace", "Ctrl+H":
 		_, size := utf8.DecodeLastRuneInString(t.text)
 		t.text = t.text[:len(t.text)-size]
+	case "Ctrl+W":
+		t.text = t.text[:strings.LastIndex(strings.TrimRight(t.text, " "), " ")+1]
+	case "Ctrl+U":
+		t.text = ""
 	}
 	return true
 }

@@ -62,12 +62,6 @@ func open(program live.Program, opts Options) *Session {
 	return &Session{Terminal: terminal, Keyboard: input.New(terminal, opts.Input), program: program}
 }
 
-// Tree identifies the program's processes.
-func (s *Session) Tree() child.Tree { return s.program.Tree() }
-
-// IsShell reports whether the foreground program is seen to be an interactive shell.
-func (s *Session) IsShell() bool { return s.program.IsShell() }
-
 // Stop ends the capture, and then kills the program and its descendants. The order matters, because a program may
 // erase its screen as it exits.
 func (s *Session) Stop(grace child.Grace) (child.Stopped, error) {

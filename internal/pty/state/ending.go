@@ -3,6 +3,7 @@ package state
 import (
 	"strings"
 	"time"
+	"unicode"
 
 	"terminal-capture/internal/vt/screen"
 )
@@ -19,7 +20,8 @@ func (*NeedsInput) Error() string { return "the program is waiting for input" }
 // needsInput returns the error for the question at the cursor, or in the line above.
 func (s Snapshot) needsInput() error {
 	state, line := s.Classify(), s.lastLine()
-	if state == AtQuestion || state == Unknown && WordingOf(line) != Plain {
+	isQuestion := state == AtQuestion || state == Unknown && WordingOf(line) != Plain
+	if isQuestion && strings.ContainsFunc(line, unicode.IsLetter) { // in a dialog, the line may be only a border
 		return &NeedsInput{Question: line}
 	}
 	return &NeedsInput{}

@@ -18,7 +18,7 @@ import (
 //
 // whyPrompt is called with the screen locked, and must not use the terminal.
 func Prompt(ctx context.Context, t *live.Terminal, whyPrompt func(state.Snapshot) (reason string)) (at state.Snapshot, err error) {
-	t.AwaitAnswer()
+	t.AwaitOutput()
 	var question error
 	err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
 		if v := mayBePrompting(t, o); !v.IsOver {
@@ -81,7 +81,7 @@ func Input(ctx context.Context, t *live.Terminal) (line string, err error) {
 // Echo returns when the text since the last Enter has been echoed, or when it is clear that the program hides or
 // rewrites the text. If keys are missing, the error is echo.ErrLostKeys.
 func Echo(ctx context.Context, t *live.Terminal) (isHidden bool, err error) {
-	t.AwaitAnswer()
+	t.AwaitOutput()
 	var found echo.Result
 	err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
 		if !o.Raw { // in canonical mode no key is lost, whatever the screen shows

@@ -114,7 +114,7 @@ func Screen(ctx context.Context, t *live.Terminal, query Query) (shown screen.Sc
 	if err == nil {
 		latest, stop := followFrames(t)
 		defer stop()
-		t.AwaitAnswer()
+		t.AwaitOutput()
 		err = t.Await(ctx, live.WakeOnOutput, func(o state.Observation) state.Verdict {
 			w.follow(o)
 			if frame := latest(); frame != nil && frame.version != version {

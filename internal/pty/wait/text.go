@@ -135,6 +135,9 @@ func (n *newTextWait) decide(awaitsInput bool) bool {
 	return live.Get(n.t, func(s live.Screen) bool {
 		asksAgain := n.verdict == match.NewIfWaiting && awaitsInput && s.IsWhole()
 		n.matched = n.verdict == match.New || asksAgain
+		if asksAgain {
+			s.NoteMatch()
+		}
 		if n.matched {
 			s.EndWatch(n.watcher)
 		}
@@ -185,7 +188,7 @@ func Cut(ctx context.Context, t *live.Terminal, pattern match.Pattern, from int)
 // cutOnceDrawn waits until the program stops drawing, or has computed for live.FramePause. It then ends the capture
 // if the text is still there, and reports whether it did.
 func cutOnceDrawn(ctx context.Context, t *live.Terminal, search *match.Search) (cut bool) {
-	if t.AwaitAnswered(ctx) != nil && t.Context().Err() == nil {
+	if t.AwaitRules(ctx) != nil && t.Context().Err() == nil {
 		return false
 	}
 	// If the program or ctx ends, the screen is taken as it is.
