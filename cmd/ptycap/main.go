@@ -94,8 +94,8 @@ func (o *options) Run(env *cli.Env) error {
 			return fmt.Errorf("--save-script %s: %w", o.SaveScript, cli.Cause(err))
 		}
 	}
-	if o.Update && !opts.Has(action.WholeScreen) {
-		opts.Notice("--update has no effect, because there is no --check step")
+	if o.Update && !o.Quiet && !opts.Has(action.WholeScreen) {
+		env.Warn("--update has no effect, because there is no --check step")
 	}
 	if !o.Snapshots { // reading and typing take turns, so a second thread would only have to be woken
 		runtime.GOMAXPROCS(1)

@@ -115,8 +115,8 @@ func isFlag(parser *kong.Kong, word string) bool {
 	return slices.Contains(names, word)
 }
 
-// usageHint returns the advice for a command line that does not parse, or "" for the usual advice.
-func usageHint(command string) string {
+// quotingHint returns the advice for a command whose text was given as several words, or "" if the command takes no text.
+func quotingHint(command string) string {
 	switch command {
 	case "exec":
 		return "give the command as one argument, as in ptyctl exec 'ls -l'; see ptyctl exec --help"

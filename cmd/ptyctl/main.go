@@ -46,15 +46,15 @@ func main() {
 	args = runFlagsFirst(args)
 	args = protectDashText(args)
 	os.Exit(cli.Main(cli.Tool{
-		Name:        "ptyctl",
-		Summary:     "Keep a terminal program running, so that later commands can read its screen and type into it.",
-		CommonFlags: []string{"line", "key", "wait", "expect", "check", "on", "do"},
-		Examples:    examples,
-		UsageHint:   usageHint(commandOf(args)),
-		UsageStatus: statusUsage,
-		Args:        args,
-		Grammar:     grammar(commandOf(args)),
-		Streams:     streams,
+		Name:          "ptyctl",
+		Summary:       "Keep a terminal program running, so that later commands can read its screen and type into it.",
+		CommonFlags:   []string{"line", "key", "wait", "expect", "check", "on", "do"},
+		Examples:      examples,
+		ExtraWordHint: quotingHint(commandOf(args)),
+		UsageStatus:   statusUsage,
+		Args:          args,
+		Grammar:       grammar(commandOf(args)),
+		Streams:       streams,
 	}, &options{}))
 }
 

@@ -19,6 +19,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/child"
 	"terminal-capture/internal/pty/drive"
+	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/scriptrec"
 	"terminal-capture/internal/pty/session"
 	"terminal-capture/internal/pty/state"
@@ -165,12 +166,14 @@ func (r *run) hint(err error) string {
 	switch {
 	case isMismatch:
 		return "if the change is intended, run with --update"
-	case isQuestion && len(r.Steps)+len(r.Rules) == 0 && slices.ContainsFunc(r.Args, action.IsFlag):
-		return "options after the program's name are passed to the program, so put steps and rules before it"
 	case isQuestion && r.Piped: // with --pipe, no input can reach the terminal on which the program asks
 		return "to answer it, use --dev-tty in place of --pipe"
+	case isQuestion && len(r.Steps)+len(r.Rules) == 0 && slices.ContainsFunc(r.Args, action.IsFlag):
+		return "options after the program's name are passed to the program, so put steps and rules before it"
 	case isQuestion && r.SharesStdin():
-		return "answer it with a rule, such as --once TEXT --do 'line-env NAME'"
+		return "answer it with --once TEXT --do 'line-env NAME', or with the step --line-env NAME if the question is not written to /dev/tty"
+	case errors.Is(err, live.ErrEnded) && r.DevTTY:
+		return "with --dev-tty, steps see only /dev/tty, so remove that option if the program uses stdin and stdout"
 	case isQuestion && r.isAwaitingEnd:
 		return "answer it with a step or a rule, or end the capture at this screen with --until or --idle"
 	case isQuestion && need.Question != "":

@@ -5,7 +5,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"os"
 	"reflect"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -29,8 +29,8 @@ type Tool struct {
 	CommonFlags []string
 	// Examples is printed verbatim at the end of the help.
 	Examples string
-	// UsageHint, if set, replaces "see NAME --help" at the end of an error in the command line.
-	UsageHint string
+	// ExtraWordHint, if set, replaces "see NAME --help" after an unexpected argument or an unknown flag.
+	ExtraWordHint string
 	// UsageStatus and FailureStatus replace the usual 2 and 1.
 	UsageStatus, FailureStatus int
 	// CleansUp means that the command watches its context, and must be allowed to finish when stdout's reader exits.
@@ -133,12 +133,18 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 		_, err = fmt.Fprintln(e.Stdout, e.tool.Name, Version())
 	case given(e.Parsed, err, "completion") != nil:
 		err = WriteCompletion(e.Stdout, parser.Model.Node, given(e.Parsed, err, "completion").String())
-	case err != nil:
-		err = Usagef("%v; %s", err, cmp.Or(e.tool.UsageHint, "see "+e.tool.Name+" --help"))
+	case err != nil && e.tool.ExtraWordHint != "" && isAboutExtraWord(err):
+		err = Usagef("%v; %s", err, e.tool.ExtraWordHint)
+	case err != nil: // kong lists the empty default of an optional flag among its choices
+		err = Usagef("%s; see %s --help", strings.Replace(err.Error(), `one of "",`, "one of ", 1), e.tool.Name)
 	default:
 		return true, nil
 	}
 	return false, err
+}
+
+func isAboutExtraWord(err error) bool {
+	return strings.HasPrefix(err.Error(), "unexpected argument") || strings.HasPrefix(err.Error(), "unknown flag")
 }
 
 // given returns the value of a flag, or nil if the flag is not on the command line. It also searches a command

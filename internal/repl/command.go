@@ -24,7 +24,7 @@ var errFalsePrompt = errors.New("the program went on printing after text that lo
 // counts as complete, and the error is live.ErrEnded.
 func (r *run) runCommand(ctx context.Context, number int, command string) error {
 	label := fmt.Sprintf("command %d (%s)", number, r.records.Quote(command))
-	r.pending = fmt.Sprintf("the prompt %s after %s; if the prompt changes, give a --prompt that matches each form", r.prompts.describe(), label)
+	r.pending = fmt.Sprintf("the prompt %s after %s", r.prompts.describe(), label)
 	err := r.withTimeout(ctx, func(ctx context.Context) error { return r.runEntered(ctx, len(r.Steps)+number, label, command) })
 	switch {
 	case errors.Is(err, live.ErrEnded):

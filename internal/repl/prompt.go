@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"terminal-capture/internal/pty/child"
+	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/vt/screen"
 )
@@ -187,7 +189,7 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	if p.last.isRaw && !at.Raw && at.IsSeen() && foregroundOf(at) == p.program {
 		return shownPrompt{}, false // the program is reading without its line editor, so this is a question
 	}
-	found.isGuess = p.re == nil && !found.mark.isSet && !at.IsInPlainRead()
+	found.isGuess = (p.re == nil || found.text == "") && !found.mark.isSet && !at.IsInPlainRead()
 	// A remote shell without a line editor gives no evidence that a line was typed ahead, so allow time for more output.
 	if found.isGuess && at.MayRelay && now.hasOutput && state.IsShellPrompt(found.text) && at.Silent < state.Reaction {
 		return shownPrompt{}, false
@@ -406,10 +408,22 @@ func (p *prompts) describe() string {
 	return fmt.Sprintf("%q", p.last.text)
 }
 
-// advice says what to do if no prompt has been found.
-func (p *prompts) advice() string {
-	if p.re != nil {
-		return fmt.Sprintf("--prompt %s is a regular expression that must match the end of the prompt, so escape characters such as ( and $", p.describe())
+// advice says what to do about a wait for the prompt that has failed with err, or is "". toAnswer says how to answer a question.
+func (p *prompts) advice(err error, toAnswer string) string {
+	_, atQuestion := errors.AsType[*state.NeedsInput](err)
+	advice := "if that is a prompt, match it with --prompt"
+	switch {
+	case !atQuestion && !errors.Is(err, drive.ErrTimeout):
+		return ""
+	case len(p.known) > 0 && !atQuestion:
+		return "allow more time with --timeout, or if the prompt changes, give a --prompt that matches each form"
+	case p.re != nil:
+		advice = fmt.Sprintf("--prompt %s must match the end of the prompt, as a regular expression", p.describe())
+	case len(p.known) == 0:
+		advice = "describe the prompt with --prompt, or give --prompt '^$' if the program has none"
 	}
-	return "describe the prompt with --prompt, or give --prompt '^$' if the program has none"
+	if atQuestion {
+		return toAnswer + "; " + advice
+	}
+	return advice
 }

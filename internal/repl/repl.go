@@ -124,8 +124,8 @@ func (r *run) run(ctx context.Context) (status int, err error) {
 	}
 	flush := func() error { return r.finishOutput(cmp.Or(r.driver.RuleFailure(), cause), isListening) }
 	err = r.driver.End(ctx, cause, drive.Ending{Flush: flush, WarnsOfDaemons: true, Pending: r.pending, Timeout: r.Timeout})
-	if _, atQuestion := errors.AsType[*state.NeedsInput](cause); atQuestion {
-		drive.AddAdvice(err, "to answer a question, add a rule such as --on TEXT --do 'line yes'")
+	if _, isInStep := errors.AsType[*drive.StepError](cause); !isInStep {
+		drive.AddAdvice(err, r.prompts.advice(cause, "to answer a question, add a rule such as --on TEXT --do 'line yes'"))
 	}
 	return status, err
 }
@@ -176,7 +176,7 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 	if err != nil {
 		return 0, err
 	}
-	r.pending = "a prompt; " + r.prompts.advice()
+	r.pending = "a prompt"
 	err = r.withTimeout(ctx, r.awaitFirstPrompt)
 	r.terminal.With(func(live.Screen) { r.isRunning = true })
 	for number := 1; err == nil || errors.Is(err, live.ErrEnded); number++ {

@@ -96,9 +96,7 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 		err = drive.Failure(errors.New("the program has exited, or the session was restarted or killed"))
 	}
 	explained := s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
-	if _, atQuestion := errors.AsType[*state.NeedsInput](err); atQuestion {
-		drive.AddAdvice(explained, "answer with ptyctl type --enter TEXT, or cancel with ptyctl press Ctrl+C")
-	}
+	drive.AddAdvice(explained, s.prompts.advice(err, "answer with ptyctl type --enter TEXT, or cancel with ptyctl press Ctrl+C"))
 	return status, explained
 }
 
@@ -131,7 +129,10 @@ func (s *Session) end(cause error) error {
 }
 
 func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) {
-	s.pending = "the prompt, so nothing was sent; " + s.prompts.advice()
+	s.pending = "the prompt, so nothing was sent"
+	if s.outcome == unfinished {
+		s.pending = "the previous command to finish, so nothing was sent"
+	}
 	if err := s.awaitReady(ctx); err != nil {
 		return nil, err
 	}

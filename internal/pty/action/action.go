@@ -119,7 +119,7 @@ func absolutePath(name string) ([]byte, error) {
 	return []byte(path), err
 }
 
-var upperCaseName = regexp.MustCompile(`^[A-Z_]+\d?$`)
+var upperCaseName = regexp.MustCompile(`^[A-Z_][A-Z_\d]*$`)
 
 func readVariable(name string) ([]byte, error) {
 	value, isSet := os.LookupEnv(name)

@@ -105,5 +105,6 @@ func FromFlags(parsed *kong.Context) (Plan, error) {
 // IsFlag reports whether an argument is the flag of a step or a rule, such as --line.
 func IsFlag(arg string) bool {
 	name, hasDashes := strings.CutPrefix(arg, "--")
+	name, _, _ = strings.Cut(name, "=")
 	return hasDashes && (isStep(name) || slices.ContainsFunc(ruleFlags, named(name)))
 }

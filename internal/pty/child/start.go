@@ -27,7 +27,7 @@ type ExecError struct {
 func (e *ExecError) Error() string {
 	message := fmt.Sprintf("cannot run %q: %v", e.Program, e.Err)
 	if e.Status() == 127 && strings.Contains(e.Program, " ") {
-		message += "; no shell is used, so give each word as a separate argument"
+		message += "; no shell is used, so if this is a whole command, give each word as a separate argument"
 	}
 	return message
 }

@@ -135,8 +135,8 @@ func (r *rules) advice(question string) string {
 	for i, rule := range r.all {
 		switch exactly, ignoringCase := rule.Matches(question); {
 		case exactly && rule.FiresOnce() && r.hasStopped() && r.fired[i] > 0:
-			return "the program asked again, so it may have rejected the answer; check the answer, or add a second --once rule"
-		case ignoringCase && !exactly:
+			return "the --once rule for that text has already fired, so its answer may have been rejected; check the answer, or add a second --once rule"
+		case ignoringCase && !exactly && !rule.Fails():
 			return fmt.Sprintf("%s does not match, because matching is case-sensitive", r.name(i))
 		}
 	}

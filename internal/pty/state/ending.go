@@ -21,7 +21,7 @@ func (*NeedsInput) Error() string { return "the program is waiting for input" }
 func (s Snapshot) needsInput() error {
 	state, line := s.Classify(), s.lastLine()
 	isQuestion := state == AtQuestion || state == Unknown && WordingOf(line) != Plain
-	if isQuestion && strings.ContainsFunc(line, unicode.IsLetter) { // in a dialog, the line may be only a border
+	if isQuestion && strings.ContainsFunc(line, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N) }) { // in a dialog, the line may be only a border
 		return &NeedsInput{Question: line}
 	}
 	return &NeedsInput{}
