@@ -35,7 +35,7 @@ func TestLiveRecipeForConversations(t *testing.T) {
 		"Paris.",[{"type":"tool_use","name":"Bash","input":{"command":"rm notes.txt","description":"touch new.txt"}}],
 		[{"type":"tool_use","name":"Bash","input":{"command":"touch new.txt"}}],"It is there."]}`
 	script := "cat >~/recipe <<'RECIPE'\n" + recipe(t, "sh", "--keep talk") + "RECIPE\n" + `
-		printf '#!/bin/sh\npkill -KILL -f "^sh .*recipe"; pkill -KILL -x claude-pipe\n' >policy && chmod +x policy
+		printf '#!/bin/sh\nkill -KILL $(pgrep -f "^sh .*recipe") $(pgrep -x claude-pipe); exit\n' >policy && chmod +x policy
 		sh ~/recipe >/dev/null 2>&1 || true
 		cat >policy <<'POLICY'
 ` + recipe(t, "sh", "jq -e '.name") + `POLICY
