@@ -134,7 +134,8 @@ func (e *Env) parse(command Command) (proceed bool, err error) {
 	case given(e.Parsed, err, "completion") != nil:
 		err = WriteCompletion(e.Stdout, parser.Model.Node, given(e.Parsed, err, "completion").String())
 	case err != nil && e.tool.ExtraWordHint != "" && isAboutExtraWord(err):
-		err = Usagef("%v; %s", err, e.tool.ExtraWordHint)
+		problem, _, _ := strings.Cut(err.Error(), ", did you mean one of")
+		err = Usagef("%s; %s", problem, e.tool.ExtraWordHint)
 	case err != nil: // kong lists the empty default of an optional flag among its choices
 		err = Usagef("%s; see %s --help", strings.Replace(err.Error(), `one of "",`, "one of ", 1), e.tool.Name)
 	default:

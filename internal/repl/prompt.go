@@ -410,13 +410,15 @@ func (p *prompts) describe() string {
 
 // advice says what to do about a wait for the prompt that has failed with err, or is "". toAnswer says how to answer a question.
 func (p *prompts) advice(err error, toAnswer string) string {
-	_, atQuestion := errors.AsType[*state.NeedsInput](err)
+	need, atQuestion := errors.AsType[*state.NeedsInput](err)
 	advice := "if that is a prompt, match it with --prompt"
 	switch {
 	case !atQuestion && !errors.Is(err, drive.ErrTimeout):
 		return ""
 	case len(p.known) > 0 && !atQuestion:
 		return "allow more time with --timeout, or if the prompt changes, give a --prompt that matches each form"
+	case len(p.known) > 0 && need.Question == "":
+		return "if the command has more lines, send them together, as ptyrepl -z does; " + toAnswer
 	case p.re != nil:
 		advice = fmt.Sprintf("--prompt %s must match the end of the prompt, as a regular expression", p.describe())
 	case len(p.known) == 0:

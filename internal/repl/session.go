@@ -25,6 +25,8 @@ type Session struct {
 	// writes is the count of inputs at the end of the last command, and outcome is how that command ended.
 	writes  int
 	outcome history
+	// wasIncomplete means that the last command stopped at a continuation prompt, and so never ran.
+	wasIncomplete bool
 }
 
 // NewSession returns a session that keeps up to maxUnread lines for Read. Call Configure, and then Attach.
@@ -130,7 +132,8 @@ func (s *Session) end(cause error) error {
 
 func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) {
 	s.pending = "the prompt, so nothing was sent"
-	if s.outcome == unfinished {
+	wasRunning := s.outcome == unfinished && !s.wasIncomplete
+	if wasRunning {
 		s.pending = "the previous command to finish, so nothing was sent"
 	}
 	if err := s.awaitReady(ctx); err != nil {
@@ -140,9 +143,10 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 		return nil, ErrNeedsStatus
 	}
 	s.terminal.With(func(live.Screen) { s.isRunning = true })
-	if s.stream.restartUnread(s.outcome == unfinished) {
-		s.notice("the previous command printed more output after its exec had ended; use ptyctl read before the next exec to see that output")
+	if s.stream.restartUnread(wasRunning) {
+		s.notice("the previous command printed more output after its exec had ended; run ptyctl read now to see that output")
 	}
+	s.wasIncomplete = false
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
 	err = s.runEntered(ctx, 1, label, c.Text+"\n") // a blank line closes a block, and is sent only if a block is open
@@ -152,7 +156,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if s.prompts.last.isContinuation {
+	if s.wasIncomplete = s.prompts.last.isContinuation; s.wasIncomplete {
 		return nil, drive.Failure(fmt.Errorf("%s is incomplete, and has not run; discard it with ptyctl press Ctrl+C", label))
 	}
 	own, _ := s.statusCommand()

@@ -85,7 +85,7 @@ func parseScriptLine(line string) (scriptLine, error) {
 		name, text = line[:at], line[at+1:]
 	}
 	if strings.HasPrefix(name, "-") {
-		return scriptLine{}, fmt.Errorf("%q is not a step; each line of a script starts with the name of a step, without dashes", name)
+		return scriptLine{}, fmt.Errorf("%q is not a step; write the name of a step without its leading dashes, as in 'line yes'", name)
 	}
 	trimmed := strings.TrimSpace(text)
 	if unquoted, ok := unquote(trimmed); ok {
