@@ -179,9 +179,11 @@ func (r *run) hint(err error) string {
 	case isQuestion && need.Question != "":
 		return "answer it with a step or with a rule such as --on TEXT --do 'line y', or add --idle 0 if the question times out by itself"
 	case isQuestion:
-		return "if the program will continue without input, add --idle 0"
+		return "send the input with a step or a rule, or add --idle 0 if the program will continue without input"
 	case errors.Is(err, drive.ErrTimeout) && r.Until != nil && r.Idle != nil && *r.Idle > 0:
 		return "a longer --idle or --timeout allows more time"
+	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.Until == nil && r.Has(action.WholeScreen):
+		return "all steps were done; to end the run after them, add --exit 0"
 	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.driver.Terminal.Listening():
 		return "--until or --idle ends the capture of a program that does not exit, and --timeout allows more time"
 	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout:

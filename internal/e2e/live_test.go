@@ -86,11 +86,11 @@ func TestLive(t *testing.T) {
 	for _, c := range []struct{ name, scenario, script, want string }{
 		{
 			"argument", shortAnswer,
-			`ptycap -- claude "What is six times seven?" | vtrender --rows 40 --cols 120 | claudeparse --format text`, "The answer is 42.\n",
+			`ptycap -- claude "What is six times seven?" | vtrender --rows 40 --cols 120 | claudeparse --format text`, "The answer is **42**.\n",
 		},
 		{
 			"typed", shortAnswer,
-			`ptycap --line "What is six times seven?" -- claude | vtrender --rows 40 --cols 120 | claudeparse --format text`, "The answer is 42.\n",
+			`ptycap --line "What is six times seven?" -- claude | vtrender --rows 40 --cols 120 | claudeparse --format text`, "The answer is **42**.\n",
 		},
 		{
 			"streamed", `{"replies":[{"text":` + quotedJSON(story) + `,"pause":{"after":"first.\n\n","seconds":3}}]}`,

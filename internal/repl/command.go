@@ -98,7 +98,7 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 			return drive.Failure(errFalsePrompt)
 		}
 		if fault := cmp.Or(r.stream.fault(), r.prompts.fault); fault != "" {
-			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(command), fault))
+			return drive.Failure(fmt.Errorf("%s %s", r.records.Quote(text), fault))
 		}
 		if r.stream.hasRewritten() {
 			r.notice(r.records.Quote(command) + " has redrawn lines that had been written, so they appear twice; use --format json to get them once")

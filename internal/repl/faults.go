@@ -48,7 +48,7 @@ func (s *stream) fault() string {
 	case s.scratch.usedAlternate:
 		return "switched to the alternate screen, whose text ptyrepl and exec cannot capture; turn off the pager, or use ptycap"
 	case s.isUnexpanded:
-		return "was not run, because the shell took its ! for a history reference; quote it, or run set +H first"
+		return "was not run, because the shell took its ! for a history reference; put it in single quotes, or first run set +H in bash or set +o banghist in zsh"
 	case s.prompt.isRefusal:
 		return "was not run: the program returned it to the line editor"
 	case s.isRepainted && !s.prompt.isContinuation:

@@ -52,7 +52,7 @@ func (r *run) leave(ctx context.Context) error {
 		return nil
 	}
 	return &drive.Unfinished{
-		Message: fmt.Sprintf("the program %s after Ctrl+D", r.terminal.Condition()),
+		Message: fmt.Sprintf("the program %s after Ctrl+D, perhaps because an earlier command failed", r.terminal.Condition()),
 		Status:  status,
 		Screen:  r.driver.ScreenExcerpt(),
 	}

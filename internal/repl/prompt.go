@@ -418,7 +418,7 @@ func (p *prompts) advice(err error, toAnswer string) string {
 	case len(p.known) > 0 && !atQuestion:
 		return "allow more time with --timeout, or if the prompt changes, give a --prompt that matches each form"
 	case len(p.known) > 0 && need.Question == "":
-		return "if the command has more lines, send them together, as ptyrepl -z does; " + toAnswer
+		return toAnswer + "; if the command has more lines, send all of them as one command (in ptyrepl, with -z)"
 	case p.re != nil:
 		advice = fmt.Sprintf("--prompt %s must match the end of the prompt, as a regular expression", p.describe())
 	case len(p.known) == 0:
