@@ -165,7 +165,7 @@ func (r *run) hint(err error) string {
 	_, isMismatch := errors.AsType[*action.Mismatch](err)
 	switch {
 	case isMismatch:
-		return "if the change is intended, run with --update"
+		return "check that the screen size is the same, or run with --update if the change is intended"
 	case isQuestion && r.Piped: // with --pipe, no input can reach the terminal on which the program asks
 		return "to answer it, use --dev-tty in place of --pipe"
 	case isQuestion && len(r.Steps)+len(r.Rules) == 0 && slices.ContainsFunc(r.Args, action.IsFlag):
@@ -179,7 +179,7 @@ func (r *run) hint(err error) string {
 	case isQuestion && need.Question != "":
 		return "answer it with a step or with a rule such as --on TEXT --do 'line y', or add --idle 0 if the question times out by itself"
 	case isQuestion:
-		return "send the input with a step or a rule, or add --idle 0 if the program will continue without input"
+		return "compare the step with the screen below, send the missing input, or add --idle 0 if the program will continue without input"
 	case errors.Is(err, drive.ErrTimeout) && r.Until != nil && r.Idle != nil && *r.Idle > 0:
 		return "a longer --idle or --timeout allows more time"
 	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.Until == nil && r.Has(action.WholeScreen):

@@ -65,12 +65,15 @@ func (r *run) blockedByMode() error {
 		"to use that mode, start Claude Code with --permission-mode %[1]s", mode)
 }
 
-// checkGrants warns about each call that -p has denied. It fails the result if a denied call ran anyway, or if the
+// checkGrants warns about each call that -p or a policy has denied. It fails the result if a denied call ran anyway, or if the
 // turn ran in auto mode unasked, which can happen only if hooks are off and a wrapper has undone our arguments.
 func (r *run) checkGrants(result *Result) {
-	if r.GrantsAsPrint && r.Keep == "" && r.Policy == "" {
-		for _, denial := range result.Denials {
-			r.Notice(fmt.Sprintf("denied: %s (%.*q); allow it with --allowedTools", denial.Name, maxArgumentShown, exact.Argument(denial.Input)))
+	for _, denial := range result.Denials {
+		message := fmt.Sprintf("denied: %s (%.*q)", denial.Name, maxArgumentShown, exact.Argument(denial.Input))
+		if r.Policy != "" {
+			r.Notice(message)
+		} else if r.GrantsAsPrint && r.Keep == "" {
+			r.Notice(message + "; allow it with --allowedTools")
 		}
 	}
 	for _, call := range result.Turn.Calls() {

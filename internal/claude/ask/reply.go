@@ -80,7 +80,7 @@ func (r *run) findRepliedRequest() (plugin.Request, error) {
 		return plugin.Request{}, fmt.Errorf("the pending call asks for permission; reply with --allow %s or --deny %[1]s", open[0].ID)
 	}
 	r.pending = nil // otherwise a script that repeats its --answer would answer a question that it has not read
-	return plugin.Request{}, errors.New("Claude has asked a new question that you have not seen; read it with --await")
+	return plugin.Request{}, errors.New("there is a new question that you have not seen; read it with --await")
 }
 
 // decision converts the reply to a decision for the request, or returns why the reply does not fit the request.

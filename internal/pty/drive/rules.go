@@ -88,7 +88,7 @@ func (r *rules) take(ctx context.Context, index int) error {
 	if errors.Is(failure, input.ErrNotAsked) {
 		r.driver.Terminal.Rearm(index)
 		r.fired[index]--
-		r.steps.runner.Notice(failure.Step, fmt.Sprintf("%v, so the rule %s was skipped this time", failure.Err, r.steps.rule))
+		r.steps.runner.Notice(failure.Step, fmt.Sprintf("%v, so the rule %s was skipped this time; if its text occurs twice in one question, give a longer text", failure.Err, r.steps.rule))
 		return nil
 	}
 	_, exited := r.driver.Terminal.Status()
@@ -135,7 +135,7 @@ func (r *rules) advice(question string) string {
 	for i, rule := range r.all {
 		switch exactly, ignoringCase := rule.Matches(question); {
 		case exactly && rule.FiresOnce() && r.hasStopped() && r.fired[i] > 0:
-			return "the --once rule for that text has already fired, so its answer may have been rejected; check the answer, or add a second --once rule"
+			return "the --once rule for that text has already fired, so its answer may have been rejected; check the answer, or add another --once rule"
 		case ignoringCase && !exactly && !rule.Fails():
 			return fmt.Sprintf("%s does not match, because matching is case-sensitive", r.name(i))
 		}
