@@ -112,7 +112,7 @@ func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error 
 	}
 	silence, err := wait.End(ctx, r.driver.Terminal, r.AnswersQuestions(), askedFor)
 	if err == nil && silence > 0 {
-		r.records.Notice(fmt.Sprintf("the capture ended after %v of silence while the program was still running; to choose when it ends, give --wait-exit, --until or --idle", silence))
+		r.records.Notice(fmt.Sprintf("the capture ended after %v of silence, and the program was killed; to choose when it ends, give --wait-exit, --until or --idle", silence))
 	}
 	return err
 }
