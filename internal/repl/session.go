@@ -189,9 +189,15 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 	return err
 }
 
-// statusCommands print the last exit status, in the shells that do not understand echo $?.
+// These commands print the last exit status and then exit with it, so that the user's next command can still read it.
+const (
+	posixStatusCommand = `(set -- $?; echo $1; exit $1) && :` // the && keeps set -e and an ERR trap from reacting
+	otherStatusCommand = `/bin/sh -c 'echo $0; exit $0' $status`
+)
+
+// statusCommands has the command for each shell that does not understand posixStatusCommand.
 var statusCommands = map[string]string{
-	"fish": "echo $status", "csh": "echo $status", "tcsh": "echo $status", "nu": "print $env.LAST_EXIT_CODE",
+	"fish": otherStatusCommand, "csh": otherStatusCommand, "tcsh": otherStatusCommand, "nu": "print $env.LAST_EXIT_CODE",
 }
 
 var posixShells = []string{"sh", "bash", "dash", "ash", "ksh", "zsh", "busybox"}
@@ -205,7 +211,7 @@ func (s *Session) statusCommand() (command string, isKnown bool) {
 	case s.atPrompt.MayRelay || name == "":
 		return "", false
 	case s.terminal.Program().IsShell():
-		return "echo $?", true
+		return posixStatusCommand, true
 	}
 	// A shell without job control is indistinguishable from a script that has a prompt.
 	return "", !slices.Contains(posixShells, name) || !state.IsShellPrompt(s.prompts.last.text)
