@@ -34,13 +34,16 @@ for data in iter(lambda: os.read(0, 1 << 16), b""): print("read", time.time(), d
 		python3 -c "$stamp" <raw &
 		timed lag 'claude-pipe --raw raw "$prompt"'
 	done
+	timed recipe 'ptycap --warmup 4s --send "$prompt" --key Enter --step-delay 600ms --idle 4s --timeout 60s -- claude | vtrender | claudeparse'`
+
+// followUps continues race, on a release that takes follow-up prompts.
+const followUps = `
 	claude -p --session-id $session "$prompt" >/dev/null </dev/null
 	claude-pipe --keep chat "$prompt" >/dev/null
 	for _ in {1..9}; do
 		timed resume 'claude -p --resume $session "$prompt" </dev/null'
 		timed keep 'claude-pipe --keep chat "$prompt"'
-	done` + endChat + `
-	timed recipe 'ptycap --warmup 4s --send "$prompt" --key Enter --step-delay 600ms --idle 4s --timeout 60s -- claude | vtrender | claudeparse'`
+	done` + endChat
 
 // targets are the most time that each way may take, as a multiple of its peer's.
 var targets = []struct {
@@ -58,12 +61,19 @@ var targets = []struct {
 func BenchmarkLive(b *testing.B) {
 	for _, release := range releases {
 		b.Run(release, func(b *testing.B) {
-			out, _ := live(b, release, shortAnswer, race)
+			script := race
+			if slices.Contains(hooked, release) {
+				script += followUps
+			}
+			out, _ := live(b, release, shortAnswer, script)
 			seconds := raceTimes(out)
 			median := func(name string) float64 { return slices.Sorted(slices.Values(seconds[name]))[len(seconds[name])/2] }
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median("pipe"), "s-claude-pipe")
 			for _, target := range targets {
+				if len(seconds[target.name]) == 0 {
+					continue
+				}
 				ours, theirs := median(target.name), median(target.peer)
 				b.ReportMetric(ours/theirs, target.unit)
 				b.Logf("%s: %.2f s / %.2f s = %.2f× (target: at most %g× on %s)", target.what, ours, theirs, ours/theirs, target.most, releases[0])
