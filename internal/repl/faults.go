@@ -31,6 +31,7 @@ func (s *stream) hasContinued() bool {
 	return strings.Contains(between, "\n") && !echo.Redraws(s.buffered)
 }
 
+// mayBeOutput reports whether a line that was printed after Ctrl+D may be late output of the last command.
 func mayBeOutput(line string) bool { return strings.TrimSpace(line) != "" && !isAboutLeaving(line) }
 
 // hasRepaired reports whether the last output had bytes that are not UTF-8.

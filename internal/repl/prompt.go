@@ -31,7 +31,7 @@ type shownPrompt struct {
 	isMissing bool
 	// isRefusal means that the program has put the command back in its line editor.
 	isRefusal bool
-	// isGuess means that the text may be output: no mark, process state or --prompt confirms that it is a prompt.
+	// isGuess means that the text may be output: no mark, process state or non-empty match of --prompt confirms that it is a prompt.
 	isGuess bool
 	// isRaw is the terminal's mode at that prompt.
 	isRaw bool
@@ -408,24 +408,30 @@ func (p *prompts) describe() string {
 	return fmt.Sprintf("%q", p.last.text)
 }
 
-// advice says what to do about a wait for the prompt that has failed with err, or is "". toAnswer says how to answer a question.
+// advice says what to do after a wait for the prompt has failed with err, or returns "". toAnswer says how to answer a question.
 func (p *prompts) advice(err error, toAnswer string) string {
 	need, atQuestion := errors.AsType[*state.NeedsInput](err)
-	advice := "if that is a prompt, match it with --prompt"
+	hasSeenPrompt := len(p.known) > 0
 	switch {
-	case !atQuestion && !errors.Is(err, drive.ErrTimeout):
-		return ""
-	case len(p.known) > 0 && !atQuestion:
-		return "allow more time with --timeout, or if the prompt changes, give a --prompt that matches each form"
-	case len(p.known) > 0 && need.Question == "":
+	case atQuestion && hasSeenPrompt && need.Question == "":
 		return toAnswer + "; if the command has more lines, send all of them as one command (in ptyrepl, with -z)"
+	case atQuestion:
+		return toAnswer + "; " + p.promptOptionAdvice()
+	case !errors.Is(err, drive.ErrTimeout):
+		return ""
+	case hasSeenPrompt:
+		return "allow more time with --timeout, or if the prompt changes, give a --prompt that matches each form"
+	}
+	return p.promptOptionAdvice()
+}
+
+// promptOptionAdvice says how --prompt helps if the text on the screen is a prompt that was not recognised.
+func (p *prompts) promptOptionAdvice() string {
+	switch {
 	case p.re != nil:
-		advice = fmt.Sprintf("--prompt %s must match the end of the prompt, as a regular expression", p.describe())
+		return fmt.Sprintf("--prompt %s must match the end of the prompt, as a regular expression", p.describe())
 	case len(p.known) == 0:
-		advice = "describe the prompt with --prompt, or give --prompt '^$' if the program has none"
+		return "describe the prompt with --prompt, or give --prompt '^$' if the program has none"
 	}
-	if atQuestion {
-		return toAnswer + "; " + advice
-	}
-	return advice
+	return "if that is a prompt, match it with --prompt"
 }

@@ -156,7 +156,8 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if s.wasIncomplete = s.prompts.last.isContinuation; s.wasIncomplete {
+	if s.prompts.last.isContinuation {
+		s.wasIncomplete = true
 		return nil, drive.Failure(fmt.Errorf("%s is incomplete, and has not run; discard it with ptyctl press Ctrl+C", label))
 	}
 	own, _ := s.statusCommand()
@@ -179,7 +180,7 @@ func (s *Session) awaitReady(ctx context.Context) (err error) {
 	wait.Reaction(ctx, s.terminal)
 	s.atPrompt, err = wait.Prompt(ctx, s.terminal, func(at state.Snapshot) string {
 		if at.Alternate {
-			return "the program is a full-screen program"
+			return "a full-screen program is running"
 		}
 		return s.stream.pollPrompt(func(now progress) (shownPrompt, bool) { return s.prompts.findReady(at, now, since) })
 	})
