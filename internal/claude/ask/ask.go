@@ -173,11 +173,11 @@ func (r *run) runAlone(ctx, limited context.Context) (*Result, error) {
 	}
 	r.terminal = ownSession{driver.Terminal, driver}
 	end, err := r.awaitEnd(limited)
-	timeToLeave := maxExitWait
+	exitTimeout := maxExitWait
 	if err != nil {
-		timeToLeave = child.DefaultGrace.Ignoring
+		exitTimeout = child.DefaultGrace.Ignoring
 	}
-	endErr := driver.End(ctx, nil, drive.Ending{ExitTimeout: timeToLeave})
+	endErr := driver.End(ctx, nil, drive.Ending{ExitTimeout: exitTimeout})
 	return r.conclude(end, err), cmp.Or(err, endErr)
 }
 

@@ -71,10 +71,18 @@ func (c Comparison) blanked(line screen.Line, row int, hasStyles bool) screen.Li
 	if !usesWhere && len(c.Cells) == 0 {
 		return line
 	}
+	var where screen.Selector // the zero value picks every cell
+	if usesWhere {
+		where = c.Where.On(c.Size)
+	}
+	masks := make([]screen.Selector, len(c.Cells))
+	for i, mask := range c.Cells {
+		masks[i] = mask.On(c.Size)
+	}
 	var built screen.Builder
 	for cell := range line.Cells() {
-		picks := func(s screen.Selector) bool { return s.On(c.Size).Picks(cell, row) }
-		if usesWhere && !picks(*c.Where) || slices.ContainsFunc(c.Cells, picks) {
+		picks := func(s screen.Selector) bool { return s.Picks(cell, row) }
+		if !picks(where) || slices.ContainsFunc(masks, picks) {
 			cell.Text, cell.Style = strings.Repeat(" ", cell.Width), screen.Style{}
 		}
 		built.Add(cell.Text, cell.Style)
