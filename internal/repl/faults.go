@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +30,18 @@ func (s *stream) hasContinued() bool {
 		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && slices.ContainsFunc(strings.Split(between, "\n"), mayBeOutput)
 	}
 	return strings.Contains(between, "\n") && !echo.Redraws(s.buffered)
+}
+
+// hasRepeatedLastPrompt reports whether the program has printed its last prompt again, with no message about exiting.
+// A console that ignores Ctrl+D may do that. If the program has exited, the text that looked like the last prompt was output.
+func (s *stream) hasRepeatedLastPrompt() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	printed := s.sinceGuess
+	if state.IsShellPrompt(s.primary) { // a nested shell ends the line when it exits, and the outer shell then prompts
+		printed, _, _ = bytes.Cut(printed, []byte("\n"))
+	}
+	return !isAboutLeaving(strip.Text(printed)) && echo.Prints(printed, s.primary)
 }
 
 // mayBeOutput reports whether a line that was printed after Ctrl+D may be late output of the last command.

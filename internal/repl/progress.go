@@ -44,7 +44,10 @@ func (s *stream) pollPrompt(decide func(progress) (shownPrompt, bool)) (reason s
 		return ""
 	}
 	s.endAt(prompt)
-	s.prompt, s.hasStray = prompt, false
+	s.prompt, s.hasStray, s.sinceGuess = prompt, false, nil
+	if !prompt.isContinuation {
+		s.primary = prompt.text
+	}
 	s.enter(waiting)
 	s.emit(prompt.mark.before)
 	s.emit(prompt.after)

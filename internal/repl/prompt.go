@@ -190,15 +190,24 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 		return shownPrompt{}, false // the program is reading without its line editor, so this is a question
 	}
 	found.isGuess = (p.re == nil || found.text == "") && !found.mark.isSet && !at.IsInPlainRead()
-	// A remote shell without a line editor gives no evidence that a line was typed ahead, so allow time for more output.
-	if found.isGuess && at.MayRelay && now.hasOutput && state.IsShellPrompt(found.text) && at.Silent < state.Reaction {
+	found.isContinuation = p.isContinuation(found.text, at, now)
+	if found.isGuess && at.MayRelay && p.mayLackLineEditor(found, now) && at.Silent < state.Reaction {
 		return shownPrompt{}, false
 	}
 	if p.lacksItsMark(found) && !at.TakesPastes && !at.IsInPlainRead() {
 		return shownPrompt{}, false
 	}
-	found.isContinuation = p.isContinuation(found.text, at, now)
 	return found, true
+}
+
+// mayLackLineEditor reports whether a remote prompt may be that of a shell such as dash. Such a shell gives no evidence
+// that a line was typed ahead, so it gets time to print more. Two kinds of prompt need no delay: a later continuation
+// prompt, because the shell has run nothing yet, and a network device's "router#" after a command with no output.
+func (p *prompts) mayLackLineEditor(found shownPrompt, now progress) bool {
+	if found.isContinuation {
+		return state.IsShellPrompt(p.last.text)
+	}
+	return state.IsShellPrompt(found.text) && (now.hasOutput || strings.HasSuffix(found.text, " "))
 }
 
 func (p *prompts) isKnown(text string) bool {

@@ -92,6 +92,31 @@ func TestTheDefaultPromptIsFollowed(t *testing.T) {
 	}
 }
 
+func TestARemoteShellGetsTimeToPrintMore(t *testing.T) {
+	for _, c := range []struct {
+		first, last, next string
+		isDelayed         bool
+	}{
+		{"# ", "# ", "# ", true}, // the start of a comment, on a slow line
+		{"$ ", "$ ", "> ", true},
+		{"$ ", "> ", "> ", false},
+		{"router#", "router#", "router#", false},
+		{">>> ", ">>> ", ">>> ", false},
+	} {
+		p := newPrompts(nil, nil)
+		at, now := far(c.first)
+		at.Idle, at.Silent = time.Minute, time.Minute
+		p.findFirst(at, now)
+		p.last.text = c.last
+		at, now = far(c.next)
+		_, isFoundLater := p.find(at, now)
+		at.Silent = 0
+		if _, isFoundAtOnce := p.find(at, now); !isFoundLater || isFoundAtOnce == c.isDelayed {
+			t.Errorf("%q after %q: found at once: %t, later: %t", c.next, c.last, isFoundAtOnce, isFoundLater)
+		}
+	}
+}
+
 func TestAQuestionIsNeverTheFirstPrompt(t *testing.T) {
 	for _, text := range []string{
 		"[sudo] password for ada: ", "ada@far's password: ", "Enter passphrase for key 'id': ", "board login: ",

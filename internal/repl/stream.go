@@ -3,6 +3,7 @@ package repl
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -59,6 +60,10 @@ type stream struct {
 	// prompt is the last prompt found. hasStray means that text has followed it, and isFalse that it has proved to be output.
 	prompt            shownPrompt
 	hasStray, isFalse bool
+	// primary is the text of the last prompt that was not a continuation prompt.
+	primary string
+	// sinceGuess has the first bytes that followed a guessed prompt, until the next command was entered.
+	sinceGuess []byte
 }
 
 func newStream(out *output, size screen.Size, stray func(line string)) *stream {
@@ -83,6 +88,9 @@ func (s *stream) add(data []byte) {
 	s.buffered = append(s.buffered, data...)
 	if s.phase == ignoring && s.unread != nil {
 		s.unread.add(data)
+	}
+	if s.prompt.isGuess && s.phase < entered {
+		s.sinceGuess = append(s.sinceGuess, data[:min(len(data), maxPrompt-len(s.sinceGuess))]...)
 	}
 	if s.isEditorActive {
 		fresh := s.buffered[max(len(s.buffered)-len(data)-len(pasteOff), 0):]
@@ -115,6 +123,7 @@ func (s *stream) drop(length int) {
 func (s *stream) endEcho(isAll bool) {
 	length, isKnown := s.echo.End(s.buffered, isAll)
 	if isKnown || isAll {
+		s.isFalse = s.isFalse || s.wasGuess && s.echo.FollowsNewPrompt(s.primary, slices.Concat(s.sinceGuess, s.buffered[:length]))
 		s.drop(length)
 		s.phase = running
 	}
@@ -154,7 +163,7 @@ func (s *stream) emit(text string) {
 	case s.reply != nil:
 		s.reply.WriteString(text[:min(len(text), max(maxPrompt-s.reply.Len(), 0))])
 	default:
-		s.isFalse = s.isFalse || s.wasGuess && s.echo.IsEchoedAgain(text)
+		s.isFalse = s.isFalse || s.wasGuess && s.echo.IsEchoedAgain(s.primary, text)
 		s.isUnexpanded = !s.hasLines && strings.Contains(s.echo.Text, "!") && noSuchEvent.MatchString(text)
 		s.hasLines = true
 		s.output.add(text)

@@ -167,21 +167,26 @@ func TestARepaintedScreenIsNoOutput(t *testing.T) {
 
 func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 	for name, c := range map[string]struct {
-		atPrompt, afterEnter string
-		hasContinued         bool
+		atPrompt, whileTyping, afterEnter string
+		hasContinued                      bool
 	}{
-		"nothing more":                    {"", "\r\n2\r\n$ ", false},
-		"a job's news":                    {"done\r\n", "\r\n2\r\n$ ", false},
-		"the rest, and the real prompt":   {"rest\r\n$ ", "\r\n2\r\n$ ", true},
-		"the next command is typed ahead": {"", "\r\nrest\r\n$ show all\r\n2\r\n$ ", true},
+		"nothing more":                          {"", "show all", "\r\n2\r\n$ ", false},
+		"a job's message":                       {"done\r\n", "show all", "\r\n2\r\n$ ", false},
+		"an editor redraws after a return":      {"", "show\r$ show all", "\r$ show all\r\n2\r\n$ ", false},
+		"an editor redraws after a move":        {"", "\x1b[1G$ show all", "\r\n2\r\n$ ", false},
+		"the rest, and the real prompt":         {"rest\r\n$ ", "show all", "\r\n2\r\n$ ", true},
+		"only the real prompt":                  {"$ ", "show all", "\r\n2\r\n$ ", true},
+		"a newline, and the real prompt":        {"\r\n$ ", "show all", "\r\n2\r\n$ ", true},
+		"the real prompt precedes the echo":     {"", "$ show all", "\r\n2\r\n$ ", true},
+		"the real prompt is between two echoes": {"", "show all$ ", "show all\r\n2\r\n$ ", true},
+		"the next command is typed ahead":       {"", "show all", "\r\nrest\r\n$ show all\r\n2\r\n$ ", true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s, _, _ := entering(echo.Sent{Prompt: "$ ", Text: "first"})
-			s.say("\r\n$ ")
-			s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "$ ", isGuess: true}, true })
+			s := atGuessedPrompt("$ ")
 			s.say(c.atPrompt)
 			s.leavePrompt(typing, smallScreen)
-			s.expect(echo.Sent{Prompt: "$ ", Text: "show all"}, upperLines{}, nil)
+			s.say(c.whileTyping)
+			s.expect(echo.Sent{Prompt: "x$ ", Text: "show all"}, upperLines{}, nil)
 			s.say(c.afterEnter)
 			s.reachPrompt()
 			if got := s.hasContinued(); got != c.hasContinued {
@@ -191,12 +196,42 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 	}
 }
 
+// atGuessedPrompt returns a stream in which a command has printed x and then a text that is assumed to be the prompt.
+func atGuessedPrompt(prompt string) *stream {
+	s, _, _ := entering(echo.Sent{Prompt: prompt, Text: "first"})
+	s.say("\r\nx" + prompt)
+	s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: prompt, isGuess: true}, true })
+	return s
+}
+
+func TestARepeatOfTheLastGuessedPromptIsNoticed(t *testing.T) {
+	for _, c := range []struct {
+		prompt, late string
+		want         bool
+	}{
+		{">>> ", "\r\n", false},
+		{">>> ", ">>> \r\n", true},
+		{">>> ", "\r\n>>> \r\n", true},
+		{">>> ", "\r\nnow exiting InteractiveConsole...\r\n>>> \r\n", false},
+		{"> ", "\x1b[1G\x1b[0J> \r\n", false},
+		{"$ ", "$ \r\n", true},
+		{"$ ", "\r\n$ \r\n", false}, // a nested dash exits
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := atGuessedPrompt(c.prompt)
+			s.leavePrompt(leaving, smallScreen)
+			s.say(c.late)
+			if got := s.hasRepeatedLastPrompt(); got != c.want {
+				t.Errorf("%q after %q: got %t", c.late, c.prompt, got)
+			}
+		})
+	}
+}
+
 func TestOutputAfterTheLastGuessedPromptIsNoticed(t *testing.T) {
 	for late, want := range map[string]bool{"\r\nType exit to leave\r\n": false, "more\r\n": true, "more\r\nexit code 3\r\n": true} {
 		synctest.Test(t, func(t *testing.T) {
-			s, _, _ := entering(echo.Sent{Prompt: "db> ", Text: "first"})
-			s.say("\r\ndb> ")
-			s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "db> ", isGuess: true}, true })
+			s := atGuessedPrompt("db> ")
 			s.leavePrompt(leaving, smallScreen)
 			s.say(late + "db> ")
 			if got := s.hasContinued(); got != want {

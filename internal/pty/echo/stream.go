@@ -177,10 +177,32 @@ func (e Sent) MaxBytes() int {
 func Redraws(data []byte) bool { return movesCursor.Match(data) }
 
 // IsEchoedAgain reports whether an output has the prompt and the line once more, as it does if the line was typed ahead.
-func (e Sent) IsEchoedAgain(output string) bool {
-	if compact(e.Prompt) == "" || compact(e.Text) == "" {
+func (e Sent) IsEchoedAgain(prompt, output string) bool {
+	if compact(prompt) == "" || compact(e.Text) == "" {
 		return false
 	}
-	firstKeys := e.Text[:min(len(e.Text), tailKeys)] // an editor may break a long line
-	return strings.Contains(output, e.Prompt+firstKeys) && strings.Contains(compact(output), e.tail())
+	return strings.Contains(output, prompt+e.firstKeys()) && strings.Contains(compact(output), e.tail())
 }
+
+// FollowsNewPrompt reports whether data has the prompt and then the start of the line, other than as a redraw.
+// data is everything that was printed between an earlier prompt and the end of the echo.
+func (e Sent) FollowsNewPrompt(prompt string, data []byte) bool {
+	start := prompt + e.firstKeys()
+	return compact(prompt) != "" && !strings.Contains(e.Text, start) && Prints(data, start)
+}
+
+// Prints reports whether terminal output prints a non-blank text, other than to redraw a line.
+func Prints(data []byte, text string) bool {
+	if compact(text) == "" || Redraws(data) {
+		return false
+	}
+	for line := range bytes.Lines(data) {
+		if firstDrawn, _, _ := bytes.Cut(line, []byte("\r")); strings.Contains(strip.Text(firstDrawn), text) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstKeys returns the start of the line. An editor may break the rest of a long line.
+func (e Sent) firstKeys() string { return e.Text[:min(len(e.Text), tailKeys)] }
