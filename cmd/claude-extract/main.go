@@ -45,11 +45,8 @@ func main() {
 }
 
 func (o *options) Run(env *cli.Env) error {
-	switch {
-	case len(o.Prompt) > 1:
+	if len(o.Prompt) > 1 {
 		return cli.Usagef("there is more than one prompt argument; put the whole prompt in quotes")
-	case o.Timeout < 0:
-		return cli.Usagef("--timeout cannot be negative")
 	}
 	prompt, checkLate, err := o.readPrompt(env)
 	if err != nil {

@@ -102,8 +102,6 @@ func (o *options) check() error {
 		return cli.Usagef("--input-format %s works only with claude -p; hold a conversation with --keep, or run claude -p instead", o.InputFormat)
 	case o.Keep != nil && o.Raw != "":
 		return cli.Usagef("--raw cannot be used with --keep; use ptyctl capture to get the session's screen")
-	case o.Timeout < 0:
-		return cli.Usagef("--timeout cannot be negative")
 	}
 	if _, err := cmdline.Read(o.claudeArgs); err != nil {
 		return cli.Usagef("%v", err)

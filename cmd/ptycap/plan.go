@@ -29,8 +29,8 @@ func (o *options) plan(env *cli.Env) (opts capture.Options, err error) {
 	if err := opts.Spec.Check(); err != nil {
 		return opts, err
 	}
-	if hasNegative(opts) {
-		return opts, errors.New("a duration or a number of lines cannot be negative")
+	if opts.Scrollback < 0 {
+		return opts, errors.New("--scrollback cannot be negative")
 	}
 	opts.Plan, err = action.FromFlags(env.Parsed)
 	if err != nil {
@@ -102,16 +102,6 @@ func (o *options) captureOptions(env *cli.Env) capture.Options {
 		opts.Notice = nil
 	}
 	return opts
-}
-
-func hasNegative(opts capture.Options) bool {
-	least := min(opts.Warmup, opts.StepDelay, opts.TypeDelay, opts.Timeout, opts.Interval)
-	for _, optional := range []*time.Duration{opts.Idle, opts.Grace} {
-		if optional != nil {
-			least = min(least, *optional)
-		}
-	}
-	return least < 0 || opts.Scrollback < 0
 }
 
 // checkTogether refuses flags that contradict each other.

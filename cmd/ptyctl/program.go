@@ -82,8 +82,8 @@ func (o *runCommand) options(id *string) (opts client.Options, err error) {
 		}
 		opts.ID = *id
 	}
-	if o.Scrollback < 0 || o.TTL < 0 {
-		return opts, cli.Usagef("--scrollback and --ttl cannot be negative")
+	if o.Scrollback < 0 {
+		return opts, cli.Usagef("--scrollback cannot be negative")
 	}
 	opts.Records.Recording, err = absolute(o.Record)
 	if err != nil {

@@ -115,10 +115,7 @@ func (o *options) plan(env *cli.Env) (opts repl.Options, err error) {
 	if err := opts.Check(); err != nil {
 		return opts, err
 	}
-	switch {
-	case min(o.Timeout, o.TypeDelay) < 0:
-		return opts, errors.New("--timeout and --type-delay cannot be negative")
-	case o.Status == nil && o.KeepGoing:
+	if o.Status == nil && o.KeepGoing {
 		return opts, errors.New("--keep-going needs --status")
 	}
 	if opts.Prompt, opts.Status, err = repl.ParseFlags(o.Prompt, o.Status); err != nil {

@@ -113,12 +113,11 @@ func (o *options) check() error {
 	if err := o.sizeOr(1).Check(); err != nil {
 		return cli.Usagef("--%v", err)
 	}
-	atIsNegative := o.At != nil && *o.At < 0
 	isPicture := o.Format == "png" || o.Format == "svg"
 	concatenates := len(o.Files) > 1 && !o.Null
 	switch {
-	case o.Scrollback < 0 || atIsNegative:
-		return cli.Usagef("--scrollback and --at cannot be negative")
+	case o.Scrollback < 0:
+		return cli.Usagef("--scrollback cannot be negative")
 	case o.Where != nil && o.Crop != nil:
 		return cli.Usagef("--where cannot be used with --crop; add row=N-M and col=N-M to --where instead")
 	case o.Follow && (o.Null || o.Screen):

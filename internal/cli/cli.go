@@ -177,10 +177,19 @@ func decodeString(ctx *kong.DecodeContext, target reflect.Value) error {
 
 // decodeDuration replaces kong's decoder, whose error does not show how to write a duration.
 func decodeDuration(ctx *kong.DecodeContext, target reflect.Value) error {
-	d, err := time.ParseDuration(ctx.Scan.Pop().String())
-	if err != nil {
-		return errors.New("needs a duration with a unit, such as 600ms, 4s or 1m30s")
-	}
+	d, err := ParseDuration(ctx.Scan.Pop().String())
 	target.SetInt(int64(d))
-	return nil
+	return err
+}
+
+// ParseDuration parses the duration that a flag or a step takes.
+func ParseDuration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	switch {
+	case err != nil:
+		return 0, errors.New("not a duration with a unit, such as 600ms, 4s or 1m30s")
+	case d < 0:
+		return 0, errors.New("a duration cannot be negative")
+	}
+	return d, nil
 }

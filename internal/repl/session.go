@@ -25,8 +25,6 @@ type Session struct {
 	// writes is the count of inputs at the end of the last command, and outcome is how that command ended.
 	writes  int
 	outcome history
-	// wasIncomplete means that the last command stopped at a continuation prompt, and so never ran.
-	wasIncomplete bool
 }
 
 // NewSession returns a session that keeps up to maxUnread lines for Read. Call Configure, and then Attach.
@@ -67,6 +65,8 @@ type Command struct {
 // ErrNeedsStatus means that a command was not sent, because there is no way to learn its exit status.
 var ErrNeedsStatus = errors.New("nothing was sent, because the program cannot be identified, as behind ssh; " +
 	"give --status with a command that prints the last exit status, such as 'echo $?', or --no-status")
+
+var errIncomplete = errors.New("is incomplete, and has not run; discard it with ptyctl press Ctrl+C")
 
 var errFullScreen = errors.New("nothing was sent, because a full-screen program is running; use type, press and screenshot")
 
@@ -118,10 +118,7 @@ func (s *Session) begin(c Command) {
 func (s *Session) end(cause error) error {
 	s.terminal.With(func(shown live.Screen) {
 		if s.isRunning {
-			s.writes, s.outcome = shown.Writes(), unfinished
-		}
-		if s.isRunning && cause == nil {
-			s.outcome = finished
+			s.writes, s.outcome = shown.Writes(), outcomeOf(cause)
 		}
 		s.isRunning = false
 	})
@@ -130,9 +127,19 @@ func (s *Session) end(cause error) error {
 	return err
 }
 
+func outcomeOf(cause error) history {
+	switch {
+	case cause == nil:
+		return finished
+	case errors.Is(cause, errIncomplete):
+		return incomplete
+	}
+	return unfinished
+}
+
 func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) {
 	s.pending = "the prompt, so nothing was sent"
-	wasRunning := s.outcome == unfinished && !s.wasIncomplete
+	wasRunning := s.outcome == unfinished
 	if wasRunning {
 		s.pending = "the previous command to finish, so nothing was sent"
 	}
@@ -146,7 +153,6 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	if s.stream.restartUnread(wasRunning) {
 		s.notice("the previous command printed more output after its exec had ended; run ptyctl read now to see that output")
 	}
-	s.wasIncomplete = false
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
 	err = s.runEntered(ctx, 1, label, c.Text+"\n") // a blank line closes a block, and is sent only if a block is open
@@ -157,8 +163,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 		return nil, err
 	}
 	if s.prompts.last.isContinuation {
-		s.wasIncomplete = true
-		return nil, drive.Failure(fmt.Errorf("%s is incomplete, and has not run; discard it with ptyctl press Ctrl+C", label))
+		return nil, drive.Failure(fmt.Errorf("%s %w", label, errIncomplete))
 	}
 	own, _ := s.statusCommand()
 	if s.Status = cmp.Or(c.Status, own); s.Status == "" || c.NoStatus {

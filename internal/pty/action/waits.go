@@ -3,8 +3,8 @@ package action
 import (
 	"context"
 	"errors"
-	"time"
 
+	"terminal-capture/internal/cli"
 	"terminal-capture/internal/pty/live"
 	"terminal-capture/internal/pty/match"
 	"terminal-capture/internal/pty/wait"
@@ -72,16 +72,8 @@ func until(pattern match.Pattern) runFunc {
 	}
 }
 
-func parseDuration(text []byte) (time.Duration, error) {
-	d, err := time.ParseDuration(string(text))
-	if err != nil || d < 0 {
-		return 0, errors.New("not a duration such as 600ms or 4s")
-	}
-	return d, nil
-}
-
 func waitStable(a Action) (runFunc, error) {
-	d, err := parseDuration(a.Text)
+	d, err := cli.ParseDuration(string(a.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +84,7 @@ func waitStable(a Action) (runFunc, error) {
 
 // untilStable first waits for some text, because a screen that is still blank is stable too.
 func untilStable(a Action) (runFunc, error) {
-	d, err := parseDuration(a.Text)
+	d, err := cli.ParseDuration(string(a.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +97,7 @@ func untilStable(a Action) (runFunc, error) {
 }
 
 func sleep(a Action) (runFunc, error) {
-	d, err := parseDuration(a.Text)
+	d, err := cli.ParseDuration(string(a.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +107,7 @@ func sleep(a Action) (runFunc, error) {
 }
 
 func stepTimeout(a Action) (runFunc, error) {
-	d, err := parseDuration(a.Text)
+	d, err := cli.ParseDuration(string(a.Text))
 	if err != nil {
 		return nil, err
 	}
