@@ -22,14 +22,16 @@ import (
 type Session struct {
 	run
 	turn chan struct{} // holds a value during Exec
+	// ptyctl is how a command for this session starts, for messages.
+	ptyctl string
 	// writes is the count of inputs at the end of the last command, and outcome is how that command ended.
 	writes  int
 	outcome history
 }
 
 // NewSession returns a session that keeps up to maxUnread lines for Read. Call Configure, and then Attach.
-func NewSession(size screen.Size, maxUnread int) *Session {
-	s := &Session{turn: make(chan struct{}, 1)}
+func NewSession(id string, size screen.Size, maxUnread int) *Session {
+	s := &Session{turn: make(chan struct{}, 1), ptyctl: "ptyctl -s " + id}
 	s.answersNothing = true
 	s.output = &output{out: io.Discard, ignoresWriteErrors: true}
 	s.prompts = newPrompts(nil, s.notice)
@@ -66,7 +68,7 @@ type Command struct {
 var ErrNeedsStatus = errors.New("nothing was sent, because the program cannot be identified, as behind ssh; " +
 	"give --status with a command that prints the last exit status, such as 'echo $?', or --no-status")
 
-var errIncomplete = errors.New("is incomplete, and has not run; discard it with ptyctl press Ctrl+C")
+var errIncomplete = errors.New("is incomplete, and has not run")
 
 var errFullScreen = errors.New("nothing was sent, because a full-screen program is running; use type, press and screenshot")
 
@@ -95,11 +97,19 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 	})
 	writeErr := s.end(err)
 	if errors.Is(err, live.ErrEnded) {
-		err = drive.Failure(errors.New("the program has exited, or the session was restarted or killed"))
+		err = drive.Failure(s.endedError())
 	}
 	explained := s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
-	drive.AddAdvice(explained, s.prompts.advice(err, "answer with ptyctl type --enter TEXT, or cancel with ptyctl press Ctrl+C"))
+	toAnswer := fmt.Sprintf("answer with %[1]s type --enter TEXT, or cancel with %[1]s press Ctrl+C", s.ptyctl)
+	drive.AddAdvice(explained, s.prompts.advice(err, toAnswer))
 	return status, explained
+}
+
+func (s *Session) endedError() error {
+	if condition := s.terminal.Condition(); condition.HasEnded {
+		return fmt.Errorf("the program %s; start it again with %s restart", condition, s.ptyctl)
+	}
+	return errors.New("the session was restarted or killed")
 }
 
 func (s *Session) begin(c Command) {
@@ -151,7 +161,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	s.terminal.With(func(live.Screen) { s.isRunning = true })
 	if s.stream.restartUnread(wasRunning) {
-		s.notice("the previous command printed more output after its exec had ended; run ptyctl read now to see that output")
+		s.notice("the previous command printed more output after its exec had ended; run " + s.ptyctl + " read now to see that output")
 	}
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
@@ -163,7 +173,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 		return nil, err
 	}
 	if s.prompts.last.isContinuation {
-		return nil, drive.Failure(fmt.Errorf("%s %w", label, errIncomplete))
+		return nil, drive.Failure(fmt.Errorf("%s %w; discard it with %s press Ctrl+C", label, errIncomplete, s.ptyctl))
 	}
 	own, _ := s.statusCommand()
 	if s.Status = cmp.Or(c.Status, own); s.Status == "" || c.NoStatus {

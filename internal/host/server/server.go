@@ -147,7 +147,7 @@ func (s *server) setUp(paths drive.Paths) error {
 
 // start runs the program, and appends a line to the session's record.
 func (s *server) start() error {
-	commands := repl.NewSession(s.opts.Size, s.opts.Scrollback)
+	commands := repl.NewSession(s.id, s.opts.Size, s.opts.Scrollback)
 	commands.Configure(&s.opts)
 	program, err := drive.Start(context.Background(), s.opts)
 	if err != nil {

@@ -124,7 +124,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 
 func (d *Driver) describeNeed(need *state.NeedsInput) string {
 	if need.Question == "" {
-		return "nothing answers the program, which is waiting for input"
+		return "the program is waiting for input that no step or rule sends"
 	}
 	return "nothing answers the question " + d.records.Quote(need.Question)
 }
