@@ -86,7 +86,8 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 		}
 		isPrompt, err := r.awaitPrompt(ctx, func(at state.Snapshot) bool {
 			if r.answersNothing || !moreText { // a blank line would accept a question's default
-				return !isLast && state.IsContinuation(at.Before) && asksForMore(at) && at.Raw == r.atPrompt.Raw
+				hasPromptsModes := at.Raw == r.atPrompt.Raw && at.TakesPastes == r.atPrompt.TakesPastes
+				return !isLast && state.IsContinuation(at.Before) && asksForMore(at) && hasPromptsModes
 			}
 			mayAskSecret := at.HidesInput() && !r.prompts.mayBeUp(at) || state.WordingOf(at.Before) == state.Password
 			return !mayAskSecret && (asksForMore(at) || at.IsInPlainRead())

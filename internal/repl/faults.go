@@ -1,7 +1,6 @@
 package repl
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,11 +36,18 @@ func (s *stream) hasContinued() bool {
 func (s *stream) hasRepeatedLastPrompt() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	printed := s.sinceGuess
-	if state.IsShellPrompt(s.primary) { // a nested shell ends the line when it exits, and the outer shell then prompts
-		printed, _, _ = bytes.Cut(printed, []byte("\n"))
-	}
-	return !isAboutLeaving(strip.Text(printed)) && echo.Prints(printed, s.primary)
+	between, _, _ := strings.Cut(strip.Text(s.sinceGuess), s.primary)
+	// A nested dash exits with only a newline, and the outer shell then prints the same prompt.
+	mayBeOuterShell := state.IsShellPrompt(s.primary) && strings.HasPrefix(strings.TrimLeft(between, " ^D"), "\n")
+	return !mayBeOuterShell && !isAboutLeaving(between) && echo.Prints(s.sinceGuess, s.primary)
+}
+
+// isEchoedAgain reports whether an output has a prompt and the command, which was therefore typed ahead.
+func (s *stream) isEchoedAgain(output string) bool {
+	// The last line of a block is short, so the primary prompt must start a line: "> }" is also in "{ <Buffer 61> }".
+	// Even that is too weak for a shell, whose loop may print "# done".
+	mayFollowPrimary := s.prompt.isContinuation && !state.IsShellPrompt(s.primary)
+	return s.echo.IsEchoedAgain(s.prompt.text, output) || mayFollowPrimary && s.echo.IsEchoedAgain("\n"+s.primary, "\n"+output)
 }
 
 // mayBeOutput reports whether a line that was printed after Ctrl+D may be late output of the last command.

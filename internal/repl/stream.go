@@ -163,7 +163,7 @@ func (s *stream) emit(text string) {
 	case s.reply != nil:
 		s.reply.WriteString(text[:min(len(text), max(maxPrompt-s.reply.Len(), 0))])
 	default:
-		s.isFalse = s.isFalse || s.wasGuess && s.echo.IsEchoedAgain(s.primary, text)
+		s.isFalse = s.isFalse || s.wasGuess && s.isEchoedAgain(text)
 		s.isUnexpanded = !s.hasLines && strings.Contains(s.echo.Text, "!") && noSuchEvent.MatchString(text)
 		s.hasLines = true
 		s.output.add(text)
@@ -199,6 +199,7 @@ func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	for _, line := range e.Strays(s.buffered) {
 		s.stray(line)
 	}
+	s.isFalse = s.isFalse || s.prompt.isGuess && e.FollowsOutput(s.primary, s.buffered)
 	s.enter(entered)
 	s.scratch.renew(s.size)
 	s.echo = e

@@ -179,6 +179,8 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 		"a newline, and the real prompt":        {"\r\n$ ", "show all", "\r\n2\r\n$ ", true},
 		"the real prompt precedes the echo":     {"", "$ show all", "\r\n2\r\n$ ", true},
 		"the real prompt is between two echoes": {"", "show all$ ", "show all\r\n2\r\n$ ", true},
+		"Node previews the result":              {"", "show all\r\n2\x1b[A\x1b[1G$ show all", "\r\n2\r\n$ ", false},
+		"Node echoes after an await":            {"", "rest\r\n\x1b[1G\x1b[0J$ \x1b[3Gshow all", "\r\n2\r\n$ ", true},
 		"the next command is typed ahead":       {"", "show all", "\r\nrest\r\n$ show all\r\n2\r\n$ ", true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -191,6 +193,31 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 			s.reachPrompt()
 			if got := s.hasContinued(); got != c.hasContinued {
 				t.Errorf("%s: got %t", name, got)
+			}
+		})
+	}
+}
+
+func TestABlocksOutputMayResembleItsLastLine(t *testing.T) {
+	for _, c := range []struct {
+		primary, line, output string
+		isTypedAhead          bool
+	}{
+		{"> ", "}", "{ a: <Buffer 61> }", false},
+		{"# ", "done", "# done", false},
+		{">>> ", "6*7", "rest\r\n>>> 6*7\r\n42", true},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := atGuessedPrompt(c.primary)
+			s.pollPrompt(func(progress) (shownPrompt, bool) {
+				return shownPrompt{text: "... ", isContinuation: true, isGuess: true}, true
+			})
+			s.leavePrompt(typing, smallScreen)
+			s.expect(echo.Sent{Prompt: "... ", Text: c.line}, upperLines{}, nil)
+			s.say("\r\n" + c.output + "\r\n$ ")
+			s.reachPrompt()
+			if got := s.hasContinued(); got != c.isTypedAhead {
+				t.Errorf("%q after %q: got %t", c.output, c.line, got)
 			}
 		})
 	}
@@ -215,6 +242,8 @@ func TestARepeatOfTheLastGuessedPromptIsNoticed(t *testing.T) {
 		{">>> ", "\r\nnow exiting InteractiveConsole...\r\n>>> \r\n", false},
 		{"> ", "\x1b[1G\x1b[0J> \r\n", false},
 		{"$ ", "$ \r\n", true},
+		{"$ ", "rest\r\n$ exit\r\n", true},
+		{"$ ", "exit\r\n$ exit\r\n", false},
 		{"$ ", "\r\n$ \r\n", false}, // a nested dash exits
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -191,6 +191,14 @@ func (e Sent) FollowsNewPrompt(prompt string, data []byte) bool {
 	return compact(prompt) != "" && !strings.Contains(e.Text, start) && Prints(data, start)
 }
 
+// FollowsOutput reports whether the program answered the typed line with other text, and echoed the line only at
+// a later prompt. Node does that with a line that is typed during an await.
+func (e Sent) FollowsOutput(prompt string, typing []byte) bool {
+	first, rest, _ := bytes.Cut(typing, []byte("\n"))
+	mayBeEcho := Redraws(first) || strings.Contains(compact(e.Prompt+e.Text), compact(strip.Text(first)))
+	return !mayBeEcho && compact(prompt) != "" && strings.Contains(strip.Text(rest), prompt+e.firstKeys())
+}
+
 // Prints reports whether terminal output prints a non-blank text, other than to redraw a line.
 func Prints(data []byte, text string) bool {
 	if compact(text) == "" || Redraws(data) {
