@@ -92,7 +92,7 @@ func (w *filterWatch) classify() (left leftovers) {
 		case s.hidden:
 			left.hidden = true
 		case s.session != w.session: // a daemon
-		case w.filters[s.identity], isFilter[s.parent], looksLikeFilter(s.pid):
+		case w.filters[s.identity], isFilter[s.parent], w.looksLikeFilter(s.process):
 			isFilter[s.pid] = true
 			left.filters = append(left.filters, s)
 			if !isStarting { // so its redirections are in place
@@ -148,12 +148,17 @@ func hasEndedChild() bool {
 	return info.Signo != 0
 }
 
-func looksLikeFilter(pid int) bool {
-	_, err := inputPipe(pid)
+func (w *filterWatch) looksLikeFilter(p process) bool {
+	_, err := inputPipe(p.pid)
 	if errors.Is(err, fs.ErrPermission) { // another user's, as in >(sudo tee log)
 		return true
 	}
-	return err == nil && (mayLeadToCaller(pid, syscall.Stdout) || mayLeadToCaller(pid, syscall.Stderr))
+	if err != nil {
+		return false
+	}
+	// A shell starts "server &" in its own process group or with SIGINT ignored, but does neither for >(gzip >log.gz).
+	isInBackground := p.group != w.group || p.ignores(syscall.SIGINT) || p.ignores(syscall.SIGHUP)
+	return !isInBackground || mayLeadToCaller(p.pid, syscall.Stdout) || mayLeadToCaller(p.pid, syscall.Stderr)
 }
 
 var errNoInputPipe = errors.New("stdin is not a pipe of the program's")
