@@ -161,6 +161,7 @@ func (r *run) timeLimit() time.Duration {
 // hint returns advice on the option that helps with a failure, or "".
 func (r *run) hint(err error) string {
 	need, isQuestion := errors.AsType[*state.NeedsInput](err)
+	step, isInStep := errors.AsType[*drive.StepError](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
 	_, isMismatch := errors.AsType[*action.Mismatch](err)
 	switch {
@@ -174,6 +175,8 @@ func (r *run) hint(err error) string {
 		return "answer it with --once TEXT --do 'line-env NAME', or with the step --line-env NAME if the question is not written to /dev/tty"
 	case errors.Is(err, live.ErrEnded) && r.DevTTY:
 		return "with --dev-tty, steps see only /dev/tty, so remove that option if the program uses stdin and stdout"
+	case errors.Is(err, live.ErrEnded) && isInStep && !step.Step.IsWait():
+		return "--optional-steps allows the program to exit early"
 	case isQuestion && r.isAwaitingEnd:
 		return "answer it with a step or a rule, or end the capture at this screen with --until or --idle"
 	case isQuestion && need.Question != "":

@@ -24,11 +24,20 @@ func (s *stream) hasContinued() bool {
 		return s.isFalse
 	}
 	text := strip.Text(s.buffered)
-	between := text[:max(strings.LastIndex(text, s.prompt.text), 0)]
-	if s.phase == leaving { // a console may start its shell again, with a banner
-		return !state.IsShellPrompt(s.prompt.text) && strings.Contains(between, "\n") && slices.ContainsFunc(strings.Split(between, "\n"), mayBeOutput)
+	if s.phase == leaving { // the guess may have been a variant of the prompt at which the command was typed
+		return hasOutputBefore(s.prompt.text, text) || !state.IsContinuation(s.echo.Prompt) && hasOutputBefore(s.echo.Prompt, text)
 	}
-	return strings.Contains(between, "\n") && !echo.Redraws(s.buffered)
+	return strings.Contains(beforeLast(s.prompt.text, text), "\n") && !echo.Redraws(s.buffered)
+}
+
+// beforeLast returns the text before the last occurrence of prompt, or "" if there is none.
+func beforeLast(prompt, text string) string { return text[:max(strings.LastIndex(text, prompt), 0)] }
+
+// hasOutputBefore reports whether the text printed after Ctrl+D has lines of output and then the prompt.
+// A shell's prompt does not count, because a console may start its shell again, with a banner.
+func hasOutputBefore(prompt, text string) bool {
+	between := beforeLast(prompt, text)
+	return !state.IsShellPrompt(prompt) && strings.Contains(between, "\n") && slices.ContainsFunc(strings.Split(between, "\n"), mayBeOutput)
 }
 
 // hasRepeatedLastPrompt reports whether the program has printed its last prompt again, with no message about exiting.

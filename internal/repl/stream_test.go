@@ -231,6 +231,20 @@ func atGuessedPrompt(prompt string) *stream {
 	return s
 }
 
+func TestOutputAfterAGuessedVariantOfThePromptIsNoticed(t *testing.T) {
+	for late, want := range map[string]bool{"\r\napp> ": false, "two\r\napp> ": true} {
+		synctest.Test(t, func(t *testing.T) {
+			s := atGuessedPrompt("app> ")
+			s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "app(x)> ", isGuess: true}, true })
+			s.leavePrompt(leaving, smallScreen)
+			s.say(late)
+			if got := s.hasContinued(); got != want {
+				t.Errorf("%q: got %t", late, got)
+			}
+		})
+	}
+}
+
 func TestARepeatOfTheLastGuessedPromptIsNoticed(t *testing.T) {
 	for _, c := range []struct {
 		prompt, late string

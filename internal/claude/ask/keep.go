@@ -152,6 +152,9 @@ func (r *run) rejoin(info client.Info, sessions hostClient) error {
 	if err := r.checkSession(info, sessions); err != nil {
 		return err
 	}
+	if info.State == client.Unresponsive {
+		return refusef("session %s does not respond, or another release of claude-pipe started it; remove it with --end, and ask again", r.Keep)
+	}
 	if info.State != client.Running {
 		return refusef("session %s is %s; remove it with --end, and ask again", r.Keep, info.State)
 	}

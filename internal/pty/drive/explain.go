@@ -98,7 +98,7 @@ func (d *Driver) Explain(err error, pending string, timeout time.Duration) error
 	case errors.Is(err, live.ErrEnded):
 		outcome := "matched"
 		if step, ok := errors.AsType[*StepError](err); ok && !step.Step.IsWait() {
-			outcome = "could be taken; --optional-steps allows that"
+			outcome = "could be taken"
 		}
 		u.Message = fmt.Sprintf("the program ended with status %d before %s %s%s", status, pending, outcome, d.rules.summary())
 	case errors.Is(err, input.ErrNotShown):
