@@ -189,6 +189,8 @@ func (r *run) hint(err error) string {
 		return "all steps were done; to end the run after them, add --exit 0"
 	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.driver.Terminal.Listening():
 		return "--until or --idle ends the capture of a program that does not exit, and --timeout allows more time"
+	case errors.Is(err, drive.ErrTimeout) && isInStep && step.Step.Has(action.LooksForText) && !isStepTimeout:
+		return "compare the step with the screen below (matching is case-sensitive), or allow more time with --timeout"
 	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
 		return "--timeout allows more time"
 	}

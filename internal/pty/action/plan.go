@@ -197,7 +197,7 @@ func checkSelectors(all []Action) error {
 			return fmt.Errorf("%v and %v are for the same step; join them with a comma", unused, a)
 		case a.Has(Selects):
 			unused = &a
-		case a.Has(looksForText):
+		case a.Has(LooksForText):
 			unused = nil
 		}
 	}

@@ -59,7 +59,7 @@ func (r *Runner) Run(ctx context.Context, a Action) (Met, error) {
 	if err != nil {
 		return Met{}, err
 	}
-	if r.where != nil && a.Has(looksForText) {
+	if r.where != nil && a.Has(LooksForText) {
 		size := live.Get(r.Terminal, live.Screen.Size)
 		if err := r.where.Check(size); err != nil { // the screen may have been resized since the steps were checked
 			return Met{}, err

@@ -35,7 +35,7 @@ const (
 	Selects                          // it limits the cells that the next step sees
 	PrintsMatch                      // ptyctl wait prints what has matched
 	readsFile                        // its text names a file that it reads
-	looksForText                     // a selector applies to it
+	LooksForText                     // it searches for text, and a selector applies to it
 	ForTests                         // it is a step for tests, so a run that skips it fails even if stdout was closed
 	takesRegexp                      // a rule's text is a regular expression
 	firesOnce                        // a rule fires only the first time
@@ -108,35 +108,35 @@ var stepTable = []definition{
 		help: "Turn the mouse wheel up, down, left or right. ,AMOUNT and ,ROW,COL may follow.",
 	},
 	{
-		name: "if", argument: "TEXT", role: roleGuard, traits: looksForText, compile: literal(guard),
+		name: "if", argument: "TEXT", role: roleGuard, traits: LooksForText, compile: literal(guard),
 		help: "Fail, and do not send the next input, unless TEXT is on the screen.",
 	},
 	{
-		name: "if-regex", argument: "RE", role: roleGuard, traits: looksForText, compile: regex(guard),
+		name: "if-regex", argument: "RE", role: roleGuard, traits: LooksForText, compile: regex(guard),
 		help: "Like --if, with a regular expression; ^ and $ match at each line.",
 	},
 	{
-		name: "wait", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitFor),
+		name: "wait", argument: "TEXT", role: roleWait, traits: LooksForText, compile: literal(waitFor),
 		help: "Wait until TEXT is on the screen.",
 	},
 	{
-		name: "wait-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitFor),
+		name: "wait-regex", argument: "RE", role: roleWait, traits: LooksForText, compile: regex(waitFor),
 		help: "Like --wait, with a regular expression.",
 	},
 	{
-		name: "expect", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitNew), awaits: "a new %s",
+		name: "expect", argument: "TEXT", role: roleWait, traits: LooksForText, compile: literal(waitNew), awaits: "a new %s",
 		help: "Wait for TEXT that is new since the last input.",
 	},
 	{
-		name: "expect-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitNew), awaits: "a new %s",
+		name: "expect-regex", argument: "RE", role: roleWait, traits: LooksForText, compile: regex(waitNew), awaits: "a new %s",
 		help: "Like --expect, with a regular expression.",
 	},
 	{
-		name: "wait-gone", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(waitGone), awaits: "%s to disappear",
+		name: "wait-gone", argument: "TEXT", role: roleWait, traits: LooksForText, compile: literal(waitGone), awaits: "%s to disappear",
 		help: "Wait until TEXT is not on the screen.",
 	},
 	{
-		name: "wait-gone-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(waitGone), awaits: "%s to disappear",
+		name: "wait-gone-regex", argument: "RE", role: roleWait, traits: LooksForText, compile: regex(waitGone), awaits: "%s to disappear",
 		help: "Like --wait-gone, with a regular expression.",
 	},
 	{
@@ -164,23 +164,23 @@ var stepTable = []definition{
 		help: "Limit the next wait for text, or the next --check, to these cells, such as reverse or row=-1.",
 	},
 	{
-		name: "key-until", argument: "'KEY TEXT'", role: roleReach, traits: looksForText | ForTests, compile: keyUntil(literal),
+		name: "key-until", argument: "'KEY TEXT'", role: roleReach, traits: LooksForText | ForTests, compile: keyUntil(literal),
 		help: "Press the key until TEXT is on the screen. Fail if an earlier screen reappears first.",
 	},
 	{
-		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, traits: looksForText | ForTests, compile: keyUntil(regex),
+		name: "key-until-regex", argument: "'KEY RE'", role: roleReach, traits: LooksForText | ForTests, compile: keyUntil(regex),
 		help: "Like --key-until, with a regular expression.",
 	},
 	{
-		name: "click-text", argument: "TEXT", role: roleReach, traits: looksForText | ForTests, compile: literal(clickText),
+		name: "click-text", argument: "TEXT", role: roleReach, traits: LooksForText | ForTests, compile: literal(clickText),
 		help: "Wait for TEXT, and click it. Fail if it is on the screen more than once.",
 	},
 	{
-		name: "click-text-regex", argument: "RE", role: roleReach, traits: looksForText | ForTests, compile: regex(clickText),
+		name: "click-text-regex", argument: "RE", role: roleReach, traits: LooksForText | ForTests, compile: regex(clickText),
 		help: "Like --click-text, with a regular expression.",
 	},
 	{
-		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | readsFile | looksForText | ForTests, readValue: absolutePath, compile: check,
+		name: "check", argument: "FILE", role: roleWait, traits: WholeScreen | readsFile | LooksForText | ForTests, readValue: absolutePath, compile: check,
 		help: "Wait until the screen matches the golden FILE. Styles are compared too if the name ends in .marked.",
 	},
 	{
@@ -220,11 +220,11 @@ var stepTable = []definition{
 // endTable has the actions that end a run, once its steps are done.
 var endTable = []definition{
 	{
-		name: "until", argument: "TEXT", role: roleWait, traits: looksForText, compile: literal(until),
+		name: "until", argument: "TEXT", role: roleWait, traits: LooksForText, compile: literal(until),
 		help: "End as soon as TEXT is on the screen, once the steps are done.",
 	},
 	{
-		name: "until-regex", argument: "RE", role: roleWait, traits: looksForText, compile: regex(until),
+		name: "until-regex", argument: "RE", role: roleWait, traits: LooksForText, compile: regex(until),
 		help: "Like --until, with a regular expression.",
 	},
 	{
