@@ -164,9 +164,12 @@ func (r *run) hint(err error) string {
 	step, isInStep := errors.AsType[*drive.StepError](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
 	_, isMismatch := errors.AsType[*action.Mismatch](err)
+	const forMismatch = "check that the screen size is the same, or run with --update if the change is intended"
 	switch {
+	case isMismatch && errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
+		return forMismatch + "; --step-timeout makes a check fail sooner"
 	case isMismatch:
-		return "check that the screen size is the same, or run with --update if the change is intended"
+		return forMismatch
 	case isQuestion && r.Piped: // with --pipe, no input can reach the terminal on which the program asks
 		return "to answer it, use --dev-tty in place of --pipe"
 	case isQuestion && len(r.Steps)+len(r.Rules) == 0 && slices.ContainsFunc(r.Args, action.IsFlag):

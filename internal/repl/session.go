@@ -100,7 +100,7 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 		err = drive.Failure(s.endedError())
 	}
 	explained := s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
-	toAnswer := fmt.Sprintf("answer with %[1]s type --enter TEXT, or cancel with %[1]s press Ctrl+C", s.ptyctl)
+	toAnswer := fmt.Sprintf("answer with %[1]s type --enter TEXT, cancel with %[1]s press Ctrl+C, or leave a pager with %[1]s press q", s.ptyctl)
 	drive.AddAdvice(explained, s.prompts.advice(err, toAnswer))
 	return status, explained
 }
