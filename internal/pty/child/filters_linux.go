@@ -92,7 +92,7 @@ func (w *filterWatch) classify() (left leftovers) {
 		case s.hidden:
 			left.hidden = true
 		case s.session != w.session: // a daemon
-		case w.filters[s.identity], isFilter[s.parent], w.looksLikeFilter(s.process):
+		case w.filters[s.identity], isFilter[s.parent], looksLikeFilter(s.process):
 			isFilter[s.pid] = true
 			left.filters = append(left.filters, s)
 			if !isStarting { // so its redirections are in place
@@ -148,17 +148,14 @@ func hasEndedChild() bool {
 	return info.Signo != 0
 }
 
-func (w *filterWatch) looksLikeFilter(p process) bool {
+func looksLikeFilter(p process) bool {
 	_, err := inputPipe(p.pid)
 	if errors.Is(err, fs.ErrPermission) { // another user's, as in >(sudo tee log)
 		return true
 	}
-	if err != nil {
-		return false
-	}
-	// A shell starts "server &" in its own process group or with SIGINT ignored, but does neither for >(gzip >log.gz).
-	isInBackground := p.group != w.group || p.ignores(syscall.SIGINT) || p.ignores(syscall.SIGHUP)
-	return !isInBackground || mayLeadToCaller(p.pid, syscall.Stdout) || mayLeadToCaller(p.pid, syscall.Stderr)
+	// Only nohup distinguishes "echo x | server >log 2>&1 &" from a filter that writes to a file, such as gzip.
+	isDaemon := p.ignores(syscall.SIGHUP) && !mayLeadToCaller(p.pid, syscall.Stdout) && !mayLeadToCaller(p.pid, syscall.Stderr)
+	return err == nil && !isDaemon
 }
 
 var errNoInputPipe = errors.New("stdin is not a pipe of the program's")
@@ -176,7 +173,7 @@ func inputPipe(pid int) (inode uint64, err error) {
 	return details.Ino, nil
 }
 
-// mayLeadToCaller reports whether output to fd could reach our caller. It cannot for the server in "echo x | server >log 2>&1 &".
+// mayLeadToCaller reports whether output to fd could reach our caller.
 func mayLeadToCaller(pid, fd int) bool {
 	output, err := os.Stat(fdPath(pid, fd))
 	if err != nil {

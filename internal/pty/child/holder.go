@@ -40,7 +40,7 @@ const (
 )
 
 const incompleteMessage = "output may be incomplete: a process that the program left behind had not finished; " +
-	"make the program wait for that process, or start it with & and redirect its stdout and stderr"
+	"make the program wait for that process, or, if it is a server, start it with nohup and redirect its stdout and stderr"
 
 // errNoDevTTY means that the program would read its secret from stdin. A holder reports this error as reportNoDevTTY.
 var errNoDevTTY = errors.New("--dev-tty cannot work here, because this system does not let a program open /dev/tty; " +
