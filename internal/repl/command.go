@@ -52,7 +52,9 @@ func (r *run) runEntered(ctx context.Context, step int, label, command string) e
 	switch {
 	case errors.Is(err, live.ErrEnded):
 		<-r.terminal.Drained()
-		r.stream.stop(shownPrompt{isMissing: true})
+		if hasContinued := r.stream.stop(shownPrompt{isMissing: true}); hasContinued {
+			err = drive.Failure(errFalsePrompt)
+		}
 		return cmp.Or(r.terminal.OutputErr(), err)
 	case errors.Is(err, echo.ErrLostKeys):
 		return drive.Failure(fmt.Errorf("%s: %w", label, err))
@@ -86,8 +88,8 @@ func (r *run) enterCommand(ctx context.Context, command string, reply *strings.B
 		}
 		isPrompt, err := r.awaitPrompt(ctx, func(at state.Snapshot) bool {
 			if r.answersNothing || !moreText { // a blank line would accept a question's default
-				hasPromptsModes := at.Raw == r.atPrompt.Raw && at.TakesPastes == r.atPrompt.TakesPastes
-				return !isLast && state.IsContinuation(at.Before) && asksForMore(at) && hasPromptsModes
+				hasSameModes := at.Raw == r.atPrompt.Raw && at.TakesPastes == r.atPrompt.TakesPastes
+				return !isLast && state.IsContinuation(at.Before) && asksForMore(at) && hasSameModes
 			}
 			mayAskSecret := at.HidesInput() && !r.prompts.mayBeUp(at) || state.WordingOf(at.Before) == state.Password
 			return !mayAskSecret && (asksForMore(at) || at.IsInPlainRead())
@@ -180,7 +182,7 @@ func (r *run) enterLine(ctx context.Context, line string, reply *strings.Builder
 	if err := r.typeLine(ctx, prompt, line); err != nil {
 		return err
 	}
-	if r.stream.hasContinued() {
+	if r.stream.hasContinuedDuring(echo.Sent{Prompt: prompt, Text: line}) {
 		return drive.Failure(errFalsePrompt)
 	}
 	if r.Prompt == nil && r.lacksEcho && state.MayAskSecret(prompt) {

@@ -15,46 +15,62 @@ import (
 // noSuchEvent matches the error of bash and zsh for a failed history expansion, which leaves the previous exit status unchanged.
 var noSuchEvent = regexp.MustCompile(`\A-?(ba|z)?sh: .*event not found.*\n\z`)
 
+// A guessed prompt may turn out to be output. The evidence is the real prompt, which can arrive at any later stage:
+//
+//	before the next line is typed    emit
+//	while that line is typed         hasContinuedDuring
+//	just before the line's echo      endEcho
+//	in the line's output             isEchoedAgain
+//	after Ctrl+D                     hasContinuedAtEnd
+
 // hasContinued reports whether a command kept printing after the text that was assumed to be its prompt.
-// The evidence is more text followed by the real prompt, or a second echo of the next command.
 func (s *stream) hasContinued() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.isFalse || !s.prompt.isGuess || s.phase != typing && s.phase != leaving {
+	return s.isFalse
+}
+
+// hasContinuedDuring is hasContinued for a line that has been typed, but not yet entered.
+func (s *stream) hasContinuedDuring(line echo.Sent) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.isFalse || s.prompt.isGuess && (line.FollowsOutput(s.prompt.text, s.buffered) || line.FollowsOutput(s.primary, s.buffered))
+}
+
+// hasContinuedAtEnd is hasContinued after Ctrl+D.
+func (s *stream) hasContinuedAtEnd(hasExited bool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.isFalse || !s.prompt.isGuess {
 		return s.isFalse
 	}
 	text := strip.Text(s.buffered)
-	if s.phase == leaving { // the guess may have been a variant of the prompt at which the command was typed
-		return hasOutputBefore(s.prompt.text, text) || !state.IsContinuation(s.echo.Prompt) && hasOutputBefore(s.echo.Prompt, text)
-	}
-	return strings.Contains(beforeLast(s.prompt.text, text), "\n") && !echo.Redraws(s.buffered)
+	// The guess may have been a variant of the prompt at which the command was typed.
+	hasEarlierPrompt := !state.IsContinuation(s.echo.Prompt) && hasOutputBefore(s.echo.Prompt, text)
+	// A console that ignores Ctrl+D repeats its prompt, so a repeat is evidence only if the program has exited.
+	return hasOutputBefore(s.prompt.text, text) || hasEarlierPrompt || hasExited && s.hasRepeatedLastPrompt()
 }
-
-// beforeLast returns the text before the last occurrence of prompt, or "" if there is none.
-func beforeLast(prompt, text string) string { return text[:max(strings.LastIndex(text, prompt), 0)] }
 
 // hasOutputBefore reports whether the text printed after Ctrl+D has lines of output and then the prompt.
 // A shell's prompt does not count, because a console may start its shell again, with a banner.
 func hasOutputBefore(prompt, text string) bool {
-	between := beforeLast(prompt, text)
+	between := text[:max(strings.LastIndex(text, prompt), 0)]
 	return !state.IsShellPrompt(prompt) && strings.Contains(between, "\n") && slices.ContainsFunc(strings.Split(between, "\n"), mayBeOutput)
 }
 
 // hasRepeatedLastPrompt reports whether the program has printed its last prompt again, with no message about exiting.
-// A console that ignores Ctrl+D may do that. If the program has exited, the text that looked like the last prompt was output.
 func (s *stream) hasRepeatedLastPrompt() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	between, _, _ := strings.Cut(strip.Text(s.sinceGuess), s.primary)
-	// A nested dash exits with only a newline, and the outer shell then prints the same prompt.
-	mayBeOuterShell := state.IsShellPrompt(s.primary) && strings.HasPrefix(strings.TrimLeft(between, " ^D"), "\n")
-	return !mayBeOuterShell && !isAboutLeaving(between) && echo.Prints(s.sinceGuess, s.primary)
+	// A nested dash exits with only a newline, perhaps after the echo ^D, and the outer shell then prints the same prompt.
+	mayBeOuterShell := state.IsShellPrompt(s.primary) && strings.HasPrefix(strings.TrimPrefix(between, "^D"), "\n")
+	hasRefusedOnce := strings.Contains(between, "stopped jobs") // dash exits at the second Ctrl+D
+	return !mayBeOuterShell && !hasRefusedOnce && !isAboutLeaving(between) && echo.PrintsOutsideRedraw(s.sinceGuess, s.primary)
 }
 
 // isEchoedAgain reports whether an output has a prompt and the command, which was therefore typed ahead.
 func (s *stream) isEchoedAgain(output string) bool {
 	// The last line of a block is short, so the primary prompt must start a line: "> }" is also in "{ <Buffer 61> }".
-	// Even that is too weak for a shell, whose loop may print "# done".
+	// Skip this check for a shell, whose loop may print "# done".
 	mayFollowPrimary := s.prompt.isContinuation && !state.IsShellPrompt(s.primary)
 	return s.echo.IsEchoedAgain(s.prompt.text, output) || mayFollowPrimary && s.echo.IsEchoedAgain("\n"+s.primary, "\n"+output)
 }

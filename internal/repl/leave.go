@@ -43,7 +43,7 @@ func (r *run) leave(ctx context.Context) error {
 	switch {
 	case err != nil && !errors.Is(err, live.ErrEnded):
 		return err
-	case r.stream.hasContinued(), ended && r.stream.hasRepeatedLastPrompt():
+	case r.stream.hasContinuedAtEnd(ended):
 		return drive.Failure(errFalsePrompt)
 	case !ended:
 		r.notice("the program did not exit at Ctrl+D, so it was sent SIGHUP; if the program must save its work, end stdin with its command to exit")

@@ -95,20 +95,22 @@ func TestTheDefaultPromptIsFollowed(t *testing.T) {
 func TestARemoteShellGetsTimeToPrintMore(t *testing.T) {
 	for _, c := range []struct {
 		first, last, next string
+		nextAs            manner
 		isDelayed         bool
 	}{
-		{"# ", "# ", "# ", true}, // the start of a comment, on a slow line
-		{"$ ", "$ ", "> ", true},
-		{"$ ", "> ", "> ", false},
-		{"router#", "router#", "router#", false},
-		{">>> ", ">>> ", ">>> ", false},
+		{"# ", "# ", "# ", far, true}, // the start of a comment, on a slow line
+		{"$ ", "$ ", "> ", far, true},
+		{"$ ", "> ", "> ", far, false},
+		{"router#", "router#", "router#", far, false},
+		{"router#", "router#", "router#", afterOutput, true},
+		{">>> ", ">>> ", ">>> ", far, false},
 	} {
 		p := newPrompts(nil, nil)
 		at, now := far(c.first)
 		at.Idle, at.Silent = time.Minute, time.Minute
 		p.findFirst(at, now)
 		p.last.text = c.last
-		at, now = far(c.next)
+		at, now = c.nextAs(c.next)
 		_, isFoundLater := p.find(at, now)
 		at.Silent = 0
 		if _, isFoundAtOnce := p.find(at, now); !isFoundLater || isFoundAtOnce == c.isDelayed {

@@ -22,8 +22,8 @@ import (
 type Session struct {
 	run
 	turn chan struct{} // holds a value during Exec
-	// ptyctl is how a command for this session starts, for messages.
-	ptyctl string
+	// commandPrefix starts each command line that a message suggests.
+	commandPrefix string
 	// writes is the count of inputs at the end of the last command, and outcome is how that command ended.
 	writes  int
 	outcome history
@@ -31,7 +31,7 @@ type Session struct {
 
 // NewSession returns a session that keeps up to maxUnread lines for Read. Call Configure, and then Attach.
 func NewSession(id string, size screen.Size, maxUnread int) *Session {
-	s := &Session{turn: make(chan struct{}, 1), ptyctl: "ptyctl -s " + id}
+	s := &Session{turn: make(chan struct{}, 1), commandPrefix: "ptyctl -s " + id}
 	s.answersNothing = true
 	s.output = &output{out: io.Discard, ignoresWriteErrors: true}
 	s.prompts = newPrompts(nil, s.notice)
@@ -100,14 +100,14 @@ func (s *Session) Exec(ctx context.Context, c Command) (status *int, err error) 
 		err = drive.Failure(s.endedError())
 	}
 	explained := s.driver.Explain(cmp.Or(s.driver.RuleFailure(), err, writeErr), s.pending, c.Timeout)
-	toAnswer := fmt.Sprintf("answer with %[1]s type --enter TEXT, cancel with %[1]s press Ctrl+C, or leave a pager with %[1]s press q", s.ptyctl)
+	toAnswer := fmt.Sprintf("answer with %[1]s type --enter TEXT, cancel with %[1]s press Ctrl+C, or leave a pager with %[1]s press q", s.commandPrefix)
 	drive.AddAdvice(explained, s.prompts.advice(err, toAnswer))
 	return status, explained
 }
 
 func (s *Session) endedError() error {
 	if condition := s.terminal.Condition(); condition.HasEnded {
-		return fmt.Errorf("the program %s; start it again with %s restart", condition, s.ptyctl)
+		return fmt.Errorf("the program %s; start it again with %s restart", condition, s.commandPrefix)
 	}
 	return errors.New("the session was restarted or killed")
 }
@@ -161,7 +161,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 	}
 	s.terminal.With(func(live.Screen) { s.isRunning = true })
 	if s.stream.restartUnread(wasRunning) {
-		s.notice("the previous command printed more output after its exec had ended; run " + s.ptyctl + " read now to see that output")
+		s.notice("the previous command printed more output after its exec had ended; run " + s.commandPrefix + " read now to see that output")
 	}
 	label := "the command " + s.records.Quote(c.Text)
 	s.pending = fmt.Sprintf("the prompt %s after %s, which is still running", s.prompts.describe(), label)
@@ -173,7 +173,7 @@ func (s *Session) exec(ctx context.Context, c Command) (status *int, err error) 
 		return nil, err
 	}
 	if s.prompts.last.isContinuation {
-		return nil, drive.Failure(fmt.Errorf("%s %w; discard it with %s press Ctrl+C", label, errIncomplete, s.ptyctl))
+		return nil, drive.Failure(fmt.Errorf("%s %w; discard it with %s press Ctrl+C", label, errIncomplete, s.commandPrefix))
 	}
 	own, _ := s.statusCommand()
 	if s.Status = cmp.Or(c.Status, own); s.Status == "" || c.NoStatus {

@@ -57,6 +57,8 @@ type stream struct {
 	wasGuess       bool // the preceding prompt was a guess
 	isMarked       bool // OSC 133 has marked the start of the output
 	answerAt       int  // where the echo of a secret may start in buffered, or -1
+
+	// State since the last prompt:
 	// prompt is the last prompt found. hasStray means that text has followed it, and isFalse that it has proved to be output.
 	prompt            shownPrompt
 	hasStray, isFalse bool
@@ -199,7 +201,6 @@ func (s *stream) expect(e echo.Sent, upper upperLines, reply *strings.Builder) {
 	for _, line := range e.Strays(s.buffered) {
 		s.stray(line)
 	}
-	s.isFalse = s.isFalse || s.prompt.isGuess && e.FollowsOutput(s.primary, s.buffered)
 	s.enter(entered)
 	s.scratch.renew(s.size)
 	s.echo = e
@@ -268,7 +269,8 @@ func (s *stream) overwrittenEnd(prompt string) int {
 const maxRow = 1 << 10
 
 // stop emits the output so far of an unfinished command, without the prompt last, and starts the ignoring phase.
-func (s *stream) stop(last shownPrompt) {
+// It reports whether a guessed prompt has proved to be output, and resets that state for the next command.
+func (s *stream) stop(last shownPrompt) (hasContinued bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.phase == entered {
@@ -283,10 +285,12 @@ func (s *stream) stop(last shownPrompt) {
 	atPrompt := s.phase == waiting
 	s.endAt(last)
 	s.enter(ignoring)
+	hasContinued = s.isFalse
 	s.hasStray, s.isFalse = false, false
 	if atPrompt && s.unread != nil { // so that a line typed later at this prompt is complete
 		s.unread.add([]byte(strings.ReplaceAll(s.prompt.text, "\n", "\r\n")))
 	}
+	return hasContinued
 }
 
 // addStray reports a line that is not part of a command's output.

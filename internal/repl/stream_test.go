@@ -181,6 +181,8 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 		"the real prompt is between two echoes": {"", "show all$ ", "show all\r\n2\r\n$ ", true},
 		"Node previews the result":              {"", "show all\r\n2\x1b[A\x1b[1G$ show all", "\r\n2\r\n$ ", false},
 		"Node echoes after an await":            {"", "rest\r\n\x1b[1G\x1b[0J$ \x1b[3Gshow all", "\r\n2\r\n$ ", true},
+		"Node finishes an await at the prompt":  {"rest\r\n\x1b[1G\x1b[0J$ \x1b[3G", "show all", "\r\n2\r\n$ ", true},
+		"the rest follows the echo":             {"", "show allrest\r\n$ ", "\r\n2\r\n$ ", true},
 		"the next command is typed ahead":       {"", "show all", "\r\nrest\r\n$ show all\r\n2\r\n$ ", true},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -188,10 +190,12 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 			s.say(c.atPrompt)
 			s.leavePrompt(typing, smallScreen)
 			s.say(c.whileTyping)
-			s.expect(echo.Sent{Prompt: "x$ ", Text: "show all"}, upperLines{}, nil)
+			line := echo.Sent{Prompt: "x$ ", Text: "show all"}
+			isNoticedEarly := s.hasContinuedDuring(line)
+			s.expect(line, upperLines{}, nil)
 			s.say(c.afterEnter)
 			s.reachPrompt()
-			if got := s.hasContinued(); got != c.hasContinued {
+			if got := isNoticedEarly || s.hasContinued(); got != c.hasContinued {
 				t.Errorf("%s: got %t", name, got)
 			}
 		})
@@ -231,6 +235,23 @@ func atGuessedPrompt(prompt string) *stream {
 	return s
 }
 
+func TestOnlyAPromptSinceTheLastGuessCountsAsARepeat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := atGuessedPrompt("> ")
+		s.leavePrompt(typing, smallScreen)
+		const text = "list.length - 1 > list.length - 1" // it has the prompt and then its own first keys
+		s.say(text)
+		s.expect(echo.Sent{Prompt: "> ", Text: text}, upperLines{}, nil)
+		s.say("\r\nfalse\r\n> ")
+		s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "> ", isGuess: true}, true })
+		s.leavePrompt(leaving, smallScreen)
+		s.say("\r\n")
+		if s.hasContinuedAtEnd(true) {
+			t.Error("the prompt's text in a command counts as a prompt")
+		}
+	})
+}
+
 func TestOutputAfterAGuessedVariantOfThePromptIsNoticed(t *testing.T) {
 	for late, want := range map[string]bool{"\r\napp> ": false, "two\r\napp> ": true} {
 		synctest.Test(t, func(t *testing.T) {
@@ -238,7 +259,7 @@ func TestOutputAfterAGuessedVariantOfThePromptIsNoticed(t *testing.T) {
 			s.pollPrompt(func(progress) (shownPrompt, bool) { return shownPrompt{text: "app(x)> ", isGuess: true}, true })
 			s.leavePrompt(leaving, smallScreen)
 			s.say(late)
-			if got := s.hasContinued(); got != want {
+			if got := s.hasContinuedAtEnd(false); got != want {
 				t.Errorf("%q: got %t", late, got)
 			}
 		})
@@ -259,12 +280,14 @@ func TestARepeatOfTheLastGuessedPromptIsNoticed(t *testing.T) {
 		{"$ ", "rest\r\n$ exit\r\n", true},
 		{"$ ", "exit\r\n$ exit\r\n", false},
 		{"$ ", "\r\n$ \r\n", false}, // a nested dash exits
+		{"$ ", "^D\r\n$ \r\n", false},
+		{"$ ", "You have stopped jobs.\r\n$ \r\n", false},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			s := atGuessedPrompt(c.prompt)
 			s.leavePrompt(leaving, smallScreen)
 			s.say(c.late)
-			if got := s.hasRepeatedLastPrompt(); got != c.want {
+			if got := s.hasContinuedAtEnd(true); got != c.want {
 				t.Errorf("%q after %q: got %t", c.late, c.prompt, got)
 			}
 		})
@@ -277,7 +300,7 @@ func TestOutputAfterTheLastGuessedPromptIsNoticed(t *testing.T) {
 			s := atGuessedPrompt("db> ")
 			s.leavePrompt(leaving, smallScreen)
 			s.say(late + "db> ")
-			if got := s.hasContinued(); got != want {
+			if got := s.hasContinuedAtEnd(false); got != want {
 				t.Errorf("%q: got %t", late, got)
 			}
 		})

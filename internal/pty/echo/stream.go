@@ -188,19 +188,20 @@ func (e Sent) IsEchoedAgain(prompt, output string) bool {
 // data is everything that was printed between an earlier prompt and the end of the echo.
 func (e Sent) FollowsNewPrompt(prompt string, data []byte) bool {
 	start := prompt + e.firstKeys()
-	return compact(prompt) != "" && !strings.Contains(e.Text, start) && Prints(data, start)
+	return compact(prompt) != "" && !strings.Contains(e.Text, start) && PrintsOutsideRedraw(data, start)
 }
 
-// FollowsOutput reports whether the program answered the typed line with other text, and echoed the line only at
-// a later prompt. Node does that with a line that is typed during an await.
+// FollowsOutput reports whether the program printed a line of output and then the prompt while the line was typed.
+// If a line editor has moved the cursor, the first line counts as output only if it cannot be the echo.
 func (e Sent) FollowsOutput(prompt string, typing []byte) bool {
-	first, rest, _ := bytes.Cut(typing, []byte("\n"))
+	first, rest, hasLine := bytes.Cut(typing, []byte("\n"))
 	mayBeEcho := Redraws(first) || strings.Contains(compact(e.Prompt+e.Text), compact(strip.Text(first)))
-	return !mayBeEcho && compact(prompt) != "" && strings.Contains(strip.Text(rest), prompt+e.firstKeys())
+	mayBeRedraw := mayBeEcho && Redraws(typing)
+	return hasLine && !mayBeRedraw && strings.Contains(strip.Text(rest), prompt)
 }
 
-// Prints reports whether terminal output prints a non-blank text, other than to redraw a line.
-func Prints(data []byte, text string) bool {
+// PrintsOutsideRedraw reports whether terminal output prints a non-blank text, other than to redraw a line.
+func PrintsOutsideRedraw(data []byte, text string) bool {
 	if compact(text) == "" || Redraws(data) {
 		return false
 	}
