@@ -181,7 +181,7 @@ func (r *run) hint(err error) string {
 	case errors.Is(err, live.ErrEnded) && isInStep && !step.Step.IsWait():
 		return "--optional-steps allows the program to exit early"
 	case isQuestion && r.isAwaitingEnd:
-		return "answer it with a step or a rule, or end the capture at this screen with --until or --idle"
+		return "send input with a step or a rule, or end the capture at this screen with --until or --idle"
 	case isQuestion && need.Question != "":
 		return "answer it with a step or with a rule such as --on TEXT --do 'line y', or add --idle 0 if the question times out by itself"
 	case isQuestion:
