@@ -174,7 +174,7 @@ func (r *Runner) update(ctx context.Context, file screenFile, comparison golden.
 		return err
 	}
 	r.notice(file.name + " has been updated")
-	return nil
+	return r.noteFailure(nil)
 }
 
 // shotFormats maps file extensions to formats.
