@@ -15,7 +15,7 @@ import (
 type execCommand struct {
 	Command  string   `arg:"" help:"The command, as one argument."`
 	Prompt   *string  `placeholder:"RE" help:"A regular expression that matches the prompt, up to the cursor. By default, the prompt is learnt."`
-	Status   *string  `xor:"status" placeholder:"COMMAND" help:"A command that prints the last exit status, such as 'echo $$?'. Needed behind ssh."`
+	Status   *string  `xor:"status" placeholder:"QUERY" help:"A command that prints the last exit status, such as 'echo $$?'. Needed behind ssh."`
 	NoStatus bool     `xor:"status" help:"Do not ask for the exit status."`
 	Timeout  duration `short:"t" default:"30000" help:"The time limit, in milliseconds or as a duration."`
 }

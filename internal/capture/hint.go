@@ -23,7 +23,7 @@ func (r *run) hint(err error) string {
 	)
 	switch {
 	case isMismatch && errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
-		return forMismatch + "; --step-timeout makes a check fail sooner"
+		return forMismatch + "; to fail sooner, put --step-timeout before the check"
 	case isMismatch:
 		return forMismatch
 	case isQuestion && r.Piped: // with --pipe, no input can reach the terminal on which the program asks

@@ -78,7 +78,8 @@ func (r *run) awaitUntil(ctx context.Context, steps *drive.Sequence) (status int
 		}()
 	}
 	err = steps.Await(ctx, *r.Until)
-	if r.Until.Has(action.MatchesSilence) { // a program that has failed also has a stable screen
+	hasAwaitedExit := r.Has(action.AwaitsEnd) && !steps.HasCheckedExit()
+	if hasAwaitedExit || r.Until.Has(action.MatchesSilence) { // a program that has failed also has a stable screen
 		status, _ = r.driver.Terminal.ExitStatus()
 	}
 	return status, err

@@ -109,7 +109,7 @@ func hasMembers(group int, skipsDetached bool) bool {
 	}
 	for range 2 { // one scan can miss a process that is forked while it runs
 		members, err := groupMembers(group)
-		if err != nil || slices.ContainsFunc(members, func(p process) bool { return !skipsDetached || !p.ignores(syscall.SIGHUP) }) {
+		if err != nil || slices.ContainsFunc(members, func(p process) bool { return !skipsDetached || !p.ignoresHangUp() }) {
 			return true
 		}
 	}

@@ -58,7 +58,7 @@ func (c *Child) Stop(grace Grace) (stopped Stopped, err error) {
 	// Without a subreaper, a process is easier to find while its parent lives.
 	left := c.members(nil)
 	for _, p := range left {
-		if p.session != c.tree.Leader || p.ignores(syscall.SIGHUP) {
+		if p.session != c.tree.Leader || p.ignoresHangUp() {
 			stopped.Daemons = append(stopped.Daemons, p.String())
 		}
 	}
@@ -158,7 +158,7 @@ type killer struct {
 func newKiller(grace Grace, find func([]process) []process, first []process) killer {
 	k := killer{grace: grace, find: find, handlers: map[identity]bool{}, killed: map[identity]string{}}
 	for _, p := range first {
-		k.handlers[p.identity] = !p.ignores(syscall.SIGHUP)
+		k.handlers[p.identity] = !p.ignoresHangUp()
 	}
 	return k
 }

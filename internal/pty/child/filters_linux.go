@@ -154,7 +154,7 @@ func looksLikeFilter(p process) bool {
 		return true
 	}
 	// Only nohup distinguishes "echo x | server >log 2>&1 &" from a filter that writes to a file, such as gzip.
-	isDaemon := p.ignores(syscall.SIGHUP) && !mayLeadToCaller(p.pid, syscall.Stdout) && !mayLeadToCaller(p.pid, syscall.Stderr)
+	isDaemon := p.ignoresHangUp() && !mayLeadToCaller(p.pid, syscall.Stdout) && !mayLeadToCaller(p.pid, syscall.Stderr)
 	return err == nil && !isDaemon
 }
 

@@ -31,9 +31,7 @@ func (p process) String() string {
 	return fmt.Sprintf("%s (pid %d)", strings.Trim(strconv.Quote(cmp.Or(nameOf(p.pid), "a process")), `"`), p.pid)
 }
 
-func (p process) ignores(signal syscall.Signal) bool {
-	return ignoredSignals(p.pid)&(1<<(signal-1)) != 0
-}
+func (p process) ignoresHangUp() bool { return ignoredSignals(p.pid)&(1<<(syscall.SIGHUP-1)) != 0 }
 
 // exists reports whether there is such a process, even a zombie or a hidden one.
 func exists(pid int) bool {
