@@ -18,8 +18,8 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 	if _, err := strconv.ParseUint(spelled, 10, 64); err == nil {
 		spelled += "ms"
 	}
-	d.Duration, err = time.ParseDuration(spelled)
-	if err != nil || d.Duration < 0 {
+	d.Duration, err = cli.ParseDuration(spelled)
+	if err != nil {
 		return fmt.Errorf("%q is not a number of milliseconds, or a duration such as 5s", text)
 	}
 	return nil

@@ -192,7 +192,7 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	}
 	found.isGuess = (p.re == nil || found.text == "") && !found.mark.isSet && !at.IsInPlainRead()
 	found.isContinuation = p.isContinuation(found.text, at, now)
-	if found.isGuess && at.MayRelay && p.mayLackLineEditor(found, now) && at.Silent < state.Reaction {
+	if found.isGuess && at.MayRelay && p.needsDelay(found, now) && at.Silent < state.Reaction {
 		return shownPrompt{}, false
 	}
 	if p.lacksItsMark(found) && !at.TakesPastes && !at.IsInPlainRead() {
@@ -201,10 +201,13 @@ func (p *prompts) find(at state.Snapshot, now progress) (shownPrompt, bool) {
 	return found, true
 }
 
-// mayLackLineEditor reports whether a remote prompt may be that of a shell such as dash. Such a shell gives no evidence
-// that a line was typed ahead, so it gets time to print more. Two kinds of prompt need no delay: a later continuation
-// prompt, because the shell has run nothing yet, and a network device's "router#" after a command with no output.
-func (p *prompts) mayLackLineEditor(found shownPrompt, now progress) bool {
+// needsDelay reports whether a guessed remote prompt counts only after a silence. A shell without a line editor,
+// such as dash, never echoes a line again, so a wrong guess could not be detected later.
+//
+//	$ █          yes
+//	> █          yes, but only for the first line of a block, because the shell runs nothing during a block
+//	router#█     only after output: a prompt without a final space is usually a device's, which has a line editor
+func (p *prompts) needsDelay(found shownPrompt, now progress) bool {
 	if found.isContinuation {
 		return state.IsShellPrompt(p.last.text)
 	}

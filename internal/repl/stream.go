@@ -62,10 +62,11 @@ type stream struct {
 	// prompt is the last prompt found. hasStray means that text has followed it, and isFalse that it has proved to be output.
 	prompt            shownPrompt
 	hasStray, isFalse bool
+	// sinceGuess has up to maxPrompt bytes that were printed between a guessed prompt and the next Enter.
+	sinceGuess []byte
+
 	// primary is the text of the last prompt that was not a continuation prompt.
 	primary string
-	// sinceGuess has the first bytes that followed a guessed prompt, until the next command was entered.
-	sinceGuess []byte
 }
 
 func newStream(out *output, size screen.Size, stray func(line string)) *stream {

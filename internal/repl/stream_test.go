@@ -202,7 +202,7 @@ func TestOutputAfterAGuessedPromptIsNoticed(t *testing.T) {
 	}
 }
 
-func TestABlocksOutputMayResembleItsLastLine(t *testing.T) {
+func TestOutputMayResembleTheLastLineOfItsBlock(t *testing.T) {
 	for _, c := range []struct {
 		primary, line, output string
 		isTypedAhead          bool
@@ -235,7 +235,7 @@ func atGuessedPrompt(prompt string) *stream {
 	return s
 }
 
-func TestOnlyAPromptSinceTheLastGuessCountsAsARepeat(t *testing.T) {
+func TestPromptTextInACommandIsNotARepeatedPrompt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := atGuessedPrompt("> ")
 		s.leavePrompt(typing, smallScreen)
