@@ -139,7 +139,9 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		return r.stream.pollPrompt(func(now progress) (found shownPrompt, isFound bool) {
 			if now.isBackInEditor(at) {
-				return shownPrompt{text: at.Before, isRefusal: true, reason: "the program has returned the command to its line editor"}, at.Idle >= bannerPause
+				// Silence is enough for a failure. A background process may keep the program from ever being idle.
+				found = shownPrompt{text: at.Before, isRefusal: true, reason: "the program has returned the command to its line editor"}
+				return found, at.Silent >= bannerPause
 			}
 			if found, isPrompt = r.prompts.find(at, now); isPrompt {
 				return r.prompts.accept(found, at), true
