@@ -9,6 +9,10 @@ import (
 // maxDetails is how much of the screen an error quotes.
 const maxDetails = 200
 
+// ErrNoMessage means that a turn has ended without an answer.
+var ErrNoMessage = errors.New("no answer: the turn ended without a last message from Claude; " +
+	"send the prompt again, or use --format turns to see what Claude did")
+
 // problem says why the report has no whole answer, and what to do.
 func (c *Conversation) problem(r Report, opts Options) error {
 	mayBePartial := r.State == Complete || r.State == Working || r.State == Interrupted
@@ -43,7 +47,7 @@ func answerProblem(r Report) error {
 			"run claude with CLAUDE_CODE_DISABLE_ALTERNATE_SCREEN=1, and vtrender without --screen " +
 			"(--partial accepts the visible part)")
 	case r.Result == "":
-		return errors.New("no answer: the turn ended without a last message from Claude")
+		return ErrNoMessage
 	}
 	return nil
 }

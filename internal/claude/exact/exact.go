@@ -87,7 +87,7 @@ func Report(turn *transcript.Turn, shown claude.Report, opts claude.Options) cla
 		r.Fail(claude.Interrupted, errors.New("no answer: the turn was interrupted"))
 	case !a.Spoke || a.Text == "":
 		r.Result = ""
-		r.Fail(claude.Complete, errors.New("no answer: the turn ended without a last message from Claude"))
+		r.Fail(claude.Complete, claude.ErrNoMessage)
 	case a.StopReason == "max_tokens" && !opts.Partial:
 		r.Fail(claude.Complete, errors.New("the answer is unfinished, because it reached the model's token limit"))
 	}

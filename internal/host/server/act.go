@@ -40,7 +40,7 @@ func (s *server) act(ctx context.Context, driver *drive.Driver, request wire.Req
 		return s.failed(ctx, driver, request, response, err)
 	}
 	if slices.ContainsFunc(request.Steps, func(a action.Action) bool { return a.Has(action.WholeScreen) }) && !steps.HasCheckedExit() {
-		response.Notices = append(response.Notices, exitNotice(driver.Terminal)...)
+		response.Notices = slices.Compact(append(response.Notices, exitNotice(driver.Terminal)...)) // a step may have warned already
 	}
 	if steps.Met != nil {
 		response.Outcome = wire.Met

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"terminal-capture/internal/format/render"
@@ -51,11 +50,10 @@ func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Re
 
 // exitNotice returns a warning that the screen is the last one if the program has exited, and otherwise nil.
 func exitNotice(terminal *live.Terminal) []string {
-	status, hasExited := terminal.ExitStatus()
-	if !hasExited {
-		return nil
+	if condition := terminal.Condition(); condition.HasEnded {
+		return []string{condition.LastScreenNotice()}
 	}
-	return []string{fmt.Sprintf("this is the last screen: the program has exited with status %d%s", status, terminal.Condition().Remark())}
+	return nil
 }
 
 // visibleText returns the screen's text with secrets masked, so that the client need not decode a snapshot.

@@ -61,7 +61,7 @@ func waitGone(pattern match.Pattern) runFunc {
 // noteFailure warns if a step succeeded but the program has exited with a non-zero status. It returns err.
 func (r *Runner) noteFailure(err error) error {
 	if status, ended := r.Terminal.ExitStatus(); err == nil && ended && status != 0 {
-		r.notice("the program " + r.Terminal.Condition().String())
+		r.notice(r.Terminal.Condition().LastScreenNotice())
 	}
 	return err
 }

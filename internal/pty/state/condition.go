@@ -61,3 +61,8 @@ func (c Condition) Remark() string {
 	}
 	return ""
 }
+
+// LastScreenNotice returns the warning that a screen is the last one, for a program that has ended.
+func (c Condition) LastScreenNotice() string {
+	return fmt.Sprintf("this is the last screen: the program has exited with status %d%s", c.Status, c.Remark())
+}
