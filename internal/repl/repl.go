@@ -199,9 +199,6 @@ func (r *run) runCommands(ctx context.Context, commands <-chan string) (status i
 				return 0, err
 			}
 			return 0, r.leave(ctx)
-		case r.Records && r.prompts.last.isContinuation:
-			r.notice(fmt.Sprintf("command %d may be incomplete, because command %d is typed at the continuation prompt %q; "+
-				"to close a Python block, put a newline before the NUL", number-1, number, r.prompts.last.text))
 		}
 		err = r.runCommand(ctx, number, command)
 	}

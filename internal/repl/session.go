@@ -68,8 +68,6 @@ type Command struct {
 var ErrNeedsStatus = errors.New("nothing was sent, because the program cannot be identified, as behind ssh; " +
 	"give --status with a command that prints the last exit status, such as 'echo $?', or --no-status")
 
-var errIncomplete = errors.New("is incomplete, and has not run")
-
 var errFullScreen = errors.New("nothing was sent, because a full-screen program is running; use type, press and screenshot")
 
 // Exec waits for the prompt, sends a command, and writes its output. status is nil if there is no exit status,

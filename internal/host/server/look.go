@@ -50,8 +50,8 @@ func look(ctx context.Context, terminal *live.Terminal, scrollback bool) wire.Re
 
 // exitNotice returns a warning that the screen is the last one if the program has exited, and otherwise nil.
 func exitNotice(terminal *live.Terminal) []string {
-	if condition := terminal.Condition(); condition.HasEnded {
-		return []string{condition.LastScreenNotice()}
+	if _, hasExited := terminal.ExitStatus(); hasExited {
+		return []string{terminal.Condition().LastScreenNotice()}
 	}
 	return nil
 }
