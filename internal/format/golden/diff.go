@@ -59,7 +59,7 @@ func firstDifference(stored, shown []row) string {
 			if a.Text == b.Text && a.Style == b.Style {
 				continue
 			}
-			return fmt.Sprintf("the first difference is at row %d, column %d: the file has %s, and the screen has %s\n",
+			return fmt.Sprintf("counting from 0, the first difference is at row %d, column %d: the file has %s, and the screen has %s\n",
 				y, cmp.Or(b.Col, a.Col), describeCell(a, a.Style != b.Style), describeCell(b, a.Style != b.Style))
 		}
 	}
