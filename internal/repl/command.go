@@ -20,7 +20,7 @@ import (
 var errFalsePrompt = errors.New("the program went on printing after text that looked like its prompt, " +
 	"so an output is incomplete; give a --prompt that no output matches")
 
-var errIncomplete = errors.New("is incomplete, and has not run")
+var errIncomplete = errors.New("is incomplete, so its last statement has not run")
 
 // runCommand sends one command, and writes its record. If the command makes the program exit, the output
 // counts as complete, and the error is live.ErrEnded.
@@ -37,9 +37,9 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 		return cmp.Or(r.output.finish(how), err)
 	case err != nil:
 		return err
-	case r.Records && r.Prompt == nil && r.prompts.last.isContinuation: // the next command would become part of this command
-		return drive.Failure(fmt.Errorf("%s %w; to close a Python block, put a newline before the NUL, "+
-			"or if %q is an ordinary prompt, match it with --prompt", label, errIncomplete, r.prompts.last.text))
+	case r.Records && r.prompts.last.isContinuation && isPythons(r.prompts.first.text):
+		// The next command would join the block. Other programs may show such a prompt after a complete command, as psql does after a comment.
+		return drive.Failure(fmt.Errorf("%s %w; to close a block, put a newline before the NUL", label, errIncomplete))
 	case r.Status == "" || r.prompts.last.isContinuation:
 		return r.output.finish(ending{})
 	}
