@@ -9,6 +9,7 @@ import (
 	"terminal-capture/internal/pty/action"
 	"terminal-capture/internal/pty/drive"
 	"terminal-capture/internal/pty/live"
+	"terminal-capture/internal/pty/state"
 	"terminal-capture/internal/pty/trace"
 	"terminal-capture/internal/pty/wait"
 )
@@ -113,7 +114,11 @@ func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error 
 	}
 	silence, err := wait.End(ctx, r.driver.Terminal, r.AnswersQuestions(), askedFor)
 	if err == nil && silence > 0 {
-		r.records.Notice(fmt.Sprintf("the capture ended after %v of silence, and the program was killed; to choose when it ends, give --wait-exit, --until or --idle", silence))
+		killed := "the program was killed"
+		if r.driver.Terminal.Snapshot().Classify() == state.AtQuestion {
+			killed += " at an unanswered question"
+		}
+		r.records.Notice(fmt.Sprintf("the capture ended after %v of silence, and %s; to choose when it ends, give --wait-exit, --until or --idle", silence, killed))
 	}
 	return err
 }

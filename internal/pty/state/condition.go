@@ -64,5 +64,5 @@ func (c Condition) Remark() string {
 
 // LastScreenNotice returns the warning that a screen is the last one, for a program that has ended.
 func (c Condition) LastScreenNotice() string {
-	return fmt.Sprintf("this is the last screen: the program has exited with status %d%s", c.Status, c.Remark())
+	return fmt.Sprintf("the result comes from the last screen of a program that has exited with status %d%s", c.Status, c.Remark())
 }
