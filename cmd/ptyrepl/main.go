@@ -22,7 +22,7 @@ import (
 type options struct {
 	Prompt      *string       `placeholder:"RE" help:"A regular expression that matches the prompt, up to the cursor. By default, the prompt is learnt."`
 	Format      string        `enum:"text,json" default:"text" help:"text prints each command's output; json prints a line with its input and output."`
-	Null        bool          `short:"z" help:"Commands and outputs end with NUL, so a command may have several lines."`
+	Null        bool          `short:"z" help:"Commands and text outputs end with NUL, so a command may have several lines."`
 	Status      *string       `placeholder:"QUERY" help:"Send this after each command to print its exit status, and stop at the first failure."`
 	KeepGoing   bool          `help:"Continue after a command that fails."`
 	Timeout     time.Duration `default:"60s" help:"The time limit for each command; 0 is no limit."`

@@ -11,7 +11,7 @@ const maxDetails = 200
 
 // ErrNoMessage means that a turn has ended without an answer.
 var ErrNoMessage = errors.New("no answer: the turn ended without a last message from Claude; " +
-	"send the prompt again, or use --format turns to see what Claude did")
+	"send the prompt again, or make the prompt ask for a written answer")
 
 // problem says why the report has no whole answer, and what to do.
 func (c *Conversation) problem(r Report, opts Options) error {

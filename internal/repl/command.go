@@ -38,8 +38,9 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 	case err != nil:
 		return err
 	case r.Records && r.prompts.last.isContinuation && isPythons(r.prompts.first.text):
-		// The next command would join the block. Other programs may show such a prompt after a complete command, as psql does after a comment.
-		return drive.Failure(fmt.Errorf("%s %w; to close a block, put a newline before the NUL", label, errIncomplete))
+		// The next command would continue the statement. Only Python's prompt proves that:
+		// psql, for example, shows its continuation prompt after a complete command with a comment.
+		return drive.Failure(fmt.Errorf("%s %w; send the whole statement as one command, and end a block with a newline before the NUL", label, errIncomplete))
 	case r.Status == "" || r.prompts.last.isContinuation:
 		return r.output.finish(ending{})
 	}

@@ -104,7 +104,7 @@ func TestOnlyTheSelectedCellsCount(t *testing.T) {
 
 func TestTheDiffNamesTheFirstDifference(t *testing.T) {
 	for shown, want := range map[string]string{
-		"a\n120 ms Sove\n«cursor|0,0»\n":      `row 1, column 8: the file has "a", and the screen has "o"`,
+		"a\n120 ms Sove\n«cursor|0,0»\n":      `counting from 0, the first difference is at row 1, column 8: the file has "a", and the screen has "o"`,
 		"«bold|a»\n5 ms Save\n«cursor|0,0»\n": `row 0, column 0: the file has "a" (plain), and the screen has "a" (bold)`,
 		"a\n5 ms Save\n«cursor|hidden»\n":     "the file has it at row 0, column 0, and the screen hidden",
 	} {

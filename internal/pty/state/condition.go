@@ -64,5 +64,9 @@ func (c Condition) Remark() string {
 
 // LastScreenNotice returns the warning that a screen is the last one, for a program that has ended.
 func (c Condition) LastScreenNotice() string {
-	return fmt.Sprintf("the result comes from the last screen of a program that has exited with status %d%s", c.Status, c.Remark())
+	program := "a program that"
+	if c.HasCrashed() {
+		program += " " + c.String() + " and"
+	}
+	return fmt.Sprintf("the result comes from the last screen of %s has exited with status %d", program, c.Status)
 }
