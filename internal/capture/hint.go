@@ -15,6 +15,8 @@ func (r *run) hint(err error) string {
 	need, isQuestion := errors.AsType[*state.NeedsInput](err)
 	step, isInStep := errors.AsType[*drive.StepError](err)
 	_, isStepTimeout := errors.AsType[*drive.StepTimeout](err)
+	isTimeout := errors.Is(err, drive.ErrTimeout)
+	isRunTimeout := isTimeout && !isStepTimeout
 	_, isMismatch := errors.AsType[*action.Mismatch](err)
 	looksForText := isInStep && step.Step.Has(action.LooksForText)
 	const (
@@ -22,7 +24,7 @@ func (r *run) hint(err error) string {
 		compareText = "compare the step's text with the screen below (matching is case-sensitive)"
 	)
 	switch {
-	case isMismatch && errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
+	case isMismatch && isRunTimeout:
 		return forMismatch + "; to fail sooner, put --step-timeout before the check"
 	case isMismatch:
 		return forMismatch
@@ -44,19 +46,19 @@ func (r *run) hint(err error) string {
 		return "answer it with a step or with a rule such as --on TEXT --do 'line y', or add --idle 0 if the question times out by itself"
 	case isQuestion:
 		return "compare the step with the screen below, send the missing input, or add --idle 0 if the program will continue without input"
-	case errors.Is(err, drive.ErrTimeout) && r.Until != nil && r.Idle != nil && *r.Idle > 0:
+	case isTimeout && r.Until != nil && r.Idle != nil && *r.Idle > 0:
 		return "a longer --idle or --timeout allows more time"
-	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.Until == nil && r.Has(action.WholeScreen):
+	case isTimeout && r.isAwaitingEnd && r.Until == nil && r.Has(action.WholeScreen):
 		return "all steps were done; to end the run after them, add --exit 0"
-	case errors.Is(err, drive.ErrTimeout) && r.isAwaitingEnd && r.driver.Terminal.Listening():
+	case isTimeout && r.isAwaitingEnd && r.driver.Terminal.Listening():
 		return "--until or --idle ends the capture of a program that does not exit, and --timeout allows more time"
 	case isStepTimeout && looksForText:
 		return compareText + ", or allow more time with --step-timeout"
-	case errors.Is(err, drive.ErrTimeout) && looksForText:
+	case isRunTimeout && looksForText:
 		return compareText + ", or allow more time with --timeout"
-	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout && isInStep && r.driver.Terminal.Listening():
+	case isRunTimeout && isInStep && r.driver.Terminal.Listening():
 		return "if the screen below shows a question, answer it with a step or a rule; otherwise --timeout allows more time"
-	case errors.Is(err, drive.ErrTimeout) && !isStepTimeout:
+	case isRunTimeout:
 		return "--timeout allows more time"
 	}
 	return ""

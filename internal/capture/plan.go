@@ -112,13 +112,14 @@ func (r *run) awaitDefaultEnd(ctx context.Context, steps *drive.Sequence) error 
 	if len(r.Steps) > 0 && r.Steps[len(r.Steps)-1].IsWait() && steps.Met != nil {
 		askedFor = steps.Met.Printed
 	}
-	silence, err := wait.End(ctx, r.driver.Terminal, r.AnswersQuestions(), askedFor)
-	if err == nil && silence > 0 {
+	silent, err := wait.End(ctx, r.driver.Terminal, r.AnswersQuestions(), askedFor)
+	if err == nil && silent != nil {
 		killed := "the program was killed"
-		if r.driver.Terminal.Snapshot().Classify() == state.AtQuestion {
+		if silent.Classify() == state.AtQuestion {
 			killed += " at an unanswered question"
 		}
-		r.records.Notice(fmt.Sprintf("the capture ended after %v of silence, and %s; to choose when it ends, give --wait-exit, --until or --idle", silence, killed))
+		r.records.Notice(fmt.Sprintf("the capture ended after %v of silence, and %s; to choose when it ends, give --wait-exit, --until or --idle",
+			silent.EndDelay(), killed))
 	}
 	return err
 }

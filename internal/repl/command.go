@@ -38,8 +38,8 @@ func (r *run) runCommand(ctx context.Context, number int, command string) error 
 	case err != nil:
 		return err
 	case r.Records && r.prompts.last.isContinuation && isPythons(r.prompts.first.text):
-		// The next command would continue the statement. Only Python's prompt proves that:
-		// psql, for example, shows its continuation prompt after a complete command with a comment.
+		// The check is limited to Python, because other programs can show a continuation prompt after a
+		// complete command, as psql does after a block comment.
 		return drive.Failure(fmt.Errorf("%s %w; send the whole statement as one command, and end a block with a newline before the NUL", label, errIncomplete))
 	case r.Status == "" || r.prompts.last.isContinuation:
 		return r.output.finish(ending{})
@@ -145,7 +145,8 @@ func (r *run) awaitPrompt(ctx context.Context, takesNextLine func(state.Snapshot
 	r.atPrompt, err = wait.Prompt(ctx, r.terminal, func(at state.Snapshot) string {
 		return r.stream.pollPrompt(func(now progress) (found shownPrompt, isFound bool) {
 			if now.isBackInEditor(at) {
-				// Silence is enough for a failure. A background process may keep the program from ever being idle.
+				// Wait for silence, not for idleness: a busy background process can keep the program from becoming idle.
+				// A wrong decision here only fails the command.
 				found = shownPrompt{text: at.Before, isRefusal: true, reason: "the program has returned the command to its line editor"}
 				return found, at.Silent >= bannerPause
 			}

@@ -105,7 +105,7 @@ const (
 	untouched  history = iota // no input, and no command yet
 	finished                  // no input, and the command returned to the prompt
 	unfinished                // no input, and the command did not return to the prompt
-	incomplete                // no input, and the command stopped at a continuation prompt, so it has not run
+	incomplete                // no input, and the command stopped at a continuation prompt
 	typedInto                 // other input
 )
 

@@ -150,12 +150,12 @@ func hasEndedChild() bool {
 
 func looksLikeFilter(p process) bool {
 	_, err := inputPipe(p.pid)
-	if errors.Is(err, fs.ErrPermission) { // another user's, as in >(sudo tee log)
-		return true
+	if err != nil {
+		return errors.Is(err, fs.ErrPermission) // another user's, as in >(sudo tee log)
 	}
 	// Only nohup distinguishes "echo x | server >log 2>&1 &" from a filter that writes to a file, such as gzip.
 	isDaemon := p.ignoresHangUp() && !mayLeadToCaller(p.pid, syscall.Stdout) && !mayLeadToCaller(p.pid, syscall.Stderr)
-	return err == nil && !isDaemon
+	return !isDaemon
 }
 
 var errNoInputPipe = errors.New("stdin is not a pipe of the program's")

@@ -173,9 +173,6 @@ func (e Sent) MaxBytes() int {
 	return bytesPerKey*len(e.Text) + forPrompt
 }
 
-// Redraws reports whether terminal output moves the cursor, as a line editor does to draw its line again.
-func Redraws(data []byte) bool { return movesCursor.Match(data) }
-
 // IsEchoedAgain reports whether an output has the prompt and the line once more, as it does if the line was typed ahead.
 func (e Sent) IsEchoedAgain(prompt, output string) bool {
 	if compact(prompt) == "" || compact(e.Text) == "" {
@@ -195,14 +192,14 @@ func (e Sent) FollowsNewPrompt(prompt string, data []byte) bool {
 // If a line editor has moved the cursor, the first line counts as output only if it cannot be the echo.
 func (e Sent) FollowsOutput(prompt string, typing []byte) bool {
 	first, rest, hasLine := bytes.Cut(typing, []byte("\n"))
-	mayBeEcho := Redraws(first) || strings.Contains(compact(e.Prompt+e.Text), compact(strip.Text(first)))
-	mayBeRedraw := mayBeEcho && Redraws(typing)
+	mayBeEcho := movesCursor.Match(first) || strings.Contains(compact(e.Prompt+e.Text), compact(strip.Text(first)))
+	mayBeRedraw := mayBeEcho && movesCursor.Match(typing)
 	return hasLine && !mayBeRedraw && strings.Contains(strip.Text(rest), prompt)
 }
 
 // PrintsOutsideRedraw reports whether terminal output prints a non-blank text, other than to redraw a line.
 func PrintsOutsideRedraw(data []byte, text string) bool {
-	if compact(text) == "" || Redraws(data) {
+	if compact(text) == "" || movesCursor.Match(data) {
 		return false
 	}
 	for line := range bytes.Lines(data) {

@@ -99,11 +99,11 @@ func TestAWorkingProgramIsNotIdle(t *testing.T) {
 				p.say("\r\x1b[Kfinished\r\n$ ")
 				p.listen()
 			}, func(r *rig) {
-				silence, err := wait.End(r.ctx, r.Terminal, false, -1)
+				silent, err := wait.End(r.ctx, r.Terminal, false, -1)
 				r.must(err)
 				r.wantAge(work + state.DefaultIdle)
 				r.wantText("finished\n$")
-				if silence == 0 {
+				if silent == nil {
 					r.t.Error("silence was taken for a report")
 				}
 			})
@@ -122,11 +122,11 @@ func TestAReportEndsTheTurnOnceItIsDrawn(t *testing.T) {
 		p.say("the answer")
 		p.listen()
 	}, func(r *rig) {
-		silence, err := wait.End(r.ctx, r.Terminal, false, -1)
+		silent, err := wait.End(r.ctx, r.Terminal, false, -1)
 		r.must(err)
 		r.wantAge(time.Second + 100*ms + state.Tick)
 		r.wantText("the answer")
-		if silence != 0 {
+		if silent != nil {
 			r.t.Error("the report was missed")
 		}
 	})

@@ -15,9 +15,9 @@ func Silence(ctx context.Context, t *live.Terminal, d time.Duration) error {
 }
 
 // End returns when the program has reported the end of its turn, or is silent in a state where state.Snapshot.Ending ends
-// a run. silence is how long the program had to be silent, or 0 after a report. If the program needs input, the error is
-// a *state.NeedsInput. askedFor is the count of printed characters at which the last step's wait matched, or -1.
-func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor int) (silence time.Duration, err error) {
+// a run. silent is the last snapshot of the silent program, or nil if a report came first. If the program needs input, the error
+// is a *state.NeedsInput. askedFor is the count of printed characters at which the last step's wait matched, or -1.
+func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor int) (silent *state.Snapshot, err error) {
 	var reports int
 	var reportedAt, busyAt time.Duration // as values of Observation.Elapsed
 	var failure error
@@ -38,13 +38,13 @@ func End(ctx context.Context, t *live.Terminal, answersQuestions bool, askedFor 
 				v = state.NotYet("a rule is still running")
 			}
 			if v.IsOver {
-				silence = at.EndDelay()
+				silent = &at
 				v, failure = at.Ending(state.Goal{AnswersQuestions: answersQuestions, AskedForScreen: s.Printed() == askedFor}, s.HasText())
 			}
 		})
 		return v
 	})
-	return silence, cmp.Or(err, failure)
+	return silent, cmp.Or(err, failure)
 }
 
 // UntilStuck returns a context that is also cancelled when decide returns an error, with that error as the cause. decide is
